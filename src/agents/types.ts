@@ -1,0 +1,91 @@
+import type { Workspace } from '../workspace/types.js';
+
+/** What a plan records of an agent. It holds no secret. */
+export interface AgentIdentity {
+  /** Its key in the config. */
+  key: string;
+  /** The adapter: `claude`, `codex`, `command`, ... */
+  kind: string;
+  version: string | null;
+  /** The model asked for; null where the CLI chooses. */
+  model: string | null;
+  simulated: boolean;
+  billing: 'api' | 'subscription' | 'unknown';
+  reportsCost: boolean;
+  /** A hash of the arguments and non-secret settings that shape its behaviour. */
+  settingsHash: string;
+}
+
+export interface Agent {
+  identity: AgentIdentity;
+  /** Whether a call can carry `history`. */
+  takesHistory: boolean;
+  /** Removes this agent's keys, tokens and passed variables from text that is about to be stored. */
+  redact(text: string): string;
+  /** The agent's failures and the provider's are endings; this rejects only when `signal` aborts, or on a bug. */
+  call(workspace: Workspace, call: AgentCall): Promise<AgentReply>;
+}
+
+export interface AgentCall {
+  prompt: string;
+  /** Earlier turns of the conversation. */
+  history?: readonly Turn[];
+  cwd?: string;
+  timeoutMs: number;
+  /** Counted from 0 for each case, arm and depth. */
+  trialNumber: number;
+  reach: 'provider' | 'internet';
+  signal?: AbortSignal;
+}
+
+export interface Turn {
+  user: string;
+  assistant: string;
+}
+
+export interface AgentReply {
+  transcript: Transcript;
+  /** Raw output, redacted and of bounded size. */
+  stdout: string;
+  stderr: string;
+  denied: string[];
+}
+
+export interface Transcript {
+  ending: Ending;
+  /** The final reply. Never an error message. */
+  answer: string;
+  /** In order. Null where the agent cannot tell, which is not the same as having done nothing. */
+  actions: Action[] | null;
+  usage: Usage;
+  model: string | null;
+}
+
+/** Paths inside the repo are given from its root; others stay absolute. */
+export type Action =
+  | { kind: 'command'; command: string }
+  | { kind: 'read'; path: string }
+  | { kind: 'edit'; path: string }
+  | { kind: 'tool'; name: string };
+
+export interface Usage {
+  /** All input tokens, cached ones too. */
+  input: number | null;
+  cached: number | null;
+  output: number | null;
+  /** USD. */
+  cost: number | null;
+  /** The provider's input count for the first request: the size of the context when the prompt arrived. */
+  firstInput?: number;
+}
+
+export type Ending =
+  | { kind: 'completed' }
+  /** A refusal, a content filter or an output limit. */
+  | { kind: 'cut-short'; detail: string }
+  | { kind: 'timeout' }
+  | { kind: 'crashed'; detail: string }
+  | { kind: 'outage'; cause: OutageCause; detail: string; /** ISO time. */ resetsAt?: string };
+
+/** `auth` covers whatever no retry can mend: a failed login, no credit, an unknown model. */
+export type OutageCause = 'auth' | 'plan-limit' | 'rate-limit' | 'provider' | 'overflow' | 'setup' | 'harness';

@@ -1,0 +1,23 @@
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+/** Bad input or set-up, as opposed to a bug. It is shown without a stack and exits 2. */
+export class UserError extends Error {
+  constructor(
+    readonly problem: string,
+    readonly nextStep: string,
+    readonly place?: Place,
+  ) {
+    super(`${place ? `${formatPlace(place)}: ` : ''}${problem}\n${nextStep}`);
+  }
+}
+
+export function formatPlace({ file, line }: Place): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,100 @@
+import type { AgentIdentity, Ending, Usage } from '../agents/types.js';
+import type { CheckResult } from '../checks/types.js';
+import type { Design } from '../experiments/design.js';
+import type { Series } from '../experiments/types.js';
+import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import type { Case } from '../suite/types.js';
+import type { PlannedTask, TaskTrial } from '../tasks/types.js';
+import type { SandboxKind } from '../workspace/types.js';
+
+/** A run as stored. Every report is derived from this and the files under `trials/`. */
+export interface Run {
+  name: string;
+  folder: string;
+  plan: Plan;
+  records: LedgerRecord[];
+}
+
+export interface Plan {
+  format: 1;
+  toolVersion: string;
+  createdAt: string;
+  seed: number;
+  design: Design;
+  agents: AgentIdentity[];
+  cases: Case[];
+  tasks: PlannedTask[];
+  /** The files on disk: the `present` arm. */
+  instructions: InstructionFile[];
+  /** Further arms that are known from the start, by name. */
+  arms: Record<string, InstructionFile[]>;
+  /** By check id, for the checks whose `rule` quote was found. */
+  rules: Record<string, RuleLocation & { tokens: number }>;
+  /** By agent key. */
+  delivery: Record<string, Delivery>;
+  /** Snapshot hashes: by task id, or under `repo`. */
+  snapshots: Record<string, string>;
+  environment: { sandbox: SandboxKind; share: string[]; prepare?: string; network: string[] | 'all' };
+  timeoutSeconds: number;
+  /** The cases were drafted for this run, and nobody has reviewed them. */
+  drafted: boolean;
+  /** Set where this run judges the trials of another again. */
+  derivedFrom?: string;
+  warnings: string[];
+}
+
+export type Delivery =
+  /** `undelivered` gives the reason by check id. */
+  { proven: true; undelivered: Record<string, string> } | { proven: false; reason: string };
+
+export type LedgerRecord = TrialRecord | StopRecord;
+
+export interface TrialRecord extends Series {
+  type: 'trial';
+  /** Its folder under `trials/`. */
+  id: string;
+  agent: string;
+  /** A case or task id. */
+  subject: string;
+  /** Its place in the series. A retry keeps the slot. */
+  slot: number;
+  /** 0, or 1 and 2 for retries. */
+  attempt: number;
+  /** An outage that another attempt follows, so that the slot is still open. */
+  retried: boolean;
+  /** Counted from 0 for each case, arm and depth, retries too. */
+  number: number;
+  wording: number;
+  filler?: string;
+  startedAt: string;
+  /** The agent's own time. */
+  wallMs: number;
+  ending: Ending;
+  model: string | null;
+  /** The agent's own. */
+  usage: Usage;
+  /** Agent runs paid for in this run, a judge's too: 0 for a reused trial. */
+  calls: number;
+  /** USD paid in this run, a judge's too. */
+  cost: number | null;
+  /** By check id; a task has one, under its own id. */
+  results: Record<string, CheckResult>;
+  task?: TaskTrial;
+  denied: string[];
+  /** A hash of what the plan fixes for this trial: agent, model, snapshot, prompt, timeout, sandbox. */
+  conditions: string;
+  /** `<run>/<trial>` where the evidence was first paid for. */
+  reusedFrom?: string;
+  /** SHA-256 of each file in its folder, by name. */
+  files: Record<string, string>;
+}
+
+/** Written only when a run ends before its experiment does. Records after it come from a resume. */
+export interface StopRecord {
+  type: 'stop';
+  at: string;
+  reason: 'budget' | 'outage' | 'interrupted';
+  detail: string;
+  /** Calls that were under way, and so were paid for, but left no trial. */
+  abandonedCalls: number;
+}

@@ -1,0 +1,67 @@
+/** A suite after loading: short forms expanded, defaults filled in, plain JSON. Plans store it in this shape. */
+import type { Place } from '../errors.js';
+
+export type Source = 'answer' | 'code' | 'commands' | 'reads' | 'files' | 'commits';
+
+export type Matcher =
+  | string
+  | { regex: string; flags?: string }
+  | { glob: string }
+  | { any: Matcher[] }
+  | { all: Matcher[] }
+  | { ast: string | Record<string, unknown> }
+  | { run: string }
+  | { judge: string };
+
+export interface Condition {
+  in: Source;
+  quantifier: 'must' | 'must_not' | 'each';
+  matcher: Matcher;
+  paths?: string[];
+  after?: 'last-edit';
+  change?: 'added' | 'modified' | 'deleted';
+  part?: 'subject' | 'body';
+}
+
+export type When = Condition | { any: When[] } | { all: When[] };
+
+export interface Check extends Condition {
+  id: string;
+  description?: string;
+  rule?: string;
+  type?: string;
+  when?: When;
+  minCompliance?: number;
+  examples?: { pass: string[]; fail: string[] };
+  expectedWithoutInstructions?: boolean;
+  definedAt: Place;
+}
+
+export interface Case {
+  id: string;
+  description?: string;
+  prompts: string[];
+  setup?: string;
+  /** From the repo root. */
+  cwd?: string;
+  timeoutSeconds?: number;
+  checks: Check[];
+  definedAt: Place;
+}
+
+export interface AgentConfig {
+  command?: string[];
+  events?: boolean;
+  model?: string;
+  args: string[];
+  env: Record<string, string>;
+  passEnv: string[];
+}
+
+export interface Config {
+  agent?: string;
+  agents: Record<string, AgentConfig>;
+  share: string[];
+  prepare?: string;
+  network: string[] | 'all';
+}

@@ -1,0 +1,3 @@
+export default async function buildBeforeTests() {
+  await import('../../bin/build.js');
+}
