@@ -5,7 +5,7 @@ export interface InstructionFile {
   text: string;
   /** The exact bytes, only where they are not `text` in UTF-8. Agents get these. */
   base64?: string;
-  /** Set for a symbolic link whose target is inside the repo, and so is listed too. */
+  /** Set for a symbolic link whose target is inside the repo, and so is listed too: the path from the link's folder, as `readlink` gives it. A rule folder's link leads to a folder. */
   link?: string;
 }
 

@@ -1,0 +1,74 @@
+/** What agents load from any folder of a repo. */
+export const INSTRUCTION_NAMES: readonly string[] = [
+  'AGENTS.md',
+  'AGENTS.override.md',
+  'AGENT.md',
+  'CLAUDE.md',
+  'CLAUDE.local.md',
+  'GEMINI.md',
+  'CONTEXT.md',
+  'QWEN.md',
+  'WARP.md',
+  'CRUSH.md',
+  '.cursorrules',
+  '.windsurfrules',
+  '.clinerules',
+  '.roorules',
+  '.goosehints',
+  '.augment-guidelines',
+  '.rules',
+  '.github/copilot-instructions.md',
+  '.junie/guidelines.md',
+  '.idx/airules.md',
+  '.openhands/microagents/repo.md',
+];
+
+const RULE_FOLDERS = [
+  '.claude/rules',
+  '.github/instructions',
+  '.cursor/rules',
+  '.windsurf/rules',
+  '.clinerules',
+  '.roo/rules',
+  '.kilocode/rules',
+  '.agents/rules',
+  '.agent/rules',
+  '.kiro/steering',
+  '.amazonq/rules',
+  '.continue/rules',
+  '.augment/rules',
+  '.trae/rules',
+  '.aiassistant/rules',
+];
+
+const AGENT_FOLDERS = new Set(
+  [...INSTRUCTION_NAMES.filter((name) => name.includes('/')), ...RULE_FOLDERS].map((path) => path.split('/')[0]),
+);
+
+/** A file directly in `vendor` is the repo's own word about that folder; those further down came with a dependency. */
+const FOREIGN =
+  /(?:^|\/)(?:\.git|\.agents-bench|\.claude\/worktrees|node_modules|bower_components|\.venv|site-packages|\.yarn|\.pnpm-store|\.tox|Pods|vendor\/[^/]+)\//;
+
+/** Whether some agent loads this path, given from the repo root, without being configured to. */
+export function isInstructionPath(path: string): boolean {
+  const rooted = `/${path}`;
+  const named =
+    INSTRUCTION_NAMES.some((name) => rooted.endsWith(`/${name}`)) ||
+    (/\.(?:md|mdc|txt)$/.test(path) && RULE_FOLDERS.some((folder) => rooted.includes(`/${folder}/`)));
+  return named && !isForeignPath(path);
+}
+
+/** Inside a dependency, another checkout or our own folder. A folder is given with a closing slash. */
+export function isForeignPath(path: string): boolean {
+  return FOREIGN.test(path);
+}
+
+/** Whether this is a folder such as `.claude`, or lies inside one. */
+export function isInAgentFolder(path: string): boolean {
+  return path.split('/').some((name) => AGENT_FOLDERS.has(name));
+}
+
+/** Whether this is a rule folder, or lies inside one. */
+export function isInRuleFolder(path: string): boolean {
+  return RULE_FOLDERS.some((folder) => `/${path}/`.includes(`/${folder}/`));
+}

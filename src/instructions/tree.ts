@@ -1,0 +1,100 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../errors.js';
+import { suggestNearest } from '../text/nearest.js';
+import { isForeignPath, isInAgentFolder } from './names.js';
+import { readGit } from './repo.js';
+
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+/** A repo's files, on disk or at a revision. Paths run from its root. */
+export interface Tree {
+  root: string;
+  /** Files and links, without those of dependencies. */
+  paths: string[];
+  kindOf(path: string): 'file' | 'link' | 'folder' | undefined;
+  /** A file's content or a link's target. */
+  read(path: string): Promise<Buffer>;
+}
+
+const BUILD_OUTPUT = /(?:^|\/)(?:target|dist|build|out|coverage|tmp|temp|venv|\.[^/]+)\/$/;
+
+export async function treeOnDisk(root: string): Promise<Tree & { ignored: ReadonlySet<string> }> {
+  const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  // A plain folder, such as a bundled sample, ignores nothing.
+  const ignored = new Set((await readGit(root, listing).catch(() => '')).toString().split('\0'));
+  const paths: string[] = [];
+  const folders = [{ folder: '', isIgnored: false }];
+  for (const { folder, isIgnored } of folders) {
+    const entries = entriesOf(join(root, folder));
+    if (isIgnored && entries.some(({ name }) => name === '.git')) continue;
+    for (const entry of entries) {
+      const path = folder + entry.name;
+      if (!entry.isDirectory()) {
+        paths.push(path);
+        if (isIgnored) ignored.add(path);
+        continue;
+      }
+      const child = { folder: `${path}/`, isIgnored: isIgnored || ignored.has(`${path}/`) };
+      // No trial holds an ignored folder, and it may be huge: only its top level is searched.
+      const skipped = child.isIgnored && !isInAgentFolder(path) && (isIgnored || BUILD_OUTPUT.test(child.folder));
+      if (!skipped && !isForeignPath(child.folder)) folders.push(child);
+    }
+  }
+  return {
+    root,
+    paths,
+    ignored,
+    kindOf: (path) => kindOnDisk(join(root, path)),
+    read: async (path) =>
+      kindOnDisk(join(root, path)) === 'link' ? readlinkSync(join(root, path), 'buffer') : readFromDisk(root, path),
+  };
+}
+
+export async function treeAt(root: string, ref: string): Promise<Tree> {
+  const listing = await readGit(root, ['ls-tree', '-r', '-t', '-z', '--end-of-options', ref]).catch(async () => {
+    const refs = await readGit(root, ['for-each-ref', '--format=%(refname:short)']);
+    const nearest = suggestNearest(ref, ['HEAD', ...refs.toString().split('\n').filter(Boolean)]);
+    throw new UserError(`There is no revision "${ref}".`, `${nearest} In a shallow clone, fetch it first.`);
+  });
+  const entries = new Map<string, { kind: 'file' | 'link' | 'folder'; object: string }>();
+  for (const [, mode, type, object, path] of listing.toString().matchAll(/(\d+) (\w+) (\w+)\t([^\0]+)\0/g)) {
+    entries.set(path!, { kind: type !== 'blob' ? 'folder' : mode === '120000' ? 'link' : 'file', object: object! });
+  }
+  return {
+    root,
+    paths: [...entries].filter(([path, { kind }]) => kind !== 'folder' && !isForeignPath(path)).map(([path]) => path),
+    kindOf: (path) => entries.get(path)?.kind,
+    read: (path) => readGit(root, ['cat-file', 'blob', entries.get(path)!.object]),
+  };
+}
+
+/** Follows links. */
+export function readFromDisk(root: string, path: string): Buffer {
+  try {
+    if (statSync(join(root, path)).size <= MAX_FILE_BYTES) return readFileSync(join(root, path));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UserError(`This file cannot be read (${code}).`, 'Check its permissions.', { file: path });
+  }
+  throw new UserError('This file is over the limit of 16 MiB.', 'No agent would load it: shorten it.', { file: path });
+}
+
+export function kindOnDisk(path: string): 'file' | 'link' | 'folder' | undefined {
+  try {
+    const stats = lstatSync(path);
+    if (stats.isSymbolicLink()) return 'link';
+    return stats.isDirectory() ? 'folder' : stats.isFile() ? 'file' : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A folder that we may not open is closed to the agent too. */
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

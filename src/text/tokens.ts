@@ -1,0 +1,21 @@
+export type TokenCounter = (text: string) => number;
+
+let counter: Promise<TokenCounter> | undefined;
+
+/** Counts in OpenAI's o200k_base. Other vendors' models count differently, so treat the figure as an estimate. */
+export function loadTokenCounter(): Promise<TokenCounter> {
+  return (counter ??= createCounter());
+}
+
+async function createCounter(): Promise<TokenCounter> {
+  const { get_encoding } = await import('tiktoken');
+  const encoding = get_encoding('o200k_base');
+  return (text) => {
+    let tokens = 0;
+    // The encoder is quadratic in the length of one word, so it gets short pieces, cut before a word where there is one.
+    for (const [piece] of text.matchAll(/.{1,500}(?:$|(?<=\S)(?= \S))|.{1,500}/gsu)) {
+      tokens += encoding.encode_ordinary(piece).length;
+    }
+    return tokens;
+  };
+}
