@@ -35,7 +35,10 @@ export interface Plan {
   /** Snapshot hashes: by task id, or under `repo`. */
   snapshots: Record<string, string>;
   environment: { sandbox: SandboxKind; share: string[]; prepare?: string; network: string[] | 'all' };
-  timeoutSeconds: number;
+  /** `--timeout`, where it was given. It overrides a case's and a task's own. */
+  timeoutSeconds?: number;
+  /** The limits that the run began with, where they were given. */
+  limits?: { budget?: number; maxCalls?: number };
   /** The cases were drafted for this run, and nobody has reviewed them. */
   drafted: boolean;
   /** Set where this run judges the trials of another again. */
@@ -58,7 +61,7 @@ export interface TrialRecord extends Series {
   subject: string;
   /** Its place in the series. A retry keeps the slot. */
   slot: number;
-  /** 0, or 1 and 2 for retries. */
+  /** How many trials of this slot came before it. */
   attempt: number;
   /** An outage that another attempt follows, so that the slot is still open. */
   retried: boolean;
@@ -83,6 +86,8 @@ export interface TrialRecord extends Series {
   denied: string[];
   /** A hash of what the plan fixes for this trial: agent, model, snapshot, prompt, timeout, sandbox. */
   conditions: string;
+  /** A hash of all that the agent saw. Only trials that may be reused have one. */
+  inputKey?: string;
   /** `<run>/<trial>` where the evidence was first paid for. */
   reusedFrom?: string;
   /** SHA-256 of each file in its folder, by name. */

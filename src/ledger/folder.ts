@@ -1,0 +1,30 @@
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { foldersIn, isRunFolder } from './locate.js';
+import { lockRun, lockStateOf } from './lock.js';
+
+/** A new, locked folder named for the time. It becomes a run once it holds a plan. */
+export function claimRunFolder(reportsFolder: string, at: Date = new Date()): string {
+  mkdirSync(reportsFolder, { recursive: true });
+  const ignoreFile = join(reportsFolder, '.gitignore');
+  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
+  for (const folder of foldersIn(reportsFolder)) {
+    if (!isRunFolder(folder) && lockStateOf(folder) === 'abandoned') rmSync(folder, { recursive: true, force: true });
+  }
+
+  for (let time = at.getTime(); ; time++) {
+    const folder = join(reportsFolder, new Date(time).toISOString().replace(/[:.]/g, '-'));
+    if (mkdirSync(folder, { recursive: true }) === undefined) continue;
+    lockRun(folder);
+    return folder;
+  }
+}
+
+export function markLatest(folder: string): void {
+  const pending = join(folder, 'latest');
+  const latest = join(dirname(folder), 'latest');
+  symlinkSync(basename(folder), pending);
+  // Archives and CI caches often turn the link into a copy of the run.
+  if (foldersIn(dirname(folder)).includes(latest)) rmSync(latest, { recursive: true });
+  renameSync(pending, latest);
+}

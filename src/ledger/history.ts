@@ -1,0 +1,26 @@
+import { studiesOf } from '../experiments/studies.js';
+import type { History } from '../experiments/types.js';
+import { trialsOf } from './read.js';
+import { Results } from './results.js';
+import type { Plan, Run } from './types.js';
+
+export type ExperimentInput = Parameters<typeof studiesOf>[0];
+export type PlannedStudy = ReturnType<typeof studiesOf>[number];
+
+export function studiesOfRun(run: Pick<Run, 'plan' | 'records'>): { study: PlannedStudy; history: History }[] {
+  const results = new Results(trialsOf(run));
+  return studiesOf(experimentOf(run.plan)).map((study) => ({ study, history: results.historyOf(study) }));
+}
+
+export function experimentOf({ design, agents, cases, tasks, delivery }: Plan): ExperimentInput {
+  const undelivered = Object.entries(delivery).map(
+    ([agent, proof]) => [agent, proof.proven ? Object.keys(proof.undelivered) : []] as const,
+  );
+  return {
+    design,
+    agents: agents.map(({ key }) => key),
+    cases,
+    tasks: tasks.map(({ id }) => id),
+    undelivered: Object.fromEntries(undelivered),
+  };
+}

@@ -1,0 +1,79 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../text/hash.js';
+import { linkAfter, parseLine, wholeLines } from './chain.js';
+import { LEDGER_FILE, PLAN_FILE, SEAL_FILE, trialFolder } from './layout.js';
+import { readLedgerText, trialsOf } from './read.js';
+import { changedConditions, missingRecords, strayRecords } from './reconcile.js';
+import { currentSeal, readSealText, type Seal } from './seal.js';
+import type { Run } from './types.js';
+
+/** The fourth condition, `tallies`, compares the stored reports with the ledger. */
+export type IntegrityCondition = 'seal' | 'reconciled' | 'conditions' | 'tallies';
+
+export interface IntegrityProblem {
+  condition: IntegrityCondition;
+  text: string;
+  /** The run stopped early and says so. That rules out a ranking, but is no damage. */
+  explained?: true;
+}
+
+/** All that plan, ledger and seal show by themselves. Empty when the first three conditions hold. */
+export function ledgerProblems(run: Run): IntegrityProblem[] {
+  const stoppedEarly = run.records.at(-1)?.type === 'stop' ? { explained: true as const } : {};
+  return [
+    ...problems('seal', [...brokenSeal(run.folder), ...brokenLinks(run.folder)]),
+    ...problems('reconciled', strayRecords(run)),
+    ...problems('reconciled', missingRecords(run)).map((problem) => ({ ...problem, ...stoppedEarly })),
+    ...problems('conditions', changedConditions(run)),
+  ];
+}
+
+/** Reads every file of every trial, so it is kept apart from `ledgerProblems`. */
+export function trialFileProblems(run: Run): IntegrityProblem[] {
+  const changed = trialsOf(run).flatMap(({ id, files }) =>
+    Object.entries(files).flatMap(([name, hash]) => {
+      const file = join(trialFolder(run.folder, id), name);
+      if (!existsSync(file)) return [`trials/${id}/${name} is missing.`];
+      return sha256(readFileSync(file)) === hash ? [] : [`trials/${id}/${name} was changed.`];
+    }),
+  );
+  return problems('seal', changed);
+}
+
+export function brokenLinks(folder: string): string[] {
+  let prev = sha256(readFileSync(join(folder, PLAN_FILE)));
+  return wholeLines(readLedgerText(folder)).flatMap((line, index) => {
+    const place = `${LEDGER_FILE}:${index + 1}`;
+    const link = parseLine(line);
+    if (!link) return [`${place} is no record.`];
+    const follows = link.prev === prev;
+    prev = link.hash;
+    const { record } = link;
+    const name = record.type === 'trial' ? `trial ${record.id} of ${record.subject}` : 'a stop';
+    if (linkAfter(link.prev, record).hash !== link.hash) return [`${place} (${name}) was changed.`];
+    if (follows) return [];
+    const cause = index === 0 ? 'a record was dropped, or the plan changed' : 'a record was dropped or moved';
+    return [`${place} (${name}) does not follow what is before it: ${cause}.`];
+  });
+}
+
+export function brokenSeal(folder: string): string[] {
+  const text = readSealText(folder);
+  if (text === undefined) return [`The run has no ${SEAL_FILE}: it is still going, or was killed.`];
+  let sealed: Seal;
+  try {
+    sealed = { ...(JSON.parse(text) as Seal) };
+  } catch {
+    return [`${SEAL_FILE} cannot be read.`];
+  }
+  const now = currentSeal(folder);
+  if (now.plan !== sealed.plan) return [`${PLAN_FILE} was changed after the run was sealed.`];
+  if (now.records !== sealed.records)
+    return [`${LEDGER_FILE} has ${now.records} records; ${sealed.records} were sealed.`];
+  return now.ledger === sealed.ledger ? [] : [`${LEDGER_FILE} was changed after the run was sealed.`];
+}
+
+function problems(condition: IntegrityCondition, texts: string[]): IntegrityProblem[] {
+  return texts.map((text) => ({ condition, text }));
+}

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+
+export const PLAN_FILE = 'plan.json';
+export const LEDGER_FILE = 'ledger.jsonl';
+export const SEAL_FILE = 'seal.json';
+export const READ_ONLY = 0o444;
+
+export function reportsFolderOf(root: string): string {
+  return join(root, '.agents-bench', 'reports');
+}
+
+export function trialFolder(runFolder: string, trialId: string): string {
+  return join(runFolder, 'trials', trialId);
+}
+
+/** Kept only until the run is complete, for `--resume`. */
+export function snapshotsFolder(runFolder: string): string {
+  return join(runFolder, 'snapshots');
+}

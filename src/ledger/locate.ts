@@ -1,0 +1,55 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { UserError } from '../errors.js';
+import { findRepoRoot } from '../instructions/repo.js';
+import { suggestNearest } from '../text/nearest.js';
+import { PLAN_FILE, reportsFolderOf } from './layout.js';
+
+/** The folder of a run, given by its name, its path or `latest`. */
+export async function locateRun(cwd: string, wanted = 'latest'): Promise<string> {
+  const asPath = resolve(cwd, wanted);
+  if (isRunFolder(asPath)) return realpathSync(asPath);
+
+  const folders = listRunFolders(await projectRoot(cwd));
+  const found = wanted === 'latest' ? folders.at(-1) : folders.find((folder) => basename(folder) === wanted);
+  if (found) return found;
+  const names = folders.map((folder) => basename(folder));
+  if (names.length === 0) {
+    throw new UserError(
+      'There is no stored run here.',
+      'Run "agents-bench compliance" first, or give the path of a run.',
+    );
+  }
+  throw new UserError(`There is no run "${wanted}".`, `${suggestNearest(wanted, names)} A path or "latest" works too.`);
+}
+
+/** The repo's root. The bundled tasks run in any folder, and outside git they store their runs in that folder. */
+export async function projectRoot(cwd: string): Promise<string> {
+  try {
+    return await findRepoRoot(cwd);
+  } catch (error) {
+    if (error instanceof UserError) return cwd;
+    throw error;
+  }
+}
+
+/** Oldest first. */
+export function listRunFolders(root: string): string[] {
+  return runFoldersIn(reportsFolderOf(root));
+}
+
+export function runFoldersIn(reportsFolder: string): string[] {
+  return foldersIn(reportsFolder).filter((folder) => basename(folder) !== 'latest' && isRunFolder(folder));
+}
+
+export function foldersIn(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => join(folder, entry.name))
+    .sort();
+}
+
+export function isRunFolder(folder: string): boolean {
+  return existsSync(join(folder, PLAN_FILE));
+}

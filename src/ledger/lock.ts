@@ -1,0 +1,33 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { UserError } from '../errors.js';
+
+const LOCK_FILE = 'writer.pid';
+
+/** One process writes a ledger at a time. */
+export function lockRun(folder: string): void {
+  const file = join(folder, LOCK_FILE);
+  if (lockStateOf(folder) === 'held') {
+    throw new UserError(`Run ${basename(folder)} is still going.`, 'Let it end. If it has, delete this file.', {
+      file,
+    });
+  }
+  unlockRun(folder);
+  writeFileSync(file, String(process.pid), { flag: 'wx' });
+}
+
+export function unlockRun(folder: string): void {
+  rmSync(join(folder, LOCK_FILE), { force: true });
+}
+
+export function lockStateOf(folder: string): 'free' | 'held' | 'abandoned' {
+  const file = join(folder, LOCK_FILE);
+  if (!existsSync(file)) return 'free';
+  const pid = Number(readFileSync(file, 'utf8'));
+  try {
+    process.kill(pid, 0);
+    return pid === process.pid ? 'abandoned' : 'held';
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM' ? 'held' : 'abandoned';
+  }
+}

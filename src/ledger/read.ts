@@ -1,0 +1,64 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Evidence } from '../checks/types.js';
+import { messageOf, UserError } from '../errors.js';
+import { parseLine, wholeLines } from './chain.js';
+import { LEDGER_FILE, PLAN_FILE, trialFolder } from './layout.js';
+import type { Plan, Run, TrialRecord } from './types.js';
+
+export type TrialFile = 'prompt.txt' | 'stdout.txt' | 'stderr.txt' | 'diff.patch' | 'evidence.json' | 'judge.txt';
+
+const RESTORE = 'Restore it from a copy, or delete the run.';
+
+export function readRun(folder: string): Run {
+  const plan = readPlan(folder);
+  const records = wholeLines(readLedgerText(folder)).map((line, index) => {
+    const link = parseLine(line);
+    if (link) return link.record;
+    throw new UserError('This line is no ledger record.', RESTORE, {
+      file: join(folder, LEDGER_FILE),
+      line: index + 1,
+    });
+  });
+  return { name: basename(folder), folder, plan, records };
+}
+
+export function readPlan(folder: string): Plan {
+  const file = join(folder, PLAN_FILE);
+  let plan: Partial<Plan> | null;
+  try {
+    plan = JSON.parse(readFileSync(file, 'utf8')) as Partial<Plan> | null;
+  } catch (error) {
+    throw new UserError(`The run's plan cannot be read: ${messageOf(error)}`, RESTORE, { file });
+  }
+  if (plan?.format === 1 && plan.design) return plan as Plan;
+  if (Number(plan?.format) > 1)
+    throw new UserError('A later release made this run.', 'Upgrade agents-bench.', { file });
+  throw new UserError('This is no plan of a run.', RESTORE, { file });
+}
+
+export function readLedgerText(folder: string): string {
+  const file = join(folder, LEDGER_FILE);
+  return existsSync(file) ? readFileSync(file, 'utf8') : '';
+}
+
+export function trialsOf(run: Pick<Run, 'records'>): TrialRecord[] {
+  return run.records.filter((record) => record.type === 'trial');
+}
+
+/** Empty files are not stored, so one that the record does not list reads as empty. */
+export function readTrialFile(run: Pick<Run, 'folder'>, record: TrialRecord, name: TrialFile): string {
+  if (!record.files[name]) return '';
+  // A run may come from someone else, so its ids must not lead out of its folder.
+  const file = join(trialFolder(run.folder, basename(record.id)), name);
+  try {
+    return readFileSync(file, 'utf8');
+  } catch (error) {
+    throw new UserError(`A file of trial ${record.id} cannot be read: ${messageOf(error)}`, RESTORE, { file });
+  }
+}
+
+export function readEvidence(run: Pick<Run, 'folder'>, record: TrialRecord): Evidence {
+  const stored = JSON.parse(readTrialFile(run, record, 'evidence.json')) as Omit<Evidence, 'patch'>;
+  return { ...stored, patch: readTrialFile(run, record, 'diff.patch') };
+}
