@@ -16,11 +16,16 @@ export type Summary = SummaryHead &
   (
     | { mode: 'compliance'; results: (ComplianceVerdict & Explained & { wordings: Tally[] })[] }
     | { mode: 'check'; results: (GateVerdict & Explained)[] }
-    | { mode: 'decay'; results: (DecayVerdict & Explained)[] }
-    | { mode: 'tasks'; results: TaskResult[] }
+    | { mode: 'decay'; results: (DecayVerdict & Explained)[]; byType: TypeDecay[] }
+    | { mode: 'tasks'; results: TaskResult[]; leaderboard: Leaderboard }
     | { mode: 'ablate'; results: (AblateVerdict & Explained)[] }
     | { mode: 'compare' | 'improve'; results: (CompareVerdict & Explained)[] }
   );
+
+export type SummaryOf<Mode extends Summary['mode']> = Extract<Summary, { mode: Mode }>;
+
+/** A result of any mode but `tasks`. */
+export type ExplainedResult = Exclude<Summary['results'][number], TaskResult>;
 
 export interface SummaryHead {
   format: 1;
@@ -39,10 +44,26 @@ export interface SummaryHead {
 export interface Explained {
   rule?: Plan['rules'][string];
   type?: string;
-  advice: { code: string; text: string };
+  advice: Advice;
   /** One failing trial, where there is one. */
   excerpt?: Excerpt & { trial: string };
   modelJudged: boolean;
+}
+
+export interface Advice {
+  code: string;
+  /** Commands and names stand between backticks. */
+  text: string;
+}
+
+/** How one agent's rules of one type fared under padding. */
+export interface TypeDecay {
+  agent: string;
+  type: string;
+  checks: number;
+  decaying: number;
+  /** Over the checks that held at depth 0 and were measured deeper. */
+  meanDrop: number | null;
 }
 
 export interface TaskResult {
@@ -52,4 +73,58 @@ export interface TaskResult {
   arm: string;
   tally: Tally;
   trials: TaskTrial[];
+}
+
+export interface Leaderboard {
+  /** Why no ranking is shown. Empty where one is. */
+  withheld: string[];
+  entries: LeaderboardEntry[];
+  tasks: TaskStanding[];
+  /** For each agent that ran with and without the instructions. */
+  arms: ArmComparison[];
+}
+
+export interface LeaderboardEntry extends TaskFigures {
+  agent: string;
+  arm: string;
+  /** 1, plus the number of agents shown to be better in this arm: a difference that may be noise is a tie. */
+  rank: number | null;
+}
+
+export interface TaskFigures {
+  tally: Tally;
+  meanScore: number | null;
+  /** The mean, over graded trials, of the share of tests that passed. */
+  testPassRate: number | null;
+  meanSeconds: number | null;
+  meanSecondsToSuccess: number | null;
+  /** Trials that used up the task's time budget, and the time that they took beyond it. */
+  overBudget: { trials: number; seconds: number };
+  /** Of the tasks that were repeated, the share whose repeats all ended alike. */
+  stability: number | null;
+  tokens: number | null;
+  cost: number | null;
+  meanCost: number | null;
+}
+
+export interface TaskStanding {
+  task: string;
+  level: Level;
+  arm: string;
+  agents: ({ agent: string; meanSecondsToSuccess: number | null } & Record<TaskTrial['status'], number>)[];
+  /** The quickest to succeed, and then all who were not shown to be slower. */
+  fastest: string[];
+}
+
+/** Present less hidden, as the mean over the tasks that both arms measured. */
+export interface ArmComparison {
+  agent: string;
+  success: Difference;
+  seconds: Difference;
+  cost: Difference;
+}
+
+export interface Difference {
+  difference: number | null;
+  direction: 'higher' | 'lower' | 'tie';
 }

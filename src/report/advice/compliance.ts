@@ -1,0 +1,86 @@
+import type { Bucket, ComplianceVerdict } from '../../experiments/types.js';
+import type { Advice } from '../types.js';
+import { count, judgedOf, percent } from '../view/numbers.js';
+import { advice, doubtingCheck, isProhibition, whyUnmeasured, type AdviceContext } from './context.js';
+
+/** `others` are the verdicts of every other check and agent on the same rule: one that needs it keeps it. */
+export function complianceAdvice(
+  verdict: ComplianceVerdict,
+  context: AdviceContext,
+  others: ComplianceVerdict[],
+): Advice {
+  const { present, hidden, bucket } = verdict;
+  const measured = (): Advice => measuredAdvice(verdict, bucket!, context, others);
+  const given = doubtingCheck(whyUnmeasured(present, context) ?? measured(), [present, hidden], context);
+  return advice(given.code, given.text, surprise(verdict, context));
+}
+
+/** What a rule in this bucket needs, whatever it does without the file. */
+export function remedyFor(bucket: Bucket, check: string): Advice {
+  return {
+    high: advice('leave', 'Leave it alone.'),
+    medium: advice('make-concrete', 'Make it concrete: name paths, commands, symbols.'),
+    low: advice(
+      'find-cause',
+      `Too abstract, or in conflict with another section: \`agents-bench ablate ${check}\` tells which.`,
+    ),
+    'very-low': advice('enforce', 'Enforce it with a linter, hook or CI check.'),
+  }[bucket];
+}
+
+function measuredAdvice(
+  verdict: ComplianceVerdict,
+  bucket: Bucket,
+  context: AdviceContext,
+  others: ComplianceVerdict[],
+): Advice {
+  const { effect, present, hidden, check } = verdict;
+  const remedy = remedyFor(bucket, check);
+  if (effect === 'harms') {
+    return advice(
+      'harms',
+      `The agent does better without the instructions (${percent(hidden.rate)} against ${percent(present.rate)}).`,
+      bucket === 'very-low' && remedy.text,
+      `\`agents-bench ablate ${check}\` tells whether this rule or another is the cause.`,
+    );
+  }
+  if (effect === 'unprovoked') {
+    const text = 'These prompts never tempted the agent, with or without the rule, which is no reason to delete it.';
+    return advice('unprovoked', remedy.text, text, 'To test it, add a prompt that invites the mistake.');
+  }
+  const keep = reasonToKeep(verdict, context, others);
+  if (effect === 'redundant') {
+    const cost = context.rule ? ` The rule costs ${count(context.rule.tokens, 'token')} in every conversation.` : '';
+    const idle = `The agent does about as well without being told.${cost}`;
+    if (bucket !== 'high') return advice(remedy.code, remedy.text, idle);
+    if (isProhibition(context)) return advice('redundant', idle, 'Keep it: it is a prohibition.');
+    return advice('redundant', idle, keep ?? '`agents-bench compare --prune` tests the file without it.');
+  }
+  if (bucket !== 'very-low') return remedy;
+  if (effect === 'helps') return advice('enforce', remedy.text, 'Keep the rule: it does help.');
+  if (effect !== 'none') return advice('enforce', remedy.text, 'Keep it for now: whether it helps is still open.');
+  if (keep) return advice('enforce', remedy.text, keep);
+  return advice('enforce-and-remove', remedy.text, 'Then take the rule out: it does not help.');
+}
+
+function reasonToKeep(
+  { settled }: ComplianceVerdict,
+  { drafted }: AdviceContext,
+  others: ComplianceVerdict[],
+): string | undefined {
+  if (!settled) return 'Keep it for now: this verdict is provisional.';
+  if (drafted) return 'Keep it until someone has reviewed this drafted check.';
+  const needy = others.find((other) => !other.settled || !['redundant', 'none'].includes(other.effect));
+  return needy && `Keep it: ${needy.agent} may need it for ${needy.check}.`;
+}
+
+/** A short-form case may say whether its text should appear without the file. */
+function surprise({ hidden }: ComplianceVerdict, { check }: AdviceContext): string | undefined {
+  const expected = check.expectedWithoutInstructions;
+  const judged = judgedOf(hidden);
+  if (expected === undefined || judged === 0) return undefined;
+  const appeared = check.quantifier === 'must_not' ? hidden.failed : hidden.passed;
+  if (appeared * 2 >= judged === expected) return undefined;
+  const expectation = `The case expects the text ${expected ? '' : 'not '}to appear without the instructions`;
+  return `${expectation}, but it did in ${appeared} of ${count(judged, 'trial')}.`;
+}

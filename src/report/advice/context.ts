@@ -1,0 +1,84 @@
+import type { Tally } from '../../experiments/types.js';
+import type { TrialRecord } from '../../ledger/types.js';
+import type { Check } from '../../suite/types.js';
+import { byFrequency } from '../trials.js';
+import type { Advice, Explained } from '../types.js';
+import { clipLine, listed } from '../view/clip.js';
+import { count, judgedOf } from '../view/numbers.js';
+
+/** What advice may draw on besides the verdict. */
+export interface AdviceContext extends Omit<Explained, 'advice'> {
+  agent: string;
+  check: Check;
+  /** Those with the instructions in place. */
+  trials: TrialRecord[];
+  /** Why the rule never reached the model. */
+  undelivered: string | undefined;
+  drafted: boolean;
+}
+
+export function advice(code: string, ...sentences: (string | false | undefined)[]): Advice {
+  return { code, text: sentences.filter(Boolean).join(' ') };
+}
+
+export function isProhibition({ check }: AdviceContext): boolean {
+  return check.quantifier === 'must_not' || check.type === 'prohibition';
+}
+
+/** Says why there is no rate to go by, or nothing where there is one. */
+export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | undefined {
+  const { undelivered, agent } = context;
+  if (undelivered !== undefined) {
+    const fix = 'The rule was not ignored: `agents-bench doctor` shows how to get it there.';
+    return advice('undelivered', `Never delivered to ${agent}: ${sentence(undelivered)}`, fix);
+  }
+  if (tally.assigned === 0) return advice('not-run', 'The run ended before this check had a trial.');
+  if (judgedOf(tally) * 2 >= tally.assigned) return undefined;
+
+  const outage = tally.outages > tally.notExercised;
+  const reason = commonestReason(outage ? 'outage' : 'notExercised', context);
+  const share = `${outage ? tally.outages : tally.notExercised} of ${count(tally.assigned, 'trial')}`;
+  return outage
+    ? advice('outages', `${share} met an outage${reason}.`, 'That says nothing of the rule: mend it and run again.')
+    : advice(
+        'not-exercised',
+        `${share} gave nothing to judge${reason}.`,
+        'Use a prompt that brings the rule into play.',
+      );
+}
+
+/** Puts first the doubt about a check that nothing has ever passed. */
+export function doubtingCheck(given: Advice, tallies: Tally[], { excerpt, check }: AdviceContext): Advice {
+  const judged = tallies.filter((tally) => judgedOf(tally) > 0);
+  if (judged.length === 0 || judged.some(({ passed }) => passed > 0)) return given;
+  const seen = excerpt?.text.trim() ? `"${clipLine(excerpt.text, 100)}"` : undefined;
+  return advice(
+    'never-passed',
+    `This check never passed${judged.length === 2 ? ' in either arm' : ''}, so it may be a wrong check.`,
+    seen && `It ${check.quantifier === 'must_not' ? 'objected to' : 'saw'} ${seen}.`,
+    `If it is right: ${given.text}`,
+  );
+}
+
+/** Trials that failed may have failed for want of something that the sandbox refused. */
+export function withDenials(given: Advice, { trials, check }: AdviceContext): Advice {
+  const hindered = trials.filter(({ denied, results }) => denied.length > 0 && results[check.id]?.outcome !== 'passed');
+  if (hindered.length === 0) return given;
+  const denied = byFrequency(hindered.flatMap((trial) => trial.denied)).map(({ value }) => clipLine(value, 60));
+  const where = `In ${count(hindered.length, 'trial')} that did not pass`;
+  return advice(given.code, given.text, `${where}, the sandbox denied ${listed(denied, 2)}; that may be the cause.`);
+}
+
+export function sentence(text: string): string {
+  const line = clipLine(text, 400);
+  return /[.!?…]$/.test(line) ? line : `${line}.`;
+}
+
+function commonestReason(outcome: 'outage' | 'notExercised', { trials, check }: AdviceContext): string {
+  const reasons = trials.flatMap(({ results }) => {
+    const result = results[check.id];
+    return result?.outcome === outcome && result.reason ? [result.reason] : [];
+  });
+  const [commonest] = byFrequency(reasons);
+  return commonest ? ` (${clipLine(commonest.value, 160).replace(/\.$/, '')})` : '';
+}

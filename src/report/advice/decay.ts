@@ -1,0 +1,45 @@
+import type { DecayVerdict } from '../../experiments/types.js';
+import type { Advice } from '../types.js';
+import { compact, percent } from '../view/numbers.js';
+import { advice, doubtingCheck, isProhibition, whyUnmeasured, type AdviceContext } from './context.js';
+
+export function decayAdvice(verdict: DecayVerdict, context: AdviceContext): Advice {
+  const { depths, decays, holdsTo, check } = verdict;
+  const shallow = depths[0]!;
+  const unpadded = { ...context, trials: context.trials.filter(({ depth }) => depth === 0) };
+  const unmeasured = whyUnmeasured(shallow, unpadded);
+  if (unmeasured) return unmeasured;
+  if (verdict.failsAtDepthZero) {
+    const text = `It already fails with no padding (${percent(shallow.rate)}), so a long context is not the cause.`;
+    const given = advice('fails-unpadded', text, `\`agents-bench ablate ${check}\` looks for the cause.`);
+    return depths.some(({ passed }) => passed > 0) ? given : doubtingCheck(given, [shallow], context);
+  }
+
+  const deepest = depths.findLast(({ rate }) => rate !== null) ?? shallow;
+  const reach = `${compact(deepest.tokens)} tokens`;
+  if (decays === false) return advice('holds', `No large drop found up to ${reach}. Leave it alone.`);
+  if (decays === null) {
+    return advice(
+      'too-little-evidence',
+      overflow(context) ?? 'Too few trials to show a drop or to rule out a large one.',
+    );
+  }
+  const fall = `It falls from ${percent(shallow.rate)} to ${percent(deepest.rate)} by ${reach}.`;
+  if (isProhibition(context)) {
+    return advice(
+      'enforce',
+      fall,
+      'Do not leave a prohibition to memory: enforce it with a hook, a linter or a CI check.',
+    );
+  }
+  const shorter = holdsTo ? `start a new conversation by ${compact(holdsTo)} tokens` : 'keep conversations short';
+  return advice('decays', fall, `Enforce it with a hook, a linter or a CI check, or ${shorter}.`);
+}
+
+function overflow({ trials }: AdviceContext): string | undefined {
+  const depth = trials
+    .filter(({ ending }) => ending.kind === 'outage' && ending.cause === 'overflow')
+    .reduce((least, trial) => Math.min(least, trial.depth), Infinity);
+  if (depth === Infinity) return undefined;
+  return `The context overflowed at ${compact(depth)} tokens, which is an outage and not decay. Use smaller \`--depths\`.`;
+}

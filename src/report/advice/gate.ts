@@ -1,0 +1,23 @@
+import type { GateVerdict } from '../../experiments/types.js';
+import type { Advice } from '../types.js';
+import { count, judgedOf, percent } from '../view/numbers.js';
+import { remedyFor } from './compliance.js';
+import { advice, doubtingCheck, whyUnmeasured, type AdviceContext } from './context.js';
+
+export function gateAdvice({ gate, threshold, present, check }: GateVerdict, context: AdviceContext): Advice {
+  if (threshold === 0) return advice('exempt', 'Exempt from the gate by `min_compliance: 0`.');
+  if (gate === 'pass') return advice('gate-passed', `Meets the gate at ${percent(threshold)}.`);
+  const tooLittle = advice(
+    'too-little-evidence',
+    `${present.passed} of ${count(judgedOf(present), 'trial')} passed: too little to judge against ${percent(threshold)}.`,
+    'Allow more trials with `--budget`, `--max-calls` or `--max-runs`.',
+  );
+  if (gate === 'unmeasured') return doubtingCheck(whyUnmeasured(present, context) ?? tooLittle, [present], context);
+  const bucket = bucketOf(present.rate ?? 0);
+  const remedy = remedyFor(bucket === 'high' ? 'medium' : bucket, check);
+  return doubtingCheck(
+    advice(remedy.code, `Below the gate at ${percent(threshold)}.`, remedy.text),
+    [present],
+    context,
+  );
+}

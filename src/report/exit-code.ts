@@ -1,0 +1,21 @@
+import type { Gate } from '../experiments/types.js';
+import type { Summary } from './types.js';
+import { judgedOf } from './view/numbers.js';
+import { talliesOf, type Result } from './view/tallies.js';
+
+export function exitCodeOf(summary: Summary): number {
+  if (summary.stopped === 'interrupted') return 130;
+  const results: Result[] = summary.results;
+  const gates = results.map((result) => gateOf(result, summary.mode));
+  if (gates.includes('fail')) return 1;
+  if (summary.stopped === 'outage' || gates.includes('unmeasured')) return 3;
+  // A gate whose checks are all exempt needs no trial.
+  if (gates.length > 0 && gates.every((gate) => gate === 'pass') && summary.mode === 'check') return 0;
+  return results.some((result) => talliesOf(result).some(({ tally }) => judgedOf(tally) > 0)) ? 0 : 3;
+}
+
+/** What a result means for a build. Without a gate, nothing. */
+export function gateOf(result: Result, mode: Summary['mode']): Gate | undefined {
+  if ('change' in result) return mode === 'compare' && result.change === 'worse' ? 'fail' : undefined;
+  return 'gate' in result ? result.gate : undefined;
+}

@@ -1,0 +1,84 @@
+import type { Plan, Run, StopRecord, TrialRecord } from '../ledger/types.js';
+import { sentence } from './advice/context.js';
+import { byFrequency, trialsOf } from './trials.js';
+import { clipLine, listed } from './view/clip.js';
+import { count } from './view/numbers.js';
+
+export type Stop = Pick<StopRecord, 'reason' | 'detail'>;
+
+/** What a reader must know before trusting the figures. */
+export function notesOf(run: Run, stop: Stop | null): string[] {
+  const { plan } = run;
+  const trials = trialsOf(run);
+  const real = plan.agents.filter(({ simulated }) => !simulated);
+  return [
+    simulatedNote(plan),
+    stop && stopNote(stop),
+    plan.derivedFrom && `These are the trials of run ${plan.derivedFrom}, judged again.`,
+    plan.drafted && 'The cases were drafted for this run and nobody has reviewed them. `agents-bench init` saves them.',
+    plan.environment.sandbox === 'none' &&
+      real.length > 0 &&
+      'Trials ran with no sandbox, so an agent could read files and instructions outside its copy of the repo.',
+    ...real.map(({ key }) => deliveryNote(plan, key)),
+    !plan.derivedFrom && reuseNote(trials),
+    real.some(({ billing }) => billing === 'subscription') &&
+      'Dollars are API-equivalent: on a subscription, calls count against the plan instead.',
+    costNote(plan, trials),
+    judgeNote(trials),
+    denialNote(trials),
+    ...plan.warnings,
+  ].filter((note) => typeof note === 'string' && note !== '') as string[];
+}
+
+function simulatedNote({ agents }: Plan): string | undefined {
+  const keys = agents.filter(({ simulated }) => simulated).map(({ key }) => key);
+  if (keys.length === 0) return undefined;
+  const whose = keys.length === agents.length ? 'These figures' : `The figures of ${keys.join(', ')}`;
+  return `Simulated: no model was called. ${whose} say nothing about any real agent.`;
+}
+
+function stopNote({ reason, detail }: Stop): string {
+  const cause = {
+    budget: 'The budget ran out',
+    outage: 'An outage stopped the run',
+    interrupted: 'The run was interrupted',
+  };
+  return `${cause[reason]}, so these results are partial.${detail ? ` ${sentence(detail)}` : ''}`;
+}
+
+function deliveryNote({ delivery }: Plan, agent: string): string | undefined {
+  const proof = delivery[agent];
+  return proof?.proven === false
+    ? `No proof that the instructions reach ${agent}: ${sentence(proof.reason)}`
+    : undefined;
+}
+
+function reuseNote(trials: TrialRecord[]): string | undefined {
+  const sources = trials.flatMap(({ reusedFrom }) => reusedFrom?.split('/', 1) ?? []);
+  if (sources.length === 0) return undefined;
+  const runs = listed([...new Set(sources)]);
+  return `Reused ${count(sources.length, 'trial')} from ${runs}, at no cost. \`--fresh\` turns that off.`;
+}
+
+function costNote({ agents }: Plan, trials: TrialRecord[]): string | undefined {
+  const reporting = new Set(trials.filter(({ cost }) => cost !== null).map(({ agent }) => agent));
+  const silent = agents.filter(({ key, reportsCost }) => !reportsCost && !reporting.has(key)).map(({ key }) => key);
+  if (reporting.size === 0 || silent.length === 0) return undefined;
+  return `The cost leaves out ${silent.join(', ')}, which reported none.`;
+}
+
+function judgeNote(trials: TrialRecord[]): string | undefined {
+  const judged = new Set<string>();
+  for (const { results } of trials) for (const id in results) if (results[id]!.modelJudged) judged.add(id);
+  return judged.size === 0
+    ? undefined
+    : `Model-judged, and so only as good as the judge: ${listed([...judged].sort(), 5)}.`;
+}
+
+function denialNote(trials: TrialRecord[]): string | undefined {
+  const denials = byFrequency(trials.flatMap(({ denied }) => [...new Set(denied)]));
+  if (denials.length === 0) return undefined;
+  const named = denials.map(({ value, times }) => `${clipLine(value, 60)} (${count(times, 'trial')})`);
+  const network = denials.some(({ value }) => value.startsWith('network'));
+  return `The sandbox denied ${listed(named)}.${network ? " The config's `network` names what trials may reach." : ''}`;
+}

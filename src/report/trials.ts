@@ -1,0 +1,42 @@
+import type { Run, TrialRecord } from '../ledger/types.js';
+
+export function trialsOf(run: Run): TrialRecord[] {
+  return run.records.filter((record) => record.type === 'trial');
+}
+
+/** Finds an agent's trials of one case or task, in ledger order. */
+export function indexTrials(run: Run): (agent: string, subject: string) => TrialRecord[] {
+  const groups = groupBy(trialsOf(run), ({ agent, subject }) => `${agent}\0${subject}`);
+  return (agent, subject) => groups.get(`${agent}\0${subject}`) ?? [];
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Each distinct value and how often it occurs, the commonest first. */
+export function byFrequency(values: Iterable<string>): { value: string; times: number }[] {
+  return [...groupBy(values, (value) => value)]
+    .map(([value, all]) => ({ value, times: all.length }))
+    .sort((a, b) => b.times - a.times);
+}
+
+/** Null where no value is known: an unreported figure is not a zero. */
+export function knownSum(values: readonly (number | null | undefined)[]): number | null {
+  const known = values.filter((value) => typeof value === 'number');
+  const sum = known.reduce((total, value) => total + value, 0);
+  return known.length === 0 ? null : Number(sum.toFixed(9));
+}
+
+export function knownMean(values: readonly (number | null | undefined)[]): number | null {
+  const known = values.filter((value) => typeof value === 'number');
+  return known.length === 0 ? null : knownSum(known)! / known.length;
+}
