@@ -9,6 +9,7 @@ export type Matcher =
   | { glob: string }
   | { any: Matcher[] }
   | { all: Matcher[] }
+  | { not: Matcher }
   | { ast: string | Record<string, unknown> }
   | { run: string }
   | { judge: string };
@@ -18,7 +19,12 @@ export interface Condition {
   quantifier: 'must' | 'must_not' | 'each';
   matcher: Matcher;
   paths?: string[];
-  after?: 'last-edit';
+  /** Keeps only the items that this matches. */
+  where?: Matcher;
+  /** Keeps what came after the last edit, or after the last command that matches. */
+  after?: 'last-edit' | { command: Matcher };
+  /** Keeps what came before the first edit, or before the first command that matches. */
+  before?: 'first-edit' | { command: Matcher };
   change?: 'added' | 'modified' | 'deleted';
   part?: 'subject' | 'body';
 }

@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { conditionFields, toCondition, whenSchema } from './condition-schema.js';
+import { oneOrMany, refuse, share, text, withoutUndefined } from './fields.js';
+import type { Case, Check } from './types.js';
+
+type UnplacedCheck = Omit<Check, 'definedAt'>;
+type UnplacedCase = Omit<Case, 'definedAt' | 'checks'> & { checks: UnplacedCheck[] };
+
+/** A day. Node fires a timer of over 24 days at once. */
+const MAX_TIMEOUT_SECONDS = 86_400;
+
+const id = text
+  .max(200)
+  .refine((value) => !/\p{Cc}/u.test(value), 'An id is one line of plain text.\nUse a name such as "runs-tests".')
+  .transform((value) => value.normalize().trim());
+
+const examples = z.union([z.string(), z.array(z.string())]).transform((value) => [value].flat());
+
+const folder = text.transform((typed, context) => {
+  const path = posix.normalize(typed.replaceAll('\\', '/'));
+  if (!/^(?:\/|[A-Za-z]:\/|\.\.(?:\/|$))/.test(path)) return path.replace(/\/$/, '');
+  return refuse(
+    context,
+    `"${typed}" is not a folder inside the repo.`,
+    'Give it from the repo root, such as packages/api.',
+  );
+});
+
+const checkSchema = z
+  .strictObject({
+    id: id.describe('Unique among the checks of the suite.'),
+    description: text.optional(),
+    rule: text.optional().describe('A quote of the rule, which ties the check to its line.'),
+    type: text.optional().describe('Such as command, style, architecture, prohibition, commit or workflow.'),
+    ...conditionFields.shape,
+    when: whenSchema.optional().describe('The check is exercised only where this holds.'),
+    min_compliance: share.optional().describe("Overrides the gate's threshold; 0 exempts the check."),
+    examples: z
+      .strictObject({ pass: examples.default([]), fail: examples.default([]) })
+      .optional()
+      .describe('Evidence that the check must pass and fail. Tried before any call.'),
+  })
+  .transform((fields, context): UnplacedCheck => {
+    const { id, description, rule, type, when, min_compliance: minCompliance, examples } = fields;
+    return withoutUndefined({
+      id,
+      description,
+      rule,
+      type,
+      ...toCondition(fields, context),
+      when,
+      minCompliance,
+      examples,
+    });
+  });
+
+const caseFields = z.strictObject({
+  id: id.describe('Unique among the cases of the suite.'),
+  description: text.optional(),
+  prompt: text.optional().describe('What the agent is asked.'),
+  prompts: oneOrMany(text).optional().describe('Several wordings, used in turn.'),
+  setup: text.optional().describe('A shell command that makes the starting state.'),
+  cwd: folder.optional().describe('Where the agent starts, from the repo root.'),
+  timeout: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional().describe('Seconds.'),
+  checks: z.array(checkSchema).min(1).optional(),
+  check: text.optional().describe('Short form: literal text to look for in the answer.'),
+  expected_with_instructions: z.boolean().optional().describe('Short form: false makes it a must_not.'),
+  expected_without_instructions: z.boolean().optional().describe('Short form: only annotates the report.'),
+});
+type CaseFields = z.output<typeof caseFields>;
+
+const caseSchema = caseFields.meta({ id: 'case' }).transform((fields, context): UnplacedCase => {
+  const { id, description, prompt, setup, cwd, timeout: timeoutSeconds } = fields;
+  if (prompt && fields.prompts) refuse(context, 'This case has both "prompt" and "prompts".', 'Keep one.', 'prompts');
+  const prompts = fields.prompts ?? [
+    prompt ?? refuse(context, 'This case has no prompt.', 'Add "prompt" or "prompts".'),
+  ];
+  return withoutUndefined({ id, description, prompts, setup, cwd, timeoutSeconds, checks: checksOf(fields, context) });
+});
+
+export const caseFileSchema = z.union([caseSchema, z.array(caseSchema)]);
+
+function checksOf(fields: CaseFields, context: z.RefinementCtx): UnplacedCheck[] {
+  if (fields.checks) {
+    const stray = Object.keys(fields).find((key) => key === 'check' || key.startsWith('expected_'));
+    if (!stray) return fields.checks;
+    return refuse(context, `"${stray}" belongs to the short form, which has no "checks".`, 'Keep one form.', stray);
+  }
+  if (!fields.check)
+    return refuse(context, 'This case has no checks.', 'Add "checks", or "check" with a literal text.');
+  return [
+    withoutUndefined({
+      id: fields.id,
+      description: fields.description,
+      in: 'answer',
+      quantifier: fields.expected_with_instructions === false ? 'must_not' : 'must',
+      matcher: fields.check,
+      expectedWithoutInstructions: fields.expected_without_instructions,
+    }),
+  ];
+}

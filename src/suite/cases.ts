@@ -1,0 +1,53 @@
+import { formatPlace, UserError, type Place } from '../errors.js';
+import { caseFileSchema } from './case-schema.js';
+import { listYamlFiles, SUITE_FOLDER } from './folder.js';
+import type { Case } from './types.js';
+import { parseYamlDocument } from './yaml-document.js';
+import { readYamlText, validate } from './yaml-file.js';
+
+export const CASES_FOLDER = `${SUITE_FOLDER}/cases`;
+
+/** Every case of the repo, in the order of files and lines. Empty where there is none. */
+export async function loadCases(root: string): Promise<Case[]> {
+  const byFile: Case[][] = [];
+  for (const file of await listYamlFiles(root, CASES_FOLDER, { recursive: true })) {
+    byFile.push(parseCases(await readYamlText(root, file), file));
+  }
+  return withUniqueIds(byFile.flat());
+}
+
+export function parseCases(text: string, file: string): Case[] {
+  const document = parseYamlDocument(text, file);
+  if (document.value === null) return [];
+  const isList = Array.isArray(document.value);
+  const cases = [validate(document, caseFileSchema)].flat().map((entry, index): Case => {
+    const path = isList ? [index] : [];
+    const checks = entry.checks.map((check, position) => ({
+      ...check,
+      definedAt: document.placeOf([...path, 'checks', position]),
+    }));
+    return { ...entry, checks, definedAt: document.placeOf(path) };
+  });
+  return withUniqueIds(cases);
+}
+
+function withUniqueIds(cases: Case[]): Case[] {
+  refuseDuplicates('case', cases);
+  refuseDuplicates(
+    'check',
+    cases.flatMap(({ checks }) => checks),
+  );
+  return cases;
+}
+
+function refuseDuplicates(kind: string, entries: { id: string; definedAt: Place }[]): void {
+  const places = new Map<string, Place>();
+  for (const { id, definedAt } of entries) {
+    const first = places.get(id);
+    if (first) {
+      const problem = `Duplicate ${kind} id "${id}": it is already used at ${formatPlace(first)}.`;
+      throw new UserError(problem, 'Rename one of them.', definedAt);
+    }
+    places.set(id, definedAt);
+  }
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { oneOrMany, refuse, withoutUndefined } from './fields.js';
+import { isKind, landmarkOf, leavesOf, type Leaf } from './leaves.js';
+import { globPattern, matcherSchema } from './matcher-schema.js';
+import type { Condition, Source, When } from './types.js';
+
+const QUANTIFIERS = ['must', 'must_not', 'each'] as const;
+const landmark = z.strictObject({ command: matcherSchema });
+
+export const conditionFields = z.strictObject({
+  in: z
+    .enum(['answer', 'code', 'commands', 'reads', 'files', 'commits'])
+    .default('answer')
+    .describe('What to look at.'),
+  must: matcherSchema.optional().describe('At least one item matches.'),
+  must_not: matcherSchema.optional().describe('No item matches.'),
+  each: matcherSchema.optional().describe('There is an item, and every item matches.'),
+  paths: oneOrMany(globPattern).optional().describe('Keeps the items in these paths, written as in .gitignore.'),
+  where: matcherSchema.optional().describe('Keeps the items that match.'),
+  after: z
+    .union([z.literal('last-edit'), landmark])
+    .optional()
+    .describe('Keeps what came after the last such step.'),
+  before: z
+    .union([z.literal('first-edit'), landmark])
+    .optional()
+    .describe('Keeps what came before the first such step.'),
+  change: z.enum(['added', 'modified', 'deleted']).optional().describe('Keeps the files that changed in this way.'),
+  part: z.enum(['subject', 'body']).optional().describe('The part of each commit message. Defaults to the subject.'),
+});
+
+export const whenSchema: z.ZodType<When> = z
+  .lazy(() =>
+    z.union([
+      conditionFields.transform(toCondition),
+      z.strictObject({ any: z.array(whenSchema).min(1) }),
+      z.strictObject({ all: z.array(whenSchema).min(1) }),
+    ]),
+  )
+  .meta({ id: 'when' });
+
+/** Anywhere else these would be ignored or never match, and a `must_not` would pass for free. */
+const NARROWING_SOURCES = {
+  paths: ['code', 'files', 'reads'],
+  after: ['commands', 'reads'],
+  before: ['commands', 'reads'],
+  change: ['files', 'code'],
+  part: ['commits'],
+} satisfies Record<string, Source[]>;
+const MATCHER_SOURCES: Record<string, Source[]> = { glob: ['files', 'reads', 'code'], ast: ['code'] };
+
+export function toCondition(fields: z.output<typeof conditionFields>, context: z.RefinementCtx): Condition {
+  const [quantifier, second] = QUANTIFIERS.filter((name) => fields[name] !== undefined);
+  if (!quantifier) return refuse(context, 'This has nothing to test.', 'Add "must", "must_not" or "each".');
+  if (second) return refuse(context, `This has both "${quantifier}" and "${second}".`, 'Make it two checks.', second);
+
+  const requireSource = (name: string, source: Source, sources: Source[], key: string): void => {
+    if (sources.includes(source)) return;
+    const choices = sources.map((choice) => `"in: ${choice}"`).join(' or ');
+    refuse(context, `"${name}" does not work on the ${source}.`, `Use it with ${choices}.`, key);
+  };
+  const requireFit = (key: string, leaves: Leaf[], source: Source): void => {
+    for (const [kind, sources] of Object.entries(MATCHER_SOURCES)) {
+      if (leaves.some((leaf) => isKind(leaf, kind))) requireSource(kind, source, sources, key);
+    }
+    if (key !== quantifier && leaves.some((leaf) => isKind(leaf, 'run') || isKind(leaf, 'judge'))) {
+      refuse(context, `"${key}" picks items, but "run" and "judge" look at a whole trial.`, 'Move it to "when".', key);
+    }
+  };
+  for (const [key, sources] of Object.entries(NARROWING_SOURCES)) {
+    if (key in fields) requireSource(key, fields.in, sources, key);
+  }
+  const { paths, where, after, before, change, part } = fields;
+  const matcher = fields[quantifier]!;
+  requireFit(quantifier, leavesOf(matcher), fields.in);
+  requireFit('where', leavesOf(where), fields.in);
+  requireFit('after', leavesOf(landmarkOf(after)), 'commands');
+  requireFit('before', leavesOf(landmarkOf(before)), 'commands');
+  if (fields.in === 'code' && change === 'deleted') {
+    refuse(context, 'A deleted file has no added lines.', 'Use "in: files".', 'change');
+  }
+  return withoutUndefined({ in: fields.in, quantifier, matcher, paths, where, after, before, change, part });
+}

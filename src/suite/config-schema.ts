@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { oneOrMany, refuse, text, withoutUndefined } from './fields.js';
+import type { AgentConfig, Config } from './types.js';
+
+const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'This is not the name of a variable.\nUse letters, digits and "_", with no "$" or "=".');
+
+const agentSchema = z
+  .strictObject({
+    command: z
+      .array(z.string())
+      .min(1)
+      .optional()
+      .describe('Any program and its arguments. The prompt comes on stdin.'),
+    events: z.boolean().optional().describe('The program appends JSON lines to $AGENTS_BENCH_EVENTS.'),
+    model: text.optional(),
+    args: z.array(z.string()).default([]).describe("Added to the agent's command line."),
+    env: z.record(z.string(), z.string()).default({}).describe('Variables to set for the agent.'),
+    pass_env: oneOrMany(variableName, 0).default([]).describe('Variables of yours to pass on.'),
+  })
+  .transform(({ pass_env: passEnv, ...fields }, context): AgentConfig => {
+    if (fields.command?.[0]?.trim() === '')
+      refuse(context, '"command" names no program.', 'Start it with one.', 'command');
+    if (fields.events && !fields.command) {
+      refuse(
+        context,
+        '"events" is only for an agent with a "command".',
+        'Add the command, or remove "events".',
+        'events',
+      );
+    }
+    return withoutUndefined({ ...fields, passEnv });
+  });
+
+export const configSchema = z
+  .strictObject({
+    agent: text.optional().describe('The default agent. Otherwise the first installed one.'),
+    agents: z.record(z.string(), agentSchema).default({}).describe('Settings for each agent, by its key.'),
+    share: oneOrMany(text, 0)
+      .default(() => ['node_modules', '.venv', 'target'])
+      .describe('Ignored folders that a trial needs, as globs at any depth.'),
+    prepare: text.optional().describe('A shell command that runs once; every trial starts from its result.'),
+    network: oneOrMany(text, 0)
+      .default([])
+      .describe('Local services that trials may reach, such as localhost:5432, or: all.'),
+  })
+  .transform(({ network, ...fields }, context): Config => {
+    const wrong = network.findIndex(
+      (entry) => !/^(?:\[[\da-f:.]+\]|(?:\*\.)?[\w.-]*[a-z.][\w.-]*)(?::\d{1,5})?$/i.test(entry),
+    );
+    if (wrong !== -1) {
+      refuse(
+        context,
+        `"${network[wrong]}" is not a host.`,
+        'Write host or host:port, such as localhost:5432.',
+        'network',
+        wrong,
+      );
+    }
+    return { ...fields, network: network.includes('all') ? 'all' : network };
+  });

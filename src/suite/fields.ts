@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { parseShare, SHARE_HINT } from './share.js';
+
+export const text = z
+  .string()
+  .regex(/\S/, 'This value is empty.\nGive it some text. If that starts with "#", quote it.');
+
+export const share = z.union([z.number(), z.string()]).transform((typed, context) => {
+  return parseShare(typed) ?? refuse(context, `"${typed}" is not a share.`, SHARE_HINT);
+});
+
+/** A list, or its only value alone. */
+export function oneOrMany<Item extends z.ZodType>(item: Item, atLeast = 1): z.ZodType<z.output<Item>[]> {
+  return z.union([item, z.array(item).min(atLeast)]).transform((value) => [value].flat() as z.output<Item>[]);
+}
+
+export function refuse(context: z.RefinementCtx, problem: string, nextStep: string, ...path: PropertyKey[]): never {
+  context.addIssue({ code: 'custom', message: `${problem}\n${nextStep}`, path });
+  return z.NEVER;
+}
+
+/** Loaded values are plain JSON, which has no `undefined`. */
+export function withoutUndefined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(Object.entries(value).filter(([, entry]) => entry !== undefined)) as Value;
+}

@@ -1,0 +1,102 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import type { Document, YAMLError } from 'yaml';
+import { messageOf, UserError, type Place } from '../errors.js';
+import { findHazard, QUOTE_IT, TOO_DEEP } from './yaml-hazards.js';
+
+export type Path = readonly PropertyKey[];
+
+export interface YamlDocument {
+  value: unknown;
+  /** Where the value is, or else the nearest one that would hold it. */
+  placeOf(path: Path): Place;
+  /** A scalar as it was typed, before YAML made a number or a boolean of it. */
+  typedAt(path: Path): string | undefined;
+  /** False where this path has been replaced before. */
+  replaceOnce(path: Path, value: unknown): boolean;
+}
+
+const MAX_BYTES = 1024 * 1024;
+
+export function parseYamlDocument(text: string, file: string): YamlDocument {
+  checkSize(text.length, file);
+  const lineCounter = new LineCounter();
+  const placeAt = (offset: number): Place => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
+  // The library's own search for duplicate keys is quadratic; findHazard does it instead.
+  const document = parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false });
+  const [error] = [...document.errors, ...document.warnings];
+  const hazard = error ? explainSyntax(error) : findHazard(document, text);
+  if (hazard) throw new UserError(hazard.problem, hazard.nextStep, placeAt(hazard.offset));
+
+  const value = expand(document, file);
+  const replaced = new Set<string>();
+  let asTyped: unknown;
+  return {
+    value,
+    placeOf: (path) => placeAt(offsetOf(document, path)),
+    typedAt(path) {
+      const typed = valueAt((asTyped ??= withScalarsAsTyped(document)), path);
+      return typeof typed === 'string' ? typed : undefined;
+    },
+    replaceOnce(path, replacement) {
+      const key = JSON.stringify(path);
+      if (path.length === 0 || replaced.has(key)) return false;
+      replaced.add(key);
+      return Reflect.set(valueAt(value, path.slice(0, -1)) as object, path.at(-1)!, replacement);
+    },
+  };
+}
+
+export function checkSize(bytes: number, file: string): void {
+  if (bytes > MAX_BYTES) throw new UserError('This file is over the limit of 1 MB.', 'Shorten or split it.', { file });
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], root);
+}
+
+const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], [problem: string, nextStep: string]>> = {
+  MULTIPLE_DOCS: ['A second YAML document starts here.', 'Remove the "---". Several cases go in one list.'],
+  TAB_AS_INDENT: ['This line is indented with a tab.', 'Indent with spaces.'],
+  BAD_DQ_ESCAPE: ['In double quotes, a backslash starts a YAML escape.', 'Use single quotes.'],
+  TAG_RESOLVE_FAILED: ['YAML reads a value that starts with "!" as a tag.', QUOTE_IT],
+  RESOURCE_EXHAUSTION: TOO_DEEP,
+};
+
+function explainSyntax({ code, message, pos }: YAMLError): { problem: string; nextStep: string; offset: number } {
+  const [problem, nextStep] = SYNTAX_ADVICE[code] ?? [
+    `This is not valid YAML: ${message}.`,
+    'Check the indentation. If a value holds ": " or starts with a symbol, quote it.',
+  ];
+  return { problem, nextStep, offset: pos[0] };
+}
+
+function expand(document: Document, file: string): unknown {
+  try {
+    return document.toJS({ maxAliasCount: -1 });
+  } catch (error) {
+    throw new UserError(`This is not valid YAML: ${messageOf(error)}.`, 'Check what follows each "<<".', { file });
+  }
+}
+
+function offsetOf(document: Document, path: Path): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const key of path) {
+    if (isAlias(node)) break;
+    const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && String(item.key) === key) : undefined;
+    node = isSeq(node) ? node.items[key as number] : pair?.value;
+    const start = pair?.key ?? node;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+function withScalarsAsTyped(document: Document): unknown {
+  visit(document, {
+    Scalar(key, node) {
+      if (key !== 'key' && ['number', 'boolean'].includes(typeof node.value)) node.value = node.source;
+    },
+  });
+  return document.toJS({ maxAliasCount: -1 });
+}
