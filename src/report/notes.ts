@@ -1,6 +1,7 @@
+import { trialsOf } from '../ledger/read.js';
 import type { Plan, Run, StopRecord, TrialRecord } from '../ledger/types.js';
 import { sentence } from './advice/context.js';
-import { byFrequency, trialsOf } from './trials.js';
+import { byFrequency } from './trials.js';
 import { clipLine, listed } from './view/clip.js';
 import { count } from './view/numbers.js';
 

@@ -1,8 +1,7 @@
+import { tallyOf } from '../experiments/tally.js';
+import type { Observation, Tally } from '../experiments/types.js';
+import { trialsOf } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
-
-export function trialsOf(run: Run): TrialRecord[] {
-  return run.records.filter((record) => record.type === 'trial');
-}
 
 /** Finds an agent's trials of one case or task, in ledger order. */
 export function indexTrials(run: Run): (agent: string, subject: string) => TrialRecord[] {
@@ -39,4 +38,13 @@ export function knownSum(values: readonly (number | null | undefined)[]): number
 export function knownMean(values: readonly (number | null | undefined)[]): number | null {
   const known = values.filter((value) => typeof value === 'number');
   return known.length === 0 ? null : knownSum(known)! / known.length;
+}
+
+/** For one check. Without one, each trial counts for its own task. */
+export function tallyTrials(trials: TrialRecord[], check?: string): Tally {
+  const ordered = trials.map(({ results, subject }): Observation => {
+    const result = results[check ?? subject];
+    return result ? { any: result.outcome } : {};
+  });
+  return tallyOf({ ordered, unordered: [] }, 'any');
 }

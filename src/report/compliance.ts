@@ -1,0 +1,27 @@
+import type { ComplianceVerdict } from '../experiments/types.js';
+import type { Run } from '../ledger/types.js';
+import { complianceAdvice } from './advice/compliance.js';
+import { explain, own } from './explain.js';
+import { groupBy, indexTrials, tallyTrials } from './trials.js';
+import type { SummaryOf } from './types.js';
+
+export function complianceResults(run: Run, verdicts: ComplianceVerdict[]): SummaryOf<'compliance'>['results'] {
+  const ruleOf = ({ check }: ComplianceVerdict): string => {
+    const rule = own(run.plan.rules, check);
+    return rule ? `${rule.file}\0${rule.line}` : check;
+  };
+  const byRule = groupBy(verdicts, ruleOf);
+  const explained = explain(run, verdicts, (verdict, context) => {
+    const others = byRule.get(ruleOf(verdict))!.filter((other) => other !== verdict);
+    return complianceAdvice(verdict, context, others);
+  });
+
+  const trialsFor = indexTrials(run);
+  const prompts = new Map(run.plan.cases.map(({ id, prompts }) => [id, prompts]));
+  return explained.map((result) => {
+    const present = trialsFor(result.agent, result.case).filter(({ arm }) => arm === 'present');
+    const byWording = groupBy(present, ({ wording }) => wording);
+    const wordings = prompts.get(result.case)!.map((_, index) => tallyTrials(byWording.get(index) ?? [], result.check));
+    return { ...result, wordings };
+  });
+}

@@ -1,0 +1,74 @@
+import type {
+  AblateVerdict,
+  CompareVerdict,
+  ComplianceVerdict,
+  DecayVerdict,
+  GateVerdict,
+} from '../experiments/types.js';
+import { studiesOfRun } from '../ledger/history.js';
+import { trialsOf } from '../ledger/read.js';
+import type { Run } from '../ledger/types.js';
+import { ablateAdvice, compareAdvice } from './advice/change.js';
+import { decayAdvice } from './advice/decay.js';
+import { gateAdvice } from './advice/gate.js';
+import { complianceResults } from './compliance.js';
+import { decayByType } from './decay-by-type.js';
+import { explain } from './explain.js';
+import { notesOf, type Stop } from './notes.js';
+import { taskResults } from './tasks/results.js';
+import { knownSum } from './trials.js';
+import type { Summary, SummaryHead } from './types.js';
+
+/** Works on a run in progress too, which counts as interrupted until its experiment is over. */
+export function summarize(run: Run): Summary {
+  const studies = studiesOfRun(run);
+  const stop = stopOf(run, studies);
+  const { design } = run.plan;
+  const head = headOf(run, stop);
+  const verdicts = <Verdict>(): Verdict[] =>
+    studies.flatMap(({ study, history }) => study.conclude(history) as Verdict[]);
+  const format = 1;
+  switch (design.kind) {
+    case 'compliance':
+      return { format, mode: design.kind, ...head, results: complianceResults(run, verdicts<ComplianceVerdict>()) };
+    case 'check':
+      return { format, mode: design.kind, ...head, results: explain(run, verdicts<GateVerdict>(), gateAdvice) };
+    case 'decay': {
+      const results = explain(run, verdicts<DecayVerdict>(), decayAdvice);
+      return { format, mode: design.kind, ...head, results, byType: decayByType(results) };
+    }
+    case 'tasks':
+      return { format, mode: design.kind, ...head, ...taskResults(run, design.arms, stop !== null) };
+    case 'ablate':
+      return { format, mode: design.kind, ...head, results: explain(run, verdicts<AblateVerdict>(), ablateAdvice) };
+    case 'improve':
+    case 'compare':
+      return { format, mode: design.kind, ...head, results: explain(run, verdicts<CompareVerdict>(), compareAdvice) };
+  }
+}
+
+/** A stop record with records after it was resumed. A run that was killed has none. */
+function stopOf({ records }: Run, studies: ReturnType<typeof studiesOfRun>): Stop | null {
+  const last = records.at(-1);
+  if (last?.type === 'stop') return last;
+  const unfinished = studies.some(({ study, history }) =>
+    study.next(history).some((demand) => history(demand).ordered.length < demand.upTo),
+  );
+  return unfinished ? { reason: 'interrupted', detail: '' } : null;
+}
+
+function headOf(run: Run, stop: Stop | null): Omit<SummaryHead, 'format'> {
+  const { plan, records } = run;
+  const trials = trialsOf(run);
+  return {
+    run: run.name,
+    calls: knownSum(records.map((record) => (record.type === 'stop' ? record.abandonedCalls : record.calls))) ?? 0,
+    stopped: stop?.reason ?? null,
+    createdAt: plan.createdAt,
+    agents: plan.agents,
+    simulated: plan.agents.some(({ simulated }) => simulated),
+    cost: knownSum(trials.map(({ cost }) => cost)),
+    reused: trials.filter(({ reusedFrom }) => reusedFrom).length,
+    notes: notesOf(run, stop),
+  };
+}

@@ -1,0 +1,40 @@
+import { ledgerProblems, trialFileProblems, type IntegrityCondition } from '../../ledger/integrity.js';
+import type { Run } from '../../ledger/types.js';
+import { groupBy, indexTrials, tallyTrials } from '../trials.js';
+import type { Leaderboard, TaskResult } from '../types.js';
+import { leaderboardOf } from './leaderboard.js';
+
+const breaches: Record<IntegrityCondition, string> = {
+  seal: 'The seal does not hold',
+  reconciled: 'Plan and ledger do not reconcile',
+  conditions: "A trial did not run under the plan's conditions",
+  tallies: 'The tallies do not match the ledger',
+};
+
+export function taskResults(
+  run: Run,
+  arms: string[],
+  stopped: boolean,
+): { results: TaskResult[]; leaderboard: Leaderboard } {
+  const trialsFor = indexTrials(run);
+  const results = run.plan.agents.flatMap(({ key: agent }) =>
+    run.plan.tasks.flatMap(({ id, level }) =>
+      arms.map((arm) => {
+        const records = trialsFor(agent, id).filter((trial) => trial.arm === arm);
+        const inOrder = records.sort((a, b) => a.slot - b.slot || a.attempt - b.attempt);
+        const trials = inOrder.flatMap(({ task }) => task ?? []);
+        return { agent, task: id, level, arm, tally: tallyTrials(records), trials };
+      }),
+    ),
+  );
+  return { results, leaderboard: leaderboardOf(run, arms, whyUnranked(run, stopped)) };
+}
+
+/** The fourth condition holds by construction here, since these tallies are counted from the ledger. */
+function whyUnranked(run: Run, stopped: boolean): string[] {
+  if (stopped) return [`${breaches.reconciled}: the run ended before every planned trial had run.`];
+  const problems = [...ledgerProblems(run), ...trialFileProblems(run)];
+  return [...groupBy(problems, ({ condition }) => condition)].map(([condition, [first, ...rest]]) => {
+    return `${breaches[condition]}. ${first!.text}${rest.length > 0 ? ` And ${rest.length} more.` : ''}`;
+  });
+}

@@ -1,0 +1,74 @@
+import type { AgentIdentity } from '../../agents/types.js';
+import { gateOf } from '../exit-code.js';
+import type { Summary, SummaryOf } from '../types.js';
+import { findingsOf } from './findings.js';
+import { count, dollars, judgedOf, rateText } from './numbers.js';
+import type { StandingKey } from './standings.js';
+
+export const questions: Record<Summary['mode'], string> = {
+  compliance: 'Does the agent follow the rules?',
+  check: 'Do the rules meet the gate?',
+  decay: 'Do the rules survive a long context?',
+  tasks: 'Which agent gets the work done?',
+  ablate: 'Why is this rule not followed?',
+  improve: 'Does a rewrite do better?',
+  compare: 'What did the edit change?',
+};
+
+/** The run's answer in one sentence. */
+export function headlineOf(summary: Summary): string {
+  if (summary.mode === 'tasks') return taskHeadline(summary);
+  const findings = findingsOf(summary);
+  const among = (...keys: StandingKey[]): number =>
+    findings.filter(({ standing }) => keys.some((key) => key === standing.key)).length;
+  const all = count(findings.length, summary.agents.length > 1 ? 'result' : 'check');
+  const verb = (amount: number, one: string, many: string): string =>
+    `${amount} of ${all} ${amount === 1 ? one : many}`;
+  const gates = findings.map(({ result }) => gateOf(result, summary.mode));
+  const [failing, unmeasured] = [
+    gates.filter((gate) => gate === 'fail'),
+    gates.filter((gate) => gate === 'unmeasured'),
+  ];
+
+  if (summary.mode !== 'compare' && failing.length > 0) return `${verb(failing.length, 'fails', 'fail')} the gate.`;
+  if (unmeasured.length > 0) return `No verdict from the gate: ${verb(unmeasured.length, 'is', 'are')} unmeasured.`;
+  if (summary.mode === 'check')
+    return `The gate passes${among('exempt') ? `, with ${among('exempt')} of ${all} exempt` : ''}.`;
+  if (!findings.some(({ tallies }) => tallies.some(({ tally }) => judgedOf(tally) > 0))) return 'Nothing was measured.';
+
+  const open = among('unclear', 'unmeasured', 'undelivered');
+  const end = open > 0 ? `; ${open} ${open === 1 ? 'has' : 'have'} no verdict.` : '.';
+  switch (summary.mode) {
+    case 'compliance':
+      return `${verb(among('high'), 'passes', 'pass')} at least 90% of the time${end}`;
+    case 'decay':
+      return `${verb(among('decays'), 'decays', 'decay')} in a long context${end}`;
+    case 'ablate':
+      if (among('conflict') > 0) return 'Another rule gets in its way.';
+      return among('wording') > 0 ? 'The cause is its own wording.' : 'No cause could be confirmed.';
+    default:
+      return `${among('worse')} of ${all} got worse and ${among('better')} got better${end}`;
+  }
+}
+
+/** The agents, the calls and the cost. */
+export function factsOf({ agents, calls, cost }: Summary): string[] {
+  const equivalent = agents.some(({ billing }) => billing === 'subscription') ? ' API-equivalent' : '';
+  return [...agents.map(agentLabel), count(calls, 'call'), ...(cost === null ? [] : [dollars(cost) + equivalent])];
+}
+
+export function agentLabel({ key, version, model, simulated }: AgentIdentity): string {
+  const details = simulated ? (key.includes('simulated') ? [] : ['simulated']) : [version, model].filter(Boolean);
+  return details.length === 0 ? key : `${key} (${details.join(', ')})`;
+}
+
+function taskHeadline({ leaderboard: { entries, withheld } }: SummaryOf<'tasks'>): string {
+  const field = entries.filter(({ arm, tally }) => arm === entries[0]!.arm && tally.rate !== null);
+  const [first] = field;
+  if (!first) return 'Nothing was measured.';
+  if (field.length === 1) return `${first.agent} succeeds in ${rateText(first.tally)} of its trials.`;
+  if (withheld.length > 0) return 'No ranking can be shown for this run.';
+  const leaders = field.filter(({ rank }) => rank === 1).map(({ agent }) => agent);
+  if (leaders.length === 1) return `${first.agent} leads, with success in ${rateText(first.tally)} of its trials.`;
+  return `${leaders.slice(0, -1).join(', ')} and ${leaders.at(-1)} tie: the difference may be noise.`;
+}
