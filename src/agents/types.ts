@@ -24,6 +24,8 @@ export interface Agent {
   redact(text: string): string;
   /** The agent's failures and the provider's are endings; this rejects only when `signal` aborts, or on a bug. */
   call(workspace: Workspace, call: AgentCall): Promise<AgentReply>;
+  /** The same agent with a dummy key and no login, talking to a stand-in model. A `command` agent has none. */
+  rehearsal?(standInUrl: string): Agent;
 }
 
 export interface AgentCall {

@@ -1,0 +1,104 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+import { hostsOf, variablesMatching } from '../settings.js';
+import { readSettings } from '../user-settings.js';
+import { type CodexEvent, followCodex } from './codex-events.js';
+import type { Adapter } from './types.js';
+
+interface CodexConfig {
+  model: string;
+  model_provider: string;
+  model_providers: Record<string, { base_url?: string; env_key?: string }>;
+  openai_base_url: string;
+}
+
+/** Of the user's config.toml, what chooses the model and how much of AGENTS.md it gets. */
+const KEPT_SETTINGS = /^(model_(provider|reasoning_effort|context_window)|openai_base_url|project_doc_\w+)$/;
+
+const QUIET = {
+  check_for_update_on_startup: false,
+  analytics: { enabled: false },
+  feedback: { enabled: false },
+  features: { plugins: false, apps: false },
+  approval_policy: 'never',
+  // A login shell resets PATH, and with it the toolchain.
+  allow_login_shell: false,
+  shell_environment_policy: { ignore_default_excludes: true },
+};
+
+export const codex: Adapter<CodexEvent> = {
+  program: 'codex',
+  npmPackage: '@openai/codex',
+  reportsCost: false,
+
+  connect(user) {
+    const folder = user.env.CODEX_HOME ?? join(user.home, '.codex');
+    const own = readSettings<CodexConfig>(join(folder, 'config.toml'));
+    const project = readSettings<CodexConfig>(join(user.root, '.codex/config.toml'));
+    const provider = own.model_providers?.[own.model_provider ?? ''];
+    const baseUrl = user.env.OPENAI_BASE_URL ?? own.openai_base_url;
+    const settings = {
+      ...Object.fromEntries(Object.entries(own).filter(([name]) => KEPT_SETTINGS.test(name))),
+      ...(provider && { model_providers: { [String(own.model_provider)]: provider } }),
+      ...(baseUrl && { openai_base_url: baseUrl }),
+    };
+    const keyNames = [provider?.env_key, ...user.args.map((arg) => /env_key\s*=\s*["']?(\w+)/.exec(arg)?.[1])];
+    const env = variablesMatching(user.env, /^(CODEX_API_KEY|OPENAI_(API_KEY|ORGANIZATION|PROJECT))$/);
+    for (const name of keyNames) if (name && user.env[name]) env[name] = user.env[name];
+    // Codex itself sends no key when it has only OPENAI_API_KEY.
+    if (env.OPENAI_API_KEY) env.CODEX_API_KEY ??= env.OPENAI_API_KEY;
+    const hasKey = Boolean(env.CODEX_API_KEY) || keyNames.some(Boolean);
+    const login = join(folder, 'auth.json');
+    const usesLogin = !hasKey && existsSync(login);
+    const isPlan = usesLogin && Boolean(readSettings<{ tokens: unknown }>(login).tokens);
+    return {
+      model: user.model ?? project.model ?? own.model ?? null,
+      billing: isPlan ? 'subscription' : hasKey || usesLogin ? 'api' : 'unknown',
+      env,
+      hosts: [
+        ...['api.openai.com', 'chatgpt.com', 'auth.openai.com'],
+        ...hostsOf([baseUrl, provider?.base_url, ...user.args.filter((arg) => arg.includes('base_url'))]),
+      ],
+      settings,
+      logins: usesLogin ? { '.codex/auth.json': realpathSync(login) } : undefined,
+    };
+  },
+
+  connectToStandIn(url, { model, settings }) {
+    const kept = Object.entries(settings ?? {}).filter(([name]) => !/provider|base_url/.test(name));
+    return {
+      model,
+      billing: 'unknown',
+      env: { CODEX_API_KEY: 'dummy' },
+      hosts: hostsOf([url]),
+      settings: Object.fromEntries(kept),
+      args: ['-c', 'model_provider="openai"', '-c', `openai_base_url="${url}/v1"`],
+    };
+  },
+
+  start({ prompt, connection, args, ownSandbox, root, fork }) {
+    const settings = {
+      ...QUIET,
+      sandbox_workspace_write: { exclude_slash_tmp: true, network_access: true, writable_roots: [join(root, '.git')] },
+      // The repo's own .codex/config.toml counts only in a trusted project.
+      projects: { [root]: { trust_level: 'trusted' } },
+      ...connection.settings,
+    };
+    const thread = fork && /([\da-f-]{36})\.jsonl$/.exec(fork.path)?.[1];
+    return {
+      args: [
+        ...['exec', '--json', '-s', ownSandbox ? 'workspace-write' : 'danger-full-access'],
+        ...(connection.model ? ['-m', connection.model] : []),
+        ...args,
+        ...(thread ? ['fork', '--json', thread] : []),
+        '-',
+      ],
+      stdin: prompt,
+      files: { '.codex/config.toml': stringify(settings) },
+    };
+  },
+
+  follow: followCodex,
+  records: { folder: '.codex/sessions', name: /^rollout-.*\.jsonl$/ },
+};

@@ -1,0 +1,42 @@
+import { constants } from 'node:fs';
+import { mkdir, open, readdir, realpath, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { HomeFiles } from './adapters/types.js';
+import { isWithin } from './install.js';
+
+const LARGEST_FILE = 64 * 1024 * 1024;
+
+/** A regular file that a process left in a shared folder. A link out of it, or a pipe, counts as no file. */
+export async function readLeftFile(folder: string, path: string): Promise<string | undefined> {
+  try {
+    const real = await realpath(join(folder, path));
+    if (!isWithin(real, await realpath(folder))) return undefined;
+    const file = await open(real, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const stats = await file.stat();
+      return stats.isFile() && stats.size <= LARGEST_FILE ? await file.readFile('utf8') : undefined;
+    } finally {
+      await file.close();
+    }
+  } catch {
+    return undefined;
+  }
+}
+
+/** In order of their paths from HOME. */
+export async function findHomeFiles(home: string, wanted: HomeFiles): Promise<{ path: string; text: string }[]> {
+  const entries = await readdir(join(home, wanted.folder), { recursive: true, withFileTypes: true }).catch(() => []);
+  const paths = entries
+    .filter((entry) => entry.isFile() && wanted.name.test(entry.name))
+    .map((entry) => join(entry.parentPath, entry.name).slice(home.length + 1))
+    .sort();
+  return Promise.all(paths.map(async (path) => ({ path, text: (await readLeftFile(home, path)) ?? '' })));
+}
+
+export async function writeHomeFiles(home: string, files: Record<string, string>): Promise<void> {
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(home, path)), { recursive: true });
+    await rm(join(home, path), { force: true });
+    await writeFile(join(home, path), text, { flag: 'wx', mode: 0o600 });
+  }
+}

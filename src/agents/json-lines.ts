@@ -1,0 +1,14 @@
+/** The objects among these lines. Programs print other things between them, and may stop mid-line. */
+export function parseJsonLines<Line>(text: string): Line[] {
+  return text.split('\n').flatMap((line) => {
+    try {
+      return line.trimStart().startsWith('{') ? [JSON.parse(line) as Line] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+export function toJsonLines(lines: readonly unknown[]): string {
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+}

@@ -1,0 +1,64 @@
+import { relative, resolve } from 'node:path';
+import { isWithin } from './install.js';
+import type { Finished } from './process.js';
+import type { Action, AgentReply, Ending, Transcript, Usage } from './types.js';
+
+const KEPT_OUTPUT = 2 * 1024 * 1024;
+const KEPT_DETAIL = 600;
+
+/** Makes a transcript fit to store: paths from the repo root, no secrets, raw output of bounded size. */
+export function replyOf(
+  transcript: Transcript,
+  finished: Finished,
+  { root, cwd = '.', redact }: { root: string; cwd?: string; redact: (text: string) => string },
+): AgentReply {
+  const tidy = (action: Action): Action => {
+    if (action.kind === 'tool') return action;
+    if (action.kind === 'command') return { ...action, command: redact(action.command) };
+    const path = resolve(root, cwd, action.path);
+    return { ...action, path: redact(isWithin(path, root) ? relative(root, path) || '.' : path) };
+  };
+  const { ending } = transcript;
+  return {
+    transcript: {
+      ...transcript,
+      ending: 'detail' in ending ? { ...ending, detail: clip(redact(ending.detail), KEPT_DETAIL) } : ending,
+      answer: redact(transcript.answer),
+      actions: transcript.actions?.map(tidy) ?? null,
+    },
+    stdout: clip(redact(finished.stdout), KEPT_OUTPUT),
+    stderr: clip(redact(finished.stderr), KEPT_OUTPUT),
+    denied: finished.denied.map(redact),
+  };
+}
+
+/** The ending of a process that did not finish, were it the agent's own doing. */
+export function ownFailure(finished: Finished): Extract<Ending, { kind: 'timeout' | 'crashed' }> {
+  if (finished.endedBy === 'timeout') return { kind: 'timeout' };
+  if (finished.endedBy === 'output-limit') return { kind: 'crashed', detail: 'It printed too much and was ended' };
+  return { kind: 'crashed', detail: describeExit(finished) };
+}
+
+export function describeExit({ code, stderr }: Finished): string {
+  const lastLines = stderr.trim().split('\n').slice(-5).join('\n');
+  return `${code === null ? 'Ended by a signal' : `Exit ${code}`}${lastLines && `: ${lastLines}`}`;
+}
+
+export function noUsage(): Usage {
+  return { input: null, cached: null, output: null, cost: null };
+}
+
+/** Adds one request's figures. Whatever is not a count leaves its total as it was. */
+export function addUsage(total: Usage, more: Partial<Record<'input' | 'cached' | 'output' | 'cost', unknown>>): void {
+  for (const key of ['input', 'cached', 'output', 'cost'] as const) {
+    const amount = more[key];
+    if (typeof amount !== 'number' || !Number.isFinite(amount) || amount < 0) continue;
+    total[key] = (total[key] ?? 0) + amount;
+    if (key === 'input') total.firstInput ??= amount;
+  }
+}
+
+function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit / 2)}\n[${text.length - limit} characters left out]\n${text.slice(-limit / 2)}`;
+}

@@ -1,0 +1,73 @@
+import { homedir } from 'node:os';
+import { UserError } from '../errors.js';
+import type { AgentConfig, Config } from '../suite/types.js';
+import { suggestNearest } from '../text/nearest.js';
+import type { SandboxKind } from '../workspace/types.js';
+import { commandAgent } from './command.js';
+import { findProgram } from './install.js';
+import { userVariables } from './settings.js';
+import type { Adapter } from './adapters/types.js';
+import type { Agent } from './types.js';
+
+/** By program name, in the order in which an installed one is looked for. */
+const ADAPTERS = new Map<string, () => Promise<Adapter>>([
+  ['claude', async () => (await import('./adapters/claude.js')).claude],
+  ['codex', async () => (await import('./adapters/codex.js')).codex],
+  ['opencode', async () => (await import('./adapters/opencode.js')).opencode],
+]);
+
+interface AgentRequest {
+  names?: string[];
+  model?: string;
+  config: Config;
+  root: string;
+  sandbox: SandboxKind;
+}
+
+/** The agents named; else the config's default; else the first one installed. */
+export async function resolveAgents(request: AgentRequest): Promise<Agent[]> {
+  const { names, config } = request;
+  const keys = names?.length ? [...new Set(names)] : [config.agent ?? availableAgents(config)[0]];
+  const agents = [];
+  for (const key of keys) agents.push(await resolveAgent(key, request));
+  return agents;
+}
+
+/** The installed CLIs, then the config's `command` agents. */
+export function availableAgents(config: Config): [string, ...string[]] {
+  const installed = [...ADAPTERS.keys()].filter((key) => findProgram(key, config.agents[key]?.env.PATH));
+  const commands = Object.keys(config.agents).filter((key) => config.agents[key]?.command);
+  const [first, ...others] = new Set([...installed, ...commands]);
+  if (first) return [first, ...others];
+  throw new UserError(
+    `No coding agent is installed: none of ${[...ADAPTERS.keys()].join(', ')} is on PATH.`,
+    'Install one, or give any program as a `command` agent in .agents-bench/config.yaml. `agents-bench demo` needs none.',
+  );
+}
+
+async function resolveAgent(key: string, { model, config: suite, root, sandbox }: AgentRequest): Promise<Agent> {
+  const configured = Object.hasOwn(suite.agents, key) ? suite.agents[key] : undefined;
+  const config: AgentConfig = { args: [], env: {}, passEnv: [], ...configured, model: model ?? configured?.model };
+  if (config.command) return commandAgent({ key, config, root });
+  const adapter = await ADAPTERS.get(key)?.();
+  if (!adapter) throw unknownAgent(key, suite);
+  const program = findProgram(key, config.env.PATH);
+  if (!program) {
+    throw new UserError(
+      `The agent "${key}" is not installed: it is not on PATH.`,
+      `Install it with \`npm install -g ${adapter.npmPackage}\`, or name another with --agent.`,
+    );
+  }
+  const [{ cliAgent }, { versionOf }] = await Promise.all([import('./cli-agent.js'), import('./version.js')]);
+  const env = { ...userVariables(), ...config.env };
+  const connection = adapter.connect({ env, home: homedir(), root, model: config.model, args: config.args });
+  return cliAgent({ key, adapter, program, version: await versionOf(program), config, root, sandbox }, connection);
+}
+
+function unknownAgent(key: string, { agents }: Config): UserError {
+  const known = [...new Set([...ADAPTERS.keys(), ...Object.keys(agents).filter((name) => agents[name]?.command)])];
+  return new UserError(
+    `There is no agent "${key}". ${suggestNearest(key, known)}`,
+    `Use one of ${known.join(', ')}, or give "${key}" a \`command\` under \`agents\` in .agents-bench/config.yaml.`,
+  );
+}

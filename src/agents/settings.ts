@@ -1,0 +1,44 @@
+import type { AgentConfig } from '../suite/types.js';
+import { sha256 } from '../text/hash.js';
+import { proxySecrets, Redactor, secretsIn } from './redact.js';
+
+export function userVariables(): Record<string, string> {
+  return Object.fromEntries(Object.entries(process.env).filter((entry): entry is [string, string] => !!entry[1]));
+}
+
+export function variablesMatching(env: Record<string, string>, name: RegExp): Record<string, string> {
+  return Object.fromEntries(Object.entries(env).filter(([key]) => name.test(key)));
+}
+
+/** The config's `pass_env` and `env`. */
+export function configuredVariables(config: AgentConfig): Record<string, string> {
+  const passed = Object.entries(userVariables()).filter(([name]) => config.passEnv.includes(name));
+  return { ...Object.fromEntries(passed), ...config.env };
+}
+
+export function redactorFor(config: AgentConfig, ...settings: unknown[]): Redactor {
+  const redactor = new Redactor();
+  redactor.add([...proxySecrets(), ...secretsIn([configuredVariables(config), ...settings], config.passEnv)]);
+  return redactor;
+}
+
+/** A new key leaves the hash as it was, so that stored trials can still be reused. */
+export function settingsHash(settings: unknown): string {
+  const redactor = new Redactor();
+  redactor.add(secretsIn(settings));
+  return sha256(redactor.redact(JSON.stringify(settings)));
+}
+
+/** `host:port` of each web address among these values. */
+export function hostsOf(values: readonly unknown[]): string[] {
+  const urls = values.flatMap((value) => (typeof value === 'string' && value.match(/https?:\/\/[^\s"',}]+/g)) || []);
+  return urls
+    .filter((url) => URL.canParse(url))
+    .map((url) => new URL(url))
+    .map(({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`);
+}
+
+/** Variables such as `ANTHROPIC_BASE_URL` and `OLLAMA_API_BASE`, which say where a model is served. */
+export function endpointsIn(env: Record<string, string>): string[] {
+  return hostsOf(Object.values(variablesMatching(env, /(BASE_?URL|API_BASE|API_URL|ENDPOINT(_URL\w*)?)$/)));
+}

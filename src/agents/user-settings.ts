@@ -1,0 +1,23 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { parse as parseToml } from 'smol-toml';
+import stripJsonComments from 'strip-json-comments';
+import { messageOf, UserError } from '../errors.js';
+import { decodeText } from '../text/decode.js';
+
+/** An agent CLI's own settings file, TOML or JSON with comments. Empty where there is none. */
+export function readSettings<Settings extends object>(file: string): Partial<Settings> {
+  return existsSync(file) ? parseSettings(decodeText(readFileSync(file)), file) : {};
+}
+
+export function parseSettings<Settings extends object>(text: string, file: string): Partial<Settings> {
+  try {
+    if (file.endsWith('.toml')) return parseToml(text) as Partial<Settings>;
+    return (JSON.parse(stripJsonComments(text, { trailingCommas: true }).trim() || '{}') ?? {}) as Partial<Settings>;
+  } catch (error) {
+    // A parser's message can quote the file, keys and all.
+    const place = /position \d+|line \d+/.exec(messageOf(error))?.[0];
+    throw new UserError(`The agent's settings cannot be parsed${place ? ` at ${place}` : ''}.`, 'Mend the file.', {
+      file,
+    });
+  }
+}
