@@ -4,6 +4,8 @@ import { kindOnDisk, type Tree } from './tree.js';
 
 const MAX_LINKS = 40;
 
+type Lookup = Omit<Tree, 'paths'>;
+
 export type Destination =
   /** `links` are those passed on the way. */
   | { where: 'inside'; path: string; kind: 'file' | 'folder'; links: string[] }
@@ -11,7 +13,7 @@ export type Destination =
   | { where: 'nowhere' };
 
 /** Where a path leads once every link in it is followed. */
-export async function follow(tree: Tree, start: string): Promise<Destination> {
+export async function follow(tree: Lookup, start: string): Promise<Destination> {
   const links: string[] = [];
   let ahead = start.split('/');
   let path = '.';
@@ -31,7 +33,7 @@ export async function follow(tree: Tree, start: string): Promise<Destination> {
 }
 
 /** A path that leaves the repo may still come back into it. */
-function onDisk(tree: Tree, absolute: string, links: string[]): Destination {
+function onDisk(tree: Lookup, absolute: string, links: string[]): Destination {
   let real: string;
   try {
     real = realpathSync(absolute);
@@ -44,7 +46,7 @@ function onDisk(tree: Tree, absolute: string, links: string[]): Destination {
   return kind === 'file' || kind === 'folder' ? { where: 'outside', path: real, kind } : { where: 'nowhere' };
 }
 
-function inside(tree: Tree, path: string, links: string[]): Destination {
+function inside(tree: Lookup, path: string, links: string[]): Destination {
   const kind = tree.kindOf(path);
   return kind === 'file' || kind === 'folder' ? { where: 'inside', path, kind, links } : { where: 'nowhere' };
 }

@@ -41,10 +41,13 @@ export async function treeOnDisk(root: string): Promise<Tree & { ignored: Readon
       if (!skipped && !isForeignPath(child.folder)) folders.push(child);
     }
   }
+  return { ...diskAt(root), paths, ignored };
+}
+
+/** The disk, for looking up paths that are already known. */
+export function diskAt(root: string): Omit<Tree, 'paths'> {
   return {
     root,
-    paths,
-    ignored,
     kindOf: (path) => kindOnDisk(join(root, path)),
     read: async (path) =>
       kindOnDisk(join(root, path)) === 'link' ? readlinkSync(join(root, path), 'buffer') : readFromDisk(root, path),

@@ -7,6 +7,8 @@ export interface InstructionFile {
   base64?: string;
   /** Set for a symbolic link whose target is inside the repo, and so is listed too: the path from the link's folder, as `readlink` gives it. A rule folder's link leads to a folder. */
   link?: string;
+  /** Set by `withImports` for a document that is no instruction file itself, and so is never hidden. */
+  importedBy?: string;
 }
 
 /** One set of instruction files. A workspace holds these and no others. */

@@ -1,0 +1,79 @@
+import { distance } from 'fastest-levenshtein';
+import { passagesOf } from './passages.js';
+import type { InstructionFile, RuleLocation } from './types.js';
+
+export type Located = { found: RuleLocation } | { nearest: RuleLocation | undefined };
+
+interface Index {
+  /** Every passage's comparable text, joined. */
+  text: string;
+  entries: { start: number; text: string; isRule: boolean; location: RuleLocation }[];
+}
+
+const indexes = new WeakMap<InstructionFile, Index>();
+
+/** The whole rule that holds a quote, whatever the Markdown marks, case and line wraps of either. */
+export function locateQuote(files: readonly InstructionFile[], quote: string): Located {
+  const wanted = comparable(quote.replace(/^\s*(?:[-*+]|\d+[.)]|#+)\s+/gm, '')).replace(/ ?[.。:] $/, ' ');
+  if (wanted.trim() === '') return { nearest: undefined };
+  const all = files.map(indexOf);
+  const holders = all.flatMap(({ entries }) => entries.filter(({ text }) => text.includes(wanted)));
+  // "Use `any`" is also part of "Never use `any`": the passage that the quote fills best is the one meant.
+  const best = holders.sort((a, b) => Number(b.isRule) - Number(a.isRule) || a.text.length - b.text.length)[0];
+  if (best) return { found: best.location };
+
+  for (const { text, entries } of all) {
+    const at = text.indexOf(wanted);
+    if (at < 0) continue;
+    const touched = entries.filter(
+      ({ start, text }) => start + text.length - 1 > at + 1 && start + 1 < at + wanted.length - 1,
+    );
+    const rules = touched.some(({ isRule }) => isRule) ? touched.filter(({ isRule }) => isRule) : touched;
+    const locations = rules.map(({ location }) => location);
+    const joined = locations.map((location) => location.text).join('\n');
+    return { found: { ...locations[0]!, endLine: locations.at(-1)!.endLine, text: joined } };
+  }
+  return { nearest: nearestTo(wanted, all) };
+}
+
+/** Words and signs, each between spaces, so that a match never ends inside a word. */
+export function comparable(markdown: string): string {
+  const words = markdown
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\]\([^()\s]*\)/g, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[–—]/g, '-')
+    .match(/(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}])+|[^\s*_`~[\]\\"“”|>]/gu);
+  return ` ${words?.join(' ') ?? ''} `;
+}
+
+function indexOf(file: InstructionFile): Index {
+  if (!indexes.has(file)) {
+    const index: Index = { text: ' ', entries: [] };
+    for (const { role, line, endLine, text: source } of passagesOf(file)) {
+      const text = comparable(source.replace(/^[ \t]*(?:(?:[-*+]|\d+[.)]) |(?:```|~~~)\w*$)/gm, ''));
+      if (text.trim() === '') continue;
+      const location = { file: file.path, line, endLine, text: source };
+      index.entries.push({ start: index.text.length - 1, text, isRule: role === 'rule', location });
+      index.text += text.slice(1);
+    }
+    indexes.set(file, index);
+  }
+  return indexes.get(file)!;
+}
+
+/** By shared words and by spelling, so that both a reworded rule and a typo are found. */
+function nearestTo(wanted: string, indexes: Index[]): RuleLocation | undefined {
+  const quote = wanted.slice(0, 300);
+  const words = [...new Set(quote.trim().split(' '))];
+  let best: { score: number; location: RuleLocation } | undefined;
+  for (const { text, isRule, location } of indexes.flatMap(({ entries }) => entries)) {
+    const candidate = text.slice(0, 600);
+    const shared = words.filter((word) => candidate.includes(` ${word} `)).join('').length / words.join('').length;
+    const likeness = 1 - distance(quote, candidate) / Math.max(quote.length, candidate.length);
+    const score = shared + likeness + (isRule ? 0.1 : 0);
+    if (!best || score > best.score) best = { score, location };
+  }
+  return best?.location;
+}

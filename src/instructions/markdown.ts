@@ -1,0 +1,116 @@
+import MarkdownIt from 'markdown-it';
+import { UserError } from '../errors.js';
+import type { InstructionFile } from './types.js';
+
+const MAX_BYTES = 2 * 1024 * 1024;
+const MAX_NESTING = 20;
+
+/** A leaf of the Markdown tree, with what stands above it. */
+export interface Block {
+  /** An `item` is the first paragraph of a list item. */
+  kind: 'heading' | 'paragraph' | 'item' | 'row' | 'fence';
+  line: number;
+  endLine: number;
+  /** Its Markdown, one line for each line of the file, without list marks and indentation. */
+  source: string;
+  /** Outermost first. */
+  headings: Block[];
+  /** The list item that holds it, or the paragraph that introduces its list, table or fence. */
+  parent?: Block;
+  children: Block[];
+  inComment: boolean;
+  /** A fence's language. */
+  info?: string;
+  cells?: string[];
+  columns?: string[];
+}
+
+const withHtml = new MarkdownIt({ html: true });
+const withoutHtml = new MarkdownIt();
+const FRONT_MATTER = /^---[ \t]*\n(?:(?=[\w"'#-])[^]*?\n)?---[ \t]*(?=\n|$)/;
+const HTML_MARKS = /<!--|-->|<\/?[a-z][\w-]*(?:\s[^<>\n]*)?\/?>/gi;
+
+export function blocksOf(file: InstructionFile): Block[] {
+  if (Buffer.byteLength(file.text) > MAX_BYTES) {
+    throw new UserError('This file is over the limit of 2 MiB for instructions.', 'Shorten it.', { file: file.path });
+  }
+  const blocks: Block[] = [];
+  const outline: { depth: number; block: Block }[] = [];
+  let headings: Block[] = [];
+
+  const read = (parser: typeof withHtml, text: string, offset: number, inComment: boolean, outer?: Block): void => {
+    const tokens = parser.parse(text, {});
+    const frames: { parent?: Block; last?: Block }[] = [{ parent: outer }];
+    const introducer = (): Block | undefined => {
+      const { last, parent } = frames.at(-1)!;
+      return last && (last.kind === 'item' || (last.kind === 'paragraph' && isLeadIn(last.source))) ? last : parent;
+    };
+    let columns: string[] = [];
+    for (const [index, token] of tokens.entries()) {
+      const frame = frames.at(-1)!;
+      const [start, end] = token.map ?? [0, 0];
+      const add = (kind: Block['kind'], source: string, parent?: Block, more?: Partial<Block>): Block => {
+        const place = { line: offset + start + 1, endLine: offset + end };
+        const block: Block = { kind, ...place, source, headings, parent, children: [], inComment, ...more };
+        parent?.children.push(block);
+        blocks.push(block);
+        return block;
+      };
+      if (/^(?:\w+_list|table|blockquote)_open$/.test(token.type)) {
+        if (frames.push({ parent: introducer() }) > MAX_NESTING + 1) {
+          const problem = `Lists and quotes are nested over the limit of ${MAX_NESTING} levels.`;
+          throw new UserError(problem, 'Flatten them.', { file: file.path, line: offset + start + 1 });
+        }
+      } else if (/^(?:\w+_list|table|blockquote)_close$/.test(token.type)) {
+        frames.pop();
+        if (frames.at(-1)!.last?.kind === 'paragraph') frames.at(-1)!.last = undefined;
+      } else if (token.type === 'heading_open') {
+        const depth = Number(token.tag[1]);
+        while (outline.length > 0 && outline.at(-1)!.depth >= depth) outline.pop();
+        headings = outline.map(({ block }) => block);
+        frame.last = add('heading', tokens[index + 1]!.content);
+        outline.push({ depth, block: frame.last });
+        headings = [...headings, frame.last];
+      } else if (token.type === 'paragraph_open') {
+        const kind = tokens[index - 1]?.type === 'list_item_open' ? 'item' : 'paragraph';
+        frame.last = add(kind, tokens[index + 1]!.content, kind === 'item' ? frame.parent : undefined);
+      } else if (token.type === 'tr_open') {
+        const cells: string[] = [];
+        for (let cell = index + 1; tokens[cell]!.type !== 'tr_close'; cell += 3) cells.push(tokens[cell + 1]!.content);
+        if (tokens[index - 1]!.type === 'thead_open') columns = cells;
+        else add('row', cells.join(' | '), frame.parent, { cells, columns });
+      } else if (token.type === 'fence' || token.type === 'code_block') {
+        const parent = frame.last?.kind === 'paragraph' && !isLeadIn(frame.last.source) ? undefined : introducer();
+        const info = token.type === 'fence' ? token.info.trim().split(/\s/)[0]!.toLowerCase() : undefined;
+        const fence = add('fence', token.content.trimEnd(), parent, { info });
+        if (frame.last?.kind !== 'item') frame.last = fence;
+      } else if (token.type === 'html_block') {
+        // Agents read what stands between tags, and some of them read comments.
+        const inner = token.content.replace(HTML_MARKS, '').replace(/^[ \t]+/gm, '');
+        read(withoutHtml, inner, offset + start, token.content.trimStart().startsWith('<!--'), introducer());
+      }
+    }
+  };
+  const body = file.text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
+  read(withHtml, body, 0, false);
+  return blocks;
+}
+
+export function frontMatterOf(file: InstructionFile): string {
+  return FRONT_MATTER.exec(file.text)?.[0].slice(3, -3) ?? '';
+}
+
+/** Markdown's inline text without its marks. Each code span stands as its index in backticks. */
+export function readInline(source: string): { prose: string; code: string[] } {
+  const code: string[] = [];
+  const parts = (withoutHtml.parseInline(source, {})[0]?.children ?? []).map(({ type, content }) => {
+    if (type === 'code_inline') return `\`${code.push(content.trim()) - 1}\``;
+    return type.endsWith('break') ? ' ' : content.replaceAll('`', "'");
+  });
+  const prose = parts.join('').replaceAll('**', '').replaceAll('’', "'").replace(/\s+/g, ' ').trim();
+  return { prose, code };
+}
+
+function isLeadIn(source: string): boolean {
+  return /[:：][*_]*$/.test(source.slice(-5)) || /^\W{0,4}\*\*[^*]+\*\*$/.test(source);
+}

@@ -1,0 +1,54 @@
+import { readInline } from './markdown.js';
+
+export interface Sentence {
+  /** Its Markdown, on one line. */
+  source: string;
+  /** Counted from 0 within its block. */
+  firstLine: number;
+  lastLine: number;
+  /** Without marks. Each code span stands as its index in `code`, in backticks. */
+  prose: string;
+  code: string[];
+}
+
+/** Wording is judged by a sentence's start, which bounds the work that any pattern can do. */
+const MAX_READ = 700;
+const UNBREAKABLE =
+  /``.{1,300}?``|`[^`]{1,1000}`|\b(?:e\.g|i\.e|etc|vs|cf)\.(?! [A-Z][a-z])|\([^()]{1,300}\)|（[^（）]{1,300}）/gs;
+const SENTENCE_END =
+  /(?<!^\W{0,3}\d{1,2})[.!?][*_"')]{0,3}\s+(?=[^a-z\s])|[。！？][*_]{0,2}\s*|(?<=[^\s,、，])[ ]{0,9}\n(?=[ ]{0,9}(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|[✅❌]|(?:Never|Always|Do not|Don't|Use|Run|Prefer|Avoid) ))/g;
+
+export function sentencesOf(source: string): Sentence[] {
+  const masked = source.replace(UNBREAKABLE, (span) => 'X'.repeat(span.length));
+  const ends = [...masked.matchAll(SENTENCE_END)].map((match) => match.index + match[0].length);
+  const sentences: Sentence[] = [];
+  let start = 0;
+  let line = 0;
+  for (const end of [...ends, source.length]) {
+    const text = source.slice(start, end);
+    if (text.trim() !== '')
+      sentences.push({ ...sentenceOf(text), firstLine: line, lastLine: line + breaksIn(text.trimEnd()) });
+    line += breaksIn(text);
+    start = end;
+  }
+  return sentences;
+}
+
+export function sentenceOf(text: string): Sentence {
+  const source = text.replace(/\s+/g, ' ').trim();
+  return { source, firstLine: 0, lastLine: 0, ...readInline(source.slice(0, MAX_READ)) };
+}
+
+/** The code spans that stand in this part of a sentence's prose. */
+export function codeIn(sentence: Sentence, part: string): string[] {
+  return [...part.matchAll(/`(\d+)`/g)].map(([, index]) => sentence.code[Number(index)]!);
+}
+
+/** This part of a sentence's prose with its code spans put back. */
+export function spelledOut(sentence: Sentence, part: string = sentence.prose): string {
+  return part.replace(/`(\d+)`/g, (_, index: string) => `\`${sentence.code[Number(index)]}\``);
+}
+
+function breaksIn(text: string): number {
+  return text.split('\n').length - 1;
+}

@@ -1,0 +1,20 @@
+import { chinese } from './chinese.js';
+import { english } from './english.js';
+import { japanese } from './japanese.js';
+import type { Force, Wording } from './types.js';
+
+const LANGUAGES: Wording[] = [japanese, chinese, english];
+
+export function forceOf(prose: string): Force {
+  const force = wordingOf(prose).forceOf(prose);
+  // An English sentence may quote a word of another script.
+  return force === 'none' && /^[a-z]+ [a-z]+ /i.test(prose) ? english.forceOf(prose) : force;
+}
+
+export function forbids(prose: string): boolean {
+  return /^\W{0,3}[❌🚫⛔✗]/u.test(prose) || wordingOf(prose).forbids(prose) || english.forbids(prose);
+}
+
+function wordingOf(prose: string): Wording {
+  return LANGUAGES.find((language) => language.fits(prose))!;
+}
