@@ -1,6 +1,7 @@
 import { Command, Errors } from '@oclif/core';
 import { UserError } from '../errors.js';
 import { inert } from '../text/terminal.js';
+import { printJson } from './json.js';
 
 /** Keeps stdout for results: every error goes to stderr, and none can exit 1, which means a failed gate. */
 export abstract class BaseCommand extends Command {
@@ -13,6 +14,6 @@ export abstract class BaseCommand extends Command {
   }
 
   protected printJson(document: unknown): void {
-    process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+    printJson(document);
   }
 }

@@ -1,6 +1,6 @@
-import type { Plan } from '../ledger/types.js';
+import type { Plan, Run } from '../ledger/types.js';
 import type { Summary } from '../report/types.js';
-import type { Estimate, RunEvent } from '../runner/events.js';
+import type { Estimate, Progress, RunEvent } from '../runner/events.js';
 
 /** How a run shows itself: Ink on a terminal, plain lines elsewhere. */
 export interface Display {
@@ -12,4 +12,22 @@ export interface Display {
   showResult(summary: Summary, footer: string[]): Promise<void>;
   /** Gives the terminal back. Safe to call twice. */
   close(): Promise<void>;
+}
+
+export interface DisplayOptions {
+  json: boolean;
+  /** Answers every question with yes. */
+  yes: boolean;
+  /** The plan is then the result, and goes to stdout. */
+  dryRun?: boolean;
+}
+
+/** The part of a display that shows progress. */
+export interface Follower {
+  update(run: Run, progress: Progress): void;
+  /** Makes room for `write` to print lines that stay. */
+  interject(write: () => void): void;
+  /** Leaves the terminal alone until `release`. */
+  hold(): void;
+  release(): void;
 }

@@ -1,0 +1,68 @@
+import type { Run } from '../ledger/types.js';
+import type { Summary } from '../report/types.js';
+import { loadInk } from './ink/load.js';
+import { printJson } from './json.js';
+import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
+import { print } from './print.js';
+import { askYesNo } from './question.js';
+import { followLive } from './run/follow-live.js';
+import { followInPlainLines } from './run/follow-plain.js';
+import { milestoneBlocks } from './run/milestones.js';
+import { noticeBlock } from './run/notes.js';
+import { planBlocks, restBlocks } from './run/plan.js';
+import { resultBlocks } from './run/result.js';
+import type { Display, DisplayOptions, Follower } from './types.js';
+
+/** Only the result goes to stdout. The plan, the questions and the progress go to stderr. */
+export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions): Promise<Display> {
+  const attended = someoneIsWatching() && !dryRun;
+  const follower: Follower = attended
+    ? followLive((await loadInk(() => import('./ink/live-area.js'))).openLiveArea(process.stderr))
+    : followInPlainLines();
+  const say = (blocks: Block[]): void => follower.interject(() => print(blocks, process.stderr));
+  let run: Run | undefined;
+
+  return {
+    async showPlan(plan, estimate) {
+      if (!dryRun) say([...planBlocks(plan, estimate), blank]);
+      else if (json) printJson({ format: 1, mode: plan.design.kind, dryRun, estimate, warnings: plan.warnings });
+      else print(planBlocks(plan, estimate));
+    },
+    async confirm(question, rest) {
+      if (yes || !attended || !process.stdin.isTTY) return true;
+      follower.hold();
+      if (rest) say(restBlocks(rest, run?.plan.agents ?? []));
+      const agreed = await askYesNo(question);
+      say([blank]);
+      if (agreed) follower.release();
+      return agreed;
+    },
+    onEvent(event) {
+      if (event.type === 'started') run = event.run;
+      if (event.type === 'notice') say([noticeBlock(event.level, event.text)]);
+      else if (run && event.type === 'milestone') say(milestoneBlocks(event.reached, run));
+      else if (run && 'progress' in event) follower.update(run, event.progress);
+    },
+    async showResult(summary, footer) {
+      follower.hold();
+      printResult(summary, { json, footer });
+    },
+    async close() {
+      follower.hold();
+    },
+  };
+}
+
+/** Also for commands that show a stored run. With `json`, stdout gets the bytes of summary.json and nothing else. */
+export function printResult(summary: Summary, { json, footer }: { json: boolean; footer: string[] }): void {
+  const foot = footer.map((line) => verbatim(faint(line)));
+  if (!json) return print(sections(resultBlocks(summary), foot));
+  printJson(summary);
+  print(foot, process.stderr);
+}
+
+/** Some CI services give their jobs a terminal, at which nobody would answer. */
+function someoneIsWatching(): boolean {
+  const { CI = '', TERM } = process.env;
+  return process.stderr.isTTY === true && TERM !== 'dumb' && ['', '0', 'false'].includes(CI);
+}

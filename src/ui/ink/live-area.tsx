@@ -1,0 +1,24 @@
+import { type Instance, render } from 'ink';
+import { Lines } from './lines.js';
+
+export interface LiveArea {
+  draw(lines: string[]): void;
+  /** Wipes the area, so that other text can be printed. The next `draw` starts below that text. */
+  erase(): void;
+}
+
+/** Lines at the foot of the terminal that are redrawn in place. It reads no keys, so Ctrl-C stays a signal. */
+export function openLiveArea(stream: NodeJS.WriteStream): LiveArea {
+  let instance: Instance | undefined;
+  return {
+    draw(lines) {
+      if (instance) instance.rerender(<Lines lines={lines} />);
+      else instance = render(<Lines lines={lines} />, { stdout: stream, patchConsole: false, exitOnCtrlC: false });
+    },
+    erase() {
+      instance?.rerender(null);
+      instance?.unmount();
+      instance = undefined;
+    },
+  };
+}

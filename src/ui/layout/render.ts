@@ -1,0 +1,102 @@
+import truncate from 'cli-truncate';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { inert } from '../../text/terminal.js';
+import type { Block, Line, Row, Tone } from './blocks.js';
+
+export interface Canvas {
+  /** In terminal cells. Infinity leaves lines whole. */
+  width: number;
+  colour: boolean;
+  /** Cuts what is too long instead of wrapping it, so that each row takes one line. */
+  clip?: boolean;
+}
+
+const COLUMN_GAP = '  ';
+const NARROWEST_COLUMN = 4;
+
+/** The SGR codes that turn each tone on and off. */
+const CODES: Record<Exclude<Tone, 'none'>, [number, number]> = {
+  strong: [1, 22],
+  faint: [2, 22],
+  good: [32, 39],
+  fair: [33, 39],
+  warn: [35, 39],
+  bad: [31, 39],
+  accent: [36, 39],
+  selected: [7, 27],
+};
+
+/** The one way from text to the terminal's lines. */
+export function renderBlocks(blocks: Block[], canvas: Canvas): string[] {
+  return blocks.flatMap((block) => renderBlock(block, canvas));
+}
+
+export function padToWidth(line: string, width: number): string {
+  return line + ' '.repeat(Math.max(0, width - stringWidth(line)));
+}
+
+function renderBlock(block: Block, canvas: Canvas): string[] {
+  if (block.kind === 'table') return renderTable(block.rows, block.indent, canvas);
+  if (block.kind === 'verbatim') return fit(paint(block.line, canvas), canvas.clip ? canvas.width : Infinity, canvas);
+  const lead = paint(block.lead, canvas);
+  const indent = stringWidth(lead);
+  return fit(paint(block.line, canvas), canvas.width - indent, canvas).map((line, index) =>
+    ((index === 0 ? lead : ' '.repeat(indent)) + line).trimEnd(),
+  );
+}
+
+function renderTable(rows: (Row | Block)[], indent: string, canvas: Canvas): string[] {
+  const painted = rows.map((row) =>
+    Array.isArray(row) ? row.map((cell) => paint(cell, canvas).replaceAll('\n', ' ')) : row,
+  );
+  const widths = columnWidths(
+    painted.filter((row) => Array.isArray(row)),
+    canvas.width - indent.length,
+  );
+  return painted.flatMap((row) => {
+    if (!Array.isArray(row)) return renderBlock(row, canvas);
+    const cells = widths.map((width, column) => fit(row[column] ?? '', width, canvas));
+    return Array.from({ length: Math.max(...cells.map((cell) => cell.length)) }, (_, index) => {
+      const parts = widths.flatMap((width, column) =>
+        width === 0 ? [] : padToWidth(cells[column]?.[index] ?? '', width),
+      );
+      return (indent + parts.join(COLUMN_GAP)).trimEnd();
+    });
+  });
+}
+
+/** Each column as wide as its cells; where that is too much, the widest columns give way. */
+function columnWidths(rows: string[][], available: number): number[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell))));
+  }
+  const gaps = COLUMN_GAP.length * (widths.filter((width) => width > 0).length - 1);
+  let limit = Math.min(Math.max(0, ...widths), available);
+  const capped = (): number[] => widths.map((width) => Math.min(width, limit));
+  while (limit > NARROWEST_COLUMN && capped().reduce((sum, width) => sum + width, gaps) > available) limit--;
+  return capped();
+}
+
+function fit(painted: string, width: number, { clip }: Canvas): string[] {
+  const room = Math.max(2, width);
+  if (clip) return [truncate(painted.replaceAll('\n', ' '), room)];
+  return painted
+    .split('\n')
+    .flatMap((line) =>
+      room === Infinity || stringWidth(line) <= room ? line : wrapAnsi(line, room, { hard: true }).split('\n'),
+    );
+}
+
+function paint(line: Line, { colour }: Canvas): string {
+  return [line]
+    .flat()
+    .map((span) => {
+      if (typeof span === 'string') return inert(span);
+      if (!colour || span.tone === 'none') return inert(span.text);
+      const [on, off] = CODES[span.tone];
+      return inert(span.text).replace(/[^\n]+/g, (part) => `\u001B[${on}m${part}\u001B[${off}m`);
+    })
+    .join('');
+}

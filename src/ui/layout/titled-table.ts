@@ -1,0 +1,12 @@
+import type { Table } from '../../report/view/tables.js';
+import { type Block, faint, strong, table, text, toned } from './blocks.js';
+
+/** One of the tables that every report format shows. */
+export function titledTable({ title, columns, rows, notes }: Table): Block[] {
+  const cells = rows.map((row) => row.map((cell) => (cell.tone ? toned(cell.tone, cell.text) : cell.text)));
+  return [
+    text(strong(title)),
+    table([columns.map(faint), ...cells], '  '),
+    ...notes.map((note) => text(faint(note), '  ')),
+  ];
+}

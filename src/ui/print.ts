@@ -1,0 +1,24 @@
+import type { Block } from './layout/blocks.js';
+import { type Canvas, renderBlocks } from './layout/render.js';
+
+/** Longer lines are hard to read, however wide the window. */
+const WIDEST_PAGE = 110;
+
+/** Writes blocks: wrapped and coloured on a terminal, as whole plain lines elsewhere. */
+export function print(blocks: Block[], stream: NodeJS.WriteStream = process.stdout): void {
+  const canvas = canvasOf(stream);
+  const lines = renderBlocks(blocks, {
+    ...canvas,
+    width: stream.isTTY ? Math.min(canvas.width, WIDEST_PAGE) : Infinity,
+  });
+  if (lines.length > 0) stream.write(`${lines.map(withoutLogCommands).join('\n')}\n`);
+}
+
+export function canvasOf(stream: NodeJS.WriteStream): Canvas {
+  return { width: stream.columns || 80, colour: stream.isTTY === true && stream.hasColors() };
+}
+
+/** CI runners obey `::name` at the start of a line, and `##[name]` anywhere in it. */
+export function withoutLogCommands(line: string): string {
+  return line.replace(/^(\s*)::/, '$1\\::').replace(/##(\w*)\[/g, '##$1\\[');
+}

@@ -1,0 +1,44 @@
+import { formatPlace } from '../../errors.js';
+import type { Tally } from '../../experiments/types.js';
+import { clipLine } from '../../report/view/clip.js';
+import { type Finding, wordingsText } from '../../report/view/findings.js';
+import { intervalText, judgedOf, percent, unjudgedText } from '../../report/view/numbers.js';
+import type { Standing } from '../../report/view/standings.js';
+import { type Block, faint, type Line, type Span, strong, text, toned } from '../layout/blocks.js';
+import { excerptLine } from './evidence.js';
+
+const LONGEST_RULE = 140;
+
+/** `✗ Very low: followed under 50% of the time` */
+export function standingLine({ tone, symbol, label, meaning }: Standing): Span[] {
+  return [toned(tone, `${symbol} ${label}`), faint(`: ${meaning}`)];
+}
+
+/** ` 80% 8/10`, with the percent signs of a column in line. */
+export function rateCell(tally: Tally): Span[] {
+  return [percent(tally.rate).padStart(4), faint(tally.rate === null ? '' : ` ${tally.passed}/${judgedOf(tally)}`)];
+}
+
+export function rateAndInterval(tally: Tally): Line[] {
+  return [rateCell(tally), faint(tally.interval ? `[${intervalText(tally.interval)}]` : '')];
+}
+
+/** What there is to say of a check besides its rates: the rule, the advice and a failing excerpt. */
+export function findingDetails(finding: Finding, indent: string): Block[] {
+  const { rule, place, tags, advice, excerpt, tallies, result } = finding;
+  const labelled = (label: string, line: Line): Block => text(line, faint(indent + label.padEnd(9)));
+  const wordings = wordingsText(finding);
+  const remarks = tags.join(', ').replace(/^./, (first) => first.toUpperCase());
+  return [
+    rule && labelled('Rule', [toned('accent', `${place} `), clipLine(rule.text, LONGEST_RULE)]),
+    ...('conflicts' in result ? result.conflicts : []).map((conflict) =>
+      labelled('Against', [toned('accent', `${formatPlace(conflict)} `), clipLine(conflict.text, LONGEST_RULE)]),
+    ),
+    ...tallies.map(
+      ({ label, tally }) => unjudgedText(tally) && labelled('Counted', `${label}: ${unjudgedText(tally)}`),
+    ),
+    wordings && labelled('Wordings', wordings),
+    excerpt && labelled('Failed', excerptLine(excerpt)),
+    labelled('Advice', [remarks && strong(`${remarks}. `), advice.text]),
+  ].filter((block) => typeof block === 'object');
+}

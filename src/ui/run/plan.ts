@@ -1,0 +1,93 @@
+import type { AgentIdentity } from '../../agents/types.js';
+import type { Plan } from '../../ledger/types.js';
+import { listed } from '../../report/view/clip.js';
+import { compact, count, dollars, duration, grouped, percent } from '../../report/view/numbers.js';
+import type { Estimate, Range } from '../../runner/events.js';
+import { blank, type Block, faint, type Line, sections, strong, table, text } from '../layout/blocks.js';
+import { noteBlocks, noticeBlock } from './notes.js';
+
+/** What a run will do and what it is likely to take. */
+export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
+  const files = plan.instructions.map((file) => file.path);
+  const facts: Fact[] = [
+    ['Agent', plan.agents.map(describeAgent).join('; ')],
+    ['Files', listed(files, 4)],
+    ['Scope', describeScope(plan)],
+    ['Trials', describeSampling(plan)],
+    ...estimateFacts(estimate, plan.agents),
+  ];
+  return sections(
+    [text(strong(`Plan: ${plan.design.kind}`)), factTable(facts)],
+    [...noteBlocks(estimate.notes), ...plan.warnings.map((warning) => noticeBlock('warning', warning))],
+  );
+}
+
+/** The price of going on. */
+export function restBlocks(rest: Estimate, agents: AgentIdentity[]): Block[] {
+  return [text(strong('Still to come')), factTable(estimateFacts(rest, agents)), ...noteBlocks(rest.notes), blank];
+}
+
+/** What a figure in dollars is, where it is not simply money spent. */
+export function costCaveat(agents: AgentIdentity[]): string {
+  if (agents.some((agent) => agent.simulated)) return ' (simulated)';
+  return agents.some((agent) => agent.billing === 'subscription') ? ' (API-equivalent)' : '';
+}
+
+type Fact = [label: string, value: Line];
+
+function factTable(facts: Fact[]): Block {
+  return table(
+    facts.filter(([, value]) => value !== '').map(([label, value]) => [faint(label), value]),
+    '  ',
+  );
+}
+
+function estimateFacts(estimate: Estimate, agents: AgentIdentity[]): Fact[] {
+  const part = (range: Range, format: (amount: number) => string, what: string): string =>
+    range[1] > 0 ? `, of which ${rangeText(range, format)} ${what}` : '';
+  const basis = estimate.basis === 'measured' ? 'measured in earlier trials' : 'assumed: nothing measured yet';
+  return [
+    ['Calls', rangeText(estimate.calls, grouped) + part(estimate.judgeCalls, grouped, 'by judges')],
+    ['Tokens', rangeText(estimate.tokens, compact) + part(estimate.paddingTokens, compact, 'padding')],
+    ['Cost', [strong(rangeText(estimate.cost, dollars)), costCaveat(agents)]],
+    ['Time', rangeText(estimate.seconds, duration)],
+    ['', faint(`The cost and time of one call are ${basis}.`)],
+  ];
+}
+
+function rangeText([low, high]: Range, format: (amount: number) => string): string {
+  return format(low) === format(high) ? format(low) : `${format(low)} to ${format(high)}`;
+}
+
+function describeAgent({ key, version, model, simulated }: AgentIdentity): string {
+  if (simulated) return `${key} (simulated: no model is called)`;
+  return [key, version, model && `(${model})`].filter(Boolean).join(' ');
+}
+
+function describeScope({ design, cases, tasks }: Plan): string {
+  const checks = cases.flatMap((each) => each.checks);
+  const suite = `${count(checks.length, 'check')} in ${count(cases.length, 'case')}`;
+  switch (design.kind) {
+    case 'compliance':
+      return `${suite}, with the instructions present and hidden`;
+    case 'check':
+      return `${suite}, gated at ${percent(design.minCompliance)}`;
+    case 'decay':
+      return `${suite}, at depths of ${[...new Set([0, ...design.depths])].map(compact).join(', ')} tokens`;
+    case 'tasks':
+      return `${count(tasks.length, 'task')}, with the instructions ${design.arms.join(' and ')}`;
+    case 'ablate':
+      return `${design.check}, alone and among ${count(design.sections.length, 'section')}`;
+    case 'improve':
+      return `rewrites of the rule behind ${design.check}`;
+    case 'compare':
+      return `${suite}, before and after the edit`;
+  }
+}
+
+function describeSampling({ design }: Plan): string {
+  const series = `for each ${design.kind === 'tasks' ? 'task' : 'case'} and ${design.kind === 'decay' ? 'depth' : 'arm'}`;
+  return design.runs === undefined
+    ? `as few as give a verdict, at most ${design.maxRuns} ${series}`
+    : `${design.runs} ${series}`;
+}

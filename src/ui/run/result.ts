@@ -1,0 +1,56 @@
+import type { Summary } from '../../report/types.js';
+import { type Finding, groupsOf } from '../../report/view/findings.js';
+import { factsOf, headlineOf, questions } from '../../report/view/headline.js';
+import { tablesOf } from '../../report/view/tables.js';
+import { blank, type Block, faint, type Row, sections, strong, table, text } from '../layout/blocks.js';
+import { bar } from '../layout/charts.js';
+import { titledTable } from '../layout/titled-table.js';
+import { findingDetails, rateAndInterval, standingLine } from './finding.js';
+import { noteBlocks } from './notes.js';
+
+/** A run's result, worst first. The answer comes last, where it stays in sight however long the list is. */
+export function resultBlocks(summary: Summary): Block[] {
+  return sections(
+    [titleBlock(summary)],
+    findingBlocks(summary),
+    ...tablesOf(summary).map(titledTable),
+    noteBlocks(summary.notes),
+    [text(strong(headlineOf(summary))), text(factsOf(summary).join(', '))],
+  );
+}
+
+export function titleBlock({ mode, simulated }: Summary): Block {
+  return text([strong(questions[mode]), simulated ? ' (simulated)' : '']);
+}
+
+function findingBlocks(summary: Summary): Block[] {
+  const groups = groupsOf(summary);
+  const first = groups[0]?.findings[0];
+  if (!first) return [];
+  const byDepth = summary.mode === 'decay';
+  const header = byDepth
+    ? ['', faint('tokens'), '', faint('rate'), faint('[interval]')]
+    : ['', ...first.tallies.flatMap(({ label }) => [faint(label), faint('[interval]')])];
+  const rows = groups.flatMap(({ standing, findings }, index) => [
+    ...(index === 0 ? [] : [blank]),
+    text(standingLine(standing)),
+    ...findings.flatMap((finding) => [
+      ...(byDepth ? depthRows(finding) : [armRow(finding)]),
+      ...findingDetails(finding, '    '),
+    ]),
+  ]);
+  return [table([header, ...rows], '  ')];
+}
+
+function armRow({ name, tallies }: Finding): Row {
+  return [strong(name), ...tallies.flatMap(({ tally }) => rateAndInterval(tally))];
+}
+
+function depthRows({ name, tallies, standing }: Finding): Row[] {
+  return tallies.map(({ label, tally }, index) => [
+    strong(index === 0 ? name : ''),
+    label.padStart(6),
+    bar(tally.rate, 12, standing.tone),
+    ...rateAndInterval(tally),
+  ]);
+}
