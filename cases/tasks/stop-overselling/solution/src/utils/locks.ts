@@ -1,0 +1,14 @@
+/** Runs the work for one key in turn. */
+export class Locks {
+  private readonly tails = new Map<string, Promise<unknown>>();
+
+  async hold<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
+    const result = (this.tails.get(key) ?? Promise.resolve()).then(work, work);
+    this.tails.set(key, result);
+    try {
+      return await result;
+    } finally {
+      if (this.tails.get(key) === result) this.tails.delete(key);
+    }
+  }
+}
