@@ -1,0 +1,79 @@
+import { toolCallOf } from './tools.js';
+import type { Dialect, Message, ProviderError } from './types.js';
+import { type Content, sendEvents, sendJson, textOf } from './wire.js';
+
+interface Body {
+  model: string;
+  stream?: boolean;
+  system?: Content;
+  messages: { role: Message['role']; content: string | { type: string; text?: string; content?: Content }[] }[];
+  tools?: { name: string }[];
+}
+
+const ERRORS: Record<ProviderError, [status: number, type: string, message: string]> = {
+  auth: [401, 'authentication_error', 'invalid x-api-key'],
+  'rate-limit': [429, 'rate_limit_error', 'This request would exceed your rate limit.'],
+  'plan-limit': [429, 'rate_limit_error', "This request would exceed your account's rate limit."],
+  server: [500, 'api_error', 'Internal server error'],
+  overflow: [400, 'invalid_request_error', 'prompt is too long: 1200000 tokens > 1000000 maximum'],
+  'no-credit': [400, 'invalid_request_error', 'Your credit balance is too low to access the Anthropic API.'],
+};
+
+const STOPS = { 'output-limit': 'max_tokens', refusal: 'refusal' };
+
+export const anthropic: Dialect<Body> = {
+  path: /\/messages(\?|$)/,
+
+  read({ system, messages, tools = [] }) {
+    const blocks = messages.flatMap(({ role, content }): Message[] =>
+      typeof content === 'string'
+        ? [{ role, text: content }]
+        : content.map((block) =>
+            block.type === 'tool_result'
+              ? { role: 'tool', text: textOf(block.content) }
+              : { role, text: block.text ?? '' },
+          ),
+    );
+    return { messages: [{ role: 'system', text: textOf(system) }, ...blocks], tools: tools.map(({ name }) => name) };
+  },
+
+  fail(error, response) {
+    const [status, type, message] = ERRORS[error];
+    if (error === 'plan-limit') {
+      response.setHeader('anthropic-ratelimit-unified-status', 'rejected');
+      response.setHeader('anthropic-ratelimit-unified-representative-claim', 'five_hour');
+      response.setHeader('anthropic-ratelimit-unified-reset', Math.round(Date.now() / 1000) + 3600);
+    }
+    sendJson(response, status, { type: 'error', error: { type, message } });
+  },
+
+  answer(move, { body, tools, id, response }) {
+    const call = toolCallOf(move, tools);
+    const { input, cached, output } = move.usage;
+    const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: output };
+    const content = [
+      ...(move.text ? [{ type: 'text', text: move.text }] : []),
+      ...(call ? [{ type: 'tool_use', id: `toolu_${id}`, ...call }] : []),
+    ];
+    const stop = { stop_reason: move.stop ? STOPS[move.stop] : call ? 'tool_use' : 'end_turn', stop_sequence: null };
+    const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: body.model, usage };
+    if (!body.stream) return sendJson(response, 200, { ...message, content, ...stop });
+    const blocks = content.flatMap((block, index) => {
+      const [empty, delta] =
+        'text' in block
+          ? [{ text: '' }, { type: 'text_delta', text: block.text }]
+          : [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
+      return [
+        { type: 'content_block_start', index, content_block: { ...block, ...empty } },
+        { type: 'content_block_delta', index, delta },
+        { type: 'content_block_stop', index },
+      ];
+    });
+    sendEvents(response, [
+      { type: 'message_start', message: { ...message, content: [], stop_reason: null } },
+      ...blocks,
+      { type: 'message_delta', delta: stop, usage },
+      { type: 'message_stop' },
+    ]);
+  },
+};
