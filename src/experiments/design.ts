@@ -2,8 +2,9 @@ import type { RuleLocation } from '../instructions/types.js';
 
 /** All that an experiment needs besides its cases and results. Plain JSON: plans store it. */
 export type Design = Sampling &
+  /** `gateMaxRuns` caps the present arm for the gate's need, where that is above `maxRuns`. */
   (
-    | { kind: 'compliance'; minCompliance?: number }
+    | { kind: 'compliance'; minCompliance?: number; gateMaxRuns?: number }
     | { kind: 'check'; minCompliance: number }
     | { kind: 'decay'; depths: number[]; maxDrop?: number }
     | { kind: 'tasks'; arms: string[] }
@@ -19,3 +20,10 @@ export interface Sampling {
   runs?: number;
   maxRuns: number;
 }
+
+export type DesignOf<Kind extends Design['kind']> = Extract<Design, { kind: Kind }>;
+
+/** The caps where the user sets none. `gate` is for `check`, and for `gateMaxRuns`. */
+export const DEFAULT_MAX_RUNS = { compliance: 30, gate: 300, decay: 30, maxDrop: 150, duel: 60 } as const;
+
+export const DEFAULT_TASK_RUNS = 3;

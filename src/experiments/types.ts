@@ -1,4 +1,19 @@
 import type { Outcome } from '../checks/types.js';
+import type { Bucket } from '../stats/bucket.js';
+import type { Gate } from '../stats/gate.js';
+import type { Case } from '../suite/types.js';
+import type { Design } from './design.js';
+
+export type { Bucket, Gate };
+
+export interface Experiment<D extends Design = Design> {
+  design: D;
+  agents: readonly string[];
+  cases: readonly Case[];
+  tasks: readonly string[];
+  /** By agent: the checks whose rule never reaches its model. */
+  undelivered: Readonly<Record<string, readonly string[]>>;
+}
 
 /** Trials that are repeats of one another. */
 export interface Series {
@@ -48,9 +63,7 @@ export interface Tally {
   interval: [number, number] | null;
 }
 
-export type Bucket = 'high' | 'medium' | 'low' | 'very-low';
 export type Effect = 'helps' | 'harms' | 'redundant' | 'none' | 'unprovoked' | 'unclear';
-export type Gate = 'pass' | 'fail' | 'unmeasured';
 
 export interface CheckVerdict {
   agent: string;
@@ -97,3 +110,12 @@ export interface CompareVerdict extends CheckVerdict {
   after: Tally;
   change: 'better' | 'worse' | 'unchanged' | 'unclear';
 }
+
+export interface TaskVerdict {
+  agent: string;
+  task: string;
+  arm: string;
+  tally: Tally;
+}
+
+export type Verdict = ComplianceVerdict | GateVerdict | DecayVerdict | TaskVerdict | AblateVerdict | CompareVerdict;

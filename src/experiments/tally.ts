@@ -1,0 +1,37 @@
+import { anytimeInterval, fixedInterval, type Interval } from '../stats/interval.js';
+import type { Count } from '../stats/count.js';
+import type { Sampling } from './design.js';
+import type { Tally, Trials } from './types.js';
+
+/** Counts every trial of one check or task. The default interval holds however the trials were stopped. */
+export function tallyOf(trials: Trials, id: string, intervalOf: (count: Count) => Interval = anytimeInterval): Tally {
+  const counts = { passed: 0, failed: 0, notExercised: 0, outage: 0 };
+  for (const list of [trials.ordered, trials.unordered]) {
+    for (const observation of list) counts[observation[id] ?? 'notExercised']++;
+  }
+  const { passed, failed, notExercised, outage: outages } = counts;
+  const judged = passed + failed;
+  const assigned = judged + notExercised + outages;
+  return {
+    assigned,
+    passed,
+    failed,
+    notExercised,
+    outages,
+    rate: judged ? passed / judged : null,
+    operationalRate: assigned ? passed / assigned : null,
+    interval: judged ? intervalOf(counts) : null,
+  };
+}
+
+/** With the narrower interval that a finished, fixed number of trials allows. */
+export function tallyUnder({ runs }: Sampling, trials: Trials, id: string, miss?: number): Tally {
+  return trials.ordered.length === runs
+    ? tallyOf(trials, id, (count) => fixedInterval(count, miss))
+    : tallyOf(trials, id);
+}
+
+/** No verdict rests on a check of which fewer than half the trials were judged. */
+export function isMeasured({ assigned, passed, failed }: Tally): boolean {
+  return assigned > 0 && 2 * (passed + failed) >= assigned;
+}

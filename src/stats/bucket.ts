@@ -1,0 +1,68 @@
+import { Boundary } from './boundary.js';
+import { judgedIn, rateOf, type Count } from './count.js';
+import type { Interval } from './interval.js';
+import { trialsWanted, type Decision, type Look } from './sequential.js';
+
+export type Bucket = 'high' | 'medium' | 'low' | 'very-low';
+
+/** Short of 5%, because the interval is cut to a settled bucket and may also miss on its other side. */
+const RISK = 0.045;
+/** How often a fixed-size interval may miss if it is to be cut to a settled bucket. */
+export const SETTLED_INTERVAL_MISS = 2 * (0.05 - RISK);
+
+const floors = [
+  { rate: 0.8, boundary: new Boundary({ side: 'above', rate: 0.8, risk: RISK, spread: 0.8 }) },
+  { rate: 0.6, boundary: new Boundary({ side: 'above', rate: 0.6, risk: RISK, spread: 3, from: 2 }) },
+  { rate: 0.4, boundary: new Boundary({ side: 'above', rate: 0.4, risk: RISK, spread: 4, from: 5 }) },
+];
+const ceilings = [
+  { rate: 0.6, boundary: new Boundary({ side: 'below', rate: 0.6, risk: RISK, spread: 3 }) },
+  { rate: 0.8, boundary: new Boundary({ side: 'below', rate: 0.8, risk: RISK, spread: 8, from: 6 }) },
+];
+
+/** `from` is the lowest observed rate of a bucket; `within` holds every true rate that is at most 10 points from it. */
+const BUCKETS: Record<Bucket, { from: number; within: Interval }> = {
+  high: { from: 0.9, within: [0.8, 1] },
+  medium: { from: 0.7, within: [0.6, 1] },
+  low: { from: 0.5, within: [0.4, 0.8] },
+  'very-low': { from: 0, within: [0, 0.6] },
+};
+
+/** Answers with the range that the true rate has been shown to lie in. Over once that settles the observed bucket. */
+export function settleBucket(looks: Iterable<Look>): Decision<Interval> {
+  const shown: Interval = [0, 1];
+  const wanted = trialsWanted(looks, (look) => {
+    const [floor, ceiling] = judgedIn(look) ? BUCKETS[bucketOf(look)].within : BUCKETS['very-low'].within;
+    let needed = 0;
+    for (const { rate, boundary } of floors) {
+      const distance = rate > shown[0] ? boundary.distance(look) : Infinity;
+      if (distance === 0) shown[0] = rate;
+      else if (rate === floor && rate > shown[0]) needed += distance;
+    }
+    for (const { rate, boundary } of ceilings) {
+      const distance = rate < shown[1] ? boundary.distance(look) : Infinity;
+      if (distance === 0) shown[1] = rate;
+      else if (rate === ceiling && rate < shown[1]) needed += distance;
+    }
+    return Math.min(needed, LOOK_AHEAD);
+  });
+  return { answer: shown, wanted };
+}
+
+/** The observed bucket may change, and another be settled sooner, so trials are asked for only this far ahead. */
+const LOOK_AHEAD = 4;
+
+export function bucketOf(count: Count): Bucket {
+  const rate = rateOf(count);
+  return (['high', 'medium', 'low'] as const).find((bucket) => rate >= BUCKETS[bucket].from) ?? 'very-low';
+}
+
+export function isSettled(bucket: Bucket, [low, high]: Interval): boolean {
+  const [floor, ceiling] = BUCKETS[bucket].within;
+  return low >= floor && high <= ceiling;
+}
+
+export function cutToBucket([low, high]: Interval, bucket: Bucket): Interval {
+  const [floor, ceiling] = BUCKETS[bucket].within;
+  return [Math.max(low, floor), Math.min(high, ceiling)];
+}

@@ -1,0 +1,57 @@
+import { chanceOf } from './binomial.js';
+import { judgedIn, rateOf, type Count } from './count.js';
+
+/** By how many standard errors A's rate less B's exceeds `gap` (Farrington and Manning's score). */
+export function gapScore(a: Count, b: Count, gap = 0): number {
+  const excess = rateOf(a) - rateOf(b) - gap;
+  if (!(Math.abs(excess) > 1e-12)) return 0;
+  const rateA = likeliestRate(a, b, gap);
+  const rateB = rateA - gap;
+  return excess / Math.sqrt((rateA * (1 - rateA)) / judgedIn(a) + (rateB * (1 - rateB)) / judgedIn(b));
+}
+
+/**
+ * The chance of a score this high where A's rate less B's is only `gap`, at the worst pair of such rates (Barnard's
+ * kind of exact test). Only for numbers of trials that were set beforehand.
+ */
+export function gapPValue(a: Count, b: Count, gap = 0): number {
+  const score = gapScore(a, b, gap);
+  if (score <= 0) return 1;
+  const [sizeA, sizeB] = [judgedIn(a), judgedIn(b)];
+  const countOf = (passed: number, size: number): Count => ({ passed, failed: size - passed });
+  // By B's passes: the fewest of A's that score as high.
+  const fewest: number[] = [];
+  for (let passedB = 0, passedA = 0; passedB <= sizeB; passedB++) {
+    while (passedA <= sizeA && gapScore(countOf(passedA, sizeA), countOf(passedB, sizeB), gap) < score - 1e-9)
+      passedA++;
+    fewest.push(passedA);
+  }
+  let worst = 0;
+  for (let step = 0; step <= GRID; step++) {
+    // Closer together near 0 and 1, where the chance changes fastest.
+    const place = Math.sin((step / GRID) * (Math.PI / 2)) ** 2 * (1 - Math.abs(gap));
+    const [rateA, rateB] = [Math.min(1, place + Math.max(gap, 0)), Math.min(1, place + Math.max(-gap, 0))];
+    let [chance, tailA, passedA] = [0, 0, sizeA];
+    for (let passedB = sizeB; passedB >= 0; passedB--) {
+      for (; passedA >= fewest[passedB]!; passedA--) tailA += chanceOf(countOf(passedA, sizeA), rateA);
+      if (tailA > 0) chance += tailA * chanceOf(countOf(passedB, sizeB), rateB);
+    }
+    worst = Math.max(worst, chance);
+  }
+  return worst;
+}
+
+const GRID = 60;
+
+/** A's likeliest rate given that it exceeds B's by `gap`: the root of a cubic. */
+function likeliestRate(a: Count, b: Count, gap: number): number {
+  if (gap === 0) return (a.passed + b.passed) / (judgedIn(a) + judgedIn(b));
+  const [rateA, rateB, ratio] = [rateOf(a), rateOf(b), judgedIn(b) / judgedIn(a)];
+  const square = -(1 + ratio + rateA + ratio * rateB + gap * (ratio + 2)) / (1 + ratio);
+  const linear = (gap * gap + gap * (2 * rateA + ratio + 1) + rateA + ratio * rateB) / (1 + ratio);
+  const constant = (-rateA * gap * (1 + gap)) / (1 + ratio);
+  const v = square ** 3 / 27 - (square * linear) / 6 + constant / 2;
+  const u = (v < 0 ? -1 : 1) * Math.sqrt(square ** 2 / 9 - linear / 3);
+  const angle = (Math.PI + Math.acos(Math.max(-1, Math.min(1, v / u ** 3)))) / 3;
+  return Math.max(0, gap, Math.min(1, 1 + gap, 2 * u * Math.cos(angle) - square / 3));
+}

@@ -1,0 +1,44 @@
+import { Boundary } from './boundary.js';
+import { rateOf } from './count.js';
+import { trialsWanted, type Decision, type Look } from './sequential.js';
+
+export type Gate = 'pass' | 'fail' | 'unmeasured';
+
+/** The two values that a gate tells apart: 10 points either side, or half the way to 0 or 1. */
+export function gateMargins(threshold: number): { lower: number; upper: number } {
+  return { lower: Math.max(threshold - 0.1, threshold / 2), upper: Math.min(threshold + 0.1, (1 + threshold) / 2) };
+}
+
+/** The chance that any of a sound suite's checks fails. The rest of 5% is for those left unmeasured at the cap. */
+export const SUITE_RISK = 0.04;
+
+/** `checks` is how many checks the whole gate holds: they share the risk of a false failure. */
+export function gateTest(threshold: number, checks: number): (looks: Iterable<Look>) => Decision<Gate> {
+  const { lower, upper } = gateMargins(threshold);
+  const risk = SUITE_RISK / checks;
+  const passing = new Boundary({ side: 'above', rate: lower, risk: 0.05, spread: spreadFor(upper, lower, 0.05) });
+  const failing = new Boundary({ side: 'below', rate: upper, risk, spread: spreadFor(1 - lower, 1 - upper, risk) });
+
+  return (looks) => {
+    let [aboveLower, belowUpper] = [false, false];
+    let answer: Gate = 'unmeasured';
+    const wanted = trialsWanted(looks, (look) => {
+      const toPass = aboveLower ? 0 : passing.distance(look);
+      const toFail = belowUpper ? 0 : failing.distance(look);
+      [aboveLower, belowUpper] = [toPass === 0, toFail === 0];
+      // Other checks of the case may keep the trials coming. A decision stands only while the rate agrees with it.
+      if (rateOf(look) >= threshold) answer = aboveLower ? 'pass' : 'unmeasured';
+      else if (belowUpper) answer = 'fail';
+      else answer = look.kind !== 'interim' && passing.distance(look) === 0 ? 'pass' : 'unmeasured';
+      return answer === 'unmeasured' ? Math.max(1, Math.min(toPass, toFail)) : 0;
+    });
+    return { answer, wanted };
+  };
+}
+
+/** How many contrary results a true claim typically meets before it is proved, by Wald's approximation. */
+function spreadFor(likely: number, boundary: number, risk: number): number {
+  const term = (p: number, q: number): number => (p === 0 ? 0 : p * Math.log(p / q));
+  const evidencePerTrial = term(likely, boundary) + term(1 - likely, 1 - boundary);
+  return Math.max(0.01, (0.5 * (1 - likely) * -Math.log(risk)) / evidencePerTrial);
+}
