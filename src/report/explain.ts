@@ -1,7 +1,7 @@
 import type { CheckVerdict } from '../experiments/types.js';
-import type { Run, TrialRecord } from '../ledger/types.js';
+import type { Plan, Run, TrialRecord } from '../ledger/types.js';
 import { withDenials, type AdviceContext } from './advice/context.js';
-import { indexTrials } from './trials.js';
+import { groupBy, indexTrials } from './trials.js';
 import type { Advice, Explained } from './types.js';
 import { clip } from './view/clip.js';
 
@@ -21,17 +21,21 @@ export function explain<Verdict extends CheckVerdict>(
     const { agent } = verdict;
     const check = checks.get(verdict.check)!;
     const trials = trialsFor(agent, verdict.case).filter(({ arm }) => !controlArms.has(arm));
-    const delivery = own(plan.delivery, agent);
+    const undelivered = whyUndelivered(plan, agent, check.id);
     const facts = {
       rule: own(plan.rules, check.id),
       type: check.type,
-      excerpt: failingExcerpt(trials, check.id),
+      excerpt: undelivered === undefined ? failingExcerpts(trials, check.id, 1)[0] : undefined,
       modelJudged: trials.some(({ results }) => results[check.id]?.modelJudged),
     };
-    const undelivered = delivery?.proven ? own(delivery.undelivered, check.id) : undefined;
     const context = { ...facts, agent, check, trials, undelivered, drafted: plan.drafted };
     return { ...verdict, ...facts, advice: withDenials(advise(verdict, context), context) };
   });
+}
+
+export function whyUndelivered(plan: Plan, agent: string, check: string): string | undefined {
+  const delivery = own(plan.delivery, agent);
+  return delivery?.proven ? own(delivery.undelivered, check) : undefined;
 }
 
 /** Ids are the user's, and may be `constructor`. */
@@ -39,11 +43,19 @@ export function own<Value>(record: Record<string, Value>, key: string): Value | 
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-/** From the deepest trial, and among those the first started, so that the order of finishing does not matter. */
-function failingExcerpt(trials: TrialRecord[], check: string): Explained['excerpt'] {
-  const [trial] = trials
-    .filter(({ results }) => results[check]?.outcome === 'failed' && results[check].excerpt)
+/** Distinct ones: from the deepest trials, and then the first started, so that the order of finishing does not matter. */
+export function failingExcerpts(
+  trials: TrialRecord[],
+  check: string,
+  most: number,
+): NonNullable<Explained['excerpt']>[] {
+  const failed = trials
+    .filter(
+      ({ arm, results }) => !controlArms.has(arm) && results[check]?.outcome === 'failed' && results[check].excerpt,
+    )
     .sort((a, b) => b.depth - a.depth || Number(b.arm === 'present') - Number(a.arm === 'present') || a.slot - b.slot);
-  const excerpt = trial?.results[check]?.excerpt;
-  return excerpt && { ...excerpt, text: clip(excerpt.text, 600), trial: trial.id };
+  return [...groupBy(failed, ({ results }) => results[check]!.excerpt!.text).values()].slice(0, most).map(([trial]) => {
+    const excerpt = trial!.results[check]!.excerpt!;
+    return { ...excerpt, text: clip(excerpt.text, 600), trial: trial!.id };
+  });
 }

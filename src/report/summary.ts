@@ -4,6 +4,7 @@ import type {
   ComplianceVerdict,
   DecayVerdict,
   GateVerdict,
+  TaskVerdict,
 } from '../experiments/types.js';
 import { studiesOfRun } from '../ledger/history.js';
 import { trialsOf } from '../ledger/read.js';
@@ -38,7 +39,7 @@ export function summarize(run: Run): Summary {
       return { format, mode: design.kind, ...head, results, byType: decayByType(results) };
     }
     case 'tasks':
-      return { format, mode: design.kind, ...head, ...taskResults(run, design.arms, stop !== null) };
+      return { format, mode: design.kind, ...head, ...taskResults(run, verdicts<TaskVerdict>(), stop !== null) };
     case 'ablate':
       return { format, mode: design.kind, ...head, results: explain(run, verdicts<AblateVerdict>(), ablateAdvice) };
     case 'improve':

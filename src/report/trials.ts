@@ -1,5 +1,5 @@
 import { tallyOf } from '../experiments/tally.js';
-import type { Observation, Tally } from '../experiments/types.js';
+import type { Tally } from '../experiments/types.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 
@@ -41,10 +41,7 @@ export function knownMean(values: readonly (number | null | undefined)[]): numbe
 }
 
 /** For one check. Without one, each trial counts for its own task. */
-export function tallyTrials(trials: TrialRecord[], check?: string): Tally {
-  const ordered = trials.map(({ results, subject }): Observation => {
-    const result = results[check ?? subject];
-    return result ? { any: result.outcome } : {};
-  });
-  return tallyOf({ ordered, unordered: [] }, 'any');
+export function tallyTrials(trials: TrialRecord[], check?: string, intervalOf?: Parameters<typeof tallyOf>[2]): Tally {
+  const ordered = trials.map(({ results, subject }) => ({ it: results[check ?? subject]?.outcome ?? 'notExercised' }));
+  return tallyOf({ ordered, unordered: [] }, 'it', intervalOf);
 }

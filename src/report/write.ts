@@ -1,9 +1,10 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Run } from '../ledger/types.js';
 import { summaryCsv, trialsCsv } from './formats/csv.js';
 import { junitOf } from './formats/junit.js';
 import { markdownOf } from './formats/markdown.js';
+import { summaryPage } from './page/summary-page.js';
+import { replaceFile } from './replace-file.js';
 import { summarize } from './summary.js';
 import type { Summary } from './types.js';
 
@@ -15,6 +16,7 @@ export const formats: Record<string, Format> = {
   'summary.csv': summaryCsv,
   'trials.csv': (_, run) => trialsCsv(run),
   'junit.xml': junitOf,
+  'summary.html': summaryPage,
 };
 
 /** Call it after the run is sealed: tasks are ranked only under a seal that holds. */
@@ -22,11 +24,4 @@ export async function writeReports(run: Run): Promise<Summary> {
   const summary = summarize(run);
   for (const [name, format] of Object.entries(formats)) replaceFile(join(run.folder, name), await format(summary, run));
   return summary;
-}
-
-/** Leaves no half-written file, and never writes through a link that came with someone else's run. */
-export function replaceFile(file: string, text: string): void {
-  const pending = `${file}.${process.pid}.part`;
-  writeFileSync(pending, text, { flag: 'wx' });
-  renameSync(pending, file);
 }

@@ -64,12 +64,12 @@ function measuredAdvice(
 }
 
 function reasonToKeep(
-  { settled }: ComplianceVerdict,
+  { settled, present, hidden }: ComplianceVerdict,
   { drafted }: AdviceContext,
   others: ComplianceVerdict[],
 ): string | undefined {
   if (!settled) return 'Keep it for now: this verdict is provisional.';
-  if (drafted) return 'Keep it until someone has reviewed this drafted check.';
+  if (drafted || present.passed + hidden.passed === 0) return 'Keep the rule until someone has reviewed its check.';
   const needy = others.find((other) => !other.settled || !['redundant', 'none'].includes(other.effect));
   return needy && `Keep it: ${needy.agent} may need it for ${needy.check}.`;
 }

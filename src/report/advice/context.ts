@@ -1,3 +1,4 @@
+import { isMeasured } from '../../experiments/tally.js';
 import type { Tally } from '../../experiments/types.js';
 import type { TrialRecord } from '../../ledger/types.js';
 import type { Check } from '../../suite/types.js';
@@ -33,7 +34,7 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
     return advice('undelivered', `Never delivered to ${agent}: ${sentence(undelivered)}`, fix);
   }
   if (tally.assigned === 0) return advice('not-run', 'The run ended before this check had a trial.');
-  if (judgedOf(tally) * 2 >= tally.assigned) return undefined;
+  if (isMeasured(tally)) return undefined;
 
   const outage = tally.outages > tally.notExercised;
   const reason = commonestReason(outage ? 'outage' : 'notExercised', context);
@@ -50,7 +51,7 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
 /** Puts first the doubt about a check that nothing has ever passed. */
 export function doubtingCheck(given: Advice, tallies: Tally[], { excerpt, check }: AdviceContext): Advice {
   const judged = tallies.filter((tally) => judgedOf(tally) > 0);
-  if (judged.length === 0 || judged.some(({ passed }) => passed > 0)) return given;
+  if (given.code === 'undelivered' || judged.length === 0 || judged.some(({ passed }) => passed > 0)) return given;
   const seen = excerpt?.text.trim() ? `"${clipLine(excerpt.text, 100)}"` : undefined;
   return advice(
     'never-passed',

@@ -1,3 +1,4 @@
+import { isMeasured } from '../../experiments/tally.js';
 import type { DecayVerdict } from '../../experiments/types.js';
 import type { Advice } from '../types.js';
 import { compact, percent } from '../view/numbers.js';
@@ -15,7 +16,7 @@ export function decayAdvice(verdict: DecayVerdict, context: AdviceContext): Advi
     return depths.some(({ passed }) => passed > 0) ? given : doubtingCheck(given, [shallow], context);
   }
 
-  const deepest = depths.findLast(({ rate }) => rate !== null) ?? shallow;
+  const deepest = depths.findLast(isMeasured) ?? shallow;
   const reach = `${compact(deepest.tokens)} tokens`;
   if (decays === false) return advice('holds', `No large drop found up to ${reach}. Leave it alone.`);
   if (decays === null) {

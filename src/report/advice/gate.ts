@@ -1,4 +1,5 @@
 import type { GateVerdict } from '../../experiments/types.js';
+import { bucketOf } from '../../stats/bucket.js';
 import type { Advice } from '../types.js';
 import { count, judgedOf, percent } from '../view/numbers.js';
 import { remedyFor } from './compliance.js';
@@ -13,7 +14,7 @@ export function gateAdvice({ gate, threshold, present, check }: GateVerdict, con
     'Allow more trials with `--budget`, `--max-calls` or `--max-runs`.',
   );
   if (gate === 'unmeasured') return doubtingCheck(whyUnmeasured(present, context) ?? tooLittle, [present], context);
-  const bucket = bucketOf(present.rate ?? 0);
+  const bucket = bucketOf(present);
   const remedy = remedyFor(bucket === 'high' ? 'medium' : bucket, check);
   return doubtingCheck(
     advice(remedy.code, `Below the gate at ${percent(threshold)}.`, remedy.text),

@@ -4,7 +4,7 @@ import { inertLine } from '../../text/terminal.js';
 export function plain(text: string): string {
   return inertLine(text)
     .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
-    .replace(/^[-+#=]|(?<=^\d+)[.)]/, '\\$&')
+    .replace(/^[-+#=]|(?<=^\d+)[.)](?= |$)/, '\\$&')
     .replace(/[@#](?=\w)|:(?=\/\/|[\w+-]+:|:)|(?<=www)\./gi, '$&&#8203;');
 }
 

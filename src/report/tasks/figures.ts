@@ -1,4 +1,5 @@
 import type { TrialRecord } from '../../ledger/types.js';
+import { fixedInterval } from '../../stats/interval.js';
 import type { PlannedTask } from '../../tasks/types.js';
 import { groupBy, knownMean, knownSum, tallyTrials } from '../trials.js';
 import type { TaskFigures } from '../types.js';
@@ -9,7 +10,8 @@ export function figuresOf(trials: TrialRecord[], tasks: PlannedTask[]): TaskFigu
   const overruns = judged.map((trial) => secondsOf(trial) - budgets.get(trial.subject)!).filter((over) => over >= 0);
   const repeated = [...groupBy(judged, ({ subject }) => subject).values()].filter((repeats) => repeats.length > 1);
   return {
-    tally: tallyTrials(trials),
+    // Tasks never stop on their results, so the narrower interval holds.
+    tally: tallyTrials(trials, undefined, fixedInterval),
     meanScore: knownMean(judged.map(({ task }) => task?.score)),
     testPassRate: knownMean(
       judged.map(({ task }) => (task?.tests?.total ? task.tests.passed / task.tests.total : null)),

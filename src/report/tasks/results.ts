@@ -1,6 +1,7 @@
+import type { TaskVerdict } from '../../experiments/types.js';
 import { ledgerProblems, trialFileProblems, type IntegrityCondition } from '../../ledger/integrity.js';
 import type { Run } from '../../ledger/types.js';
-import { groupBy, indexTrials, tallyTrials } from '../trials.js';
+import { groupBy, indexTrials } from '../trials.js';
 import type { Leaderboard, TaskResult } from '../types.js';
 import { leaderboardOf } from './leaderboard.js';
 
@@ -13,20 +14,17 @@ const breaches: Record<IntegrityCondition, string> = {
 
 export function taskResults(
   run: Run,
-  arms: string[],
+  verdicts: TaskVerdict[],
   stopped: boolean,
 ): { results: TaskResult[]; leaderboard: Leaderboard } {
   const trialsFor = indexTrials(run);
-  const results = run.plan.agents.flatMap(({ key: agent }) =>
-    run.plan.tasks.flatMap(({ id, level }) =>
-      arms.map((arm) => {
-        const records = trialsFor(agent, id).filter((trial) => trial.arm === arm);
-        const inOrder = records.sort((a, b) => a.slot - b.slot || a.attempt - b.attempt);
-        const trials = inOrder.flatMap(({ task }) => task ?? []);
-        return { agent, task: id, level, arm, tally: tallyTrials(records), trials };
-      }),
-    ),
-  );
+  const levels = new Map(run.plan.tasks.map(({ id, level }) => [id, level]));
+  const results = verdicts.map(({ agent, task, arm, tally }) => {
+    const records = trialsFor(agent, task).filter((trial) => trial.arm === arm);
+    const inOrder = records.sort((a, b) => a.slot - b.slot || a.attempt - b.attempt);
+    return { agent, task, level: levels.get(task)!, arm, tally, trials: inOrder.flatMap((trial) => trial.task ?? []) };
+  });
+  const arms = [...new Set(verdicts.map(({ arm }) => arm))];
   return { results, leaderboard: leaderboardOf(run, arms, whyUnranked(run, stopped)) };
 }
 

@@ -1,4 +1,5 @@
 import { formatPlace } from '../../errors.js';
+import { isMeasured } from '../../experiments/tally.js';
 import { gateOf } from '../exit-code.js';
 import { groupBy } from '../trials.js';
 import type { Explained, ExplainedResult, Summary } from '../types.js';
@@ -19,6 +20,8 @@ export interface Finding extends Explained {
   tallies: LabelledTally[];
   /** The tally that the verdict is about: with the file, after the edit, or at the deepest depth measured. */
   main: LabelledTally;
+  /** That tally's rate, unless no verdict can rest on it. */
+  rate: number | null;
   /** `AGENTS.md:12` */
   place: string | undefined;
   result: ExplainedResult;
@@ -35,7 +38,7 @@ export function findingsOf(summary: Summary): Finding[] {
   const results: ExplainedResult[] = summary.results;
   return results
     .map((result) => findingOf(result, summary))
-    .sort((a, b) => a.standing.order - b.standing.order || (a.main.tally.rate ?? 1) - (b.main.tally.rate ?? 1));
+    .sort((a, b) => a.standing.order - b.standing.order || (a.rate ?? 1) - (b.rate ?? 1));
 }
 
 export function groupsOf(summary: Summary): FindingGroup[] {
@@ -63,13 +66,15 @@ export function wordingsText({ result }: Finding): string {
 function findingOf(result: ExplainedResult, summary: Summary): Finding {
   const { agent, check, rule, type, advice, excerpt, modelJudged } = result;
   const tallies = talliesOf(result);
-  const deepest = 'depths' in result ? tallies.findLast(({ tally }) => tally.rate !== null) : undefined;
+  const deepest = 'depths' in result ? tallies.findLast(({ tally }) => isMeasured(tally)) : undefined;
+  const main = deepest ?? tallies['change' in result ? 1 : 0]!;
   return {
     ...{ agent, case: result.case, check, rule, type, advice, excerpt, modelJudged, tallies, result },
     name: summary.agents.length > 1 ? `${check} (${agent})` : check,
     standing: standingOf(result),
     tags: tagsOf(result),
-    main: deepest ?? tallies['change' in result ? 1 : 0]!,
+    main,
+    rate: advice.code !== 'undelivered' && isMeasured(main.tally) ? main.tally.rate : null,
     place: rule && formatPlace(rule),
   };
 }

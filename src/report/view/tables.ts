@@ -35,8 +35,8 @@ function ruleByAgent(summary: Summary): Table {
     ...summary.agents.map(({ key }): Cell => {
       const finding = group.find(({ agent }) => agent === key);
       if (!finding) return { text: missing };
-      const { standing, main, tags } = finding;
-      const rate = main.tally.rate === null ? '' : ` ${percent(main.tally.rate)}`;
+      const { standing, tags } = finding;
+      const rate = finding.rate === null ? '' : ` ${percent(finding.rate)}`;
       const text = `${standing.symbol}${rate} ${standing.label.toLowerCase()}${tags.includes('provisional') ? '*' : ''}`;
       return { text, tone: standing.tone };
     }),

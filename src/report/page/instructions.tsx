@@ -1,0 +1,132 @@
+/** @jsxImportSource preact */
+import type { JSX } from 'preact';
+import { patchBetween } from '../../instructions/edit.js';
+import { splitRules } from '../../instructions/rules.js';
+import type { InstructionFile } from '../../instructions/types.js';
+import { groupBy } from '../trials.js';
+import { clip } from '../view/clip.js';
+import { count, percent } from '../view/numbers.js';
+import { standings, type Tone } from '../view/standings.js';
+import { anchorOf } from './checks.js';
+import { Diff, Section, type PageProps } from './parts.js';
+
+interface Verdict {
+  file: string;
+  line: number;
+  endLine: number;
+  tone: Tone;
+  text: string;
+  anchor: string;
+}
+
+const mostCharacters = 200_000;
+const mostLines = 4000;
+
+/** The instruction files themselves, with each rule marked by its verdict. */
+export function Instructions(props: PageProps): JSX.Element | null {
+  const verdicts = groupBy(verdictsOf(props), ({ file }) => file);
+  const files = props.run.plan.instructions
+    .filter(({ text }) => text.trim() !== '')
+    .sort((a, b) => Number(verdicts.has(b.path)) - Number(verdicts.has(a.path)));
+  if (props.findings.length === 0 || files.length === 0) return null;
+  let room = mostCharacters;
+  const shown = files.flatMap((file) => {
+    const text = file.text.slice(0, Math.max(0, room)).split('\n', mostLines).join('\n');
+    room -= file.text.length + 20 * text.split('\n').length + 500;
+    return text === '' ? [] : [{ ...file, text, cut: text.length < file.text.length }];
+  });
+  return (
+    <Section
+      title="The instructions"
+      hint="Each rule with its verdict. A dotted edge marks a rule that no check in this run quotes."
+    >
+      {shown.map((file, index) => (
+        <Source file={file} verdicts={verdicts.get(file.path) ?? []} first={index === 0} />
+      ))}
+      {shown.length < files.length && (
+        <p class="soft">And {count(files.length - shown.length, 'more file')}, in plan.json.</p>
+      )}
+    </Section>
+  );
+}
+
+export function Edit({ run }: PageProps): JSX.Element | null {
+  const { before, after } = run.plan.arms;
+  const patch = before && patchBetween(before, after ?? run.plan.instructions);
+  return patch ? (
+    <Section title="The edit">
+      <Diff patch={patch} />
+    </Section>
+  ) : null;
+}
+
+/** Worst first, like the findings. */
+function verdictsOf({ findings }: PageProps): Verdict[] {
+  return findings.flatMap(({ rule, standing, rate, name, result }, index) => {
+    const anchor = anchorOf(index);
+    const verdict = `${standing.label.toLowerCase()}${rate === null ? '' : `, ${percent(rate)}`}`;
+    const own = rule ? [{ ...rule, anchor, tone: standing.tone, text: `${standing.symbol} ${name}: ${verdict}` }] : [];
+    const { tone, symbol } = standings.conflict;
+    const conflicts = 'conflicts' in result ? result.conflicts : [];
+    return [
+      ...own,
+      ...conflicts.map((place) => ({ ...place, anchor, tone, text: `${symbol} conflicts with ${name}` })),
+    ];
+  });
+}
+
+function Source({
+  file,
+  verdicts,
+  first,
+}: {
+  file: InstructionFile & { cut: boolean };
+  verdicts: Verdict[];
+  first: boolean;
+}): JSX.Element {
+  const tones = new Map<number, Tone>();
+  for (const { line, endLine, tone } of verdicts.toReversed())
+    for (let at = line; at <= endLine; at++) tones.set(at, tone);
+  const rules = splitRules([file]);
+  const untested = rules.filter(({ line, endLine }) => !linesOf(line, endLine).some((at) => tones.has(at)));
+  const dotted = new Set(untested.flatMap(({ line, endLine }) => linesOf(line, endLine)));
+  const untestedStarts = new Set(untested.map(({ line }) => line));
+  const starting = groupBy(verdicts, ({ line }) => line);
+  return (
+    <details class="card" open={first || verdicts.length > 0}>
+      <summary class="bar">
+        <b class="id">{file.path}</b> <small>{`${count(rules.length, 'rule')}, ${untested.length} untested`}</small>
+      </summary>
+      <div class="source">
+        {file.text
+          .trimEnd()
+          .split('\n')
+          .map((text, index) => {
+            const at = index + 1;
+            const here = starting.get(at)?.slice(0, 8);
+            return (
+              <div class={tones.has(at) ? `ruled ${tones.get(at)}` : dotted.has(at) ? 'untested' : undefined}>
+                <i>{at}</i>
+                <pre>{text}</pre>
+                {here && (
+                  <span class="verdicts">
+                    {here.map(({ anchor, tone, text }) => (
+                      <a class={tone} href={`#${anchor}`}>
+                        {clip(text, 100)}
+                      </a>
+                    ))}
+                  </span>
+                )}
+                {untestedStarts.has(at) && <small class="verdicts">untested</small>}
+              </div>
+            );
+          })}
+      </div>
+      {file.cut && <p class="bar soft">The rest is in plan.json.</p>}
+    </details>
+  );
+}
+
+function linesOf(first: number, last: number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+}

@@ -1,0 +1,52 @@
+/** @jsxImportSource preact */
+import type { Run } from '../../ledger/types.js';
+import { groupBy } from '../trials.js';
+import type { Summary } from '../types.js';
+import { findingsOf } from '../view/findings.js';
+import { factsOf, headlineOf, questions } from '../view/headline.js';
+import { moment } from '../view/numbers.js';
+import { documentOf } from './document.js';
+import { Notes, Pill } from './parts.js';
+import { sections } from './sections.js';
+
+export function summaryPage(summary: Summary, run: Run): string {
+  const { mode, simulated, createdAt } = summary;
+  const findings = findingsOf(summary);
+  const groups = [...groupBy(findings, ({ standing }) => standing)];
+  return documentOf(
+    { command: mode, date: moment(createdAt), simulated, question: questions[mode], headline: headlineOf(summary) },
+    <>
+      <p class="row facts soft">
+        {factsOf(summary).map((fact) => (
+          <span>{fact}</span>
+        ))}
+      </p>
+      {findings.length > 1 && (
+        <>
+          <div class="spread" aria-hidden="true">
+            {groups.map(([{ tone }, group]) => (
+              <i class={tone} style={`flex:${group.length}`} />
+            ))}
+          </div>
+          <p class="row">
+            {groups.map(([standing, group]) => (
+              <Pill standing={standing} times={group.length} />
+            ))}
+          </p>
+        </>
+      )}
+      <Notes notes={summary.notes} />
+    </>,
+    <>
+      <main>
+        {sections.map((Section) => (
+          <Section run={run} summary={summary} findings={findings} />
+        ))}
+      </main>
+      <footer class="soft">
+        Run {summary.run}, by agents-bench {run.plan.toolVersion}. A rate counts the trials that could be judged:
+        outages and trials with nothing to judge never pass or fail. A provisional verdict may change with more trials.
+      </footer>
+    </>,
+  );
+}

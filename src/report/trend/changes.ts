@@ -1,0 +1,39 @@
+import { patchBetween } from '../../instructions/patch.js';
+import type { InstructionFile } from '../../instructions/types.js';
+import { listed } from '../view/clip.js';
+import type { Conditions } from './measure.js';
+import type { Change, Subject } from './types.js';
+
+/** What differs between two runs that could move a rate. */
+export function changesBetween(before: Conditions, after: Conditions, kind: Subject['kind']): Change[] {
+  const changes: Change[] = [];
+  const paths = changedPaths(before.instructions, after.instructions);
+  if (paths.length > 0) {
+    changes.push({
+      what: 'instructions',
+      text: listed(paths),
+      patch: patchBetween(before.instructions, after.instructions),
+    });
+  }
+  const compare = (what: Change['what'], name: string, old: string | null, now: string | null): void => {
+    if (old !== now) changes.push({ what, text: `${name} (${old ?? 'unknown'} to ${now ?? 'unknown'})` });
+  };
+  compare('model', 'the model', before.model, after.model);
+  compare('version', "the agent's version", before.agent.version, after.agent.version);
+  if (before.agent.settingsHash !== after.agent.settingsHash)
+    changes.push({ what: 'settings', text: "the agent's settings" });
+  const definition = kind === 'task' ? 'task' : 'case';
+  if (before.definition !== after.definition) changes.push({ what: definition, text: `the ${definition}` });
+  if (before.code !== after.code) changes.push({ what: 'code', text: "the repo's code or history" });
+  return changes;
+}
+
+export function changesText(changes: Change[]): string {
+  if (changes.length > 0) return `What changed: ${changes.map(({ text }) => text).join('; ')}.`;
+  return 'Nothing that a run records has changed; the provider may have changed the model behind its name.';
+}
+
+function changedPaths(before: InstructionFile[], after: InstructionFile[]): string[] {
+  const [old, now] = [before, after].map((files) => new Map(files.map((file) => [file.path, file.link ?? file.text])));
+  return [...new Set([...old!.keys(), ...now!.keys()])].filter((path) => old!.get(path) !== now!.get(path));
+}

@@ -1,0 +1,80 @@
+import type { Trend, TrendSeries } from '../report/trend/types.js';
+import { count, rateText } from '../report/view/numbers.js';
+import {
+  dropsOf,
+  dropText,
+  namerOf,
+  trendHeadline,
+  trendNotes,
+  trendQuestion,
+  trendStanding,
+} from '../report/view/trend.js';
+import { type Block, faint, type Row, sections, strong, table, text, toned, verbatim } from './layout/blocks.js';
+import { curve } from './layout/charts.js';
+import { printJson } from './json.js';
+import { print } from './print.js';
+import { noteBlocks } from './run/notes.js';
+
+const RECENT_RUNS = 16;
+const MOST_DROPS = 10;
+const MOST_DIFF_LINES = 20;
+
+export function printTrend(trend: Trend, { json, page }: { json: boolean; page: string }): void {
+  if (!json) return print(trendBlocks(trend, page));
+  printJson(trend);
+  print(noteBlocks(trendNotes(trend)), process.stderr);
+}
+
+function trendBlocks(trend: Trend, page: string): Block[] {
+  const nameOf = namerOf(trend);
+  const drops = dropsOf(trend);
+  const header = ['', 'runs', 'recent', 'now', ''].map(faint);
+  return sections(
+    [text(strong(trendQuestion))],
+    [table([header, ...trend.series.map((series) => seriesRow(series, nameOf(series)))], '  ')],
+    ...drops
+      .slice(0, MOST_DROPS)
+      .map(({ series, drop, patch }) => [
+        text([toned('bad', '✗ '), strong(nameOf(series))]),
+        text(dropText(drop), '  '),
+        ...(patch ? diffBlocks(patch) : []),
+      ]),
+    drops.length > MOST_DROPS
+      ? [text(faint(`And ${count(drops.length - MOST_DROPS, 'earlier drop')} on the page.`))]
+      : [],
+    noteBlocks(trendNotes(trend)),
+    [text(strong(trendHeadline(trend))), verbatim(faint(`Page: ${page}`))],
+  );
+}
+
+function seriesRow(series: TrendSeries, name: string): Row {
+  const { tone, symbol, label } = trendStanding(series);
+  const recent = series.points.slice(-RECENT_RUNS);
+  const dropped = new Set(series.drops.map(({ to }) => to));
+  const columns = curve(
+    recent.map(({ tally }) => tally.rate),
+    'accent',
+  );
+  const marked = columns.map((column, index) =>
+    typeof column === 'object' && dropped.has(recent[index]!) ? toned('bad', column.text) : column,
+  );
+  return [
+    strong(name),
+    String(series.points.length),
+    marked,
+    rateText(recent.at(-1)!.tally),
+    toned(tone, `${symbol} ${label.toLowerCase()}`),
+  ];
+}
+
+function diffBlocks(patch: string): Block[] {
+  const lines = patch
+    .trimEnd()
+    .split('\n')
+    .filter((line) => !line.startsWith('diff '));
+  const shown = lines.slice(0, MOST_DIFF_LINES).map((line) => {
+    return text(toned(line.startsWith('+') ? 'good' : line.startsWith('-') ? 'bad' : 'faint', line), faint('  │ '));
+  });
+  const rest = lines.length - shown.length;
+  return rest > 0 ? [...shown, text(faint(`And ${count(rest, 'more line')} on the page.`), '  ')] : shown;
+}
