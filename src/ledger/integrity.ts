@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { UserError } from '../errors.js';
 import { sha256 } from '../text/hash.js';
 import { linkAfter, parseLine, wholeLines } from './chain.js';
 import { LEDGER_FILE, PLAN_FILE, SEAL_FILE, trialFolder } from './layout.js';
@@ -39,6 +40,12 @@ export function trialFileProblems(run: Run): IntegrityProblem[] {
     }),
   );
   return problems('seal', changed);
+}
+
+/** For whatever builds on a stored run. One that was killed has no seal, and is no less true for that. */
+export function refuseDamaged({ name, folder }: Run): void {
+  const [damage] = [...brokenLinks(folder), ...(readSealText(folder) === undefined ? [] : brokenSeal(folder))];
+  if (damage) throw new UserError(`Run ${name} is damaged: ${damage}`, `"agents-bench verify ${name}" tells more.`);
 }
 
 export function brokenLinks(folder: string): string[] {

@@ -62,3 +62,13 @@ export function readEvidence(run: Pick<Run, 'folder'>, record: TrialRecord): Evi
   const stored = JSON.parse(readTrialFile(run, record, 'evidence.json')) as Omit<Evidence, 'patch'>;
   return { ...stored, patch: readTrialFile(run, record, 'diff.patch') };
 }
+
+/** For reading other runs in passing, where a damaged one is no reason to stop. */
+export function unlessDamaged<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UserError || error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}

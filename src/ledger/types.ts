@@ -37,8 +37,10 @@ export interface Plan {
   environment: { sandbox: SandboxKind; share: string[]; prepare?: string; network: string[] | 'all' };
   /** `--timeout`, where it was given. It overrides a case's and a task's own. */
   timeoutSeconds?: number;
-  /** The limits that the run began with, where they were given. */
-  limits?: { budget?: number; maxCalls?: number };
+  /** Flags that the run began with and that `--resume` keeps, where they were given. */
+  flags?: { budget?: number; maxCalls?: number; model?: string };
+  /** Calls paid for before the first trial, such as those that proposed rewrites. They count in the run's. */
+  preparation?: { calls: number; cost: number | null };
   /** The cases were drafted for this run, and nobody has reviewed them. */
   drafted: boolean;
   /** Set where this run judges the trials of another again. */

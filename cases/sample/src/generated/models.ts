@@ -1,0 +1,9 @@
+export interface Book {
+  id: number;
+  title: string;
+}
+
+export interface User {
+  id: number;
+  name: string;
+}

@@ -1,0 +1,5 @@
+import { db } from '../db.ts';
+
+export function listBooks() {
+  return db.book.findMany();
+}

@@ -1,0 +1,40 @@
+import { Args } from '@oclif/core';
+import { runFlags, runOptionsOf, shareFlag } from '../ui/flags.js';
+import { RunCommand } from '../ui/run-command.js';
+
+export default class Check extends RunCommand {
+  static override summary = 'Gate a build on how often each rule is followed';
+  static override description =
+    'Runs only the present arm, and only as long as the gate needs. Given a stored run, it calls no agent. ' +
+    'Exits 0 when every check passes, 1 when one fails, and 3 when the evidence is too little to tell.';
+  static override examples = [
+    '<%= config.bin %> check --min-compliance 0.8 --budget 10',
+    '<%= config.bin %> check latest --min-compliance 90%',
+  ];
+  static override args = { run: Args.string({ description: "A stored run's name or path, or latest" }) };
+  static override flags = {
+    'min-compliance': shareFlag({ description: 'The threshold of checks that set no min_compliance', default: 0.8 }),
+    ...runFlags,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Check);
+    const options = runOptionsOf(flags);
+    if (args.run === undefined) {
+      const { checkMode } = await import('../modes/compliance.js');
+      return this.runMode(checkMode(flags['min-compliance']), options);
+    }
+    const [{ judgeStoredRun }, { printResult }] = await Promise.all([
+      import('../modes/stored-gate.js'),
+      import('../ui/display.js'),
+    ]);
+    const { summary, footer, exitCode } = await judgeStoredRun(
+      process.cwd(),
+      args.run,
+      flags['min-compliance'],
+      options,
+    );
+    printResult(summary, { json: options.json, footer });
+    process.exitCode = exitCode;
+  }
+}

@@ -1,0 +1,21 @@
+import { Args } from '@oclif/core';
+import { runFlags, runOptionsOf } from '../ui/flags.js';
+import { RunCommand } from '../ui/run-command.js';
+
+export default class Demo extends RunCommand {
+  static override summary = 'Try it on a sample repo, with no agent and at no cost';
+  static override description =
+    'Runs the real pipeline with a simulated agent, whose figures are made up. With --agent, a real agent does the work.';
+  static override examples = ['<%= config.bin %> demo', '<%= config.bin %> demo --agent claude --runs 3'];
+  static override args = {
+    mode: Args.string({ description: 'What to show', options: ['compliance'], default: 'compliance' }),
+  };
+  static override flags = runFlags;
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Demo);
+    const { DEMO_MODES, demoProject } = await import('../modes/demo.js');
+    const options = runOptionsOf(flags);
+    await this.runMode(await DEMO_MODES[args.mode]!(), options, await demoProject(process.cwd(), options));
+  }
+}

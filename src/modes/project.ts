@@ -1,0 +1,28 @@
+import { resolveAgents } from '../agents/resolve.js';
+import type { Agent } from '../agents/types.js';
+import { findRepoRoot } from '../instructions/repo.js';
+import { reportsFolderOf } from '../ledger/layout.js';
+import { loadConfig } from '../suite/config.js';
+import { detectSandbox } from '../workspace/sandbox.js';
+import type { SandboxKind } from '../workspace/types.js';
+import type { Project, RunOptions } from './mode.js';
+
+export async function openProject(cwd: string): Promise<Project> {
+  return projectAt(await findRepoRoot(cwd));
+}
+
+export async function projectAt(root: string): Promise<Project> {
+  return { root, reportsFolder: reportsFolderOf(root), config: await loadConfig(root) };
+}
+
+export async function chooseAgents(
+  { root, agentsRoot = root, config, simulatedAgents }: Project,
+  options: Pick<RunOptions, 'agents' | 'model' | 'sandbox'>,
+): Promise<{ agents: Agent[]; sandbox: SandboxKind }> {
+  if (simulatedAgents) return { agents: simulatedAgents, sandbox: 'none' };
+  const sandbox = options.sandbox ? await detectSandbox() : 'none';
+  return {
+    agents: await resolveAgents({ names: options.agents, model: options.model, config, root: agentsRoot, sandbox }),
+    sandbox,
+  };
+}

@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Agent } from '../agents/types.js';
+import { UserError } from '../errors.js';
+import { studiesOfRun } from '../ledger/history.js';
+import { brokenLinks } from '../ledger/integrity.js';
+import { LEDGER_FILE } from '../ledger/layout.js';
+import { runFoldersIn } from '../ledger/locate.js';
+import { lockRun, unlockRun } from '../ledger/lock.js';
+import { markLatest } from '../ledger/folder.js';
+import { readPlan, readRun, unlessDamaged } from '../ledger/read.js';
+import { readSealText } from '../ledger/seal.js';
+import type { Plan, Run } from '../ledger/types.js';
+import { LedgerWriter } from '../ledger/writer.js';
+import type { Limits } from '../runner/budget.js';
+import { estimateRun } from '../runner/estimate.js';
+import type { Cleanup } from './cleanup.js';
+import type { Mode, ReadyRun, RunOptions, Session } from './mode.js';
+import { chooseAgents } from './project.js';
+import { openStage } from './stage.js';
+
+const START_ANEW = 'Run without --resume to start a new run.';
+
+/** Opens the last unfinished run of this mode. Cases, instructions and code come from the run, not the checkout. */
+export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup): Promise<ReadyRun | undefined> {
+  const { project, options, display } = session;
+  const run = lastUnfinished(project.reportsFolder, mode.kind);
+  const { plan, folder } = run;
+  refuseOtherFlags(plan, options);
+  const { agents } = await chooseAgents(project, {
+    agents: plan.agents.map(({ key }) => key),
+    model: options.model ?? plan.flags?.model,
+    sandbox: plan.environment.sandbox !== 'none',
+  });
+  refuseOtherAgents(plan, agents);
+
+  const limits = limitsOf(run, options);
+  await display.showPlan(plan, estimateRun(run, { ...options, ...limits }, project.reportsFolder));
+  if (options.dryRun || !(await display.confirm(`Go on with run ${run.name}?`))) return undefined;
+
+  lockRun(folder);
+  let ledger: LedgerWriter | undefined = undefined;
+  cleanup.add(() => ledger ?? unlockRun(folder));
+  const stage = openStage(mode, session, { plan, folder, agents }, cleanup);
+  for (const key of Object.keys(plan.snapshots)) await stage.site.workspaces(key);
+  const source = await mode.trials(stage);
+  cleanup.add(() => source.close?.());
+
+  ledger = new LedgerWriter(folder);
+  markLatest(folder);
+  const abandonedCalls = ledger.discardUnfinished();
+  if (abandonedCalls > 0) {
+    const at = new Date().toISOString();
+    ledger.append({ type: 'stop', at, reason: 'interrupted', detail: 'The process was killed.', abandonedCalls });
+  }
+  return { ledger, source, executor: stage.site, limits };
+}
+
+function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {
+  for (const folder of runFoldersIn(reportsFolder).reverse()) {
+    const plan = unlessDamaged(() => readPlan(folder));
+    if (plan?.design.kind !== kind || plan.derivedFrom) continue;
+    const [damage] = brokenLinks(folder);
+    if (damage) throw new UserError(`The run is damaged: ${damage}`, START_ANEW, { file: join(folder, LEDGER_FILE) });
+    const run = readRun(folder);
+    const wantsMore = studiesOfRun(run).some(({ study, history }) =>
+      study.next(history).some((demand) => history(demand).ordered.length < demand.upTo),
+    );
+    if (wantsMore || !isWrittenUp(folder)) return run;
+  }
+  throw new UserError(`There is no unfinished ${kind} run to resume.`, START_ANEW);
+}
+
+/** A run can be killed between its last trial and its reports. */
+function isWrittenUp(folder: string): boolean {
+  return existsSync(join(folder, 'summary.json')) && readSealText(folder) !== undefined;
+}
+
+/** The run's own limits still hold, unless it has met them. */
+function limitsOf({ plan, records }: Run, { budget, maxCalls }: RunOptions): Limits {
+  const met = records.flatMap((record) =>
+    record.type === 'stop' && record.reason === 'budget' ? [record.detail] : [],
+  );
+  const kept = (flag: string, limit?: number): number | undefined =>
+    met.some((detail) => detail.includes(flag)) ? undefined : limit;
+  return {
+    budget: budget ?? kept('--budget', plan.flags?.budget),
+    maxCalls: maxCalls ?? kept('--max-calls', plan.flags?.maxCalls),
+  };
+}
+
+function refuseOtherFlags({ design, agents, seed, environment }: Plan, options: RunOptions): void {
+  const pairs = {
+    '--agent': [options.agents?.toSorted(), agents.map(({ key }) => key).sort()],
+    '--runs': [options.runs, design.runs ?? 'no value'],
+    '--max-runs': [options.maxRuns, design.maxRuns],
+    '--seed': [options.seed, seed],
+    '--no-sandbox': [options.sandbox ? undefined : 'none', environment.sandbox],
+  };
+  for (const [flag, [given, planned]] of Object.entries(pairs)) {
+    if (given === undefined || String(given) === String(planned)) continue;
+    throw new UserError(
+      `${flag} differs from the run's plan, which has ${String(planned)}.`,
+      `Leave it out. ${START_ANEW}`,
+    );
+  }
+}
+
+function refuseOtherAgents(plan: Plan, agents: readonly Agent[]): void {
+  for (const planned of plan.agents) {
+    const now = agents.find(({ identity }) => identity.key === planned.key)?.identity;
+    const changed = (['kind', 'version', 'model'] as const).find((part) => now?.[part] !== planned[part]);
+    if (!changed) continue;
+    throw new UserError(
+      `The run used ${planned.key} with ${changed} ${planned[changed] ?? 'unset'}; now it is ${now?.[changed] ?? 'unset'}.`,
+      `Trials of two ${changed}s cannot be counted together. Go back to that one. ${START_ANEW}`,
+    );
+  }
+}

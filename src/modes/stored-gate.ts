@@ -1,0 +1,64 @@
+import { UserError } from '../errors.js';
+import type { Design } from '../experiments/design.js';
+import { refuseDamaged } from '../ledger/integrity.js';
+import { locateRun, projectRoot } from '../ledger/locate.js';
+import { readRun, trialsOf } from '../ledger/read.js';
+import type { Plan } from '../ledger/types.js';
+import { exitCodeOf } from '../report/exit-code.js';
+import { summarize } from '../report/summary.js';
+import type { Summary } from '../report/types.js';
+import { loadCases } from '../suite/cases.js';
+import type { Case } from '../suite/types.js';
+import type { RunOptions } from './mode.js';
+import { refuseUnknown, select } from './suite.js';
+
+/** Holds the present arm of a stored run against a gate. It calls no agent and stores nothing. */
+export async function judgeStoredRun(
+  cwd: string,
+  wanted: string,
+  minCompliance: number,
+  options: Pick<RunOptions, 'agents' | 'cases' | 'checks'>,
+): Promise<{ summary: Summary; footer: string[]; exitCode: number }> {
+  const run = readRun(await locateRun(cwd, wanted));
+  refuseDamaged(run);
+  refuseUnfit(run.name, run.plan);
+  const agents = run.plan.agents.map((agent) => ({ id: agent.key, agent }));
+  refuseUnknown('agent', options.agents, agents);
+
+  const { runs, maxRuns, ...stored } = run.plan.design;
+  const cap = ('gateMaxRuns' in stored && stored.gateMaxRuns) || maxRuns;
+  const design: Design = { kind: 'check', minCompliance, runs, maxRuns: cap };
+  const plan: Plan = {
+    ...run.plan,
+    design,
+    agents: agents.filter(({ id }) => options.agents?.includes(id) ?? true).map(({ agent }) => agent),
+    cases: withThresholdsOf(await loadCases(await projectRoot(cwd)), select(run.plan.cases, options)),
+    derivedFrom: run.name,
+    preparation: undefined,
+  };
+  const records = trialsOf(run).map((record) => ({ ...record, calls: 0, cost: null }));
+  const summary = summarize({ ...run, plan, records });
+  return { summary, footer: [], exitCode: exitCodeOf(summary) };
+}
+
+function refuseUnfit(name: string, { design, drafted }: Plan): void {
+  const next = 'Name a run of compliance or check, or leave the name out to run the gate.';
+  if (!['compliance', 'check', 'decay'].includes(design.kind)) {
+    throw new UserError(`Run ${name} is a ${design.kind} run, which holds no rates for a gate.`, next);
+  }
+  if (drafted) {
+    throw new UserError(
+      `Run ${name} used cases that nobody has reviewed.`,
+      'Save them with "agents-bench init" first.',
+    );
+  }
+}
+
+/** A threshold is policy and not evidence, so today's counts. */
+function withThresholdsOf(today: Case[], stored: Case[]): Case[] {
+  const current = new Map(today.flatMap(({ checks }) => checks.map((check) => [check.id, check])));
+  return stored.map((entry) => ({
+    ...entry,
+    checks: entry.checks.map((check) => ({ ...check, minCompliance: (current.get(check.id) ?? check).minCompliance })),
+  }));
+}

@@ -1,0 +1,75 @@
+import type { Ending } from '../agents/types.js';
+import type { TrialRecord } from '../ledger/types.js';
+import { type OpenSlot, slotKey } from './schedule.js';
+
+const RETRY_DELAYS_MS = [1000, 3000];
+const LONGEST_PAUSE_MS = 60_000;
+/** About three minutes of waiting. */
+const MOST_PAUSES = 8;
+const MOST_OUTAGES_IN_A_ROW = 36;
+const SUCCESSES_TO_WIDEN = 5;
+
+export function isTransient(ending: Ending): boolean {
+  return ending.kind === 'outage' && ['rate-limit', 'provider', 'harness'].includes(ending.cause);
+}
+
+export function isFatal(ending: Ending): boolean {
+  return ending.kind === 'outage' && ['auth', 'plan-limit'].includes(ending.cause);
+}
+
+/** Answers outages: retries a slot later, halves concurrency, pauses on a rate limit, and gives up on a dead provider. */
+export class Backoff {
+  concurrency: number;
+  private readonly retries = new Map<string, { count: number; at: number }>();
+  private pausedUntil = 0;
+  private narrowedAt = 0;
+  private pauses = 0;
+  private outagesInARow = 0;
+  private successes = 0;
+
+  constructor(private readonly widest: number) {
+    this.concurrency = widest;
+  }
+
+  /** A fatal outage leaves its slot open too, for `--resume`. */
+  willRetry(slot: OpenSlot, ending: Ending): boolean {
+    return isFatal(ending) || (isTransient(ending) && this.retriesOf(slot) < RETRY_DELAYS_MS.length);
+  }
+
+  readyAt(slot: OpenSlot): number {
+    return Math.max(this.pausedUntil, (this.retries.size > 0 && this.retries.get(slotKey(slot))?.at) || 0);
+  }
+
+  get isHopeless(): boolean {
+    return this.pauses > MOST_PAUSES || this.outagesInARow >= MOST_OUTAGES_IN_A_ROW;
+  }
+
+  observe(record: TrialRecord): void {
+    if (isTransient(record.ending)) this.slowDown(record);
+    else if (record.ending.kind !== 'outage' && !record.reusedFrom) this.recover();
+  }
+
+  private slowDown(record: TrialRecord): void {
+    const now = Date.now();
+    const count = this.retriesOf(record);
+    this.retries.set(slotKey(record), { count: count + 1, at: now + (RETRY_DELAYS_MS[count] ?? 0) });
+    this.outagesInARow++;
+    this.successes = 0;
+    // Trials that were already running met the same trouble, which has been answered.
+    if (Date.parse(record.startedAt) <= this.narrowedAt) return;
+    this.narrowedAt = now;
+    this.concurrency = Math.ceil(this.concurrency / 2);
+    if (record.ending.kind === 'outage' && record.ending.cause === 'rate-limit') {
+      this.pausedUntil = now + Math.min(LONGEST_PAUSE_MS, 1000 * 2 ** this.pauses++);
+    }
+  }
+
+  private recover(): void {
+    this.outagesInARow = this.pauses = 0;
+    if (++this.successes % SUCCESSES_TO_WIDEN === 0) this.concurrency = Math.min(this.widest, this.concurrency + 1);
+  }
+
+  private retriesOf(slot: OpenSlot): number {
+    return this.retries.get(slotKey(slot))?.count ?? 0;
+  }
+}

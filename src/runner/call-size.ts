@@ -1,0 +1,53 @@
+import { quantile } from 'simple-statistics';
+import type { AgentIdentity } from '../agents/types.js';
+import { runFoldersIn } from '../ledger/locate.js';
+import { readRun, trialsOf, unlessDamaged } from '../ledger/read.js';
+import type { Run, TrialRecord } from '../ledger/types.js';
+import type { Range } from './events.js';
+import { ASSUMED, priceOf } from './prices.js';
+
+/** What one call takes, without padding. */
+export interface CallSize {
+  tokens: Range;
+  cost: Range;
+  seconds: Range;
+  measured: boolean;
+}
+
+const RECENT_RUNS = 5;
+const TYPICAL_CALL: CallSize = { tokens: [30_000, 300_000], cost: [0.1, 0.5], seconds: [60, 180], measured: false };
+const SIMULATED_CALL: CallSize = { tokens: [0, 0], cost: [0, 0], seconds: [0.1, 0.4], measured: false };
+
+/** Looks at this run's trials and those of the last few runs: the same case's where there are any, else the agent's. */
+export function callSizes(
+  run: Pick<Run, 'plan' | 'records'>,
+  reportsFolder?: string,
+): (agent: AgentIdentity, subject: string) => CallSize {
+  const earlier = (reportsFolder ? runFoldersIn(reportsFolder).slice(-RECENT_RUNS) : []).flatMap(
+    (folder) => unlessDamaged(() => readRun(folder)) ?? [],
+  );
+  return (agent, subject) => {
+    const trials = [run, ...earlier]
+      .filter(({ plan }) => plan.agents.some(({ key, model }) => key === agent.key && model === agent.model))
+      .flatMap(trialsOf)
+      .filter((trial) => trial.agent === agent.key && trial.depth === 0 && trial.ending.kind !== 'outage');
+    const alike = trials.filter((trial) => trial.subject === subject);
+    if (trials.length === 0) return agent.simulated ? SIMULATED_CALL : TYPICAL_CALL;
+    return sizeOf(alike.length > 0 ? alike : trials, agent);
+  };
+}
+
+function sizeOf(trials: TrialRecord[], agent: AgentIdentity): CallSize {
+  const unpriced = agent.kind === 'command' ? 0 : ASSUMED.perCall;
+  const range = (figure: (trial: TrialRecord) => number): Range => {
+    const values = trials.map(figure);
+    const mean = values.reduce((sum, value) => sum + value) / values.length;
+    return [Math.min(mean, quantile(values, 0.25)), Math.max(mean, quantile(values, 0.75))];
+  };
+  return {
+    tokens: range(({ usage }) => (usage.input ?? 0) + (usage.output ?? 0)),
+    cost: range((trial) => priceOf(trial) ?? unpriced),
+    seconds: range(({ wallMs }) => wallMs / 1000),
+    measured: true,
+  };
+}

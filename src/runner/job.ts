@@ -1,0 +1,68 @@
+import type { Turn } from '../agents/types.js';
+import type { CheckResult, Evidence } from '../checks/types.js';
+import type { Arm } from '../instructions/types.js';
+import type { Cell } from '../ledger/results.js';
+import type { Check } from '../suite/types.js';
+import type { TaskTrial } from '../tasks/types.js';
+
+/** One trial that an experiment asks for. */
+export interface TrialRequest extends Cell {
+  slot: number;
+  attempt: number;
+  number: number;
+  prompts?: readonly string[];
+}
+
+/** All that it takes to run one trial. Plain JSON with no secret in it, so that it can cross a queue. */
+export interface TrialJob {
+  agent: string;
+  /** A key of the plan's `snapshots`. */
+  snapshot: string;
+  arm: Arm;
+  /** As sent, padding and all. */
+  prompt: string;
+  /** The prompt without padding, and its place among the case's wordings. */
+  wording: { index: number; text: string };
+  history?: readonly Turn[];
+  filler?: string;
+  setup?: string;
+  cwd?: string;
+  timeoutMs: number;
+  trialNumber: number;
+  reach: 'provider' | 'internet';
+  checks: Check[];
+}
+
+/** What came of a job, with the agent's secrets taken out. */
+export interface TrialResult {
+  evidence: Evidence;
+  stdout: string;
+  stderr: string;
+  denied: string[];
+  wallMs: number;
+  results: Record<string, CheckResult>;
+  /** One entry for each agent run that was paid for: the trial's own, then a judge's. */
+  paid: Pick<Evidence, 'usage' | 'ending'>[];
+  judgeReply?: string;
+  task?: TaskTrial;
+  reusedFrom?: string;
+}
+
+/** Where jobs run: on this machine, or behind a queue. */
+export interface Executor {
+  /** Rejects only when `signal` aborts. */
+  perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult>;
+  close(): Promise<void>;
+}
+
+/** What a mode tells the runner about its trials. */
+export interface TrialSource {
+  jobFor(request: TrialRequest): TrialJob | Promise<TrialJob>;
+  /** Grading that must stay away from the agent, such as a task's hidden tests. It sees outages too. */
+  grade?(
+    request: TrialRequest,
+    result: TrialResult,
+    signal: AbortSignal,
+  ): Promise<Pick<TrialResult, 'results' | 'task'>>;
+  close?(): Promise<void>;
+}

@@ -1,0 +1,47 @@
+import type { Run } from '../ledger/types.js';
+import type { RunEvent } from './events.js';
+import type { OpenSlot, Schedule } from './schedule.js';
+
+const FIRST_ROUNDS = 5;
+
+interface Audience {
+  onEvent(event: RunEvent): void;
+  confirmRest?(): Promise<boolean>;
+}
+
+/** The two points at which an adaptive run shows what it has: after one trial of every case, and after five. */
+export class Milestones {
+  private ahead: 'first-look' | 'first-rounds' | undefined;
+
+  constructor(
+    private readonly run: Run,
+    private readonly schedule: Schedule,
+    private readonly audience: Audience,
+  ) {
+    const { kind, runs } = run.plan.design;
+    const isStaged = runs === undefined && ['compliance', 'check', 'decay'].includes(kind);
+    if (isStaged && schedule.wants(isEarly)) this.ahead = run.records.length === 0 ? 'first-look' : 'first-rounds';
+  }
+
+  holdsBack(slot: OpenSlot): boolean {
+    return this.ahead !== undefined && this.audience.confirmRest !== undefined && !isEarly(slot);
+  }
+
+  /** Announces what has been reached. False where the user would rather stop there. */
+  async pass(): Promise<boolean> {
+    if (this.ahead === 'first-look') {
+      if (this.schedule.wants(({ slot, arm, depth }) => slot === 0 && arm === 'present' && depth === 0)) return true;
+      if (this.run.records.length > 0) this.audience.onEvent({ type: 'milestone', reached: 'first-look' });
+      this.ahead = 'first-rounds';
+    }
+    if (!this.ahead || this.schedule.wants(isEarly)) return true;
+    this.ahead = undefined;
+    if (!this.schedule.wants()) return true;
+    this.audience.onEvent({ type: 'milestone', reached: 'first-rounds' });
+    return (await this.audience.confirmRest?.()) ?? true;
+  }
+}
+
+function isEarly({ slot }: OpenSlot): boolean {
+  return slot < FIRST_ROUNDS;
+}

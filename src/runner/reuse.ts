@@ -1,0 +1,96 @@
+import { dirname } from 'node:path';
+import type { Graders } from '../checks/types.js';
+import { brokenLinks } from '../ledger/integrity.js';
+import { runFoldersIn } from '../ledger/locate.js';
+import { readPlan, readRun, trialsOf, unlessDamaged } from '../ledger/read.js';
+import type { Run, TrialRecord } from '../ledger/types.js';
+import { sha256 } from '../text/hash.js';
+import type { TrialJob, TrialResult } from './job.js';
+import { gradeAgain, meaningOf, needsGrader, storedResult } from './stored.js';
+
+const KEEPS_FOR_MS = 7 * 24 * 60 * 60 * 1000;
+
+interface Candidate {
+  run: Pick<Run, 'name' | 'folder'>;
+  record: TrialRecord;
+}
+
+const NO_GRADERS: Graders = {
+  run: () => Promise.resolve({ code: null, output: '' }),
+  judge: () => Promise.resolve(null),
+};
+
+/** Hidden-arm trials of recent runs, each handed out at most once, in the order in which they started. */
+export class Reuse {
+  private readonly candidates = new Map<string, Candidate[]>();
+  /** By agent. An alias such as `sonnet` can move, so only the model that answers in this run counts. */
+  private readonly models = new Map<string, string | null>();
+
+  constructor(
+    private readonly run: Run,
+    fresh: boolean,
+  ) {
+    const own = trialsOf(run);
+    for (const record of own) this.observe(record);
+    if (fresh || !run.plan.agents.some(({ key }) => this.isReusable(key))) return;
+    const used = new Set(own.map(({ reusedFrom }) => reusedFrom));
+    for (const candidate of recentTrials(run)) {
+      const { inputKey = '', id } = candidate.record;
+      if (used.has(`${candidate.run.name}/${id}`)) continue;
+      this.candidates.set(inputKey, [...(this.candidates.get(inputKey) ?? []), candidate]);
+    }
+  }
+
+  /** A hash of all that the agent sees, and of the checks that cannot be tried again on evidence alone. */
+  keyOf(job: TrialJob): string | undefined {
+    if (job.arm.name !== 'hidden' || job.checks.length === 0 || !this.isReusable(job.agent)) return undefined;
+    const { agents, snapshots, environment } = this.run.plan;
+    const { prompt, history, setup, cwd, timeoutMs, reach } = job;
+    const agent = agents.find(({ key }) => key === job.agent);
+    const seen = [agent, snapshots[job.snapshot], environment, prompt, history, setup, cwd, timeoutMs, reach];
+    return sha256(JSON.stringify([...seen, job.checks.filter(needsGrader).map(meaningOf)]));
+  }
+
+  /** True while a trial of this run has yet to show which model answers. */
+  isUndecided({ agent, arm }: { agent: string; arm: string }): boolean {
+    return arm === 'hidden' && this.candidates.size > 0 && !this.models.has(agent);
+  }
+
+  observe(record: TrialRecord): void {
+    if (record.ending.kind === 'completed' && !record.reusedFrom) this.models.set(record.agent, this.modelOf(record));
+  }
+
+  async take(job: TrialJob, key: string): Promise<TrialResult | undefined> {
+    const model = this.models.get(job.agent);
+    const candidates = this.candidates.get(key) ?? [];
+    const index = model ? candidates.findIndex(({ record }) => this.modelOf(record) === model) : -1;
+    const [candidate] = index < 0 ? [] : candidates.splice(index, 1);
+    const stored = candidate && unlessDamaged(() => storedResult(candidate.run, candidate.record));
+    return stored && { ...stored, results: await gradeAgain(stored, job.checks, needsGrader, NO_GRADERS) };
+  }
+
+  private modelOf(record: TrialRecord): string | null {
+    return record.model ?? this.run.plan.agents.find(({ key }) => key === record.agent)?.model ?? null;
+  }
+
+  private isReusable(agentKey: string): boolean {
+    return this.run.plan.agents.some(({ key, kind, version }) => key === agentKey && kind !== 'command' && version);
+  }
+}
+
+function recentTrials(current: Run): Candidate[] {
+  const since = Date.now() - KEEPS_FOR_MS;
+  return runFoldersIn(dirname(current.folder))
+    .filter((folder) => folder !== current.folder)
+    .flatMap((folder) => unlessDamaged(() => reusableTrialsIn(folder, since)) ?? []);
+}
+
+function reusableTrialsIn(folder: string, since: number): Candidate[] {
+  if (Date.parse(readPlan(folder).createdAt) < since || brokenLinks(folder).length > 0) return [];
+  const { name, records } = readRun(folder);
+  return trialsOf({ records })
+    .filter(({ inputKey, reusedFrom }) => inputKey && !reusedFrom)
+    .filter(({ results }) => Object.values(results).every(({ outcome }) => outcome !== 'outage'))
+    .sort((a, b) => Number(a.id) - Number(b.id))
+    .map((record) => ({ run: { name, folder }, record }));
+}

@@ -1,0 +1,33 @@
+import type { Mode, Project, RunOptions } from '../modes/mode.js';
+import { BaseCommand } from './base-command.js';
+import type { Display } from './types.js';
+
+/** A command that calls agents. Its imports wait until it runs, so that `--help` stays quick. */
+export abstract class RunCommand extends BaseCommand {
+  protected async runMode(mode: Mode, options: RunOptions, project?: Project): Promise<void> {
+    await this.attend(options, async (display, signal) => {
+      const [{ runExperiment }, { openProject }] = await Promise.all([
+        import('../modes/session.js'),
+        import('../modes/project.js'),
+      ]);
+      return runExperiment(mode, { project: project ?? (await openProject(process.cwd())), options, display, signal });
+    });
+  }
+
+  /** Gives `work` a display and Ctrl-C, and exits with the code that it returns. */
+  protected async attend(
+    options: RunOptions,
+    work: (display: Display, signal: AbortSignal) => Promise<number>,
+  ): Promise<void> {
+    const [{ openDisplay }, { untilInterrupted }] = await Promise.all([
+      import('./display.js'),
+      import('../modes/interrupt.js'),
+    ]);
+    const display = await openDisplay(options);
+    try {
+      process.exitCode = await untilInterrupted((signal) => work(display, signal));
+    } finally {
+      await display.close();
+    }
+  }
+}
