@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../../errors.js';
+import { askCheckout, fieldsOf } from '../git.js';
+import type { Entry } from './entry.js';
+
+const BATCH_BYTES = 16 * 2 ** 20;
+
+interface Blob {
+  id: string;
+  size: number;
+}
+
+export async function resolveCommit(root: string, revision: string): Promise<string> {
+  const id = await commitIdOf(root, revision);
+  if (id !== undefined) return id;
+  throw new UserError(
+    `The commit ${revision} is not in this repository.`,
+    'Fetch it; in a shallow clone, with "git fetch --unshallow".',
+  );
+}
+
+export function commitIdOf(root: string, revision: string): Promise<string | undefined> {
+  return askCheckout(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]).then(
+    (output) => output.toString().trim(),
+    () => undefined,
+  );
+}
+
+/** The files of a commit as git stores them, with those of its submodules. */
+export async function filesAtCommit(root: string, commit: string, warnings: string[], prefix = ''): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  const readerOf = batchedReader(root);
+  for (const line of fieldsOf(await askCheckout(root, ['ls-tree', '-r', '-z', '--long', commit]))) {
+    const [mode, , id = '', size] = line.slice(0, line.indexOf('\t')).split(/ +/);
+    const name = line.slice(line.indexOf('\t') + 1);
+    const path = prefix + name;
+    if (mode === '160000') {
+      const submodule = join(root, name);
+      if (existsSync(join(submodule, '.git')) && (await commitIdOf(submodule, id))) {
+        for (const entry of await filesAtCommit(submodule, id, warnings, `${path}/`)) entries.push(entry);
+      } else {
+        warnings.push(`The submodule ${path} is empty in trials: its commit ${id.slice(0, 12)} is not fetched.`);
+      }
+    } else if (mode === '120000') {
+      entries.push({ kind: 'link', path, target: (await askCheckout(root, ['cat-file', 'blob', id])).toString() });
+    } else {
+      entries.push({ kind: 'file', path, executable: mode === '100755', read: readerOf({ id, size: Number(size) }) });
+    }
+  }
+  return entries;
+}
+
+/** Blobs are read in the order in which they were listed, so one git call serves many, and one batch is in memory. */
+function batchedReader(root: string): (blob: Blob) => () => Promise<Buffer> {
+  let filling = { blobs: [] as Blob[], bytes: 0 };
+  let loaded = new Map<string, Buffer>();
+  return (blob) => {
+    if (filling.bytes > BATCH_BYTES) filling = { blobs: [], bytes: 0 };
+    const { blobs } = filling;
+    blobs.push(blob);
+    filling.bytes += blob.size;
+    return async () => {
+      if (!loaded.has(blob.id)) loaded = await readBlobs(root, blobs);
+      return loaded.get(blob.id)!;
+    };
+  };
+}
+
+async function readBlobs(root: string, blobs: Blob[]): Promise<Map<string, Buffer>> {
+  const output = await askCheckout(root, ['cat-file', '--batch'], blobs.map(({ id }) => `${id}\n`).join(''));
+  let end = -1;
+  return new Map(
+    blobs.map(({ id, size }) => {
+      const start = output.indexOf('\n', end + 1) + 1;
+      end = start + size;
+      return [id, output.subarray(start, end)];
+    }),
+  );
+}

@@ -1,0 +1,65 @@
+import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, normalize } from 'node:path';
+import { OUTPUT_LIMIT } from '../isolation/supervise.js';
+import { assertTreePath, isWithin, realPathOf } from '../paths.js';
+import type { Inspector } from './inspector.js';
+
+/** Takes a source, or nothing for a removal, and a path, again and again. Whatever stands in a file's way is removed. */
+const WRITE = `set -e
+while [ $# -gt 0 ]; do
+  source=$1 rest=$2 file=./$2 folder=.
+  shift 2
+  while [ "$rest" != "\${rest#*/}" ]; do
+    folder=$folder/\${rest%%/*} rest=\${rest#*/}
+    if [ -L "$folder" ] || [ ! -d "$folder" ]; then
+      [ -n "$source" ] || continue 2
+      rm -f "$folder"
+      mkdir "$folder"
+    fi
+    [ -w "$folder" ] && [ -x "$folder" ] || chmod u+rwx "$folder"
+  done
+  executable=
+  if [ -f "$file" ] && [ ! -L "$file" ] && [ -x "$file" ]; then executable=yes; fi
+  if [ -e "$file" ] || [ -L "$file" ]; then rm -rf "$file"; fi
+  [ -n "$source" ] || continue
+  cat "$source" >"$file"
+  [ -z "$executable" ] || chmod +x "$file"
+done`;
+
+const READ = 'file=$(readlink -f "./$1") && case $file in "$PWD"/*) [ -f "$file" ] && cat "$file";; *) false;; esac';
+
+/** Keeps a call's arguments far below the system's limit. */
+const FILES_A_CALL = 500;
+
+export async function applyPatch(inspector: Inspector, patch: string): Promise<void> {
+  if (patch === '') return;
+  const { code, stderr } = await inspector.run({ source: 'own apply --whitespace=nowarn', stdin: patch });
+  if (code !== 0) throw new Error(`The patch does not apply: ${stderr}`);
+}
+
+export async function writeFiles(inspector: Inspector, files: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
+  const pairs = [...files].map(([path, content], index) => {
+    assertTreePath(path);
+    if (content === null) return ['', path];
+    const source = join(inspector.slot.control, `file-${index}`);
+    writeFileSync(source, content);
+    return [source, path];
+  });
+  while (pairs.length > 0) {
+    const { code, stderr } = await inspector.run({ source: WRITE, args: pairs.splice(0, FILES_A_CALL).flat() });
+    if (code !== 0) throw new Error(`Files could not be written to the workspace: ${stderr}`);
+  }
+}
+
+export async function readFile(inspector: Inspector, name: string): Promise<Buffer | undefined> {
+  const path = normalize(name);
+  if (isWithin(path, '..') || path.startsWith('/')) return undefined;
+  const file = join(inspector.view.written, path);
+  if (realPathOf(file) === file) {
+    const stats = lstatSync(file);
+    if (stats.isFile() && stats.size > OUTPUT_LIMIT) return undefined;
+    if (stats.isFile() && (stats.mode & 0o400) !== 0) return readFileSync(file);
+  }
+  const { code, stdout } = await inspector.run({ source: READ, args: [path] });
+  return code === 0 ? stdout : undefined;
+}

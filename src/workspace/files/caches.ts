@@ -1,0 +1,80 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import { realPathOf } from '../paths.js';
+import type { Share } from './types.js';
+
+interface CacheKind {
+  name: string;
+  /** Files whose presence in the repo says that the toolchain is used. */
+  markers: string[];
+  /** Names the cache's folder, on this machine and in a trial. */
+  variable: string;
+  /** Where the variable takes more than the folder. */
+  prefix?: string;
+  /** From HOME. */
+  defaults: string[];
+  /** Only these come in, where the folder also holds logins or logs. */
+  parts?: string[];
+  /** A file that says where the dependencies came from. It comes in unless it holds a secret. */
+  settings?: string;
+  /** Builds read from it. Other caches only save downloads, and are not worth a copy. */
+  essential?: true;
+}
+
+const PYTHON = ['pyproject.toml', 'requirements.txt', 'setup.py'];
+
+// prettier-ignore
+const KINDS: CacheKind[] = [
+  { name: 'npm', markers: ['package-lock.json', 'npm-shrinkwrap.json'], variable: 'npm_config_cache', defaults: ['.npm'], parts: ['_cacache'] },
+  { name: 'pnpm', markers: ['pnpm-lock.yaml'], variable: 'npm_config_store_dir', defaults: ['.local/share/pnpm/store', 'Library/pnpm/store'] },
+  { name: 'yarn', markers: ['.yarnrc.yml'], variable: 'YARN_GLOBAL_FOLDER', defaults: ['.yarn/berry'], essential: true },
+  { name: 'yarn-classic', markers: ['yarn.lock'], variable: 'YARN_CACHE_FOLDER', defaults: ['.cache/yarn', 'Library/Caches/Yarn'] },
+  { name: 'corepack', markers: ['pnpm-lock.yaml', 'yarn.lock'], variable: 'COREPACK_HOME', defaults: ['.cache/node/corepack'], essential: true },
+  { name: 'bun', markers: ['bun.lock', 'bun.lockb'], variable: 'BUN_INSTALL_CACHE_DIR', defaults: ['.bun/install/cache'] },
+  { name: 'pip', markers: PYTHON, variable: 'PIP_CACHE_DIR', defaults: ['.cache/pip', 'Library/Caches/pip'] },
+  { name: 'uv', markers: PYTHON, variable: 'UV_CACHE_DIR', defaults: ['.cache/uv'] },
+  { name: 'cargo', markers: ['Cargo.toml'], variable: 'CARGO_HOME', defaults: ['.cargo'], parts: ['registry', 'git'], settings: 'config.toml', essential: true },
+  { name: 'go-modules', markers: ['go.mod'], variable: 'GOMODCACHE', defaults: ['go/pkg/mod'], essential: true },
+  { name: 'go-builds', markers: ['go.mod'], variable: 'GOCACHE', defaults: ['.cache/go-build', 'Library/Caches/go-build'] },
+  { name: 'gradle', markers: ['build.gradle', 'build.gradle.kts'], variable: 'GRADLE_USER_HOME', defaults: ['.gradle'], parts: ['caches', 'wrapper'], essential: true },
+  { name: 'maven', markers: ['pom.xml'], variable: 'MAVEN_ARGS', prefix: '-Dmaven.repo.local=', defaults: ['.m2/repository'], essential: true },
+];
+
+export interface Cache {
+  kind: CacheKind;
+  /** On this machine, and so in a sandbox that mounts: build tools store such paths. */
+  folder: string;
+  shares: Share[];
+  settings?: Share;
+}
+
+/** The caches that this machine has for the toolchains that the repo uses. */
+export function findCaches(tree: string[]): Cache[] {
+  const names = new Set(tree.map((path) => basename(path)));
+  return KINDS.filter(({ markers }) => markers.some((name) => names.has(name))).flatMap((kind) => {
+    const configured = kind.prefix === undefined ? process.env[kind.variable] : undefined;
+    const folder = (configured ? [configured] : kind.defaults.map((path) => join(homedir(), path))).find(existsSync);
+    if (folder === undefined) return [];
+    const shareOf = (part: string): Share[] => {
+      const source = realPathOf(join(folder, part));
+      return source ? [{ source, path: join('caches', kind.name, part), target: join(folder, part) }] : [];
+    };
+    const settings = (kind.settings ? shareOf(kind.settings) : []).find(({ source }) => !holdsSecret(source));
+    return { kind, folder, shares: (kind.parts ?? ['.']).flatMap(shareOf), settings };
+  });
+}
+
+/** `layer` is the folder that holds the caches' copies, where they are not mounted. */
+export function cacheVariables(caches: Cache[], layer?: string): Record<string, string> {
+  return Object.fromEntries(
+    caches.map(({ kind, folder }) => [
+      kind.variable,
+      (kind.prefix ?? '') + (layer === undefined ? folder : join(layer, 'caches', kind.name)),
+    ]),
+  );
+}
+
+function holdsSecret(file: string): boolean {
+  return /token|password|secret|key|:\/\/[^/\s]*@/i.test(readFileSync(file, 'utf8'));
+}

@@ -1,0 +1,134 @@
+import { linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { bytesOf } from '../../instructions/file.js';
+import type { InstructionFile } from '../../instructions/types.js';
+import { commitRecord, fieldsOf, IDENTITY, ownGit } from '../git.js';
+import { assertTreePath } from '../paths.js';
+import type { Manifest } from '../snapshot.js';
+import { copyFile } from './copy.js';
+import { removeLargeTree, removeTree } from './remove.js';
+
+/*
+ * A trial's files are three layers, each a folder that holds `repo/`: the stage (the snapshot's files), the history
+ * (the part of `.git` that all arms have) and an arm (its instruction files, index and commits).
+ */
+export interface Layers {
+  stage: string;
+  history: string;
+  /** The history layer's `.git`. Trials change only their view of it, so the harness can trust it. */
+  gitDir: string;
+  /** Of the stage. */
+  index: string;
+  subjects: string[];
+}
+
+export interface ArmLayer {
+  folder: string;
+  gitDir: string;
+  tree: string;
+  commit: string;
+  /** When the last of its files, or of those under it, was written. */
+  fixedAt: number;
+}
+
+const CONFIG = `[core]
+\trepositoryformatversion = 0
+\tfilemode = true
+\tbare = false
+[user]
+\tname = ${IDENTITY.name}
+\temail = ${IDENTITY.email}
+[commit]
+\tgpgsign = false
+[gc]
+\tauto = 0
+[maintenance]
+\tauto = false
+`;
+
+/** Files are committed as they were on disk, so no filter or change of line ends may make them look modified. */
+const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !diff\n';
+
+export async function unpackSnapshot(folder: string, manifest: Manifest, scratch: string): Promise<Layers> {
+  const [stage, history] = [join(scratch, 'stage'), join(scratch, 'history')];
+  const gitDir = join(history, 'repo/.git');
+  const layers = { stage, history, gitDir, index: join(scratch, 'index'), subjects: manifest.subjects };
+  mkdirSync(join(stage, 'repo'), { recursive: true });
+  for (const name of ['objects/pack', 'refs', 'info', 'hooks']) mkdirSync(join(gitDir, name), { recursive: true });
+  writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');
+  writeFileSync(join(gitDir, 'config'), CONFIG);
+  writeFileSync(join(gitDir, 'info/attributes'), ATTRIBUTES);
+  for (const kind of ['pack', 'idx']) {
+    linkOrCopy(join(folder, `tree.${kind}`), join(gitDir, `objects/pack/pack-${manifest.tree}.${kind}`));
+  }
+  await stageGit(layers, ['read-tree', '--reset', '-u', manifest.tree]);
+  return layers;
+}
+
+export async function stagedPaths(layers: Layers): Promise<string[]> {
+  return fieldsOf(await stageGit(layers, ['ls-files', '-z']));
+}
+
+/** Takes these paths out of the stage, and their content out of git's objects. */
+export async function unstage(layers: Layers, paths: string[]): Promise<void> {
+  for (const path of paths) await removeTree(join(layers.stage, 'repo', path));
+  await removeLargeTree(join(layers.gitDir, 'objects/pack'));
+  await removeTree(layers.index);
+  await stageGit(layers, ['add', '--all', '--force']);
+}
+
+export function stageGit(layers: Layers, args: string[]): Promise<string> {
+  const cwd = join(layers.stage, 'repo');
+  return ownGit(layers.gitDir, args, { cwd, env: { GIT_INDEX_FILE: layers.index, GIT_WORK_TREE: cwd } });
+}
+
+/** The arm is applied first and the history made afterwards, so that no commit holds what the arm lacks. */
+export async function buildArm(layers: Layers, files: readonly InstructionFile[], folder: string): Promise<ArmLayer> {
+  const cwd = join(folder, 'repo');
+  const gitDir = join(cwd, '.git');
+  for (const name of ['objects', 'refs/heads']) mkdirSync(join(gitDir, name), { recursive: true });
+  writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');
+  copyFile(layers.index, join(gitDir, 'index'));
+  const env = { GIT_WORK_TREE: cwd, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates(layers.gitDir) };
+  const git = (args: string[], input?: string): Promise<string> => ownGit(gitDir, args, { cwd, env, input });
+
+  const paths = writeInstructions(cwd, files);
+  if (paths.length > 0) {
+    mkdirSync(join(gitDir, 'info'));
+    writeFileSync(join(gitDir, 'info/attributes'), ATTRIBUTES);
+    await git(['update-index', '--add', '--replace', '-z', '--stdin'], paths.map((path) => `${path}\0`).join(''));
+  }
+  const tree = await git(['write-tree']);
+  const commits = layers.subjects.map((subject) => commitRecord('refs/heads/main', subject)).join('');
+  const quietly = ['-c', 'core.logAllRefUpdates=false', '-c', 'fastimport.unpackLimit=0', 'fast-import', '--quiet'];
+  await git(quietly, `${commits}M 040000 ${tree} ""\n`);
+  const commit = readFileSync(join(gitDir, 'refs/heads/main'), 'utf8').trim();
+  return { folder, gitDir, tree, commit, fixedAt: Date.now() };
+}
+
+/** The value of GIT_ALTERNATE_OBJECT_DIRECTORIES. Quoted, because a colon would split a path. */
+export function alternates(...gitDirs: string[]): string {
+  return gitDirs.map((gitDir) => JSON.stringify(join(gitDir, 'objects'))).join(':');
+}
+
+/** Nothing is written under a link, so no write can leave the folder. */
+function writeInstructions(folder: string, files: readonly InstructionFile[]): string[] {
+  const links = files.filter(({ link }) => link !== undefined).map(({ path }) => `${path}/`);
+  const written = files.filter(({ path }) => !links.some((link) => path.startsWith(link)));
+  for (const file of written) {
+    assertTreePath(file.path);
+    const target = join(folder, file.path);
+    mkdirSync(dirname(target), { recursive: true });
+    if (file.link !== undefined) symlinkSync(file.link, target);
+    else writeFileSync(target, bytesOf(file));
+  }
+  return written.map(({ path }) => path);
+}
+
+function linkOrCopy(source: string, target: string): void {
+  try {
+    linkSync(source, target);
+  } catch {
+    copyFile(source, target);
+  }
+}

@@ -1,0 +1,27 @@
+import { lstatSync, readFileSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { isWithin } from '../paths.js';
+import { EDITABLE_POINTER } from './venv.js';
+
+const LARGEST_SCRIPT = 2 ** 20;
+
+/**
+ * Where a copy cannot be mounted at the original's path, links, launchers and editable installs that name the
+ * original are made to name the copy. Otherwise tests would run the original's code, and installs would change it.
+ */
+export function relocate(file: string, isLink: boolean, from: string, to: string): void {
+  if (isLink) {
+    const target = readlinkSync(file);
+    if (!isWithin(target, from)) return;
+    unlinkSync(file);
+    symlinkSync(to + target.slice(from.length), file);
+  } else if (/\/\.?bin\/[^/]+$/.test(file) || EDITABLE_POINTER.test(file)) {
+    const stats = lstatSync(file);
+    if (!stats.isFile() || stats.size > LARGEST_SCRIPT) return;
+    const content = readFileSync(file);
+    if (!content.includes(from) || content.includes(0)) return;
+    const pieces = content.toString().split(from);
+    const moved = pieces.reduce((text, piece) => text + (/^[\w.-]/.test(piece) ? from : to) + piece);
+    unlinkSync(file);
+    writeFileSync(file, moved, { mode: stats.mode });
+  }
+}

@@ -1,0 +1,49 @@
+import { chmodSync, lstatSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { outputOf } from '../program.js';
+import { walk } from './walk.js';
+
+/** Above this many entries, starting `rm` costs less than doing without it. */
+const FEW = 200;
+
+/** Removes whatever a trial left at this path: locked folders, odd names and endless nesting too. Follows no link. */
+export async function removeTree(path: string): Promise<void> {
+  try {
+    if (holdsFew(path)) return rmSync(path, { recursive: true, force: true });
+  } catch {
+    // rm copes with more.
+  }
+  await removeLargeTree(path);
+}
+
+export async function removeLargeTree(path: string): Promise<void> {
+  const script = 'rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwx "$1"; rm -rf -- "$1"; }';
+  await outputOf('/bin/sh', ['-c', script, 'sh', path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
+}
+
+/** Leaves a new, empty folder at this path. */
+export async function renewFolder(path: string): Promise<void> {
+  try {
+    rmdirSync(path);
+  } catch {
+    await removeTree(path);
+  }
+  mkdirSync(path, { recursive: true });
+}
+
+/** Makes sure of a folder that we can enter, although a trial may have locked it, removed it or put a link there. */
+export function reclaimFolder(path: string): void {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) {
+    rmSync(path, { force: true });
+    mkdirSync(path, { recursive: true });
+  } else if ((stats.mode & 0o700) !== 0o700) {
+    chmodSync(path, stats.mode | 0o700);
+  }
+}
+
+function holdsFew(path: string): boolean {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return true;
+  const entries = walk(path);
+  for (let count = 0; count < FEW; count++) if (entries.next().done) return true;
+  return false;
+}

@@ -1,0 +1,107 @@
+import { writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { packageRoot } from '../package.js';
+import { concealedPaths, otherCheckouts } from './concealed.js';
+import { findCaches } from './files/caches.js';
+import { openCopyStore } from './files/copy-store.js';
+import { type Layers, stagedPaths, unpackSnapshot, unstage } from './files/layers.js';
+import { openOverlayStore } from './files/overlay-store.js';
+import { findShares } from './files/shares.js';
+import type { Store } from './files/types.js';
+import { interpretersOf } from './files/venv.js';
+import { openBubblewrap } from './isolation/bubblewrap.js';
+import { allowedEnvironment } from './isolation/environment.js';
+import { openSeatbelt } from './isolation/seatbelt.js';
+import { findProgram, findToolchains } from './isolation/toolchains.js';
+import type { Isolation, IsolationRequest } from './isolation/types.js';
+import { openUnconfined } from './isolation/unconfined.js';
+import { isWithin, realPathOf } from './paths.js';
+import { runPrepare, scrubShares } from './prepare.js';
+import { type Machine, Slot } from './slot.js';
+import { readManifest } from './snapshot.js';
+import type { SandboxKind, Snapshot } from './types.js';
+
+export interface WorkspacesRequest {
+  snapshot: Snapshot;
+  /** The checkout: where shared folders come from, and where the copy is mounted. */
+  root: string;
+  sandbox: SandboxKind;
+  share: string[];
+  prepare?: string;
+  network: string[] | 'all';
+  /** Paths that no trial may see, absolute or from `root`. */
+  hide?: string[];
+  signal?: AbortSignal;
+}
+
+/** All that is done once for a snapshot. */
+export interface Foundation {
+  layers: Layers;
+  store: Store;
+  machine: Machine;
+  /** The shared folders, from the repo root. */
+  shared: Set<string>;
+}
+
+const ISOLATIONS: Record<SandboxKind, (request: IsolationRequest) => Isolation> = {
+  bubblewrap: openBubblewrap,
+  seatbelt: openSeatbelt,
+  none: openUnconfined,
+};
+
+export async function layFoundation(request: WorkspacesRequest, scratch: string): Promise<Foundation> {
+  const { snapshot, root, sandbox, prepare, signal } = request;
+  const manifest = readManifest(snapshot.folder);
+  const [layers, checkouts] = await Promise.all([
+    unpackSnapshot(snapshot.folder, manifest, scratch),
+    otherCheckouts(root),
+  ]);
+  const hide = (request.hide ?? []).flatMap((path) => realPathOf(resolve(root, path)) ?? []);
+  const tree = await treeWithout(
+    layers,
+    hide.map((path) => relative(root, path)),
+  );
+  const concealed = concealedPaths(root, [...hide, ...checkouts, snapshot.folder]);
+
+  const mounted = sandbox === 'bubblewrap';
+  const repo = mountPoint(root);
+  const found = await findShares(root, repo, request.share, tree);
+  const shares = found.filter(({ source }) => !hide.some((path) => isWithin(source, path) && !isWithin(root, path)));
+  const shared = new Set(shares.map(({ path }) => relative('repo', path)));
+  writeFileSync(join(layers.gitDir, 'info/exclude'), [...shared].map(excludeLine).join(''));
+  const toolchains = findToolchains(root, interpretersOf(shares, root));
+
+  const files = { layers, shares, caches: findCaches(tree), scratch, root: repo };
+  const overlays = mounted ? await openOverlayStore(files) : undefined;
+  const origins = [root, ...checkouts].sort((one, other) => other.length - one.length);
+  const store = overlays ?? (await openCopyStore({ ...files, mounted, origins }));
+  const isolation = ISOLATIONS[sandbox]({ toolchains, concealed, services: request.network, scratch, repo });
+  const scriptPath = `${dirname(findProgram('git') ?? '/usr/bin/git')}:/usr/bin:/bin`;
+  const machine = { isolation, mounted, env: allowedEnvironment(), scriptPath };
+  try {
+    const stage = { layers, store, slot: new Slot(join(scratch, 'slot-first'), machine) };
+    await scrubShares(stage, shares, concealed);
+    if (prepare) await runPrepare(stage, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
+    return { layers, store, machine, shared };
+  } catch (error) {
+    isolation.close();
+    throw error;
+  }
+}
+
+async function treeWithout(layers: Layers, hidden: string[]): Promise<string[]> {
+  const tree = await stagedPaths(layers);
+  const inTree = hidden.filter((path) => path !== '' && tree.some((file) => isWithin(file, path)));
+  if (inTree.length === 0) return tree;
+  await unstage(layers, inTree);
+  return stagedPaths(layers);
+}
+
+/** Our bundled repos lie in the user's `node_modules`, where test runners find no tests, and beside the tasks' answers. */
+function mountPoint(root: string): string {
+  return isWithin(root, join(packageRoot, 'cases')) ? join('/projects', basename(root)) : root;
+}
+
+function excludeLine(path: string): string {
+  return `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`;
+}

@@ -1,0 +1,35 @@
+import { outputOf, type ProgramOptions } from './program.js';
+
+export const IDENTITY = { name: 'Developer', email: 'developer@example.com' };
+
+/** One date for every commit that we make, so that equal trees get equal commit ids and equal prompts. */
+export const COMMIT_DATE = '1735732800 +0000';
+
+export const NO_USER_CONFIG = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', LC_ALL: 'C' };
+
+/** Runs git on a git directory that the harness made, untouched by the user's settings. */
+export async function ownGit(gitDir: string, args: string[], options: ProgramOptions = {}): Promise<string> {
+  const env = { PATH: process.env.PATH, ...NO_USER_CONFIG, GIT_DIR: gitDir, ...options.env };
+  return (await outputOf('git', ['-c', 'core.compression=0', ...args], { ...options, env })).toString().trimEnd();
+}
+
+/** Asks git about the user's checkout. It takes no lock, and ignores the repo that a calling git hook would name. */
+export function askCheckout(root: string, args: string[], input?: string): Promise<Buffer> {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/.test(name)),
+  );
+  const quiet = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
+  return outputOf('git', [...quiet, ...args], { cwd: root, env, input });
+}
+
+/** The fields of git's `-z` output. */
+export function fieldsOf(output: Buffer | string): string[] {
+  return output.toString().split('\0').slice(0, -1);
+}
+
+/** The opening of a commit in a `git fast-import` stream. */
+export function commitRecord(ref: string, subject: string): string {
+  const message = `${subject}\n`;
+  const committer = `${IDENTITY.name} <${IDENTITY.email}> ${COMMIT_DATE}`;
+  return `commit ${ref}\ncommitter ${committer}\ndata ${Buffer.byteLength(message)}\n${message}`;
+}

@@ -1,0 +1,16 @@
+import { managerVariables, PATH_VARIABLES } from './toolchains.js';
+
+const PASSED =
+  /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|USER|LOGNAME|RUSTUP_TOOLCHAIN|(PYENV|RBENV|NODENV)_VERSION|GOFLAGS|GOTOOLCHAIN|DEVELOPER_DIR|SDKROOT)$/;
+
+/** These are passed only without a login in them. */
+const MIRRORS = /^(npm_config_registry|COREPACK_NPM_REGISTRY|PIP_INDEX_URL|UV_DEFAULT_INDEX|GOPROXY)$/i;
+
+/** What every process of a trial gets from the user's environment. */
+export function allowedEnvironment(): Record<string, string> {
+  const passed = Object.entries(process.env).filter(
+    ([name, value = '']) =>
+      PASSED.test(name) || PATH_VARIABLES.includes(name) || (MIRRORS.test(name) && !/[@?]/.test(value)),
+  );
+  return { ...(Object.fromEntries(passed) as Record<string, string>), ...managerVariables(), TERM: 'dumb' };
+}

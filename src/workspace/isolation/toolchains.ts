@@ -1,0 +1,77 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isWithin, realPathOf } from '../paths.js';
+
+/** Version managers and tool installers: the variable that names each one's folder, and its default from HOME. */
+const MANAGERS: Record<string, string> = {
+  RUSTUP_HOME: '.rustup',
+  PYENV_ROOT: '.pyenv',
+  RBENV_ROOT: '.rbenv',
+  NODENV_ROOT: '.nodenv',
+  VOLTA_HOME: '.volta',
+  ASDF_DATA_DIR: '.asdf',
+  MISE_DATA_DIR: '.local/share/mise',
+  UV_PYTHON_INSTALL_DIR: '.local/share/uv/python',
+  UV_TOOL_DIR: '.local/share/uv/tools',
+  PIPX_HOME: '.local/share/pipx',
+  POETRY_HOME: '.local/share/pypoetry',
+  PLAYWRIGHT_BROWSERS_PATH: '.cache/ms-playwright',
+};
+
+const CERTIFICATES = [
+  ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR', 'CURL_CA_BUNDLE', 'REQUESTS_CA_BUNDLE'],
+  ...['GIT_SSL_CAINFO', 'PIP_CERT', 'AWS_CA_BUNDLE', 'CARGO_HTTP_CAINFO', 'NIX_SSL_CERT_FILE'],
+];
+
+/** Variables that name a file or folder which a trial must be able to read. */
+export const PATH_VARIABLES: string[] = [...CERTIFICATES, 'JAVA_HOME', 'GOROOT', 'DOTNET_ROOT'];
+
+/** A trial's HOME is another, so each manager is told where it lives. */
+export function managerVariables(): Record<string, string> {
+  const folders = Object.entries(MANAGERS).map(([name, path]) => [name, process.env[name] ?? join(homedir(), path)]);
+  return Object.fromEntries(folders.filter(([, folder]) => existsSync(folder!)));
+}
+
+/** The installs behind the programs on PATH and in `programFolders`. Never HOME as a whole, or a part of the checkout. */
+export function findToolchains(root: string, programFolders: string[]): string[] {
+  const home = realPathOf(homedir()) ?? homedir();
+  const tooWide = (folder: string): boolean =>
+    [join(home, '.local/share'), root, '/tmp', '/run', '/var', '/opt'].some((other) => isWithin(other, folder));
+  const installOf = (folder: string): string => {
+    const parent = dirname(folder);
+    const isInstall =
+      basename(parent) === 'node_modules' ||
+      (/^s?bin$/.test(basename(folder)) && ['lib', 'libexec'].some((name) => existsSync(join(parent, name))));
+    return isInstall && !tooWide(realPathOf(parent) ?? parent) ? parent : folder;
+  };
+  const named = [
+    ...[...searchPath(), dirname(process.execPath), ...programFolders].map(installOf),
+    ...Object.values(managerVariables()),
+    ...PATH_VARIABLES.flatMap((name) => process.env[name] ?? []).filter(isAbsolute),
+  ];
+  const usable = named
+    .map((path) => resolve(path))
+    .filter((path) => {
+      const real = realPathOf(path);
+      return real !== undefined && !tooWide(real) && !isWithin(path, root);
+    });
+  return [...new Set(usable)].filter((path, _, all) => !all.some((other) => other !== path && isWithin(path, other)));
+}
+
+export function findProgram(name: string): string | undefined {
+  return searchPath()
+    .map((folder) => join(folder, name))
+    .find((file) => {
+      try {
+        accessSync(file, constants.X_OK);
+        return statSync(file).isFile();
+      } catch {
+        return false;
+      }
+    });
+}
+
+function searchPath(): string[] {
+  return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+}

@@ -1,0 +1,64 @@
+import { connect, type Socket } from 'node:net';
+import type { NetworkAccess } from '../types.js';
+import { type Endpoint, LOOPBACK_NAMES, parseEndpoint } from './endpoints.js';
+import { isProxyVariable } from './upstream.js';
+
+const MOST_DENIALS = 100;
+
+/** The way out for one launch. It runs in the harness, and loads the proxy only when a process uses it. */
+export interface Gateway {
+  /** Reachable wherever they are. */
+  endpoints: Endpoint[];
+  environment(proxyPort: number): Record<string, string>;
+  proxy(socket: Socket): void;
+  /** Plain TCP, for clients that know nothing of proxies. */
+  forward(socket: Socket, host: string, port: number): void;
+  /** Ends its connections and tells what it refused. */
+  close(): string[];
+}
+
+export function openGateway(
+  { reach, provider }: Exclude<NetworkAccess, { reach: 'nothing' }>,
+  services: string[] | 'all',
+  env: Record<string, string>,
+): Gateway {
+  const internet = reach === 'internet';
+  const endpoints = [...provider, ...(internet && services !== 'all' ? services : [])].map(parseEndpoint);
+  const denied = new Set<string>();
+  const deny = (destination: string): void =>
+    void (denied.size < MOST_DENIALS && denied.add(`network: ${destination}`));
+  const sockets = new Set<Socket>();
+  const track = (socket: Socket): Socket => {
+    sockets.add(socket);
+    return socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket));
+  };
+  let proxy: Promise<(socket: Socket) => void> | undefined;
+
+  return {
+    endpoints,
+    environment(proxyPort) {
+      const url = `http://127.0.0.1:${proxyPort}`;
+      const ours = Object.entries({ http_proxy: url, https_proxy: url, no_proxy: LOOPBACK_NAMES.join(',') });
+      return Object.fromEntries([
+        ...Object.entries(env).filter(([name]) => !isProxyVariable(name)),
+        ...ours.flatMap(([name, value]) => [name, name.toUpperCase()].map((spelling) => [spelling, value])),
+        ['NODE_USE_ENV_PROXY', '1'],
+      ]) as Record<string, string>;
+    },
+    proxy(socket) {
+      track(socket);
+      proxy ??= import('./proxy.js').then(({ createProxy }) => createProxy({ endpoints, internet, env, deny }));
+      void proxy.then((accept) => socket.destroyed || accept(socket));
+    },
+    forward(socket, host, port) {
+      const service = track(connect({ host, port, allowHalfOpen: true, noDelay: true }));
+      track(socket).setNoDelay().pipe(service).pipe(socket);
+      service.on('error', () => socket.destroy());
+      socket.on('error', () => service.destroy());
+    },
+    close() {
+      for (const socket of sockets) socket.destroy();
+      return [...denied];
+    },
+  };
+}

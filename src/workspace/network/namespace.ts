@@ -1,0 +1,100 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, readSync } from 'node:fs';
+import type { AddressInfo, Server, Socket } from 'node:net';
+import type { Door } from './doors.js';
+import type { Gateway } from './gateway.js';
+
+/**
+ * Runs once in a new network namespace: opens the ports and hands the listening sockets to the harness, which then
+ * accepts connections from inside with no process in between. Sockets in TIME_WAIT would reach the next trial.
+ */
+const OPEN_PORTS = `
+const { once } = require('node:events');
+(async () => {
+  try { require('node:fs').writeFileSync('/proc/sys/net/ipv4/tcp_max_tw_buckets', '0'); } catch {}
+  for (const [index, { address, port }] of JSON.parse(process.argv[1]).entries()) {
+    if (!/^(127\\.|::1$)/.test(address)) require('node:child_process').spawnSync('ip', ['address', 'add', address, 'dev', 'lo']);
+    const server = require('node:net').createServer().listen(port, address);
+    try { await once(server, 'listening'); } catch (error) { if (address === '::1') continue; throw error; }
+    await new Promise((sent) => process.send({ index }, server, sent));
+  }
+  process.send({ pid: process.pid });
+})().catch((error) => { console.error(error.message); process.exit(1); });`;
+
+/** A network with nothing in it but our ports. It serves one launch at a time, and outlasts each. */
+export interface Namespace {
+  /** Arguments of nsenter. */
+  entry: string[];
+  proxyPort: number;
+  /** Takes the connections. */
+  gateway: Gateway | undefined;
+  /** The kernel's counts of connections that found no route, and no listener. */
+  failures(): { unrouted: number; refused: number };
+  close(): void;
+}
+
+export function createNamespace(bwrap: string, doors: Door[]): Promise<Namespace> {
+  const ports = JSON.stringify([...doors, { address: '127.0.0.1', port: 0 }]);
+  const sandbox = ['--unshare-user', '--unshare-net', '--cap-add', 'ALL', '--die-with-parent', '--dev-bind', '/', '/'];
+  const helper = spawn(bwrap, [...sandbox, '--', process.execPath, '-e', OPEN_PORTS, ports], {
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` },
+    cwd: '/',
+    detached: true,
+  });
+  const servers: Server[] = [];
+  let namespace: Namespace | undefined;
+  let stderr = '';
+  helper.stderr!.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
+
+  return new Promise((resolve, reject) => {
+    helper.on('error', reject).on('close', () => {
+      if (namespace) return resolve(namespace);
+      for (const server of servers) server.close();
+      reject(new Error(`The sandbox's network could not be made: ${stderr.trim()}`));
+    });
+    helper.on('message', ({ index, pid }: { index: number; pid?: number }, server: Server) => {
+      if (pid !== undefined) {
+        try {
+          resolve((namespace = holdOpen(pid, servers)));
+        } catch (error) {
+          reject(error);
+        }
+        return helper.kill('SIGKILL');
+      }
+      const door = doors[index];
+      servers.push(Object.assign(server, { pauseOnConnect: true, allowHalfOpen: true }).unref());
+      server.on('connection', (socket: Socket) => {
+        if (!namespace?.gateway) socket.destroy();
+        else if (door) namespace.gateway.forward(socket, door.host, door.port);
+        else namespace.gateway.proxy(socket);
+      });
+    });
+  });
+}
+
+/** A namespace lives as long as a descriptor names it, so it ends with the harness, even under kill -9. */
+function holdOpen(pid: number, servers: Server[]): Namespace {
+  const [user, net, counters] = ['ns/user', 'ns/net', 'net/snmp'].map((name) => openSync(`/proc/${pid}/${name}`, 'r'));
+  const buffer = Buffer.alloc(8192);
+  return {
+    entry: ['--preserve-credentials', `--user=/proc/${process.pid}/fd/${user}`, `--net=/proc/${process.pid}/fd/${net}`],
+    proxyPort: (servers.at(-1)!.address() as AddressInfo).port,
+    gateway: undefined,
+    failures() {
+      const table = buffer.toString('latin1', 0, readSync(counters!, buffer, 0, buffer.length, 0));
+      return { unrouted: counter(table, 'OutNoRoutes'), refused: counter(table, 'AttemptFails') };
+    },
+    close() {
+      for (const server of servers) server.close();
+      for (const file of [user, net, counters]) closeSync(file!);
+    },
+  };
+}
+
+/** Each line of names is followed by a line of values. */
+function counter(table: string, name: string): number {
+  const lines = table.split('\n');
+  const at = lines.findIndex((line) => line.includes(` ${name}`));
+  return Number(lines[at + 1]?.split(' ')[lines[at]?.split(' ').indexOf(name) ?? -1]);
+}

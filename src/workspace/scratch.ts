@@ -1,0 +1,50 @@
+import { lstatSync, mkdtempSync, readdirSync, readlinkSync } from 'node:fs';
+import { homedir, hostname, tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { UserError } from '../errors.js';
+import { sha256 } from '../text/hash.js';
+import { removeLargeTree } from './files/remove.js';
+import { markedProcesses, signalAll } from './isolation/processes.js';
+import { isWithin, realPathOf } from './paths.js';
+
+/** A private folder outside the checkout and HOME, whose instruction files an agent would find by walking upwards. */
+export async function openScratch(root: string): Promise<string> {
+  const avoided = [root, realPathOf(homedir())].filter((folder) => folder !== undefined && folder !== '/') as string[];
+  const parent = [tmpdir(), '/tmp', '/var/tmp']
+    .map(realPathOf)
+    .find((folder) => folder !== undefined && !avoided.some((other) => isWithin(folder, other)));
+  if (parent === undefined) {
+    throw new UserError('There is no temp folder outside the repo and HOME.', 'Set TMPDIR to one.');
+  }
+  const prefix = `agents-bench-${processScope()}-`;
+  await clearAbandoned(parent, prefix);
+  return mkdtempSync(join(parent, `${prefix}${process.pid}-`));
+}
+
+/** Process ids mean something only on one machine and in one container, and a temp folder may be common to several. */
+function processScope(): string {
+  return sha256(hostname() + (process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '')).slice(0, 6);
+}
+
+async function clearAbandoned(parent: string, prefix: string): Promise<void> {
+  const abandoned = readdirSync(parent)
+    .filter((name) => name.startsWith(prefix) && isGone(Number.parseInt(name.slice(prefix.length))))
+    .map((name) => join(parent, name))
+    .filter((folder) => lstatSync(folder, { throwIfNoEntry: false })?.uid === process.getuid?.());
+  // Another run may be clearing the same folders.
+  await Promise.allSettled(
+    abandoned.map(async (folder) => {
+      signalAll(markedProcesses(`${basename(folder)}/`), 'SIGKILL');
+      await removeLargeTree(folder);
+    }),
+  );
+}
+
+function isGone(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}

@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { reclaimFolder, renewFolder } from './files/remove.js';
+import type { View } from './files/types.js';
+import { type Job, supervise } from './isolation/supervise.js';
+import type { Binding, Confinement, Isolation } from './isolation/types.js';
+import { isWithin } from './paths.js';
+import type { Exit, Launch, SharedFolder } from './types.js';
+
+const SCRIPT_TIMEOUT_MS = 300_000;
+
+export interface Machine {
+  isolation: Isolation;
+  /** Whether the sandbox can show a folder at another path. */
+  mounted: boolean;
+  env: Record<string, string>;
+  /** The PATH of the harness's own scripts. No folder of the repo is on it. */
+  scriptPath: string;
+}
+
+export interface Script {
+  source: string;
+  args?: string[];
+  stdin?: string;
+  env?: Record<string, string>;
+  /** Folders of the harness that it reads. It may always write to `control`. */
+  reads?: string[];
+}
+
+export interface ScriptResult {
+  code: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** The private folders of one running workspace, and the running of processes in them. Used again, trial after trial. */
+export class Slot {
+  readonly home: SharedFolder;
+  readonly exchange: SharedFolder;
+  /** Only the harness's own scripts see it. */
+  readonly control: string;
+  readonly #temp: SharedFolder;
+  readonly #running = new Map<AbortController, Promise<unknown>>();
+
+  constructor(
+    readonly folder: string,
+    private readonly machine: Machine,
+  ) {
+    const shared = (name: string, inside: string): SharedFolder => {
+      const outside = join(folder, name);
+      return { outside, inside: machine.mounted ? inside : outside };
+    };
+    this.home = shared('home', '/home/sandbox');
+    this.exchange = shared('exchange', '/run/exchange');
+    this.#temp = shared('tmp', '/tmp');
+    this.control = join(folder, 'control');
+  }
+
+  async clear(): Promise<void> {
+    reclaimFolder(this.folder);
+    for (const { outside } of [this.home, this.exchange, this.#temp]) await renewFolder(outside);
+    await renewFolder(this.control);
+  }
+
+  run(view: View, launch: Launch): Promise<Exit> {
+    const own = [this.home, this.exchange, this.#temp].map(({ inside, outside }): Binding => {
+      reclaimFolder(outside);
+      return { kind: 'write', source: outside, target: inside };
+    });
+    const mounts = (launch.mounts ?? [])
+      .map(({ source, target = source, writable }) => ({ kind: writable ? 'write' : 'read', source, target }) as const)
+      // The checkout itself must not cover its copy.
+      .filter(({ target }) => target !== view.root);
+    const cwd = join(view.root, launch.cwd ?? '.');
+    if (!isWithin(cwd, view.root)) throw new Error(`${launch.cwd} is not a folder of the repo.`);
+    const env = { ...this.machine.env, ...view.env, HOME: this.home.inside, TMPDIR: this.#temp.inside, ...launch.env };
+    const bindings = [...own, ...view.bindings, ...mounts];
+    return this.#supervise(view, { bindings, network: launch.network, env }, { ...launch, cwd });
+  }
+
+  /** Runs a shell script of the harness on the view: inside the sandbox, so that no link there can lead it out. */
+  async script(view: View, { source, args = [], stdin, env, reads = [] }: Script): Promise<ScriptResult> {
+    const [stdoutFile, stderrFile] = [join(this.control, 'stdout'), join(this.control, 'stderr')];
+    const bindings: Binding[] = [
+      ...view.bindings,
+      { kind: 'write', source: this.control, target: this.control },
+      ...reads.map((folder): Binding => ({ kind: 'read', source: folder, target: folder })),
+    ];
+    const { code, endedBy } = await this.#supervise(
+      view,
+      { bindings, network: { reach: 'nothing' }, env: { PATH: this.machine.scriptPath, ...env } },
+      {
+        argv: ['/bin/sh', '-c', source, 'sh', ...args],
+        ...{ cwd: view.root, stdin, stdoutFile, stderrFile, timeoutMs: SCRIPT_TIMEOUT_MS },
+      },
+    );
+    if (endedBy === 'output-limit') throw new Error('The workspace holds too much to be read: the limit is 64 MiB.');
+    if (endedBy !== null) throw new Error(`Reading the workspace was cut short: ${endedBy}.`);
+    return { code, stdout: readFileSync(stdoutFile), stderr: readFileSync(stderrFile, 'utf8').trim() };
+  }
+
+  /** Ends whatever still runs. */
+  async stop(): Promise<void> {
+    for (const controller of this.#running.keys()) controller.abort();
+    await Promise.allSettled(this.#running.values());
+  }
+
+  async #supervise(view: View, confinement: Confinement, job: Omit<Job, 'control' | 'mark'>): Promise<Exit> {
+    const { isolation } = this.machine;
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    if (job.signal?.aborted) abort();
+    job.signal?.addEventListener('abort', abort);
+    const finished = (async (): Promise<Exit> => {
+      for (const folder of [this.control, view.written]) reclaimFolder(folder);
+      const mark = `${basename(dirname(this.folder))}/${basename(this.folder)}/`;
+      const enclosure = await isolation.enclose(confinement);
+      let denied: string[] = [];
+      const whole = { ...job, signal: controller.signal, control: this.control, mark };
+      const exit = await supervise(whole, enclosure, isolation.endsOwnProcesses).finally(() => {
+        denied = enclosure.finish();
+      });
+      return { ...exit, denied };
+    })();
+    this.#running.set(controller, finished);
+    try {
+      return await finished;
+    } finally {
+      this.#running.delete(controller);
+      job.signal?.removeEventListener('abort', abort);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { messageOf, UserError } from '../errors.js';
+import { sha256 } from '../text/hash.js';
+import { filesAtCommit, resolveCommit } from './capture/commit.js';
+import { filesOfCheckout, filesOfFolder } from './capture/disk.js';
+import { selectEntries } from './capture/select.js';
+import { recentSubjects } from './capture/subjects.js';
+import { writePack } from './capture/pack.js';
+import type { Snapshot } from './types.js';
+
+export interface SnapshotRequest {
+  root: string;
+  /** The folder to make. */
+  into: string;
+  /** Left out, like every path that has an instruction file's name. */
+  instructionPaths: readonly string[];
+  /** A folder laid over the tree. */
+  overlay?: string;
+  /** A commit whose tree and history are used instead of the disk's. */
+  base?: string;
+  /** `root` is a plain folder, and git is not asked about it. */
+  plain?: boolean;
+  /** The history, oldest first, in place of the repo's. */
+  subjects?: readonly string[];
+}
+
+export interface Manifest {
+  format: 1;
+  /** The id of the git tree in `tree.pack`. */
+  tree: string;
+  /** Oldest first; never empty. */
+  subjects: string[];
+  instructionPaths: string[];
+  warnings: string[];
+}
+
+export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> {
+  const root = realpathSync(request.root);
+  const folder = resolve(request.into);
+  const instructionPaths = [...request.instructionPaths];
+  const warnings: string[] = [];
+  const base = request.base === undefined ? undefined : await resolveCommit(root, request.base);
+  const [found, subjects] = await Promise.all([
+    base ? filesAtCommit(root, base, warnings) : request.plain ? filesOfFolder(root) : filesOfCheckout(root, warnings),
+    request.subjects ?? (request.plain ? [] : recentSubjects(root, base ?? 'HEAD', instructionPaths)),
+  ]);
+  const laidOver = request.overlay === undefined ? [] : filesOfFolder(request.overlay);
+  const entries = selectEntries([...found, ...laidOver], { root, into: folder, instructionPaths, warnings });
+
+  const gitDir = join(folder, 'incoming');
+  mkdirSync(gitDir, { recursive: true });
+  try {
+    const tree = await writePack(gitDir, entries);
+    const packs = join(gitDir, 'objects/pack');
+    for (const name of readdirSync(packs).filter((name) => /\.(pack|idx)$/.test(name))) {
+      renameSync(join(packs, name), join(folder, name.replace(/^[^.]*/, 'tree')));
+    }
+    const history = subjects.length > 0 ? [...subjects] : ['Initial commit'];
+    const manifest: Manifest = { format: 1, tree, subjects: history, instructionPaths, warnings };
+    writeFileSync(join(folder, 'snapshot.json'), JSON.stringify(manifest));
+  } finally {
+    rmSync(gitDir, { recursive: true, force: true });
+  }
+  return openSnapshot(folder);
+}
+
+export async function openSnapshot(folder: string): Promise<Snapshot> {
+  const { tree, subjects, warnings } = readManifest(folder);
+  return { folder: resolve(folder), hash: sha256(JSON.stringify([tree, subjects])), warnings };
+}
+
+export function readManifest(folder: string): Manifest {
+  try {
+    const manifest = JSON.parse(readFileSync(join(folder, 'snapshot.json'), 'utf8')) as Manifest;
+    if (manifest.format !== 1 || !/^[0-9a-f]{40}$/.test(manifest.tree)) throw new Error('unknown format');
+    const missing = ['tree.pack', 'tree.idx'].find((name) => !readdirSync(folder).includes(name));
+    if (missing) throw new Error(`${missing} is missing`);
+    return manifest;
+  } catch (error) {
+    throw new UserError(`The snapshot of the repo cannot be read: ${messageOf(error)}`, 'Start a new run.', {
+      file: folder,
+    });
+  }
+}
