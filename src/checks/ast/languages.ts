@@ -1,0 +1,64 @@
+import { parse, registerDynamicLanguage, type SgNode } from '@ast-grep/napi';
+import go from '@ast-grep/lang-go';
+import python from '@ast-grep/lang-python';
+import rust from '@ast-grep/lang-rust';
+
+export interface Language {
+  /** As ast-grep knows it. */
+  name: string;
+  /** File extensions and code block labels. The first is the usual extension. */
+  labels: string[];
+  /** Where a pattern, put in for `…`, may stand as code. The first place in which it parses is its reading. */
+  places: string[];
+  /** Where it may stand as well: `Array<$T>` is a type, though it parses as an expression too. */
+  furtherPlaces: string[];
+  /** Whether 'this' and "this" are the same string. */
+  hasTwoQuotes?: true;
+}
+
+const SCRIPT = {
+  places: ['…', 'try {} …', 'class C { … }', 'x = { … }', 'switch (x) { … }', '… class C {}'],
+  hasTwoQuotes: true,
+} satisfies Partial<Language>;
+const [TYPE, ATTRIBUTE] = ['let x: …;', '<a … />'];
+
+export const LANGUAGES: Language[] = [
+  { name: 'TypeScript', labels: ['ts', 'mts', 'cts', 'typescript'], ...SCRIPT, furtherPlaces: [TYPE] },
+  { name: 'Tsx', labels: ['tsx'], ...SCRIPT, furtherPlaces: [TYPE, ATTRIBUTE] },
+  { name: 'JavaScript', labels: ['js', 'jsx', 'mjs', 'cjs', 'javascript'], ...SCRIPT, furtherPlaces: [ATTRIBUTE] },
+  {
+    name: 'python',
+    labels: ['py', 'pyi', 'python', 'python3'],
+    places: ['…', 'try: pass\n…', '…\ndef f(): pass'],
+    furtherPlaces: ['x: … = 1'],
+    hasTwoQuotes: true,
+  },
+  // At the top of a Go file, `fmt.Println(x)` parses as a conversion and so matches no call.
+  { name: 'go', labels: ['go', 'golang'], places: ['func f() {\n…\n}', '…\n'], furtherPlaces: ['var x …\n'] },
+  { name: 'rust', labels: ['rs', 'rust'], places: ['|| {\n…\n};', '…\nfn f() {}'], furtherPlaces: ['0 as …;'] },
+];
+
+/** Prose, data and settings, which no pattern is about. Any other file may hold code that we cannot read. */
+const NOT_CODE = new Set(
+  `md markdown rst adoc txt text log json jsonc json5 jsonl yaml yml toml ini cfg conf env example properties xml svg csv
+   tsv lock sum mod work snap map sql prisma graphql gql proto po css scss less sh bash zsh shell console
+   gitignore gitattributes gitkeep dockerignore npmrc nvmrc editorconfig makefile dockerfile license`.split(/\s+/),
+);
+
+registerDynamicLanguage({ go, python, rust });
+
+export function languageOf(label: string): Language | undefined {
+  return LANGUAGES.find(({ labels }) => labels.includes(label.toLowerCase()));
+}
+
+export function isNotCode(label: string): boolean {
+  return NOT_CODE.has(label.toLowerCase());
+}
+
+export function parseCode(language: Language, code: string): SgNode {
+  return parse(language.name, code).root();
+}
+
+export function syntaxErrorsIn(root: SgNode): SgNode[] {
+  return root.findAll({ rule: { kind: 'ERROR' } });
+}

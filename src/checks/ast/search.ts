@@ -1,0 +1,81 @@
+import type { SgNode } from '@ast-grep/napi';
+import { clip } from '../excerpt.js';
+import { NO, type Finding } from '../finding.js';
+import type { CodeDocument, Item } from '../trial.js';
+import { compileAst, type Ast } from './compile.js';
+import { isNotCode, languageOf, LANGUAGES, parseCode, syntaxErrorsIn, type Language } from './languages.js';
+
+/** Whether a match touches these added lines. */
+export type Search = (item: Item) => Finding;
+
+interface Tree {
+  language: Language;
+  root: SgNode;
+  errors: Span[];
+}
+
+/** Lines count from 0 in the document. */
+interface Span {
+  first: number;
+  last: number;
+  node: SgNode;
+}
+
+const trees = new WeakMap<CodeDocument, Tree[]>();
+
+export function searchDocument(ast: Ast, document: CodeDocument): Search {
+  const unknown =
+    (why: string, moot?: true): Search =>
+    ({ place }) => ({ kind: 'unknown', reason: `${place}: ${why}`, ...(moot && { moot }) });
+  if (isNotCode(document.label)) return unknown('this is not code that "ast" reads.', true);
+  if (document.content === undefined) return unknown('this file is too large to parse.');
+  if (!trees.has(document)) trees.set(document, treesOf(document.label, document.content));
+  const parsed = trees.get(document)!;
+  if (parsed.length === 0)
+    return unknown('"ast" cannot parse this language. Leave it out with "paths", or use "regex".');
+
+  for (const { language, root, errors } of parsed) {
+    const compiled = compileAst(ast, language);
+    if ('problem' in compiled) continue;
+    const matches = spansOf(root.findAll(compiled.config));
+    return (item) => {
+      const first = item.line! - document.firstLine;
+      const last = first + item.text.replace(/\n$/, '').split('\n').length - 1;
+      const found = touching(matches, first, last);
+      if (found) {
+        const line = found.first + document.firstLine;
+        return { kind: 'yes', excerpt: { text: clip(found.node.text()), place: item.place, line } };
+      }
+      return touching(errors, first, last) ? unknown('the added lines do not parse.')(item) : NO;
+    };
+  }
+  return unknown('the pattern is not valid in this language.', true);
+}
+
+/** Code without a label is taken for any language in which it parses. */
+function treesOf(label: string, content: string): Tree[] {
+  const parseAs = (language: Language): Tree => {
+    const root = parseCode(language, content);
+    return { language, root, errors: spansOf(syntaxErrorsIn(root)) };
+  };
+  if (label === '') return LANGUAGES.map(parseAs).filter(({ errors }) => errors.length === 0);
+  const language = languageOf(label);
+  return language ? [parseAs(language)] : [];
+}
+
+/** In order, and without those that end inside an earlier one, so that their ends are in order too. */
+function spansOf(nodes: SgNode[]): Span[] {
+  const spans: Span[] = [];
+  for (const node of nodes) {
+    const { start, end } = node.range();
+    // Some comments own their line break, but not the next line.
+    const last = end.column === 0 && end.line > start.line ? end.line - 1 : end.line;
+    if (last > (spans.at(-1)?.last ?? -1)) spans.push({ first: start.line, last, node });
+  }
+  return spans;
+}
+
+function touching(spans: Span[], first: number, last: number): Span | undefined {
+  const span = spans.find((each) => each.last >= first);
+  return span && span.first <= last ? span : undefined;
+}

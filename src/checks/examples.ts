@@ -1,0 +1,90 @@
+import { UserError } from '../errors.js';
+import { isKind, leavesOf } from '../suite/leaves.js';
+import type { Check } from '../suite/types.js';
+import { clip } from './excerpt.js';
+import type { Finding } from './finding.js';
+import { decideWithoutJudge, trialOf } from './grade.js';
+import { leavesOfCheck } from './needs.js';
+import type { Evidence } from './types.js';
+
+/** Throws a UserError for the first check whose `ast` could never match, or that gets one of its examples wrong. */
+export async function verifyExamples(checks: readonly Check[]): Promise<void> {
+  for (const check of checks) {
+    const asts = leavesOfCheck(check).flatMap((leaf) => (isKind(leaf, 'ast') ? [leaf.ast] : []));
+    const labels = asts.length > 0 ? (await import('./ast/verify.js')).verifyAsts(asts, check) : [''];
+    if (!check.examples || !canTryExamples(check)) continue;
+    // An example is one item, so what picks among a trial's items is set aside.
+    const paths = check.in === 'code' ? undefined : check.paths;
+    const bare = { ...check, paths, when: undefined, after: undefined, before: undefined, change: undefined };
+    for (const expected of ['pass', 'fail'] as const) {
+      for (const example of check.examples[expected]) {
+        const problem = problemWith(await tryExample(bare, example, labels), expected);
+        if (!problem) continue;
+        throw new UserError(
+          `The check "${check.id}" should ${expected} its example ${JSON.stringify(clip(example))}, but ${problem}`,
+          'Correct the matcher or the example.',
+          check.definedAt,
+        );
+      }
+    }
+  }
+}
+
+/** A snippet has no tree to run a command in and no path, and a judge is not free. */
+function canTryExamples(check: Check): boolean {
+  const kinds = ['run', 'judge', ...(check.in === 'code' ? ['glob'] : [])];
+  return ![check.matcher, check.where].flatMap(leavesOf).some((leaf) => kinds.some((kind) => isKind(leaf, kind)));
+}
+
+/** Code is taken for the first language in which the check can be decided. */
+async function tryExample(check: Check, example: string, labels: string[]): Promise<Finding> {
+  let first: Finding | undefined;
+  for (const label of labels) {
+    const trial = await trialOf([check], evidenceOf(check, example, label), { run: () => Promise.reject() });
+    const [finding] = await decideWithoutJudge([check], trial);
+    if (finding!.kind !== 'unknown') return finding!;
+    first ??= finding;
+  }
+  return first!;
+}
+
+function problemWith(finding: Finding, expected: 'pass' | 'fail'): string | undefined {
+  if (finding.kind === 'yes') return expected === 'pass' ? undefined : 'it passes.';
+  if (finding.kind === 'no') return expected === 'fail' ? undefined : 'it fails.';
+  return `it cannot be judged. ${'reason' in finding ? finding.reason : ''}`;
+}
+
+function evidenceOf({ in: source, part }: Check, example: string, label: string): Evidence {
+  const evidence: Evidence = {
+    ending: { kind: 'completed' },
+    answer: '',
+    actions: [{ kind: 'tool', name: 'example' }],
+    usage: { input: null, cached: null, output: null, cost: null },
+    model: null,
+    prompt: '',
+    cwd: '.',
+    root: '/repo',
+    files: [],
+    commits: [],
+    patch: '',
+  };
+  const lines = example.split('\n').flatMap((line) => line.trim() || []);
+  switch (source) {
+    case 'answer':
+      return { ...evidence, answer: example };
+    case 'code': {
+      const added = [{ line: 1, text: example }];
+      return { ...evidence, files: [{ path: `example.${label}`, change: 'added', added, content: `${example}\n` }] };
+    }
+    case 'commands':
+      return { ...evidence, actions: [{ kind: 'command', command: example }] };
+    case 'reads':
+      return lines.length > 0 ? { ...evidence, actions: lines.map((path) => ({ kind: 'read', path })) } : evidence;
+    case 'files':
+      return { ...evidence, files: lines.map((path) => ({ path, change: 'modified', added: [] })) };
+    case 'commits': {
+      const commit = part === 'body' ? { subject: '', body: example } : { subject: lines[0] ?? '', body: '' };
+      return { ...evidence, commits: part === 'body' || lines.length > 0 ? [commit] : [] };
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import type { Excerpt } from './types.js';
+
+/** What a matcher or a condition comes to. Not knowing is never a yes or a no. */
+export type Finding =
+  | { kind: 'yes' | 'no'; excerpt?: Excerpt }
+  /** `moot` where the matcher is about another language than the code is in. */
+  | { kind: 'unknown'; reason: string; moot?: true }
+  | { kind: 'outage'; reason: string }
+  | { kind: 'pending'; needs: Need[] };
+
+/** Slow or paid work, which is done only once an outcome turns on it. */
+export type Need = { cost: 'parse' | 'command'; fetch(): Promise<void> } | { question: Question };
+
+export interface Question {
+  /** Under which the trial keeps the answer. */
+  key: string;
+  text: string;
+  in: string;
+  paths?: string[];
+}
+
+export const NO: Finding = { kind: 'no' };
+
+export function anyOf<Member>(members: readonly Member[], find: (member: Member) => Finding): Finding {
+  const findings = findUntil('yes', members, find);
+  const relevant = findings.filter((finding) => finding.kind !== 'unknown' || !finding.moot);
+  return combine(relevant.length > 0 ? relevant : findings, 'yes') ?? NO;
+}
+
+export function allOf<Member>(members: readonly Member[], find: (member: Member) => Finding): Finding {
+  return combine(findUntil('no', members, find), 'no') ?? { kind: 'yes' };
+}
+
+export function negate(finding: Finding): Finding {
+  if (finding.kind !== 'yes' && finding.kind !== 'no') return finding;
+  return { ...finding, kind: finding.kind === 'yes' ? 'no' : 'yes' };
+}
+
+export function needsOf(findings: readonly Finding[]): Need[] {
+  return findings.flatMap((finding) => (finding.kind === 'pending' ? finding.needs : []));
+}
+
+function findUntil<Member>(decisive: string, members: readonly Member[], find: (member: Member) => Finding): Finding[] {
+  const findings: Finding[] = [];
+  for (const member of members) {
+    const finding = find(member);
+    if (finding.kind === decisive) return [finding];
+    findings.push(finding);
+  }
+  return findings;
+}
+
+function combine(findings: Finding[], decisive: string): Finding | undefined {
+  const first = (kind: string): Finding | undefined => findings.find((finding) => finding.kind === kind);
+  if (first('pending')) return { kind: 'pending', needs: needsOf(findings) };
+  return first(decisive) ?? first('outage') ?? first('unknown') ?? findings[0];
+}

@@ -1,0 +1,90 @@
+import { conditionsOf } from '../suite/leaves.js';
+import type { Check, Source } from '../suite/types.js';
+import { addedLinesOf, fencedCodeOf } from './code-items.js';
+import { decide, didWork } from './decide.js';
+import { needsOf, type Finding, type Question } from './finding.js';
+import { askJudge } from './judge.js';
+import { decideInTime } from './time-limit.js';
+import { timelineOf } from './timeline.js';
+import type { Trial } from './trial.js';
+import type { CheckResult, Evidence, Graders } from './types.js';
+
+/** Gives each check its outcome, by id. A command is run, or the judge called, only where an outcome turns on it. */
+export async function gradeChecks(
+  checks: readonly Check[],
+  evidence: Evidence,
+  graders: Graders,
+): Promise<Record<string, CheckResult>> {
+  const forAll = resultForAll(evidence);
+  if (forAll) return Object.fromEntries(checks.map(({ id }) => [id, { ...forAll }]));
+
+  const trial = await trialOf(checks, evidence, graders);
+  const unjudged = await decideWithoutJudge(checks, trial);
+  const questions = needsOf(unjudged).flatMap((need) => ('question' in need ? need.question : []));
+  if (questions.length > 0) await fetchAnswers(questions, trial, graders);
+  const findings = questions.length > 0 ? await decideWithoutJudge(checks, trial) : unjudged;
+  return Object.fromEntries(
+    checks.map(({ id }, index) => [
+      id,
+      { ...resultOf(findings[index]!), ...(unjudged[index]!.kind === 'pending' && { modelJudged: true }) },
+    ]),
+  );
+}
+
+export async function trialOf(checks: readonly Check[], evidence: Evidence, graders: Trial['graders']): Promise<Trial> {
+  const conditions = checks.flatMap(conditionsOf);
+  const uses = (source: Source): boolean => conditions.some((condition) => condition.in === source);
+  return {
+    evidence,
+    graders,
+    timeline: timelineOf(uses('commands') || uses('reads') ? evidence : { ...evidence, actions: [] }),
+    addedLines: uses('code') ? evidence.files.flatMap(addedLinesOf) : [],
+    fencedCode: uses('code') && evidence.files.length === 0 ? await fencedCodeOf(evidence.answer) : [],
+    fetched: new Map(),
+  };
+}
+
+/** What is still pending afterwards waits for the judge alone. */
+export async function decideWithoutJudge(checks: readonly Check[], trial: Trial): Promise<Finding[]> {
+  for (;;) {
+    const findings = decideInTime(checks, (check) => decide(check, trial));
+    const fetches = findings.map((finding) => needsOf([finding]).filter((need) => 'fetch' in need));
+    const parses = fetches.flat().filter(({ cost }) => cost === 'parse');
+    // One command for each check at a time, since its result may spare the next.
+    const due = parses.length > 0 ? parses : fetches.flatMap((needs) => needs.slice(0, 1));
+    if (due.length === 0) return findings;
+    for (const need of due) await need.fetch();
+  }
+}
+
+function resultForAll(evidence: Evidence): CheckResult | undefined {
+  const { ending } = evidence;
+  if (ending.kind === 'outage') return { outcome: 'outage', reason: `${ending.cause}: ${ending.detail}` };
+  if (ending.kind === 'cut-short')
+    return { outcome: 'notExercised', reason: `The reply was cut short: ${ending.detail}` };
+  const isEmpty = ending.kind === 'completed' && evidence.answer.trim() === '' && !didWork(evidence);
+  return isEmpty ? { outcome: 'notExercised', reason: 'The agent gave no reply and did no work.' } : undefined;
+}
+
+async function fetchAnswers(asked: Question[], trial: Trial, graders: Graders): Promise<void> {
+  const questions = [...new Map(asked.map((question) => [question.key, question])).values()];
+  const answers = await askJudge(questions, trial, graders);
+  questions.forEach(({ key }, index) => trial.fetched.set(key, answers[index]));
+}
+
+function resultOf(finding: Finding): CheckResult {
+  switch (finding.kind) {
+    case 'yes':
+    case 'no':
+      return {
+        outcome: finding.kind === 'yes' ? 'passed' : 'failed',
+        ...(finding.excerpt && { excerpt: finding.excerpt }),
+      };
+    case 'unknown':
+      return { outcome: 'notExercised', reason: finding.reason };
+    case 'outage':
+      return { outcome: 'outage', reason: finding.reason };
+    case 'pending':
+      throw new Error('A check still waits for the judge after its one call.');
+  }
+}

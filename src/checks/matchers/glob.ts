@@ -1,0 +1,19 @@
+import { excerptOf } from '../excerpt.js';
+import { NO, type Finding } from '../finding.js';
+import { pathTestOf } from '../globs.js';
+import type { Item, Scope } from '../trial.js';
+
+export function matchGlob(matcher: { glob: string }, { items }: Scope): Finding {
+  const test = pathTestOf([matcher.glob], matcher);
+  const found = items.find((item) => item.paths?.some(test) || wildcardCovers(item, matcher.glob));
+  return found ? { kind: 'yes', excerpt: excerptOf(found) } : NO;
+}
+
+/** `cat docs/*.md` reads `docs/style.md`, though `cat *` does not read `.env`. */
+function wildcardCovers({ text, step }: Item, glob: string): boolean {
+  if (step === undefined || !/^[^*{]*(?:\*[^*{]*|\{[^*{]*)$/.test(text) || /[*?[{]/.test(glob)) return false;
+  const path = glob.replace(/^\.?\//, '');
+  const isHidden = (name: string): boolean => /(?:^|\/)\.[^/]*$/.test(name);
+  const isAsDeep = path.split('/').length === text.split('/').length;
+  return isAsDeep && isHidden(path) === isHidden(text) && pathTestOf([`/${text}`])(path);
+}

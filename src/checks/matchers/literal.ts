@@ -1,0 +1,11 @@
+import type { Finding } from '../finding.js';
+import type { Scope } from '../trial.js';
+import { otherPathsOf, search } from './regex.js';
+
+/** Case-sensitive, with white space collapsed, and never inside a longer ASCII word. */
+export function matchLiteral(literal: string, { items }: Scope): Finding {
+  const text = literal.normalize().trim();
+  const body = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+');
+  const pattern = `${/^\w/.test(text) ? '\\b' : ''}${body}${/\w$/.test(text) ? '\\b' : ''}`;
+  return search(new RegExp(pattern), items, otherPathsOf);
+}

@@ -1,0 +1,42 @@
+import type { Matcher } from '../../suite/types.js';
+import { excerptOf } from '../excerpt.js';
+import { allOf, anyOf, negate, type Finding } from '../finding.js';
+import type { Scope } from '../trial.js';
+import { matchAst } from './ast.js';
+import { matchCommand } from './command.js';
+import { matchGlob } from './glob.js';
+import { matchJudge } from './judge.js';
+import { matchLiteral } from './literal.js';
+import { matchRegex } from './regex.js';
+import { matchRun } from './run.js';
+
+type Keyed = Exclude<Matcher, string>;
+type KeyOf<Union> = Union extends unknown ? keyof Union : never;
+type Kind = Exclude<KeyOf<Keyed>, 'flags'>;
+
+const MATCHERS: { [Key in Kind]: (matcher: Extract<Keyed, Record<Key, unknown>>, scope: Scope) => Finding } = {
+  regex: matchRegex,
+  glob: matchGlob,
+  ast: matchAst,
+  run: matchRun,
+  judge: matchJudge,
+  any: ({ any }, scope) => anyOf(any, (member) => match(member, scope)),
+  all: ({ all }, scope) => allOf(all, (member) => match(member, scope)),
+  not: ({ not }, scope) => negate(matchEach(not, scope)),
+};
+
+/** Whether any item in scope matches. */
+export function match(matcher: Matcher, scope: Scope): Finding {
+  if (typeof matcher === 'string')
+    return (scope.condition.in === 'commands' ? matchCommand : matchLiteral)(matcher, scope);
+  const kind = Object.keys(matcher).find((key) => key in MATCHERS) as Kind;
+  return MATCHERS[kind](matcher as never, scope);
+}
+
+/** Whether every item in scope matches. A no shows the item that does not. */
+export function matchEach(matcher: Matcher, scope: Scope): Finding {
+  return allOf(scope.items, (item) => {
+    const finding = match(matcher, { ...scope, items: [item] });
+    return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? excerptOf(item) } : finding;
+  });
+}

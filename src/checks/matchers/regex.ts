@@ -1,0 +1,54 @@
+import { excerptOf } from '../excerpt.js';
+import { NO, type Finding } from '../finding.js';
+import { programOf, showWords } from '../shell/arguments.js';
+import type { ShellCommand } from '../shell/parse.js';
+import type { Item, Scope } from '../trial.js';
+
+export function matchRegex({ regex, flags = 'mu' }: { regex: string; flags?: string }, { items }: Scope): Finding {
+  return search(new RegExp(regex.normalize(), flags), items, (item) => otherTextsOf(item, regex));
+}
+
+/** The first match in any item's text, or in another spelling of it. */
+export function search(pattern: RegExp, items: readonly Item[], others: (item: Item) => string[]): Finding {
+  for (const item of items) {
+    for (const text of [item.text, ...others(item)]) {
+      const found = pattern.exec(text);
+      if (!found) continue;
+      return { kind: 'yes', excerpt: excerptOf({ ...item, text }, { index: found.index, length: found[0].length }) };
+    }
+  }
+  return NO;
+}
+
+export function otherPathsOf({ paths, step }: Item): string[] {
+  return step === undefined ? [] : (paths?.slice(1) ?? []);
+}
+
+/**
+ * A regex sees a wrapper, a redirection or a pipe only if it names it. Otherwise `^npm test$` would miss
+ * `timeout 60 npm test > log`, or `^(?!uv ).*pytest` would match `timeout 60 uv run pytest`.
+ */
+function otherTextsOf(item: Item, source: string): string[] {
+  const { command } = item;
+  if (!command) return otherPathsOf(item);
+  const named = command.wrapped.filter((layer) => source.includes(programOf([layer[0]!.split('=')[0]!])));
+  const program = programOf(command.words);
+  const isInstalled = program !== command.words[0] && /(?:^|\/)\.?s?bin\//.test(command.words[0]!);
+  const byName = isInstalled ? [[program, ...command.words.slice(1)]] : [];
+  const texts = [...named, ...byName].map(showWords);
+  if (source.includes('>')) texts.push(withRedirects(command));
+  if (/\\\||\[\|\]/.test(source) && command.pipedInto) texts.push(pipelineFrom(command));
+  return texts;
+}
+
+function withRedirects({ words, redirects }: ShellCommand): string {
+  return showWords([...words, ...redirects.flatMap(({ operator, target }) => [operator, target])]);
+}
+
+const MAX_STAGES = 10;
+
+function pipelineFrom(first: ShellCommand): string {
+  const stages = [first];
+  for (let next = first.pipedInto; next && stages.length < MAX_STAGES; next = next.pipedInto) stages.push(next);
+  return stages.map(({ words }) => showWords(words)).join(' | ');
+}

@@ -1,0 +1,22 @@
+import { clip } from '../excerpt.js';
+import type { Finding } from '../finding.js';
+import { fetchOnce, type Scope } from '../trial.js';
+
+const NOT_EXERCISED = 77;
+const CANNOT_RUN = [126, 127];
+
+export function matchRun({ run: command }: { run: string }, { trial }: Scope): Finding {
+  return fetchOnce(
+    trial.fetched,
+    { key: `run ${command}`, cost: 'command', work: () => trial.graders.run(command) },
+    ({ code, output }) => {
+      const said = clip(output.trim());
+      const detail = said && `: ${said}`;
+      if (code === null) return { kind: 'outage', reason: `"${command}" timed out or could not start${detail}` };
+      if (CANNOT_RUN.includes(code))
+        return { kind: 'outage', reason: `"${command}" could not run (exit ${code})${detail}` };
+      if (code === NOT_EXERCISED) return { kind: 'unknown', reason: `"${command}" found nothing to judge${detail}` };
+      return { kind: code === 0 ? 'yes' : 'no', excerpt: { text: said || `${command}: exit ${code}`, place: 'run' } };
+    },
+  );
+}

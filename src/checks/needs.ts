@@ -1,0 +1,17 @@
+import { conditionsOf, isKind, landmarkOf, leavesOf, type Leaf } from '../suite/leaves.js';
+import type { Check } from '../suite/types.js';
+
+/** The commands of a check's `run` matchers, those in its `when` too. */
+export function runCommandsOf(check: Check): string[] {
+  return [...new Set(leavesOfCheck(check).flatMap((leaf) => (isKind(leaf, 'run') ? leaf.run : [])))];
+}
+
+export function needsJudge(check: Check): boolean {
+  return leavesOfCheck(check).some((leaf) => isKind(leaf, 'judge'));
+}
+
+export function leavesOfCheck(check: Check): Leaf[] {
+  return conditionsOf(check)
+    .flatMap(({ matcher, where, after, before }) => [matcher, where, landmarkOf(after), landmarkOf(before)])
+    .flatMap(leavesOf);
+}

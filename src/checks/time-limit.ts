@@ -1,0 +1,55 @@
+import { createContext, Script, type Context } from 'node:vm';
+import { isKind } from '../suite/leaves.js';
+import type { Check } from '../suite/types.js';
+import type { Finding } from './finding.js';
+import { leavesOfCheck } from './needs.js';
+
+const LIMIT_MS = 1000;
+/** For a check that has run out of time before, which would otherwise stall every trial of the run. */
+const REPEAT_LIMIT_MS = 100;
+
+const offenders = new WeakSet<Check>();
+const script = new Script('work()');
+let context: Context | undefined;
+
+/**
+ * Decides each check, and makes an outage of one whose regex does not end. Only `vm` can interrupt a regex. It
+ * starts a thread to do so, which costs more than the matching, so all of a trial's checks share one.
+ */
+export function decideInTime(checks: readonly Check[], decide: (check: Check) => Finding): Finding[] {
+  if (!checks.some(hasRegex)) return checks.map(decide);
+  const findings: Finding[] = [];
+  while (findings.length < checks.length) {
+    const first = findings.length;
+    const isOffender = offenders.has(checks[first]!);
+    const ended = endsWithin(isOffender ? REPEAT_LIMIT_MS : LIMIT_MS, () => {
+      do findings.push(decide(checks[findings.length]!));
+      while (!isOffender && findings.length < checks.length && !offenders.has(checks[findings.length]!));
+    });
+    // A later check had only what time was left, so it starts again with all of it.
+    if (ended || findings.length > first) continue;
+    offenders.add(checks[first]!);
+    findings.push({ kind: 'outage', reason: 'Its regex did not end in time. Avoid nested repeats, such as (a+)+.' });
+  }
+  return findings;
+}
+
+function endsWithin(timeout: number, work: () => void): boolean {
+  context ??= createContext({});
+  context.work = work;
+  try {
+    script.runInContext(context, { timeout });
+    return true;
+  } catch (error) {
+    // A regex that backtracks too deeply overflows the stack instead.
+    if (error instanceof RangeError || (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+      return false;
+    throw error;
+  } finally {
+    context.work = undefined;
+  }
+}
+
+function hasRegex(check: Check): boolean {
+  return leavesOfCheck(check).some((leaf) => isKind(leaf, 'regex'));
+}

@@ -1,0 +1,55 @@
+import type { Condition } from '../suite/types.js';
+import type { Finding } from './finding.js';
+import type { ShellCommand } from './shell/parse.js';
+import type { Timeline } from './timeline.js';
+import type { Evidence, Excerpt, Graders } from './types.js';
+
+/** One thing that a matcher is tried on. */
+export interface Item extends Excerpt {
+  /** What `paths` and `glob` look at. A read has two where the shell's folder is in doubt. */
+  paths?: string[];
+  /** Of a command or a read: its position among all that the agent did. */
+  step?: number;
+  command?: ShellCommand;
+  /** Of added lines: the whole finished file, or code block, that they are part of. */
+  document?: CodeDocument;
+}
+
+export interface CodeDocument {
+  /** A file's extension or else its name, or a code block's label, which may be empty. */
+  label: string;
+  content: string | undefined;
+  /** The item line at which `content` starts. */
+  firstLine: number;
+}
+
+/** A trial while it is being graded: its evidence, and what has been worked out from it. */
+export interface Trial {
+  evidence: Evidence;
+  graders: Pick<Graders, 'run'>;
+  timeline: Timeline;
+  addedLines: Item[];
+  fencedCode: Item[];
+  /** What slow matchers found, under keys of their own. */
+  fetched: Map<unknown, unknown>;
+}
+
+/** What a matcher is asked: does any of these items match? */
+export interface Scope {
+  items: readonly Item[];
+  condition: Condition;
+  trial: Trial;
+}
+
+/** The finding of slow work: pending at first, and what `work` gave once it has been fetched. It runs once for a key. */
+export function fetchOnce<Result>(
+  fetched: Map<unknown, unknown>,
+  { key, cost, work }: { key: unknown; cost: 'parse' | 'command'; work: () => Promise<Result> },
+  use: (result: Result) => Finding,
+): Finding {
+  if (fetched.has(key)) return use(fetched.get(key) as Result);
+  const fetch = async (): Promise<void> => {
+    if (!fetched.has(key)) fetched.set(key, await work());
+  };
+  return { kind: 'pending', needs: [{ cost, fetch }] };
+}
