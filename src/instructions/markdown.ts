@@ -28,6 +28,7 @@ export interface Block {
 const withHtml = new MarkdownIt({ html: true });
 const withoutHtml = new MarkdownIt();
 const FRONT_MATTER = /^---[ \t]*\n(?:(?=[\w"'#-])[^]*?\n)?---[ \t]*(?=\n|$)/;
+const LICENCE = /^\s*<!--[^]{0,200}(?:copyright|licensed|SPDX)/i;
 const HTML_MARKS = /<!--|-->|<\/?[a-z][\w-]*(?:\s[^<>\n]*)?\/?>/gi;
 
 export function blocksOf(file: InstructionFile): Block[] {
@@ -62,8 +63,10 @@ export function blocksOf(file: InstructionFile): Block[] {
           throw new UserError(problem, 'Flatten them.', { file: file.path, line: offset + start + 1 });
         }
       } else if (/^(?:\w+_list|table|blockquote)_close$/.test(token.type)) {
-        frames.pop();
-        if (frames.at(-1)!.last?.kind === 'paragraph') frames.at(-1)!.last = undefined;
+        const { last } = frames.pop()!;
+        // People often leave the fence of a list's last item unindented.
+        const ownsNext = last?.kind === 'item' && isLeadIn(last.source) && tokens[index + 1]?.type === 'fence';
+        if (frames.at(-1)!.last?.kind !== 'item') frames.at(-1)!.last = ownsNext ? last : undefined;
       } else if (token.type === 'heading_open') {
         const depth = Number(token.tag[1]);
         while (outline.length > 0 && outline.at(-1)!.depth >= depth) outline.pop();
@@ -83,8 +86,8 @@ export function blocksOf(file: InstructionFile): Block[] {
         const parent = frame.last?.kind === 'paragraph' && !isLeadIn(frame.last.source) ? undefined : introducer();
         const info = token.type === 'fence' ? token.info.trim().split(/\s/)[0]!.toLowerCase() : undefined;
         const fence = add('fence', token.content.trimEnd(), parent, { info });
-        if (frame.last?.kind !== 'item') frame.last = fence;
-      } else if (token.type === 'html_block') {
+        if (frame.last?.kind !== 'item' || token.level === 0) frame.last = fence;
+      } else if (token.type === 'html_block' && !LICENCE.test(token.content)) {
         // Agents read what stands between tags, and some of them read comments.
         const inner = token.content.replace(HTML_MARKS, '').replace(/^[ \t]+/gm, '');
         read(withoutHtml, inner, offset + start, token.content.trimStart().startsWith('<!--'), introducer());
@@ -111,6 +114,10 @@ export function readInline(source: string): { prose: string; code: string[] } {
   return { prose, code };
 }
 
-function isLeadIn(source: string): boolean {
-  return /[:：][*_]*$/.test(source.slice(-5)) || /^\W{0,4}\*\*[^*]+\*\*$/.test(source);
+export function isLeadIn(source: string): boolean {
+  return /[:：][*_]*$/.test(source.slice(-5)) || isBoldLabel(source);
+}
+
+export function isBoldLabel(source: string): boolean {
+  return /^[^\p{L}*]{0,4}\*\*[^*]+\*\*[:：]?$/u.test(source);
 }

@@ -1,9 +1,10 @@
-import { blocksOf, type Block } from './markdown.js';
-import { codeIn, sentenceOf, sentencesOf, type Sentence } from './sentences.js';
+import { instructs, isRule, mayBeRule } from './classify.js';
+import { blocksOf, isLeadIn, type Block } from './markdown.js';
+import { groupBy } from '../text/group-by.js';
+import { sentencesOf, type Sentence } from './sentences.js';
 import { settingNamedBy, settingOf, type Setting } from './setting.js';
-import { isCommand, shellLinesOf, type ShellLine } from './shell-lines.js';
+import { shellLinesOf, type ShellLine } from './shell-lines.js';
 import type { InstructionFile, RuleLocation } from './types.js';
-import { forceOf } from './wording/languages.js';
 
 /** A stretch of a file that can be quoted or removed: a rule, or the prose between rules. */
 export interface Passage extends RuleLocation {
@@ -23,6 +24,7 @@ export function passagesOf(file: InstructionFile): Passage[] {
   if (!known.has(file)) {
     const lines = file.text.split('\n');
     const passages = blocksOf(file).flatMap((block) => passagesIn(block, file.path, lines));
+    followSiblings(passages);
     known.set(file, settleLeadIns(passages, lines));
   }
   return known.get(file)!;
@@ -69,55 +71,13 @@ function groupByLine(sentences: Sentence[], setting: Setting): Sentence[][] {
   return groups;
 }
 
-function instructs({ prose }: Sentence, setting: Setting): boolean {
-  const force = forceOf(prose);
-  return force === 'order' || (force === 'hint' && (setting === 'conventions' || setting === 'demanded'));
-}
-
-function isRule(block: Block, sentences: Sentence[], setting: Setting): boolean {
-  const first = sentences[0]!;
-  if (
-    block.inComment &&
-    /\b(?:BEGIN|END|START|TODO)\b|generated|\bthis (?:file|section|block)\b|^\S+$/i.test(first.prose)
-  )
-    return false;
-  if (
-    /^\[[^\]]*\]\([^)]*\)$/.test(first.source) ||
-    /^(?:examples?|e\.g\.|例|示例|this (?:file|document|guide)\b)/i.test(first.prose)
-  )
-    return false;
-  if (
-    block.parent &&
-    settingNamedBy(block.parent) === 'description' &&
-    /^\W*(?:for )?(?:example|why|reason|例|理由|示例)/i.test(block.parent.source)
-  )
-    return false;
-  if (block.kind === 'paragraph')
-    return sentences.some((one) => instructs(one, setting)) || namesCommand(first, 'labelled');
-  if (setting === 'forbidden' || setting === 'ask-first' || setting === 'demanded') return true;
-  const forces = sentences.map(({ prose }) => forceOf(prose));
-  const isDetail = block.parent?.kind === 'item' && forceOf(sentenceOf(block.parent.source).prose) === 'order';
-  if (namesCommand(first, 'anywhere')) return !isDetail || forces.includes('order');
-  const definesName = /^`\d+`(?: ?[,/] ?`\d+`)*(?: \([^()]*\))? ?(?:[-–—:：|]|$)/.test(first.prose);
-  if (setting === 'description' && (definesName || block.kind === 'row'))
-    return /\b(?:never|must|do not|don't)\b|禁止|不要/i.test(block.source);
-  if (forces.includes('order')) return true;
-  if (setting === 'description' || isDetail || definesName) return false;
-  if (forces.includes('hint')) return block.kind === 'item' || setting === 'conventions';
-  return (
-    setting === 'conventions' &&
-    block.kind === 'item' &&
-    !/\b(?:is|are|has|have|enabled|config\w*)\b|(?:ます|です|いる|ため)。?$/i.test(first.prose)
-  );
-}
-
-/** "`make test` - all tests", "Lint: `make lint`", or a table row with a command in it. */
-function namesCommand(sentence: Sentence, where: 'labelled' | 'anywhere'): boolean {
-  const pattern =
-    where === 'labelled'
-      ? /^[^`.]{1,60}[:：] ?`\d+`|^`\d+`$/
-      : /(?:^\W{0,4}?|[:：|→–—-] ?|\b(?:with|via|using) )`\d+`/g;
-  return codeIn(sentence, sentence.prose.match(pattern)?.join('') ?? '').some(isCommand);
+/** A list is of one kind: where most of its items are rules, so are the terse ones among them. */
+function followSiblings(passages: Passage[]): void {
+  const items = passages.filter(({ block }) => block.kind === 'item');
+  for (const list of groupBy(items, ({ block }) => block.parent ?? block.headings.at(-1)).values()) {
+    if (list.filter(({ role }) => role === 'rule').length < Math.max(2, list.length * 0.6)) continue;
+    for (const item of list) if (item.sentences.length > 0 && mayBeRule(item.block, item.sentences)) item.role = 'rule';
+  }
 }
 
 /** A lead-in such as "Commands:" leaves each command of its fence a rule of its own. */
@@ -128,9 +88,7 @@ function isMereLabel(fence: Block): boolean {
 
 /** A lead-in is one rule with its fence or examples, but only a frame for a list of rules. */
 function settleLeadIns(passages: Passage[], lines: string[]): Passage[] {
-  const byBlock = new Map<Block, Passage[]>();
-  for (const passage of passages)
-    (byBlock.get(passage.block) ?? byBlock.set(passage.block, []).get(passage.block)!).push(passage);
+  const byBlock = groupBy(passages, ({ block }) => block);
   const absorbed = new Set<Passage>();
   for (const [block, own] of [...byBlock].reverse()) {
     const leadIn = own.at(-1)!;
@@ -138,8 +96,8 @@ function settleLeadIns(passages: Passage[], lines: string[]): Passage[] {
     if (below.length === 0) continue;
     const fences = below.filter((child) => child.block.kind === 'fence');
     if (below.some(({ role }) => role !== 'prose')) {
-      const onlyIntroduces =
-        /[:：][*_]*$|^\W{0,4}\*\*[^*]+\*\*$/.test(leadIn.text.slice(-200)) && leadIn.sentences.length === 1;
+      const isStep = block.kind === 'item' && settingNamedBy(block) === 'neutral';
+      const onlyIntroduces = isLeadIn(block.source) && leadIn.sentences.length === 1 && !isStep;
       if (leadIn.role === 'prose' || onlyIntroduces) leadIn.role = 'frame';
       continue;
     }

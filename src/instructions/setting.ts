@@ -1,4 +1,4 @@
-import { readInline, type Block } from './markdown.js';
+import { isLeadIn, readInline, type Block } from './markdown.js';
 
 /** What the headings and lead-ins above a block say of the things below them. */
 export type Setting = 'forbidden' | 'ask-first' | 'demanded' | 'conventions' | 'description' | 'neutral';
@@ -50,7 +50,7 @@ export function settingNamedBy(block: Block): Setting {
     const { prose } = readInline(block.source.slice(0, 300));
     const label = prose.replace(/ ?[(（][^()（）]*[)）]/g, '').replace(/^[\d.]+ /, '');
     // A whole sentence mentions many things; only a label names what follows.
-    const isLabel = block.kind === 'heading' || /[:：]$/.test(label) || /^\W{0,4}\*\*[^*]+\*\*$/.test(block.source);
+    const isLabel = block.kind === 'heading' || isLeadIn(block.source);
     known.set(block, (isLabel && SETTINGS.find(([, pattern]) => pattern.test(label))?.[0]) || 'neutral');
   }
   return known.get(block)!;

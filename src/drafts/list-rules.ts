@@ -1,0 +1,46 @@
+import { formatPlace } from '../errors.js';
+import { takeInventory } from '../instructions/inventory.js';
+import { ruleOf, rulePassagesOf } from '../instructions/rules.js';
+import { staleNameFinder, type StaleName } from '../instructions/stale.js';
+import type { Rule } from '../instructions/types.js';
+import { isVague } from '../instructions/vague.js';
+import { loadCases } from '../suite/cases.js';
+import { loadTokenCounter } from '../text/tokens.js';
+import { coverageOf, readRuleSources } from './coverage.js';
+
+export interface RuleListing {
+  rules: ListedRule[];
+  files: { file: string; tokens: number; link?: string; importedBy?: string }[];
+  warnings: string[];
+}
+
+export interface ListedRule extends Rule {
+  tokens: number;
+  checks: string[];
+  vague: boolean;
+  stale: StaleName[];
+}
+
+export async function listRules(root: string): Promise<RuleListing> {
+  const [{ files, warnings }, cases, repo] = await Promise.all([readRuleSources(root), loadCases(root), takeInventory(root)]);
+  const passages = rulePassagesOf(files);
+  const [countTokens, staleNamesOf] = await Promise.all([loadTokenCounter(), staleNameFinder(repo)]);
+  const { checksOf, adrift } = coverageOf(files, cases);
+  return {
+    rules: passages.map((passage) => ({
+      ...ruleOf(passage),
+      tokens: countTokens(passage.text),
+      checks: checksOf(passage),
+      vague: isVague(passage),
+      stale: staleNamesOf(passage),
+    })),
+    files: files.map(({ path, text, link, importedBy }) => ({ file: path, tokens: countTokens(text), link, importedBy })),
+    warnings: [
+      ...warnings,
+      ...adrift.map(({ check, nearest }) => {
+        const hint = nearest ? ` The nearest is ${formatPlace(nearest)}: ${nearest.text.split('\n')[0]!.slice(0, 120)}` : '';
+        return `${formatPlace(check.definedAt)}: the rule that "${check.id}" quotes is in no instruction file.${hint}`;
+      }),
+    ],
+  };
+}

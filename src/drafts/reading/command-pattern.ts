@@ -1,0 +1,73 @@
+import type { Matcher } from '../../suite/types.js';
+
+/** A command of an instruction file, with the parts that stand for the reader's own values left open. */
+export interface CommandPattern {
+  /** The words before the first open part, in each spelling that runs the same thing. */
+  spellings: string[];
+  /** Matches the command in prose, and not a longer task's name. */
+  regex: string;
+  /** A command line that it matches. */
+  sample: string;
+  isOpen: boolean;
+}
+
+const PLACEHOLDER = /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b)\S*/;
+const SAMPLE_VALUE = /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w/;
+const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;
+
+/** With `isExample`, file and test names are taken for samples too. Undefined where too little is left to match. */
+export function commandPattern(command: string, isExample = false): CommandPattern | undefined {
+  const words = command.split(/ \| | [12]?> /)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
+  const program = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=/.test(word));
+  const isOpenWord = (word: string, at: number): boolean => {
+    if (PLACEHOLDER.test(word.replace(/^['"]?\.\[[\w,]+\]['"]?$/, ''))) return true;
+    if (/^["'].* /.test(word)) return true;
+    const isScript = at === program || /\.(?:sh|ps1)$|^(?:\.\/)?(?:scripts|tools|bin)\//.test(word);
+    return isExample && !isScript && (SAMPLE_VALUE.test(word.replace(/^[\w-]+=/, '')) || (at > program + 2 && SELECTOR.test(words[at - 1]!)) || /^-(?:p|-package|-filter)$/.test(words[at - 1] ?? ''));
+  };
+  const open = words.map(isOpenWord);
+  if (program < 0 || open[program]) return undefined;
+  const firstOpen = open.includes(true) ? open.indexOf(true) : words.length;
+  const fixed = words.slice(0, firstOpen).join(' ');
+  const isOptional = (word: string): boolean => /^\[.*\]$/.test(word);
+  const tail = words.slice(firstOpen).flatMap((word, offset) => {
+    if (isOptional(word)) return [];
+    if (!open[firstOpen + offset]) return [` (?:.* )?${escaped(word)}`];
+    const key = /^(?:--?[\w-]+|[A-Z_]+)=/.exec(word)?.[0];
+    const ending = /[>}](:[\w-]+)$/.exec(word)?.[1] ?? '';
+    return [key ? ` (?:.* )?${key}\\S+` : ` [^\\s\`]+${ending}`];
+  });
+  const spellings = spellingsOf(fixed);
+  if (firstOpen <= program || /^(?:npm|pnpm|yarn|bun|npx|make|just|cargo|go|git|uv|python3?)(?: run| exec)?$/.test(fixed) && words.length > 1 && tail.length < 2) return undefined;
+  const head = spellings.length === 1 ? escaped(fixed) : `(?:${spellings.map(escaped).join('|')})`;
+  const sample = words.filter((word) => !isOptional(word) || !open[words.indexOf(word)]).map((word) => word.replace(/<[^<>]*>|\{[^{}]*\}/g, 'sample')).join(' ');
+  return { spellings, regex: `(?<![\\w-])${head}${tail.join('')}(?![\\w-]|:\\w)`, sample, isOpen: tail.length > 0 };
+}
+
+/** The steps of `cd web && npm ci && npm test`, without the change of folder. */
+export function stepsOf(command: string): string[] {
+  return command.replace(/^\$ /, '').split(/ ?&& ?|; /).filter((step) => !/^(?:\w+=\S+ )*(?:cd|source|export|\.) /.test(step));
+}
+
+export function withoutVariables(command: string): string {
+  return command.replace(/^(?:[A-Z_][A-Z\d_]*=(?:"[^"]*"|\S*) )+/, '');
+}
+
+export function anyOf(matchers: Matcher[]): Matcher {
+  return matchers.length === 1 ? matchers[0]! : { any: matchers };
+}
+
+export function allOf(matchers: Matcher[]): Matcher {
+  return matchers.length === 1 ? matchers[0]! : { all: matchers };
+}
+
+export function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+function spellingsOf(fixed: string): string[] {
+  const script = /^(.*?\b(?:pnpm|yarn)) (?:run )?(?!(?:install|i|add|remove|exec|dlx|update|run|workspace|create|patch)\b(?!:))([a-z].*)/.exec(fixed) ?? /^(.*?\bnpm) (?:run )?((?:test|start)(?: .*)?)$/.exec(fixed) ?? /^(.*?\bbun) (?:run )?((?:dev|lint|typecheck|format|check)\b.*)$/.exec(fixed);
+  if (script) return [...new Set([fixed, `${script[1]} ${script[2]}`, `${script[1]} run ${script[2]}`])];
+  if (/^(?:npm|pnpm|bun) (?:install|i)$/.test(fixed)) return ['install', 'i'].map((word) => `${fixed.split(' ')[0]} ${word}`);
+  return /^\.\/\w+\//.test(fixed) ? [fixed, fixed.slice(2)] : [fixed];
+}

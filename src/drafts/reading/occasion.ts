@@ -1,0 +1,50 @@
+import type { Reading } from '../types.js';
+
+/** Words that narrow a rule to nothing less than an ordinary change of code. */
+const GENERAL = new Set(
+  `a about absolutely add added adding after agent agents ai all also altogether always an and any anything anywhere api apis are as ask asked asks
+  at automatically be been before behavior behaviour being bug bugfixes bugs by call calls can case change changed changes changing check checks
+  code codebase commit commits committing complete completed completing completion consider considering cost costs create creating
+  declaring developing development directly do doing done during each edit edited editing edits either end entirely ever every
+  everywhere explicit explicitly feasible feature features file files finalizing finish finished finishing first fix fixes fixing for
+  from function functionality functions general generally handing have here if implement implementation implementing
+  importantly in instructed is it it's its keyword locally logic made make making marking me merge merging method methods modification modifications
+  modified modifying most much necessary need needed new non-trivial not of off on once open opening operator or own permission please possible pr practical
+  prior project prompting input prs public pull push pushing ready repo repository request requested requests required root run running send sending session
+  should significant so source starting statement statements submission submit submitting such task tasks the them these this time to told type types
+  under circumstances unless up update updated updating usage user user-facing user-visible users verify when whenever where wherever while
+  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules`.split(/\s+/),
+);
+const CONDITION = /^(?:when(?:ever)?|if|while|for|in|inside|within|after|before|on|to|during|once|only)\b/i;
+const CJK_CONDITION = /場合|とき|[る際]際|際[はに]|時[はに、]|以下[にの]|配下|[时時][，,\p{L}]|如果|若|对于/u;
+const EXCEPTION = /\b(?:unless|except|exceptions?|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
+
+export function isGeneral(words: string): boolean {
+  return (words.toLowerCase().match(/[\p{L}\d`][\p{L}\d`'-]*/gu) ?? []).every((word) => GENERAL.has(word));
+}
+
+/** The words without "in tests" and the like, and which code those meant. */
+export function withoutScope(words: string): { rest: string; scope?: 'tests' | 'source' } {
+  const source = /\b(?:(?:in )?(?:production|non-test|library|application|runtime|committed|shipped)(?: or \w+)?(?: code| paths?)?|(?:outside(?: of)?|except in|(?:is )?(?:allowed|fine|ok) in) (?:the )?test(?:s| code| files))\b/i;
+  const tests = /\b(?:(?:in|for|writing|adding) (?:new |unit |the )?test(?:s| code| files))\b/i;
+  if (source.test(words)) return { rest: words.replace(source, ''), scope: 'source' };
+  return tests.test(words) ? { rest: words.replace(tests, ''), scope: 'tests' } : { rest: words };
+}
+
+/**
+ * Whether an ordinary change of code is sure to fall under this sentence, going by its opening condition,
+ * its lead-ins, its heading and its rule's exceptions. Any word that is not known to be harmless counts against.
+ */
+export function appliesToAnyChange({ prose, above, rule }: Reading): boolean {
+  const unlabelled = prose.replace(/^[^,:`]{1,30}: /, '');
+  const opening = CONDITION.test(unlabelled) ? unlabelled.split(/[,:]| (?=(?:run|use|never|always|do not|don't) )/i)[0]! : '';
+  const outer = above.filter((text) => CONDITION.test(text) || /^(?:Adding|Creating|Updating|Changing|Writing|Working|Releasing|Building an?)\b/.test(text));
+  const exceptions = rule.sentences.flatMap((sentence) => sentence.prose.match(EXCEPTION) ?? []);
+  const conditions = [opening, ...outer.map((text) => text.split(/[,:(]/)[0]!), ...exceptions];
+  const plain = (text: string): string => withoutScope(text).rest.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
+  return conditions.every((text) => isGeneral(plain(text))) && ![prose, ...above].some((text) => CJK_CONDITION.test(text));
+}
+
+export function isAboutTests({ prose, above }: Reading): boolean {
+  return withoutScope(prose).scope === 'tests' || above.some((text) => /^(?:\w+ )?test(?:s|ing)?\b|^テスト|^测试/i.test(text));
+}
