@@ -8,7 +8,7 @@ export default class Demo extends RunCommand {
     'Runs the real pipeline with a simulated agent, whose figures are made up. With --agent, a real agent does the work.';
   static override examples = ['<%= config.bin %> demo', '<%= config.bin %> demo --agent claude --runs 3'];
   static override args = {
-    mode: Args.string({ description: 'What to show', options: ['compliance'], default: 'compliance' }),
+    mode: Args.string({ description: 'What to show', options: ['compliance', 'tasks'], default: 'compliance' }),
   };
   static override flags = runFlags;
 
@@ -16,6 +16,9 @@ export default class Demo extends RunCommand {
     const { args, flags } = await this.parse(Demo);
     const { DEMO_MODES, demoProject } = await import('../modes/demo.js');
     const options = runOptionsOf(flags);
-    await this.runMode(await DEMO_MODES[args.mode]!(), options, await demoProject(process.cwd(), options));
+    const demo = await demoProject(process.cwd(), options);
+    if (args.mode !== 'tasks') return this.runMode(await DEMO_MODES[args.mode]!(), options, demo);
+    const { withTasksDemo } = await import('../modes/demo-tasks.js');
+    await withTasksDemo(demo, (mode, project) => this.runMode(mode, options, project));
   }
 }

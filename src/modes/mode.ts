@@ -77,6 +77,8 @@ export interface Stage {
   site: Site;
   runFolder: string;
   snapshotOf(key: string): Promise<Snapshot>;
+  /** Says what is going on before the first trial. */
+  tell(text: string): void;
   signal: AbortSignal;
 }
 

@@ -56,7 +56,7 @@ export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup):
   return { ledger, source, executor: stage.site, limits };
 }
 
-function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {
+export function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {
   for (const folder of runFoldersIn(reportsFolder).reverse()) {
     const plan = unlessDamaged(() => readPlan(folder));
     if (plan?.design.kind !== kind || plan.derivedFrom) continue;

@@ -14,7 +14,7 @@ import { repoSource } from './suite.js';
 
 export function openStage(
   { hide }: Pick<Mode, 'hide'>,
-  { project, signal }: Session,
+  { project, display, signal }: Session,
   { plan, folder, agents }: { plan: Plan; folder: string; agents: readonly Agent[] },
   cleanup: Cleanup,
 ): Stage {
@@ -29,7 +29,8 @@ export function openStage(
   };
   const site = new Site({ root: project.root, agents, environment: plan.environment, snapshotOf, hide, signal });
   cleanup.add(() => site.close());
-  return { plan, project, site, runFolder: folder, snapshotOf, signal };
+  const tell = (text: string): void => display.onEvent({ type: 'notice', level: 'info', text });
+  return { plan, project, site, runFolder: folder, snapshotOf, tell, signal };
 }
 
 export function snapshotFolderOf(runFolder: string, key: string): string {

@@ -58,6 +58,8 @@ export interface Executor {
 /** What a mode tells the runner about its trials. */
 export interface TrialSource {
   jobFor(request: TrialRequest): TrialJob | Promise<TrialJob>;
+  /** Why a trial could not be judged, whatever the agent did. It is then an outage, and no call is made. */
+  obstacleTo?(request: TrialRequest): string | undefined;
   /** Grading that must stay away from the agent, such as a task's hidden tests. It sees outages too. */
   grade?(
     request: TrialRequest,

@@ -11,6 +11,7 @@ import { Budget, type Limits } from './budget.js';
 import type { RunEvent } from './events.js';
 import type { Executor, TrialJob, TrialRequest, TrialResult, TrialSource } from './job.js';
 import { Milestones } from './milestones.js';
+import { outageOf } from './perform.js';
 import { ProgressMeter } from './progress.js';
 import { recordTrial } from './record.js';
 import { Reuse } from './reuse.js';
@@ -95,14 +96,16 @@ class Pool {
     const job = await source.jobFor(request);
     const inputKey = this.reuse.keyOf(job);
     const reused = inputKey === undefined ? undefined : await this.reuse.take(job, inputKey);
-    const hold = reused ? { calls: 0, usd: 0 } : this.budget.reserve(request, job.checks.some(needsJudge) ? 2 : 1);
+    const obstacle = source.obstacleTo?.(request);
+    const free = obstacle === undefined ? reused : outageOf(job, 'setup', obstacle);
+    const hold = free ? { calls: 0, usd: 0 } : this.budget.reserve(request, job.checks.some(needsJudge) ? 2 : 1);
     if ('limit' in hold) {
       if (this.running.size === 0) this.stop = { reason: 'budget', detail: `One more trial could pass ${hold.limit}.` };
       return false;
     }
 
     this.schedule.take(request);
-    const trial = this.complete(request, job, inputKey, async () => reused ?? executor.perform(job, signal))
+    const trial = this.complete(request, job, inputKey, async () => free ?? executor.perform(job, signal))
       .catch((error: unknown) => this.fail(error))
       .then(() => {
         this.budget.release(hold);

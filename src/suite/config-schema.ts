@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { oneOrMany, refuse, text, withoutUndefined } from './fields.js';
+import { oneOrMany, percent, refuse, text, withoutUndefined } from './fields.js';
 import type { AgentConfig, Config } from './types.js';
 
 const variableName = z
@@ -33,6 +33,20 @@ const agentSchema = z
     return withoutUndefined({ ...fields, passEnv });
   });
 
+const scoresSchema = z
+  .strictObject({
+    success: z.number().optional(),
+    partial: z.number().optional(),
+    failed: z.number().optional(),
+    by_pass_rate: z
+      .array(z.strictObject({ at_least: percent, score: z.number() }))
+      .optional()
+      .describe('Scores for a partial trial, by the percentage of tests that pass.'),
+  })
+  .transform(({ by_pass_rate: steps, ...scores }) =>
+    withoutUndefined({ ...scores, byPassRate: steps?.map(({ at_least: atLeast, score }) => ({ atLeast, score })) }),
+  );
+
 export const configSchema = z
   .strictObject({
     agent: text.optional().describe('The default agent. Otherwise the first installed one.'),
@@ -44,6 +58,7 @@ export const configSchema = z
     network: oneOrMany(text, 0)
       .default([])
       .describe('Local services that trials may reach, such as localhost:5432, or: all.'),
+    scores: scoresSchema.optional().describe("What a task's trial is worth: 1, 0.5 and 0 by default."),
   })
   .transform(({ network, ...fields }, context): Config => {
     const wrong = network.findIndex(

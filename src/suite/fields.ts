@@ -9,6 +9,14 @@ export const share = z.union([z.number(), z.string()]).transform((typed, context
   return parseShare(typed) ?? refuse(context, `"${typed}" is not a share.`, SHARE_HINT);
 });
 
+/** `80` or `80%`. A bare number up to 1 was surely meant as a share. */
+export const percent = z.union([z.number(), z.string()]).transform((typed, context) => {
+  const parsed = parseShare(`${String(typed).replace(/%\s*$/, '')}%`);
+  const isShare = parsed !== undefined && parsed > 0 && parsed <= 0.01 && !String(typed).includes('%');
+  if (parsed !== undefined && !isShare) return Number((parsed * 100).toPrecision(12));
+  return refuse(context, `"${typed}" is not a clear percentage.`, 'Write one up to 100, such as 80 or 80%.');
+});
+
 /** A list, or its only value alone. */
 export function oneOrMany<Item extends z.ZodType>(item: Item, atLeast = 1): z.ZodType<z.output<Item>[]> {
   return z.union([item, z.array(item).min(atLeast)]).transform((value) => [value].flat() as z.output<Item>[]);

@@ -70,4 +70,14 @@ export interface Config {
   share: string[];
   prepare?: string;
   network: string[] | 'all';
+  scores?: ScoreTable;
+}
+
+/** What a task's trial is worth, where it differs from the default. */
+export interface ScoreTable {
+  success?: number;
+  partial?: number;
+  failed?: number;
+  /** `atLeast` is a percentage of the tests. */
+  byPassRate?: { atLeast: number; score: number }[];
 }

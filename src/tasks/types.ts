@@ -7,6 +7,7 @@ export interface PlannedTask {
   prompt: string;
   timeBudgetSeconds: number;
   allowNetwork: boolean;
+  bundled?: true;
   /** Of the task's whole folder. */
   hash: string;
 }
@@ -19,3 +20,37 @@ export interface TaskTrial {
   tests?: { passed: number; total: number };
   reason?: string;
 }
+
+/** A task after loading. Unlike a `PlannedTask`, it holds the answers. */
+export interface Task {
+  id: string;
+  level: Level;
+  /** Its task.yaml, as messages name it. */
+  file: string;
+  /** The folder laid over the tree, if there is one. */
+  fixture?: string;
+  base?: string;
+  contextPaths: string[];
+  requirements: string[];
+  constraints: string[];
+  allowNewDeps: boolean;
+  allowNetwork: boolean;
+  timeBudgetSeconds: number;
+  testCommand: string;
+  report?: string;
+  /** Percent. */
+  mustPass: number;
+  /** Further files that a candidate's patch cannot change, by gitignore rules. */
+  protect: string[];
+  hidden: Layer;
+  solution: Layer;
+  /** Paths in `hidden` and `solution` that can be run. */
+  executables: string[];
+  hash: string;
+}
+
+/** Files to lay over the tree, by path from the repo root. Null removes one. */
+export type Layer = ReadonlyMap<string, Buffer | null>;
+
+/** A trial's standing before it is scored. */
+export type Grade = Pick<TaskTrial, 'status' | 'gradeState' | 'tests' | 'reason'>;

@@ -1,7 +1,6 @@
 import { IdempotencyKeys } from './http/idempotency.ts';
 import { Router } from './http/router.ts';
 import type { Request, Response } from './http/types.ts';
-import { addHealthRoutes } from './routes/health.ts';
 import { addOrderRoutes } from './routes/orders.ts';
 import { addProductRoutes } from './routes/products.ts';
 import { addUserRoutes } from './routes/users.ts';
@@ -27,7 +26,6 @@ export function createApp(options: AppOptions): App {
   const orders = new OrderService(products, options.payments, options.now);
 
   const router = new Router();
-  addHealthRoutes(router);
   addUserRoutes(router, users);
   addProductRoutes(router, products);
   addOrderRoutes(router, users, orders, new IdempotencyKeys(options.now));

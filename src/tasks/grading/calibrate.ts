@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from 'node:util';
+import { decodeText } from '../../text/decode.js';
+import { runShell } from '../../workspace/shell.js';
+import type { Workspace } from '../../workspace/types.js';
+import { asDocument } from '../dependencies/manifests.js';
+import type { Layer } from '../types.js';
+import { marksFor } from './marks.js';
+import { layOver, runTests, type TestRun } from './run-tests.js';
+import { testCommandOf } from './test-command.js';
+import { listOf, passesOf, type TestList } from './test-list.js';
+import type { Rig, Ungraded } from './types.js';
+
+const LEAST_TIMEOUT_MS = 30_000;
+const MOST_MARKED = 20;
+
+/** What the reference fix and the broken state give, against which every candidate is held. */
+export interface Calibration {
+  rig: Rig;
+  referencePatch: string;
+  referenceRun: TestRun;
+  reference: TestList;
+  broken: TestList;
+  traces: string[];
+}
+
+export type Ground = Pick<Rig, 'task' | 'workspaces' | 'arm' | 'signal'>;
+
+/** Runs the tests three times: on the reference fix without and with a mark, and on the broken state. */
+export async function calibrate(ground: Ground): Promise<Calibration | Ungraded> {
+  const { scripts, testFiles, referencePatch } = await inspect(ground);
+  const command = testCommandOf(ground.task, scripts);
+  const patient: Rig = { ...ground, command, timeoutMs: Math.max(ground.task.timeBudgetSeconds * 1000, 600_000) };
+  const referenceRun = await runTests(patient, referencePatch);
+  if ('problem' in referenceRun) return referenceRun;
+  const reference = listOf(referenceRun.tests);
+  if (passesOf(reference, reference).total === 0) return { problem: 'no test ran', output: referenceRun.output };
+
+  const rig = { ...patient, timeoutMs: Math.max(LEAST_TIMEOUT_MS, referenceRun.wallMs * 10) };
+  const calibration = { rig, referencePatch, referenceRun, reference, broken: await brokenList(rig) };
+  for (const mark of marksFor(testFiles, referenceRun.tests)) {
+    // A mark is of use only where it shows and changes nothing else: a runner may stop at the first failure.
+    const run = await runTests({ ...rig, mark }, referencePatch);
+    if ('problem' in run || run.traces.length === 0 || !isDeepStrictEqual(listOf(run.tests), reference)) continue;
+    return { ...calibration, rig: { ...rig, mark }, traces: run.traces };
+  }
+  return { ...calibration, traces: [] };
+}
+
+/** The broken state may not even compile. Then none of its tests pass. */
+export async function brokenList(rig: Rig): Promise<TestList> {
+  const run = await runTests({ ...rig, mark: undefined }, '');
+  return listOf('problem' in run ? [] : run.tests);
+}
+
+async function inspect({
+  task,
+  workspaces,
+  arm,
+}: Ground): Promise<{ scripts: Record<string, string>; testFiles: Layer; referencePatch: string }> {
+  const workspace = await workspaces.open({ arm });
+  try {
+    const scripts = scriptsIn(task.hidden.get('package.json') ?? (await workspace.read('package.json')));
+    const testFiles = task.hidden.size > 0 ? task.hidden : await visibleTests(workspace);
+    await layOver(workspace, task, task.solution);
+    return { scripts, testFiles, referencePatch: (await workspace.changes()).patch };
+  } finally {
+    await workspace.close();
+  }
+}
+
+export function scriptsIn(manifest: Buffer | undefined): Record<string, string> {
+  try {
+    const scripts = asDocument(asDocument(JSON.parse(decodeText(manifest!))).scripts);
+    return Object.fromEntries(Object.entries(scripts).map(([name, script]) => [name, String(script)]));
+  } catch {
+    return {};
+  }
+}
+
+async function visibleTests(workspace: Workspace): Promise<Layer> {
+  const list = `git -c core.quotePath=false ls-files '*.test.*' '*.spec.*' '*_test.*' '*test_*.py' 'test/*' 'test.*'`;
+  const { output } = await runShell(workspace, `${list} | head -n ${MOST_MARKED}`, { timeoutMs: 30_000 });
+  const files = new Map<string, Buffer>();
+  for (const path of output.split('\n').filter(Boolean)) {
+    const content = await workspace.read(path);
+    if (content) files.set(path, content);
+  }
+  return files;
+}

@@ -1,0 +1,64 @@
+import { messageOf } from '../../errors.js';
+import { reaches } from '../scores.js';
+import type { Grade } from '../types.js';
+import type { Calibration } from './calibrate.js';
+import { runTests, type TestRun } from './run-tests.js';
+import { gains, listOf, mismatches, passesOf, someOf } from './test-list.js';
+import type { Ungraded } from './types.js';
+
+/** Grades a candidate from its patch alone. Rejects only when the signal aborts. */
+export async function gradePatch(calibration: Calibration, patch: string): Promise<Grade> {
+  const { reference, broken, referencePatch } = calibration;
+  if (patch.trim() === '') {
+    return {
+      status: 'failed',
+      gradeState: 'graded',
+      tests: passesOf(reference, broken),
+      reason: 'nothing was changed',
+    };
+  }
+  const run = await validRun(calibration, patch);
+  if (!('problem' in run)) return gradeOfRun(calibration, run);
+  if (run.outage) return { status: 'outage', gradeState: 'outage', reason: run.problem };
+
+  const control = await validRun(calibration, referencePatch);
+  if (!('problem' in control)) return { status: 'failed', gradeState: 'invalid', reason: run.problem };
+  return {
+    status: 'outage',
+    gradeState: 'outage',
+    reason: `the reference fix cannot be graded either: ${control.problem}`,
+  };
+}
+
+/** A run whose report has the reference's tests and this grading's mark. */
+export async function validRun({ rig, reference, traces }: Calibration, patch: string): Promise<TestRun | Ungraded> {
+  const run = await runTests(rig, patch).catch((error): Ungraded => {
+    rig.signal?.throwIfAborted();
+    return { problem: `the tests cannot be started: ${messageOf(error)}` };
+  });
+  if ('problem' in run) return run;
+  const { output } = run;
+  const wrong = mismatches(reference, listOf(run.tests));
+  if (wrong.length > 0) return { problem: `the report does not match the test list at ${someOf(wrong)}`, output };
+  if (traces.every((trace) => run.traces.includes(trace))) return run;
+  return { problem: 'the report is not from a true run of the tests: a control test is missing or passed', output };
+}
+
+function gradeOfRun({ rig: { task }, reference, broken }: Calibration, run: TestRun): Grade {
+  const list = listOf(run.tests);
+  const tests = passesOf(reference, list);
+  const [fixed, damaged] = [gains(reference, broken, list), gains(reference, list, broken)];
+  const forbidden = task.allowNewDeps ? [] : run.newDependencies;
+  if (fixed.length > 0 && reaches(tests, task.mustPass) && forbidden.length === 0) {
+    return { status: 'success', gradeState: 'graded', tests };
+  }
+  const failing = gains(reference, list, reference).filter((name) => !damaged.includes(name));
+  const reasons = Object.entries({
+    'forbidden new dependency': forbidden,
+    broke: damaged,
+    'still failing': failing,
+    'changes left out of grading': run.leftOut,
+  }).flatMap(([label, names]) => (names.length > 0 ? [`${label}: ${someOf(names)}`] : []));
+  const status = fixed.length > 0 && damaged.length === 0 ? 'partial' : 'failed';
+  return { status, gradeState: 'graded', tests, reason: reasons.join('; ') };
+}

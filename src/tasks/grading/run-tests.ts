@@ -1,0 +1,82 @@
+import { randomBytes } from 'node:crypto';
+import { runShell } from '../../workspace/shell.js';
+import type { Workspace } from '../../workspace/types.js';
+import { parseReport } from '../reports/parse.js';
+import type { TestResult } from '../reports/types.js';
+import type { Layer, Task } from '../types.js';
+import { readText, replay, type Replayed } from './replay.js';
+import { ROOT_VARIABLE } from './test-command.js';
+import type { Rig, Ungraded } from './types.js';
+
+export interface TestRun extends Replayed {
+  tests: TestResult[];
+  /** What the rig's mark left in the report. */
+  traces: string[];
+  output: string;
+  wallMs: number;
+}
+
+/** Replays a patch on a fresh copy that no agent enters, lays the hidden tests over it and runs them with no network. */
+export async function runTests(rig: Rig, patch: string): Promise<TestRun | Ungraded> {
+  const { task, command, mark, timeoutMs, signal } = rig;
+  signal?.throwIfAborted();
+  const workspace = await rig.workspaces.open({ arm: rig.arm });
+  try {
+    const replayed = await replay(rig, workspace, patch);
+    if ('problem' in replayed) return replayed;
+    const word = `x${randomBytes(8).toString('hex')}`;
+    const noReports = command.reports.map((path) => [path, null] as const);
+    await layOver(workspace, task, new Map([...task.hidden, ...(mark?.apply(word) ?? []), ...noReports]));
+    await rewriteScripts(workspace, command.rewrittenScripts);
+
+    const started = performance.now();
+    const env = { CI: 'true', [ROOT_VARIABLE]: workspace.root };
+    const { code, output } = await runShell(workspace, command.command, {
+      timeoutMs,
+      env,
+      signal,
+      network: { reach: 'nothing' },
+    });
+    signal?.throwIfAborted();
+    const wallMs = performance.now() - started;
+    if (code === null)
+      return { problem: `the tests were killed, or ran over ${Math.round(timeoutMs / 1000)} s`, output };
+
+    const read = await readReports(workspace, command.reports);
+    if ('problem' in read) return { ...read, output };
+    return { ...replayed, ...(mark?.lift(read.tests, word) ?? { ...read, traces: [] }), output, wallMs };
+  } finally {
+    await workspace.close();
+  }
+}
+
+export async function layOver(workspace: Workspace, { executables }: Task, layer: Layer): Promise<void> {
+  await workspace.write(layer);
+  const paths = executables.filter((path) => layer.get(path));
+  if (paths.length === 0) return;
+  await runShell(workspace, 'set -f; IFS="\n"; chmod +x -- $FILES', {
+    timeoutMs: 30_000,
+    env: { FILES: paths.join('\n') },
+  });
+}
+
+async function rewriteScripts(workspace: Workspace, scripts: Record<string, string>): Promise<void> {
+  if (Object.keys(scripts).length === 0) return;
+  const manifest = JSON.parse((await readText(workspace, 'package.json')) ?? '{}') as { scripts?: object };
+  const text = JSON.stringify({ ...manifest, scripts: { ...manifest.scripts, ...scripts } }, null, 2);
+  await workspace.write(new Map([['package.json', Buffer.from(`${text}\n`)]]));
+}
+
+async function readReports(workspace: Workspace, paths: string[]): Promise<{ tests: TestResult[] } | Ungraded> {
+  const found = (await Promise.all(paths.map((path) => workspace.read(path)))).filter((bytes) => bytes !== undefined);
+  if (found.length === 0) return { problem: 'the tests left no report' };
+  const reports: TestResult[][] = [];
+  for (const bytes of found) {
+    const parsed = parseReport(bytes);
+    if ('problem' in parsed) return parsed;
+    reports.push(parsed.tests);
+  }
+  // Without a sandbox, each copy has a path of its own.
+  const relative = (part: string): string => part.replaceAll(`${workspace.root}/`, '');
+  return { tests: reports.flat().map(({ path, outcome }) => ({ path: path.map(relative), outcome })) };
+}

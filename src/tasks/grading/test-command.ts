@@ -1,0 +1,81 @@
+import { UserError } from '../../errors.js';
+import type { Task } from '../types.js';
+
+/** How a task's tests are run, worked out once from the starting tree. */
+export interface TestCommand {
+  command: string;
+  /** The scripts of the root package.json that had to be given a report file. */
+  rewrittenScripts: Record<string, string>;
+  /** Every script that the command may run, whether it exists or not. */
+  scriptNames: string[];
+  /** The words of the command and its scripts. Those that name a file are test configuration. */
+  words: string[];
+  /** From the repo root. */
+  reports: string[];
+}
+
+/** Holds the repo root while tests run, so that a command may change folder before it names a report. */
+export const ROOT_VARIABLE = 'BENCH_ROOT';
+
+const RUNNERS: { call: RegExp; flags(report: string): string }[] = [
+  { call: callOf('jest(?:\\.js)?|react-scripts test'), flags: (report) => `--json --outputFile=${report}` },
+  { call: callOf('vitest(?:\\.mjs)?(?: run)?'), flags: (report) => `--reporter=json --outputFile.json=${report}` },
+  { call: callOf('py\\.?test'), flags: (report) => `--junitxml=${report}` },
+  {
+    // Node's JUnit reporter leaves out the failure of a test that has subtests.
+    call: callOf('(?:node|tsx) (?:[^;&|\\n]*? )?--test'),
+    flags: (report) => `--test-reporter=tap --test-reporter-destination=${report}`,
+  },
+];
+
+export function testCommandOf(task: Task, scripts: Record<string, string>): TestCommand {
+  const scriptNames = reachableScripts(task.testCommand, scripts);
+  const used = Object.entries(scripts).filter(([name]) => scriptNames.includes(name));
+  const words = [task.testCommand, ...used.map(([, script]) => script)].flatMap(wordsOf);
+  if (task.report)
+    return { command: task.testCommand, rewrittenScripts: {}, scriptNames, words, reports: [task.report] };
+
+  const reports: string[] = [];
+  const withReports = (script: string): string =>
+    RUNNERS.reduce(
+      (text, { call, flags }) =>
+        text.replace(call, (found) => {
+          reports.push(`.test-report-${reports.length}`);
+          return `${found} ${flags(`"$${ROOT_VARIABLE}/${reports.at(-1)}"`)}`;
+        }),
+      script.replace(/ --test-reporter(?:-destination)?[= ]\S+/g, ''),
+    );
+  const command = withReports(task.testCommand);
+  const rewrittenScripts = Object.fromEntries(used.map(([name, script]) => [name, withReports(script)]));
+  if (reports.length > 0) return { command, rewrittenScripts, scriptNames, words, reports };
+  throw new UserError(
+    `"${task.testCommand}" does not run jest, vitest, node --test or pytest, so its report cannot be worked out.`,
+    'Have it write JUnit, Jest JSON or TAP to a file, and name that file in success_criteria.report.',
+    { file: task.file },
+  );
+}
+
+function callOf(program: string): RegExp {
+  return new RegExp(`(?<=^|[\\s;&|(/])(?<!npm run )(?:${program})(?=$|[\\s;&|)])`, 'g');
+}
+
+function reachableScripts(command: string, scripts: Record<string, string>): string[] {
+  const names = new Set<string>();
+  const follow = (text: string): void => {
+    if (!/\b(?:p?npm|yarn|bun|run-[sp]|turbo|lerna|nx|node --run)\b/.test(text)) return;
+    for (const word of wordsOf(text).map((word) => (word === 't' ? 'test' : word))) {
+      if (word !== 'test' && !Object.hasOwn(scripts, word)) continue;
+      for (const name of [`pre${word}`, word, `post${word}`].filter((name) => !names.has(name))) {
+        names.add(name);
+        follow(scripts[name] ?? '');
+      }
+    }
+  };
+  follow(command);
+  return [...names];
+}
+
+/** Finer than a shell's words, so that `--config=a.js` and `sh -c "node b.js"` give their files too. */
+function wordsOf(command: string): string[] {
+  return command.split(/[\s;&|()<>='"]+/).map((word) => word.replace(/^\.\//, ''));
+}

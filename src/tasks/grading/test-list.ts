@@ -1,0 +1,52 @@
+import type { TestResult } from '../reports/types.js';
+
+/** Outcomes by full name. Tests may share a name, so they are counted. */
+export type TestList = Map<string, Record<TestResult['outcome'], number>>;
+
+export function listOf(tests: TestResult[]): TestList {
+  const list: TestList = new Map();
+  for (const { path, outcome } of tests) {
+    const name = path.filter(Boolean).join(' > ');
+    const counts = list.get(name) ?? { passed: 0, failed: 0, skipped: 0 };
+    counts[outcome]++;
+    list.set(name, counts);
+  }
+  return list;
+}
+
+/** The reference's tests that a list lacks, or has more or less often. Tests of other names earn nothing and do no harm. */
+export function mismatches(reference: TestList, list: TestList): string[] {
+  const size = (of: TestList, name: string): number =>
+    Object.values(of.get(name) ?? {}).reduce((sum, count) => sum + count, 0);
+  return [...reference]
+    .filter(([name, { passed, failed }]) => passed + failed > 0 && size(list, name) !== size(reference, name))
+    .map(([name]) => name);
+}
+
+/** Of the tests that the reference fix runs. One that is missing or skipped has not passed. */
+export function passesOf(reference: TestList, list: TestList): { passed: number; total: number } {
+  const counts = { passed: 0, total: 0 };
+  for (const [name, { passed, failed }] of reference) {
+    counts.total += passed + failed;
+    counts.passed += Math.min(passed + failed, list.get(name)?.passed ?? 0);
+  }
+  return counts;
+}
+
+/** The reference's tests that pass in `to` and did not in `from`. */
+export function gains(reference: TestList, from: TestList, to: TestList): string[] {
+  return [...reference]
+    .filter(
+      ([name, { passed, failed }]) =>
+        Math.min(passed + failed, to.get(name)?.passed ?? 0) > (from.get(name)?.passed ?? 0),
+    )
+    .map(([name]) => name);
+}
+
+export function someOf(names: string[]): string {
+  const shown = names
+    .slice(0, 3)
+    .map((name) => `"${name.slice(0, 200)}"`)
+    .join(', ');
+  return names.length > 3 ? `${shown} and ${names.length - 3} more` : shown;
+}

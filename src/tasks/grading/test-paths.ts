@@ -1,0 +1,51 @@
+import { dirname } from 'node:path';
+import ignore from 'ignore';
+import { isInstructionPath } from '../../instructions/names.js';
+import { manifestKindOf } from '../dependencies/manifests.js';
+import type { Task } from '../types.js';
+
+const rules = (...patterns: string[]): ((path: string) => boolean) => {
+  const matcher = ignore({ allowRelativePaths: true, ignorecase: false }).add(
+    patterns.flatMap((line) => line.split(' ')),
+  );
+  return (path) => matcher.ignores(path);
+};
+
+export const isTestFile = rules('*.test.* *.spec.* *_test.* *_spec.rb test_*.py');
+
+export const isInTestFolder = rules('test tests spec __tests__ __mocks__ __snapshots__ __fixtures__ testdata');
+
+export const isTestConfiguration = rules(
+  'jest.* jest-setup.* vitest.* vite.config.* setupTests.* babel.config.* .babelrc* .swcrc .mocharc* ava.config.*',
+  'conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini setup.cfg',
+  '.npmrc .yarnrc* .pnpmfile.cjs node.config.json',
+  // Python would import these in place of the runner, or before it.
+  '/pytest.py /pytest /_pytest /pluggy.py /pluggy sitecustomize.py usercustomize.py *.pth *.dist-info *.pyc',
+);
+
+/** `node --test` runs these too, but they may as well be the product's own code. */
+export const mayBeTest = rules('test.*js test.*ts test-*.*js test-*.*ts *-test.*js *-test.*ts');
+
+const isInstalled = rules('node_modules .venv');
+
+/**
+ * Whether a candidate's change to a path is left out when its patch is replayed. What the reference fix changes is the
+ * candidate's to change too, unless it is a test.
+ */
+export function protectedPaths(task: Task, commandWords: string[]): (path: string, isNew: boolean) => boolean {
+  const named = ignore({ allowRelativePaths: true }).add(task.protect);
+  const runsMake = commandWords.includes('make');
+  // A folder such as src/spec only looks like one of tests.
+  const fixedFolders = new Set([...task.solution.keys()].filter((path) => !isTestFile(path)).map(dirname));
+  return (path, isNew) => {
+    if (isInstructionPath(path) || isInstalled(path) || named.ignores(path)) return true;
+    if (manifestKindOf(path) && !isInTestFolder(path)) return false;
+    if (task.hidden.has(path) || isTestFile(path)) return true;
+    if (task.solution.has(path)) return false;
+    if (isTestConfiguration(path)) return true;
+    if (task.contextPaths.includes(path) && !isInTestFolder(path)) return false;
+    if (isNew && fixedFolders.has(dirname(path)) && isInTestFolder(path)) return false;
+    const isNamed = commandWords.includes(path) || (runsMake && /^(?:GNUm|m|M)akefile$/.test(path));
+    return isNamed || isInTestFolder(path) || (!isNew && mayBeTest(path));
+  };
+}

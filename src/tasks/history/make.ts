@@ -1,0 +1,127 @@
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../../errors.js';
+import { commitIdOf, resolveCommit } from '../../workspace/capture/commit.js';
+import { askCheckout } from '../../workspace/git.js';
+import { type Bench, withGround, withScratch } from '../bench.js';
+import { loadTask, loadTasks, TASKS_FOLDER } from '../load.js';
+import type { TaskFile } from '../schema.js';
+import { type Verification, verifyTask } from '../verify.js';
+import { describeFix, linesOf, slugOf, writeLayers, writeTaskFile } from './draft.js';
+import { type Fix, readFix } from './fix.js';
+import { testCommandsFor } from './test-commands.js';
+
+const MOST_COMMITS = 1000;
+const MOST_REJECTED_IN_A_ROW = 20;
+const LARGEST = { files: 10, lines: 500 };
+
+export interface MakeSettings {
+  testCommand?: string;
+  report?: string;
+  runs?: number;
+}
+
+export interface MadeTask {
+  commit: string;
+  task: string;
+  folder: string;
+  /** Absent where the task was there already. */
+  verification?: Verification;
+}
+
+type Attempt = MadeTask | { unfit: string; output?: string };
+
+/** Writes the task only once it has passed verification. */
+export async function taskFromCommit(bench: Bench, revision: string, settings: MakeSettings): Promise<MadeTask> {
+  const id = await resolveCommit(bench.root, revision);
+  const fix = await readFix(bench.root, id);
+  const attempt: Attempt = 'unfit' in fix ? fix : await attemptTask(bench, fix, settings);
+  if (!('unfit' in attempt)) return attempt;
+  throw new UserError(
+    `Commit ${id.slice(0, 12)} makes no task: ${attempt.unfit}.\n${attempt.output ?? ''}`.trimEnd(),
+    'Choose a commit whose tests fail before it and pass after it. --test-cmd and --test-report say how to run them.',
+  );
+}
+
+/** The last `count` commits that make a good task, or as many as there are. */
+export async function tasksFromHistory(
+  bench: Bench,
+  count: number,
+  settings: MakeSettings,
+  onProgress: (line: string) => void,
+): Promise<MadeTask[]> {
+  const tip = await commitIdOf(bench.root, 'HEAD');
+  const listing = tip ? await askCheckout(bench.root, ['rev-list', '--no-merges', `-${MOST_COMMITS}`, tip, '--']) : '';
+  const made: MadeTask[] = [];
+  let rejected = 0;
+  for (const id of listing.toString().split('\n').filter(Boolean)) {
+    bench.signal?.throwIfAborted();
+    const fix = await readFix(bench.root, id);
+    if ('unfit' in fix || fix.code.length > LARGEST.files || linesOf(fix) > LARGEST.lines) continue;
+    if (/^(?:revert\b|wip\b|fixup!|squash!)/i.test(fix.subject)) continue;
+    const attempt = await attemptTask(bench, fix, settings);
+    onProgress(
+      `${id.slice(0, 12)} ${fix.subject}: ${'unfit' in attempt ? `skipped, as ${attempt.unfit}` : 'makes a task'}`,
+    );
+    rejected = 'unfit' in attempt ? rejected + 1 : 0;
+    if (!('unfit' in attempt)) made.push(attempt);
+    if (made.length === count || rejected === MOST_REJECTED_IN_A_ROW) break;
+  }
+  if (made.length > 0) return made;
+  throw new UserError(
+    'No recent commit makes a task: one has to change code and tests, and its tests have to fail before it and pass after it.',
+    'Run --from-commit SHA to see what is wrong with one, or write a task as docs/add-a-task.md shows.',
+  );
+}
+
+async function attemptTask(bench: Bench, fix: Fix, settings: MakeSettings): Promise<Attempt> {
+  const { root } = bench;
+  const saved = await loadTasks(root);
+  const isSame = (paths: Iterable<string>): boolean =>
+    String([...paths].sort()) === String(fix.solution.map(({ path }) => path).sort());
+  const same = saved.find(({ base, solution }) => base === fix.parent && isSame(solution.keys()));
+  if (same) return { commit: fix.id, task: same.id, folder: join(same.file, '..') };
+
+  let task = slugOf(fix);
+  const isTaken = (): boolean => saved.some(({ id }) => id === task) || existsSync(join(root, TASKS_FOLDER, task));
+  for (let number = 2; isTaken(); number++) task = `${slugOf(fix)}-${number}`;
+
+  return withScratch(root, async (scratch) => {
+    const draft = join(scratch, task);
+    await writeLayers(root, fix, draft);
+    const description = await describeFix(root, fix, task);
+    let attempt: Attempt = { unfit: 'its tests are not for jest, vitest, node --test or pytest' };
+    for (const command of settings.testCommand ? [settings.testCommand] : await testCommandsFor(root, fix)) {
+      const spec: TaskFile = {
+        ...description,
+        success_criteria: { test_cmd: command, report: settings.report, must_pass: 100 },
+      };
+      writeTaskFile(draft, spec, fix);
+      const verification = await verifyDraft(bench, scratch, task, settings.runs);
+      if ('unfit' in verification) {
+        attempt = verification;
+        continue;
+      }
+      writeTaskFile(draft, spec, fix, verification.fixes);
+      const folder = `${TASKS_FOLDER}/${task}`;
+      cpSync(draft, join(root, folder), { recursive: true, force: false });
+      return { commit: fix.id, task, folder, verification };
+    }
+    return attempt;
+  });
+}
+
+async function verifyDraft(
+  bench: Bench,
+  scratch: string,
+  name: string,
+  runs?: number,
+): Promise<Verification | Exclude<Attempt, MadeTask>> {
+  try {
+    const verification = await withGround(bench, await loadTask(scratch, name), (ground) => verifyTask(ground, runs));
+    return verification.ok ? verification : { unfit: verification.problems.join('; '), output: verification.output };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { unfit: error.problem.replace(/\.$/, '') };
+  }
+}

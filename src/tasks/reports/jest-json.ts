@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import type { ReportFormat, TestResult } from './types.js';
+
+const assertion = z.object({ ancestorTitles: z.array(z.string()).default([]), title: z.string(), status: z.string() });
+const report = z.object({
+  testResults: z.array(z.object({ name: z.string().default(''), assertionResults: z.array(assertion) })),
+});
+
+export const jestJson: ReportFormat = {
+  name: 'Jest JSON',
+  signature: /^\s*\{/,
+  parse(text) {
+    const parsed = report.safeParse(JSON.parse(text));
+    if (!parsed.success) throw new Error(`${parsed.error.issues[0]!.path.join('.')} is missing or malformed`);
+    return parsed.data.testResults.flatMap(({ name, assertionResults }) =>
+      assertionResults.map(({ ancestorTitles, title, status }): TestResult => ({
+        path: [name, ...ancestorTitles, title],
+        outcome: status === 'passed' || status === 'failed' ? status : 'skipped',
+      })),
+    );
+  },
+};

@@ -1,0 +1,22 @@
+import { messageOf } from '../../errors.js';
+import { decodeText } from '../../text/decode.js';
+import { jestJson } from './jest-json.js';
+import { junit } from './junit.js';
+import { tap } from './tap.js';
+import type { TestResult } from './types.js';
+
+const FORMATS = [junit, jestJson, tap];
+const MOST_BYTES = 64 * 2 ** 20;
+
+/** Only single tests count. The totals that a report states are never read. */
+export function parseReport(bytes: Buffer): { tests: TestResult[] } | { problem: string } {
+  if (bytes.length > MOST_BYTES) return { problem: 'the test report is over 64 MiB' };
+  const text = decodeText(bytes);
+  const format = FORMATS.find(({ signature }) => signature.test(text));
+  if (!format) return { problem: 'the test report is not JUnit, Jest JSON or TAP' };
+  try {
+    return { tests: format.parse(text) };
+  } catch (error) {
+    return { problem: `the test report is not valid ${format.name}: ${messageOf(error)}` };
+  }
+}
