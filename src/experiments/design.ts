@@ -10,7 +10,11 @@ export type Design = Sampling &
     | { kind: 'tasks'; arms: string[] }
     /** `sections` holds every rule but the one under test, grouped by heading. */
     | { kind: 'ablate'; check: string; sections: RuleLocation[][] }
-    | { kind: 'improve'; check: string }
+    /**
+     * Without `candidates`: a few trials of the present arm, for failing evidence. With them (arm names): a race, the
+     * winner against the present arm on the `heldOut` wordings, then the suite's other checks.
+     */
+    | { kind: 'improve'; check: string; candidates?: string[]; heldOut?: string[] }
     /** Arms `before` and `after`. */
     | { kind: 'compare' }
   );

@@ -1,3 +1,4 @@
+import { seriesKey } from './subjects.js';
 import type { Demand, History, Observation, Series, Study } from './types.js';
 
 export interface PlayedOut {
@@ -14,11 +15,14 @@ export function playOut(
 ): PlayedOut {
   const lists = new Map<string, Observation[]>();
   const listOf = (series: Series): Observation[] => {
-    const key = `${series.depth} ${series.stage ?? ''} ${series.arm}`;
+    const key = seriesKey(series);
     if (!lists.has(key)) lists.set(key, [...(past?.(series).ordered ?? [])]);
     return lists.get(key)!;
   };
-  const history: History = (series) => ({ ordered: listOf(series), unordered: [] });
+  const history: History = (series, subject = study.subject) =>
+    subject === study.subject
+      ? { ordered: listOf(series), unordered: [] }
+      : (past?.(series, subject) ?? { ordered: [], unordered: [] });
   const trials: Series[] = [];
   for (let before = -1; trials.length > before && !until?.(history);) {
     before = trials.length;

@@ -1,5 +1,5 @@
 import type { Case, Check } from '../suite/types.js';
-import type { Demand, Experiment, Series } from './types.js';
+import type { Demand, Experiment, History, Series } from './types.js';
 
 export const PRESENT: Series = { arm: 'present', depth: 0 };
 
@@ -20,4 +20,26 @@ export function subjectsOf({ agents, cases, undelivered }: Experiment): Subject[
 
 export function demandsFor(upTo: number, ...series: Series[]): Demand[] {
   return upTo > 0 ? series.map((one) => ({ ...one, upTo })) : [];
+}
+
+/** The subjects whose case holds this check. */
+export function holdersOf(subjects: readonly Subject[], check: string): Subject[] {
+  return subjects.filter((subject) => subject.case.checks.some(({ id }) => id === check));
+}
+
+export function seriesKey({ arm, depth, stage = '' }: Series): string {
+  return `${depth} ${stage} ${arm}`;
+}
+
+/** One demand for each series: the largest. */
+export function merged(demands: readonly Demand[]): Demand[] {
+  const largest = new Map<string, Demand>();
+  for (const demand of demands) {
+    if (demand.upTo > (largest.get(seriesKey(demand))?.upTo ?? 0)) largest.set(seriesKey(demand), demand);
+  }
+  return [...largest.values()];
+}
+
+export function areMet(demands: readonly Demand[], history: History): boolean {
+  return demands.every((demand) => history(demand).ordered.length >= demand.upTo);
 }

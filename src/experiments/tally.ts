@@ -1,7 +1,8 @@
+import type { Outcome } from '../checks/types.js';
 import { anytimeInterval, fixedInterval, type Interval } from '../stats/interval.js';
 import type { Count } from '../stats/count.js';
 import type { Sampling } from './design.js';
-import type { Tally, Trials } from './types.js';
+import type { Observation, Tally, Trials } from './types.js';
 
 /** Counts every trial of one check or task. The default interval holds however the trials were stopped. */
 export function tallyOf(trials: Trials, id: string, intervalOf: (count: Count) => Interval = anytimeInterval): Tally {
@@ -34,4 +35,9 @@ export function tallyUnder({ runs }: Sampling, trials: Trials, id: string, miss?
 /** No verdict rests on a check of which fewer than half the trials were judged. */
 export function isMeasured({ assigned, passed, failed }: Tally): boolean {
   return assigned > 0 && 2 * (passed + failed) >= assigned;
+}
+
+export function countOf(observations: readonly Observation[], id: string): Count {
+  const times = (outcome: Outcome): number => observations.filter((observation) => observation[id] === outcome).length;
+  return { passed: times('passed'), failed: times('failed') };
 }

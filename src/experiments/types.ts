@@ -1,5 +1,6 @@
 import type { Outcome } from '../checks/types.js';
 import type { Bucket } from '../stats/bucket.js';
+import type { Change } from '../stats/duel.js';
 import type { Gate } from '../stats/gate.js';
 import type { Case } from '../suite/types.js';
 import type { Design } from './design.js';
@@ -34,7 +35,8 @@ export interface Trials {
   unordered: readonly Observation[];
 }
 
-export type History = (series: Series) => Trials;
+/** A study's own trials or, given a `subject`, those of the same agent on another case. */
+export type History = (series: Series, subject?: string) => Trials;
 
 /** Asks for slots 0 to `upTo - 1` of a series. Slot n uses wording n modulo the number of wordings. */
 export interface Demand extends Series {
@@ -47,6 +49,8 @@ export interface Demand extends Series {
 export interface Study<Verdict> {
   agent: string;
   subject: string;
+  /** Another subject of the same agent, whose trials can change what this study wants. */
+  follows?: string;
   /** What is wanted now. The study is over when every demand is met. */
   next(history: History): Demand[];
   conclude(history: History): Verdict[];
@@ -108,7 +112,18 @@ export interface AblateVerdict extends CheckVerdict {
 export interface CompareVerdict extends CheckVerdict {
   before: Tally;
   after: Tally;
-  change: 'better' | 'worse' | 'unchanged' | 'unclear';
+  change: Change;
+}
+
+/** For the check under test. `before` and `after` hold only the fresh trials that confirm the race's leader. */
+export interface ImproveVerdict extends CompareVerdict {
+  /** The arm that was shown to do better than the present one. */
+  winner: string | null;
+  /** The arm that led the race, confirmed or not. */
+  finalist: string | null;
+  candidates: { arm: string; tally: Tally }[];
+  /** The other checks that the winner was shown to make worse. */
+  regressions: string[];
 }
 
 export interface TaskVerdict {
@@ -118,4 +133,5 @@ export interface TaskVerdict {
   tally: Tally;
 }
 
-export type Verdict = ComplianceVerdict | GateVerdict | DecayVerdict | TaskVerdict | AblateVerdict | CompareVerdict;
+export type Verdict =
+  ComplianceVerdict | GateVerdict | DecayVerdict | TaskVerdict | AblateVerdict | CompareVerdict | ImproveVerdict;
