@@ -1,5 +1,6 @@
 import { type Instance, render } from 'ink';
 import { Lines } from './lines.js';
+import { inkOutput } from './output.js';
 
 export interface LiveArea {
   draw(lines: string[]): void;
@@ -13,7 +14,12 @@ export function openLiveArea(stream: NodeJS.WriteStream): LiveArea {
   return {
     draw(lines) {
       if (instance) instance.rerender(<Lines lines={lines} />);
-      else instance = render(<Lines lines={lines} />, { stdout: stream, patchConsole: false, exitOnCtrlC: false });
+      else
+        instance = render(<Lines lines={lines} />, {
+          stdout: inkOutput(stream),
+          patchConsole: false,
+          exitOnCtrlC: false,
+        });
     },
     erase() {
       instance?.rerender(null);

@@ -36,6 +36,11 @@ export function toned(tone: Tone, content: string): Span {
 export const strong = (content: string): Span => toned('strong', content);
 export const faint = (content: string): Span => toned('faint', content);
 
+export function plainText(line: Line): string {
+  if (Array.isArray(line)) return line.map(plainText).join('');
+  return typeof line === 'string' ? line : line.text;
+}
+
 /** The sections that have anything to say, with a blank line between them. */
 export function sections(...parts: Block[][]): Block[] {
   return parts.filter((part) => part.length > 0).flatMap((part, index) => (index === 0 ? part : [blank, ...part]));

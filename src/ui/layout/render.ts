@@ -10,6 +10,8 @@ export interface Canvas {
   colour: boolean;
   /** Cuts what is too long instead of wrapping it, so that each row takes one line. */
   clip?: boolean;
+  /** Keeps the indentation of lines that wrap, as code needs. */
+  keepSpaces?: boolean;
 }
 
 const COLUMN_GAP = '  ';
@@ -79,13 +81,15 @@ function columnWidths(rows: string[][], available: number): number[] {
   return capped();
 }
 
-function fit(painted: string, width: number, { clip }: Canvas): string[] {
+function fit(painted: string, width: number, { clip, keepSpaces }: Canvas): string[] {
   const room = Math.max(2, width);
   if (clip) return [truncate(painted.replaceAll('\n', ' '), room)];
   return painted
     .split('\n')
     .flatMap((line) =>
-      room === Infinity || stringWidth(line) <= room ? line : wrapAnsi(line, room, { hard: true }).split('\n'),
+      room === Infinity || stringWidth(line) <= room
+        ? line
+        : wrapAnsi(line, room, { hard: true, trim: !keepSpaces }).split('\n'),
     );
 }
 

@@ -1,7 +1,8 @@
 import type { CheckResult, Excerpt, Outcome } from '../../checks/types.js';
 import { formatPlace } from '../../errors.js';
+import type { TrialRecord } from '../../ledger/types.js';
 import { clipLine } from '../../report/view/clip.js';
-import type { Tone } from '../../report/view/standings.js';
+import { symbols, type Tone } from '../../report/view/standings.js';
 import type { TaskTrial } from '../../tasks/types.js';
 import { faint, type Span, toned } from '../layout/blocks.js';
 
@@ -20,6 +21,13 @@ export const statusTones: Record<TaskTrial['status'], Tone> = {
   failed: 'bad',
   outage: 'none',
 };
+
+export function outcomeLabel({ task, results }: TrialRecord, id: string): Span {
+  if (task?.status === 'success' || task?.status === 'partial') {
+    return toned(statusTones[task.status], `${symbols[statusTones[task.status]]} ${task.status}`);
+  }
+  return outcomeLabels[results[id]?.outcome ?? 'notExercised'];
+}
 
 /** `src/a.ts:3: let a: any` */
 export function excerptLine({ place, line, text }: Excerpt): Span[] {

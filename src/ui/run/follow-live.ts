@@ -23,7 +23,7 @@ export function followLive(area: LiveArea): Follower {
     if (!state || held) return;
     const began = performance.now();
     state.summary ??= summarize(state.run);
-    // Ink wipes the whole scrollback once a frame is as high as the window.
+    // Lines that scroll out of the window cannot be redrawn.
     const height = Math.max(1, (process.stderr.rows || 24) - 2);
     const blocks = liveBlocks({ ...state, summary: state.summary, height, frame: frame++ });
     area.draw(renderBlocks(blocks, { ...canvasOf(process.stderr), clip: true }).slice(-height));

@@ -2,13 +2,12 @@ import type { Run } from '../../ledger/types.js';
 import type { Summary, SummaryOf } from '../../report/types.js';
 import { type Finding, findingsOf } from '../../report/view/findings.js';
 import { grouped, percent } from '../../report/view/numbers.js';
-import { symbols } from '../../report/view/standings.js';
 import type { Progress } from '../../runner/events.js';
 import { type Block, faint, type Line, type Row, table, text, toned } from '../layout/blocks.js';
-import { bar, curve } from '../layout/charts.js';
-import { statusTones } from './evidence.js';
+import { bar } from '../layout/charts.js';
 import { rateCell } from './finding.js';
 import { progressText } from './progress.js';
+import { checkCurve, trialMarks } from './shapes.js';
 
 export interface LiveState {
   run: Run;
@@ -22,7 +21,6 @@ export interface LiveState {
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MOST_DEPTH_COLUMNS = 5;
-const MOST_TRIAL_MARKS = 12;
 
 /** A row for each check or task, then the progress. Where they do not all fit, the worst are shown. */
 export function liveBlocks({ run, summary, progress, height, frame }: LiveState): Block[] {
@@ -61,10 +59,7 @@ function checkRows(summary: Summary, shown: number): Row[] {
     ['', '', ...numbered(findings[0]).map(({ label }) => faint(label.padStart(4))), faint('so far')],
     ...findings.map((each) => [
       each.name,
-      curve(
-        each.tallies.map(({ tally }) => tally.rate),
-        each.standing.tone,
-      ),
+      checkCurve(each),
       ...numbered(each).map(({ tally }) => percent(tally.rate).padStart(4)),
       standingSoFar(each),
     ]),
@@ -88,7 +83,7 @@ function taskRows({ results }: SummaryOf<'tasks'>, shown: number): Row[] {
       agent,
       arm,
       rateCell(tally),
-      trials.slice(-MOST_TRIAL_MARKS).map(({ status }) => toned(statusTones[status], symbols[statusTones[status]])),
+      trialMarks(trials),
     ]);
   return [['', 'level', 'agent', 'arm', 'success', 'trials'].map(faint), ...rows];
 }

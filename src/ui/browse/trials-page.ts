@@ -1,0 +1,42 @@
+import type { Run, TrialRecord } from '../../ledger/types.js';
+import { type Block, faint, type Row } from '../layout/blocks.js';
+import { outcomeLabel, sightingLine } from '../run/evidence.js';
+import { ListPage } from './list-page.js';
+import type { Page } from './page.js';
+import { pairsOf, seriesLabel } from './pairs.js';
+import { trialPage } from './trial-page.js';
+
+export interface Subject {
+  run: Run;
+  /** Of the check or task. */
+  id: string;
+  title: string;
+  head: Block[];
+  trials: TrialRecord[];
+}
+
+/** One check or task: its verdict, then its trials, each beside its control. */
+export function trialsPage({ run, id, title, head, trials }: Subject): Page {
+  const pairs = pairsOf(trials, id);
+  const [left = [], right = []] = [0, 1].map((side) => [
+    ...new Set(pairs.flatMap((pair) => (pair[side] ? seriesLabel(pair[side]) : []))),
+  ]);
+  const cells = (trial: TrialRecord | undefined): Row => {
+    const result = trial?.results[id];
+    return result ? [outcomeLabel(trial, id), sightingLine(result)] : ['', ''];
+  };
+  return new ListPage({
+    title,
+    head,
+    columns: ['trial', '', left.length === 1 ? left[0]! : '', '', right.length === 1 ? right[0]! : '', ''].map(faint),
+    items: pairs.map(([trial, control], index) => ({
+      row: [
+        (trial ?? control)!.id,
+        trial && left.length > 1 ? seriesLabel(trial) : '',
+        ...cells(trial),
+        ...cells(control),
+      ],
+      open: () => trialPage(run, id, pairs, index),
+    })),
+  });
+}
