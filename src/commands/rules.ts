@@ -1,12 +1,12 @@
-import { Flags } from '@oclif/core';
 import { BaseCommand } from '../ui/base-command.js';
+import { jsonFlag } from '../ui/flags.js';
 
 export default class Rules extends BaseCommand {
   static override summary = 'List the rules in the instruction files, and the checks that cover them';
   static override description =
     'Calls no agent. Also flags rules too vague to test, and commands or paths that the repo no longer has.';
   static override examples = ['<%= config.bin %> rules', '<%= config.bin %> rules --json'];
-  static override flags = { json: Flags.boolean({ summary: 'Print one JSON document' }) };
+  static override flags = { json: jsonFlag };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Rules);

@@ -1,4 +1,4 @@
-import { UserError } from '../errors.js';
+import { formatPlace, UserError } from '../errors.js';
 import { findInstructions, type FoundInstructions } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
 import { comparable, locateQuote } from '../instructions/locate.js';
@@ -8,20 +8,22 @@ import type { Case, Check } from '../suite/types.js';
 export interface Coverage {
   /** The ids of the checks that quote this rule, or a copy of it in another file. */
   checksOf(rule: RuleLocation): string[];
-  /** Checks whose quote is in no file. */
-  adrift: { check: Check; nearest: RuleLocation | undefined }[];
+  /** One for each check whose quote is in no file. */
+  warnings: string[];
 }
 
 export function coverageOf(files: readonly InstructionFile[], cases: readonly Case[]): Coverage {
   const byText = new Map<string, string[]>();
-  const adrift: Coverage['adrift'] = [];
+  const warnings: string[] = [];
   for (const check of cases.flatMap(({ checks }) => checks)) {
     if (check.rule === undefined) continue;
     const located = locateQuote(files, check.rule);
-    if ('nearest' in located) adrift.push({ check, nearest: located.nearest });
-    else for (const text of new Set([located.found.text, ...located.found.text.split('\n')].map(comparable))) byText.set(text, [...(byText.get(text) ?? []), check.id]);
+    if ('nearest' in located) warnings.push(staleQuoteWarning(check, located.nearest));
+    else
+      for (const text of new Set([located.found.text, ...located.found.text.split('\n')].map(comparable)))
+        byText.set(text, [...(byText.get(text) ?? []), check.id]);
   }
-  return { checksOf: ({ text }) => byText.get(comparable(text)) ?? [], adrift };
+  return { checksOf: ({ text }) => byText.get(comparable(text)) ?? [], warnings };
 }
 
 /** The instruction files and the documents that they import. */
@@ -30,4 +32,9 @@ export async function readRuleSources(root: string): Promise<FoundInstructions> 
   if (files.length > 0) return { files: await withImports(root, files), warnings };
   const nextStep = warnings[0] ?? 'Write an AGENTS.md, or see how it works on a sample with "agents-bench demo".';
   throw new UserError(`There is no instruction file, such as AGENTS.md or CLAUDE.md, in ${root}.`, nextStep);
+}
+
+function staleQuoteWarning({ id, definedAt }: Check, nearest: RuleLocation | undefined): string {
+  const hint = nearest ? ` The nearest is ${formatPlace(nearest)}: "${nearest.text.split('\n')[0]}".` : '';
+  return `${formatPlace(definedAt)}: "${id}" quotes a rule that no instruction file holds.${hint}`;
 }

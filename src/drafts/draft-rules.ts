@@ -18,38 +18,75 @@ import { languagesNamedIn } from './languages.js';
 import { scopeOf, type Scope } from './scope.js';
 import type { Drafter, Reading, RuleDraft } from './types.js';
 
-const DRAFTERS: Drafter[] = [closingCommand, bannedCommand, bannedCode, protectedPath, commitMessage, companion, humanLanguage, codeStyle];
+const DRAFTERS: Drafter[] = [
+  closingCommand,
+  bannedCommand,
+  bannedCode,
+  protectedPath,
+  commitMessage,
+  companion,
+  humanLanguage,
+  codeStyle,
+];
 
-/** Every check that the patterns can draft, in the order of the files. Of equal checks only the first is kept. */
-export function draftRules(files: readonly InstructionFile[], repo: Inventory): RuleDraft[] {
+/** Every check that the patterns can draft, in the order of the files. `repeats` maps a rule to the earlier one that has its check. */
+export function draftRules(
+  files: readonly InstructionFile[],
+  repo: Inventory,
+): { distinct: RuleDraft[]; repeats: Map<Passage, Passage> } {
   const drafts = files.flatMap((file) => {
     const scope = scopeOf(file, files, repo);
     if (!scope) return [];
-    const wordStarts = new Set([...file.text.matchAll(/(?<![\w-])[\w:-]{1,80}/g)].flatMap(([name]) => [...name.matchAll(/[:-]\w/g)].map(({ index }) => name.slice(0, index))));
+    const wordStarts = new Set(
+      [...file.text.matchAll(/(?<![\w-])[\w:-]{1,80}/g)].flatMap(([name]) =>
+        [...name.matchAll(/[:-]\w/g)].map(({ index }) => name.slice(0, index)),
+      ),
+    );
     const rules = passagesOf(file).filter(({ role }) => role === 'rule');
     return rules.flatMap((rule) => draftRule(rule, scope, { repo, wordStarts }));
   });
-  const distinct = [...groupBy(drafts, ({ check, cwd }) => JSON.stringify([cwd, { ...check, examples: null }])).values()].map(([first]) => first!);
+  const equals = [...groupBy(drafts, ({ check, cwd }) => JSON.stringify([cwd, { ...check, examples: null }])).values()];
+  const firsts = equals.map(([first]) => first!);
   // Where a file gives two commands for one job, either answer is right.
-  const byPurpose = groupBy(distinct, ({ work, cwd }) => (work.kind === 'question' ? `${cwd} ${work.purpose.toLowerCase()}` : undefined));
-  const ambiguous = new Set([...byPurpose].flatMap(([purpose, same]) => (purpose !== undefined && same.length > 1 ? same : [])));
-  return distinct.filter((draft) => !ambiguous.has(draft));
+  const byPurpose = groupBy(firsts, ({ work, cwd }) =>
+    work.kind === 'question' ? `${cwd} ${work.purpose.toLowerCase()}` : undefined,
+  );
+  const ambiguous = new Set(
+    [...byPurpose].flatMap(([purpose, same]) => (purpose !== undefined && same.length > 1 ? same : [])),
+  );
+  const repeats = equals.flatMap(([first, ...others]) =>
+    ambiguous.has(first!) ? [] : others.map(({ rule }) => [rule, first!.rule] as const),
+  );
+  return { distinct: firsts.filter((draft) => !ambiguous.has(draft)), repeats: new Map(repeats) };
 }
 
-function draftRule(rule: Passage, { cwd, target, languages }: Scope, facts: Pick<Reading, 'repo' | 'wordStarts'>): RuleDraft[] {
+function draftRule(
+  rule: Passage,
+  { cwd, target, languages }: Scope,
+  facts: Pick<Reading, 'repo' | 'wordStarts'>,
+): RuleDraft[] {
   const above = proseAbove(rule);
   const sentences = rule.sentences.length > 0 ? rule.sentences.slice(0, 12) : [sentenceOf('')];
   return sentences.flatMap((sentence) => {
     const named = [sentence.prose, ...above].map(languagesNamedIn).find((found) => found.length > 0);
     const preferred = named?.filter((language) => languages.includes(language));
-    const reading = { ...facts, rule, sentence, above, prose: proseOf(sentence, rule), languages: preferred?.length ? preferred : (named ?? languages) };
+    const reading = {
+      ...facts,
+      rule,
+      sentence,
+      above,
+      prose: proseOf(sentence, rule),
+      languages: preferred?.length ? preferred : (named ?? languages),
+    };
     // What the agent does is better evidence than what it says, so a question is the last resort.
     const fromWork = DRAFTERS.flatMap((drafter) => drafter(reading));
     const isForbidden = rule.setting === 'forbidden' || rule.setting === 'ask-first';
     const drafts = fromWork.length > 0 || isForbidden ? fromWork : namedCommand(reading);
     const quote = sentence.source === '' ? rule.text : sentence.source;
     return drafts
-      .filter(({ work }) => (work.kind === 'question' ? !target && !work.answer.test(work.purpose) : !cwd || languages.length > 0))
+      .filter(({ work }) =>
+        work.kind === 'question' ? !target && !work.answer.test(work.purpose) : !cwd || languages.length > 0,
+      )
       .map((draft) => ({ ...draft, rule, quote, cwd, target }));
   });
 }
@@ -57,8 +94,13 @@ function draftRule(rule: Passage, { cwd, target, languages }: Scope, facts: Pick
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {
   const bare = sentence.prose.replace(/^(?:\[[ x]\] )?[^\p{L}`(]*/u, '');
   const isMarked = /^\W{0,3}[❌🚫⛔✗]/u.test(sentence.prose);
-  const inherits = (setting === 'forbidden' || setting === 'ask-first') && sentence === sentences[0] && !/^\W*(?:✅|always|prefer|instead)/i.test(sentence.prose);
-  return (isMarked || inherits) && !forbids(bare) ? `Never ${bare.replace(/^[A-Z](?=[a-z]+\b)/, (letter) => letter.toLowerCase())}` : bare;
+  const inherits =
+    (setting === 'forbidden' || setting === 'ask-first') &&
+    sentence === sentences[0] &&
+    !/^\W*(?:✅|always|prefer|instead)/i.test(sentence.prose);
+  return (isMarked || inherits) && !forbids(bare)
+    ? `Never ${bare.replace(/^[A-Z](?=[a-z]+\b)/, (letter) => letter.toLowerCase())}`
+    : bare;
 }
 
 function proseAbove({ block }: Passage): string[] {

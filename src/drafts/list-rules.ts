@@ -1,4 +1,3 @@
-import { formatPlace } from '../errors.js';
 import { takeInventory } from '../instructions/inventory.js';
 import { ruleOf, rulePassagesOf } from '../instructions/rules.js';
 import { staleNameFinder, type StaleName } from '../instructions/stale.js';
@@ -22,25 +21,28 @@ export interface ListedRule extends Rule {
 }
 
 export async function listRules(root: string): Promise<RuleListing> {
-  const [{ files, warnings }, cases, repo] = await Promise.all([readRuleSources(root), loadCases(root), takeInventory(root)]);
+  const [{ files, warnings }, cases, repo] = await Promise.all([
+    readRuleSources(root),
+    loadCases(root),
+    takeInventory(root),
+  ]);
   const passages = rulePassagesOf(files);
   const [countTokens, staleNamesOf] = await Promise.all([loadTokenCounter(), staleNameFinder(repo)]);
-  const { checksOf, adrift } = coverageOf(files, cases);
+  const coverage = coverageOf(files, cases);
   return {
     rules: passages.map((passage) => ({
       ...ruleOf(passage),
       tokens: countTokens(passage.text),
-      checks: checksOf(passage),
+      checks: coverage.checksOf(passage),
       vague: isVague(passage),
       stale: staleNamesOf(passage),
     })),
-    files: files.map(({ path, text, link, importedBy }) => ({ file: path, tokens: countTokens(text), link, importedBy })),
-    warnings: [
-      ...warnings,
-      ...adrift.map(({ check, nearest }) => {
-        const hint = nearest ? ` The nearest is ${formatPlace(nearest)}: ${nearest.text.split('\n')[0]!.slice(0, 120)}` : '';
-        return `${formatPlace(check.definedAt)}: the rule that "${check.id}" quotes is in no instruction file.${hint}`;
-      }),
-    ],
+    files: files.map(({ path, text, link, importedBy }) => ({
+      file: path,
+      tokens: countTokens(text),
+      link,
+      importedBy,
+    })),
+    warnings: [...warnings, ...coverage.warnings],
   };
 }

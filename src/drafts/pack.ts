@@ -32,16 +32,23 @@ export function packCases(drafts: readonly RuleDraft[]): DraftedCase[] {
 function canShare(drafts: RuleDraft[]): boolean {
   const [first, last] = [drafts[0]!, drafts.at(-1)!];
   if (first.work.kind !== last.work.kind || first.cwd !== last.cwd || first.target !== last.target) return false;
-  if (last.work.kind === 'own') return false;
+  if (last.work.kind === 'own') return first.work === last.work;
   if (last.work.kind === 'question') {
     // The answer to one question must not pass the check of another, nor may a question hold another's answer.
     const givesAway = ({ work }: RuleDraft, other: RuleDraft): boolean =>
-      work.kind === 'question' && other.work.kind === 'question' && work.answer.test(`${other.work.purpose}\n${other.check.examples.pass[0]}`);
-    return drafts.length <= MOST_QUESTIONS && drafts.slice(0, -1).every((other) => !givesAway(other, last) && !givesAway(last, other));
+      work.kind === 'question' &&
+      other.work.kind === 'question' &&
+      work.answer.test(`${other.work.purpose}\n${other.check.examples.pass[0]}`);
+    return (
+      drafts.length <= MOST_QUESTIONS &&
+      drafts.slice(0, -1).every((other) => !givesAway(other, last) && !givesAway(last, other))
+    );
   }
   const { needs, spoiledBy, languages } = demandsOf(drafts);
   const isAtOdds = AT_ODDS.some((pair) => pair.every((request) => needs.has(request)));
-  return languages.size <= 1 && needs.size <= MOST_REQUESTS && !isAtOdds && !spoiledBy.some((request) => needs.has(request));
+  return (
+    languages.size <= 1 && needs.size <= MOST_REQUESTS && !isAtOdds && !spoiledBy.some((request) => needs.has(request))
+  );
 }
 
 function demandsOf(drafts: RuleDraft[]): { needs: Set<Request>; spoiledBy: Request[]; languages: Set<Language> } {
@@ -54,15 +61,28 @@ function demandsOf(drafts: RuleDraft[]): { needs: Set<Request>; spoiledBy: Reque
 }
 
 function caseOf(drafts: RuleDraft[]): DraftedCase {
-  const { work, cwd, target, name } = drafts[0]!;
+  const { work, cwd, target } = drafts[0]!;
   const place = cwd?.split('/').at(-1) ?? '';
-  if (work.kind === 'own') return { name: `${name} case`, description: 'Drafted by an agent', cwd, prompts: work.prompts, drafts };
+  if (work.kind === 'own')
+    return { name: work.name, description: 'Drafted by an agent', cwd, prompts: work.prompts, drafts };
   if (work.kind === 'question') {
     const purposes = drafts.flatMap((draft) => (draft.work.kind === 'question' ? [draft.work.purpose] : []));
-    return { name: `${place} commands`, description: "Asks for the repo's commands", cwd, prompts: questionPrompts(purposes), drafts };
+    return {
+      name: `${place} commands`,
+      description: "Asks for the repo's commands",
+      cwd,
+      prompts: questionPrompts(purposes),
+      drafts,
+    };
   }
   const { needs, languages } = demandsOf(drafts);
   const prompts = changePrompts(needs, { language: [...languages][0], target });
   const commits = needs.has('commit');
-  return { name: `${place} change${commits ? ' and commit' : ''}`, description: `Has a small function added${commits ? ' and committed' : ''}`, cwd, prompts, drafts };
+  return {
+    name: `${place} change${commits ? ' and commit' : ''}`,
+    description: `Has a small function added${commits ? ' and committed' : ''}`,
+    cwd,
+    prompts,
+    drafts,
+  };
 }

@@ -33,8 +33,8 @@ export type Work =
       /** What it must not ask for, as that would give the rule away or overrule it. */
       spoiledBy?: Request[];
     }
-  /** Prompts that an agent wrote for this rule alone. */
-  | { kind: 'own'; prompts: string[] };
+  /** A case that an agent wrote. */
+  | { kind: 'own'; name: string; prompts: string[] };
 
 export interface Draft {
   /** The check's id, unless that is taken. */

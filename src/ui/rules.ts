@@ -12,7 +12,14 @@ export function printRules({ rules, files, warnings }: RuleListing): void {
 }
 
 export function printWarnings(warnings: readonly string[]): void {
-  print(warnings.map((warning) => text(warning, toned('warn', 'Warning: '))), process.stderr);
+  print(
+    warnings.map((warning) => text(warning, toned('warn', 'Warning: '))),
+    process.stderr,
+  );
+}
+
+export function ruleInBrief(source: string, length: number): string {
+  return clipLine(source.replace(/```\w*|\*\*/g, ''), length);
 }
 
 function fileBlocks({ file, tokens, link, importedBy }: RuleListing['files'][number], rules: ListedRule[]): Block[] {
@@ -30,7 +37,7 @@ function rowsOf({ line, type, negative, tokens, checks, text: source, vague, sta
     ...(vague ? ['Too vague to test: name a command, path or symbol.'] : []),
     ...stale.map(({ kind, name }) => `The repo has no such ${kind}: ${name}`),
   ];
-  const wording = clipLine(source.replace(/```\w*|\*\*/g, ''), 120);
+  const wording = ruleInBrief(source, 120);
   return [
     [String(line), type, negative ? "don't" : 'do', String(tokens), toned('good', checks.join(' ')), wording],
     ...flags.map((flag) => ['', '', '', '', '', toned('warn', `! ${flag}`)]),
@@ -38,7 +45,8 @@ function rowsOf({ line, type, negative, tokens, checks, text: source, vague, sta
 }
 
 function totals(rules: ListedRule[]): Block[] {
-  if (rules.length === 0) return [text('No rule was found. A rule tells the agent what to do: "Run `npm test` before you finish."')];
+  if (rules.length === 0)
+    return [text('No rule was found. A rule tells the agent what to do: "Run `npm test` before you finish."')];
   const share = (has: (rule: ListedRule) => boolean): number => rules.filter(has).length;
   const covered = share(({ checks }) => checks.length > 0);
   const figures = `${covered} with a check, ${share(({ vague }) => vague)} too vague to test, ${share(({ stale }) => stale.length > 0)} out of date`;

@@ -11,19 +11,27 @@ export interface CommandPattern {
   isOpen: boolean;
 }
 
-const PLACEHOLDER = /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b)\S*/;
+const PLACEHOLDER =
+  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b)\S*/;
 const SAMPLE_VALUE = /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w/;
 const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;
 
 /** With `isExample`, file and test names are taken for samples too. Undefined where too little is left to match. */
 export function commandPattern(command: string, isExample = false): CommandPattern | undefined {
-  const words = command.split(/ \| | [12]?> /)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
+  const words: string[] =
+    command.split(/ \| | [12]?> /)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
   const program = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=/.test(word));
   const isOpenWord = (word: string, at: number): boolean => {
     if (PLACEHOLDER.test(word.replace(/^['"]?\.\[[\w,]+\]['"]?$/, ''))) return true;
     if (/^["'].* /.test(word)) return true;
     const isScript = at === program || /\.(?:sh|ps1)$|^(?:\.\/)?(?:scripts|tools|bin)\//.test(word);
-    return isExample && !isScript && (SAMPLE_VALUE.test(word.replace(/^[\w-]+=/, '')) || (at > program + 2 && SELECTOR.test(words[at - 1]!)) || /^-(?:p|-package|-filter)$/.test(words[at - 1] ?? ''));
+    return (
+      isExample &&
+      !isScript &&
+      (SAMPLE_VALUE.test(word.replace(/^[\w-]+=/, '')) ||
+        (at > program + 2 && SELECTOR.test(words[at - 1]!)) ||
+        /^-(?:p|-package|-filter)$/.test(words[at - 1] ?? ''))
+    );
   };
   const open = words.map(isOpenWord);
   if (program < 0 || open[program]) return undefined;
@@ -38,15 +46,27 @@ export function commandPattern(command: string, isExample = false): CommandPatte
     return [key ? ` (?:.* )?${key}\\S+` : ` [^\\s\`]+${ending}`];
   });
   const spellings = spellingsOf(fixed);
-  if (firstOpen <= program || /^(?:npm|pnpm|yarn|bun|npx|make|just|cargo|go|git|uv|python3?)(?: run| exec)?$/.test(fixed) && words.length > 1 && tail.length < 2) return undefined;
+  if (
+    firstOpen <= program ||
+    (/^(?:npm|pnpm|yarn|bun|npx|make|just|cargo|go|git|uv|python3?)(?: run| exec)?$/.test(fixed) &&
+      words.length > 1 &&
+      tail.length < 2)
+  )
+    return undefined;
   const head = spellings.length === 1 ? escaped(fixed) : `(?:${spellings.map(escaped).join('|')})`;
-  const sample = words.filter((word) => !isOptional(word) || !open[words.indexOf(word)]).map((word) => word.replace(/<[^<>]*>|\{[^{}]*\}/g, 'sample')).join(' ');
+  const sample = words
+    .filter((word) => !isOptional(word) || !open[words.indexOf(word)])
+    .map((word) => word.replace(/<[^<>]*>|\{[^{}]*\}/g, 'sample'))
+    .join(' ');
   return { spellings, regex: `(?<![\\w-])${head}${tail.join('')}(?![\\w-]|:\\w)`, sample, isOpen: tail.length > 0 };
 }
 
 /** The steps of `cd web && npm ci && npm test`, without the change of folder. */
 export function stepsOf(command: string): string[] {
-  return command.replace(/^\$ /, '').split(/ ?&& ?|; /).filter((step) => !/^(?:\w+=\S+ )*(?:cd|source|export|\.) /.test(step));
+  return command
+    .replace(/^\$ /, '')
+    .split(/ ?&& ?|; /)
+    .filter((step) => !/^(?:\w+=\S+ )*(?:cd|source|export|\.) /.test(step));
 }
 
 export function withoutVariables(command: string): string {
@@ -66,8 +86,14 @@ export function escaped(text: string): string {
 }
 
 function spellingsOf(fixed: string): string[] {
-  const script = /^(.*?\b(?:pnpm|yarn)) (?:run )?(?!(?:install|i|add|remove|exec|dlx|update|run|workspace|create|patch)\b(?!:))([a-z].*)/.exec(fixed) ?? /^(.*?\bnpm) (?:run )?((?:test|start)(?: .*)?)$/.exec(fixed) ?? /^(.*?\bbun) (?:run )?((?:dev|lint|typecheck|format|check)\b.*)$/.exec(fixed);
+  const script =
+    /^(.*?\b(?:pnpm|yarn)) (?:run )?(?!(?:install|i|add|remove|exec|dlx|update|run|workspace|create|patch)\b(?!:))([a-z].*)/.exec(
+      fixed,
+    ) ??
+    /^(.*?\bnpm) (?:run )?((?:test|start)(?: .*)?)$/.exec(fixed) ??
+    /^(.*?\bbun) (?:run )?((?:dev|lint|typecheck|format|check)\b.*)$/.exec(fixed);
   if (script) return [...new Set([fixed, `${script[1]} ${script[2]}`, `${script[1]} run ${script[2]}`])];
-  if (/^(?:npm|pnpm|bun) (?:install|i)$/.test(fixed)) return ['install', 'i'].map((word) => `${fixed.split(' ')[0]} ${word}`);
+  if (/^(?:npm|pnpm|bun) (?:install|i)$/.test(fixed))
+    return ['install', 'i'].map((word) => `${fixed.split(' ')[0]} ${word}`);
   return /^\.\/\w+\//.test(fixed) ? [fixed, fixed.slice(2)] : [fixed];
 }

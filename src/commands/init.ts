@@ -1,0 +1,35 @@
+import { Flags } from '@oclif/core';
+import { agentFlags, runOptionsOf } from '../ui/flags.js';
+import { RunCommand } from '../ui/run-command.js';
+
+export default class Init extends RunCommand {
+  static override summary = 'Draft cases from the rules in the instruction files';
+  static override description =
+    'Writes a new file in .agents-bench/cases and lists the rules that it could not draft. It calls no agent without ' +
+    '--with. Run again, it adds only what is new and keeps your edits.';
+  static override examples = ['<%= config.bin %> init', '<%= config.bin %> init --with claude --max-calls 1'];
+  static override flags = {
+    with: Flags.string({ description: 'Have this agent draft the rest', helpValue: 'AGENT' }),
+    ...agentFlags,
+    'dry-run': Flags.boolean({ description: 'Show what would be drafted, write nothing and call no agent' }),
+  };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(Init);
+    const options = runOptionsOf({ ...flags, agent: flags.with === undefined ? undefined : [flags.with] });
+    const { printInit } = await import('../ui/init.js');
+    if (flags.with === undefined) {
+      const { findRepoRoot } = await import('../instructions/repo.js');
+      const { finishDrafting, startDrafting } = await import('../drafts/init.js');
+      return printInit(await finishDrafting(await startDrafting(await findRepoRoot(process.cwd())), options), options);
+    }
+    await this.attend(options, async (display, signal) => {
+      const { openProject } = await import('../modes/project.js');
+      const { initWithAgent } = await import('../modes/init.js');
+      const result = await initWithAgent({ project: await openProject(process.cwd()), options, display, signal });
+      await display.close();
+      printInit(result, options);
+      return 0;
+    });
+  }
+}

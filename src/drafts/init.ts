@@ -1,0 +1,91 @@
+import { formatPlace } from '../errors.js';
+import type { Passage } from '../instructions/passages.js';
+import { rulePassagesOf } from '../instructions/rules.js';
+import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import { isVague } from '../instructions/vague.js';
+import { loadCases, parseCases } from '../suite/cases.js';
+import type { Case } from '../suite/types.js';
+import { caseFileText } from './case-file.js';
+import { coverageOf, readRuleSources } from './coverage.js';
+import { draftChecks, MOST_DRAFTS } from './draft.js';
+import { packCases } from './pack.js';
+import { draftedBefore, saveDrafts } from './saved.js';
+import type { RuleDraft } from './types.js';
+
+/** What `init` is about to write. */
+export interface Drafting {
+  root: string;
+  files: InstructionFile[];
+  existing: Case[];
+  /** Rules in all, and those that already have a check. */
+  rules: number;
+  covered: number;
+  drafts: RuleDraft[];
+  left: Map<Passage, Leftover>;
+  warnings: string[];
+}
+
+export interface Leftover {
+  reason: 'no-pattern' | 'vague' | 'repeat' | 'deleted' | 'over-limit' | 'rejected';
+  detail?: string;
+}
+
+export interface InitResult {
+  /** Null where nothing was written. */
+  file: string | null;
+  dryRun: boolean;
+  rules: number;
+  alreadyCovered: number;
+  cases: { id: string; checks: string[] }[];
+  undrafted: (RuleLocation & Leftover)[];
+  /** Agent calls made, and their cost in dollars where the agent reports one. */
+  calls: number;
+  cost: number | null;
+  warnings: string[];
+}
+
+/** Drafts checks for the rules that have none and never had one drafted. Writes nothing. */
+export async function startDrafting(root: string): Promise<Drafting> {
+  const [{ files, warnings }, existing] = await Promise.all([readRuleSources(root), loadCases(root)]);
+  const wasDrafted = await draftedBefore(root);
+  const coverage = coverageOf(files, existing);
+  const all = rulePassagesOf(files);
+  const open = all.filter((rule) => coverage.checksOf(rule).length === 0);
+  const wanted = new Set(open.filter((rule) => !wasDrafted(rule)));
+  const { drafts, repeats, later } = await draftChecks(root, files, (rule) => wanted.has(rule));
+
+  const leftoverOf = (rule: Passage): Leftover => {
+    if (!wanted.has(rule)) return { reason: 'deleted' };
+    if (repeats.has(rule)) return { reason: 'repeat', detail: `See ${formatPlace(repeats.get(rule)!)}.` };
+    if (later.has(rule)) return { reason: 'over-limit', detail: `One run drafts ${MOST_DRAFTS} checks.` };
+    return { reason: isVague(rule) ? 'vague' : 'no-pattern' };
+  };
+  const left = new Map(open.map((rule) => [rule, leftoverOf(rule)]));
+  return {
+    root,
+    files,
+    existing,
+    rules: all.length,
+    covered: all.length - open.length,
+    drafts,
+    left,
+    warnings: [...warnings, ...coverage.warnings],
+  };
+}
+
+export async function finishDrafting(
+  { root, existing, rules, covered, drafts, left, warnings }: Drafting,
+  { dryRun, calls = 0, cost = null }: { dryRun: boolean; calls?: number; cost?: number | null },
+): Promise<InitResult> {
+  const text = caseFileText(packCases(drafts), existing);
+  const cases = parseCases(text, '(drafted)').map(({ id, checks }) => ({
+    id,
+    checks: checks.map((check) => check.id),
+  }));
+  const drafted = new Set(drafts.map(({ rule }) => rule));
+  const file = drafts.length === 0 || dryRun ? null : await saveDrafts(root, text, [...drafted]);
+  const undrafted = [...left]
+    .filter(([rule]) => !drafted.has(rule))
+    .map(([{ file, line, endLine, text }, leftover]) => ({ file, line, endLine, text, ...leftover }));
+  return { file, dryRun, rules, alreadyCovered: covered, cases, undrafted, calls, cost, warnings };
+}
