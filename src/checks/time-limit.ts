@@ -34,7 +34,7 @@ export function decideInTime(checks: readonly Check[], decide: (check: Check) =>
   return findings;
 }
 
-function endsWithin(timeout: number, work: () => void): boolean {
+export function endsWithin(timeout: number, work: () => void): boolean {
   context ??= createContext({});
   context.work = work;
   try {

@@ -11,7 +11,9 @@ export default class Check extends RunCommand {
     '<%= config.bin %> check --min-compliance 0.8 --budget 10',
     '<%= config.bin %> check latest --min-compliance 90%',
   ];
-  static override args = { run: Args.string({ description: "A stored run's name or path, or latest" }) };
+  static override args = {
+    run: Args.string({ description: "A stored run's name or path, or latest", ignoreStdin: true }),
+  };
   static override flags = {
     'min-compliance': shareFlag({ description: 'The threshold of checks that set no min_compliance', default: 0.8 }),
     ...runFlags,

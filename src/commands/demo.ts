@@ -8,7 +8,12 @@ export default class Demo extends RunCommand {
     'Runs the real pipeline with a simulated agent, whose figures are made up. With --agent, a real agent does the work.';
   static override examples = ['<%= config.bin %> demo', '<%= config.bin %> demo --agent claude --runs 3'];
   static override args = {
-    mode: Args.string({ description: 'What to show', options: ['compliance', 'tasks'], default: 'compliance' }),
+    mode: Args.string({
+      description: 'What to show',
+      options: ['compliance', 'decay', 'tasks'],
+      default: 'compliance',
+      ignoreStdin: true,
+    }),
   };
   static override flags = runFlags;
 

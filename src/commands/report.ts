@@ -1,22 +1,44 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../ui/base-command.js';
+import { agentFlags, runOptionsOf } from '../ui/flags.js';
+import { RunCommand } from '../ui/run-command.js';
 
-export default class Report extends BaseCommand {
+export default class Report extends RunCommand {
   static override summary = "Rebuild a run's reports from its ledger, and show its result";
   static override description =
     'Writes summary.json, summary.md, summary.html, summary.csv, trials.csv and junit.xml into the run. Calls no agent.';
-  static override examples = ['<%= config.bin %> report', '<%= config.bin %> report path/to/run --json'];
+  static override examples = [
+    '<%= config.bin %> report',
+    '<%= config.bin %> report --regrade',
+    '<%= config.bin %> report path/to/run --json',
+  ];
   static override args = {
     run: Args.string({ description: "A run's name, its path, or latest", default: 'latest', ignoreStdin: true }),
   };
-  static override flags = { json: Flags.boolean({ summary: 'Print summary.json' }) };
+  static override flags = {
+    regrade: Flags.boolean({
+      description: "Apply today's checks to the run's evidence, as a new run. No trial runs again",
+    }),
+    json: agentFlags.json,
+    budget: { ...agentFlags.budget, description: 'With --regrade: the most dollars for an edited judge [default: 20]' },
+    'max-calls': { ...agentFlags['max-calls'], description: 'With --regrade: the most calls for an edited judge' },
+    yes: agentFlags.yes,
+  };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Report);
     const { locateRun } = await import('../ledger/locate.js');
+    const folder = await locateRun(process.cwd(), args.run);
+    if (flags.regrade) {
+      const [{ regradeRun }, { openProject }] = await Promise.all([
+        import('../modes/regrade.js'),
+        import('../modes/project.js'),
+      ]);
+      const [project, options] = [await openProject(process.cwd()), runOptionsOf(flags)];
+      return this.attend(options, (display, signal) => regradeRun(folder, { project, options, display, signal }));
+    }
     const { rebuildReports } = await import('../report/rebuild.js');
     const { printResult } = await import('../ui/display.js');
-    const { summary, footer } = await rebuildReports(await locateRun(process.cwd(), args.run));
+    const { summary, footer } = await rebuildReports(folder);
     printResult(summary, { json: flags.json, footer });
   }
 }

@@ -6,7 +6,7 @@ export type Design = Sampling &
   (
     | { kind: 'compliance'; minCompliance?: number; gateMaxRuns?: number }
     | { kind: 'check'; minCompliance: number }
-    | { kind: 'decay'; depths: number[]; maxDrop?: number }
+    | { kind: 'decay'; depths: number[]; maxDrop?: number; padding?: PaddingDesign }
     | { kind: 'tasks'; arms: string[] }
     /** `sections` holds every rule but the one under test, grouped by heading. */
     | { kind: 'ablate'; check: string; sections: RuleLocation[][] }
@@ -31,3 +31,9 @@ export type DesignOf<Kind extends Design['kind']> = Extract<Design, { kind: Kind
 export const DEFAULT_MAX_RUNS = { compliance: 30, gate: 300, decay: 30, maxDrop: 150, duel: 60 } as const;
 
 export const DEFAULT_TASK_RUNS = 3;
+
+export interface PaddingDesign {
+  mode: 'prompt' | 'turns';
+  /** `repo`, or the name of the user's file. Without it, the bundled fillers take turns. */
+  filler?: string;
+}

@@ -12,6 +12,7 @@ const SAMPLE_HISTORY = ['Start the API', 'List the books', 'Generate the models'
 
 export const DEMO_MODES: Record<string, () => Mode | Promise<Mode>> = {
   compliance: () => complianceMode(),
+  decay: async () => (await import('./decay.js')).decayMode({ mode: 'prompt' }),
 };
 
 /** The sample repo. Agents named with `--agent` are set up as the config of the current folder says. */

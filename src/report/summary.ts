@@ -49,9 +49,11 @@ export function summarize(run: Run): Summary {
 }
 
 /** A stop record with records after it was resumed. A run that was killed has none. */
-function stopOf({ records }: Run, studies: ReturnType<typeof studiesOfRun>): Stop | null {
+function stopOf({ plan, records }: Run, studies: ReturnType<typeof studiesOfRun>): Stop | null {
   const last = records.at(-1);
   if (last?.type === 'stop') return last;
+  // Trials that are judged again are all that there will be.
+  if (plan.derivedFrom) return null;
   const unfinished = studies.some(({ study, history }) =>
     study.next(history).some((demand) => history(demand).ordered.length < demand.upTo),
   );
@@ -63,12 +65,15 @@ function headOf(run: Run, stop: Stop | null): Omit<SummaryHead, 'format'> {
   const trials = trialsOf(run);
   return {
     run: run.name,
-    calls: knownSum(records.map((record) => (record.type === 'stop' ? record.abandonedCalls : record.calls))) ?? 0,
+    calls: records.reduce(
+      (sum, record) => sum + (record.type === 'stop' ? record.abandonedCalls : record.calls),
+      plan.preparation?.calls ?? 0,
+    ),
     stopped: stop?.reason ?? null,
     createdAt: plan.createdAt,
     agents: plan.agents,
     simulated: plan.agents.some(({ simulated }) => simulated),
-    cost: knownSum(trials.map(({ cost }) => cost)),
+    cost: knownSum([plan.preparation?.cost ?? null, ...trials.map(({ cost }) => cost)]),
     reused: trials.filter(({ reusedFrom }) => reusedFrom).length,
     notes: notesOf(run, stop),
   };

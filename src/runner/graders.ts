@@ -11,8 +11,7 @@ import type { TrialJob, TrialResult } from './job.js';
 interface GradedTrial {
   job: TrialJob;
   evidence: Evidence;
-  agent: Agent;
-  workspaces: Workspaces;
+  judge(): Promise<{ agent: Agent; workspaces: Workspaces }>;
   /** The workspace as the agent left it. */
   tree(): Workspace | Promise<Workspace>;
   /** A judge's call is added to it. */
@@ -26,13 +25,13 @@ export class TrialGraders implements Graders {
   constructor(private readonly trial: GradedTrial) {}
 
   async run(command: string): ReturnType<Graders['run']> {
-    const { job, evidence, agent, signal } = this.trial;
-    const stored = agent.redact(JSON.stringify(evidence));
-    return runMatcherCommand(await this.trial.tree(), command, stored, { ...job, signal });
+    const { job, evidence, signal } = this.trial;
+    return runMatcherCommand(await this.trial.tree(), command, JSON.stringify(evidence), { ...job, signal });
   }
 
   async judge(prompt: string): Promise<string | null> {
-    const { job, agent, workspaces, paid, signal } = this.trial;
+    const { job, paid, signal } = this.trial;
+    const { agent, workspaces } = await this.trial.judge();
     const { ending, usage, answer } = await askAgent(agent, workspaces, prompt, { ...job, signal });
     paid.push({ usage, ending });
     this.judgeReply = answer;

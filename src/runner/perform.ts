@@ -28,7 +28,14 @@ export async function performTrial(
     const changes = await workspace.changes();
     const evidence = { ...transcript, ...changes, prompt: job.wording.text, cwd: cwd ?? '', root: workspace.root };
     const finished = workspace;
-    const graders = new TrialGraders({ job, evidence, agent, workspaces, paid, signal, tree: () => finished });
+    const graders = new TrialGraders({
+      job,
+      evidence,
+      paid,
+      signal,
+      tree: () => finished,
+      judge: () => Promise.resolve({ agent, workspaces }),
+    });
     const results = await gradeChecks(job.checks, evidence, graders);
     signal.throwIfAborted();
     return { ...output, ...redacted({ evidence, results, judgeReply: graders.judgeReply }, agent), wallMs, paid };

@@ -6,6 +6,16 @@ import type { Run, TrialRecord } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
 import type { TrialResult } from './job.js';
 
+const ANNOTATIONS = [
+  'description',
+  'rule',
+  'type',
+  'minCompliance',
+  'examples',
+  'expectedWithoutInstructions',
+  'definedAt',
+];
+
 /** A trial of an earlier run, as a result that costs nothing. */
 export function storedResult(run: Pick<Run, 'name' | 'folder'>, record: TrialRecord): TrialResult {
   return {
@@ -42,6 +52,8 @@ export function needsGrader(check: Check): boolean {
 }
 
 /** The parts of a check that decide its outcome. */
-export function meaningOf({ id, in: source, quantifier, matcher, paths, after, change, part, when }: Check): string {
-  return JSON.stringify([id, source, quantifier, matcher, paths, after, change, part, when]);
+export function meaningOf(check: Check): string {
+  return JSON.stringify(
+    Object.entries(check).filter(([key, value]) => value !== undefined && !ANNOTATIONS.includes(key)),
+  );
 }

@@ -4,8 +4,12 @@ import { otherPathsOf, search } from './regex.js';
 
 /** Case-sensitive, with white space collapsed, and never inside a longer ASCII word. */
 export function matchLiteral(literal: string, { items }: Scope): Finding {
+  return search(literalPattern(literal), items, otherPathsOf);
+}
+
+export function literalPattern(literal: string): RegExp {
   const text = literal.normalize().trim();
   const body = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+');
   const pattern = `${/^\w/.test(text) ? '\\b' : ''}${body}${/\w$/.test(text) ? '\\b' : ''}`;
-  return search(new RegExp(pattern), items, otherPathsOf);
+  return new RegExp(pattern);
 }

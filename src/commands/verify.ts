@@ -1,0 +1,33 @@
+import { Args, Flags } from '@oclif/core';
+import { BaseCommand } from '../ui/base-command.js';
+import { jsonFlag } from '../ui/flags.js';
+
+export default class Verify extends BaseCommand {
+  static override summary = "Prove that a run's reports follow from its plan and ledger";
+  static override description =
+    'Checks the seal, reconciles plan and ledger, checks the conditions of each trial, and rebuilds the tallies and ' +
+    'CSV rows to compare them with the stored ones. Exits 1 and names what differs.';
+  static override examples = ['<%= config.bin %> verify', '<%= config.bin %> verify path/to/run --seal 110102dc...'];
+  static override args = {
+    run: Args.string({ description: "A run's name, its path, or latest", default: 'latest', ignoreStdin: true }),
+  };
+  static override flags = {
+    seal: Flags.string({ description: 'The hash that was printed when the run ended', helpValue: 'SHA256' }),
+    json: jsonFlag,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Verify);
+    const [{ locateRun }, { verifyRun }, { verificationBlocks }, { print }] = await Promise.all([
+      import('../ledger/locate.js'),
+      import('../report/verify.js'),
+      import('../ui/verification.js'),
+      import('../ui/print.js'),
+    ]);
+    const folder = await locateRun(process.cwd(), args.run);
+    const verification = verifyRun(folder, flags.seal);
+    if (flags.json) this.printJson(verification);
+    else print(verificationBlocks(verification));
+    process.exitCode = verification.ok ? 0 : 1;
+  }
+}

@@ -1,0 +1,62 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { parse } from 'yaml';
+import type { Turn } from '../agents/types.js';
+import { packageRoot } from '../package.js';
+import type { Filler } from './padding.js';
+
+/** Lines with `{slots}`: `{word-list}`, `{=word-list}` for a word that stays the same in a turn, or `{1..9}`. */
+type Topic = Record<'openers' | 'material' | 'remarks' | 'findings', string[]>;
+
+const TOPICS = ['code-review', 'debugging', 'logs', 'test-output', 'design-talk'];
+const TRIES_FOR_A_NEW_LINE = 8;
+
+/** One endless conversation for each topic, which keeps to it for about two turns in three. */
+export function bundledFillers(seed: number): Filler[] {
+  const words = load<Record<string, string[]>>('words');
+  const topics = TOPICS.map((name) => load<Topic>(name));
+  return TOPICS.map((name, index) => ({
+    name,
+    turns: () => converse([...topics, ...Array<Topic>(7).fill(topics[index]!)], words, seed * TOPICS.length + index),
+  }));
+}
+
+function* converse(topics: Topic[], words: Record<string, string[]>, seed: number): Generator<Turn> {
+  const random = xoroshiro128plus(seed | 0);
+  // The first draws from a small seed are alike.
+  random.jump();
+  const pick = <Item>(items: Item[]): Item => items[uniformInt(random, 0, items.length - 1)]!;
+  const said = new Set<string>();
+
+  for (;;) {
+    const topic = pick(topics);
+    const kept: Record<string, string> = {};
+    const fill = (template: string): string =>
+      template.replace(/\{(?:(\d+)\.\.(\d+)|(=?)(\w+))\}/g, (_, low?: string, high?: string, keep = '', list = '') => {
+        if (low) return String(uniformInt(random, Number(low), Number(high)));
+        const word = fill(pick(words[list as string]!));
+        return keep ? (kept[list as string] ??= word) : word;
+      });
+    const newLine = (templates: string[]): string[] => {
+      for (let tries = 0; tries < TRIES_FOR_A_NEW_LINE; tries++) {
+        const line = fill(pick(templates));
+        if (said.size < said.add(line).size) return [line];
+      }
+      return [];
+    };
+    const lines = (templates: string[], fewest: number, most: number): string[] =>
+      Array.from({ length: uniformInt(random, fewest, most) }, () => newLine(templates)).flat();
+
+    const opening = `${fill(pick(topic.openers))} ${fill(pick(topic.remarks))}`;
+    yield {
+      user: [...newLine([opening]), '', ...lines(topic.material, 8, 22)].join('\n').trim(),
+      assistant: lines(topic.findings, 3, 6).join('\n'),
+    };
+  }
+}
+
+function load<Content>(name: string): Content {
+  return parse(readFileSync(join(packageRoot, 'fillers', `${name}.yaml`), 'utf8')) as Content;
+}

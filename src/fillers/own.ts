@@ -1,0 +1,96 @@
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import ignore from 'ignore';
+import type { Turn } from '../agents/types.js';
+import { UserError } from '../errors.js';
+import { isInstructionPath } from '../instructions/names.js';
+import { readGit } from '../instructions/repo.js';
+import { decodeText } from '../text/decode.js';
+import { turnsOfConversation } from './conversation.js';
+import type { Filler } from './padding.js';
+
+const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
+const LARGEST_SOURCE_BYTES = 256 * 1024;
+const STARTING_POINTS = 3;
+/** Prose may restate the rules, the suite names them, and the rest is no source. */
+const NOT_SOURCE = [
+  '.*',
+  '*.md',
+  '*.mdx',
+  '*.mdc',
+  '*.rst',
+  '*.lock',
+  '*-lock.*',
+  '*.sum',
+  '*.min.*',
+  '*.svg',
+  '*.map',
+  '*.pem',
+  '*.key',
+];
+
+/** The user's text, conversation or folder of these; or with `repo`, their tracked source. Reads about `characters`. */
+export async function readOwnTurns(
+  filler: string,
+  root: string,
+  instructionPaths: string[],
+  characters: number,
+): Promise<Turn[]> {
+  const turns: Turn[] = [];
+  let read = 0;
+  for (const { path, name } of filler === 'repo' ? await sourceFiles(root, instructionPaths) : filesAt(filler)) {
+    const text = decodeText(readFileSync(path));
+    if (text.includes('\0')) continue;
+    const conversation = filler !== 'repo' && /\.jsonl?$/i.test(name) ? turnsOfConversation(text) : [];
+    for (const turn of conversation.length > 0 ? conversation : pasted(name, text)) {
+      turns.push(turn);
+      if ((read += turn.user.length + turn.assistant.length) > characters) return turns;
+    }
+  }
+  return turns;
+}
+
+/** The same material from several starting points, so that no verdict hangs on what comes last. */
+export function ownFillers(name: string, turns: readonly Turn[]): Filler[] {
+  return Array.from({ length: STARTING_POINTS }, (_, index) => {
+    const start = Math.floor((turns.length * index) / STARTING_POINTS);
+    return {
+      name: index === 0 ? name : `${name}#${index + 1}`,
+      turns: () => [...turns.slice(start), ...turns.slice(0, start)],
+    };
+  });
+}
+
+function pasted(name: string, text: string): Turn[] {
+  const parts = text.match(/[^]{1,4000}(?:\n|$)|[^]{1,4000} |[^]{1,4000}/gu) ?? [];
+  return parts.map((part, index) => ({ user: `From ${name}, part ${index + 1}:\n${part}`, assistant: '' }));
+}
+
+async function sourceFiles(root: string, instructionPaths: string[]): Promise<{ path: string; name: string }[]> {
+  const excluded = ignore().add(NOT_SOURCE);
+  return String(await readGit(root, ['ls-files', '-z']))
+    .split('\0')
+    .filter((name) => name && !excluded.ignores(name) && !isInstructionPath(name) && !instructionPaths.includes(name))
+    .map((name) => ({ name, path: join(root, name) }))
+    .filter(({ path }) => {
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      return stats?.isFile() && stats.size <= LARGEST_SOURCE_BYTES;
+    });
+}
+
+function filesAt(given: string): { path: string; name: string }[] {
+  if (!existsSync(given))
+    throw new UserError('There is no such filler.', 'Give a file, a folder, or "repo".', { file: given });
+  const inFolder = (): string[] =>
+    readdirSync(given, { recursive: true, encoding: 'utf8' })
+      .filter((name) => !/(^|\/)\./.test(name) && !isInstructionPath(name))
+      .sort()
+      .map((name) => join(given, name));
+  const paths = statSync(given).isDirectory() ? inFolder() : [given];
+  return paths.flatMap((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return [];
+    if (stats.size <= LARGEST_FILE_BYTES) return [{ path, name: basename(path) }];
+    throw new UserError('This filler is over the limit of 64 MB.', 'Give a part of it.', { file: path });
+  });
+}

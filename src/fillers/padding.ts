@@ -1,0 +1,98 @@
+import type { Turn } from '../agents/types.js';
+import { UserError } from '../errors.js';
+import type { PaddingDesign } from '../experiments/design.js';
+import type { TokenCounter } from '../text/tokens.js';
+import type { Sieve } from './neutral.js';
+
+export interface Filler {
+  name: string;
+  turns(): Iterable<Turn>;
+}
+
+/** What goes before a case's prompt: text in the same message, or earlier turns. */
+export type Padding = { prefix: string; history?: Turn[] };
+
+const OPENING = 'Earlier in this conversation:\n\n';
+const CLOSING = 'That was all earlier. The new message follows.\n\n';
+/** Each turn of a history costs a start of the agent's CLI. */
+const MOST_TURNS = 12;
+const MOST_MISSES_IN_A_ROW = 2000;
+const SHORTEST_TO_TRIM = 10;
+
+/** Exactly `depth` tokens, give or take a few where texts meet. */
+export function buildPadding(
+  filler: Filler,
+  depth: number,
+  { mode, sieve, count }: { mode: PaddingDesign['mode']; sieve: Sieve; count: TokenCounter },
+): Padding {
+  const sizeOf = (turn: Turn): number => count(mode === 'prompt' ? asText(turn) : `${turn.user}\n\n${turn.assistant}`);
+  let size = mode === 'prompt' ? count(OPENING) + count(CLOSING) : 0;
+  let misses = 0;
+  const turns: Turn[] = [];
+  for (const raw of filler.turns()) {
+    const turn = sieve.sift(raw);
+    misses = turn ? 0 : misses + 1;
+    if (misses > MOST_MISSES_IN_A_ROW) break;
+    if (!turn) continue;
+    turns.push(turn);
+    if ((size += sizeOf(turn)) >= depth) break;
+  }
+  if (size < depth) {
+    throw new UserError(
+      `The filler "${filler.name}" has about ${size} tokens that no check matches, and a depth of ${depth} needs more.`,
+      'Padding is never repeated. Give --filler more text, or ask for smaller --depths.',
+    );
+  }
+
+  if (mode === 'prompt')
+    return {
+      prefix:
+        OPENING +
+        trimmed(turns, size - depth, count)
+          .map(asText)
+          .join('') +
+        CLOSING,
+    };
+  const history = merged(turns);
+  const total = history.reduce((sum, { user, assistant }) => sum + count(user) + count(assistant), 0);
+  return { prefix: '', history: trimmed(history, total - depth, count) };
+}
+
+function asText({ user, assistant }: Turn): string {
+  return `User: ${user}\n\nAssistant: ${assistant}\n\n`;
+}
+
+/** Takes `excess` tokens off the ends of the last texts, and leaves none of them empty. */
+function trimmed(turns: Turn[], excess: number, count: TokenCounter): Turn[] {
+  const result = turns.map((turn) => ({ ...turn }));
+  for (const turn of result.toReversed()) {
+    for (const side of ['user', 'assistant'] as const) {
+      if (excess <= 0) return result;
+      const sizeOf = (text: string): number => count(`${text}\n\n`);
+      const before = sizeOf(turn[side]);
+      turn[side] = longestStart(turn[side], Math.max(SHORTEST_TO_TRIM, before - excess), sizeOf);
+      excess -= before - sizeOf(turn[side]);
+    }
+  }
+  return result;
+}
+
+function longestStart(text: string, tokens: number, count: TokenCounter): string {
+  const characters = [...text];
+  let [fits, tooLong] = [1, characters.length + 1];
+  while (tooLong - fits > 1) {
+    const middle = (fits + tooLong) >> 1;
+    if (count(characters.slice(0, middle).join('').trimEnd()) <= tokens) fits = middle;
+    else tooLong = middle;
+  }
+  return characters.slice(0, fits).join('').trimEnd();
+}
+
+function merged(turns: Turn[]): Turn[] {
+  const each = Math.ceil(turns.length / MOST_TURNS);
+  return Array.from({ length: Math.ceil(turns.length / each) }, (_, index) => {
+    const group = turns.slice(index * each, (index + 1) * each);
+    const joined = (side: keyof Turn): string => group.map((turn) => turn[side]).join('\n\n');
+    return { user: joined('user'), assistant: joined('assistant') };
+  });
+}
