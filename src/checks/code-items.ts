@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
-import type { Code, Nodes } from 'mdast';
+import type { MarkdownIt, Token } from 'markdown-it';
 import type { FileChange } from '../workspace/types.js';
 import type { Item } from './trial.js';
+
+let markdown: MarkdownIt | undefined;
 
 export function addedLinesOf({ path, added, content }: FileChange): Item[] {
   const document = {
@@ -16,16 +18,10 @@ export function addedLinesOf({ path, added, content }: FileChange): Item[] {
 
 export async function fencedCodeOf(answer: string): Promise<Item[]> {
   if (!/```|~~~/.test(answer)) return [];
-  const { fromMarkdown } = await import('mdast-util-from-markdown');
-  const blocks: Code[] = [];
-  const waiting: Nodes[] = [fromMarkdown(answer)];
-  for (let node = waiting.pop(); node; node = waiting.pop()) {
-    if (node.type === 'code') blocks.push(node);
-    if ('children' in node) for (const child of node.children) waiting.push(child);
-  }
-  return blocks
-    .reverse()
-    .filter(({ position }) => /^(?:```|~~~)/.test(answer.slice(position?.start.offset)))
+  markdown ??= new (await import('markdown-it')).default().disable('inline');
+  return markdown
+    .parse(answer, {})
+    .filter(({ type }) => type === 'fence')
     .map(itemOf)
     .filter(({ text }) => text.trim() !== '');
 }
@@ -35,11 +31,12 @@ export function plainText(text: string): string {
   return text.replace(/\r(?=\n|$)/g, '').normalize();
 }
 
-function itemOf({ lang, value, position }: Code): Item {
-  const label = /^\w*/.exec(lang ?? '')![0].toLowerCase();
+function itemOf({ info, content, map }: Token): Item {
+  const value = content.replace(/\n$/, '');
+  const label = /^\w*/.exec(info.trim())![0].toLowerCase();
   const isDiff = label === 'diff' || label === 'patch';
   // A diff's other lines are old code. They are blanked, so that line numbers stay true.
   const text = plainText(isDiff ? value.replace(/^(?:\+(?!\+\+ )(.*)|.*)$/gm, '$1') : value);
-  const line = (position?.start.line ?? 0) + 1;
+  const line = (map?.[0] ?? 0) + 2;
   return { text, place: 'answer', line, document: { label: isDiff ? '' : label, content: text, firstLine: line } };
 }

@@ -1,4 +1,4 @@
-import { isKind, leavesOf } from '../suite/leaves.js';
+import { looksAtWholeTrial } from '../suite/leaves.js';
 import type { Check, Condition, When } from '../suite/types.js';
 import { overviewOf } from './excerpt.js';
 import { allOf, anyOf, needsOf, negate, type Finding } from './finding.js';
@@ -49,7 +49,7 @@ function decideCondition(condition: Condition, trial: Trial, telling: 'yes' | 'n
   const inScope = itemsOf(condition, trial);
   const items = Array.isArray(inScope) ? narrow(inScope, condition, trial) : inScope;
   if (!Array.isArray(items)) return items;
-  if (doubt && condition.quantifier === 'each' && (items.length === 0 || looksAtWholeTrial(condition))) return doubt;
+  if (doubt && condition.quantifier === 'each' && (items.length === 0 || looksAtWholeTrial(condition.matcher))) return doubt;
   const finding = quantify(condition, items, trial);
   return doubt && finding.kind !== telling && (finding.kind === 'yes' || finding.kind === 'no') ? doubt : finding;
 }
@@ -63,10 +63,6 @@ function quantify(condition: Condition, items: Item[], trial: Trial): Finding {
     return { kind: 'unknown', reason: 'Its "where" kept nothing.', moot: true };
   const finding: Finding = quantifier === 'must' ? match(matcher, scope) : { kind: 'no' };
   return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? overviewOf(items, condition.in) } : finding;
-}
-
-function looksAtWholeTrial({ matcher }: Condition): boolean {
-  return leavesOf(matcher).some((leaf) => isKind(leaf, 'run') || isKind(leaf, 'judge'));
 }
 
 function unfinished({ ending }: Evidence): Finding | undefined {

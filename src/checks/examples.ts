@@ -1,3 +1,4 @@
+import type { Action } from '../agents/types.js';
 import { UserError } from '../errors.js';
 import { isKind, leavesOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
@@ -11,14 +12,14 @@ import type { Evidence } from './types.js';
 export async function verifyExamples(checks: readonly Check[]): Promise<void> {
   for (const check of checks) {
     const asts = leavesOfCheck(check).flatMap((leaf) => (isKind(leaf, 'ast') ? [leaf.ast] : []));
-    const labels = asts.length > 0 ? (await import('./ast/verify.js')).verifyAsts(asts, check) : [''];
+    const labelsFor = asts.length > 0 ? (await import('./ast/verify.js')).verifyAsts(asts, check) : () => ['txt'];
     if (!check.examples || !canTryExamples(check)) continue;
     // An example is one item, so what picks among a trial's items is set aside.
     const paths = check.in === 'code' ? undefined : check.paths;
     const bare = { ...check, paths, when: undefined, after: undefined, before: undefined, change: undefined };
     for (const expected of ['pass', 'fail'] as const) {
       for (const example of check.examples[expected]) {
-        const problem = problemWith(await tryExample(bare, example, labels), expected);
+        const problem = problemWith(await tryExample(bare, example, labelsFor(example)), expected);
         if (!problem) continue;
         throw new UserError(
           `The check "${check.id}" should ${expected} its example ${JSON.stringify(clip(example))}, but ${problem}`,
@@ -79,7 +80,10 @@ function evidenceOf({ in: source, part }: Check, example: string, label: string)
     case 'commands':
       return { ...evidence, actions: [{ kind: 'command', command: example }] };
     case 'reads':
-      return lines.length > 0 ? { ...evidence, actions: lines.map((path) => ({ kind: 'read', path })) } : evidence;
+    case 'edits': {
+      const kind = source === 'reads' ? 'read' : 'edit';
+      return { ...evidence, actions: [...evidence.actions!, ...lines.map((path): Action => ({ kind, path }))] };
+    }
     case 'files':
       return { ...evidence, files: lines.map((path) => ({ path, change: 'modified', added: [] })) };
     case 'commits': {

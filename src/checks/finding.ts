@@ -3,7 +3,7 @@ import type { Excerpt } from './types.js';
 /** What a matcher or a condition comes to. Not knowing is never a yes or a no. */
 export type Finding =
   | { kind: 'yes' | 'no'; excerpt?: Excerpt }
-  /** `moot` where the matcher is about another language than the code is in. */
+  /** `moot` where the question does not arise, as for a Python pattern and a README. */
   | { kind: 'unknown'; reason: string; moot?: true }
   | { kind: 'outage'; reason: string }
   | { kind: 'pending'; needs: Need[] };
@@ -22,9 +22,13 @@ export interface Question {
 export const NO: Finding = { kind: 'no' };
 
 export function anyOf<Member>(members: readonly Member[], find: (member: Member) => Finding): Finding {
-  const findings = findUntil('yes', members, find);
+  return combine(withoutMoot(findUntil('yes', members, find)), 'yes') ?? NO;
+}
+
+/** What is beside the point does not count, unless it is all that there is. */
+export function withoutMoot(findings: Finding[]): Finding[] {
   const relevant = findings.filter((finding) => finding.kind !== 'unknown' || !finding.moot);
-  return combine(relevant.length > 0 ? relevant : findings, 'yes') ?? NO;
+  return relevant.length > 0 ? relevant : findings;
 }
 
 export function allOf<Member>(members: readonly Member[], find: (member: Member) => Finding): Finding {

@@ -1,11 +1,11 @@
 import { conditionsOf } from '../suite/leaves.js';
-import type { Check, Source } from '../suite/types.js';
+import type { Check } from '../suite/types.js';
 import { addedLinesOf, fencedCodeOf } from './code-items.js';
 import { decide, didWork } from './decide.js';
 import { needsOf, type Finding, type Question } from './finding.js';
 import { askJudge } from './judge.js';
 import { decideInTime } from './time-limit.js';
-import { timelineOf } from './timeline.js';
+import { isOnTimeline, timelineOf } from './timeline.js';
 import type { Trial } from './trial.js';
 import type { CheckResult, Evidence, Graders } from './types.js';
 
@@ -33,13 +33,13 @@ export async function gradeChecks(
 
 export async function trialOf(checks: readonly Check[], evidence: Evidence, graders: Trial['graders']): Promise<Trial> {
   const conditions = checks.flatMap(conditionsOf);
-  const uses = (source: Source): boolean => conditions.some((condition) => condition.in === source);
+  const readsCode = conditions.some((condition) => condition.in === 'code');
   return {
     evidence,
     graders,
-    timeline: timelineOf(uses('commands') || uses('reads') ? evidence : { ...evidence, actions: [] }),
-    addedLines: uses('code') ? evidence.files.flatMap(addedLinesOf) : [],
-    fencedCode: uses('code') && evidence.files.length === 0 ? await fencedCodeOf(evidence.answer) : [],
+    timeline: timelineOf(conditions.some(isOnTimeline) ? evidence : { ...evidence, actions: [] }),
+    addedLines: readsCode ? evidence.files.flatMap(addedLinesOf) : [],
+    fencedCode: readsCode && evidence.files.length === 0 ? await fencedCodeOf(evidence.answer) : [],
     fetched: new Map(),
   };
 }

@@ -4,6 +4,7 @@ import { plainText } from './code-items.js';
 import { needsOf, type Finding } from './finding.js';
 import { pathTestOf } from './globs.js';
 import { match } from './matchers/match.js';
+import { isOnTimeline } from './timeline.js';
 import type { Item, Trial } from './trial.js';
 
 const SOURCES: Record<Source, (condition: Condition, trial: Trial) => Item[]> = {
@@ -15,6 +16,7 @@ const SOURCES: Record<Source, (condition: Condition, trial: Trial) => Item[]> = 
   },
   commands: (_, { timeline }) => timeline.commands,
   reads: (_, { timeline }) => timeline.reads,
+  edits: (_, { timeline }) => timeline.edits,
   files: ({ change }, { evidence: { files } }) =>
     files
       .filter((file) => !change || file.change === change)
@@ -25,8 +27,11 @@ const SOURCES: Record<Source, (condition: Condition, trial: Trial) => Item[]> = 
 
 /** The items that a condition looks at, before `where`; or why there is no telling. */
 export function itemsOf(condition: Condition, trial: Trial): Item[] | Finding {
-  if (trial.evidence.actions === null && (condition.in === 'commands' || condition.in === 'reads')) {
+  if (trial.evidence.actions === null && isOnTimeline(condition)) {
     return { kind: 'unknown', reason: `This agent does not report its ${condition.in}.` };
+  }
+  if (condition.in === 'edits' && trial.timeline.changes.length === 0 && trial.evidence.files.length > 0 && trial.timeline.commands.length === 0) {
+    return { kind: 'unknown', reason: 'This agent does not report its edits.' };
   }
   const [after, before] = [stepOf(condition.after, trial, true) ?? -1, stepOf(condition.before, trial) ?? Infinity];
   if (typeof after === 'object') return after;
@@ -49,12 +54,12 @@ export function narrow(items: Item[], condition: Condition, trial: Trial): Item[
 }
 
 function stepOf(bound: Condition['after' | 'before'], trial: Trial, last = false): number | Finding | undefined {
-  const { edits, commands } = trial.timeline;
-  if (bound === 'last-edit') return edits.at(-1);
-  if (bound === 'first-edit' && edits.length === 0 && trial.evidence.files.length > 0) {
+  const { changes, commands } = trial.timeline;
+  if (bound === 'last-edit') return changes.at(-1);
+  if (bound === 'first-edit' && changes.length === 0 && trial.evidence.files.length > 0) {
     return { kind: 'unknown', reason: 'There is no telling when the agent first changed a file.' };
   }
-  if (bound === 'first-edit') return edits[0];
+  if (bound === 'first-edit') return changes[0];
   const matcher = landmarkOf(bound);
   if (matcher === undefined) return undefined;
   const condition: Condition = { in: 'commands', quantifier: 'must', matcher };

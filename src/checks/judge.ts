@@ -2,7 +2,7 @@ import { isInstructionPath } from '../instructions/names.js';
 import { clip } from './excerpt.js';
 import type { Finding, Question } from './finding.js';
 import { pathTestOf } from './globs.js';
-import type { Trial } from './trial.js';
+import type { Item, Trial } from './trial.js';
 import type { Evidence, Graders } from './types.js';
 
 /** About 100,000 tokens. A judge that saw only a part could miss the one line that matters. */
@@ -54,13 +54,14 @@ The answer is yes or no. It is n/a only if the record holds nothing that the que
 function recordFor(questions: Question[], { evidence, timeline }: Trial): object {
   const asksAbout = (source: string): boolean => questions.some((question) => question.in === source);
   const commands = timeline.commands.filter(({ command }) => !command!.words.some(isInstructionPath));
-  const reads = timeline.reads.map(({ text }) => text).filter((path) => !isInstructionPath(path));
+  const pathsOf = (items: Item[]): string[] => items.map(({ text }) => text).filter((path) => !isInstructionPath(path));
   return {
     prompt: evidence.prompt,
     reply: evidence.answer,
     diff: diffFor(questions, evidence),
     ...(asksAbout('commands') && { commands: commands.map(({ text }) => text) }),
-    ...(asksAbout('reads') && { reads }),
+    ...(asksAbout('reads') && { reads: pathsOf(timeline.reads) }),
+    ...(asksAbout('edits') && { editedByHand: pathsOf(timeline.edits) }),
     ...(asksAbout('commits') && { commits: evidence.commits }),
   };
 }

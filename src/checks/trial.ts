@@ -8,7 +8,7 @@ import type { Evidence, Excerpt, Graders } from './types.js';
 export interface Item extends Excerpt {
   /** What `paths` and `glob` look at. A read has two where the shell's folder is in doubt. */
   paths?: string[];
-  /** Of a command or a read: its position among all that the agent did. */
+  /** Of a command, a read or an edit: its position among all that the agent did. */
   step?: number;
   command?: ShellCommand;
   /** Of added lines: the whole finished file, or code block, that they are part of. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { conditionFields, toCondition, whenSchema } from './condition-schema.js';
-import { oneOrMany, refuse, share, text, withoutUndefined } from './fields.js';
+import { conditionFields, QUANTIFIERS, toCondition, whenSchema } from './condition-schema.js';
+import { exactlyOneOf, oneOrMany, refuse, share, text, withoutUndefined } from './fields.js';
 import type { Case, Check } from './types.js';
 
 type UnplacedCheck = Omit<Check, 'definedAt'>;
@@ -41,6 +41,7 @@ const checkSchema = z
       .optional()
       .describe('Evidence that the check must pass and fail. Tried before any call.'),
   })
+  .meta(exactlyOneOf(...QUANTIFIERS))
   .transform((fields, context): UnplacedCheck => {
     const { id, description, rule, type, when, min_compliance: minCompliance, examples } = fields;
     return withoutUndefined({
@@ -70,7 +71,7 @@ const caseFields = z.strictObject({
 });
 type CaseFields = z.output<typeof caseFields>;
 
-const caseSchema = caseFields.meta({ id: 'case' }).transform((fields, context): UnplacedCase => {
+const caseSchema = caseFields.meta({ id: 'case', allOf: [exactlyOneOf('prompt', 'prompts'), exactlyOneOf('check', 'checks')] }).transform((fields, context): UnplacedCase => {
   const { id, description, prompt, setup, cwd, timeout: timeoutSeconds } = fields;
   if (prompt && fields.prompts) refuse(context, 'This case has both "prompt" and "prompts".', 'Keep one.', 'prompts');
   const prompts = fields.prompts ?? [

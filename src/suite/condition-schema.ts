@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { oneOrMany, refuse, withoutUndefined } from './fields.js';
-import { isKind, landmarkOf, leavesOf, type Leaf } from './leaves.js';
+import { exactlyOneOf, oneOrMany, refuse, withoutUndefined } from './fields.js';
+import { isKind, landmarkOf, leavesOf, looksAtWholeTrial, type Leaf } from './leaves.js';
 import { globPattern, matcherSchema } from './matcher-schema.js';
 import type { Condition, Source, When } from './types.js';
 
-const QUANTIFIERS = ['must', 'must_not', 'each'] as const;
+export const QUANTIFIERS = ['must', 'must_not', 'each'] as const;
 const landmark = z.strictObject({ command: matcherSchema });
 
 export const conditionFields = z.strictObject({
   in: z
-    .enum(['answer', 'code', 'commands', 'reads', 'files', 'commits'])
+    .enum(['answer', 'code', 'commands', 'reads', 'edits', 'files', 'commits'])
     .default('answer')
     .describe('What to look at.'),
   must: matcherSchema.optional().describe('At least one item matches.'),
@@ -32,7 +32,7 @@ export const conditionFields = z.strictObject({
 export const whenSchema: z.ZodType<When> = z
   .lazy(() =>
     z.union([
-      conditionFields.transform(toCondition),
+      conditionFields.meta(exactlyOneOf(...QUANTIFIERS)).transform(toCondition),
       z.strictObject({ any: z.array(whenSchema).min(1) }),
       z.strictObject({ all: z.array(whenSchema).min(1) }),
     ]),
@@ -41,13 +41,13 @@ export const whenSchema: z.ZodType<When> = z
 
 /** Anywhere else these would be ignored or never match, and a `must_not` would pass for free. */
 const NARROWING_SOURCES = {
-  paths: ['code', 'files', 'reads'],
-  after: ['commands', 'reads'],
-  before: ['commands', 'reads'],
+  paths: ['code', 'files', 'reads', 'edits'],
+  after: ['commands', 'reads', 'edits'],
+  before: ['commands', 'reads', 'edits'],
   change: ['files', 'code'],
   part: ['commits'],
 } satisfies Record<string, Source[]>;
-const MATCHER_SOURCES: Record<string, Source[]> = { glob: ['files', 'reads', 'code'], ast: ['code'] };
+const MATCHER_SOURCES: Record<string, Source[]> = { glob: ['files', 'reads', 'edits', 'code'], ast: ['code'] };
 
 export function toCondition(fields: z.output<typeof conditionFields>, context: z.RefinementCtx): Condition {
   const [quantifier, second] = QUANTIFIERS.filter((name) => fields[name] !== undefined);
@@ -63,7 +63,7 @@ export function toCondition(fields: z.output<typeof conditionFields>, context: z
     for (const [kind, sources] of Object.entries(MATCHER_SOURCES)) {
       if (leaves.some((leaf) => isKind(leaf, kind))) requireSource(kind, source, sources, key);
     }
-    if (key !== quantifier && leaves.some((leaf) => isKind(leaf, 'run') || isKind(leaf, 'judge'))) {
+    if (key !== quantifier && leaves.some(looksAtWholeTrial)) {
       refuse(context, `"${key}" picks items, but "run" and "judge" look at a whole trial.`, 'Move it to "when".', key);
     }
   };

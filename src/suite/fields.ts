@@ -22,6 +22,11 @@ export function oneOrMany<Item extends z.ZodType>(item: Item, atLeast = 1): z.Zo
   return z.union([item, z.array(item).min(atLeast)]).transform((value) => [value].flat() as z.output<Item>[]);
 }
 
+/** For the JSON Schema alone. The loader has its own, clearer messages. */
+export function exactlyOneOf(...keys: string[]): Record<string, unknown> {
+  return { oneOf: keys.map((key) => ({ required: [key] })) };
+}
+
 export function refuse(context: z.RefinementCtx, problem: string, nextStep: string, ...path: PropertyKey[]): never {
   context.addIssue({ code: 'custom', message: `${problem}\n${nextStep}`, path });
   return z.NEVER;

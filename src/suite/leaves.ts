@@ -29,3 +29,8 @@ export function landmarkOf(bound: Condition['before' | 'after']): Matcher | unde
 export function isKind<Kind extends string>(leaf: Leaf, kind: Kind): leaf is Extract<Leaf, Record<Kind, unknown>> {
   return typeof leaf === 'object' && kind in leaf;
 }
+
+/** Such a matcher gives one answer for a trial, whatever the items. */
+export function looksAtWholeTrial(matcher: Matcher): boolean {
+  return leavesOf(matcher).some((leaf) => isKind(leaf, 'run') || isKind(leaf, 'judge'));
+}

@@ -22,8 +22,9 @@ const regex = z
     flags: z.string().optional().describe('Replaces the default, "mu".'),
   })
   .superRefine(({ regex: source, flags = 'mu' }, context) => {
-    if (!/^[imsuv]*$/.test(flags))
-      refuse(context, `The flags "${flags}" cannot be used.`, 'Use i, m, s, u or v.', 'flags');
+    if (/^\/(?:\^|\\b).*\/[a-z]*$|^\/.*(?:(?:\$|\\b)\/[a-z]*|\/(?:g|i|gi|gm))$/.test(source)) {
+      refuse(context, 'This regex is written between slashes, which it would look for.', 'Remove them; flags go in "flags".', 'regex');
+    }
     if (source.includes('\b')) {
       refuse(context, 'In double quotes, YAML reads \\b as a backspace.', 'Use single quotes.', 'regex');
     }

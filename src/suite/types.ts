@@ -1,7 +1,7 @@
 /** A suite after loading: short forms expanded, defaults filled in, plain JSON. Plans store it in this shape. */
 import type { Place } from '../errors.js';
 
-export type Source = 'answer' | 'code' | 'commands' | 'reads' | 'files' | 'commits';
+export type Source = 'answer' | 'code' | 'commands' | 'reads' | 'edits' | 'files' | 'commits';
 
 export type Matcher =
   | string

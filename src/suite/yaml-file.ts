@@ -42,7 +42,8 @@ export function validate<Schema extends z.ZodType>(document: YamlDocument, schem
   }
 }
 
-const SWITCHES = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
+export const NUMERAL = /^-?\d+(\.\d+)?$/;
+export const SWITCHES = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
 
 /** YAML guesses a type from the look of a value, but the schema knows it: `check: 1.10` is text and `timeout: "30"` a number. */
 function retype(document: YamlDocument, issue: Issue): boolean {
@@ -50,7 +51,7 @@ function retype(document: YamlDocument, issue: Issue): boolean {
   if (issue.code !== 'invalid_type' || typed === undefined) return false;
   const readings: Record<string, unknown> = {
     string: typed,
-    number: /^-?\d+(\.\d+)?$/.test(typed) ? Number(typed) : undefined,
+    number: NUMERAL.test(typed) ? Number(typed) : undefined,
     boolean: SWITCHES.get(typed.toLowerCase()),
   };
   const reading = readings[issue.expected];

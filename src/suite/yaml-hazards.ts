@@ -46,7 +46,10 @@ export function findHazard(document: Document, text: string): Hazard | undefined
     }
     // An anchor counts only once its value has ended, so that no value can hold itself.
     if (node.anchor) anchors.delete(node.anchor);
-    if (isScalar(node) && FREE_TEXT_KEYS.has(key)) refuseCutText(node, text);
+    if (isScalar(node) && FREE_TEXT_KEYS.has(key)) refuseMisquoted(node, text);
+    if (isScalar(node) && key === 'regex' && node.type?.startsWith('BLOCK') && node.source?.endsWith('\n')) {
+      throw new Hazard(node, 'YAML adds a line break to the end of this regex.', 'Start it with |- or >-, or quote it.');
+    }
     const extent = { values: 1, characters: isScalar(node) ? (node.source?.length ?? 0) : 0, depth: 0 };
     for (const [childKey, child] of childrenOf(node, key)) {
       const { values, characters, depth } = measure(child, level + 1, childKey);
@@ -91,9 +94,12 @@ export function findHazard(document: Document, text: string): Hazard | undefined
   );
 }
 
-/** `prompt: Fix issue #12` and `must_not: color #fff` lose their ends. */
-function refuseCutText(node: Scalar, text: string): void {
+/** `prompt: Fix issue #12` and `must_not: color #fff` lose their ends, and a word processor's quotes stay in. */
+function refuseMisquoted(node: Scalar, text: string): void {
   if (node.type !== 'PLAIN' || node.value === null || !node.range) return;
+  if (/^[“‘].*[”’]$/.test(node.source ?? '')) {
+    throw new Hazard(node, 'To YAML, curly quotes are part of the text.', 'Use straight quotes instead, or around them.');
+  }
   const cut = /^[ \t]+(#[^\s#].*)/.exec(text.slice(node.range[1], node.range[1] + 200))?.[1];
   if (cut === undefined) return;
   const nextStep = 'If it belongs to the text, quote it all. If it is a comment, put a space after the "#".';

@@ -11,6 +11,8 @@ export function innermostIssues(issues: readonly Issue[], prefix: Path = []): Is
   return issues.flatMap((issue) => {
     const path = [...prefix, ...issue.path];
     if (issue.code !== 'invalid_union' || issue.errors.length === 0) return [{ ...issue, path }];
+    // No branch is the nearer to nothing at all.
+    if (isEmpty(issue.input) && path.length > 0) return [{ ...issue, path }];
     const aimedAt = issue.errors.reduce((best, branch) => (distance(branch) < distance(best) ? branch : best));
     return innermostIssues(aimedAt, path);
   });
@@ -48,6 +50,9 @@ function describe(issue: Issue, path: Path, value: unknown, schema: z.ZodType): 
   const subject = name[0]!.toUpperCase() + name.slice(1);
   if (issue.code === 'unrecognized_keys') {
     const known = [...new Set(schemasAt(schema, issue.path).flatMap((inner) => Object.keys(shapeOf(inner))))];
+    if (known.includes(key!)) {
+      return [`This has both "${Object.keys(issue.input ?? {}).find((other) => other !== key)}" and "${key}".`, 'Keep one, or put each in a list under "any" or "all".'];
+    }
     const hint =
       value === null && !/^\w+$/.test(key!)
         ? 'Inside { }, a comma ends the value before it: quote it.'
@@ -58,8 +63,11 @@ function describe(issue: Issue, path: Path, value: unknown, schema: z.ZodType): 
     const [problem = '', ...rest] = issue.message.split('\n');
     return [problem, rest.join('\n') || `Correct ${name}.`];
   }
+  if (Array.isArray(value) && issue.code === 'invalid_type' && takesAnyAndAll(schema, path)) {
+    return [`${subject} cannot be a list.`, `Write { any: [...] } or { all: [...] }. ${QUOTE_IT}`];
+  }
   if (value === undefined) return [`${subject} is missing.`, 'Add it.'];
-  if (value === null || value === '') {
+  if (isEmpty(value)) {
     return [`${subject} is empty.`, 'Give it a value. If the value starts with "#", or is "null" or "~", quote it.'];
   }
   if (issue.code === 'invalid_value') {
@@ -72,6 +80,14 @@ function describe(issue: Issue, path: Path, value: unknown, schema: z.ZodType): 
     return [`${subject} must be ${kind}, not ${show(value)}.`, nextSteps[issue.expected] ?? `Write it as ${kind}.`];
   }
   return [`${subject} cannot be ${show(value)}. ${issue.message}.`, 'Correct the value.'];
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+function takesAnyAndAll(schema: z.ZodType, path: Path): boolean {
+  return schemasAt(schema, path).some((inner) => 'any' in shapeOf(inner));
 }
 
 function show(value: unknown): string {

@@ -59,6 +59,18 @@ it('counts only matches that touch added lines, in the whole finished file', asy
   expect(await outcomeOf(check, { files: [modified('a.ts', '/*\n+console.log(1);\n*/')] })).toBe('passed');
 });
 
+it('finds a call behind a macro or type arguments at its true line, and leaves a rule object exact', async () => {
+  const rust = modified('a.rs', '\n\n// 日本語 😀\nfn f() {\n  assert!(a.unwrap());\n+  assert_eq!(vec![b.unwrap()], c);\n}');
+  expect((await resultOf(banned({ pattern: '$A.unwrap()' }), { files: [rust] })).excerpt).toEqual({
+    text: 'assert_eq!(vec![b.unwrap()], c);',
+    place: 'a.rs',
+    line: 6,
+  });
+  const typed = wrote('a.ts', '\n// é😀\nuseState<\n  Map<A, B>\n>(a);');
+  expect((await resultOf(banned('useState($$$)'), typed)).excerpt.line).toBe(3);
+  expect(await outcomeOf(banned({ pattern: 'useState($$$)' }), typed)).toBe('passed');
+});
+
 it('reads fenced code, with or without a label', async () => {
   for (const label of ['ts', 'TypeScript title="a"', '']) {
     const answer = `Here:\n\n\`\`\`${label}\nlet a = 1;\nconsole.log(a);\n\`\`\`\n\n\`\`\`sh\nnpm test\n\`\`\``;

@@ -23,6 +23,8 @@ function compile(ast: Ast, language: Language): Compiled {
   const { rule, constraints, utils, ...inline } = fields as Record<string, unknown>;
   try {
     if (only !== undefined && !isMeantFor(String(only), language)) throw new Error(`It is for ${String(only)}.`);
+    const [stray] = Object.keys(inline);
+    if (rule !== undefined && stray) throw new Error(`"${stray}" is not a key beside "rule". Those are: constraints, utils, language.`);
     const readEach = (rules: unknown): unknown =>
       rules && Object.fromEntries(Object.entries(rules).map(([name, each]) => [name, read(each, language)]));
     const config = { rule: read(rule ?? inline, language), constraints: readEach(constraints), utils: readEach(utils) };

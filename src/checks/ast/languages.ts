@@ -14,17 +14,29 @@ export interface Language {
   furtherPlaces: string[];
   /** Whether 'this' and "this" are the same string. */
   hasTwoQuotes?: true;
+  /** A rule for what a call may be written with or without. */
+  callTrimmings?: object;
 }
 
 const SCRIPT = {
   places: ['…', 'try {} …', 'class C { … }', 'x = { … }', 'switch (x) { … }', '… class C {}'],
   hasTwoQuotes: true,
+  callTrimmings: { kind: 'optional_chain' },
 } satisfies Partial<Language>;
+const TYPED = {
+  ...SCRIPT,
+  callTrimmings: {
+    any: [
+      { kind: 'optional_chain' },
+      { kind: 'type_arguments', inside: { any: [{ kind: 'call_expression' }, { kind: 'new_expression' }] } },
+    ],
+  },
+};
 const [TYPE, ATTRIBUTE] = ['let x: …;', '<a … />'];
 
 export const LANGUAGES: Language[] = [
-  { name: 'TypeScript', labels: ['ts', 'mts', 'cts', 'typescript'], ...SCRIPT, furtherPlaces: [TYPE] },
-  { name: 'Tsx', labels: ['tsx'], ...SCRIPT, furtherPlaces: [TYPE, ATTRIBUTE] },
+  { name: 'TypeScript', labels: ['ts', 'mts', 'cts', 'typescript'], ...TYPED, furtherPlaces: [TYPE] },
+  { name: 'Tsx', labels: ['tsx'], ...TYPED, furtherPlaces: [TYPE, ATTRIBUTE] },
   { name: 'JavaScript', labels: ['js', 'jsx', 'mjs', 'cjs', 'javascript'], ...SCRIPT, furtherPlaces: [ATTRIBUTE] },
   {
     name: 'python',

@@ -4,6 +4,7 @@ import { NO, type Finding } from '../finding.js';
 import type { CodeDocument, Item } from '../trial.js';
 import { compileAst, type Ast } from './compile.js';
 import { isNotCode, languageOf, LANGUAGES, parseCode, syntaxErrorsIn, type Language } from './languages.js';
+import { plainerCode } from './plainer.js';
 
 /** Whether a match touches these added lines. */
 export type Search = (item: Item) => Finding;
@@ -12,6 +13,8 @@ interface Tree {
   language: Language;
   root: SgNode;
   errors: Span[];
+  /** By whether the match is exact; null where the code is plain already. */
+  plainer: Map<boolean, SgNode | null>;
 }
 
 /** Lines count from 0 in the document. */
@@ -34,17 +37,20 @@ export function searchDocument(ast: Ast, document: CodeDocument): Search {
   if (parsed.length === 0)
     return unknown('"ast" cannot parse this language. Leave it out with "paths", or use "regex".');
 
-  for (const { language, root, errors } of parsed) {
+  for (const tree of parsed) {
+    const { language, root, errors } = tree;
     const compiled = compileAst(ast, language);
     if ('problem' in compiled) continue;
     const matches = spansOf(root.findAll(compiled.config));
+    const hiddenMatches = spansOf(plainerRootOf(tree, typeof ast !== 'string')?.findAll(compiled.config) ?? []);
     return (item) => {
       const first = item.line! - document.firstLine;
       const last = first + item.text.replace(/\n$/, '').split('\n').length - 1;
       const found = touching(matches, first, last);
-      if (found) {
-        const line = found.first + document.firstLine;
-        return { kind: 'yes', excerpt: { text: clip(found.node.text()), place: item.place, line } };
+      const span = found ?? touching(hiddenMatches, first, last);
+      if (span) {
+        const text = found?.node.text() ?? document.content!.split('\n').slice(span.first, span.last + 1).join('\n');
+        return { kind: 'yes', excerpt: { text: clip(text.trim()), place: item.place, line: span.first + document.firstLine } };
       }
       return touching(errors, first, last) ? unknown('the added lines do not parse.')(item) : NO;
     };
@@ -52,11 +58,20 @@ export function searchDocument(ast: Ast, document: CodeDocument): Search {
   return unknown('the pattern is not valid in this language.', true);
 }
 
+function plainerRootOf({ root, language, plainer }: Tree, exact: boolean): SgNode | null {
+  if (!plainer.has(exact)) {
+    const code = plainerCode(root, language, exact);
+    // The root starts at the first token, and its text lacks the blank lines before that.
+    plainer.set(exact, code === undefined ? null : parseCode(language, '\n'.repeat(root.range().start.line) + code));
+  }
+  return plainer.get(exact)!;
+}
+
 /** Code without a label is taken for any language in which it parses. */
 function treesOf(label: string, content: string): Tree[] {
   const parseAs = (language: Language): Tree => {
     const root = parseCode(language, content);
-    return { language, root, errors: spansOf(syntaxErrorsIn(root)) };
+    return { language, root, errors: spansOf(syntaxErrorsIn(root)), plainer: new Map() };
   };
   if (label === '') return LANGUAGES.map(parseAs).filter(({ errors }) => errors.length === 0);
   const language = languageOf(label);
@@ -76,6 +91,12 @@ function spansOf(nodes: SgNode[]): Span[] {
 }
 
 function touching(spans: Span[], first: number, last: number): Span | undefined {
-  const span = spans.find((each) => each.last >= first);
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (spans[middle]!.last < first) low = middle + 1;
+    else high = middle;
+  }
+  const span = spans[low];
   return span && span.first <= last ? span : undefined;
 }

@@ -2,16 +2,16 @@ import { UserError } from '../../errors.js';
 import type { Check } from '../../suite/types.js';
 import { expandBraces } from '../globs.js';
 import { compileAst, type Ast } from './compile.js';
-import { languageOf, LANGUAGES, type Language } from './languages.js';
+import { languageOf, LANGUAGES, parseCode, syntaxErrorsIn, type Language } from './languages.js';
 
-/** Refuses an `ast` that could never match. Gives the extensions of the languages that the check may be about. */
-export function verifyAsts(asts: Ast[], check: Check): string[] {
+/** Refuses an `ast` that could never match. Gives the file extensions under which to try an example, best first. */
+export function verifyAsts(asts: Ast[], check: Check): (example: string) => string[] {
   const refuse = (problem: string, nextStep: string): never => {
     throw new UserError(`The "ast" of the check "${check.id}" can never match. ${problem}`, nextStep, check.definedAt);
   };
   // `paths` says nothing of the languages that a `when` looks at.
   const isOwn = (ast: Ast): boolean => JSON.stringify([check.matcher, check.where]).includes(JSON.stringify(ast));
-  const inPaths = languagesIn(check.paths);
+  const inPaths = asts.some(isOwn) ? languagesIn(check.paths) : LANGUAGES;
   for (const ast of asts) {
     const languages = isOwn(ast) ? inPaths : LANGUAGES;
     if (languages.length === 0) {
@@ -28,7 +28,10 @@ export function verifyAsts(asts: Ast[], check: Check): string[] {
     const problem = problems.find((each) => !each.startsWith('It is for')) ?? problems[0]!;
     refuse(problem, 'Write a pattern that is valid code, or a rule such as { kind: predefined_type, regex: ^any$ }.');
   }
-  return inPaths.map(({ labels }) => labels[0]!);
+  return (example) => {
+    const fitting = inPaths.filter((language) => syntaxErrorsIn(parseCode(language, `${example}\n`)).length === 0);
+    return (fitting.length > 0 ? fitting : inPaths).map(({ labels }) => labels[0]!);
+  };
 }
 
 function languagesIn(paths: string[] = []): Language[] {

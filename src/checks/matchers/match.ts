@@ -1,6 +1,7 @@
+import { looksAtWholeTrial } from '../../suite/leaves.js';
 import type { Matcher } from '../../suite/types.js';
 import { excerptOf } from '../excerpt.js';
-import { allOf, anyOf, negate, type Finding } from '../finding.js';
+import { allOf, anyOf, negate, withoutMoot, type Finding } from '../finding.js';
 import type { Scope } from '../trial.js';
 import { matchAst } from './ast.js';
 import { matchCommand } from './command.js';
@@ -22,7 +23,7 @@ const MATCHERS: { [Key in Kind]: (matcher: Extract<Keyed, Record<Key, unknown>>,
   judge: matchJudge,
   any: ({ any }, scope) => anyOf(any, (member) => match(member, scope)),
   all: ({ all }, scope) => allOf(all, (member) => match(member, scope)),
-  not: ({ not }, scope) => negate(matchEach(not, scope)),
+  not: ({ not }, scope) => negate((looksAtWholeTrial(not) ? match : matchEach)(not, scope)),
 };
 
 /** Whether any item in scope matches. */
@@ -35,8 +36,9 @@ export function match(matcher: Matcher, scope: Scope): Finding {
 
 /** Whether every item in scope matches. A no shows the item that does not. */
 export function matchEach(matcher: Matcher, scope: Scope): Finding {
-  return allOf(scope.items, (item) => {
+  const findings = scope.items.map((item): Finding => {
     const finding = match(matcher, { ...scope, items: [item] });
     return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? excerptOf(item) } : finding;
   });
+  return allOf(withoutMoot(findings), (finding) => finding);
 }

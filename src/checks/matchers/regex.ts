@@ -12,6 +12,7 @@ export function matchRegex({ regex, flags = 'mu' }: { regex: string; flags?: str
 export function search(pattern: RegExp, items: readonly Item[], others: (item: Item) => string[]): Finding {
   for (const item of items) {
     for (const text of [item.text, ...others(item)]) {
+      pattern.lastIndex = 0;
       const found = pattern.exec(text);
       if (!found) continue;
       return { kind: 'yes', excerpt: excerptOf({ ...item, text }, { index: found.index, length: found[0].length }) };

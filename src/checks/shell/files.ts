@@ -33,26 +33,38 @@ const READERS = new Map<string, Reader>([
   }),
 ]);
 
+/** In a script given to `python` or `node` on the spot, where the path is spelt out. */
+const SCRIPT_READS = /\b(?:open|readFileSync)\(['"]([^'"\n]+)['"](?!, ?['"][wax])|Path\(['"]([^'"\n]+)['"]\)\.read_/g;
+const SCRIPT_WRITES =
+  /\bopen\(['"]([^'"\n]+)['"], ?['"][wax]|writeFileSync\(['"]([^'"\n]+)['"]|Path\(['"]([^'"\n]+)['"]\)\.write_/g;
+
 /** The paths whose contents a command reads, as typed. */
-export function pathsReadBy({ words, redirects }: ShellCommand): string[] {
+export function pathsReadBy({ words, redirects, input }: ShellCommand): string[] {
   const redirected = redirects.filter(({ operator }) => operator === '<').map(({ target }) => target);
-  return [...operandsRead(words), ...redirected].filter((path) => !['', '-', '{}'].includes(path));
+  return [...operandsRead(words, input), ...redirected].filter((path) => !['', '-', '{}'].includes(path));
 }
 
-function operandsRead(words: string[]): string[] {
+function operandsRead(words: string[], input: string | undefined): string[] {
   const program = programOf(words);
   if (program === 'git' && words.includes('show'))
     return words.flatMap((word) => /^\w[^:\s]*:(.+)/.exec(word)?.[1] ?? []);
-  if (/^(?:python[\d.]*|node|ruby)$/.test(program)) return pathsOpenedBy(words.join(' '));
-  const reader = READERS.get(program);
-  if (!reader || editsInPlace(words) || (program === 'rg' && words.includes('--files'))) return [];
-  const script = scriptPositionOf(words);
-  return operandsOf(words, reader.valued).flatMap((position) => (position === script ? [] : words[position]!));
+  if (isInterpreter(program)) return captures(input ?? words.join(' '), SCRIPT_READS);
+  if (!READERS.has(program) || editsInPlace(words) || (program === 'rg' && words.includes('--files'))) return [];
+  return fileOperandsOf(words);
 }
 
-function pathsOpenedBy(script: string): string[] {
-  const opens = /\b(?:open|readFileSync|File\.read)\(['"]([^'"\n]+)['"](?!, ?['"][wax])/g;
-  return [...script.matchAll(opens)].map((match) => match[1]!);
+function fileOperandsOf(words: string[]): string[] {
+  const script = programOf(words) === 'perl' ? operandsOf(words)[0] : scriptPositionOf(words);
+  const operands = operandsOf(words, READERS.get(programOf(words))?.valued);
+  return operands.flatMap((position) => (position === script ? [] : words[position]!));
+}
+
+function isInterpreter(program: string): boolean {
+  return /^(?:python[\d.]*|node)$/.test(program);
+}
+
+function captures(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].map((match) => match.slice(1).join(''));
 }
 
 /** Where `grep`, `sed` and the like have their pattern or script. */
@@ -64,11 +76,16 @@ export function scriptPositionOf(words: string[]): number | undefined {
 }
 
 /** The paths that a command writes by hand, as an edit tool would. A formatter or a test's log is not that. */
-export function pathsEditedBy({ words, redirects, pipedInto }: ShellCommand): string[] {
-  if (editsInPlace(words)) return words.slice(1);
-  if (!['cat', 'echo', 'printf'].includes(programOf(words))) return [];
-  const teed = pipedInto && programOf(pipedInto.words) === 'tee' ? pipedInto.words.slice(1) : [];
-  return [...redirects.filter(({ operator }) => operator.startsWith('>')).map(({ target }) => target), ...teed];
+export function pathsEditedBy({ words, redirects, pipedInto, input }: ShellCommand): string[] {
+  const program = programOf(words);
+  if (program === 'apply_patch') return captures(input ?? words[1] ?? '', /^\*\*\* (?:\w+ File|Move to): (.+)/gm);
+  if (isInterpreter(program)) return captures(input ?? words.join(' '), SCRIPT_WRITES);
+  if (editsInPlace(words)) return fileOperandsOf(words.filter((word) => word !== ''));
+  const teeOperands = (tee: string[] = []): string[] => (programOf(tee) === 'tee' ? fileOperandsOf(tee) : []);
+  if (input !== undefined && program === 'tee') return teeOperands(words);
+  if (!['cat', 'echo', 'printf'].includes(program)) return [];
+  const redirected = redirects.filter(({ operator }) => operator.startsWith('>')).map(({ target }) => target);
+  return [...redirected, ...teeOperands(pipedInto?.words)].filter((path) => !path.startsWith('/dev/'));
 }
 
 function editsInPlace(words: string[]): boolean {

@@ -10,6 +10,8 @@ export interface ShellCommand {
   /** The same command from each wrapper or variable prefix on, outermost first. */
   wrapped: string[][];
   redirects: { operator: string; target: string }[];
+  /** A here-document or here-string. */
+  input?: string;
   /** The command that its output is piped into. */
   pipedInto?: ShellCommand;
   /** Absolute, or from where the script started. */
@@ -25,11 +27,14 @@ interface Shell {
 
 /** Of `sh -c` inside `sh -c`, each of which is parsed anew. */
 const MAX_DEPTH = 16;
+/** Of the syntax tree. Only a very long sum is this deep. */
+const MAX_NESTING = 500;
 const MAX_LOOP_VALUES = 100;
 
 /** Every command that a script would run on any branch, in order, and the folder in which it ends. */
 export function parseShell(script: string, repoRoot = '/'): { commands: ShellCommand[]; folder: string } {
   const commands: ShellCommand[] = [];
+  let nesting = 0;
   const subshellOf = (shell: Shell): Shell => ({ ...shell, earlierFolders: shell.earlierFolders.slice(-MAX_DEPTH) });
 
   function visit(node: SyntaxNode, shell: Shell): void {
@@ -40,7 +45,8 @@ export function parseShell(script: string, repoRoot = '/'): { commands: ShellCom
     }
     const isolated = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
     const inner = isolated ? subshellOf(shell) : shell;
-    forEachChild(node, (child) => visit(child, inner));
+    if (++nesting < MAX_NESTING) forEachChild(node, (child) => visit(child, inner));
+    nesting--;
     if (node.type === 'Command') visitCommand(node, shell);
     if (node.type === 'Redirected') commands.at(-1)?.redirects.push(...filesOf(node.redirects, shell));
   }
@@ -64,19 +70,21 @@ export function parseShell(script: string, repoRoot = '/'): { commands: ShellCom
 
   function add(typed: string[], redirects: readonly Redirection[], shell: Shell): void {
     const { words, wrapped } = unwrap(typed);
+    const input = inputOf(redirects);
     const mayDescend = shell.depth < MAX_DEPTH;
     const inner = { ...subshellOf(shell), depth: shell.depth + 1 };
-    const innerScript = mayDescend ? scriptInside(words, () => inputOf(redirects)) : undefined;
+    const innerScript = mayDescend ? scriptInside(words, input) : undefined;
     if (innerScript !== undefined) {
       const first = commands.length;
       visit(parse(innerScript), inner);
       // In `sudo sh -c 'a; b'`, sudo still wraps what runs.
       const command = commands[first];
-      command?.wrapped.unshift(...wrapped.map((layer) => [...layer.slice(0, -words.length), ...command.words]));
+      if (words[0] === 'eval') command?.wrapped.unshift(['eval', ...(command.wrapped[0] ?? command.words)]);
+      command?.wrapped.unshift(...wrapped.map((layer) => [...layer.slice(0, -words.length), ...(command.wrapped[0] ?? command.words)]));
       return;
     }
     if (words.length === 0) return;
-    commands.push({ words, wrapped, redirects: filesOf(redirects, shell), folder: shell.folder });
+    commands.push({ words, wrapped, redirects: filesOf(redirects, shell), input, folder: shell.folder });
     changeFolder(words, shell, repoRoot);
     if (mayDescend) for (const nested of commandsInside(words)) add(nested, [], inner);
   }
@@ -89,7 +97,7 @@ export function parseShell(script: string, repoRoot = '/'): { commands: ShellCom
 /** `path` as seen from `folder`. Either may be relative. */
 export function pathFrom(folder: string, path: string): string {
   const plain = path.replace(/^\$(?:HOME\b|\{HOME\})/, '~').replace(/^\$(?:PWD\b|\{PWD\}|\(pwd\))/, '.');
-  return /^[/~]/.test(plain) ? posix.normalize(plain) : posix.join(folder, plain);
+  return (/^[/~]/.test(plain) ? posix.normalize(plain) : posix.join(folder, plain)).replace(/(?<=.)\/$/, '');
 }
 
 /** Fills in a variable that the script itself gave a value. A loop's variable gives one word for each value. */

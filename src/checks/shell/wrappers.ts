@@ -45,7 +45,7 @@ function startOfInner(words: string[]): number | undefined {
 }
 
 /** The script of `sh -c`, `eval`, or a shell that is fed a here-document. */
-export function scriptInside(words: string[], input: () => string | undefined): string | undefined {
+export function scriptInside(words: string[], input: string | undefined): string | undefined {
   const program = programOf(words);
   if (program === 'eval') return words.slice(1).join(' ');
   if (!SHELLS.has(program)) return undefined;
@@ -53,7 +53,7 @@ export function scriptInside(words: string[], input: () => string | undefined): 
   while (isOption(words[operand] ?? '')) operand += /^-[a-z]*o$/i.test(words[operand]!) ? 2 : 1;
   const options = words.slice(1, operand);
   if (options.some((option) => /^-[a-z]*c[a-z]*$/.test(option))) return words[operand];
-  return operand >= words.length || options.includes('-s') ? input() : undefined;
+  return operand >= words.length || options.includes('-s') ? input : undefined;
 }
 
 /** What `find -exec` runs. */
