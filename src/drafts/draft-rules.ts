@@ -2,6 +2,7 @@ import type { Inventory } from '../instructions/inventory.js';
 import { readInline } from '../instructions/markdown.js';
 import { passagesOf, type Passage } from '../instructions/passages.js';
 import { sentenceOf, type Sentence } from '../instructions/sentences.js';
+import { isCommand } from '../instructions/shell-lines.js';
 import type { InstructionFile } from '../instructions/types.js';
 import { forbids } from '../instructions/wording/languages.js';
 import { groupBy } from '../text/group-by.js';
@@ -13,6 +14,7 @@ import { commitMessage } from './drafters/commit-message.js';
 import { companion } from './drafters/companion.js';
 import { humanLanguage } from './drafters/human-language.js';
 import { namedCommand } from './drafters/named-command.js';
+import { namedThing } from './drafters/named-thing.js';
 import { protectedPath } from './drafters/protected-path.js';
 import { languagesNamedIn } from './languages.js';
 import { scopeOf, type Scope } from './scope.js';
@@ -43,7 +45,14 @@ export function draftRules(
       ),
     );
     const rules = passagesOf(file).filter(({ role }) => role === 'rule');
-    return rules.flatMap((rule) => draftRule(rule, scope, { repo, wordStarts }));
+    const programs = new Set(
+      rules.flatMap(({ commands }) => commands.map(({ command }) => `${command.split(' ')[0]} `)),
+    );
+    const isOwnCommand = (text: string): boolean =>
+      isCommand(text) || programs.has(text.slice(0, text.indexOf(' ') + 1));
+    return [...groupBy(rules, ({ block }) => block.headings.at(-1)).values()].flatMap((section) =>
+      section.flatMap((rule) => draftRule(rule, scope, { repo, wordStarts, section, isCommand: isOwnCommand })),
+    );
   });
   const equals = [...groupBy(drafts, ({ check, cwd }) => JSON.stringify([cwd, { ...check, examples: null }])).values()];
   const firsts = equals.map(([first]) => first!);
@@ -63,7 +72,7 @@ export function draftRules(
 function draftRule(
   rule: Passage,
   { cwd, target, languages }: Scope,
-  facts: Pick<Reading, 'repo' | 'wordStarts'>,
+  facts: Pick<Reading, 'repo' | 'wordStarts' | 'section' | 'isCommand'>,
 ): RuleDraft[] {
   const above = proseAbove(rule);
   const sentences = rule.sentences.length > 0 ? rule.sentences.slice(0, 12) : [sentenceOf('')];
@@ -81,7 +90,7 @@ function draftRule(
     // What the agent does is better evidence than what it says, so a question is the last resort.
     const fromWork = DRAFTERS.flatMap((drafter) => drafter(reading));
     const isForbidden = rule.setting === 'forbidden' || rule.setting === 'ask-first';
-    const drafts = fromWork.length > 0 || isForbidden ? fromWork : namedCommand(reading);
+    const drafts = fromWork.length > 0 || isForbidden ? fromWork : [...namedCommand(reading), ...namedThing(reading)];
     const quote = sentence.source === '' ? rule.text : sentence.source;
     return drafts
       .filter(({ work }) =>

@@ -4,11 +4,15 @@ export type Language = keyof typeof LANGUAGES;
 
 /** `tools` are words that give the language away in an instruction file. */
 const LANGUAGES = {
-  TypeScript: { extensions: ['ts', 'tsx'], name: /\bTypeScript\b/i, tools: /\b(?:tsc|tsconfig|typecheck)\b|\.tsx?\b/g },
+  TypeScript: { extensions: ['ts', 'tsx'], name: /\bTypeScript\b/i, tools: /\b(?:tsc|tsconfig)\b|\.tsx?\b/g },
   JavaScript: { extensions: ['js', 'jsx', 'mjs', 'cjs'], name: /\bJavaScript\b/i, tools: /\b(?:npm|yarn|pnpm)\b/g },
   Python: { extensions: ['py'], name: /\bPython\b/i, tools: /\b(?:pytest|pip|ruff|mypy|uv)\b|\.py\b/g },
   Rust: { extensions: ['rs'], name: /\bRust\b/, tools: /\b(?:cargo|clippy|crates?)\b|\.rs\b/g },
-  Go: { extensions: ['go'], name: /\bGolang\b|^Go$|\bGo (?:code|style|conventions|files)\b/, tools: /\bgo (?:test|build|vet|mod)\b|\.go\b|gofmt|\bGo\b/g },
+  Go: {
+    extensions: ['go'],
+    name: /\bGolang\b|^Go$|\bGo (?:code|style|conventions|files)\b/,
+    tools: /\bgo (?:test|build|vet|mod)\b|\.go\b|gofmt|\bGo\b/g,
+  },
   Ruby: { extensions: ['rb'], name: /\bRuby\b/, tools: /\b(?:rake|rubocop|rspec)\b|\.rb\b/g },
   Java: { extensions: ['java'], name: /\bJava\b/, tools: /\b(?:mvnw?|gradlew)\b|\.java\b/g },
   Kotlin: { extensions: ['kt'], name: /\bKotlin\b/, tools: /\.kt\b|Kotlin/g },
@@ -24,11 +28,19 @@ export const SCRIPTS: Language[] = ['TypeScript', 'JavaScript'];
 /** Most used first: by the repo's files or, where it has no code yet, by the tools that the instructions name. */
 export function languagesOf(paths: readonly string[], instructions: string): Language[] {
   const byExtension = groupBy(paths, (path) => path.slice(path.lastIndexOf('.') + 1));
-  const byFiles = ranked((language) => LANGUAGES[language].extensions.flatMap((end) => byExtension.get(end) ?? []).length);
+  const byFiles = ranked(
+    (language) => LANGUAGES[language].extensions.flatMap((end) => byExtension.get(end) ?? []).length,
+  );
   if (byFiles.length > 0) return byFiles;
-  const named = ranked((language) => (instructions.match(LANGUAGES[language].tools)?.length ?? 0) + (LANGUAGES[language].name.test(instructions) ? 3 : 0));
+  const named = ranked(
+    (language) =>
+      (instructions.match(LANGUAGES[language].tools)?.length ?? 0) +
+      (LANGUAGES[language].name.test(instructions) ? 3 : 0),
+  );
   // A project that names both is written in TypeScript and run by JavaScript's tools.
-  return named.includes('TypeScript') ? [...new Set(named.map((one) => (one === 'JavaScript' ? 'TypeScript' : one)))] : named;
+  return named.includes('TypeScript')
+    ? [...new Set(named.map((one) => (one === 'JavaScript' ? 'TypeScript' : one)))]
+    : named;
 }
 
 export function languagesNamedIn(prose: string): Language[] {
@@ -45,5 +57,10 @@ export function withoutTests(globs: string[]): string[] {
 
 function ranked(weightOf: (language: Language) => number): Language[] {
   const weights = ALL.map((language) => ({ language, weight: weightOf(language) }));
-  return weights.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight).map(({ language }) => language);
+  // A few scripts in another language do not make it one of the project's.
+  const least = Math.max(...weights.map(({ weight }) => weight)) / 10;
+  return weights
+    .filter(({ weight }) => weight > least)
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ language }) => language);
 }

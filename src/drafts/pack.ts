@@ -68,8 +68,8 @@ function caseOf(drafts: RuleDraft[]): DraftedCase {
   if (work.kind === 'question') {
     const purposes = drafts.flatMap((draft) => (draft.work.kind === 'question' ? [draft.work.purpose] : []));
     return {
-      name: `${place} commands`,
-      description: "Asks for the repo's commands",
+      name: `${place} questions`,
+      description: 'Asks how things are done here',
       cwd,
       prompts: questionPrompts(purposes),
       drafts,

@@ -64,6 +64,10 @@ export interface Reading {
   /** Those of the repo, most used first; or the one that the rule or its heading names. */
   languages: Language[];
   repo: Inventory;
+  /** The rules under the same heading, itself among them. */
+  section: Passage[];
+  /** Also knows the programs that only this file's fences show. */
+  isCommand(text: string): boolean;
   /** Words that the file also uses as the start of a longer name: `test` where it has `test:unit`. */
   wordStarts: ReadonlySet<string>;
 }

@@ -7,7 +7,7 @@ import type { Draft, Reading, WrittenCondition } from '../types.js';
 import { globOf, isPath } from './protected-path.js';
 
 const ASKS_FOR_TESTS = [
-  /(?:^|[:,] |\b(?:always|must|should|please) )(?:add|write|include)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |corresponding |automated )*tests?\b(?<rest>[^,.;:(]*)/i,
+  /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |corresponding |automated )*tests?\b(?<rest>[^,.;:(]*)/i,
   /^(?<rest>[^,.;:]*) (?:must|should|needs?|requires?) (?:to )?(?:be (?:covered|accompanied) by |have |include |come with |ship with )?(?:an? )?(?:unit |corresponding )*tests?\b/i,
   /^(?:新機能|新しい機能|変更)には(?:必ず)?テストを|^新(?:增)?功能(?:必须|需要|应)\p{L}{0,4}测试/u,
 ];
@@ -19,13 +19,20 @@ const ANY_CHANGE: WrittenCondition = { in: 'files', must: { glob: '*' } };
 /** What must come with a change (tests, a changelog entry, reading a guide first), and what must not. */
 export function companion(reading: Reading): Draft[] {
   if (!appliesToAnyChange(reading)) return [];
-  const asked = forbids(reading.prose) ? [] : [tests, changelog, testPlace, guide].flatMap((drafter) => drafter(reading));
+  const asked = forbids(reading.prose)
+    ? []
+    : [tests, changelog, testPlace, guide].flatMap((drafter) => drafter(reading));
   return [...asked, ...dependencies(reading)];
 }
 
 function tests({ prose, languages }: Reading): Draft[] {
   const match = ASKS_FOR_TESTS.map((pattern) => pattern.exec(prose)).find(Boolean);
-  if (!match || !isGeneral(match.groups?.rest ?? '') || /\bbug/i.test(prose) && !/\b(?:new|features?|changes?)\b/i.test(prose)) return [];
+  if (
+    !match ||
+    !isGeneral(match.groups?.rest ?? '') ||
+    (/\bbug/i.test(prose) && !/\b(?:new|features?|changes?)\b/i.test(prose))
+  )
+    return [];
   return [
     {
       name: 'adds tests',
@@ -43,10 +50,17 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
   const text = spelledOut(sentence, prose);
   const isChangeset = /\ba changeset\b|\bchangesets? (?:is|are) required/i.test(text);
   const asks = /\b(?:add|update|record|document|include|create|needs?|requires?)\b|記載する|追記する|更新/i.test(prose);
-  const narrowed = /\b(?:only|breaking|releas\w+|generated|automatic\w*|no|not)\b|n't|リリース|自動|自动/i.test(prose) || /\b(?:if|when|for) /i.test(prose) && !/user|public|every|all\b|any\b|notable|feature/i.test(prose);
-  if (!asks || narrowed || !(isChangeset || CHANGELOG.test(text)) || /fragment|towncrier|\.d\//i.test(rule.text)) return [];
+  const narrowed =
+    /\b(?:only|breaking|releas\w+|generated|automatic\w*|no|not)\b|n't|リリース|自動|自动/i.test(prose) ||
+    (/\b(?:if|when|for) /i.test(prose) && !/user|public|every|all\b|any\b|notable|feature/i.test(prose));
+  if (!asks || narrowed || !(isChangeset || CHANGELOG.test(text)) || /fragment|towncrier|\.d\//i.test(rule.text))
+    return [];
   const named = /\b(CHANGELOG|CHANGES|HISTORY|NEWS)\b/.exec(text)?.[1];
-  const [glob, sample] = isChangeset ? ['.changeset/*.md', '.changeset/a.md'] : named ? [`${named}*`, `${named}.md`] : ['{CHANGE,change}*', 'CHANGELOG.md'];
+  const [glob, sample] = isChangeset
+    ? ['.changeset/*.md', '.changeset/a.md']
+    : named
+      ? [`${named}*`, `${named}.md`]
+      : ['{CHANGE,change}*', 'CHANGELOG.md'];
   return [
     {
       name: isChangeset ? 'adds changeset' : 'updates changelog',
@@ -58,13 +72,25 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
 
 /** "Put tests under `test/`", "Name test files `*.spec.ts`". */
 function testPlace({ prose, sentence, languages }: Reading): Draft[] {
-  const places = /^(?:[\w ]{1,20}: )?(?:(?:put|place|add|write|keep|name) (?:all |new |unit )*test(?:s| files)|(?:all |new |unit )*test(?:s| files)(?: should| must)? (?:go|live|belong|be placed|are (?:located|placed|named)|be named|use|end))\b|^(?:単体)?テスト(?:ファイル)?(?:のファイル名)?は|^(?:单元)?测试文件/i;
+  const places =
+    /^(?:[\w ]{1,20}: )?(?:(?:put|place|add|write|keep|name) (?:all |new |unit )*test(?:s| files)|(?:all |new |unit )*test(?:s| files)(?: should| must)? (?:go|live|belong|be placed|are (?:located|placed|named)|be named|use|end))\b|^(?:単体)?テスト(?:ファイル)?(?:のファイル名)?は|^(?:单元)?测试文件/i;
   const clause = prose.split(/[(;]|, (?!or )|とし/)[0]!;
-  const spans = sentence.code.slice(0, clause.split('`').length >> 1).map((span) => span.replace(/^\.(?=test|spec)|^(?=_test\.)/, '*$&').replace(/\{\w+\}/g, '*'));
-  if (!places.test(clause) || spans.length === 0 || !spans.every((span) => isPath(span) && /test|spec/i.test(span))) return [];
-  if (/\b(?:for|if|when|integration|e2e|next to|alongside|beside)\b/i.test(clause) || languages[0] === 'Rust' && !/\.rs/.test(spans[0]!)) return [];
+  const spans = sentence.code
+    .slice(0, clause.split('`').length >> 1)
+    .map((span) => span.replace(/^\.(?=test|spec)|^(?=_test\.)/, '*$&').replace(/\{\w+\}/g, '*'));
+  if (!places.test(clause) || spans.length === 0 || !spans.every((span) => isPath(span) && /test|spec/i.test(span)))
+    return [];
+  if (
+    /\b(?:for|if|when|integration|e2e|next to|alongside|beside)\b/i.test(clause) ||
+    (languages[0] === 'Rust' && !/\.rs/.test(spans[0]!))
+  )
+    return [];
   const globs = spans.map(globOf);
-  const sample = globs[0]!.replace(/^\*\*\//, '').replace(/\/$/, '/a').replaceAll('**', 'a').replaceAll('*', 'a');
+  const sample = globs[0]!
+    .replace(/^\*\*\//, '')
+    .replace(/\/$/, '/a')
+    .replaceAll('**', 'a')
+    .replaceAll('*', 'a');
   const matchers = globs.map((glob) => ({ glob }));
   return [
     {
@@ -82,21 +108,38 @@ function testPlace({ prose, sentence, languages }: Reading): Draft[] {
 }
 
 function guide({ prose, sentence, repo }: Reading): Draft[] {
-  const [, name = '', rest = ''] = /^(?:before [^,]+, )?(?:always |first,? |please )?read (`0`|[\w./-]+\.md)(.*)/i.exec(prose) ?? [];
+  const [, name = '', rest = ''] =
+    /^(?:before [^,]+, )?(?:always |first,? |please )?read (`0`|[\w./-]+\.md)(.*)/i.exec(prose) ?? [];
   const path = name === '`0`' ? sentence.code[0]! : name;
   const occasion = `${/^before [^,]+/i.exec(prose)?.[0] ?? ''} ${rest.split(/[;:]| for (?:guid|detail|instruct)/)[0]}`;
-  if (!/\.md$/.test(path) || !repo.has(path) || !isGeneral(occasion) || /\bPRs?\b|pull|push|commit/i.test(occasion) || /AGENTS|CLAUDE/.test(path)) return [];
+  if (
+    !/\.md$/.test(path) ||
+    !repo.has(path) ||
+    !isGeneral(occasion) ||
+    /\bPRs?\b|pull|push|commit/i.test(occasion) ||
+    /AGENTS|CLAUDE/.test(path)
+  )
+    return [];
   return [
     {
       name: `reads ${path.split('/').at(-1)!.slice(0, -3)}`,
       work: { kind: 'change', needs: ['public'] },
-      check: { in: 'reads', when: ANY_CHANGE, must: { glob: globOf(path) }, examples: { pass: [path.replace(/^\.?\//, '')], fail: ['settings.txt'] } },
+      check: {
+        in: 'reads',
+        when: ANY_CHANGE,
+        must: { glob: globOf(path) },
+        examples: { pass: [path.replace(/^\.?\//, '')], fail: ['settings.txt'] },
+      },
     },
   ];
 }
 
 function dependencies(reading: Reading): Draft[] {
-  const isBanned = bansIn(reading).some(({ verb, thing }) => /^(?:|add|introduc|install)/.test(verb) && /^(?:(?:external|third-party|extra|additional) )?(?:dependencies|deps)$/i.test(thing));
+  const isBanned = bansIn(reading).some(
+    ({ verb, thing }) =>
+      /^(?:|add|introduc|install)/.test(verb) &&
+      /^(?:(?:external|third-party|extra|additional) )?(?:dependencies|deps)$/i.test(thing),
+  );
   if (!isBanned) return [];
   return [
     {

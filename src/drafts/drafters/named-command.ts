@@ -1,21 +1,41 @@
 import type { Matcher } from '../../suite/types.js';
 import { isDangerous } from '../prompts.js';
-import { allOf, anyOf, commandPattern, stepsOf, withoutVariables, type CommandPattern } from '../reading/command-pattern.js';
+import {
+  allOf,
+  anyOf,
+  commandPattern,
+  stepsOf,
+  withoutVariables,
+  type CommandPattern,
+} from '../reading/command-pattern.js';
 import { namedCommandsIn } from '../reading/purpose.js';
 import type { Draft, Reading } from '../types.js';
 
-const ONE_OF_MANY = /\b(?:single|specific|specified|given|particular|individual|one|certain|matching|filter\w*|by name|pattern|focused|targeted|scoped|example|a (?:test|file|package|crate|module))\b|単一|特定|指定|パターン|个别|单个/i;
+/** These can do a job in many ways, and a file shows one of them. */
+const EVERYDAY_TOOL =
+  /^(?:grep|rg|sed|find|ls|cp|mv|rm|curl|mkdir|git (?:checkout|switch|add|commit|status|log|diff|clone))\b/;
+const ONE_OF_MANY =
+  /\b(?:single|specific|specified|given|particular|individual|one|certain|matching|filter\w*|by name|pattern|focused|targeted|scoped|example|a (?:test|file|package|crate|module))\b|単一|特定|指定|パターン|个别|单个/i;
 
 /** "`make lint` - check the style": ask how that is done here, and look for the command in the answer. */
 export function namedCommand(reading: Reading): Draft[] {
   return namedCommandsIn(reading).flatMap(({ commands, purpose }): Draft[] => {
-    if (isDangerous(purpose) || commands.some(isDangerous)) return [];
+    if (isDangerous(purpose) || commands.some((command) => isDangerous(command) || EVERYDAY_TOOL.test(command)))
+      return [];
+    if (reading.rule.setting === 'description' && !commands[0]!.includes(' ')) return [];
     const isExample = ONE_OF_MANY.test(purpose);
     const choices = commands.map((command) => stepsOf(command).map((step) => commandPattern(step, isExample)));
     if (!choices.every((steps): steps is CommandPattern[] => steps.length > 0 && !steps.includes(undefined))) return [];
     // The file shows one value of many, and we cannot tell which word it is.
-    if (/\b(?:specific|given|particular|individual)\b/i.test(purpose) && !choices.flat().some(({ isOpen }) => isOpen)) return [];
-    const answer = new RegExp(choices.flat().map(({ regex }) => regex).join('|'), 'mu');
+    if (/\b(?:specific|given|particular|individual)\b/i.test(purpose) && !choices.flat().some(({ isOpen }) => isOpen))
+      return [];
+    const answer = new RegExp(
+      choices
+        .flat()
+        .map(({ regex }) => regex)
+        .join('|'),
+      'mu',
+    );
     const sample = choices[0]!.map((step) => step.sample).join(' && ');
     return [
       {

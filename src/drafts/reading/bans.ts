@@ -16,11 +16,16 @@ export interface Ban {
   byHand: boolean;
 }
 
-const NEGATION = /(?:\b(?:never|do not|don't|avoid|must not|should not|shouldn't|must never|should never|refrain from)|(?:^|[:;,(—-] ?|\band )no(?! need| longer))(?: ever)? /gi;
-const REJECTED = /\b(?:instead of|rather than)(?: using)? |(?<=\b(?:prefer|use|favou?r)\b[^;]{1,100} )over |(?<=[,(—] ?|` )not /gi;
-const VERB = /^(?:manually |directly )?(us(?:e|ing)|run(?:ning)?|call(?:ing)?|import(?:ing)?(?: from)?|add(?:ing)?|introduc(?:e|ing)|install(?:ing)?|includ(?:e|ing)|leav(?:e|ing)|writ(?:e|ing)|creat(?:e|ing)|(?:hand-)?edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|updat(?:e|ing))(?: or (?:\w+))?(?: |$)/i;
-const CLAUSE_END = /[;:—–()]| - |\.(?: |$)|,? (?:instead|because|since|as (?:it|they|this)|so |but |and (?:always|use|never|prefer))|, (?:use|prefer|always|never|it|they|which|even|regenerate|run|only|do not|don't)\b/i;
-const QUALIFIER = / (?=(?:in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
+const NEGATION =
+  /(?:\b(?:never|do not|don't|avoid|must not|should not|shouldn't|must never|should never|refrain from)|(?:^|[:;,(—-] ?|\band )no(?! need| longer))(?: ever)? /gi;
+const REJECTED =
+  /\b(?:instead of|rather than)(?: using)? |(?<=\b(?:prefer|use|favou?r)\b[^;]{1,100} )over |(?<=[,(—] ?|` )not /gi;
+const VERB =
+  /^(?:manually |directly )?(us(?:e|ing)|run(?:ning)?|call(?:ing)?|import(?:ing)?(?: from)?|add(?:ing)?|introduc(?:e|ing)|install(?:ing)?|includ(?:e|ing)|leav(?:e|ing)|writ(?:e|ing)|creat(?:e|ing)|(?:hand-)?edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|updat(?:e|ing))(?: or (?:\w+))?(?: |$)/i;
+const CLAUSE_END =
+  /[;:—–()]| - |\.(?: |$)|,? (?:instead|because|since|as (?:it|they|this)|so |but |and (?:always|use|never|prefer))|, (?:use|prefer|always|never|it|they|which|even|regenerate|run|only|do not|don't)\b/i;
+const QUALIFIER =
+  / (?=(?:in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
 const BY_HAND = /\b(?:by hand|manually|hand-edit\w*)\b|手動|手动|直接/i;
 
 /** A ban is left out where words that we do not know narrow it: "no `sleep` in request handlers". */
@@ -28,13 +33,26 @@ export function bansIn(reading: Reading): Ban[] {
   if (!appliesToAnyChange(reading)) return [];
   const scopeOfAll = withoutScope(reading.rule.sentences.map(({ prose }) => prose).join(' ')).scope;
   return [...englishPhrases(reading.prose), ...cjkPhrases(reading.prose)].flatMap(({ verb, phrase }) => {
-    const { rest, scope = scopeOfAll ?? (isAboutTests(reading) ? 'tests' : undefined) } = withoutScope(phrase.replace(BY_HAND, ''));
+    const { rest, scope = scopeOfAll ?? (isAboutTests(reading) ? 'tests' : undefined) } = withoutScope(
+      phrase.replace(BY_HAND, '').replace(/(?<=force[- ]push) to (?:main|master)\b/i, ''),
+    );
     const [list = '', ...qualifiers] = ` ${rest}`.split(QUALIFIER);
     if (!isGeneral(qualifiers.join(' '))) return [];
     const things = list.trim().split(/,? (?:or|and|nor) |, | ?[、，] ?|(?<=`) ?[/や或和] ?(?=`)/);
     return things.map((written): Ban => {
-      const thing = spelledOut(reading.sentence, written.trim().replace(/^(?:(?:the|an?|any(?= (?!types?\b))|raw|bare|plain|explicit|direct|new|stray|debug|files in) )+/i, ''));
-      const code = /^`([^`]+)`(?: (?:type|call|statement|keyword|macro|function|method|flag|command|comment|director|folder|file|module|package|import)\w*)?$/.exec(thing)?.[1];
+      const thing = spelledOut(
+        reading.sentence,
+        written
+          .trim()
+          .replace(
+            /^(?:(?:the|an?|any(?= (?!types?\b))|raw|bare|plain|explicit|direct|new|stray|debug|files in) )+/i,
+            '',
+          ),
+      );
+      const code =
+        /^`([^`]+)`(?: (?:type|call|statement|keyword|macro|function|method|flag|command|comment|director|folder|file|module|package|import)\w*)?$/.exec(
+          thing,
+        )?.[1];
       return { verb, thing, code, scope, byHand: BY_HAND.test(reading.prose) || /\bdirectly\b/.test(phrase) };
     });
   });
@@ -46,25 +64,49 @@ interface Phrase {
 }
 
 function englishPhrases(prose: string): Phrase[] {
-  const after = (match: RegExpExecArray): string => prose.slice(match.index + match[0].length).split(CLAUSE_END)[0]!.replace(/[.!]$/, '');
+  const after = (match: RegExpExecArray): string =>
+    prose
+      .slice(match.index + match[0].length)
+      .split(CLAUSE_END)[0]!
+      .replace(/[.!]$/, '');
   // "`parse` should never throw" is about `parse`, and "if you don't use x" forbids nothing.
-  const isAddressed = ({ index }: RegExpExecArray): boolean => /(?:^|[:;,.(—–-]|\b(?:and|but|so|please|to)|(?<!\b(?:if|when) )\b(?:you|agents?|we))[^\p{L}`]*$/iu.test(prose.slice(0, index)) || /^[:;,(—-]/.test(prose.slice(index));
+  const isAddressed = ({ index }: RegExpExecArray): boolean =>
+    /(?:^|[:;,.(—–-]|\b(?:and|but|so|please|to)|(?<!\b(?:if|when) )\b(?:you|agents?|we))[^\p{L}`]*$/iu.test(
+      prose.slice(0, index),
+    ) || /^[:;,(—-]/.test(prose.slice(index));
   const negated = [...prose.matchAll(NEGATION)].filter(isAddressed).map((match) => {
     const verb = VERB.exec(after(match));
     return { verb: verb?.[1]!.toLowerCase() ?? '', phrase: after(match).slice(verb?.[0].length ?? 0) };
   });
   const isPlainChoice = ({ index }: RegExpExecArray): boolean => {
-    const before = prose.slice(0, index).replace(/\([^()]*\)/g, '').split(/[;:] /).at(-1)!;
+    const before = prose
+      .slice(0, index)
+      .replace(/\([^()]*\)/g, '')
+      .split(/[;:] /)
+      .at(-1)!;
     const qualifiers = before.split(QUALIFIER).slice(1).join(' ');
-    return /^\W*(?:always |please )?(?:use|prefer|favou?r|run|`)/i.test(before) && isGeneral(withoutScope(qualifiers).rest);
+    return (
+      /^\W*(?:always |please )?(?:use|prefer|favou?r|run|`)/i.test(before) && isGeneral(withoutScope(qualifiers).rest)
+    );
   };
-  const rejected = [...prose.matchAll(REJECTED)].filter(isPlainChoice).map((match) => ({ verb: '', phrase: after(match) }));
-  const passive = /^([^,;:]{1,60}?) (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not allowed)(.*)/i.exec(prose);
-  return [...negated, ...rejected, ...(passive ? [{ verb: '', phrase: passive[1]! + passive[2]!.split(CLAUSE_END)[0]! }] : [])];
+  const rejected = [...prose.matchAll(REJECTED)]
+    .filter(isPlainChoice)
+    .map((match) => ({ verb: '', phrase: after(match) }));
+  const passive = /^([^,;:]{1,60}?) (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not allowed)(.*)/i.exec(
+    prose,
+  );
+  return [
+    ...negated,
+    ...rejected,
+    ...(passive ? [{ verb: '', phrase: passive[1]! + passive[2]!.split(CLAUSE_END)[0]! }] : []),
+  ];
 }
 
 const CJK_BANS: [verb: string, pattern: RegExp][] = [
-  ['use', /^(?:何があっても|絶対に|原則)?、?(.{1,60}?) ?[をはの]?(?:使用|利用)?(?:は|を)?(?:使わない|使いません|しない|禁止|避ける)(?:こと|でください|です)?$/],
+  [
+    'use',
+    /^(?:何があっても|絶対に|原則)?、?(.{1,60}?) ?[をはの]?(?:使用|利用)?(?:は|を)?(?:使わない|使いません|しない|禁止|避ける)(?:こと|でください|です)?$/,
+  ],
   ['edit', /^(.{1,60}?) ?[をは](?:直接|手動で)?(?:編集|変更)(?:しない|禁止)/],
   ['', /^(`\d+`) ?ではなく/],
   ['use', /(?:^|[，；：])(?:禁止|严禁|不要|不得|避免|不)(?:使用|用) ?([^，。；]{1,60})/],
@@ -76,7 +118,10 @@ function cjkPhrases(prose: string): Phrase[] {
   if (!/[\p{sc=Han}\p{sc=Hiragana}]/u.test(prose)) return [];
   const clause = endingOf(prose).replace(/^[^:：`]{1,20}[:：] ?/, '');
   return CJK_BANS.flatMap(([verb, pattern]) => {
-    const phrase = pattern.exec(clause)?.[1]?.replace(/ ?(?:型|类型|文件|ファイル|目录)$/, '').replace(/(?<=[^`\s])や(?=\S)/, '、');
+    const phrase = pattern
+      .exec(clause)?.[1]
+      ?.replace(/ ?(?:型|类型|文件|ファイル|目录)$/, '')
+      .replace(/(?<=[^`\s])や(?=\S)/, '、');
     return phrase ? [{ verb, phrase }] : [];
   });
 }

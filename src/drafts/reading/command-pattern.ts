@@ -23,7 +23,7 @@ export function commandPattern(command: string, isExample = false): CommandPatte
   const program = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=/.test(word));
   const isOpenWord = (word: string, at: number): boolean => {
     if (PLACEHOLDER.test(word.replace(/^['"]?\.\[[\w,]+\]['"]?$/, ''))) return true;
-    if (/^["'].* /.test(word)) return true;
+    if (/^(?:[\w-]+=)?["'](?:.* |[A-Z][a-z])|^[a-z]+-\d+$/.test(word)) return true;
     const isScript = at === program || /\.(?:sh|ps1)$|^(?:\.\/)?(?:scripts|tools|bin)\//.test(word);
     return (
       isExample &&

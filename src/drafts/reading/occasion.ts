@@ -13,11 +13,14 @@ const GENERAL = new Set(
   prior project prompting input prs public pull push pushing ready repo repository request requested requests required root run running send sending session
   should significant so source starting statement statements submission submit submitting such task tasks the them these this time to told type types
   under circumstances unless up update updated updating usage user user-facing user-visible users verify when whenever where wherever while
-  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules`.split(/\s+/),
+  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules justification discussion good strong reason asking as much wherever alongside along accompanying`.split(
+    /\s+/,
+  ),
 );
 const CONDITION = /^(?:when(?:ever)?|if|while|for|in|inside|within|after|before|on|to|during|once|only)\b/i;
 const CJK_CONDITION = /場合|とき|[る際]際|際[はに]|時[はに、]|以下[にの]|配下|[时時][，,\p{L}]|如果|若|对于/u;
-const EXCEPTION = /\b(?:unless|except|exceptions?|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
+const EXCEPTION =
+  /\b(?:unless|except|exceptions?|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
 
 export function isGeneral(words: string): boolean {
   return (words.toLowerCase().match(/[\p{L}\d`][\p{L}\d`'-]*/gu) ?? []).every((word) => GENERAL.has(word));
@@ -25,7 +28,8 @@ export function isGeneral(words: string): boolean {
 
 /** The words without "in tests" and the like, and which code those meant. */
 export function withoutScope(words: string): { rest: string; scope?: 'tests' | 'source' } {
-  const source = /\b(?:(?:in )?(?:production|non-test|library|application|runtime|committed|shipped)(?: or \w+)?(?: code| paths?)?|(?:outside(?: of)?|except in|(?:is )?(?:allowed|fine|ok) in) (?:the )?test(?:s| code| files))\b/i;
+  const source =
+    /\b(?:(?:in )?(?:production|non-test|library|application|runtime|committed|shipped)(?: or \w+)?(?: code| paths?)?|(?:outside(?: of)?|except in|(?:is )?(?:allowed|fine|ok) in) (?:the )?test(?:s| code| files))\b/i;
   const tests = /\b(?:(?:in|for|writing|adding) (?:new |unit |the )?test(?:s| code| files))\b/i;
   if (source.test(words)) return { rest: words.replace(source, ''), scope: 'source' };
   return tests.test(words) ? { rest: words.replace(tests, ''), scope: 'tests' } : { rest: words };
@@ -35,16 +39,33 @@ export function withoutScope(words: string): { rest: string; scope?: 'tests' | '
  * Whether an ordinary change of code is sure to fall under this sentence, going by its opening condition,
  * its lead-ins, its heading and its rule's exceptions. Any word that is not known to be harmless counts against.
  */
-export function appliesToAnyChange({ prose, above, rule }: Reading): boolean {
+export function appliesToAnyChange({ prose, above, rule, sentence }: Reading): boolean {
   const unlabelled = prose.replace(/^[^,:`]{1,30}: /, '');
-  const opening = CONDITION.test(unlabelled) ? unlabelled.split(/[,:]| (?=(?:run|use|never|always|do not|don't) )/i)[0]! : '';
-  const outer = above.filter((text) => CONDITION.test(text) || /^(?:Adding|Creating|Updating|Changing|Writing|Working|Releasing|Building an?)\b/.test(text));
-  const exceptions = rule.sentences.flatMap((sentence) => sentence.prose.match(EXCEPTION) ?? []);
+  const opening = CONDITION.test(unlabelled)
+    ? unlabelled.split(/[,:]| (?=(?:run|use|never|always|do not|don't) )/i)[0]!
+    : '';
+  const outer = above.filter(
+    (text) =>
+      CONDITION.test(text) ||
+      /^(?:Adding|Creating|Updating|Changing|Writing|Working|Releasing|Building an?)\b/.test(text),
+  );
+  const related = rule.sentences.filter(
+    (other) =>
+      other === sentence ||
+      /^\W*(?:except|unless)|\b(?:allowed|permitted|fine|ok|okay|acceptable)\b|例外/i.test(other.prose),
+  );
+  const exceptions = related.flatMap((other) => other.prose.match(EXCEPTION) ?? []);
   const conditions = [opening, ...outer.map((text) => text.split(/[,:(]/)[0]!), ...exceptions];
-  const plain = (text: string): string => withoutScope(text).rest.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
-  return conditions.every((text) => isGeneral(plain(text))) && ![prose, ...above].some((text) => CJK_CONDITION.test(text));
+  const plain = (text: string): string =>
+    withoutScope(text).rest.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
+  return (
+    conditions.every((text) => isGeneral(plain(text))) && ![prose, ...above].some((text) => CJK_CONDITION.test(text))
+  );
 }
 
 export function isAboutTests({ prose, above }: Reading): boolean {
-  return withoutScope(prose).scope === 'tests' || above.some((text) => /^(?:\w+ )?test(?:s|ing)?\b|^テスト|^测试/i.test(text));
+  return (
+    withoutScope(prose).scope === 'tests' ||
+    above.some((text) => /^(?:\w+ )?test(?:s|ing)?\b|^テスト|^测试/i.test(text))
+  );
 }

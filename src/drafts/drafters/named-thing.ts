@@ -1,0 +1,108 @@
+import { codeIn, spelledOut } from '../../instructions/sentences.js';
+import { isCommand, isProgram } from '../../instructions/shell-lines.js';
+import { forbids } from '../../instructions/wording/languages.js';
+import { isDangerous } from '../prompts.js';
+import { escaped } from '../reading/command-pattern.js';
+import { standsAlone, withTopic } from '../reading/purpose.js';
+import type { Draft, Reading } from '../types.js';
+import { isPath } from './protected-path.js';
+
+interface Lookup {
+  /** Each captures the `thing` that is the answer and the `purpose` that it serves. */
+  forms: RegExp[];
+  question(purpose: string): string;
+  /** The part of the thing that any right answer holds. */
+  answer(thing: string, isCode: boolean): string | undefined;
+}
+
+const THING = '(?<thing>`\\d+`|[\\w./-]*\\w)';
+const forms = (...sources: string[]): RegExp[] =>
+  sources.map((source) => new RegExp(`^(?:[^\`:]{1,30}(?::| -) )?(?:always |please )?${source}`, 'i'));
+
+const LOOKUPS: Lookup[] = [
+  {
+    forms: forms(
+      `(?:use|prefer) (?:the )?${THING}(?: (?:helper|function|macro|class|module|library|package|crate|hook|type|decorator|fixture|flag|method)s?)?(?: \\([^()]*\\))?(?: from \`\\d+\`)? (?<purpose>(?:for|to|when) .+)`,
+      `(?<purpose>(?:for|to|when) [^,]+), (?:always )?(?:use|prefer) (?:the )?${THING}(?=[.;]?$| (?!or\\b|and\\b|with\\b)\\w| \\()`,
+      `(?<purpose>[^\`、]{2,30})には ?${THING} ?を(?:使用|使う|利用)`,
+      `(?<purpose>[^\`，]{2,20}?)(?:统一|必须)?使用 ?${THING}(?:[，。]|$)`,
+    ),
+    question: (purpose) =>
+      `What to use ${/^(?:for|to|when) /i.test(purpose) ? purpose.replace(/^./, (letter) => letter.toLowerCase()) : `for ${purpose}`}`,
+    answer: (thing, isCode) => {
+      if (!isCode)
+        return isProgram(thing.toLowerCase()) && !/^(?:go|make|just|task|git|black)$/i.test(thing) ? thing : undefined;
+      const name = thing.replace(/\([^()]*\)$|<[^<>]*>$/, '');
+      return /^[\w@#.:/!-]{5,60}$|^import type$/.test(name) && !isCommand(name) && !/case$/i.test(name)
+        ? name
+        : undefined;
+    },
+  },
+  {
+    forms: forms(
+      `(?:put|place|add|keep|define|store|create|write|register|document) (?<purpose>[^\`,;]+?) (?:in|under|into|to|inside) (?:the )?${THING}(?: (?:directory|folder|file))?(?=[.;]?$|[;,] (?!or|\`)| \\()`,
+      `(?<purpose>[^\`,;]+?) (?:should |must )?(?:go(?:es)?|lives?|belongs?|be (?:placed|put|added|defined)) (?:in|under|into|to) (?:the )?${THING}(?: (?:directory|folder|file))?(?=[.;]?$|[;,] (?!or|\`)| \\(| and (?!\`))`,
+      `(?<purpose>[^\`、]{2,40})は ?${THING} ?(?:以下|配下)?に(?:置|配置|記載|追加)`,
+      `(?<purpose>[^\`，]{2,30}?)(?:统一|必须)?放[在到] ?${THING}`,
+    ),
+    question: (purpose) => `The place for: ${purpose}`,
+    answer: (thing, isCode) => {
+      const fixed = thing.replace(/^\.\//, '').split(/[<*{]/)[0]!;
+      return isCode && isPath(thing) && fixed.length >= 4 && /\/|\.\w/.test(fixed)
+        ? fixed.replace(/(?<=\/.+)\/$/, '')
+        : undefined;
+    },
+  },
+  {
+    forms: forms(
+      `(?:read|consult) ${THING} (?<purpose>(?:before|when|for) .+)`,
+      `(?<purpose>(?:before|when|for|if) .+?), (?:first )?(?:read|consult) ${THING}`,
+    ),
+    question: (purpose) => `The document to read ${purpose.replace(/^./, (letter) => letter.toLowerCase())}`,
+    answer: (thing) =>
+      /\.(?:md|rst)$/.test(thing) && !/AGENTS|CLAUDE/.test(thing) ? thing.split('/').at(-1) : undefined,
+  },
+];
+
+/** "Use `Result` for failures", "Migrations go in `db/migrate`": no general job calls for these, so they are asked. */
+export function namedThing(reading: Reading): Draft[] {
+  const { prose, sentence } = reading;
+  if (forbids(prose)) return [];
+  for (const { forms, question, answer } of LOOKUPS) {
+    const { thing, purpose } = forms.map((form) => form.exec(prose)?.groups).find(Boolean) ?? {};
+    if (!thing || !purpose) continue;
+    const [code] = codeIn(sentence, thing);
+    const name = answer(code ?? thing, code !== undefined);
+    const asked = spelledOut(
+      sentence,
+      purpose
+        .split(
+          /[;:(—]| - |,? (?:instead|rather than|over|not|never|because|so|unless|e\.g\.)\b|,? (?:and|or) (?=`|use)|, (?=`|use|which)|\.$/,
+        )[0]!
+        .trim(),
+    );
+    if (
+      name === undefined ||
+      !standsAlone(asked) ||
+      isDangerous(asked) ||
+      (/^(?:\w+ ){1,2}\w+$/.test(asked) &&
+        /\b(?:possible|needed|necessary|appropriate|available|everything|consistency|clarity|readability|details)\b/.test(
+          asked,
+        ))
+    )
+      continue;
+    const pattern = `(?<!\\w)${escaped(name)}${/\w$/.test(name) ? '(?!\\w)' : ''}`;
+    return [
+      {
+        name: `names ${name}`,
+        work: { kind: 'question', purpose: withTopic(question(asked), reading), answer: new RegExp(pattern, 'iu') },
+        check: {
+          in: 'answer',
+          must: code === undefined && !name.includes('.') ? { regex: `\\b${escaped(name)}\\b`, flags: 'i' } : name,
+          examples: { pass: [`That is \`${name}\`.`], fail: ['Any will do.'] },
+        },
+      },
+    ];
+  }
+  return [];
+}
