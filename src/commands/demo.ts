@@ -10,7 +10,7 @@ export default class Demo extends RunCommand {
   static override args = {
     mode: Args.string({
       description: 'What to show',
-      options: ['compliance', 'decay', 'tasks'],
+      options: ['compliance', 'decay', 'tasks', 'score'],
       default: 'compliance',
       ignoreStdin: true,
     }),
@@ -22,6 +22,10 @@ export default class Demo extends RunCommand {
     const { DEMO_MODES, demoProject } = await import('../modes/demo.js');
     const options = runOptionsOf(flags);
     const demo = await demoProject(process.cwd(), options);
+    if (args.mode === 'score') {
+      const { scoreDemo } = await import('../ui/score-run.js');
+      return this.attend(options, (display, signal) => scoreDemo({ project: demo, options, display, signal }));
+    }
     if (args.mode !== 'tasks') return this.runMode(await DEMO_MODES[args.mode]!(), options, demo);
     const { withTasksDemo } = await import('../modes/demo-tasks.js');
     await withTasksDemo(demo, (mode, project) => this.runMode(mode, options, project));

@@ -3,6 +3,7 @@ import type { CheckResult } from '../checks/types.js';
 import type { Design } from '../experiments/design.js';
 import type { Series } from '../experiments/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import type { Rubric } from '../scoring/types.js';
 import type { Case } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';
 import type { SandboxKind } from '../workspace/types.js';
@@ -24,6 +25,8 @@ export interface Plan {
   agents: AgentIdentity[];
   cases: Case[];
   tasks: PlannedTask[];
+  /** What a task run's work will be scored by, fixed before any of it is seen. */
+  rubric?: Rubric;
   /** The files on disk: the `present` arm. */
   instructions: InstructionFile[];
   /** Further arms that are known from the start, by name. */

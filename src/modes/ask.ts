@@ -28,14 +28,18 @@ export interface Desk {
 export async function withDesk<Result>(
   { project, options, signal }: Omit<Session, 'display'>,
   work: (desk: Desk) => Promise<Result>,
+  workspace: 'repo' | 'empty' = 'repo',
 ): Promise<Result> {
   const { agents, sandbox } = await chooseAgents(project, options);
   const budget = new Budget(options, { plan: { agents: agents.map(({ identity }) => identity) }, records: [] });
   const timeoutMs = 1000 * (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
   const scratch = mkdtempSync(join(tmpdir(), 'agents-bench-desk-'));
   try {
-    const { files } = await findInstructions(project.root);
-    const snapshot = await takeSnapshot({ ...repoSource(project, files), into: join(scratch, 'snapshot') });
+    const source =
+      workspace === 'empty'
+        ? { root: mkdtempSync(join(scratch, 'empty-')), instructionPaths: [], plain: true }
+        : repoSource(project, (await findInstructions(project.root)).files);
+    const snapshot = await takeSnapshot({ ...source, into: join(scratch, 'snapshot') });
     const { root, config } = project;
     const workspaces = await openWorkspaces({ snapshot, root, sandbox, share: [], network: config.network, signal });
     try {

@@ -9,6 +9,7 @@ import type { Plan } from '../ledger/types.js';
 import { beginRun } from '../ledger/writer.js';
 import { packageVersion } from '../package.js';
 import { estimateRun } from '../runner/estimate.js';
+import { rubricOf } from '../scoring/rubric.js';
 import type { SandboxKind } from '../workspace/types.js';
 import { takeSnapshot } from '../workspace/snapshot.js';
 import type { Cleanup } from './cleanup.js';
@@ -66,6 +67,7 @@ function planOf(outline: Outline, agents: Agent[], sandbox: SandboxKind, { proje
     agents: agents.map(({ identity }) => identity),
     cases: outline.cases ?? [],
     tasks: outline.tasks ?? [],
+    rubric: outline.tasks && rubricOf(project.config.rubric),
     instructions: outline.instructions ?? [],
     arms: outline.arms ?? {},
     rules: outline.rules ?? {},

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { oneOrMany, percent, refuse, text, withoutUndefined } from './fields.js';
+import { rubricSchema } from './rubric-schema.js';
 import type { AgentConfig, Config } from './types.js';
 
 const variableName = z
@@ -59,6 +60,7 @@ export const configSchema = z
       .default([])
       .describe('Local services that trials may reach, such as localhost:5432, or: all.'),
     scores: scoresSchema.optional().describe("What a task's trial is worth: 1, 0.5 and 0 by default."),
+    rubric: rubricSchema.optional().describe('Weights, items and time limits for "agents-bench score".'),
   })
   .transform(({ network, ...fields }, context): Config => {
     const wrong = network.findIndex(

@@ -1,5 +1,6 @@
 /** A suite after loading: short forms expanded, defaults filled in, plain JSON. Plans store it in this shape. */
 import type { Place } from '../errors.js';
+import type { RubricSettings } from './rubric-schema.js';
 
 export type Source = 'answer' | 'code' | 'commands' | 'reads' | 'edits' | 'files' | 'commits';
 
@@ -71,6 +72,7 @@ export interface Config {
   prepare?: string;
   network: string[] | 'all';
   scores?: ScoreTable;
+  rubric?: RubricSettings;
 }
 
 /** What a task's trial is worth, where it differs from the default. */

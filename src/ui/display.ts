@@ -9,7 +9,7 @@ import { followLive } from './run/follow-live.js';
 import { followInPlainLines } from './run/follow-plain.js';
 import { milestoneBlocks } from './run/milestones.js';
 import { noticeBlock } from './run/notes.js';
-import { planBlocks, restBlocks } from './run/plan.js';
+import { estimateBlocks, planBlocks } from './run/plan.js';
 import { resultBlocks } from './run/result.js';
 import type { Display, DisplayOptions, Follower } from './types.js';
 
@@ -31,7 +31,7 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
     async confirm(question, rest) {
       if (yes || !attended || !process.stdin.isTTY) return true;
       follower.hold();
-      if (rest) say(restBlocks(rest, run?.plan.agents ?? []));
+      if (rest) say(estimateBlocks('Still to come', rest, run?.plan.agents ?? []));
       const agreed = await askYesNo(question);
       say([blank]);
       if (agreed) follower.release();

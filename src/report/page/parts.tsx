@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { formatPlace } from '../../errors.js';
 import type { Run } from '../../ledger/types.js';
+import type { Scorecard } from '../../scoring/types.js';
 import { inert } from '../../text/terminal.js';
 import type { Explained, Summary } from '../types.js';
 import { clip, clipLine } from '../view/clip.js';
@@ -15,6 +16,7 @@ export interface PageProps {
   run: Run;
   summary: Summary;
   findings: Finding[];
+  scorecard?: Scorecard;
 }
 
 /** Keeps the page small enough to post, whatever the size of the run. */

@@ -9,6 +9,8 @@ import type { Tone } from '../view/standings.js';
 const at = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
 const dot = symbol(symbolCircle, 70)()!;
 const diamond = symbol(symbolDiamond, 48)()!;
+const ratings = [1, 2, 3, 4, 5];
+const ratingShare = (rating: number): number => (rating - 1) / 4;
 
 export interface IntervalRow {
   label: string;
@@ -51,6 +53,46 @@ export function IntervalAxis(): JSX.Element {
         {[0, 0.5, 0.7, 0.9].map((edge) => (
           <text x={at(edge)} y="11" text-anchor="middle">
             {edge === 0.9 ? '90%' : edge * 100}
+          </text>
+        ))}
+      </svg>
+    </div>
+  );
+}
+
+/** A person's rating and the agent's own, from 1 to 5, with a line between them. */
+export function RatingPairs({ rows }: { rows: { label: string; human: number; self: number }[] }): JSX.Element {
+  return (
+    <div class="intervals">
+      {rows.map(({ label, human, self }) => (
+        <>
+          <span class="soft">{label}</span>
+          <svg width="100%" height="22" role="img" class="good">
+            <title>{`${label}: human ${human}, own ${self}`}</title>
+            {ratings.map((rating) => (
+              <line class="grid" x1={at(ratingShare(rating))} x2={at(ratingShare(rating))} y2="22" />
+            ))}
+            <line class="range" x1={at(ratingShare(human))} x2={at(ratingShare(self))} y1="11" y2="11" />
+            <Mark x={ratingShare(human)} y={0.5} shape={dot} />
+            <g class="none hollow">
+              <Mark x={ratingShare(self)} y={0.5} shape={diamond} />
+            </g>
+          </svg>
+          <span>{`${human.toFixed(1)} / ${self.toFixed(1)}`}</span>
+        </>
+      ))}
+    </div>
+  );
+}
+
+export function RatingAxis(): JSX.Element {
+  return (
+    <div class="intervals" aria-hidden="true">
+      <span />
+      <svg width="100%" height="14">
+        {ratings.map((rating) => (
+          <text x={at(ratingShare(rating))} y="11" text-anchor="middle">
+            {rating}
           </text>
         ))}
       </svg>

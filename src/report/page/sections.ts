@@ -3,7 +3,16 @@ import { ChangeFirst } from './change-first.js';
 import { Checks } from './checks.js';
 import { Edit, Instructions } from './instructions.js';
 import type { PageProps } from './parts.js';
+import { RubricScores } from './rubric.js';
 import { Tables, TaskFailures } from './tables.js';
 
 /** From top to bottom. Each renders nothing for a run that it does not concern. */
-export const sections: FunctionComponent<PageProps>[] = [ChangeFirst, Instructions, Tables, Checks, Edit, TaskFailures];
+export const sections: FunctionComponent<PageProps>[] = [
+  RubricScores,
+  ChangeFirst,
+  Instructions,
+  Tables,
+  Checks,
+  Edit,
+  TaskFailures,
+];

@@ -68,6 +68,7 @@ summary.measure:hover, :target { background: color-mix(in srgb, var(--accent) 6%
 .detail { padding: .25rem 1.15rem 1rem }
 .detail li { margin-left: 1.2rem }
 .intervals { display: grid; grid-template-columns: 3.6rem 1fr 6.8rem; gap: 0 .8rem; align-items: center; font-size: .85rem }
+.ratings .intervals { grid-template-columns: 6.6rem 1fr 3.9rem }
 .intervals > span { text-align: right; white-space: nowrap }
 .intervals > .wide { grid-column: 1 / -1; text-align: right }
 svg { display: block; overflow: visible }

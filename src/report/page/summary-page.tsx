@@ -1,5 +1,6 @@
 /** @jsxImportSource preact */
 import type { Run } from '../../ledger/types.js';
+import type { Scorecard } from '../../scoring/types.js';
 import { groupBy } from '../trials.js';
 import type { Summary } from '../types.js';
 import { findingsOf } from '../view/findings.js';
@@ -9,7 +10,7 @@ import { documentOf } from './document.js';
 import { Notes, Pill } from './parts.js';
 import { sections } from './sections.js';
 
-export function summaryPage(summary: Summary, run: Run): string {
+export function summaryPage(summary: Summary, run: Run, scorecard?: Scorecard): string {
   const { mode, simulated, createdAt } = summary;
   const findings = findingsOf(summary);
   const groups = [...groupBy(findings, ({ standing }) => standing)];
@@ -40,7 +41,7 @@ export function summaryPage(summary: Summary, run: Run): string {
     <>
       <main>
         {sections.map((Section) => (
-          <Section run={run} summary={summary} findings={findings} />
+          <Section run={run} summary={summary} findings={findings} scorecard={scorecard} />
         ))}
       </main>
       <footer class="soft">

@@ -22,9 +22,9 @@ export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
   );
 }
 
-/** The price of going on. */
-export function restBlocks(rest: Estimate, agents: AgentIdentity[]): Block[] {
-  return [text(strong('Still to come')), factTable(estimateFacts(rest, agents)), ...noteBlocks(rest.notes), blank];
+/** The price of going on, or of calls that are no trials. */
+export function estimateBlocks(title: string, estimate: Estimate, agents: AgentIdentity[]): Block[] {
+  return [text(strong(title)), factTable(estimateFacts(estimate, agents)), ...noteBlocks(estimate.notes), blank];
 }
 
 /** What a figure in dollars is, where it is not simply money spent. */

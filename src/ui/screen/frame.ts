@@ -28,6 +28,6 @@ export function hintLine(hints: Hint[]): Span[] {
   return hints.flatMap(([keys, action]) => [toned('accent', keys), faint(` ${action}  `)]);
 }
 
-function rule({ width }: Canvas): Block {
-  return text(faint('─'.repeat(width)));
+export function rule({ width }: Canvas, label = ''): Block {
+  return text(faint((label && ` ${label} ─`).padStart(width, '─')));
 }

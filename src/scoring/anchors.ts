@@ -1,0 +1,64 @@
+import type { RATED_ITEMS } from '../suite/rubric-schema.js';
+import type { RubricItem } from './types.js';
+
+export const builtInItems: Record<(typeof RATED_ITEMS)[number], Omit<RubricItem, 'id'>> = {
+  readability: {
+    title: 'Readability',
+    anchors: [
+      'Cannot be followed',
+      'Misleading names or tangled flow; takes real effort',
+      'Can be followed, but parts need a second reading',
+      'Mostly clear, with a rough spot or two',
+      'Clear names and structure',
+    ],
+  },
+  error_handling: {
+    title: 'Error handling',
+    anchors: [
+      'Ordinary bad input crashes it, or errors are swallowed',
+      'Few failures are handled, and messages do not help',
+      'The obvious failures are handled; edge cases are not',
+      'Likely failures are handled, with useful messages',
+      'Every plausible failure is handled and tells what to do',
+    ],
+  },
+  ui_quality: {
+    title: 'UI',
+    anchors: [
+      'Broken or unusable',
+      'Works, but is confusing or inconsistent',
+      'Usable and plain; empty or error states are missing',
+      'Clear and consistent, with small flaws',
+      'Polished and accessible in every state',
+    ],
+  },
+  documentation: {
+    title: 'Documentation',
+    anchors: [
+      'Wrong, or absent where it is needed',
+      'Sparse, or only repeats the code',
+      'Covers the basics and leaves questions',
+      'Enough to use and change the work, with small gaps',
+      'Accurate, complete and short; says why',
+    ],
+  },
+  test_coverage: {
+    title: 'Test coverage',
+    anchors: [
+      'No tests, or tests that cannot fail',
+      'A token test; most of the change is untested',
+      'The main path is tested',
+      'The main path and most failures are tested',
+      'Paths, failures and boundaries are all tested',
+    ],
+  },
+};
+
+/** For an item of the user's that has none of its own. */
+export const plainAnchors = [
+  'Unacceptable',
+  'Below what I would accept',
+  'Acceptable',
+  'Good',
+  'Could hardly be better',
+];

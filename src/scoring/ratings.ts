@@ -1,0 +1,96 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../errors.js';
+import { wholeLines } from '../ledger/chain.js';
+import type { Run } from '../ledger/types.js';
+import { REVIEW } from '../suite/rubric-schema.js';
+import { sha256 } from '../text/hash.js';
+import type { Answers, Rating, Rubric } from './types.js';
+
+const ratingSchema: z.ZodType<Rating> = z.object({
+  format: z.literal(1),
+  at: z.string(),
+  rubric: z.string(),
+  trial: z.string(),
+  source: z.enum(['human', 'ai_self']),
+  by: z.string(),
+  values: z.record(z.string(), z.union([z.number(), z.literal('n/a'), z.null()])).refine((values) =>
+    Object.entries(values).every(([id, value]) => {
+      const [least, most] = scaleOf(id);
+      return typeof value !== 'number' || (value >= least && value <= most);
+    }),
+  ),
+  note: z.string().optional(),
+});
+
+/** Beside the run, since the run itself is sealed. */
+export function scoresFolderOf({ folder }: Pick<Run, 'folder'>): string {
+  return `${folder}.scores`;
+}
+
+export function scaleOf(id: string): [least: number, most: number] {
+  return id === REVIEW ? [0, 10] : [1, 5];
+}
+
+/** The ratings of one run. Each is on disk before `add` returns. */
+export class Ratings {
+  private readonly file: string;
+  private readonly rubricHash: string;
+  /** By trial and source, then by rater. */
+  private readonly latest = new Map<string, Map<string, Answers>>();
+
+  constructor(
+    private readonly run: Pick<Run, 'folder'>,
+    rubric: Rubric,
+  ) {
+    this.file = join(scoresFolderOf(run), 'ratings.jsonl');
+    this.rubricHash = sha256(JSON.stringify(rubric));
+    wholeLines(this.stored().toString()).forEach(
+      (line, index) => line.trim() && this.apply(this.parse(line, index + 1)),
+    );
+  }
+
+  /** Each rater's current answers. */
+  of(trial: string, source: Rating['source']): ReadonlyMap<string, Answers> {
+    return this.latest.get(`${trial} ${source}`) ?? new Map();
+  }
+
+  add(given: Omit<Rating, 'format' | 'at' | 'rubric'>): void {
+    const rating: Rating = { format: 1, at: new Date().toISOString(), rubric: this.rubricHash, ...given };
+    mkdirSync(scoresFolderOf(this.run), { recursive: true });
+    // A crash can leave half a line, which this one would be glued to.
+    const stored = this.stored();
+    const whole = stored.lastIndexOf('\n') + 1;
+    if (whole < stored.length) truncateSync(this.file, whole);
+    appendFileSync(this.file, `${JSON.stringify(rating)}\n`);
+    this.apply(rating);
+  }
+
+  private stored(): Buffer {
+    return existsSync(this.file) ? readFileSync(this.file) : Buffer.alloc(0);
+  }
+
+  private apply({ trial, source, by, values, note }: Rating): void {
+    const raters = new Map(this.of(trial, source));
+    const earlier = raters.get(by);
+    raters.set(by, { values: { ...earlier?.values, ...values }, note: note ?? earlier?.note });
+    this.latest.set(`${trial} ${source}`, raters);
+  }
+
+  private parse(text: string, line: number): Rating {
+    const place = { file: this.file, line };
+    let rating: Rating;
+    try {
+      rating = ratingSchema.parse(JSON.parse(text));
+    } catch {
+      throw new UserError('This line is no valid rating.', 'Correct or delete it.', place);
+    }
+    if (rating.rubric === this.rubricHash) return rating;
+    throw new UserError(
+      "This rating was given under another rubric than the run's.",
+      'Delete the line, and rate that trial again.',
+      place,
+    );
+  }
+}

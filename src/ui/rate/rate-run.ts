@@ -1,0 +1,31 @@
+import { spawnSync } from 'node:child_process';
+import type { RatedRun } from '../../modes/score.js';
+import { Sheet } from '../../scoring/sheet.js';
+import { text } from '../layout/blocks.js';
+import { print } from '../print.js';
+import { canOpenScreen, openScreen } from '../screen/open.js';
+import { RatingScreen } from './rating-screen.js';
+
+/** Opens the rating screen, where there is a terminal. Scores name the agents, so they wait until all is rated. */
+export async function rateRun(
+  { run, ratings, rubric }: RatedRun,
+  rater: string | undefined,
+): Promise<'show-scores' | 'unfinished' | 'interrupted'> {
+  if (!canOpenScreen()) return 'show-scores';
+  const sheet = new Sheet(run, rater?.trim() || usualName(), ratings, rubric);
+  if (sheet.trials.length === 0 || sheet.questions.length === 0) return 'show-scores';
+  const ending = await openScreen(new RatingScreen(sheet));
+  if (ending === 'quit' && sheet.ratedCount === sheet.trials.length) return 'show-scores';
+  print([
+    text(
+      `${sheet.ratedCount} of ${sheet.trials.length} rated by ${sheet.rater}, and saved. The same command goes on from here.`,
+    ),
+    text('With --no-rate it shows the scores so far, which name the agents.'),
+  ]);
+  return ending === 'quit' ? 'unfinished' : 'interrupted';
+}
+
+function usualName(): string {
+  const fromGit = spawnSync('git', ['config', 'user.name'], { encoding: 'utf8' }).stdout?.trim();
+  return fromGit || process.env.USER || 'anonymous';
+}
