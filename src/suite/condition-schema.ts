@@ -29,14 +29,14 @@ export const conditionFields = z.strictObject({
   part: z.enum(['subject', 'body']).optional().describe('The part of each commit message. Defaults to the subject.'),
 });
 
+const member = z.lazy(() => whenSchema);
+
 export const whenSchema: z.ZodType<When> = z
-  .lazy(() =>
-    z.union([
+  .union([
       conditionFields.meta(exactlyOneOf(...QUANTIFIERS)).transform(toCondition),
-      z.strictObject({ any: z.array(whenSchema).min(1) }),
-      z.strictObject({ all: z.array(whenSchema).min(1) }),
-    ]),
-  )
+      z.strictObject({ any: z.array(member).min(1) }),
+      z.strictObject({ all: z.array(member).min(1) }),
+    ])
   .meta({ id: 'when' });
 
 /** Anywhere else these would be ignored or never match, and a `must_not` would pass for free. */

@@ -37,20 +37,20 @@ const regex = z
     }
   });
 
+const member = z.lazy(() => matcherSchema);
+
 export const matcherSchema: z.ZodType<Matcher> = z
-  .lazy(() =>
-    z.union([
+  .union([
       text.describe('Literal text.'),
       regex,
       z.strictObject({ glob: globPattern.describe('A path pattern, as in .gitignore.') }),
-      z.strictObject({ any: z.array(matcherSchema).min(1) }),
-      z.strictObject({ all: z.array(matcherSchema).min(1).describe('Each may match a different item.') }),
-      z.strictObject({ not: matcherSchema.describe('Matches an item that this does not.') }),
+      z.strictObject({ any: z.array(member).min(1) }),
+      z.strictObject({ all: z.array(member).min(1).describe('Each may match a different item.') }),
+      z.strictObject({ not: member.describe('Matches an item that this does not.') }),
       z.strictObject({
         ast: z.union([text, z.record(z.string(), z.unknown())]).describe('An ast-grep pattern or rule.'),
       }),
       z.strictObject({ run: text.describe('A shell command, run afterwards. Exit 0 matches.') }),
       z.strictObject({ judge: text.describe('A yes/no question for a fresh agent. Yes matches.') }),
-    ]),
-  )
+    ])
   .meta({ id: 'matcher' });

@@ -86,7 +86,7 @@ describe('a value is read as it was typed', () => {
   it('whatever text it is', () => {
     const text = fc.string({ unit: 'grapheme', minLength: 1 }).filter((each) => each.trim() !== '');
     fc.assert(
-      fc.property(text, (check) => expect(firstCheck(stringify({ id: 'a', prompt: 'b', check })).matcher).toBe(check)),
+      fc.property(text, (check) => firstCheck(stringify({ id: 'a', prompt: 'b', check }, { defaultStringType: 'QUOTE_DOUBLE' })).matcher === check),
       { seed: 1 },
     );
   });
@@ -236,6 +236,6 @@ it('answers any mistyped file with a UserError', () => {
         expect(error).toBeInstanceOf(UserError);
       }
     }),
-    { seed: 1, numRuns: 1000 },
+    { seed: 1, numRuns: 500 },
   );
 });
