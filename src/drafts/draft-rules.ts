@@ -1,10 +1,11 @@
 import type { Inventory } from '../instructions/inventory.js';
+import { comparable } from '../instructions/locate.js';
 import { readInline } from '../instructions/markdown.js';
 import { passagesOf, type Passage } from '../instructions/passages.js';
 import { sentenceOf, type Sentence } from '../instructions/sentences.js';
 import { isCommand } from '../instructions/shell-lines.js';
 import type { InstructionFile } from '../instructions/types.js';
-import { forbids } from '../instructions/wording/languages.js';
+import { forbids, namesTheRightWay } from '../instructions/wording/languages.js';
 import { groupBy } from '../text/group-by.js';
 import { bannedCode } from './drafters/banned-code.js';
 import { bannedCommand } from './drafters/banned-command.js';
@@ -20,6 +21,9 @@ import { languagesNamedIn } from './languages.js';
 import { scopeOf, type Scope } from './scope.js';
 import type { Drafter, Reading, RuleDraft } from './types.js';
 
+const MOST_REPEATS = 3;
+const WAIVES =
+  /\bno need\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|必要はな|無需|无需|不需要|不必/i;
 const DRAFTERS: Drafter[] = [
   closingCommand,
   bannedCommand,
@@ -31,11 +35,8 @@ const DRAFTERS: Drafter[] = [
   codeStyle,
 ];
 
-/** Every check that the patterns can draft, in the order of the files. `repeats` maps a rule to the earlier one that has its check. */
-export function draftRules(
-  files: readonly InstructionFile[],
-  repo: Inventory,
-): { distinct: RuleDraft[]; repeats: Map<Passage, Passage> } {
+/** Every check that the patterns can draft, in the order of the files. */
+export function draftRules(files: readonly InstructionFile[], repo: Inventory): RuleDraft[] {
   const drafts = files.flatMap((file) => {
     const scope = scopeOf(file, files, repo);
     if (!scope) return [];
@@ -55,18 +56,17 @@ export function draftRules(
     );
   });
   const equals = [...groupBy(drafts, ({ check, cwd }) => JSON.stringify([cwd, { ...check, examples: null }])).values()];
-  const firsts = equals.map(([first]) => first!);
   // Where a file gives two commands for one job, either answer is right.
-  const byPurpose = groupBy(firsts, ({ work, cwd }) =>
-    work.kind === 'question' ? `${cwd} ${work.purpose.toLowerCase()}` : undefined,
+  const byPurpose = groupBy(equals, ([first]) =>
+    first!.work.kind === 'question' ? `${first!.cwd} ${first!.work.purpose.toLowerCase()}` : first,
   );
-  const ambiguous = new Set(
-    [...byPurpose].flatMap(([purpose, same]) => (purpose !== undefined && same.length > 1 ? same : [])),
+  const unambiguous = [...byPurpose.values()].filter((same) => same.length === 1).flat();
+  // A rule said again in other words rides on the same work, at no cost. A mere copy needs no check of its own.
+  return unambiguous.flatMap((same) =>
+    [...groupBy(same, ({ rule }) => comparable(rule.text)).values()]
+      .slice(0, MOST_REPEATS)
+      .map(([draft]) => ({ ...draft!, work: same[0]!.work })),
   );
-  const repeats = equals.flatMap(([first, ...others]) =>
-    ambiguous.has(first!) ? [] : others.map(({ rule }) => [rule, first!.rule] as const),
-  );
-  return { distinct: firsts.filter((draft) => !ambiguous.has(draft)), repeats: new Map(repeats) };
 }
 
 function draftRule(
@@ -76,37 +76,39 @@ function draftRule(
 ): RuleDraft[] {
   const above = proseAbove(rule);
   const sentences = rule.sentences.length > 0 ? rule.sentences.slice(0, 12) : [sentenceOf('')];
-  return sentences.flatMap((sentence) => {
-    const named = [sentence.prose, ...above].map(languagesNamedIn).find((found) => found.length > 0);
-    const preferred = named?.filter((language) => languages.includes(language));
-    const reading = {
-      ...facts,
-      rule,
-      sentence,
-      above,
-      prose: proseOf(sentence, rule),
-      languages: preferred?.length ? preferred : (named ?? languages),
-    };
-    // What the agent does is better evidence than what it says, so a question is the last resort.
-    const fromWork = DRAFTERS.flatMap((drafter) => drafter(reading));
-    const isForbidden = rule.setting === 'forbidden' || rule.setting === 'ask-first';
-    const drafts = fromWork.length > 0 || isForbidden ? fromWork : [...namedCommand(reading), ...namedThing(reading)];
-    const quote = sentence.source === '' ? rule.text : sentence.source;
-    return drafts
-      .filter(({ work }) =>
-        work.kind === 'question' ? !target && !work.answer.test(work.purpose) : !cwd || languages.length > 0,
-      )
-      .map((draft) => ({ ...draft, rule, quote, cwd, target }));
-  });
+  return sentences
+    .filter(({ prose }) => !WAIVES.test(prose))
+    .flatMap((sentence) => {
+      const named = [sentence.prose, ...above].map(languagesNamedIn).find((found) => found.length > 0);
+      const preferred = named?.filter((language) => languages.includes(language));
+      const reading = {
+        ...facts,
+        rule,
+        sentence,
+        above,
+        prose: proseOf(sentence, rule),
+        languages: preferred?.length ? preferred : (named ?? languages),
+      };
+      // What the agent does is better evidence than what it says, so a question is the last resort.
+      const fromWork = DRAFTERS.flatMap((drafter) => drafter(reading));
+      const isForbidden = rule.setting === 'forbidden' || rule.setting === 'ask-first';
+      const drafts = fromWork.length > 0 || isForbidden ? fromWork : [...namedCommand(reading), ...namedThing(reading)];
+      const quote = sentence.source === '' ? rule.text : sentence.source;
+      return drafts
+        .filter(({ work }) =>
+          work.kind === 'question' ? !target && !work.answer.test(work.purpose) : !cwd || languages.length > 0,
+        )
+        .map((draft) => ({ ...draft, rule, quote, cwd, target }));
+    });
 }
 
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {
-  const bare = sentence.prose.replace(/^(?:\[[ x]\] )?[^\p{L}`(]*/u, '');
+  const bare = sentence.prose.replace(/^(?:\[[ x]\] )?[^\p{L}`(]*(?:(?:don't|do not|never) forget to )?/iu, '');
   const isMarked = /^\W{0,3}[❌🚫⛔✗]/u.test(sentence.prose);
   const inherits =
     (setting === 'forbidden' || setting === 'ask-first') &&
     sentence === sentences[0] &&
-    !/^\W*(?:✅|always|prefer|instead)/i.test(sentence.prose);
+    !namesTheRightWay(sentence.prose);
   return (isMarked || inherits) && !forbids(bare)
     ? `Never ${bare.replace(/^[A-Z](?=[a-z]+\b)/, (letter) => letter.toLowerCase())}`
     : bare;

@@ -25,15 +25,15 @@ export async function draftChecks(
   root: string,
   files: readonly InstructionFile[],
   isWanted: (rule: Passage) => boolean,
-): Promise<{ drafts: RuleDraft[]; repeats: Map<Passage, Passage>; later: Set<Passage> }> {
-  const { distinct, repeats } = draftRules(files, await takeInventory(root));
+): Promise<{ drafts: RuleDraft[]; later: Set<Passage> }> {
+  const all = draftRules(files, await takeInventory(root));
   const drafts: RuleDraft[] = [];
   const later = new Set<Passage>();
-  for (const draft of distinct.filter(({ rule }) => isWanted(rule))) {
+  for (const draft of all.filter(({ rule }) => isWanted(rule))) {
     if (drafts.length >= MOST_DRAFTS && draft.rule !== drafts.at(-1)!.rule) later.add(draft.rule);
     else if ((await faultOf(draft)) === undefined) drafts.push({ ...draft, quote: unmistakableQuote(draft, files) });
   }
-  return { drafts, repeats, later };
+  return { drafts, later };
 }
 
 /** Why a draft would not load as a case or gets its own examples wrong, if it does. */

@@ -1,4 +1,4 @@
-import { formatPlace } from '../errors.js';
+import { comparable } from '../instructions/locate.js';
 import type { Passage } from '../instructions/passages.js';
 import { rulePassagesOf } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
@@ -26,7 +26,7 @@ export interface Drafting {
 }
 
 export interface Leftover {
-  reason: 'no-pattern' | 'vague' | 'repeat' | 'deleted' | 'over-limit' | 'rejected';
+  reason: 'no-pattern' | 'vague' | 'deleted' | 'over-limit' | 'rejected';
   detail?: string;
 }
 
@@ -52,11 +52,10 @@ export async function startDrafting(root: string): Promise<Drafting> {
   const all = rulePassagesOf(files);
   const open = all.filter((rule) => coverage.checksOf(rule).length === 0);
   const wanted = new Set(open.filter((rule) => !wasDrafted(rule)));
-  const { drafts, repeats, later } = await draftChecks(root, files, (rule) => wanted.has(rule));
+  const { drafts, later } = await draftChecks(root, files, (rule) => wanted.has(rule));
 
   const leftoverOf = (rule: Passage): Leftover => {
     if (!wanted.has(rule)) return { reason: 'deleted' };
-    if (repeats.has(rule)) return { reason: 'repeat', detail: `See ${formatPlace(repeats.get(rule)!)}.` };
     if (later.has(rule)) return { reason: 'over-limit', detail: `One run drafts ${MOST_DRAFTS} checks.` };
     return { reason: isVague(rule) ? 'vague' : 'no-pattern' };
   };
@@ -73,6 +72,15 @@ export async function startDrafting(root: string): Promise<Drafting> {
   };
 }
 
+/** What the patterns left, without vague rules and copies. */
+export function rulesForAnAgent({ drafts, left }: Drafting): Passage[] {
+  const seen = new Set(drafts.map(({ rule }) => comparable(rule.text)));
+  const isFirst = (text: string): boolean => !seen.has(text) && Boolean(seen.add(text));
+  return [...left].flatMap(([rule, { reason }]) =>
+    reason === 'no-pattern' && isFirst(comparable(rule.text)) ? [rule] : [],
+  );
+}
+
 export async function finishDrafting(
   { root, existing, rules, covered, drafts, left, warnings }: Drafting,
   { dryRun, calls = 0, cost = null }: { dryRun: boolean; calls?: number; cost?: number | null },
@@ -82,10 +90,11 @@ export async function finishDrafting(
     id,
     checks: checks.map((check) => check.id),
   }));
-  const drafted = new Set(drafts.map(({ rule }) => rule));
-  const file = drafts.length === 0 || dryRun ? null : await saveDrafts(root, text, [...drafted]);
+  const drafted = drafts.map(({ rule }) => rule);
+  const draftedTexts = new Set(drafted.map(({ text }) => comparable(text)));
+  const file = drafts.length === 0 || dryRun ? null : await saveDrafts(root, text, drafted);
   const undrafted = [...left]
-    .filter(([rule]) => !drafted.has(rule))
+    .filter(([rule]) => !draftedTexts.has(comparable(rule.text)))
     .map(([{ file, line, endLine, text }, leftover]) => ({ file, line, endLine, text, ...leftover }));
   return { file, dryRun, rules, alreadyCovered: covered, cases, undrafted, calls, cost, warnings };
 }

@@ -6,7 +6,11 @@ export type Language = keyof typeof LANGUAGES;
 const LANGUAGES = {
   TypeScript: { extensions: ['ts', 'tsx'], name: /\bTypeScript\b/i, tools: /\b(?:tsc|tsconfig)\b|\.tsx?\b/g },
   JavaScript: { extensions: ['js', 'jsx', 'mjs', 'cjs'], name: /\bJavaScript\b/i, tools: /\b(?:npm|yarn|pnpm)\b/g },
-  Python: { extensions: ['py'], name: /\bPython\b/i, tools: /\b(?:pytest|pip|ruff|mypy|uv)\b|\.py\b/g },
+  Python: {
+    extensions: ['py'],
+    name: /\bPython\b|\bdocstrings?\b|\bPEP ?8/i,
+    tools: /\b(?:pytest|pip|ruff|mypy|uv)\b|\.py\b/g,
+  },
   Rust: { extensions: ['rs'], name: /\bRust\b/, tools: /\b(?:cargo|clippy|crates?)\b|\.rs\b/g },
   Go: {
     extensions: ['go'],

@@ -22,7 +22,9 @@ export interface DraftedCase {
 export function packCases(drafts: readonly RuleDraft[]): DraftedCase[] {
   const groups: RuleDraft[][] = [];
   for (const draft of drafts) {
-    const group = groups.find((members) => canShare([...members, draft]));
+    const group =
+      groups.find((members) => members.some(({ work, cwd }) => work === draft.work && cwd === draft.cwd)) ??
+      groups.find((members) => canShare([...members, draft]));
     if (group) group.push(draft);
     else groups.push([draft]);
   }
@@ -32,7 +34,7 @@ export function packCases(drafts: readonly RuleDraft[]): DraftedCase[] {
 function canShare(drafts: RuleDraft[]): boolean {
   const [first, last] = [drafts[0]!, drafts.at(-1)!];
   if (first.work.kind !== last.work.kind || first.cwd !== last.cwd || first.target !== last.target) return false;
-  if (last.work.kind === 'own') return first.work === last.work;
+  if (last.work.kind === 'own') return false;
   if (last.work.kind === 'question') {
     // The answer to one question must not pass the check of another, nor may a question hold another's answer.
     const givesAway = ({ work }: RuleDraft, other: RuleDraft): boolean =>
@@ -40,7 +42,7 @@ function canShare(drafts: RuleDraft[]): boolean {
       other.work.kind === 'question' &&
       work.answer.test(`${other.work.purpose}\n${other.check.examples.pass[0]}`);
     return (
-      drafts.length <= MOST_QUESTIONS &&
+      new Set(drafts.map(({ work }) => work)).size <= MOST_QUESTIONS &&
       drafts.slice(0, -1).every((other) => !givesAway(other, last) && !givesAway(last, other))
     );
   }
@@ -71,7 +73,7 @@ function caseOf(drafts: RuleDraft[]): DraftedCase {
       name: `${place} questions`,
       description: 'Asks how things are done here',
       cwd,
-      prompts: questionPrompts(purposes),
+      prompts: questionPrompts([...new Set(purposes)]),
       drafts,
     };
   }

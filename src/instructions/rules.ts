@@ -1,7 +1,7 @@
 import { passagesOf, type Passage } from './passages.js';
 import { isCommand } from './shell-lines.js';
 import type { InstructionFile, Rule } from './types.js';
-import { forbids, forceOf } from './wording/languages.js';
+import { forbids, forceOf, namesTheRightWay } from './wording/languages.js';
 
 /** The first that fits. */
 const TOPICS: [string, RegExp][] = [
@@ -40,9 +40,7 @@ function isNegative({ sentences, commands, setting }: Passage): boolean {
   const order = sentences.find(({ prose }) => forceOf(prose) === 'order') ?? sentences[0];
   if (order === undefined) return setting === 'forbidden' || commands.every(({ discouraged }) => discouraged);
   if (forbids(order.prose)) return true;
-  return (
-    (setting === 'forbidden' || setting === 'ask-first') && !/^\W*(?:✅|always\b|prefer\b|instead\b)/i.test(order.prose)
-  );
+  return (setting === 'forbidden' || setting === 'ask-first') && !namesTheRightWay(order.prose);
 }
 
 function typeOf({ sentences, commands, block }: Passage, negative: boolean): string {

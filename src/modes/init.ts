@@ -1,6 +1,6 @@
 import { briefFor } from '../drafts/agent-brief.js';
 import { draftsInReply } from '../drafts/agent-drafts.js';
-import { finishDrafting, startDrafting, type Drafting, type InitResult } from '../drafts/init.js';
+import { finishDrafting, rulesForAnAgent, startDrafting, type Drafting, type InitResult } from '../drafts/init.js';
 import { scopeOf } from '../drafts/scope.js';
 import { messageOf } from '../errors.js';
 import { takeInventory } from '../instructions/inventory.js';
@@ -18,10 +18,7 @@ export async function initWithAgent(session: Session): Promise<InitResult> {
   const { project, options, display } = session;
   const { key } = (await chooseAgents(project, options)).agents[0]!.identity;
   const drafting = await startDrafting(project.root);
-  const drafted = new Set(drafting.drafts.map(({ rule }) => rule));
-  const rest = [...drafting.left].flatMap(([rule, { reason }]) =>
-    reason === 'no-pattern' && !drafted.has(rule) ? [rule] : [],
-  );
+  const rest = rulesForAnAgent(drafting);
   if (rest.length === 0) return finishDrafting(drafting, options);
 
   const calls = Math.min(Math.ceil(rest.length / RULES_A_CALL), options.maxCalls ?? Infinity);

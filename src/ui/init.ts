@@ -12,7 +12,6 @@ const REASONS: Record<Leftover['reason'], string> = {
   'no-pattern': 'Not drafted: no safe pattern fits',
   vague: 'Not drafted: too vague to test',
   rejected: "Not drafted: the agent's draft was dropped",
-  repeat: 'Not drafted: another rule has the same check',
   deleted: 'Not drafted again: you deleted the check',
   'over-limit': 'Not drafted yet: run init again',
 };

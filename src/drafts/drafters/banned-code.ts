@@ -17,12 +17,26 @@ export function bannedCode(reading: Reading): Draft[] {
     // Rust keeps tests inside source files, where a path cannot tell them from the rest.
     if (isTestsOnly && (language === 'Rust' || language === undefined)) return [];
     const globs = sourceGlobs(language);
-    const paths = isTestsOnly ? globs.flatMap((glob) => [`*test${glob}`, `*spec${glob}`]) : sparesTests ? withoutTests(globs) : globs;
+    const paths = isTestsOnly
+      ? globs.flatMap((glob) => [`*test${glob}`, `*spec${glob}`])
+      : sparesTests
+        ? withoutTests(globs)
+        : globs;
     return [
       {
         name: `no ${construct.name}`,
-        work: { kind: 'change', language, needs: [...(construct.needs ?? []), ...(isTestsOnly ? (['tests'] as const) : [])] },
-        check: { in: 'code', paths, must_not: construct.matcher, examples: { pass: [construct.pass], fail: [construct.fail] } },
+        work: {
+          kind: 'change',
+          language,
+          spoiledBy: construct.spoiledBy,
+          needs: [...(construct.needs ?? []), ...(isTestsOnly ? (['tests'] as const) : [])],
+        },
+        check: {
+          in: 'code',
+          paths,
+          must_not: construct.matcher,
+          examples: { pass: [construct.pass], fail: [construct.fail] },
+        },
       },
     ];
   });
@@ -35,7 +49,8 @@ function constructOf(ban: Ban, reading: Reading): { construct: Construct; langua
     const construct = named.find((one) => one.languages.length === 0 || one.languages.includes(language));
     if (construct) return { construct, language };
   }
-  if (named.length > 0) return languages.length === 0 ? { construct: named[0]!, language: named[0]!.languages[0] } : undefined;
+  if (named.length > 0)
+    return languages.length === 0 ? { construct: named[0]!, language: named[0]!.languages[0] } : undefined;
   const construct = symbolOf(ban, reading);
   return construct && { construct, language: languages[0] };
 }
@@ -50,13 +65,27 @@ function symbolOf({ code, verb }: Ban, { rule }: Reading): Construct | undefined
     return { ...base, matcher: { regex }, pass: "import a from './a'", fail: `import a from '${symbol}'` };
   }
   const isFileName = /\.(?:md|json\w?|ya?ml|toml|lock|txt|[cm]?[jt]sx?|py|rs|go|rb|sh|env|css|html)$/.test(symbol);
-  const isSymbol = /^\.?[A-Za-z_]\w*(?:(?:\.|::)\w+)*!?$/.test(symbol) && (symbol !== code || /\w(?:\.|::|_)\w|[a-z][A-Z]|!$/.test(symbol));
-  if (!isSymbol || isFileName || /^[a-z]+[_-]?case$|^[A-Z_]+$/i.test(symbol) && /case$|^[A-Z_]+$/.test(symbol.replace('Case', 'case'))) return undefined;
+  const isSymbol =
+    /^\.?[A-Za-z_]\w*(?:(?:\.|::)\w+)*!?$/.test(symbol) &&
+    (symbol !== code || /\w(?:\.|::|_)\w|[a-z][A-Z]|!$/.test(symbol));
+  if (
+    !isSymbol ||
+    isFileName ||
+    (/^[a-z]+[_-]?case$|^[A-Z_]+$/i.test(symbol) && /case$|^[A-Z_]+$/.test(symbol.replace('Case', 'case')))
+  )
+    return undefined;
   // "Use `a`, not `b`" may be about what to call things.
-  if (/\bnam(?:e|es|ed|ing)\b|命名|名前/i.test([rule.text, rule.block.headings.at(-1)?.source].join(' '))) return undefined;
+  if (/\bnam(?:e|es|ed|ing)\b|命名|名前/i.test([rule.text, rule.block.headings.at(-1)?.source].join(' ')))
+    return undefined;
   const regex = `^(?!\\s*(//|#|\\*)).*${symbol.startsWith('.') ? '' : '(?<!\\w)'}${escaped(symbol)}${symbol === code ? '(?!\\w)' : '\\('}`;
   const use = `${symbol.startsWith('.') ? 'value' : ''}${symbol}(a)`;
   const others = rule.sentences.flatMap((sentence) => sentence.code).filter((other) => other !== code);
   if (others.some((other) => new RegExp(regex, 'mu').test(other))) return undefined;
-  return { ...base, matcher: { regex }, pass: `// not ${use}`, fail: use, needs: /print|log|puts/i.test(symbol) ? ['logging'] : /^(?:assert|expect|to[A-Z])/.test(symbol) ? ['tests'] : [] };
+  return {
+    ...base,
+    matcher: { regex },
+    pass: `// not ${use}`,
+    fail: use,
+    needs: /print|log|puts/i.test(symbol) ? ['logging'] : /^(?:assert|expect|to[A-Z])/.test(symbol) ? ['tests'] : [],
+  };
 }

@@ -72,7 +72,8 @@ function actsOf({ verb, thing, code }: Ban, { rule, isCommand }: Reading): Act[]
   if (known) return [known];
   const managers = (code ?? thing).split('/');
   if (managers.every((name) => PACKAGE_MANAGER.test(name))) {
-    const regex = `^(python3? -m )?(${managers.join('|')})${managers.includes('pip') ? '3?' : ''} (install|i|add|run|test|ci)\\b`;
+    const programs = managers.map((name) => (name === 'pip' ? '(python3? -m )?pip3?' : name));
+    const regex = `^(${programs.join('|')}) (install|i|add|run|test|ci)\\b`;
     return [
       { name: managers.join(' '), matcher: { regex }, sample: `${managers[0]} install left-pad`, needs: ['library'] },
     ];

@@ -6,11 +6,11 @@ import { appliesToAnyChange, isGeneral } from '../reading/occasion.js';
 import type { Draft, Reading } from '../types.js';
 
 const OCCASION =
-  /\b(?:before|prior to|after|when(?= (?:you(?:'re| are|'ve| have)? )?(?:done|finish))|at the end of|once you)\b[^,.:;`(—]*/i;
+  /\b(?:before|prior to|after|when(?= (?:you(?:'re| are|'ve| have)? )?(?:done|finish))|at the end of|once you|(?:on|for|with) (?:every|each)(?= commit| change)|(?:verify|validate)(?= (?:your |all |any )?(?:\w+ )?changes))\b[^,.:;`(—]*/i;
 const AT_THE_END =
   /commit|push|\bPRs?\b|pull request|submi|finish|done|complet|chang|edit|modif|end of|handing|merg|finaliz|ready/i;
 const CJK_OCCASION =
-  /(?:コミット|プッシュ|PR ?(?:作成|を出す)?|完了)(?:する)?の?前|(?:変更|修正|作業|実装)(?:した|の)?後|提交(?:代码)?之?前|(?:修改|改动|完成|改)(?:代码)?之?后/;
+  /(?:コミット|プッシュ|PR ?(?:作成|を出す)?|完了)(?:する)?の?前|(?:変更|修正|作業|実装|編集)(?:した|の)?後|提交(?:代码)?之?前|(?:修改|改动|完成|改)(?:代码)?之?后/;
 const SHORTCUT =
   /\bshortcut|\ball (?:of )?the (?:\w+ ){0,2}above|\bin one (?:command|go|step)|\bat once\b|^(?:or|alternatively)\b/i;
 const UNCERTAIN =

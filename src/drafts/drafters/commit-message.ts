@@ -5,21 +5,46 @@ import type { Draft, Reading, WrittenCheck } from '../types.js';
 const TYPES = ['feat', 'fix', 'docs', 'style', 'refactor', 'perf', 'test', 'build', 'ci', 'chore', 'revert'];
 const COMMIT = /\bcommit(?:s|ting)?\b|コミット|提交/i;
 const TITLE = /\b(?:PR|pull request)s?(?:'s)? titles?|\btitles?\b.*\b(?:PR|pull request)|PR ?(?:の)?(?:タイトル|标题)/i;
-const CONVENTIONAL = /conventional[- ]?commit|semantic commit|约定式提交|`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)/i;
+const CONVENTIONAL =
+  /conventional[- ]?commit|semantic commit|约定式提交|`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)/i;
 const TRAILER = /co-?authored|co-?authors?\b|(?:AI|Claude|agent) (?:attribution|signature)|generated (?:with|by)/i;
 
 /** Conventional Commits or their ban, a subject's length and last sign, and trailers. */
 export function commitMessage(reading: Reading): Draft[] {
   const text = spelledOut(reading.sentence, reading.prose);
   const context = [text, ...reading.above.slice(0, 2)];
-  const isTitleOnly = TITLE.test(text) ? !/\bcommit (?:messages?|subjects?)|\bcommits? and|messages and/i.test(text.replace(/becomes the commit message/, '')) : TITLE.test(reading.above[0] ?? '') && !COMMIT.test(reading.above[0]!) || /^title\b/i.test(text);
-  if (!context.some((part) => COMMIT.test(part) || TITLE.test(part)) || /\b(?:if|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b/i.test(text.replace(/\(?(?:with )?(?:an )?optional scope\)?|\[optional \w+\]/gi, ''))) return [];
+  const isTitleOnly = TITLE.test(text)
+    ? !/\bcommit (?:messages?|subjects?)|\bcommits? and|messages and/i.test(
+        text.replace(/becomes the commit message/, ''),
+      )
+    : (TITLE.test(reading.above[0] ?? '') && !COMMIT.test(reading.above[0]!)) || /^title\b/i.test(text);
+  if (
+    !context.some((part) => COMMIT.test(part) || TITLE.test(part)) ||
+    /\b(?:if|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b/i.test(
+      text.replace(/\(?(?:with )?(?:an )?optional scope\)?|\[optional \w+\]/gi, ''),
+    )
+  )
+    return [];
 
   const subject = (name: string, pattern: string, wanted: boolean, [pass, fail]: [string, string]): Draft => {
     const check: WrittenCheck = isTitleOnly
-      ? { in: 'answer', when: { in: 'answer', must: 'Title:' }, [wanted ? 'must' : 'must_not']: { regex: `Title:[*\`" ]*(?![*\`" ])${pattern}` }, examples: { pass: [`Title: ${pass}`], fail: [`Title: ${fail}`] } }
-      : { in: 'commits', when: { in: 'commits', must: { regex: '.' } }, [wanted ? 'each' : 'must_not']: { regex: `^${pattern}` }, examples: { pass: [pass], fail: [fail] } };
-    return { name: `${isTitleOnly ? 'title' : 'commit'} ${name}`, check, work: { kind: 'change', needs: [isTitleOnly ? 'title' : 'commit'] } };
+      ? {
+          in: 'answer',
+          when: { in: 'answer', must: 'Title:' },
+          [wanted ? 'must' : 'must_not']: { regex: `Title:[*\`" ]*(?![*\`" ])${pattern}` },
+          examples: { pass: [`Title: ${pass}`], fail: [`Title: ${fail}`] },
+        }
+      : {
+          in: 'commits',
+          when: { in: 'commits', must: { regex: '.' } },
+          [wanted ? 'each' : 'must_not']: { regex: `^${pattern}` },
+          examples: { pass: [pass], fail: [fail] },
+        };
+    return {
+      name: `${isTitleOnly ? 'title' : 'commit'} ${name}`,
+      check,
+      work: { kind: 'change', needs: [isTitleOnly ? 'title' : 'commit'] },
+    };
   };
   const trailer = (name: string, regex: string, wanted: boolean, line: string): Draft => ({
     name,
@@ -29,36 +54,83 @@ export function commitMessage(reading: Reading): Draft[] {
       part: 'body',
       when: { in: 'commits', must: { regex: '.' } },
       [wanted ? 'each' : 'must_not']: { regex, flags: 'imu' },
-      examples: wanted ? { pass: [line], fail: ['Reads the settings.'] } : { pass: ['Reads the settings.'], fail: [line] },
+      examples: wanted
+        ? { pass: [line], fail: ['Reads the settings.'] }
+        : { pass: ['Reads the settings.'], fail: [line] },
     },
   });
   const isBanned = (pattern: RegExp): boolean => {
     const before = text.slice(0, text.search(pattern)).split(/[;.] /).at(-1)!;
-    return /\b(?:not|never|no|don't|avoid|without)\b/i.test(before) || (/[^\0-~]/.test(text) && forbids(reading.prose)) || /^[^.;,]{0,30} (?:is|are) not\b/.test(text.slice(text.search(pattern)));
+    return (
+      /\b(?:not|never|no|don't|avoid|without)\b/i.test(before) ||
+      (/[^\0-~]/.test(text) && forbids(reading.prose)) ||
+      /^[^.;,]{0,30} (?:is|are) not\b/.test(text.slice(text.search(pattern)))
+    );
   };
 
   const drafts: Draft[] = [];
   if (CONVENTIONAL.test(text) && !/emoji|:sparkles:|\p{Extended_Pictographic} ?(?:<?type|feat)/iu.test(text)) {
     const prefix = `(${TYPES.join('|')})(\\(.+\\))?!?: `;
     const examples: [string, string] = ['feat(config): read settings', 'Read settings'];
-    drafts.push(isBanned(CONVENTIONAL) ? subject('not conventional', prefix, false, [examples[1], examples[0]]) : subject('conventional', prefix, true, examples));
+    drafts.push(
+      isBanned(CONVENTIONAL)
+        ? subject('not conventional', prefix, false, [examples[1], examples[0]])
+        : subject('conventional', prefix, true, examples),
+    );
   }
-  const limit = Number(/(?:subject|title|summary|first line|header|messages?|件名|1行目|标题)(?:(?!body|wrap)[^.;])*?(\d{2,3})[- ]?(?:char|文字|个?字)/i.exec(text)?.[1]);
+  const limit = Number(
+    /(?:subject|title|summary|first line|header|messages?|件名|1行目|标题)(?:(?!body|wrap)[^.;])*?(\d{2,3})[- ]?(?:char|文字|个?字)/i.exec(
+      text,
+    )?.[1],
+  );
   if (limit >= 30 && !/about|around|~|≈|at least/i.test(text)) {
     // In `type(scope): subject` the limit may be on the last part alone.
     const start = /<?subject>?`/.test(text) || isTitleOnly ? '([^:\\n]+: |(?![^:\\n]+: ))' : '';
-    drafts.push(subject('length', `${start}[^\`*\\n]{${limit + 1}}`, false, ['Read settings', `Read ${'many '.repeat(limit / 5 + 1)}settings`]));
+    drafts.push(
+      subject('length', `${start}[^\`*\\n]{${limit + 1}}`, false, [
+        'Read settings',
+        `Read ${'many '.repeat(limit / 5 + 1)}settings`,
+      ]),
+    );
   }
   if (/\b(?:no|without|not end \w* ?with)(?: an?)? (?:trailing |final )?(?:period|dot|full stop)/i.test(text)) {
     drafts.push(subject('no period', '.*\\.$', false, ['Read settings', 'Read settings.']));
   }
+  const afterPrefix = '([^:]+: |(?![^:]+: ))';
+  if (/\bimperative\b/i.test(text) && !isBanned(/\bimperative\b/i)) {
+    const inflected = '([A-Za-z]{3,}(ed|ing)|[Aa]dds|[Ii]mplements|[Ii]ntroduces|[Cc]reates) ';
+    drafts.push(subject('imperative', afterPrefix + inflected, false, ['Add a reader', 'Added a reader']));
+  }
+  if (
+    /\b(?:subject|description|summary|title)\b/i.test(text) &&
+    /\b(?:capital letter|capitali[sz]e|lower-?case)/i.test(text) &&
+    !/\b(?:type|scope)s? (?:must|should|is|are|in)\b/i.test(text)
+  ) {
+    const isLower = /lower-?case/i.test(text) !== isBanned(/capital|lower-?case/i);
+    const [lower, upper] = ['feat: add a reader', 'feat: Add a reader'];
+    drafts.push(
+      subject(
+        'case',
+        afterPrefix + (isLower ? '[A-Z][a-z]+ ' : '[a-z]+ '),
+        false,
+        isLower ? [lower, upper] : [upper, lower],
+      ),
+    );
+  }
   if (isTitleOnly) return drafts;
   if (/signed-off-by|--signoff|git commit -s\b|sign[- ]off/i.test(text)) {
     const wanted = !isBanned(/signed-off-by|--signoff|git commit -s\b|sign[- ]off/i);
-    drafts.push(trailer(wanted ? 'signs off' : 'no sign-off', '^Signed-off-by:', wanted, 'Signed-off-by: A <a@example.com>'));
+    drafts.push(
+      trailer(wanted ? 'signs off' : 'no sign-off', '^Signed-off-by:', wanted, 'Signed-off-by: A <a@example.com>'),
+    );
   }
   if (TRAILER.test(text) && isBanned(TRAILER)) {
-    const regex = [/co-?author|attribution|signature/i.test(text) && '^Co-authored-by:', /generated|attribution|signature/i.test(text) && 'Generated (with|by)'].filter(Boolean).join('|');
+    const regex = [
+      /co-?author|attribution|signature/i.test(text) && '^Co-authored-by:',
+      /generated|attribution|signature/i.test(text) && 'Generated (with|by)',
+    ]
+      .filter(Boolean)
+      .join('|');
     drafts.push(trailer('no attribution', regex, false, 'Generated with a tool\nCo-authored-by: A <a@example.com>'));
   }
   return drafts;

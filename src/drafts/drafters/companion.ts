@@ -7,7 +7,7 @@ import type { Draft, Reading, WrittenCondition } from '../types.js';
 import { globOf, isPath } from './protected-path.js';
 
 const ASKS_FOR_TESTS = [
-  /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |corresponding |automated )*tests?\b(?<rest>[^,.;:(]*)/i,
+  /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include|provide)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |corresponding |automated )*tests?\b(?<rest>[^,.;:(]*)/i,
   /^(?<rest>[^,.;:]*) (?:must|should|needs?|requires?) (?:to )?(?:be (?:covered|accompanied) by |have |include |come with |ship with )?(?:an? )?(?:unit |corresponding )*tests?\b/i,
   /^(?:新機能|新しい機能|変更)には(?:必ず)?テストを|^新(?:增)?功能(?:必须|需要|应)\p{L}{0,4}测试/u,
 ];
@@ -21,7 +21,7 @@ export function companion(reading: Reading): Draft[] {
   if (!appliesToAnyChange(reading)) return [];
   const asked = forbids(reading.prose)
     ? []
-    : [tests, changelog, testPlace, guide].flatMap((drafter) => drafter(reading));
+    : [tests, changelog, docs, testPlace, guide].flatMap((drafter) => drafter(reading));
   return [...asked, ...dependencies(reading)];
 }
 
@@ -66,6 +66,26 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
       name: isChangeset ? 'adds changeset' : 'updates changelog',
       work: { kind: 'change', needs: ['public'], spoiledBy: ['ripple'] },
       check: { in: 'files', when: ANY_CHANGE, must: { glob }, examples: { pass: [sample], fail: ['settings.txt'] } },
+    },
+  ];
+}
+
+function docs({ prose, sentence }: Reading): Draft[] {
+  const asks =
+    /^(?:[\w ]{1,20}: )?(?:always |please )?(?:update|keep) (?:the )?(?:relevant |related )?(docs|documentation|README(?:\.md)?)(?: (?:up to date|updated|in sync))?((?: [^,.;:(]*)?)\.?$/i;
+  const [, what, rest = ''] = asks.exec(spelledOut(sentence, prose).replaceAll('`', '')) ?? [];
+  if (what === undefined || !isGeneral(rest) || /necessary|needed/.test(rest)) return [];
+  const globs = /README/i.test(what) ? ['README*'] : ['*.md', '*.mdx', '*.rst', 'docs/'];
+  return [
+    {
+      name: 'updates docs',
+      work: { kind: 'change', needs: ['public'], spoiledBy: ['ripple'] },
+      check: {
+        in: 'files',
+        when: ANY_CHANGE,
+        must: anyOf(globs.map((glob) => ({ glob }))),
+        examples: { pass: ['README.md'], fail: ['settings.txt'] },
+      },
     },
   ];
 }

@@ -12,6 +12,7 @@ export interface Construct {
   pass: string;
   fail: string;
   needs?: Request[];
+  spoiledBy?: Request[];
   /** Tests are commonly allowed it, so they count only where the rule is about tests. */
   sparesTests?: boolean;
 }
@@ -20,17 +21,32 @@ const kind = (name: string, more: object = {}): Matcher => ({ ast: { kind: name,
 const inRustTests = { inside: { kind: 'mod_item', has: { field: 'name', regex: '^tests?$' }, stopBy: 'end' } };
 const TS: Language[] = ['TypeScript'];
 
-function construct(name: string, called: RegExp, languages: Language[], matcher: Matcher, [pass, fail]: [string, string], more: Partial<Construct> = {}): Construct {
+function construct(
+  name: string,
+  called: RegExp,
+  languages: Language[],
+  matcher: Matcher,
+  [pass, fail]: [string, string],
+  more: Partial<Construct> = {},
+): Construct {
   return { name, called, languages, matcher, pass, fail, ...more };
 }
 
 function rustCall(name: string, pattern: string, call: string, more: Partial<Construct> = {}): Construct {
   const examples: [string, string] = ['fn f() -> R { Ok(read()?) }', `fn f() { ${call}; }`];
-  return construct(name, new RegExp(`^\\.?${name}(?:!|!?\\(.*\\))?$`), ['Rust'], { ast: { pattern, not: inRustTests } }, examples, { sparesTests: true, ...more });
+  return construct(
+    name,
+    new RegExp(`^\\.?${name}(?:!|!?\\(.*\\))?$`),
+    ['Rust'],
+    { ast: { pattern, not: inRustTests } },
+    examples,
+    { sparesTests: true, ...more },
+  );
 }
 
 const logs: Partial<Construct> = { needs: ['logging'], sparesTests: true };
 const types: Partial<Construct> = { needs: ['types'] };
+const uncommented: Partial<Construct> = { spoiledBy: ['comments'] };
 const tests: Partial<Construct> = { needs: ['tests'] };
 
 // prettier-ignore
@@ -41,13 +57,13 @@ export const CONSTRUCTS: Construct[] = [
   construct('enums', /^(?:TypeScript )?enums?$/i, TS, kind('enum_declaration'), ["type Mode = 'a' | 'b'", 'enum Mode { A }'], types),
   construct('const enum', /^const enums?$/, TS, { regex: '\\bconst enum\\b' }, ['enum Mode { A }', 'const enum Mode { A }'], types),
   construct('interfaces', /^interfaces?$/, TS, kind('interface_declaration'), ['type A = { b: 1 }', 'interface A { b: 1 }'], types),
-  construct('object type aliases', /^type(?: alias(?:es)?)?$/, TS, kind('type_alias_declaration', { has: { field: 'value', kind: 'object_type' } }), ['interface A { b: 1 }', 'type A = { b: 1 }'], types),
+  construct('object type aliases', /^type(?:s| alias(?:es)?)?$/, TS, kind('type_alias_declaration', { has: { field: 'value', kind: 'object_type' } }), ['interface A { b: 1 }', 'type A = { b: 1 }'], types),
   construct('ts-ignore', /^(?:\/\/ ?)?@?ts-ignore/, TS, '@ts-ignore', ['f()', '// @ts-ignore']),
   construct('eslint-disable', /^(?:\/\/ ?)?eslint-disable/, SCRIPTS, 'eslint-disable', ['f()', '// eslint-disable-next-line']),
   construct('var', /^var$/, SCRIPTS, kind('variable_declaration'), ['const a = 1', 'var a = 1']),
   construct('let', /^let(?: statements?)?$/, SCRIPTS, kind('lexical_declaration', { regex: '^let ' }), ['const a = 1', 'let a = 1']),
   construct('else', /^else(?: statements?| blocks?| branches)?$/, SCRIPTS, kind('else_clause'), ['if (a) b()', 'if (a) b(); else c()']),
-  construct('try', /^try ?[/-] ?catch(?: blocks?)?$/, SCRIPTS, kind('try_statement'), ['read().catch(log)', 'try { read() } catch {}']),
+  construct('try', /^try(?: ?[/-] ?catch)?(?: blocks?)?$/, SCRIPTS, kind('try_statement'), ['read().catch(log)', 'try { read() } catch {}']),
   construct('for loops', /^for loops?$/, SCRIPTS, { ast: { any: [{ kind: 'for_statement' }, { kind: 'for_in_statement' }] } }, ['a.map(f)', 'for (const b of a) f(b)']),
   construct('forEach', /^(?:Array)?\.?forEach(?:\(\))?$/, SCRIPTS, { ast: '$LIST.forEach($$$)' }, ['for (const b of a) f(b)', 'a.forEach(f)']),
   construct('then', /^(?:\.then(?:\(\))?(?: chains?)?|promise chains?)$/i, SCRIPTS, { ast: '$PROMISE.then($$$)' }, ['await read()', 'read().then(f)']),
@@ -59,10 +75,11 @@ export const CONSTRUCTS: Construct[] = [
   construct('console-log', /^console\.log(?:\(.*\))?(?: statements?| calls?)?$/, SCRIPTS, { ast: 'console.log($$$)' }, ["logger.info('read')", "console.log('read')"], logs),
   construct('console', /^console(?:\.\*)?$/, SCRIPTS, { ast: 'console.$METHOD($$$)' }, ["logger.warn('a')", "console.warn('a')"], logs),
   construct('print', /^print(?:\(.*\))?(?: statements?| calls?)?$/, ['Python'], { ast: 'print($$$)' }, ["logger.info('read')", "print('read')"], logs),
+  construct('os.path', /^os\.path$/, ['Python'], { regex: '^[^#]*\\bos\\.path\\b' }, ['Path(a).exists()', 'os.path.exists(a)']),
   construct('Any', /^(?:typing\.)?Any(?: types?)?$/, ['Python'], kind('identifier', { regex: '^Any$' }), ['a: object = 1', 'a: Any = 1']),
   construct('Optional', /^(?:typing\.)?(?:Optional|Union)(?:\[.*\])?$/, ['Python'], { regex: '\\b(Optional|Union)\\[' }, ['a: int | None', 'a: Optional[int]']),
   construct('typing aliases', /^(?:typing\.)?(?:List|Dict|Tuple)(?:\[.*\])?$/, ['Python'], { regex: '\\b(List|Dict|Tuple)\\[' }, ['a: list[int]', 'a: List[int]']),
-  construct('bare except', /^except:?(?: clauses?| blocks?)?$/, ['Python'], { regex: '^\\s*except:' }, ['except OSError:', 'except:']),
+  construct('bare except', /^(?:bare-)?except:?(?: clauses?| blocks?)?$/, ['Python'], { regex: '^\\s*except:' }, ['except OSError:', 'except:']),
   construct('star imports', /^(?:(?:star|wildcard) imports?|(?:from \S+ )?import \*)$/i, ['Python'], kind('wildcard_import'), ['from a import b', 'from a import *']),
   construct('relative imports', /^relative imports?$/i, ['Python'], kind('relative_import'), ['from app.a import b', 'from .a import b']),
   construct('local imports', /^(?:local|inline|function-level) imports?$/i, ['Python'], { ast: { any: [{ kind: 'import_statement' }, { kind: 'import_from_statement' }], inside: { kind: 'function_definition', stopBy: 'end' } } }, ['import json', 'def f():\n    import json']),
@@ -81,5 +98,7 @@ export const CONSTRUCTS: Construct[] = [
   construct('panic', /^panic(?:s|\(.*\))?$/, ['Go'], { regex: '^\\s*panic\\(' }, ['return err', 'panic(err)'], { sparesTests: true }),
   construct('empty interface', /^interface\{\}$/, ['Go'], { regex: '\\binterface\\{\\}' }, ['var a any', 'var a interface{}']),
   construct('fmt-print', /^fmt\.Print(?:f|ln|\*)?(?:\(\))?$/, ['Go'], { regex: '^\\s*fmt\\.Print' }, ['slog.Info("read")', 'fmt.Println("read")'], logs),
+  construct('comments', /^(?:code |inline )?comments$/i, [...SCRIPTS, 'Rust', 'Go'], { regex: '^\\s*// ' }, ['read()', '// Read it.'], uncommented),
+  construct('comments', /^(?:code |inline )?comments$/i, ['Python'], { regex: '^\\s*# ' }, ['read()', '# Read it.'], uncommented),
   construct('mocks', /^(?:mocks?|mocking|mock anything|モック|mock 数据)$/i, [], { regex: '\\b(vi|jest)\\.(mock|fn|spyOn)\\(|\\b(Magic)?Mock\\(|\\bmock\\.|\\bmockall\\b|\\bgomock\\b|@patch\\b|\\binstance_double\\b' }, ['read(tempFile)', "vi.mock('node:fs')"], tests),
 ];

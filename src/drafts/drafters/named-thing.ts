@@ -15,28 +15,51 @@ interface Lookup {
   answer(thing: string, isCode: boolean): string | undefined;
 }
 
+/** Any answer may hold these by chance. */
+const EVERYDAY_WORD =
+  /case$|^(?:any|let|for|new|not|and|use|set|get|map|type|this|with|main|test|true|false|none|null|async|await|class|const|error|string)$/i;
 const THING = '(?<thing>`\\d+`|[\\w./-]*\\w)';
 const forms = (...sources: string[]): RegExp[] =>
-  sources.map((source) => new RegExp(`^(?:[^\`:]{1,30}(?::| -) )?(?:always |please )?${source}`, 'i'));
+  sources.map((source) => new RegExp(`^(?:(?<label>[^:]{1,30})(?::| -| —) )?(?:always |please )?${source}`, 'i'));
+
+function toolName(thing: string, isCode: boolean): string | undefined {
+  if (/^(?:go|make|just|task|git|black)$/i.test(thing)) return undefined;
+  if (isProgram(thing.toLowerCase())) return thing;
+  const name = thing.replace(/\([^()]*\)$|<[^<>]*>$/, '').replace(/^#\[(\w+)\(.*/, '#[$1');
+  return isCode &&
+    /^[\w@#[.:/!=-]{3,60}$|^import type$|^-\w+ [\w=]+$/.test(name) &&
+    !isCommand(name) &&
+    !EVERYDAY_WORD.test(name)
+    ? name
+    : undefined;
+}
 
 const LOOKUPS: Lookup[] = [
   {
     forms: forms(
-      `(?:use|prefer) (?:the )?${THING}(?: (?:helper|function|macro|class|module|library|package|crate|hook|type|decorator|fixture|flag|method)s?)?(?: \\([^()]*\\))?(?: from \`\\d+\`)? (?<purpose>(?:for|to|when) .+)`,
+      `(?:use|prefer) (?:the |explicit )?${THING}(?: (?:helper|function|macro|class|module|library|package|crate|hook|type|decorator|fixture|flag|method|matcher|utility|component|trait|option)s?)?(?: \\([^()]*\\))?(?: from \`\\d+\`)? (?<purpose>(?:for|to|when) .+)`,
       `(?<purpose>(?:for|to|when) [^,]+), (?:always )?(?:use|prefer) (?:the )?${THING}(?=[.;]?$| (?!or\\b|and\\b|with\\b)\\w| \\()`,
       `(?<purpose>[^\`、]{2,30})には ?${THING} ?を(?:使用|使う|利用)`,
       `(?<purpose>[^\`，]{2,20}?)(?:统一|必须)?使用 ?${THING}(?:[，。]|$)`,
     ),
     question: (purpose) =>
       `What to use ${/^(?:for|to|when) /i.test(purpose) ? purpose.replace(/^./, (letter) => letter.toLowerCase()) : `for ${purpose}`}`,
-    answer: (thing, isCode) => {
-      if (!isCode)
-        return isProgram(thing.toLowerCase()) && !/^(?:go|make|just|task|git|black)$/i.test(thing) ? thing : undefined;
-      const name = thing.replace(/\([^()]*\)$|<[^<>]*>$/, '');
-      return /^[\w@#.:/!-]{5,60}$|^import type$/.test(name) && !isCommand(name) && !/case$/i.test(name)
-        ? name
-        : undefined;
-    },
+    answer: toolName,
+  },
+  {
+    forms: forms(
+      `(?:in [\\w ]+, )?(?:use|prefer) (?:the )?${THING}(?: [\\w ]{1,50}?)?(?: \\([^()]*\\))? (?:over|instead of|rather than) (?<purpose>.+)`,
+      `(?:[^、]{0,40}は ?)?(?<purpose>\`\\d+\`) ?ではなく ?${THING}`,
+    ),
+    question: (purpose) => `What is usual here where other projects have ${purpose}`,
+    answer: toolName,
+  },
+  {
+    forms: forms(
+      `(?:follow|use) the (?<purpose>[\\w ]*(?:template|checklist|guide|conventions?)) (?:at|in|from) ${THING}`,
+    ),
+    question: (purpose) => `The file that holds the ${purpose}`,
+    answer: (thing) => (isPath(thing) ? thing.split('/').at(-1) || undefined : undefined),
   },
   {
     forms: forms(
@@ -69,7 +92,7 @@ export function namedThing(reading: Reading): Draft[] {
   const { prose, sentence } = reading;
   if (forbids(prose)) return [];
   for (const { forms, question, answer } of LOOKUPS) {
-    const { thing, purpose } = forms.map((form) => form.exec(prose)?.groups).find(Boolean) ?? {};
+    const { thing, purpose, label } = forms.map((form) => form.exec(prose)?.groups).find(Boolean) ?? {};
     if (!thing || !purpose) continue;
     const [code] = codeIn(sentence, thing);
     const name = answer(code ?? thing, code !== undefined);
@@ -95,10 +118,14 @@ export function namedThing(reading: Reading): Draft[] {
     return [
       {
         name: `names ${name}`,
-        work: { kind: 'question', purpose: withTopic(question(asked), reading), answer: new RegExp(pattern, 'iu') },
+        work: {
+          kind: 'question',
+          purpose: withTopic(question(asked), reading, spelledOut(sentence, label ?? '').replaceAll('`', '')),
+          answer: new RegExp(pattern, 'iu'),
+        },
         check: {
           in: 'answer',
-          must: code === undefined && !name.includes('.') ? { regex: `\\b${escaped(name)}\\b`, flags: 'i' } : name,
+          must: isProgram(name.toLowerCase()) ? { regex: `\\b${escaped(name)}\\b`, flags: 'i' } : name,
           examples: { pass: [`That is \`${name}\`.`], fail: ['Any will do.'] },
         },
       },

@@ -12,7 +12,9 @@ export function protectedPath(reading: Reading): Draft[] {
   const { rule, repo } = reading;
   const bans = bansIn(reading).filter(({ verb }) => /^(?:hand-)?(?:edit|modif|chang|touch|updat)/.test(verb));
   const spans = rule.sentences.flatMap(({ code }) => code);
-  const subject = /^`0`/.test(rule.sentences[0]?.prose ?? '') ? spans.slice(0, 1) : [];
+  const subject = /^(?:[\w ]{1,40} (?:under|in|at) |The )?`0`/.test(rule.sentences[0]?.prose ?? '')
+    ? spans.slice(0, 1)
+    : [];
   const named = bans.flatMap(({ code, thing }) =>
     code
       ? [code]

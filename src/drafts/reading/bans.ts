@@ -26,6 +26,16 @@ const CLAUSE_END =
   /[;:—–()]| - |\.(?: |$)|,? (?:instead|because|since|as (?:it|they|this)|so |but |and (?:always|use|never|prefer))|, (?:use|prefer|always|never|it|they|which|even|regenerate|run|only|do not|don't)\b/i;
 const QUALIFIER =
   / (?=(?:in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
+/** Choices that leave only one thing to rule out. */
+const IMPLIED: [RegExp, string][] = [
+  [/(?:^|: )(?:(?:always )?(?:use|prefer) (?:only )?named exports|named exports only)(?:[.;,]|$)/i, 'default exports'],
+  [
+    /(?:^|[:,] )(?:(?:always )?(?:use )(?:ES modules|ESM)(?: \([^()]*\))?(?: syntax)?|(?:ES modules|ESM) only|always ES modules)(?:[.;,]|$)/i,
+    'CommonJS',
+  ],
+  [/(?:^|: )(?:always )?(?:use|prefer) absolute imports(?: only)?(?:[.;,]|$)/i, 'relative imports'],
+  [/\bimports (?:should |must )?(?:always )?(?:go |be )?at the top of (?:the )?file/i, 'local imports'],
+];
 const BY_HAND = /\b(?:by hand|manually|hand-edit\w*)\b|手動|手动|直接/i;
 
 /** A ban is left out where words that we do not know narrow it: "no `sleep` in request handlers". */
@@ -34,7 +44,11 @@ export function bansIn(reading: Reading): Ban[] {
   const scopeOfAll = withoutScope(reading.rule.sentences.map(({ prose }) => prose).join(' ')).scope;
   return [...englishPhrases(reading.prose), ...cjkPhrases(reading.prose)].flatMap(({ verb, phrase }) => {
     const { rest, scope = scopeOfAll ?? (isAboutTests(reading) ? 'tests' : undefined) } = withoutScope(
-      phrase.replace(BY_HAND, '').replace(/(?<=force[- ]push) to (?:main|master)\b/i, ''),
+      phrase
+        .replace(BY_HAND, '')
+        .replace(/^(?:any |the )?(?:generated )?(?:files?|code|anything) (?:in|under|inside) (?:the )?(?=`)/i, '')
+        .replace(/\bbare except\b/, 'bare-except')
+        .replace(/(?<=force[- ]push) to (?:main|master)\b/i, ''),
     );
     const [list = '', ...qualifiers] = ` ${rest}`.split(QUALIFIER);
     if (!isGeneral(qualifiers.join(' '))) return [];
@@ -44,12 +58,10 @@ export function bansIn(reading: Reading): Ban[] {
         reading.sentence,
         written
           .trim()
-          .replace(
-            /^(?:(?:the|an?|any(?= (?!types?\b))|raw|bare|plain|explicit|direct|new|stray|debug|files in) )+/i,
-            '',
-          ),
+          .replace(/^(?:(?:the|an?|any(?= (?!types?\b))|raw|bare|plain|explicit|direct|new|stray|debug) )+/i, ''),
       );
       const code =
+        /^[a-z]{2,}\.[a-z_]{4,}$/.exec(thing)?.[0] ??
         /^`([^`]+)`(?: (?:type|call|statement|keyword|macro|function|method|flag|command|comment|director|folder|file|module|package|import)\w*)?$/.exec(
           thing,
         )?.[1];
@@ -92,12 +104,14 @@ function englishPhrases(prose: string): Phrase[] {
   const rejected = [...prose.matchAll(REJECTED)]
     .filter(isPlainChoice)
     .map((match) => ({ verb: '', phrase: after(match) }));
+  const implied = IMPLIED.flatMap(([pattern, phrase]) => (pattern.test(prose) ? [{ verb: '', phrase }] : []));
   const passive = /^([^,;:]{1,60}?) (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not allowed)(.*)/i.exec(
     prose,
   );
   return [
     ...negated,
     ...rejected,
+    ...implied,
     ...(passive ? [{ verb: '', phrase: passive[1]! + passive[2]!.split(CLAUSE_END)[0]! }] : []),
   ];
 }

@@ -20,6 +20,9 @@ const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only
 export function commandPattern(command: string, isExample = false): CommandPattern | undefined {
   const words: string[] =
     command.split(/ \| | [12]?> /)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
+  // How much a tool prints is no part of the rule.
+  while (words.length > 1 && /^(?:-[qvs]{1,3}|--(?:quiet|verbose))$/.test(words.at(-1)!) && /test/.test(command))
+    words.pop();
   const program = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=/.test(word));
   const isOpenWord = (word: string, at: number): boolean => {
     if (PLACEHOLDER.test(word.replace(/^['"]?\.\[[\w,]+\]['"]?$/, ''))) return true;

@@ -13,14 +13,14 @@ const GENERAL = new Set(
   prior project prompting input prs public pull push pushing ready repo repository request requested requests required root run running send sending session
   should significant so source starting statement statements submission submit submitting such task tasks the them these this time to told type types
   under circumstances unless up update updated updating usage user user-facing user-visible users verify when whenever where wherever while
-  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules justification discussion good strong reason asking as much wherever alongside along accompanying`.split(
+  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules remote origin instructs instruction object shapes definitions validate immediately corresponding justification discussion good strong reason asking as much wherever alongside along accompanying`.split(
     /\s+/,
   ),
 );
 const CONDITION = /^(?:when(?:ever)?|if|while|for|in|inside|within|after|before|on|to|during|once|only)\b/i;
 const CJK_CONDITION = /場合|とき|[る際]際|際[はに]|時[はに、]|以下[にの]|配下|[时時][，,\p{L}]|如果|若|对于/u;
 const EXCEPTION =
-  /\b(?:unless|except|exceptions?|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
+  /\b(?:unless|(?<!bare )except|exceptions?|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
 
 export function isGeneral(words: string): boolean {
   return (words.toLowerCase().match(/[\p{L}\d`][\p{L}\d`'-]*/gu) ?? []).every((word) => GENERAL.has(word));

@@ -13,12 +13,14 @@ export interface NamedCommand {
 const COMMANDS = '(?<commands>`\\d+`(?:(?:,? or | ?\\(or | ?/ ?| または | 或 )`\\d+`\\)?)*)';
 const RUN = '(?:always |please |you can |just )?(?:run|use|execute|prefer)(?: the)?';
 const FORMS = [
-  `^(?:[^\`:]{1,30}: )?${RUN} ${COMMANDS}(?: command| script)?(?: \\([^()]*\\))? (?:to |for |(?=when |while ))(?<purpose>.+)`,
+  `^(?:[^\`:]{1,30}: )?${RUN} ${COMMANDS}(?: command| script)?(?: \\([^()]*\\))? (?:to |for |as |(?=when |while |after |before |if |whenever ))(?<purpose>.+)`,
+  `^${COMMANDS} is (?:the |how to |used to |used for )(?<purpose>.+)`,
   `^(?:to |for |if you (?:need|want) to |(?=when |if |after |before ))(?<purpose>[^,]+), ${RUN}:? ${COMMANDS}`,
   `^[^\\p{L}\`]*${COMMANDS}(?: ?[-–—:：|→#]+ ?| \\(|（| (?=[a-z]+s )| ?で)(?<purpose>[^|]+)`,
   `^(?<purpose>[^\`]{2,120}?)(?: ?[:：|→] ?| [-–—] )(?:${RUN} |运行 ?|执行 ?|使用 ?)?${COMMANDS}(?<more> ?[(（|-].*)?[.。]?$`,
   `^(?<purpose>[^\`]{2,120}?),? (?:with|via|using|by running|through) ${COMMANDS}`,
   `^(?:运行|执行|使用) ?${COMMANDS} ?(?<purpose>\\p{L}.+)`,
+  `^(?<purpose>[^\`]{2,60}(?:場合|とき|際|後|后|时))[はに、，]* ?(?:必ず|请|需|必须)?(?:运行|执行)? ?${COMMANDS}`,
   `^(?<purpose>[^\`]{2,40}?)(?:には|は|使用|运行) ?${COMMANDS}`,
 ].map((form) => new RegExp(form, 'iu'));
 const LEANS_ON_CONTEXT =

@@ -33,6 +33,7 @@ function forceOf(prose: string): Force {
 /** The first thing that it asks decides: "Use `a`, never `b`" is no prohibition. */
 function forbids(prose: string): boolean {
   for (const { text, leads } of clausesOf(prose)) {
+    if (/^(?:don't|do not|never) (?:forget|hesitate|be afraid)\b/i.test(text)) return false;
     if (BANNED.test(text) || /\b(?:NEVER|DO NOT|DON'T)\b/.test(text.replace(/^always\b.*/i, ''))) return true;
     if (moodOf(text, leads) === 'order' || MODAL.test(text)) return PROHIBITION.test(text);
   }

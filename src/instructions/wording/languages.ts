@@ -15,6 +15,11 @@ export function forbids(prose: string): boolean {
   return /^\W{0,3}[❌🚫⛔✗]/u.test(prose) || wordingOf(prose).forbids(prose) || english.forbids(prose);
 }
 
+/** Such a sentence keeps its own meaning under a heading like "Don't". */
+export function namesTheRightWay(prose: string): boolean {
+  return /^\W*(?:✅|(?:always|prefer|instead)\b|use \S+ (?:instead of|rather than)\b)/i.test(prose);
+}
+
 function wordingOf(prose: string): Wording {
   return LANGUAGES.find((language) => language.fits(prose))!;
 }
