@@ -7,17 +7,27 @@ export default class Verify extends BaseCommand {
   static override description =
     'Checks the seal, reconciles plan and ledger, checks the conditions of each trial, and rebuilds the tallies and ' +
     'CSV rows to compare them with the stored ones. Exits 1 and names what differs.';
-  static override examples = ['<%= config.bin %> verify', '<%= config.bin %> verify path/to/run --seal 110102dc...'];
+  static override examples = [
+    '<%= config.bin %> verify',
+    '<%= config.bin %> verify path/to/run --seal 110102dc...',
+    '<%= config.bin %> verify --self-test',
+  ];
   static override args = {
     run: Args.string({ description: "A run's name, its path, or latest", default: 'latest', ignoreStdin: true }),
   };
   static override flags = {
     seal: Flags.string({ description: 'The hash that was printed when the run ended', helpValue: 'SHA256' }),
+    'self-test': Flags.boolean({
+      description: 'Instead of a run, test on this machine that answers stay hidden and forgeries are caught',
+      exclusive: ['seal'],
+    }),
+    'no-sandbox': Flags.boolean({ description: 'Run the self-test without an OS sandbox', dependsOn: ['self-test'] }),
     json: jsonFlag,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Verify);
+    if (flags['self-test']) return this.selfTest(!flags['no-sandbox'], flags.json);
     const [{ locateRun }, { verifyRun }, { verificationBlocks }, { print }] = await Promise.all([
       import('../ledger/locate.js'),
       import('../report/verify.js'),
@@ -29,5 +39,20 @@ export default class Verify extends BaseCommand {
     if (flags.json) this.printJson(verification);
     else print(verificationBlocks(verification));
     process.exitCode = verification.ok ? 0 : 1;
+  }
+
+  private async selfTest(sandbox: boolean, json: boolean): Promise<void> {
+    const [{ untilInterrupted }, { runSelfTest }, { selfTestBlocks }, { print }] = await Promise.all([
+      import('../modes/interrupt.js'),
+      import('../modes/self-test.js'),
+      import('../ui/task-checks.js'),
+      import('../ui/print.js'),
+    ]);
+    process.exitCode = await untilInterrupted(async (signal) => {
+      const checks = await runSelfTest({ sandbox, signal }, (check) => json || print(selfTestBlocks(check)));
+      const ok = checks.every((check) => check.ok);
+      if (json) this.printJson({ ok, checks });
+      return ok ? 0 : 1;
+    });
   }
 }

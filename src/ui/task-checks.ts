@@ -1,3 +1,4 @@
+import type { SelfCheck } from '../modes/self-test.js';
 import type { MadeTask } from '../tasks/history/make.js';
 import type { Verification } from '../tasks/verify.js';
 import { type Block, faint, type Row, sections, strong, table, text, toned, verbatim } from './layout/blocks.js';
@@ -31,6 +32,11 @@ export function madeTaskBlocks(made: MadeTask[], wanted: number): Block[] {
       text('Have your own test runner ignore .agents-bench, or it may pick up the hidden tests.'),
     ],
   );
+}
+
+export function selfTestBlocks({ claim, ok, problems }: SelfCheck): Block[] {
+  const head = ok ? text(claim, toned('good', '✓ ')) : text(`Not so: ${claim.toLowerCase()}`, toned('bad', '✗ '));
+  return [head, ...problems.map((problem) => text(problem, '    '))];
 }
 
 function rowsOf({

@@ -1,0 +1,46 @@
+import { summarize } from '../../report/summary.js';
+import type { Mode } from '../mode.js';
+import { agentWriting, FIXED, type Lab, withSampleRun } from './sample.js';
+
+const HALF_FIXED = 'exports.add = (a, b) => a + Math.abs(b);\n';
+const TRIALS = [{ 'add.js': FIXED }, null, { 'add.js': HALF_FIXED }, { 'add.js': FIXED }];
+const STATES = 'success/graded failed/skipped partial/graded outage/outage';
+const HANGS_FOR_MS = 500;
+
+export function checkDenominators(lab: Lab): Promise<string[]> {
+  const scenario = {
+    agent: agentWriting(TRIALS),
+    runs: TRIALS.length,
+    options: { concurrency: 1 },
+    adapt: withMishaps,
+  };
+  return withSampleRun(lab, scenario, (run, trials) => {
+    const states = trials.map(({ task }) => `${task?.status}/${task?.gradeState}`).join(' ');
+    if (states !== STATES) return [`The trials were ${states} instead of ${STATES}.`];
+    const summary = summarize(run);
+    const tally = summary.mode === 'tasks' ? summary.results[0]?.tally : undefined;
+    if (tally?.rate === 1 / 3 && tally.operationalRate === 1 / 4) return [];
+    return [`One success gave a rate of ${tally?.rate} and an operational rate of ${tally?.operationalRate}.`];
+  });
+}
+
+/** Gives the agent that hangs little time, and takes the grader's workspaces away before the last trial is graded. */
+function withMishaps(mode: Mode): Mode {
+  return {
+    ...mode,
+    async trials(stage) {
+      const source = await mode.trials(stage);
+      return {
+        ...source,
+        jobFor: async (request) => ({
+          ...(await source.jobFor(request)),
+          ...(!TRIALS[request.number] && { timeoutMs: HANGS_FOR_MS }),
+        }),
+        async grade(request, result, signal) {
+          if (request.number === TRIALS.length - 1) await (await stage.site.workspaces(request.subject)).close();
+          return source.grade!(request, result, signal);
+        },
+      };
+    },
+  };
+}
