@@ -1,4 +1,4 @@
-import { Args } from '@oclif/core';
+import { Args, Flags } from '@oclif/core';
 import { runFlags, runOptionsOf, shareFlag } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
@@ -10,32 +10,36 @@ export default class Check extends RunCommand {
   static override examples = [
     '<%= config.bin %> check --min-compliance 0.8 --budget 10',
     '<%= config.bin %> check latest --min-compliance 90%',
+    '<%= config.bin %> check --baseline latest --runs 100',
   ];
   static override args = {
     run: Args.string({ description: "A stored run's name or path, or latest", ignoreStdin: true }),
   };
   static override flags = {
     'min-compliance': shareFlag({ description: 'The threshold of checks that set no min_compliance', default: 0.8 }),
+    baseline: Flags.string({ description: 'Also fail on a real drop from this stored run', helpValue: 'RUN' }),
     ...runFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Check);
     const options = runOptionsOf(flags);
+    const baseline =
+      flags.baseline === undefined
+        ? undefined
+        : await (await import('../report/trend/baseline.js')).loadBaseline(process.cwd(), flags.baseline);
     if (args.run === undefined) {
       const { checkMode } = await import('../modes/compliance.js');
-      return this.runMode(checkMode(flags['min-compliance']), options);
+      return this.runMode(checkMode(flags['min-compliance'], baseline), options);
     }
     const [{ judgeStoredRun }, { printResult }] = await Promise.all([
       import('../modes/stored-gate.js'),
       import('../ui/display.js'),
     ]);
-    const { summary, footer, exitCode } = await judgeStoredRun(
-      process.cwd(),
-      args.run,
-      flags['min-compliance'],
-      options,
-    );
+    const { summary, footer, exitCode } = await judgeStoredRun(process.cwd(), args.run, flags['min-compliance'], {
+      ...options,
+      baseline,
+    });
     printResult(summary, { json: options.json, footer });
     process.exitCode = exitCode;
   }

@@ -36,8 +36,8 @@ export class Results {
     }
   }
 
-  historyOf({ agent, subject }: { agent: string; subject: string }): History {
-    return (series): Trials => {
+  historyOf({ agent, subject: own }: { agent: string; subject: string }): History {
+    return (series, subject = own): Trials => {
       const { ordered, ahead, retried } = this.of({ ...series, agent, subject });
       return { ordered, unordered: [...retried, ...ahead.values()] };
     };

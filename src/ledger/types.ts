@@ -4,6 +4,7 @@ import type { Design } from '../experiments/design.js';
 import type { Series } from '../experiments/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Rubric } from '../scoring/types.js';
+import type { Baseline } from '../report/trend/types.js';
 import type { Case } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';
 import type { SandboxKind } from '../workspace/types.js';
@@ -48,6 +49,8 @@ export interface Plan {
   drafted: boolean;
   /** Set where this run judges the trials of another again. */
   derivedFrom?: string;
+  /** What `check --baseline` compares with. */
+  baseline?: Baseline;
   warnings: string[];
 }
 

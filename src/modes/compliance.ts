@@ -1,4 +1,7 @@
 import { DEFAULT_MAX_RUNS } from '../experiments/design.js';
+import { refuseIdleGate, refuseUnrelated } from '../report/trend/baseline.js';
+import type { Baseline } from '../report/trend/types.js';
+import type { Case } from '../suite/types.js';
 import { caseTrials } from './case-trials.js';
 import type { Mode } from './mode.js';
 import { outlineSuite } from './suite.js';
@@ -17,14 +20,18 @@ export function complianceMode(minCompliance?: number): Mode {
   };
 }
 
-export function checkMode(minCompliance: number): Mode {
+export function checkMode(minCompliance: number, baseline?: Baseline): Mode {
+  if (baseline) refuseIdleGate(minCompliance);
+  let cases: Case[] = [];
   return {
     kind: 'check',
     async outline(project, options) {
       const { runs, maxRuns = DEFAULT_MAX_RUNS.gate } = options;
       const suite = await outlineSuite(project, options, { mayDraft: false });
-      return { ...suite, design: { kind: 'check', minCompliance, runs, maxRuns } };
+      cases = suite.cases ?? [];
+      return { ...suite, baseline, design: { kind: 'check', minCompliance, runs, maxRuns } };
     },
+    admit: (agents) => baseline && refuseUnrelated(baseline, { agents: agents.map(({ identity }) => identity), cases }),
     trials: ({ plan }) => caseTrials(plan),
   };
 }

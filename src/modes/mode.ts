@@ -65,7 +65,10 @@ export type SnapshotSource = Omit<Parameters<typeof takeSnapshot>[0], 'into'>;
 /** The part of a plan that a mode decides. */
 export type Outline = Pick<Plan, 'design'> &
   Partial<
-    Pick<Plan, 'cases' | 'tasks' | 'instructions' | 'arms' | 'rules' | 'drafted' | 'warnings' | 'preparation'>
+    Pick<
+      Plan,
+      'cases' | 'tasks' | 'instructions' | 'arms' | 'rules' | 'drafted' | 'warnings' | 'preparation' | 'baseline'
+    >
   > & {
     /** By task id, or under `repo`. */
     sources: Record<string, SnapshotSource>;

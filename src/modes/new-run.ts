@@ -77,6 +77,7 @@ function planOf(outline: Outline, agents: Agent[], sandbox: SandboxKind, { proje
     timeoutSeconds: options.timeoutSeconds,
     flags: { budget: options.budget, maxCalls: options.maxCalls, model: options.model },
     preparation: outline.preparation,
+    baseline: outline.baseline,
     drafted: outline.drafted ?? false,
     warnings: outline.warnings ?? [],
   };

@@ -6,6 +6,8 @@ import { readRun, trialsOf } from '../ledger/read.js';
 import type { Plan } from '../ledger/types.js';
 import { exitCodeOf } from '../report/exit-code.js';
 import { summarize } from '../report/summary.js';
+import { refuseUnrelated } from '../report/trend/baseline.js';
+import type { Baseline } from '../report/trend/types.js';
 import type { Summary } from '../report/types.js';
 import { loadCases } from '../suite/cases.js';
 import type { Case } from '../suite/types.js';
@@ -17,7 +19,7 @@ export async function judgeStoredRun(
   cwd: string,
   wanted: string,
   minCompliance: number,
-  options: Pick<RunOptions, 'agents' | 'cases' | 'checks'>,
+  options: Pick<RunOptions, 'agents' | 'cases' | 'checks'> & { baseline?: Baseline },
 ): Promise<{ summary: Summary; footer: string[]; exitCode: number }> {
   const run = readRun(await locateRun(cwd, wanted));
   refuseDamaged(run);
@@ -35,7 +37,9 @@ export async function judgeStoredRun(
     cases: withThresholdsOf(await loadCases(await projectRoot(cwd)), select(run.plan.cases, options)),
     derivedFrom: run.name,
     preparation: undefined,
+    baseline: options.baseline,
   };
+  if (plan.baseline) refuseUnrelated(plan.baseline, plan);
   const records = trialsOf(run).map((record) => ({ ...record, calls: 0, cost: null }));
   const summary = summarize({ ...run, plan, records });
   return { summary, footer: [], exitCode: exitCodeOf(summary) };

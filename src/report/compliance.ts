@@ -2,7 +2,8 @@ import type { ComplianceVerdict } from '../experiments/types.js';
 import type { Run } from '../ledger/types.js';
 import { complianceAdvice } from './advice/compliance.js';
 import { explain, own } from './explain.js';
-import { groupBy, indexTrials, tallyTrials } from './trials.js';
+import { groupBy } from '../text/group-by.js';
+import { indexTrials, tallyTrials } from './trials.js';
 import type { SummaryOf } from './types.js';
 
 export function complianceResults(run: Run, verdicts: ComplianceVerdict[]): SummaryOf<'compliance'>['results'] {

@@ -1,4 +1,5 @@
-import { groupBy, knownMean } from './trials.js';
+import { groupBy } from '../text/group-by.js';
+import { knownMean } from './trials.js';
 import type { SummaryOf, TypeDecay } from './types.js';
 
 /** The steepest first. */

@@ -1,12 +1,11 @@
+import { RACE } from '../experiments/race.js';
 import type { CheckVerdict } from '../experiments/types.js';
 import type { Plan, Run, TrialRecord } from '../ledger/types.js';
 import { withDenials, type AdviceContext } from './advice/context.js';
-import { groupBy, indexTrials } from './trials.js';
+import { groupBy } from '../text/group-by.js';
+import { indexTrials } from './trials.js';
 import type { Advice, Explained } from './types.js';
 import { clip } from './view/clip.js';
-
-/** The arms whose failures say nothing about the instructions as they are now. */
-const controlArms = new Set(['hidden', 'before']);
 
 /** Adds to each verdict its rule, a failing excerpt and advice. */
 export function explain<Verdict extends CheckVerdict>(
@@ -20,7 +19,7 @@ export function explain<Verdict extends CheckVerdict>(
   return verdicts.map((verdict) => {
     const { agent } = verdict;
     const check = checks.get(verdict.check)!;
-    const trials = trialsFor(agent, verdict.case).filter(({ arm }) => !controlArms.has(arm));
+    const trials = trialsFor(agent, verdict.case).filter(isInQuestion(plan, check.id));
     const undelivered = whyUndelivered(plan, agent, check.id);
     const facts = {
       rule: own(plan.rules, check.id),
@@ -31,6 +30,13 @@ export function explain<Verdict extends CheckVerdict>(
     const context = { ...facts, agent, check, trials, undelivered, drafted: plan.drafted };
     return { ...verdict, ...facts, advice: withDenials(advise(verdict, context), context) };
   });
+}
+
+/** Picks the trials that a verdict is about, and not those that it is compared with. */
+export function isInQuestion({ design }: Plan, check: string): (trial: TrialRecord) => boolean {
+  if (design.kind === 'improve' && design.check !== check)
+    return ({ arm, stage }) => arm !== 'present' && stage !== RACE;
+  return ({ arm }) => arm === (design.kind === 'compare' ? 'after' : 'present');
 }
 
 export function whyUndelivered(plan: Plan, agent: string, check: string): string | undefined {
@@ -50,10 +56,8 @@ export function failingExcerpts(
   most: number,
 ): NonNullable<Explained['excerpt']>[] {
   const failed = trials
-    .filter(
-      ({ arm, results }) => !controlArms.has(arm) && results[check]?.outcome === 'failed' && results[check].excerpt,
-    )
-    .sort((a, b) => b.depth - a.depth || Number(b.arm === 'present') - Number(a.arm === 'present') || a.slot - b.slot);
+    .filter(({ results }) => results[check]?.outcome === 'failed' && results[check].excerpt)
+    .sort((a, b) => b.depth - a.depth || a.slot - b.slot);
   return [...groupBy(failed, ({ results }) => results[check]!.excerpt!.text).values()].slice(0, most).map(([trial]) => {
     const excerpt = trial!.results[check]!.excerpt!;
     return { ...excerpt, text: clip(excerpt.text, 600), trial: trial!.id };

@@ -1,3 +1,4 @@
+import { describeGate } from '../experiments/gate-power.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Plan, Run, StopRecord, TrialRecord } from '../ledger/types.js';
 import { sentence } from './advice/context.js';
@@ -27,6 +28,8 @@ export function notesOf(run: Run, stop: Stop | null): string[] {
     costNote(plan, trials),
     judgeNote(trials),
     denialNote(trials),
+    describeGate(plan.design),
+    plan.baseline && `A check also fails on a drop from run ${plan.baseline.run} that is too large to be noise.`,
     ...plan.warnings,
   ].filter((note) => typeof note === 'string' && note !== '') as string[];
 }

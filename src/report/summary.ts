@@ -4,18 +4,21 @@ import type {
   ComplianceVerdict,
   DecayVerdict,
   GateVerdict,
+  ImproveVerdict,
   TaskVerdict,
 } from '../experiments/types.js';
 import { studiesOfRun } from '../ledger/history.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Run } from '../ledger/types.js';
-import { ablateAdvice, compareAdvice } from './advice/change.js';
+import { ablateAdvice, compareAdvice, improveAdvice } from './advice/change.js';
 import { decayAdvice } from './advice/decay.js';
 import { gateAdvice } from './advice/gate.js';
+import { againstBaseline } from './trend/baseline.js';
 import { complianceResults } from './compliance.js';
 import { decayByType } from './decay-by-type.js';
 import { explain } from './explain.js';
 import { notesOf, type Stop } from './notes.js';
+import { rewritesOf } from './rewrites.js';
 import { taskResults } from './tasks/results.js';
 import { knownSum } from './trials.js';
 import type { Summary, SummaryHead } from './types.js';
@@ -33,7 +36,12 @@ export function summarize(run: Run): Summary {
     case 'compliance':
       return { format, mode: design.kind, ...head, results: complianceResults(run, verdicts<ComplianceVerdict>()) };
     case 'check':
-      return { format, mode: design.kind, ...head, results: explain(run, verdicts<GateVerdict>(), gateAdvice) };
+      return {
+        format,
+        mode: design.kind,
+        ...head,
+        results: explain(run, againstBaseline(run, verdicts<GateVerdict>()), gateAdvice),
+      };
     case 'decay': {
       const results = explain(run, verdicts<DecayVerdict>(), decayAdvice);
       return { format, mode: design.kind, ...head, results, byType: decayByType(results) };
@@ -42,7 +50,10 @@ export function summarize(run: Run): Summary {
       return { format, mode: design.kind, ...head, ...taskResults(run, verdicts<TaskVerdict>(), stop !== null) };
     case 'ablate':
       return { format, mode: design.kind, ...head, results: explain(run, verdicts<AblateVerdict>(), ablateAdvice) };
-    case 'improve':
+    case 'improve': {
+      const results = explain(run, verdicts<CompareVerdict | ImproveVerdict>(), improveAdvice);
+      return { format, mode: design.kind, ...head, results, rewrites: rewritesOf(run.plan, design.candidates ?? []) };
+    }
     case 'compare':
       return { format, mode: design.kind, ...head, results: explain(run, verdicts<CompareVerdict>(), compareAdvice) };
   }
@@ -52,7 +63,7 @@ export function summarize(run: Run): Summary {
 function stopOf({ plan, records }: Run, studies: ReturnType<typeof studiesOfRun>): Stop | null {
   const last = records.at(-1);
   if (last?.type === 'stop') return last;
-  // Trials that are judged again are all that there will be.
+  // It judges the trials that there are. Wanting more leaves verdicts open, but nobody interrupted it.
   if (plan.derivedFrom) return null;
   const unfinished = studies.some(({ study, history }) =>
     study.next(history).some((demand) => history(demand).ordered.length < demand.upTo),
@@ -63,17 +74,15 @@ function stopOf({ plan, records }: Run, studies: ReturnType<typeof studiesOfRun>
 function headOf(run: Run, stop: Stop | null): Omit<SummaryHead, 'format'> {
   const { plan, records } = run;
   const trials = trialsOf(run);
+  const calls = records.map((record) => (record.type === 'stop' ? record.abandonedCalls : record.calls));
   return {
     run: run.name,
-    calls: records.reduce(
-      (sum, record) => sum + (record.type === 'stop' ? record.abandonedCalls : record.calls),
-      plan.preparation?.calls ?? 0,
-    ),
+    calls: knownSum([plan.preparation?.calls, ...calls]) ?? 0,
     stopped: stop?.reason ?? null,
     createdAt: plan.createdAt,
     agents: plan.agents,
     simulated: plan.agents.some(({ simulated }) => simulated),
-    cost: knownSum([plan.preparation?.cost ?? null, ...trials.map(({ cost }) => cost)]),
+    cost: knownSum([plan.preparation?.cost, ...trials.map(({ cost }) => cost)]),
     reused: trials.filter(({ reusedFrom }) => reusedFrom).length,
     notes: notesOf(run, stop),
   };

@@ -2,23 +2,12 @@ import { tallyOf } from '../experiments/tally.js';
 import type { Tally } from '../experiments/types.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
+import { groupBy } from '../text/group-by.js';
 
 /** Finds an agent's trials of one case or task, in ledger order. */
 export function indexTrials(run: Run): (agent: string, subject: string) => TrialRecord[] {
   const groups = groupBy(trialsOf(run), ({ agent, subject }) => `${agent}\0${subject}`);
   return (agent, subject) => groups.get(`${agent}\0${subject}`) ?? [];
-}
-
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Each distinct value and how often it occurs, the commonest first. */

@@ -6,20 +6,24 @@ import type {
   ComplianceVerdict,
   DecayVerdict,
   GateVerdict,
+  ImproveVerdict,
   Tally,
 } from '../experiments/types.js';
 import type { Plan } from '../ledger/types.js';
 import type { Level, TaskTrial } from '../tasks/types.js';
+import type { AgainstBaseline } from './trend/types.js';
 
 /** The document in `summary.json`. */
 export type Summary = SummaryHead &
   (
     | { mode: 'compliance'; results: (ComplianceVerdict & Explained & { wordings: Tally[] })[] }
-    | { mode: 'check'; results: (GateVerdict & Explained)[] }
+    | { mode: 'check'; results: (GateVerdict & AgainstBaseline & Explained)[] }
     | { mode: 'decay'; results: (DecayVerdict & Explained)[]; byType: TypeDecay[] }
     | { mode: 'tasks'; results: TaskResult[]; leaderboard: Leaderboard }
     | { mode: 'ablate'; results: (AblateVerdict & Explained)[] }
-    | { mode: 'compare' | 'improve'; results: (CompareVerdict & Explained)[] }
+    | { mode: 'compare'; results: (CompareVerdict & Explained)[] }
+    /** `rewrites` gives each candidate's wording, by its arm. */
+    | { mode: 'improve'; results: ((CompareVerdict | ImproveVerdict) & Explained)[]; rewrites: Record<string, string> }
   );
 
 export type SummaryOf<Mode extends Summary['mode']> = Extract<Summary, { mode: Mode }>;

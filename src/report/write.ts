@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Run } from '../ledger/types.js';
+import { damageIn } from './damage.js';
 import { summaryCsv, trialsCsv } from './formats/csv.js';
 import { junitOf } from './formats/junit.js';
 import { markdownOf } from './formats/markdown.js';
@@ -22,6 +23,8 @@ export const formats: Record<string, Format> = {
 /** Call it after the run is sealed: tasks are ranked only under a seal that holds. */
 export async function writeReports(run: Run): Promise<Summary> {
   const summary = summarize(run);
+  const damage = damageIn(run.folder);
+  if (damage) summary.notes.unshift(`This run is damaged, so do not trust its figures: ${damage}`);
   for (const [name, format] of Object.entries(formats)) replaceFile(join(run.folder, name), await format(summary, run));
   return summary;
 }

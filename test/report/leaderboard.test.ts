@@ -102,7 +102,7 @@ test.each([
   ['binary', 1, 30],
   ['continuous', 9, 3],
   ['continuous', 1, 4],
-])('equal sides are told apart at most 5%% of the time: %s, %i tasks of %i runs', (scale, tasks, runs) => {
+])('equal sides are told apart at most one time in twenty: %s, %i tasks of %i runs', (scale, tasks, runs) => {
   const trials = 4000;
   const noise = fc.sample(fc.noBias(fc.nat({ max: 999_999 })), { seed: 1, numRuns: trials * tasks * runs * 2 });
   const draw = (task) => (scale === 'binary' ? Number(noise.pop() / 1e6 < (task + 1) / (tasks + 1)) : noise.pop());

@@ -1,3 +1,4 @@
+import { ALONE } from '../../src/experiments/ablate-arms.js';
 import { agentNamed } from './runs.js';
 
 const text = `# Orders service
@@ -83,6 +84,7 @@ const skill =
   ({ agent, arm }) =>
     (agent === 'gamma' ? weak : able) * (arm === 'hidden' ? 0.6 : 1);
 const edited = [{ path: 'AGENTS.md', text: text.replace('Never use `any`.', 'Never use `any` or `unknown`.') }];
+const rewritten = (rule) => [{ path: 'AGENTS.md', text: text.replace(checks[4].rule, rule) }];
 
 /** Scripts for `storeRun`, one or more for each mode. */
 export const samples = {
@@ -95,6 +97,25 @@ export const samples = {
   check: { ...base, design: { kind: 'check', minCompliance: 0.8, maxRuns: 60 } },
   decay: { ...base, design: { kind: 'decay', depths: [0, 5000, 10_000, 20_000, 50_000] } },
   compare: { ...base, design: { kind: 'compare', maxRuns: 60 }, arms: { before: edited, after: base.instructions } },
+  ablate: {
+    ...base,
+    checks: [{ ...checks[4], present: ({ arm }) => (arm === ALONE ? 1 : 0.2) }],
+    design: {
+      kind: 'ablate',
+      check: 'service-layer',
+      maxRuns: 60,
+      sections: [[{ file: 'AGENTS.md', line: 17, endLine: 17, text: 'Prefer named exports.' }]],
+    },
+  },
+  improve: {
+    ...base,
+    checks: checks.map((check) => (check.id === 'service-layer' ? { ...check, 'rewrite-2': 0.95 } : check)),
+    design: { kind: 'improve', check: 'service-layer', maxRuns: 60, candidates: ['rewrite-1', 'rewrite-2'] },
+    arms: {
+      'rewrite-1': rewritten('Handlers stay thin.'),
+      'rewrite-2': rewritten('In `src/routes`, never import `prisma`: call a function of `src/services`.'),
+    },
+  },
   tasks: {
     agents: ['alpha', 'beta', 'gamma'].map(simulated),
     design: { arms: ['present', 'hidden'], runs: 6 },

@@ -11,7 +11,7 @@ import { count, judgedOf } from '../view/numbers.js';
 export interface AdviceContext extends Omit<Explained, 'advice'> {
   agent: string;
   check: Check;
-  /** Those with the instructions in place. */
+  /** Those that the verdict is about: with the instructions in place, or after the edit. */
   trials: TrialRecord[];
   /** Why the rule never reached the model. */
   undelivered: string | undefined;

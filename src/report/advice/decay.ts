@@ -5,7 +5,7 @@ import { compact, percent } from '../view/numbers.js';
 import { advice, doubtingCheck, isProhibition, whyUnmeasured, type AdviceContext } from './context.js';
 
 export function decayAdvice(verdict: DecayVerdict, context: AdviceContext): Advice {
-  const { depths, decays, holdsTo, check } = verdict;
+  const { depths, decays, holdsTo, check, gate } = verdict;
   const shallow = depths[0]!;
   const unpadded = { ...context, trials: context.trials.filter(({ depth }) => depth === 0) };
   const unmeasured = whyUnmeasured(shallow, unpadded);
@@ -18,12 +18,11 @@ export function decayAdvice(verdict: DecayVerdict, context: AdviceContext): Advi
 
   const deepest = depths.findLast(isMeasured) ?? shallow;
   const reach = `${compact(deepest.tokens)} tokens`;
-  if (decays === false) return advice('holds', `No large drop found up to ${reach}. Leave it alone.`);
-  if (decays === null) {
-    return advice(
-      'too-little-evidence',
-      overflow(context) ?? 'Too few trials to show a drop or to rule out a large one.',
-    );
+  if (!decays && gate !== 'fail') {
+    const holds = decays === false && `No large drop found up to ${reach}.`;
+    const open = overflow(context) ?? (gate === 'unmeasured' && 'Too few trials for the gate.');
+    if (holds) return advice('holds', holds, open || 'Leave it alone.');
+    return advice('too-little-evidence', open || 'Too few trials to show a drop or to rule out a large one.');
   }
   const fall = `It falls from ${percent(shallow.rate)} to ${percent(deepest.rate)} by ${reach}.`;
   if (isProhibition(context)) {
@@ -33,7 +32,10 @@ export function decayAdvice(verdict: DecayVerdict, context: AdviceContext): Advi
       'Do not leave a prohibition to memory: enforce it with a hook, a linter or a CI check.',
     );
   }
-  const shorter = holdsTo ? `start a new conversation by ${compact(holdsTo)} tokens` : 'keep conversations short';
+  const shorter =
+    holdsTo && holdsTo < deepest.tokens
+      ? `start a new conversation by ${compact(holdsTo)} tokens`
+      : 'keep conversations short';
   return advice('decays', fall, `Enforce it with a hook, a linter or a CI check, or ${shorter}.`);
 }
 

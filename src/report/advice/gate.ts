@@ -1,11 +1,18 @@
 import type { GateVerdict } from '../../experiments/types.js';
 import { bucketOf } from '../../stats/bucket.js';
+import { changesText } from '../trend/changes.js';
+import type { AgainstBaseline } from '../trend/types.js';
 import type { Advice } from '../types.js';
-import { count, judgedOf, percent } from '../view/numbers.js';
+import { count, judgedOf, percent, rateText } from '../view/numbers.js';
 import { remedyFor } from './compliance.js';
 import { advice, doubtingCheck, whyUnmeasured, type AdviceContext } from './context.js';
 
-export function gateAdvice({ gate, threshold, present, check }: GateVerdict, context: AdviceContext): Advice {
+export function gateAdvice(verdict: GateVerdict & AgainstBaseline, context: AdviceContext): Advice {
+  const { gate, threshold, present, check, baseline } = verdict;
+  if (baseline?.dropped) {
+    const fall = `It dropped from ${rateText(baseline.tally)} in run ${baseline.run} to ${rateText(present)}.`;
+    return advice('dropped', fall, changesText(baseline.changes));
+  }
   if (threshold === 0) return advice('exempt', 'Exempt from the gate by `min_compliance: 0`.');
   if (gate === 'pass') return advice('gate-passed', `Meets the gate at ${percent(threshold)}.`);
   const tooLittle = advice(

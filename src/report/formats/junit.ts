@@ -1,7 +1,7 @@
 import XmlBuilder from 'fast-xml-builder';
 import { inertLine } from '../../text/terminal.js';
 import { gateOf } from '../exit-code.js';
-import { groupBy } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
 import type { ExplainedResult, Summary, TaskResult } from '../types.js';
 import { judgedOf, rateText, unjudgedText } from '../view/numbers.js';
 import { standingOf } from '../view/standings.js';

@@ -46,11 +46,13 @@ function blocksOf(summary: Summary, most: number): string[] {
 }
 
 function adviceBlocks(finding: Finding): string[] {
-  const { standing, name, place, rule, advice, excerpt } = finding;
+  const { standing, name, place, rule, advice, excerpt, result } = finding;
   const quote = rule ? ` at ${plain(place!)}: “${plain(clipLine(rule.text, 120))}”` : '';
+  const conflicts =
+    'conflicts' in result ? result.conflicts.map(({ text }) => ` against “${plain(clipLine(text, 120))}”`) : [];
   const wordings = wordingsText(finding);
   const blocks = [
-    `**${standing.symbol} ${plain(name)}**${quote}\\\n${prose(advice.text)}${wordings && ` By wording: ${plain(wordings)}.`}`,
+    `**${standing.symbol} ${plain(name)}**${quote}${conflicts.join(' and')}\\\n${prose(advice.text)}${wordings && ` By wording: ${plain(wordings)}.`}`,
   ];
   if (!excerpt || standing.tone === 'good') return blocks;
   const source = `${formatPlace({ file: excerpt.place, line: excerpt.line })}, trial ${excerpt.trial}`;

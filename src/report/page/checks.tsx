@@ -1,8 +1,9 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
 import type { Run } from '../../ledger/types.js';
-import { failingExcerpts } from '../explain.js';
-import { groupBy, indexTrials } from '../trials.js';
+import { failingExcerpts, isInQuestion } from '../explain.js';
+import { groupBy } from '../../text/group-by.js';
+import { indexTrials } from '../trials.js';
 import { clipLine } from '../view/clip.js';
 import type { Finding } from '../view/findings.js';
 import { intervalText, rateText, unjudgedText } from '../view/numbers.js';
@@ -136,7 +137,7 @@ function evidenceIn(run: Run): (finding: Finding) => JSX.Element {
             </p>
           ))}
       </div>
-      {failingExcerpts(trialsFor(agent, subject), check, 3).map((excerpt) => (
+      {failingExcerpts(trialsFor(agent, subject).filter(isInQuestion(run.plan, check)), check, 3).map((excerpt) => (
         <Excerpt excerpt={excerpt} />
       ))}
     </>

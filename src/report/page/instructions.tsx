@@ -1,14 +1,13 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
-import { patchBetween } from '../../instructions/edit.js';
 import { splitRules } from '../../instructions/rules.js';
 import type { InstructionFile } from '../../instructions/types.js';
-import { groupBy } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
 import { clip } from '../view/clip.js';
 import { count, percent } from '../view/numbers.js';
 import { standings, type Tone } from '../view/standings.js';
 import { anchorOf } from './checks.js';
-import { Diff, Section, type PageProps } from './parts.js';
+import { Section, type PageProps } from './parts.js';
 
 interface Verdict {
   file: string;
@@ -28,7 +27,8 @@ export function Instructions(props: PageProps): JSX.Element | null {
   const files = props.run.plan.instructions
     .filter(({ text }) => text.trim() !== '')
     .sort((a, b) => Number(verdicts.has(b.path)) - Number(verdicts.has(a.path)));
-  if (props.findings.length === 0 || files.length === 0) return null;
+  // The verdicts of `improve` are about a wording that these files do not hold.
+  if (props.summary.mode === 'improve' || props.findings.length === 0 || files.length === 0) return null;
   let room = mostCharacters;
   const shown = files.flatMap((file) => {
     const text = file.text.slice(0, Math.max(0, room)).split('\n', mostLines).join('\n');
@@ -38,7 +38,7 @@ export function Instructions(props: PageProps): JSX.Element | null {
   return (
     <Section
       title="The instructions"
-      hint="Each rule with its verdict. A dotted edge marks a rule that no check in this run quotes."
+      hint="Each rule with its verdict. A rule is untested if no check in this run quotes it."
     >
       {shown.map((file, index) => (
         <Source file={file} verdicts={verdicts.get(file.path) ?? []} first={index === 0} />
@@ -48,16 +48,6 @@ export function Instructions(props: PageProps): JSX.Element | null {
       )}
     </Section>
   );
-}
-
-export function Edit({ run }: PageProps): JSX.Element | null {
-  const { before, after } = run.plan.arms;
-  const patch = before && patchBetween(before, after ?? run.plan.instructions);
-  return patch ? (
-    <Section title="The edit">
-      <Diff patch={patch} />
-    </Section>
-  ) : null;
 }
 
 /** Worst first, like the findings. */
@@ -89,7 +79,7 @@ function Source({
     for (let at = line; at <= endLine; at++) tones.set(at, tone);
   const rules = splitRules([file]);
   const untested = rules.filter(({ line, endLine }) => !linesOf(line, endLine).some((at) => tones.has(at)));
-  const dotted = new Set(untested.flatMap(({ line, endLine }) => linesOf(line, endLine)));
+  const bare = new Set(untested.flatMap(({ line, endLine }) => linesOf(line, endLine)));
   const untestedStarts = new Set(untested.map(({ line }) => line));
   const starting = groupBy(verdicts, ({ line }) => line);
   return (
@@ -105,7 +95,7 @@ function Source({
             const at = index + 1;
             const here = starting.get(at)?.slice(0, 8);
             return (
-              <div class={tones.has(at) ? `ruled ${tones.get(at)}` : dotted.has(at) ? 'untested' : undefined}>
+              <div class={tones.has(at) ? `ruled ${tones.get(at)}` : bare.has(at) ? 'untested' : undefined}>
                 <i>{at}</i>
                 <pre>{text}</pre>
                 {here && (

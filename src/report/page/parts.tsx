@@ -71,12 +71,17 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
   );
 }
 
-export function RuleQuote({ finding: { rule, place } }: { finding: Finding }): JSX.Element | null {
-  if (!rule) return null;
+/** The rule, and any that it conflicts with. */
+export function RuleQuote({ finding: { rule, result } }: { finding: Finding }): JSX.Element {
   return (
-    <blockquote>
-      “<Prose text={clipLine(rule.text, 300)} />” <span class="id">{place}</span>
-    </blockquote>
+    <>
+      {[...(rule ? [rule] : []), ...('conflicts' in result ? result.conflicts : [])].map((quoted) => (
+        <blockquote>
+          {quoted !== rule && 'against '}“<Prose text={clipLine(quoted.text, 300)} />”{' '}
+          <span class="id">{formatPlace(quoted)}</span>
+        </blockquote>
+      ))}
+    </>
   );
 }
 

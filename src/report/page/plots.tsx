@@ -138,6 +138,10 @@ export function Curve({ points, tone, unit }: { points: CurvePoint[]; tone: Tone
           <path class="band" d={band(measured) ?? ''} />
           <path class="path" d={path(measured) ?? ''} />
         </svg>
+        {measured.length === 1 &&
+          measured.map(({ x, tally: { interval } }) => (
+            <line class="range" x1={at(x)} x2={at(x)} y1={at(1 - interval![0])} y2={at(1 - interval![1])} />
+          ))}
         {placed.map(({ x, label, tally, flagged }, index) => (
           <>
             {flagged && <line class="threshold" x1={at(x)} x2={at(x)} y2="100%" />}

@@ -1,7 +1,8 @@
 import type { FunctionComponent } from 'preact';
 import { ChangeFirst } from './change-first.js';
 import { Checks } from './checks.js';
-import { Edit, Instructions } from './instructions.js';
+import { Edits } from './edits.js';
+import { Instructions } from './instructions.js';
 import type { PageProps } from './parts.js';
 import { RubricScores } from './rubric.js';
 import { Tables, TaskFailures } from './tables.js';
@@ -10,9 +11,9 @@ import { Tables, TaskFailures } from './tables.js';
 export const sections: FunctionComponent<PageProps>[] = [
   RubricScores,
   ChangeFirst,
-  Instructions,
+  Edits,
   Tables,
   Checks,
-  Edit,
+  Instructions,
   TaskFailures,
 ];

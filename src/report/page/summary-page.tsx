@@ -1,7 +1,7 @@
 /** @jsxImportSource preact */
 import type { Run } from '../../ledger/types.js';
 import type { Scorecard } from '../../scoring/types.js';
-import { groupBy } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
 import type { Summary } from '../types.js';
 import { findingsOf } from '../view/findings.js';
 import { factsOf, headlineOf, questions } from '../view/headline.js';

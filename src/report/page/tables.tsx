@@ -1,6 +1,7 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
-import { byFrequency, groupBy } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
+import { byFrequency } from '../trials.js';
 import type { Leaderboard } from '../types.js';
 import { clipLine } from '../view/clip.js';
 import { agentLabel } from '../view/headline.js';

@@ -36,7 +36,7 @@ export function trendPage(trend: Trend): string {
               <li class="card padded bad">
                 <p class="figure">
                   <b>{percent(drop.to.tally.rate)}</b>
-                  <small>down from {percent(drop.from.tally.rate)}</small>
+                  <small>was {percent(drop.from.tally.rate)}</small>
                 </p>
                 <div class="stack">
                   <div class="row">

@@ -1,7 +1,8 @@
 import type { TaskVerdict } from '../../experiments/types.js';
 import { ledgerProblems, trialFileProblems, type IntegrityCondition } from '../../ledger/integrity.js';
 import type { Run } from '../../ledger/types.js';
-import { groupBy, indexTrials } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
+import { indexTrials } from '../trials.js';
 import type { Leaderboard, TaskResult } from '../types.js';
 import { leaderboardOf } from './leaderboard.js';
 

@@ -1,28 +1,31 @@
 import { patchBetween } from '../../instructions/patch.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { listed } from '../view/clip.js';
-import type { Conditions } from './measure.js';
-import type { Change, Subject } from './types.js';
+import type { Measurement } from './measure.js';
+import type { Change } from './types.js';
 
 /** What differs between two runs that could move a rate. */
-export function changesBetween(before: Conditions, after: Conditions, kind: Subject['kind']): Change[] {
+export function changesBetween(
+  earlier: Pick<Measurement, 'conditions' | 'instructions'>,
+  later: Measurement,
+): Change[] {
+  const [before, after] = [earlier.conditions, later.conditions];
   const changes: Change[] = [];
-  const paths = changedPaths(before.instructions, after.instructions);
+  const paths = changedPaths(earlier.instructions, later.instructions);
   if (paths.length > 0) {
     changes.push({
       what: 'instructions',
       text: listed(paths),
-      patch: patchBetween(before.instructions, after.instructions),
+      patch: patchBetween(earlier.instructions, later.instructions),
     });
   }
   const compare = (what: Change['what'], name: string, old: string | null, now: string | null): void => {
     if (old !== now) changes.push({ what, text: `${name} (${old ?? 'unknown'} to ${now ?? 'unknown'})` });
   };
   compare('model', 'the model', before.model, after.model);
-  compare('version', "the agent's version", before.agent.version, after.agent.version);
-  if (before.agent.settingsHash !== after.agent.settingsHash)
-    changes.push({ what: 'settings', text: "the agent's settings" });
-  const definition = kind === 'task' ? 'task' : 'case';
+  compare('version', "the agent's version", before.version, after.version);
+  if (before.settings !== after.settings) changes.push({ what: 'settings', text: "the agent's settings" });
+  const definition = later.subject.kind === 'task' ? 'task' : 'case';
   if (before.definition !== after.definition) changes.push({ what: definition, text: `the ${definition}` });
   if (before.code !== after.code) changes.push({ what: 'code', text: "the repo's code or history" });
   return changes;

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { messageOf, UserError } from '../../errors.js';
-import { brokenLinks, brokenSeal } from '../../ledger/integrity.js';
 import { readRun } from '../../ledger/read.js';
-import { readSealText } from '../../ledger/seal.js';
+import { damageIn } from '../damage.js';
 import { measurementsOf, type Measurement } from './measure.js';
 import type { Trend } from './types.js';
 
@@ -28,9 +27,4 @@ export function loadHistory(folders: string[]): { history: Measurement[][]; skip
   }
   const timeOf = ([first]: Measurement[]): number => Date.parse(first!.point.createdAt);
   return { history: history.sort((a, b) => timeOf(a) - timeOf(b)), skipped };
-}
-
-/** A run that was killed has no seal, but its chain still vouches for what it holds. */
-export function damageIn(folder: string): string | undefined {
-  return (readSealText(folder) === undefined ? brokenLinks(folder) : brokenSeal(folder))[0];
 }

@@ -1,32 +1,22 @@
-import type { AgentIdentity } from '../../agents/types.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import type { Run } from '../../ledger/types.js';
 import { sha256 } from '../../text/hash.js';
 import { isMeasured } from '../../experiments/tally.js';
 import { whyUndelivered } from '../explain.js';
 import { indexTrials, tallyTrials } from '../trials.js';
-import type { Subject, TrendPoint } from './types.js';
+import type { Conditions, Subject, TrendPoint } from './types.js';
 
-/** What one run measured of one check or task, and under what conditions. */
+/** What one run measured of one check or task. */
 export interface Measurement {
   subject: Subject;
   point: TrendPoint;
   conditions: Conditions;
-}
-
-export interface Conditions {
-  agent: AgentIdentity;
-  /** As the agent reported it, else as it was asked for. */
-  model: string | null;
   instructions: InstructionFile[];
-  /** A hash of the task, or of the case with this check alone. */
-  definition: string;
-  code: string | undefined;
 }
 
 /** With the instructions in place and no padding. What could have no verdict in its own run is left out. */
 export function measurementsOf(run: Run): Measurement[] {
-  const { agents, cases, tasks, instructions, snapshots, createdAt } = run.plan;
+  const { design, agents, cases, tasks, instructions, snapshots, createdAt } = run.plan;
   const trialsFor = indexTrials(run);
   const subjects = [
     ...tasks.map(({ id, hash }) => ({ kind: 'task' as const, id, owner: id, definition: hash, code: snapshots[id] })),
@@ -42,11 +32,13 @@ export function measurementsOf(run: Run): Measurement[] {
       const trials = trialsFor(agent.key, owner).filter(({ arm, depth }) => arm === 'present' && depth === 0);
       const tally = tallyTrials(trials, id);
       if (!isMeasured(tally) || whyUndelivered(run.plan, agent.key, id) !== undefined) return [];
+      const fixed = kind === 'task' || design.runs !== undefined;
       const model = [...new Set(trials.flatMap((trial) => trial.model ?? []))].sort().join(' and ') || agent.model;
       return {
         subject: { agent: agent.key, simulated: agent.simulated, kind, id },
         point: { run: run.name, createdAt, tally },
-        conditions: { agent, model, instructions, definition, code },
+        conditions: { model, version: agent.version, settings: agent.settingsHash, definition, code, fixed },
+        instructions,
       };
     }),
   );

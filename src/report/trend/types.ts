@@ -1,4 +1,5 @@
 import type { Tally } from '../../experiments/types.js';
+import type { InstructionFile } from '../../instructions/types.js';
 
 /** The document of `trend --json`. */
 export interface Trend {
@@ -26,6 +27,30 @@ export interface TrendPoint {
   run: string;
   createdAt: string;
   tally: Tally;
+}
+
+export interface Conditions {
+  /** As the agent reported it, else as it was asked for. */
+  model: string | null;
+  version: string | null;
+  settings: string;
+  /** A hash of the task, or of the case with this check alone. */
+  definition: string;
+  code?: string;
+  /** The number of trials did not depend on their results. */
+  fixed: boolean;
+}
+
+/** All that a plan needs of an earlier run, so that its reports can be rebuilt once that run is gone. */
+export interface Baseline {
+  run: string;
+  instructions: InstructionFile[];
+  checks: { subject: Subject; tally: Tally; conditions: Conditions }[];
+}
+
+export interface AgainstBaseline {
+  /** Only where both runs measured the check. */
+  baseline?: { run: string; tally: Tally; dropped: boolean; changes: Change[] };
 }
 
 export interface Drop {

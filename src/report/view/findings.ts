@@ -1,7 +1,7 @@
 import { formatPlace } from '../../errors.js';
 import { isMeasured } from '../../experiments/tally.js';
 import { gateOf } from '../exit-code.js';
-import { groupBy } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
 import type { Explained, ExplainedResult, Summary } from '../types.js';
 import { compact, percent, points, rateText } from './numbers.js';
 import { effectLabels, standingOf, type Standing } from './standings.js';
@@ -49,6 +49,7 @@ export function groupsOf(summary: Summary): FindingGroup[] {
 /** The findings that ask for a change, the most pressing first. */
 export function changeFirst(summary: Summary): Finding[] {
   const urgency = ({ advice, standing, result }: Finding): number => {
+    if ('winner' in result) return 0;
     if (gateOf(result, summary.mode) === 'fail' || advice.code === 'undelivered' || advice.code === 'harms') return 0;
     if (standing.tone !== 'good' && standing.tone !== 'none') return 1;
     return advice.code === 'redundant' ? 2 : Infinity;
@@ -94,6 +95,7 @@ function tagsOf(result: ExplainedResult): string[] {
     const gate = threshold === undefined ? 'gate' : `gate at ${percent(threshold)}`;
     tags.push('bucket' in result || 'depths' in result ? `${gate}: ${result.gate}` : gate);
   }
+  if ('baseline' in result && result.baseline) tags.push(`was ${rateText(result.baseline.tally)}`);
   if (result.modelJudged) tags.push('model-judged');
   return tags;
 }

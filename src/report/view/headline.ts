@@ -45,8 +45,15 @@ export function headlineOf(summary: Summary): string {
       return `${verb(among('decays'), 'decays', 'decay')} in a long context${end}`;
     case 'ablate':
       if (among('conflict') > 0) return 'Another rule gets in its way.';
+      if (findings.every(({ advice }) => advice.code === 'followed'))
+        return 'It is followed: there is nothing to explain.';
       return among('wording') > 0 ? 'The cause is its own wording.' : 'No cause could be confirmed.';
-    default:
+    case 'improve':
+      if (findings.some(({ advice }) => advice.code === 'trade-off'))
+        return 'A rewrite does better, at the cost of other rules.';
+      if (among('better') === 0) return 'No rewrite was shown to do better.';
+      return `A rewrite does better${open > 0 ? `; its effect on ${count(open, 'other check')} is unclear` : ''}.`;
+    case 'compare':
       return `${among('worse')} of ${all} got worse and ${among('better')} got better${end}`;
   }
 }

@@ -1,5 +1,6 @@
 import type { Calibration, Score, Scorecard, SelfKnowledge } from '../../scoring/types.js';
-import { groupBy, knownMean } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
+import { knownMean } from '../trials.js';
 import { listed } from './clip.js';
 import { count, dollars, missing } from './numbers.js';
 import type { Cell, Table } from './tables.js';

@@ -20,6 +20,7 @@ export const symbols: Record<Tone, string> = { bad: '✗', warn: '▼', fair: '�
 const table = {
   'very-low': ['bad', 'Very low', 'followed under 50% of the time'],
   fail: ['bad', 'Fails the gate', 'shown to be below its threshold'],
+  dropped: ['bad', 'Dropped', 'followed less than in the baseline run'],
   decays: ['bad', 'Decays', 'followed less in a long context'],
   worse: ['bad', 'Worse', 'followed less after the edit'],
   conflict: ['bad', 'Conflict', 'another rule gets in its way'],
@@ -60,11 +61,13 @@ export function standingOf(result: ExplainedResult): Standing {
 }
 
 function keyOf(result: ExplainedResult): StandingKey {
-  if (result.advice.code === 'undelivered') return 'undelivered';
+  const { code } = result.advice;
+  if (code === 'undelivered' || code === 'dropped') return code;
   if ('bucket' in result) return result.bucket ?? 'unmeasured';
   if ('cause' in result) return result.cause;
   if ('change' in result) return result.change;
   if (!('depths' in result)) return result.threshold === 0 ? 'exempt' : result.gate;
+  if (result.gate === 'fail' && !result.decays) return 'fail';
   if (result.failsAtDepthZero) return 'fails-unpadded';
   return result.decays === null ? 'unclear' : result.decays ? 'decays' : 'holds';
 }

@@ -1,8 +1,9 @@
-import { groupBy } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
 import type { Summary, SummaryOf } from '../types.js';
+import { clipLine } from './clip.js';
 import { findingsOf } from './findings.js';
-import { missing, percent, points } from './numbers.js';
-import type { Tone } from './standings.js';
+import { missing, percent, points, rateText } from './numbers.js';
+import { symbols, type Tone } from './standings.js';
 import { taskTables } from './task-tables.js';
 
 /** Plain text, which each view escapes and lays out in its own way. */
@@ -25,6 +26,7 @@ export function tablesOf(summary: Summary): Table[] {
   return [
     ...(summary.agents.length > 1 ? [ruleByAgent(summary)] : []),
     ...(summary.mode === 'decay' ? [decayByType(summary)] : []),
+    ...(summary.mode === 'improve' ? rewriteTables(summary) : []),
   ];
 }
 
@@ -57,4 +59,20 @@ function decayByType({ byType, agents }: SummaryOf<'decay'>): Table {
   );
   const columns = ['Type', ...(several ? ['Agent'] : []), 'Decay', 'Mean change'];
   return { title: 'By rule type', columns, rows, notes: [] };
+}
+
+function rewriteTables({ results, rewrites, agents }: SummaryOf<'improve'>): Table[] {
+  return results.flatMap((result) => {
+    if (!('candidates' in result) || result.candidates.length === 0) return [];
+    const fateOf = (arm: string): Cell => {
+      if (arm === result.winner) return { text: `${symbols.good} confirmed`, tone: 'good' };
+      return { text: arm === result.finalist ? 'not confirmed' : missing };
+    };
+    return {
+      title: `Rewrites tried${agents.length > 1 ? ` (${result.agent})` : ''}`,
+      columns: ['Rewrite', 'In the race', 'On fresh trials'],
+      rows: result.candidates.map(({ arm, tally }) => [{ text: arm }, { text: rateText(tally) }, fateOf(arm)]),
+      notes: result.candidates.map(({ arm }) => `${arm}: ${clipLine(rewrites[arm] ?? '', 400)}`),
+    };
+  });
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../trials.js';
+import { groupBy } from '../../text/group-by.js';
 import type { Difference, Leaderboard, LeaderboardEntry, SummaryOf, TaskStanding } from '../types.js';
 import {
   compact,
@@ -21,7 +21,11 @@ export function taskTables({ leaderboard, agents }: SummaryOf<'tasks'>): Table[]
   const byTask = [...groupBy(leaderboard.tasks, ({ task }) => task).values()].flat();
   const racing = agents.length > 1 && leaderboard.withheld.length === 0;
   return [
-    standings(entries, leaderboard, racing),
+    ...[...groupBy(leaderboard.entries, ({ arm }) => arm)].map(([arm, field], index) => ({
+      ...standings(field, racing, index === 0 ? leaderboard.withheld : undefined),
+      title: named(racing ? 'Leaderboard' : 'Results', arm),
+    })),
+    ...(leaderboard.arms.length > 0 ? [armTable(leaderboard)] : []),
     effort(entries),
     {
       title: 'By task',
@@ -31,24 +35,26 @@ export function taskTables({ leaderboard, agents }: SummaryOf<'tasks'>): Table[]
         ...standing.agents.map(outcomeCell),
         ...(racing ? cells(fastestText(standing)) : []),
       ]),
-      notes: [`${symbols.good} success, ${symbols.fair} partial, ${symbols.bad} failed, ${symbols.none} outage.`],
+      notes: [
+        `${symbols.good} success, ${symbols.fair} partial, ${symbols.bad} failed, ${symbols.none} outage${racing ? ', = a tie' : ''}.`,
+      ],
     },
-    ...(leaderboard.arms.length > 0 ? [armTable(leaderboard)] : []),
   ];
 }
 
 type NamedEntry = LeaderboardEntry & { name: string };
 
-function standings(entries: NamedEntry[], { withheld }: Leaderboard, racing: boolean): Table {
-  const tied = ({ arm, rank }: NamedEntry): boolean =>
-    rank !== null && entries.filter((other) => other.arm === arm && other.rank === rank).length > 1;
+/** `withheld` is given for the first table, which alone explains itself. */
+function standings(entries: LeaderboardEntry[], racing: boolean, withheld?: string[]): Omit<Table, 'title'> {
+  const tied = ({ rank }: LeaderboardEntry): boolean =>
+    rank !== null && entries.filter((other) => other.rank === rank).length > 1;
+  const legend = 'Score and tests passed are means. Stable: tasks whose repeats all ended alike.';
   return {
-    title: racing ? 'Leaderboard' : 'Results',
     columns: [...(racing ? ['Rank'] : []), 'Agent', 'Runs', 'Success', 'Interval', 'Score', 'Tests', 'Stable'],
     rows: entries.map((entry) =>
       cells(
         ...(racing ? [`${entry.rank ?? missing}${tied(entry) ? '=' : ''}`] : []),
-        entry.name,
+        entry.agent,
         String(entry.tally.assigned),
         rateText(entry.tally),
         intervalText(entry.tally.interval),
@@ -58,9 +64,9 @@ function standings(entries: NamedEntry[], { withheld }: Leaderboard, racing: boo
       ),
     ),
     notes: [
-      ...withheld.map((reason) => `No ranking. ${reason}`),
-      ...(racing && entries.some(tied) ? ['= A tie: the difference may be noise.'] : []),
-      ...entries.flatMap(({ name, tally }) => (unjudgedText(tally) ? [`${name}: ${unjudgedText(tally)}.`] : [])),
+      ...(withheld ? [...withheld.map((reason) => `No ranking. ${reason}`), legend] : []),
+      ...(racing && entries.some(tied) ? ['Ranks marked = are tied: the difference may be noise.'] : []),
+      ...entries.flatMap(({ agent, tally }) => (unjudgedText(tally) ? [`${agent}: ${unjudgedText(tally)}.`] : [])),
     ],
   };
 }
@@ -83,14 +89,13 @@ function outcomeCell({ success, partial, failed, outage }: TaskStanding['agents'
   ];
   const text = counts.flatMap(([symbol, times]) => (times ? [`${symbol}${times}`] : [])).join(' ') || missing;
   if (success + partial + failed === 0) return { text, tone: 'none' };
-  return { text, tone: partial + failed === 0 ? 'good' : success + partial === 0 ? 'bad' : 'fair' };
+  return { text, tone: partial + failed === 0 ? 'good' : success < partial + failed ? 'bad' : 'fair' };
 }
 
 function fastestText({ fastest, agents }: TaskStanding): string {
-  const times = fastest.map(
-    (key) => `${key} ${duration(agents.find(({ agent }) => agent === key)!.meanSecondsToSuccess)}`,
-  );
-  return times.length > 1 ? `tie: ${times.join(', ')}` : (times[0] ?? missing);
+  if (fastest.length === 0) return missing;
+  if (fastest.length > 1) return fastest.join(' = ');
+  return `${fastest[0]} (${duration(agents.find(({ agent }) => agent === fastest[0])!.meanSecondsToSuccess)})`;
 }
 
 function armTable({ arms }: Leaderboard): Table {

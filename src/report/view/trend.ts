@@ -19,7 +19,9 @@ export function trendNotes({ series, skipped }: Trend): string[] {
   const simulated = [...new Set(series.filter((each) => each.simulated).map(({ agent }) => agent))];
   return [
     ...(simulated.length > 0
-      ? [`Simulated: the figures of ${simulated.join(', ')} say nothing about any real agent.`]
+      ? [
+          `Simulated: no model was called for the agent ${simulated.map((key) => `"${key}"`).join(', ')}, whose figures say nothing about any real agent.`,
+        ]
       : []),
     ...skipped.map(({ run, reason }) => `Skipped damaged run ${run}: ${reason}`),
   ];

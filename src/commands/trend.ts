@@ -1,0 +1,30 @@
+import { Flags } from '@oclif/core';
+import { BaseCommand } from '../ui/base-command.js';
+
+export default class Trend extends BaseCommand {
+  static override summary = 'Follow each check and task across stored runs';
+  static override description =
+    'Marks a drop that is too large to be noise, and says what changed between the two runs. Also writes the trend as a page. Calls no agent.';
+  static override examples = ['<%= config.bin %> trend', '<%= config.bin %> trend --check no-any --agent claude'];
+  static override flags = {
+    agent: Flags.string({ summary: 'Only these agents', helpValue: 'a,b', multiple: true, delimiter: ',' }),
+    check: Flags.string({ summary: 'Only these checks or tasks', helpValue: 'ID', multiple: true, delimiter: ',' }),
+    output: Flags.string({
+      summary: 'Where to write the page (default: trend.html beside the runs)',
+      helpValue: 'FILE',
+    }),
+    json: Flags.boolean({ summary: 'Print one JSON document' }),
+  };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(Trend);
+    const { writeTrend } = await import('../report/trend/write.js');
+    const { trend, page } = await writeTrend(process.cwd(), {
+      agents: flags.agent,
+      ids: flags.check,
+      output: flags.output,
+    });
+    const { printTrend } = await import('../ui/trend.js');
+    printTrend(trend, { json: flags.json, page });
+  }
+}

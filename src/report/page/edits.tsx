@@ -1,0 +1,33 @@
+/** @jsxImportSource preact */
+import type { JSX } from 'preact';
+import { patchBetween } from '../../instructions/patch.js';
+import type { InstructionFile } from '../../instructions/types.js';
+import { Diff, Section, type PageProps } from './parts.js';
+
+type Edit = [title: string, before: InstructionFile[] | undefined, after: InstructionFile[] | undefined];
+
+/** The change to the instructions that the run is about. */
+export function Edits({ run: { plan }, findings }: PageProps): JSX.Element {
+  const winners = new Set(
+    findings.flatMap(({ result }) => ('winner' in result && result.winner ? [result.winner] : [])),
+  );
+  const edits: Edit[] = [
+    ['The edit', plan.arms.before, plan.arms.after ?? plan.instructions],
+    ['Edits since the baseline', plan.baseline?.instructions, plan.instructions],
+    ...[...winners].map((arm): Edit => [`The winner: ${arm}`, plan.instructions, plan.arms[arm]]),
+  ];
+  return (
+    <>
+      {edits.map(([title, before, after]) => {
+        const patch = before && after && patchBetween(before, after);
+        return (
+          patch && (
+            <Section title={title}>
+              <Diff patch={patch} />
+            </Section>
+          )
+        );
+      })}
+    </>
+  );
+}
