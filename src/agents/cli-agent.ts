@@ -1,16 +1,17 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { AgentConfig } from '../suite/types.js';
 import type { Mount, SandboxKind, Workspace } from '../workspace/types.js';
-import type { Adapter, Connection, StartContext } from './adapters/types.js';
+import type { Adapter, Connection, StoredConversation } from './adapters/types.js';
+import { follow } from './follow.js';
+import { Conversations } from './history.js';
 import { findHomeFiles, writeHomeFiles } from './home-files.js';
 import { mountProgram } from './install.js';
 import { parseJsonLines } from './json-lines.js';
 import { runAgentProcess } from './process.js';
-import { noProgress, transcriptOf, watch } from './progress.js';
 import { secretsIn } from './redact.js';
 import { replyOf } from './reply.js';
-import { configuredVariables, endpointsIn, redactorFor, settingsHash } from './settings.js';
+import { configuredVariables, endpointsIn, redactorFor, settingsHash, withoutProvider } from './settings.js';
 import type { Agent, AgentCall, AgentReply } from './types.js';
 
 export interface InstalledCli {
@@ -33,7 +34,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   const learnLogins = (): void => redactor.add(secretsIn(Object.values(connection.logins ?? {}).map(readLogin)));
   learnLogins();
 
-  async function run(workspace: Workspace, call: AgentCall, fork?: StartContext['fork']): Promise<AgentReply> {
+  async function run(workspace: Workspace, call: AgentCall, fork?: StoredConversation): Promise<AgentReply> {
     const { prompt, cwd, timeoutMs, signal, reach } = call;
     const home = workspace.home.inside;
     const ownSandbox = cli.sandbox === 'none';
@@ -51,8 +52,8 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     const token = await connection.borrowToken?.(cli.program);
     redactor.add(secretsIn(token?.env));
     const program = mountProgram(cli.program, root, workspace);
-    const progress = noProgress();
-    const watcher = watch(adapter, progress);
+    const began = Date.now();
+    const watcher = follow(adapter, timeoutMs);
     const finished = await runAgentProcess(
       workspace,
       {
@@ -63,21 +64,28 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
         timeoutMs,
         signal,
         network: { reach, provider: [...connection.hosts, ...endpointsIn(env)] },
-        mounts: [...program.mounts, ...loginMounts(connection, workspace)],
+        mounts: [...program.mounts, ...userMounts(connection, workspace)],
       },
       watcher,
     );
     const records = adapter.records ? await findHomeFiles(workspace.home.outside, adapter.records) : [];
-    for (const { path, text } of records) if (path !== fork?.path) watcher.stdout(text);
+    for (const { path, text } of records) watcher.stdout(path.endsWith('.json') ? text.replaceAll('\n', ' ') : text);
     learnLogins();
-    const transcript = transcriptOf(progress, finished);
+    const transcript = watcher.transcript(finished);
     transcript.model ??= connection.model;
     const { ending } = transcript;
-    // The next call borrows a new token, so this one's end is no failed login.
-    if (token && token.expiresAt < Date.now() && ending.kind === 'outage' && progress.produced)
-      ending.cause = 'provider';
+    // A token that ran out during the call is no failed login: the next call borrows a new one.
+    const ranOut = token && token.expiresAt > began && token.expiresAt < Date.now();
+    if (ranOut && ending.kind === 'outage' && ending.cause === 'auth') ending.cause = 'provider';
     return replyOf(transcript, finished, { root: workspace.root, cwd, redact: redactor.redact });
   }
+
+  const rehearsal = (url: string): Agent =>
+    cliAgent(
+      { ...cli, config: withoutProvider(config, Object.keys(connection.env)) },
+      adapter.connectToStandIn(url, connection),
+    );
+  const conversations = adapter.conversation && new Conversations(adapter.conversation, rehearsal);
 
   return {
     identity: {
@@ -90,18 +98,25 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       reportsCost: adapter.reportsCost,
       settingsHash: settingsHash([args, env, connection.settings]),
     },
-    takesHistory: false,
+    takesHistory: conversations !== undefined,
     redact: redactor.redact,
-    call: run,
+    rehearsal,
+    fixes: adapter.fixes,
+    obstacle: connection.obstacle?.message,
+    async call(workspace, call) {
+      const [first, ...rest] = call.history ?? [];
+      if (!first) return run(workspace, call);
+      if (!conversations) throw new Error(`${key} takes no history`);
+      const conversation = await conversations.make(workspace, call, [first, ...rest]);
+      return 'failed' in conversation ? conversation.failed : run(workspace, call, conversation.stored);
+    },
   };
 }
 
-function loginMounts({ logins = {}, readable = [] }: Connection, { home }: Workspace): Mount[] {
-  const shared = Object.entries(logins).map(([path, source]) => {
-    mkdirSync(dirname(join(home.outside, path)), { recursive: true });
-    return { source, target: join(home.inside, path), writable: true };
-  });
-  return [...shared, ...readable.map((source) => ({ source }))];
+function userMounts({ logins = {}, unpacked = {}, readable = [] }: Connection, { home }: Workspace): Mount[] {
+  const inHome = (sources: Record<string, string>, writable: boolean): Mount[] =>
+    Object.entries(sources).map(([path, source]) => ({ source, target: join(home.inside, path), writable }));
+  return [...inHome(logins, true), ...inHome(unpacked, false), ...readable.map((source) => ({ source }))];
 }
 
 /** Another trial may be rewriting it this instant; its secrets are then learnt when that one ends. */

@@ -8,7 +8,10 @@ const CAUSES: [OutageCause, RegExp][] = [
     /prompt is too long|ran out of room|context[ _](length|window)|ContextOverflow|input token count|exceeds the (maximum|limit)|too large|\b413\b/i,
   ],
   ['plan-limit', /usage limit|hit your (\w+ )?limit|daily quota|per ?day|premium requests|AI credits/i],
-  ['auth', /credit balance|insufficient_quota|quota exceeded\. check|exceeded your current quota|\b402\b/i],
+  [
+    'auth',
+    /credit balance|requires billing|insufficient_quota|quota exceeded\. check|exceeded your current quota|\b402\b/i,
+  ],
   ['rate-limit', /\b429\b|rate.?limit|too many requests|RESOURCE_EXHAUSTED/i],
   [
     'auth',

@@ -14,6 +14,8 @@ const ADAPTERS = new Map<string, () => Promise<Adapter>>([
   ['claude', async () => (await import('./adapters/claude.js')).claude],
   ['codex', async () => (await import('./adapters/codex.js')).codex],
   ['opencode', async () => (await import('./adapters/opencode.js')).opencode],
+  ['gemini', async () => (await import('./adapters/gemini.js')).gemini],
+  ['copilot', async () => (await import('./adapters/copilot.js')).copilot],
 ]);
 
 interface AgentRequest {
@@ -22,6 +24,8 @@ interface AgentRequest {
   config: Config;
   root: string;
   sandbox: SandboxKind;
+  /** Accepts an agent that is not set up for real calls. */
+  rehearsalOnly?: boolean;
 }
 
 /** The agents named; else the config's default; else the first one installed. */
@@ -45,7 +49,8 @@ export function availableAgents(config: Config): [string, ...string[]] {
   );
 }
 
-async function resolveAgent(key: string, { model, config: suite, root, sandbox }: AgentRequest): Promise<Agent> {
+async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> {
+  const { model, config: suite, root, sandbox } = request;
   const configured = Object.hasOwn(suite.agents, key) ? suite.agents[key] : undefined;
   const config: AgentConfig = { args: [], env: {}, passEnv: [], ...configured, model: model ?? configured?.model };
   if (config.command) return commandAgent({ key, config, root });
@@ -60,8 +65,10 @@ async function resolveAgent(key: string, { model, config: suite, root, sandbox }
   }
   const [{ cliAgent }, { versionOf }] = await Promise.all([import('./cli-agent.js'), import('./version.js')]);
   const env = { ...userVariables(), ...config.env };
-  const connection = adapter.connect({ env, home: homedir(), root, model: config.model, args: config.args });
-  return cliAgent({ key, adapter, program, version: await versionOf(program), config, root, sandbox }, connection);
+  const version = await versionOf(program);
+  const connection = adapter.connect({ env, home: homedir(), root, model: config.model, args: config.args, version });
+  if (connection.obstacle && !request.rehearsalOnly) throw connection.obstacle;
+  return cliAgent({ key, adapter, program, version, config, root, sandbox }, connection);
 }
 
 function unknownAgent(key: string, { agents }: Config): UserError {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { AgentConfig } from '../suite/types.js';
 import { sha256 } from '../text/hash.js';
 import { proxySecrets, Redactor, secretsIn } from './redact.js';
@@ -41,4 +42,18 @@ export function hostsOf(values: readonly unknown[]): string[] {
 /** Variables such as `ANTHROPIC_BASE_URL` and `OLLAMA_API_BASE`, which say where a model is served. */
 export function endpointsIn(env: Record<string, string>): string[] {
   return hostsOf(Object.values(variablesMatching(env, /(BASE_?URL|API_BASE|API_URL|ENDPOINT(_URL\w*)?)$/)));
+}
+
+export function existingFiles(paths: (string | undefined)[]): string[] {
+  return paths.filter((path): path is string => path !== undefined && existsSync(path));
+}
+
+/** The config without what could lead to the user's provider: a rehearsal must cost nothing and hold no key. */
+export function withoutProvider(config: AgentConfig, providerVariables: string[]): AgentConfig {
+  const isHarmless = ([name, value]: [string, string]): boolean =>
+    !providerVariables.includes(name) &&
+    endpointsIn({ [name]: value }).length === 0 &&
+    secretsIn({ [name]: value }, config.passEnv).length === 0;
+  const env = Object.fromEntries(Object.entries(configuredVariables(config)).filter(isHarmless));
+  return { ...config, env, passEnv: [] };
 }

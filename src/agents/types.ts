@@ -26,7 +26,13 @@ export interface Agent {
   call(workspace: Workspace, call: AgentCall): Promise<AgentReply>;
   /** The same agent with a dummy key and no login, talking to a stand-in model. A `command` agent has none. */
   rehearsal?(standInUrl: string): Agent;
+  fixes?: DeliveryFixes;
+  /** Set only for an agent resolved with `rehearsalOnly`: why it could make no real call. */
+  obstacle?: string;
 }
+
+/** What makes this agent load the rules of a file, where it has a better way than the general advice. */
+export type DeliveryFixes = Partial<Record<'cut' | 'shadowed' | 'unread', (file: string) => string>>;
 
 export interface AgentCall {
   prompt: string;

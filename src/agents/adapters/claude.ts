@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { claudeTokenLender } from '../claude-login.js';
 import { toJsonLines } from '../json-lines.js';
-import { variablesMatching } from '../settings.js';
+import { existingFiles, variablesMatching } from '../settings.js';
 import { readSettings } from '../user-settings.js';
+import { claudeConversation } from './claude-conversation.js';
 import { type ClaudeEvent, followClaude } from './claude-events.js';
 import type { Adapter } from './types.js';
 
@@ -29,6 +30,7 @@ export const claude: Adapter<ClaudeEvent> = {
   program: 'claude',
   npmPackage: '@anthropic-ai/claude-code',
   reportsCost: true,
+  fixes: { shadowed: importIt, unread: importIt },
 
   connect(user) {
     const folder = user.env.CLAUDE_CONFIG_DIR ?? join(user.home, '.claude');
@@ -41,14 +43,18 @@ export const claude: Adapter<ClaudeEvent> = {
       ...(cloud && variablesMatching(variables, cloud.variables)),
     };
     const hasKey = Boolean(cloud ?? env.ANTHROPIC_API_KEY ?? env.ANTHROPIC_AUTH_TOKEN);
+    const borrowToken = hasKey || env.CLAUDE_CODE_OAUTH_TOKEN ? undefined : claudeTokenLender(folder);
     return {
       model: user.model ?? env.ANTHROPIC_MODEL ?? project.model ?? own.model ?? null,
-      billing: hasKey ? 'api' : env.CLAUDE_CODE_OAUTH_TOKEN ? 'subscription' : 'unknown',
+      billing: hasKey ? 'api' : env.CLAUDE_CODE_OAUTH_TOKEN || borrowToken ? 'subscription' : 'unknown',
       env,
       hosts: cloud?.hosts ?? ['api.anthropic.com'],
-      readable: [env.GOOGLE_APPLICATION_CREDENTIALS, env.CLAUDE_CODE_CLIENT_CERT, env.CLAUDE_CODE_CLIENT_KEY].filter(
-        (file): file is string => !!file && existsSync(file),
-      ),
+      readable: existingFiles([
+        env.GOOGLE_APPLICATION_CREDENTIALS,
+        env.CLAUDE_CODE_CLIENT_CERT,
+        env.CLAUDE_CODE_CLIENT_KEY,
+      ]),
+      borrowToken,
     };
   },
 
@@ -83,4 +89,9 @@ export const claude: Adapter<ClaudeEvent> = {
   },
 
   follow: followClaude,
+  conversation: claudeConversation,
 };
+
+function importIt(file: string): string {
+  return `Add the line @${file} to CLAUDE.md.`;
+}

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { hostsOf, variablesMatching } from '../settings.js';
 import { readSettings } from '../user-settings.js';
+import { codexConversation } from './codex-conversation.js';
 import { type CodexEvent, followCodex } from './codex-events.js';
 import type { Adapter } from './types.js';
 
@@ -31,6 +32,9 @@ export const codex: Adapter<CodexEvent> = {
   program: 'codex',
   npmPackage: '@openai/codex',
   reportsCost: false,
+  fixes: {
+    cut: () => 'Shorten the file, or raise project_doc_max_bytes in .codex/config.toml: it is 32 KiB by default.',
+  },
 
   connect(user) {
     const folder = user.env.CODEX_HOME ?? join(user.home, '.codex');
@@ -85,13 +89,14 @@ export const codex: Adapter<CodexEvent> = {
       projects: { [root]: { trust_level: 'trusted' } },
       ...connection.settings,
     };
+    // Resuming a private copy is a fork that keeps the thread's id, which is the key of the provider's prompt cache.
     const thread = fork && /([\da-f-]{36})\.jsonl$/.exec(fork.path)?.[1];
     return {
       args: [
         ...['exec', '--json', '-s', ownSandbox ? 'workspace-write' : 'danger-full-access'],
         ...(connection.model ? ['-m', connection.model] : []),
         ...args,
-        ...(thread ? ['fork', '--json', thread] : []),
+        ...(thread ? ['resume', '--json', thread] : []),
         '-',
       ],
       stdin: prompt,
@@ -100,5 +105,6 @@ export const codex: Adapter<CodexEvent> = {
   },
 
   follow: followCodex,
-  records: { folder: '.codex/sessions', name: /^rollout-.*\.jsonl$/ },
+  records: codexConversation,
+  conversation: codexConversation,
 };

@@ -31,15 +31,17 @@ export const opencode: Adapter<OpenCodeEvent> = {
   program: 'opencode',
   npmPackage: 'opencode-ai',
   reportsCost: true,
+  fixes: { shadowed: listInConfig, unread: listInConfig },
 
   connect(user) {
     const configs = configsOf(user);
     const model = user.model ?? configs.findLast((config) => config.model)?.model ?? lastUsedModel(user);
     if (!model?.includes('/')) {
-      throw new UserError(
+      const obstacle = new UserError(
         'OpenCode needs a model, as provider/model. Without one it may send your code to a free hosted model.',
         'Pass --model, or set `agents.opencode.model` in .agents-bench/config.yaml. `opencode models` lists them.',
       );
+      return { model: null, billing: 'unknown', env: {}, hosts: [], obstacle };
     }
     const name = model.slice(0, model.indexOf('/'));
     const definitions = configs.flatMap((config) => config.provider?.[name] ?? []);
@@ -110,6 +112,10 @@ export const opencode: Adapter<OpenCodeEvent> = {
 
   follow: followOpenCode,
 };
+
+function listInConfig(file: string): string {
+  return `Add "${file}" to "instructions" in opencode.json.`;
+}
 
 /** In rising precedence. */
 function configsOf({ env, home, root }: UserSetup): Partial<OpenCodeConfig>[] {

@@ -1,4 +1,5 @@
-import type { Action, AgentIdentity, Ending, Turn, Usage } from '../types.js';
+import type { UserError } from '../../errors.js';
+import type { Action, AgentIdentity, DeliveryFixes, Ending, Turn, Usage } from '../types.js';
 
 /** All that is particular to one agent CLI. It starts no process of a trial. */
 export interface Adapter<Event = never> {
@@ -6,6 +7,7 @@ export interface Adapter<Event = never> {
   program: string;
   npmPackage: string;
   reportsCost: boolean;
+  fixes?: DeliveryFixes;
   /** Works out, from the user's variables and settings, how a trial reaches their provider. */
   connect(user: UserSetup): Connection;
   /** The same with a dummy key, for a stand-in model. */
@@ -27,6 +29,7 @@ export interface UserSetup {
   root: string;
   model: string | undefined;
   args: string[];
+  version: string | null;
 }
 
 export interface Connection {
@@ -41,10 +44,14 @@ export interface Connection {
   settings?: Record<string, unknown>;
   /** The user's login files, by their path in a trial's HOME. Shared, never copied, so that a refresh lands in them. */
   logins?: Record<string, string>;
+  /** Folders that the CLI has unpacked and would unpack again in each trial, by their path in its HOME. Read-only. */
+  unpacked?: Record<string, string>;
   /** Files that the variables name, such as a service account's key. */
   readable?: string[];
   /** For a login that is lent to each call as a short-lived token. */
-  borrowToken?(program: string): Promise<BorrowedToken>;
+  borrowToken?(program: string): Promise<BorrowedToken | undefined>;
+  /** Why no real call can be made. A rehearsal still can. */
+  obstacle?: UserError;
 }
 
 export interface BorrowedToken {
@@ -63,8 +70,8 @@ export interface StartContext {
   root: string;
   home: string;
   cwd: string;
-  /** A stored conversation to fork, at its `path` from HOME. */
-  fork?: { path: string; text: string };
+  /** The earlier turns: this trial's own copy, already in HOME. */
+  fork?: StoredConversation;
 }
 
 export interface Start {
@@ -83,6 +90,8 @@ export interface Progress {
   model: string | null;
   /** The model has said or done something. */
   produced: boolean;
+  /** It handed work to a subagent whose actions cannot be seen, so that a rule may have been broken unseen. */
+  unseenWork?: boolean;
   /** The failure that the CLI is retrying, until the model next produces something. */
   retrying?: Outage;
   /** Set by the CLI's last word. */
@@ -97,6 +106,12 @@ export interface HomeFiles {
   /** From HOME; searched at any depth. */
   folder: string;
   name: RegExp;
+}
+
+export interface StoredConversation {
+  /** From HOME. */
+  path: string;
+  text: string;
 }
 
 /** How a CLI stores a conversation. */

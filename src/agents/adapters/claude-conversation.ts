@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import { parseJsonLines, toJsonLines } from '../json-lines.js';
+import type { ConversationFormat } from './types.js';
+
+interface Entry {
+  type: string;
+  uuid?: string;
+  message?: object;
+  timestamp: string;
+  cwd: string;
+  sessionId: string;
+  version: string;
+}
+
+/** A chain of entries, each naming the one before it. */
+export const claudeConversation: ConversationFormat = {
+  folder: '.claude/projects',
+  name: /^[\da-f-]{36}\.jsonl$/,
+
+  extend(stored, turns) {
+    // The other lines tell of the stand-in's route and cost, and of where the chain ended.
+    const chain = parseJsonLines<Entry>(stored).filter(({ uuid }) => uuid);
+    const reply = chain.findLast(({ type }) => type === 'assistant');
+    const add = (type: string, message: object): void => {
+      const { uuid: parentUuid, timestamp, cwd, sessionId, version } = chain.at(-1)!;
+      const entry = { type, message, uuid: randomUUID(), parentUuid, isSidechain: false, cwd, sessionId, version };
+      chain.push({ ...entry, timestamp: new Date(Date.parse(timestamp) + 1).toISOString() });
+    };
+    for (const [index, { user, assistant }] of turns.entries()) {
+      add('user', { role: 'user', content: user });
+      add('assistant', { ...reply?.message, id: `msg_${index}`, content: [{ type: 'text', text: assistant }] });
+    }
+    return toJsonLines(chain);
+  },
+};

@@ -1,0 +1,23 @@
+import { parseJsonLines, toJsonLines } from '../json-lines.js';
+import type { ConversationFormat } from './types.js';
+
+/** A numbered list of lines, of which the `response_item`s go to the model. */
+export const codexConversation: ConversationFormat = {
+  folder: '.codex/sessions',
+  name: /^rollout-.*\.jsonl$/,
+
+  extend(stored, turns) {
+    const lines = parseJsonLines<{ timestamp: string }>(stored);
+    const messages = turns.flatMap(({ user, assistant }) => [
+      { role: 'user', content: [{ type: 'input_text', text: user }] },
+      { role: 'assistant', content: [{ type: 'output_text', text: assistant }], phase: 'final_answer' },
+    ]);
+    const added = messages.map((message, index) => ({
+      timestamp: lines.at(-1)?.timestamp,
+      ordinal: lines.length + index,
+      type: 'response_item',
+      payload: { type: 'message', ...message },
+    }));
+    return stored + toJsonLines(added);
+  },
+};

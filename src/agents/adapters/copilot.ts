@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { variablesMatching } from '../settings.js';
+import { readSettings } from '../user-settings.js';
+import { type CopilotEvent, followCopilot } from './copilot-events.js';
+import type { Adapter, UserSetup } from './types.js';
+
+interface CopilotConfig {
+  model: string;
+  /** Where there is no keychain. */
+  copilotTokens: Record<string, string>;
+}
+
+export const copilot: Adapter<CopilotEvent> = {
+  program: 'copilot',
+  npmPackage: '@github/copilot',
+  reportsCost: false,
+
+  connect(user) {
+    const folder = user.env.COPILOT_HOME ?? join(user.home, '.copilot');
+    const own = {
+      ...readSettings<CopilotConfig>(join(folder, 'config.json')),
+      ...readSettings<CopilotConfig>(join(folder, 'settings.json')),
+    };
+    const model = user.model ?? user.env.COPILOT_MODEL ?? own.model ?? null;
+    const unpacked = unpackedCopy(user);
+    if (user.env.COPILOT_PROVIDER_BASE_URL) {
+      const env = { ...variablesMatching(user.env, /^COPILOT_PROVIDER_/), COPILOT_OFFLINE: 'true' };
+      return { model, billing: 'api', env, hosts: [], unpacked };
+    }
+    const { COPILOT_GITHUB_TOKEN, GH_TOKEN, GITHUB_TOKEN } = user.env;
+    const token = COPILOT_GITHUB_TOKEN ?? GH_TOKEN ?? GITHUB_TOKEN ?? Object.values(own.copilotTokens ?? {})[0];
+    return {
+      model,
+      billing: 'subscription',
+      // Under this name alone, so that `gh` in a trial is not logged in to the user's account.
+      env: { ...variablesMatching(user.env, /^(COPILOT_)?GH_HOST$/), ...(token && { COPILOT_GITHUB_TOKEN: token }) },
+      hosts: ['*.githubcopilot.com', 'api.github.com', '*.ghe.com'],
+      unpacked,
+    };
+  },
+
+  connectToStandIn: (url, { model, unpacked }) => ({
+    model: model ?? 'stand-in',
+    billing: 'unknown',
+    env: { COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_PROVIDER_API_KEY: 'dummy', COPILOT_OFFLINE: 'true' },
+    hosts: [],
+    unpacked,
+  }),
+
+  start: ({ prompt, connection, args, ownSandbox, home }) => ({
+    args: [
+      ...['--output-format', 'json', '--allow-all-tools', '--allow-all-urls', '--no-ask-user'],
+      // GitHub's own MCP server would act on the user's real repositories.
+      ...['--disable-builtin-mcps', '--secret-env-vars=COPILOT_GITHUB_TOKEN'],
+      ...['--usage-output-file', join(home, '.copilot/usage/usage.json')],
+      ...(ownSandbox ? [] : ['--allow-all-paths']),
+      ...(connection.model ? ['--model', connection.model] : []),
+      ...args,
+    ],
+    // A leading slash would run as a command. The CLI itself puts a line break before every prompt.
+    stdin: prompt.startsWith('/') ? `\n${prompt}` : prompt,
+    env: { COPILOT_AUTO_UPDATE: 'false' },
+    files: { '.copilot/usage/usage.json': '' },
+  }),
+
+  follow: followCopilot,
+  followStderr(progress, line) {
+    if (/^Error: (No authentication|Authentication|Model .* not available)/.test(line)) {
+      progress.ending = { kind: 'outage', cause: 'auth', detail: line };
+    }
+  },
+  records: { folder: '.copilot/usage', name: /^usage\.json$/ },
+};
+
+/** In an empty HOME it first unpacks 235 MB. */
+function unpackedCopy({ env, home, version }: UserSetup): Record<string, string> {
+  const path = `copilot/pkg/${process.platform}-${process.arch}/${version}`;
+  const source = join(env.XDG_CACHE_HOME ?? join(home, '.cache'), path);
+  return existsSync(source) ? { [join('.cache', path)]: source } : {};
+}

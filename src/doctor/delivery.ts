@@ -1,0 +1,64 @@
+import { splitRules } from '../instructions/rules.js';
+import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import type { Delivery } from '../ledger/types.js';
+import type { Case, Check } from '../suite/types.js';
+import type { Workspaces } from '../workspace/types.js';
+import { refuseLeaks } from './leaks.js';
+import { findMisses, type Search } from './misses.js';
+import { NoRequest, probeWith, type Rehearsable } from './probe.js';
+import type { Miss } from './types.js';
+
+interface DeliveryQuestion {
+  /** With the documents that they import. */
+  files: readonly InstructionFile[];
+  /** By check id, for the checks that quote a rule. */
+  rules: Record<string, RuleLocation>;
+  cases: readonly Pick<Case, 'cwd' | 'checks'>[];
+  /** Whether the run has a hidden arm. */
+  hides: boolean;
+  signal?: AbortSignal;
+}
+
+/** Finds, at no cost, the checks whose rule never reaches this agent's model. Throws if the hidden arm carries a rule. */
+export async function proveDelivery(
+  agent: Rehearsable,
+  workspaces: Workspaces,
+  { files, rules, cases, hides, signal }: DeliveryQuestion,
+): Promise<Delivery> {
+  const probe = probeWith(agent, workspaces, signal);
+  const all = splitRules(files);
+  const undelivered: Record<string, string> = {};
+  try {
+    for (const { cwd = '.', checks } of cases) {
+      const [hidden] = await Promise.all([hides && probe([], cwd), probe(files, cwd)]);
+      const tested = checks.map((check) => ({
+        id: check.id,
+        candidates: Object.hasOwn(rules, check.id) ? [rules[check.id]!] : likelyRules(check, all),
+      }));
+      const context = { agent, sandbox: workspaces.sandbox, signal };
+      if (hidden) await refuseLeaks([...new Set(tested.flatMap(({ candidates }) => candidates))], hidden, context);
+      for (const { id, candidates } of tested) {
+        const miss = await missOfAll(candidates, { probe, files, cwd, fixes: agent.fixes });
+        if (miss) undelivered[id] = `${miss.reason}. ${miss.fix}`;
+      }
+    }
+  } catch (error) {
+    if (error instanceof NoRequest) return { proven: false, reason: error.message };
+    throw error;
+  }
+  return { proven: true, undelivered };
+}
+
+/** A check that quotes no rule tests one that holds its text or, failing that, any. */
+function likelyRules({ matcher }: Check, all: RuleLocation[]): RuleLocation[] {
+  const naming = typeof matcher === 'string' ? all.filter(({ text }) => text.includes(matcher)) : [];
+  return naming.length > 0 ? naming : all;
+}
+
+/** Undefined as soon as one of the rules can arrive. */
+async function missOfAll(rules: readonly RuleLocation[], search: Search): Promise<Miss | undefined> {
+  const atStart = await search.probe(search.files, search.cwd);
+  if (rules.some(({ text }) => atStart.holds(text))) return undefined;
+  const misses = await findMisses(rules, search);
+  return misses.size === rules.length ? [...misses.values()][0] : undefined;
+}

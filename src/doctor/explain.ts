@@ -1,0 +1,112 @@
+import type { DeliveryFixes } from '../agents/types.js';
+import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import { piecesOf, type Received } from './received.js';
+import { FRONT_MATTER } from './routes.js';
+import type { Miss } from './types.js';
+
+/** A shorter line could be in any request by chance. */
+const TELLING_LETTERS = 12;
+
+interface Circumstances {
+  file: InstructionFile;
+  files: readonly InstructionFile[];
+  /** A request that holds some of the file. */
+  loadedIn: Received | undefined;
+  received: Received[];
+  /** With no other instruction file in the workspace. */
+  probeAlone(): Promise<Received>;
+  fixes?: DeliveryFixes;
+}
+
+export async function explainMiss(rule: RuleLocation, circumstances: Circumstances): Promise<Miss> {
+  const { file, files, loadedIn, received, fixes } = circumstances;
+  const { path } = file;
+  const hiddenIn = enclosure(rule, file);
+  const stripped: Miss = {
+    cause: 'stripped',
+    reason: `stripped: the agent drops ${hiddenIn ?? 'this part'} from ${path}`,
+    fix: `Move the rule ${hiddenIn ? 'out of it, ' : ''}into plain text.`,
+  };
+  if (isUtf16(file)) return { cause: 'garbled', reason: `garbled: ${path} is in UTF-16`, fix: 'Save it as UTF-8.' };
+  const cut = (where: string): Miss => ({
+    cause: 'cut',
+    reason: `cut: the agent's size limit for instructions is reached ${where}`,
+    fix: fixes?.cut?.(path) ?? 'Shorten the file, or move parts of it to files that it points to.',
+  });
+  if (loadedIn) {
+    const lastLine = lastLineIn(loadedIn, file);
+    const isCut = lastLine < rule.endLine && lastLine < lastTellingLine(file);
+    if (!isCut) return stripped;
+    const kib = Math.round(Buffer.byteLength(file.text.split('\n', lastLine).join('\n')) / 1024);
+    return cut(`after line ${lastLine} of ${path}, at ${kib} KiB`);
+  }
+  const alone = await circumstances.probeAlone();
+  if (wasLoaded(file, [], alone) || alone.holds(rule.text)) {
+    const loaded = files.filter((other) => received.some((request) => wasLoaded(other, files, request)));
+    const filled = loaded.find((other) =>
+      received.every((request) => lastLineIn(request, other) < lastTellingLine(other)),
+    );
+    if (filled) return cut(`in ${filled.path}, before ${path}`);
+    const rivals = loaded.map((other) => other.path).join(', ') || 'another instruction file';
+    return {
+      cause: 'shadowed',
+      reason: `shadowed: the agent loads ${rivals} instead of ${path}`,
+      fix: fixes?.shadowed?.(path) ?? `Keep the rules in one of these files, or have ${rivals} point to ${path}.`,
+    };
+  }
+  // Nothing of the file arrives if all of it is a comment.
+  if (hiddenIn && tellingLines(file).length === 0) return stripped;
+  return {
+    cause: 'unread',
+    reason: `never read: the agent is not set to load ${path}`,
+    fix: fixes?.unread?.(path) ?? `Move the rules to AGENTS.md, or have it point to ${path}.`,
+  };
+}
+
+/** Whether a request holds a line that this file has and no other does. */
+export function wasLoaded(file: InstructionFile, files: readonly InstructionFile[], received: Received): boolean {
+  return tellingLines(file).some(
+    ({ text }) => received.holdsLine(text) && !files.some((other) => other !== file && other.text.includes(text)),
+  );
+}
+
+const tellingLinesByFile = new WeakMap<InstructionFile, { text: string; line: number }[]>();
+
+/** Outside comments and front matter, which may be dropped. */
+function tellingLines(file: InstructionFile): { text: string; line: number }[] {
+  const blanked = (text: string): string => text.replace(/[^\n]/g, '');
+  const lines =
+    tellingLinesByFile.get(file) ??
+    file.text
+      .replace(FRONT_MATTER, blanked)
+      .replace(/<!--.*?(-->|$)/gs, blanked)
+      .split('\n')
+      .map((text, index) => ({ text: text.trim(), line: index + 1 }))
+      .filter(({ text }) => !text.includes('@') && piecesOf(text).join('').length >= TELLING_LETTERS);
+  tellingLinesByFile.set(file, lines);
+  return lines;
+}
+
+function lastTellingLine(file: InstructionFile): number {
+  return tellingLines(file).at(-1)?.line ?? 0;
+}
+
+/** The end of the unbroken part that arrived: a later line may only repeat an earlier one. */
+function lastLineIn(received: Received, file: InstructionFile): number {
+  const lines = tellingLines(file);
+  const gap = lines.findIndex(({ text }) => !received.holdsLine(text) && !received.holds(text));
+  return gap === -1 ? lastTellingLine(file) : (lines[gap - 1]?.line ?? 0);
+}
+
+function enclosure({ line, endLine }: RuleLocation, { text }: InstructionFile): string | undefined {
+  const frontMatterLines = FRONT_MATTER.exec(text)?.[0].trimEnd().split('\n').length ?? 0;
+  if (line <= frontMatterLines) return 'the front matter';
+  const lines = text.split('\n', endLine);
+  const before = lines.slice(0, line - 1).join('\n');
+  const isInComment = before.lastIndexOf('<!--') > before.lastIndexOf('-->') || lines[line - 1]?.includes('<!--');
+  return isInComment ? 'HTML comments' : undefined;
+}
+
+function isUtf16({ base64 = '' }: InstructionFile): boolean {
+  return Buffer.from(base64.slice(0, 400), 'base64').includes(0);
+}

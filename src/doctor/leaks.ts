@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { UserError } from '../errors.js';
+import type { RuleLocation } from '../instructions/types.js';
+import { takeSnapshot } from '../workspace/snapshot.js';
+import type { SandboxKind } from '../workspace/types.js';
+import { openWorkspaces } from '../workspace/workspaces.js';
+import { probeWith, type Rehearsable } from './probe.js';
+import { piecesOf, type Received } from './received.js';
+
+/** A shorter rule, such as "Use TypeScript", may be part of a commit subject by chance. */
+const TELLING_LETTERS = 20;
+
+/** Throws if the model still receives one of these rules when the instruction files are hidden. */
+export async function refuseLeaks(
+  rules: readonly RuleLocation[],
+  hidden: Received,
+  { agent, sandbox, signal }: { agent: Rehearsable; sandbox: SandboxKind; signal?: AbortSignal },
+): Promise<void> {
+  const isWholeLine = (text: string): boolean =>
+    [text, `- ${text}`, `* ${text}`].some((line) => hidden.holdsLine(line));
+  const suspects = rules.filter(({ text }) =>
+    piecesOf(text).join('').length < TELLING_LETTERS ? isWholeLine(text) : hidden.holds(text),
+  );
+  if (suspects.length === 0) return;
+  const ownPrompt = await probeEmptyRepo(agent, sandbox, signal);
+  const leak = suspects.find(({ text }) => !ownPrompt.holds(text));
+  if (!leak) return;
+  throw new UserError(
+    `With the instruction files hidden, ${agent.identity.key} still gives this rule to the model: ${leak.text.split('\n')[0]}`,
+    'The two arms would measure the same thing. Take the rule out of the hook, skill, setting or commit subject that repeats it.',
+    { file: leak.file, line: leak.line },
+  );
+}
+
+/** An agent's own prompt may say what a rule says, and that is no leak. */
+async function probeEmptyRepo(agent: Rehearsable, sandbox: SandboxKind, signal?: AbortSignal): Promise<Received> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'agents-bench-')));
+  const root = join(folder, 'repo');
+  try {
+    mkdirSync(root);
+    writeFileSync(join(root, 'README.md'), '');
+    const snapshot = await takeSnapshot({ root, into: join(folder, 'snapshot'), instructionPaths: [], plain: true });
+    const workspaces = await openWorkspaces({ snapshot, root, sandbox, share: [], network: [], signal });
+    try {
+      return await probeWith(agent, workspaces, signal)([]);
+    } finally {
+      await workspaces.close();
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

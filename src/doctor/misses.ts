@@ -1,0 +1,54 @@
+import type { DeliveryFixes } from '../agents/types.js';
+import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import { explainMiss, wasLoaded } from './explain.js';
+import type { Probe } from './probe.js';
+import type { Received } from './received.js';
+import { entrancesTo, pointedTo, scopeOf, unconditional } from './routes.js';
+import type { Miss } from './types.js';
+
+export interface Search {
+  probe: Probe;
+  /** With the documents that they import. */
+  files: readonly InstructionFile[];
+  /** Where the agent starts, from the repo root. */
+  cwd: string;
+  fixes?: DeliveryFixes;
+}
+
+/** The rules that cannot reach the model. A healthy repo with one instruction file takes one probe. */
+export async function findMisses<Rule extends RuleLocation>(
+  rules: readonly Rule[],
+  search: Search,
+): Promise<Map<Rule, Miss>> {
+  const { probe, files, cwd, fixes } = search;
+  const atStart = await probe(files, cwd);
+  const misses = new Map<Rule, Miss>();
+  for (const file of files) {
+    const missing = rules.filter((rule) => rule.file === file.path && !arrived(rule, file, atStart));
+    if (missing.length === 0) continue;
+    const entrances = entrancesTo(file.path, files).filter(({ importedBy }) => !importedBy);
+    const scopes = [...new Set(entrances.map(({ path }) => scopeOf(path)))];
+    const later = [];
+    for (const scope of scopes) later.push(await probeOnDemand(scope, search));
+    const received = [atStart, ...later];
+    const loadedIn = received.find((request) => wasLoaded(file, files, request));
+    if (!loadedIn && pointedTo(files, received).has(file.path)) continue;
+    let alone: Promise<Received> | undefined;
+    for (const rule of missing.filter((rule) => !received.some((request) => arrived(rule, file, request)))) {
+      const probeAlone = (): Promise<Received> => (alone ??= probe(entrances.map(unconditional), scopes[0]));
+      misses.set(rule, await explainMiss(rule, { file, files, loadedIn, received, probeAlone, fixes }));
+    }
+  }
+  return misses;
+}
+
+/** Of a file that is not UTF-8, the accented letters are lost, but the rule is still there. */
+function arrived({ text }: RuleLocation, file: InstructionFile, received: Received): boolean {
+  return received.holds(text) || (file.base64 !== undefined && received.holds(text.replace(/[À-ÿ]/g, '')));
+}
+
+/** What loads on demand is what loads at once when the agent starts in that folder, and no path condition holds it back. */
+function probeOnDemand(scope: string, { probe, files, cwd }: Search): Promise<Received> {
+  // What lies above the starting folder loads at the start or never.
+  return probe(files.map(unconditional), scope === '.' || cwd.startsWith(`${scope}/`) ? cwd : scope);
+}

@@ -1,0 +1,74 @@
+import { inTurn, startStandIn } from '../agents/stand-in/server.js';
+import type { ModelRequest, Step } from '../agents/stand-in/types.js';
+import type { Agent, AgentReply } from '../agents/types.js';
+import type { InstructionFile } from '../instructions/types.js';
+import { sha256 } from '../text/hash.js';
+import { SetupError } from '../workspace/setup-error.js';
+import type { Workspace, Workspaces } from '../workspace/types.js';
+import { Received } from './received.js';
+
+/** Some CLIs take most of a minute to start on a busy machine. */
+const PROBE_TIMEOUT_MS = 120_000;
+
+export type Rehearsable = Agent & Required<Pick<Agent, 'rehearsal'>>;
+
+/** What the model receives when the agent starts in `cwd` with these instruction files. */
+export type Probe = (files: readonly InstructionFile[], cwd?: string) => Promise<Received>;
+
+/** The CLI sent the stand-in model nothing. */
+export class NoRequest extends Error {}
+
+export function canRehearse(agent: Agent): agent is Rehearsable {
+  return agent.rehearsal !== undefined;
+}
+
+/** Remembers its answers. */
+export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: AbortSignal): Probe {
+  const known = new Map<string, Promise<Received>>();
+  const probe: Probe = async (files, cwd) => {
+    const workspace = await workspaces.open({ arm: { name: 'probe', files } });
+    try {
+      const play = (folder?: string): ReturnType<typeof rehearse> =>
+        rehearse(agent, workspace, [{ text: 'OK' }], { cwd: folder, signal });
+      const { requests } = await play(cwd).catch((error: unknown) => {
+        // A case's `setup` may be what makes the folder.
+        if (error instanceof SetupError) return play();
+        throw error;
+      });
+      return new Received(requests.map(({ text }) => text).join('\n'));
+    } finally {
+      await workspace.close();
+    }
+  };
+  return (files, cwd = '.') => {
+    const arm = files.filter(({ importedBy }) => !importedBy);
+    const key = sha256(JSON.stringify([arm, cwd]));
+    if (!known.has(key)) known.set(key, probe(arm, cwd));
+    return known.get(key)!;
+  };
+}
+
+/** One call, made as a trial's is, but with the stand-in model playing these steps and nothing else in reach. */
+export async function rehearse(
+  agent: Rehearsable,
+  workspace: Workspace,
+  steps: Step[],
+  options: { cwd?: string; signal?: AbortSignal },
+): Promise<{ requests: ModelRequest[]; reply: AgentReply }> {
+  const standIn = await startStandIn(inTurn(steps));
+  try {
+    const call = {
+      prompt: 'Hello.',
+      timeoutMs: PROBE_TIMEOUT_MS,
+      trialNumber: 0,
+      reach: 'provider',
+      ...options,
+    } as const;
+    const reply = await agent.rehearsal(standIn.url).call(workspace, call);
+    if (standIn.requests.length > 0) return { requests: standIn.requests, reply };
+    const { ending } = reply.transcript;
+    throw new NoRequest(`It sent the stand-in model no request. ${'detail' in ending ? ending.detail : ''}`.trim());
+  } finally {
+    await standIn.close();
+  }
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { availableAgents, resolveAgents } from '../agents/resolve.js';
+import { verifyExamples } from '../checks/examples.js';
+import { examineAgent } from '../doctor/examine.js';
+import type { DoctorReport } from '../doctor/types.js';
+import { findInstructions } from '../instructions/find.js';
+import { withImports } from '../instructions/imports.js';
+import { splitRules } from '../instructions/rules.js';
+import { loadCases } from '../suite/cases.js';
+import { removeLargeTree } from '../workspace/files/remove.js';
+import { detectSandbox } from '../workspace/sandbox.js';
+import { openScratch } from '../workspace/scratch.js';
+import { takeSnapshot } from '../workspace/snapshot.js';
+import { openWorkspaces } from '../workspace/workspaces.js';
+import { Cleanup } from './cleanup.js';
+import type { Project, RunOptions } from './mode.js';
+import { locateRules } from './rule-quotes.js';
+import { repoSource } from './suite.js';
+
+/** Checks the suite, `prepare` and each agent, at no cost, and writes nothing into the repo. */
+export async function runDoctor(
+  project: Project,
+  options: Pick<RunOptions, 'agents' | 'model' | 'sandbox'>,
+  { signal, onAgent }: { signal: AbortSignal; onAgent(key: string): void },
+): Promise<DoctorReport> {
+  const { root, config } = project;
+  const [found, cases] = await Promise.all([findInstructions(root), loadCases(root)]);
+  const checks = cases.flatMap((entry) => entry.checks);
+  await verifyExamples(checks);
+  const { stale } = await locateRules(root, found.files, checks);
+  const files = await withImports(root, found.files);
+  const rules = splitRules(files);
+  const sandbox = options.sandbox ? await detectSandbox() : 'none';
+  const names = options.agents ?? availableAgents(config);
+  const agents = await resolveAgents({ names, model: options.model, config, root, sandbox, rehearsalOnly: true });
+
+  const cleanup = new Cleanup();
+  try {
+    const scratch = await openScratch(root);
+    cleanup.add(() => removeLargeTree(scratch));
+    const snapshot = await takeSnapshot({ ...repoSource(project, found.files), into: join(scratch, 'snapshot') });
+    const { share, prepare, network } = config;
+    const workspaces = await openWorkspaces({ snapshot, root, sandbox, share, prepare, network, signal });
+    cleanup.add(() => workspaces.close());
+    const healths = [];
+    for (const agent of agents) {
+      onAgent(agent.identity.key);
+      healths.push(await examineAgent(agent, workspaces, { files, rules, signal }));
+    }
+    const noFiles = files.length === 0 ? ['There is no instruction file. Write an AGENTS.md.'] : [];
+    return {
+      agents: healths,
+      sandbox,
+      rules: rules.length,
+      suite: { cases: cases.length, checks: checks.length },
+      prepare: prepare ?? null,
+      warnings: [...noFiles, ...found.warnings, ...stale, ...snapshot.warnings],
+    };
+  } finally {
+    await cleanup.run();
+  }
+}
