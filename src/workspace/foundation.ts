@@ -16,7 +16,7 @@ import { findProgram, findToolchains } from './isolation/toolchains.js';
 import type { Isolation, IsolationRequest } from './isolation/types.js';
 import { openUnconfined } from './isolation/unconfined.js';
 import { isWithin, realPathOf } from './paths.js';
-import { runPrepare, scrubShares } from './prepare.js';
+import { removeFromStage, runPrepare, telltalesInShares } from './prepare.js';
 import { type Machine, Slot } from './slot.js';
 import { readManifest } from './snapshot.js';
 import type { SandboxKind, Snapshot } from './types.js';
@@ -39,8 +39,6 @@ export interface Foundation {
   layers: Layers;
   store: Store;
   machine: Machine;
-  /** The shared folders, from the repo root. */
-  shared: Set<string>;
 }
 
 const ISOLATIONS: Record<SandboxKind, (request: IsolationRequest) => Isolation> = {
@@ -61,14 +59,19 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
     layers,
     hide.map((path) => relative(root, path)),
   );
-  const concealed = concealedPaths(root, [...hide, ...checkouts, snapshot.folder]);
 
   const mounted = sandbox === 'bubblewrap';
   const repo = mountPoint(root);
   const found = await findShares(root, repo, request.share, tree);
   const shares = found.filter(({ source }) => !hide.some((path) => isWithin(source, path) && !isWithin(root, path)));
-  const shared = new Set(shares.map(({ path }) => relative('repo', path)));
-  writeFileSync(join(layers.gitDir, 'info/exclude'), [...shared].map(excludeLine).join(''));
+  const shared = shares.map(({ path }) => relative('repo', path));
+  writeFileSync(join(layers.gitDir, 'info/exclude'), shared.map(excludeLine).join(''));
+  const known = concealedPaths(root, [...hide, ...checkouts, snapshot.folder]);
+  const telltales = telltalesInShares(shares, known);
+  // An agent that is installed in a shared folder has that folder mounted a second time.
+  const concealed = [
+    ...new Set([...known, ...telltales.map(({ source }) => source).filter((path) => realPathOf(path) === path)]),
+  ];
   const toolchains = findToolchains(root, interpretersOf(shares, root));
 
   const files = { layers, shares, caches: findCaches(tree), scratch, root: repo };
@@ -77,12 +80,15 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
   const store = overlays ?? (await openCopyStore({ ...files, mounted, origins }));
   const isolation = ISOLATIONS[sandbox]({ toolchains, concealed, services: request.network, scratch, repo });
   const scriptPath = `${dirname(findProgram('git') ?? '/usr/bin/git')}:/usr/bin:/bin`;
-  const machine = { isolation, mounted, env: allowedEnvironment(), scriptPath };
+  const machine = { isolation, mounted, repo, checkout: root, env: allowedEnvironment(), scriptPath };
   try {
     const stage = { layers, store, slot: new Slot(join(scratch, 'slot-first'), machine) };
-    await scrubShares(stage, shares, concealed);
+    await removeFromStage(
+      stage,
+      telltales.map(({ path }) => path),
+    );
     if (prepare) await runPrepare(stage, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
-    return { layers, store, machine, shared };
+    return { layers, store, machine };
   } catch (error) {
     isolation.close();
     throw error;

@@ -20,15 +20,6 @@ export interface Stage {
   slot: Slot;
 }
 
-/** Takes out of the shared folders, as trials see them, whatever could give a rule or an answer away. */
-export async function scrubShares(stage: Stage, shares: Share[], concealed: string[]): Promise<void> {
-  const found = shares.flatMap(({ source, path }) => {
-    const hidden = concealed.filter((other) => other !== source && isWithin(other, source));
-    return [...hidden.map((other) => join(path, relative(source, other))), ...telltales(source, path)];
-  });
-  await remove(stage, found);
-}
-
 /** Runs `prepare` once, where no rule is. Its result becomes part of the stage, less any instruction file that it made. */
 export async function runPrepare(
   stage: Stage,
@@ -54,11 +45,23 @@ export async function runPrepare(
   await removeLargeTree(join(layers.stage, 'repo/.git'));
   const made = store.staged().filter(({ path }) => isWithin(path, 'repo'));
   const named = new Set(instructionPaths.map((path) => `repo/${path}`));
-  await remove(
+  await removeFromStage(
     stage,
     made.flatMap(({ folder, path }) => telltales(folder, path, named)),
   );
   await stageGit(layers, ['add', '--all']);
+}
+
+/** Whatever in the shared folders could give a rule or an answer away: its place on this machine, and in a layer. */
+export function telltalesInShares(shares: Share[], concealed: string[]): Pick<Share, 'source' | 'path'>[] {
+  return shares.flatMap(({ source, path }) => {
+    const hidden = concealed.filter((other) => other !== source && isWithin(other, source));
+    const inside = [
+      ...hidden.map((other) => relative(source, other)),
+      ...telltales(source, path).map((whole) => relative(path, whole)),
+    ];
+    return inside.map((part) => ({ source: join(source, part), path: join(path, part) }));
+  });
 }
 
 /** A character device is an overlay's note that a file is gone. */
@@ -72,7 +75,7 @@ function telltales(folder: string, place: string, named?: Set<string>): string[]
 }
 
 /** Folders that this leaves empty go too: they would show that something was there. */
-async function remove({ store, slot }: Stage, paths: string[]): Promise<void> {
+export async function removeFromStage({ store, slot }: Stage, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   const source = `xargs -0 sh -c 'rm -rf "$@" || exit; for path; do rmdir -p "\${path%/*}" 2>/dev/null; done; :' sh`;
   const stdin = paths.map((path) => `./${relative('repo', path)}\0`).join('');

@@ -10,7 +10,8 @@ export interface ProgramOptions {
 
 /** The stdout of a program that the harness trusts. Not execa, which takes as long to load as 15 trials take to run. */
 export async function outputOf(program: string, args: string[], options: ProgramOptions = {}): Promise<Buffer> {
-  const child = spawn(program, args, { cwd: options.cwd, env: options.env });
+  // Detached, so that Ctrl-C reaches the harness alone and does not look like this program's failure.
+  const child = spawn(program, args, { cwd: options.cwd, env: options.env, detached: true });
   const stdout: Buffer[] = [];
   let stderr = '';
   child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

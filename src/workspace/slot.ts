@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { reclaimFolder, renewFolder } from './files/remove.js';
+import { basename, dirname, join, relative } from 'node:path';
+import { reclaimFolder, emptyFolder } from './files/remove.js';
 import type { View } from './files/types.js';
 import { type Job, supervise } from './isolation/supervise.js';
 import type { Binding, Confinement, Isolation } from './isolation/types.js';
@@ -13,6 +13,9 @@ export interface Machine {
   isolation: Isolation;
   /** Whether the sandbox can show a folder at another path. */
   mounted: boolean;
+  /** Where it then shows the copy. */
+  repo: string;
+  checkout: string;
   env: Record<string, string>;
   /** The PATH of the harness's own scripts. No folder of the repo is on it. */
   scriptPath: string;
@@ -58,8 +61,12 @@ export class Slot {
 
   async clear(): Promise<void> {
     reclaimFolder(this.folder);
-    for (const { outside } of [this.home, this.exchange, this.#temp]) await renewFolder(outside);
-    await renewFolder(this.control);
+    const { mounted, repo } = this.machine;
+    const mountPoint = mounted && isWithin(repo, this.#temp.inside) ? repo.split('/').slice(2) : [];
+    await Promise.all([
+      ...[this.home.outside, this.exchange.outside, this.control].map((folder) => emptyFolder(folder)),
+      emptyFolder(this.#temp.outside, mountPoint),
+    ]);
   }
 
   run(view: View, launch: Launch): Promise<Exit> {
@@ -73,7 +80,13 @@ export class Slot {
       .filter(({ target }) => target !== view.root);
     const cwd = join(view.root, launch.cwd ?? '.');
     if (!isWithin(cwd, view.root)) throw new Error(`${launch.cwd} is not a folder of the repo.`);
-    const env = { ...this.machine.env, ...view.env, HOME: this.home.inside, TMPDIR: this.#temp.inside, ...launch.env };
+    const { checkout, env: allowed } = this.machine;
+    // An activated virtual environment, or `npm run`, puts a folder of the checkout on PATH.
+    const PATH = (allowed.PATH ?? '/usr/bin:/bin')
+      .split(':')
+      .map((folder) => (isWithin(folder, checkout) ? join(view.root, relative(checkout, folder)) : folder))
+      .join(':');
+    const env = { ...allowed, ...view.env, PATH, HOME: this.home.inside, TMPDIR: this.#temp.inside, ...launch.env };
     const bindings = [...own, ...view.bindings, ...mounts];
     return this.#supervise(view, { bindings, network: launch.network, env }, { ...launch, cwd });
   }
@@ -105,7 +118,7 @@ export class Slot {
     await Promise.allSettled(this.#running.values());
   }
 
-  async #supervise(view: View, confinement: Confinement, job: Omit<Job, 'control' | 'mark'>): Promise<Exit> {
+  async #supervise(view: View, confinement: Confinement, job: Omit<Job, 'folder' | 'mark'>): Promise<Exit> {
     const { isolation } = this.machine;
     const controller = new AbortController();
     const abort = (): void => controller.abort();
@@ -116,7 +129,7 @@ export class Slot {
       const mark = `${basename(dirname(this.folder))}/${basename(this.folder)}/`;
       const enclosure = await isolation.enclose(confinement);
       let denied: string[] = [];
-      const whole = { ...job, signal: controller.signal, control: this.control, mark };
+      const whole = { ...job, signal: controller.signal, folder: this.folder, mark };
       const exit = await supervise(whole, enclosure, isolation.endsOwnProcesses).finally(() => {
         denied = enclosure.finish();
       });

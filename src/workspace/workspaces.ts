@@ -3,7 +3,7 @@ import type { Arm } from '../instructions/types.js';
 import { sha256 } from '../text/hash.js';
 import { Inspector } from './evidence/inspector.js';
 import { type ArmLayer, buildArm } from './files/layers.js';
-import { removeLargeTree } from './files/remove.js';
+import { removeInParts } from './files/remove.js';
 import { type Foundation, layFoundation, type WorkspacesRequest } from './foundation.js';
 import { realPathOf } from './paths.js';
 import { openScratch } from './scratch.js';
@@ -19,13 +19,13 @@ export async function openWorkspaces(request: WorkspacesRequest): Promise<Worksp
   try {
     return workspacesOn(await layFoundation({ ...request, root }, scratch), request, scratch);
   } catch (error) {
-    await removeLargeTree(scratch);
+    await removeInParts(scratch);
     throw error;
   }
 }
 
 function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesRequest, scratch: string): Workspaces {
-  const { layers, store, machine, shared } = foundation;
+  const { layers, store, machine } = foundation;
   const arms = new Map<string, Promise<ArmLayer>>();
   const slots: Slot[] = [];
   const idle: { slot: Slot; arm: ArmLayer }[] = [];
@@ -70,7 +70,7 @@ function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesReq
         release();
         throw error;
       });
-    const inspector = new Inspector(slot, view, layers.gitDir, arm, shared);
+    const inspector = new Inspector(slot, view, layers.gitDir, arm);
     const workspace = await startWorkspace({ inspector, arm, setup, signal, release });
     open.set(slot, workspace);
     return workspace;
@@ -81,7 +81,7 @@ function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesReq
     await Promise.allSettled(opening);
     await Promise.all([...open.values()].map((workspace) => workspace.close()));
     machine.isolation.close();
-    await removeLargeTree(scratch);
+    await removeInParts(scratch);
   };
 
   return {

@@ -1,7 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { findInstructions } from '../../src/instructions/find.js';
+import { packageRoot } from '../../src/package.js';
+import { sha256 } from '../../src/text/hash.js';
 import { runShell } from '../../src/workspace/shell.js';
 import { takeSnapshot } from '../../src/workspace/snapshot.js';
 import { openWorkspaces } from '../../src/workspace/workspaces.js';
@@ -40,4 +45,49 @@ export async function launch(workspace, command, options = {}) {
   const defaults = { argv: ['sh', '-c', command], timeoutMs: 60_000, network: { reach: 'nothing' } };
   const exit = await workspace.run({ ...defaults, stdoutFile, stderrFile, ...options });
   return { ...exit, stdout: readFileSync(stdoutFile, 'utf8'), stderr: readFileSync(stderrFile, 'utf8') };
+}
+
+/** Every path, mode, time of change and content under a folder. */
+export function fingerprint(folder) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .map((entry) => {
+      const path = join(entry.parentPath, entry.name);
+      const { mode, mtimeMs } = lstatSync(path);
+      return `${path} ${mode} ${mtimeMs} ${entry.isFile() ? sha256(readFileSync(path)) : ''}`;
+    })
+    .sort();
+}
+
+/** A long `sleep` that no other test runs, and a count of the processes that are running it. */
+export function sleeper() {
+  const command = `sleep 300.${randomInt(1e9)}`;
+  const count = () =>
+    execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line === command).length;
+  return { command, count };
+}
+
+/** Starts a script in a harness process of its own, with `workspaces` open on the repo and `sh` at hand. */
+export function startHarness(root, sandbox, script, options = {}, dist = join(packageRoot, 'dist')) {
+  const source = `
+    import { mkdtempSync } from 'node:fs';
+    const load = (name) => import(${JSON.stringify(dist)} + '/workspace/' + name + '.js');
+    const [{ takeSnapshot }, { openWorkspaces }, { runShell }] = await Promise.all(['snapshot', 'workspaces', 'shell'].map(load));
+    const root = ${JSON.stringify(root)};
+    const snapshot = await takeSnapshot({ root, into: mkdtempSync(process.env.HOME + '/snapshot-'), instructionPaths: [] });
+    const workspaces = await openWorkspaces({ snapshot, root, sandbox: '${sandbox}', share: ['node_modules'], network: [] });
+    const open = () => workspaces.open({ arm: { name: 'hidden', files: [] } });
+    const sh = (workspace, command, network) => runShell(workspace, command, { timeoutMs: 100000, network });
+    try { ${script} } finally { await workspaces.close(); }`;
+  const { env, prefix = [], ...rest } = options;
+  const [program, ...args] = [...prefix, process.execPath, '--input-type=module', '-e', source];
+  const harness = execa(program, args, {
+    reject: false,
+    extendEnv: false,
+    env: { PATH: process.env.PATH, HOME: tempFolder(), ...env },
+    ...rest,
+  });
+  onTestFinished(() => void harness.kill('SIGKILL'));
+  return harness;
 }

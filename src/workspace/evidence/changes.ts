@@ -14,8 +14,12 @@ const LARGEST_CONTENT = 2 * 2 ** 20;
 
 const DIFF = 'diff-index --cached --raw -z --patch --binary --find-renames "$TREE" -- "$@"';
 
-const LIST_COMMITS = `theirs rev-list --reverse --ignore-missing --encoding=UTF-8 --format=%x00%s%x00%b%x00 \\
-  --exclude=refs/stash --exclude='refs/notes/*' --all HEAD --not $TIPS -- >"$CONTROL/commits" 2>/dev/null`;
+/** A config that git cannot parse must not hide the commits. */
+const LIST_COMMITS = `list() {
+  theirs rev-list --topo-order --reverse --ignore-missing --encoding=UTF-8 --format=%x00%s%x00%b%x00 \\
+    --exclude=refs/stash --exclude='refs/notes/*' --all HEAD --not $TIPS -- 2>/dev/null
+}
+{ list || [ -L .git ] || { rm -rf .git/config; list; }; } | cat >"$CONTROL/commits" || exit`;
 
 /** Git is started only for the parts of the workspace that were touched. */
 export async function readChanges(inspector: Inspector, start: Start): Promise<Changes> {
@@ -43,7 +47,7 @@ export async function readChanges(inspector: Inspector, start: Start): Promise<C
   // A patch is stored as text, so a file in another encoding goes into it as binary.
   const asBinary = sections.every(isUtf8)
     ? []
-    : splitDiff(outputOf(await inspector.run({ source: `own -c core.bigFileThreshold=0 ${DIFF}`, args, env })))
+    : splitDiff(outputOf(await inspector.run({ source: `own -c diff.default.binary=true ${DIFF}`, args, env })))
         .sections;
   const patch = sections.map((section, at) => (isUtf8(section) ? section : asBinary[at]!).toString()).join('');
   return { patch, files: files.sort((one, other) => (one.path < other.path ? -1 : 1)), commits };
@@ -57,13 +61,13 @@ function outputOf({ code, stdout, stderr }: ScriptResult): Buffer {
 /** A moved file is a removal and an addition, but the lines that it brought along are not new. */
 function describe({ status, path, from }: RawChange, section: Buffer, touched: Survey, written: string): FileChange[] {
   if (status === 'D') return [{ path, change: 'deleted', added: [] }];
-  const stats = touched.get(path);
+  const state = touched.get(path);
   const file: FileChange = {
     path,
     change: status === 'A' || status === 'R' ? 'added' : 'modified',
-    added: stats?.isSymbolicLink() ? [] : addedRuns(section.toString()),
+    added: state?.kind === 'link' ? [] : addedRuns(section.toString()),
   };
-  if (stats?.isFile() && stats.size <= LARGEST_CONTENT) {
+  if (state?.kind === 'file' && state.size <= LARGEST_CONTENT) {
     const content = readFileSync(join(written, path));
     if (!content.includes(0)) file.content = content.toString();
   }

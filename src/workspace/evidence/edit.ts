@@ -54,11 +54,13 @@ export async function writeFiles(inspector: Inspector, files: ReadonlyMap<string
 export async function readFile(inspector: Inspector, name: string): Promise<Buffer | undefined> {
   const path = normalize(name);
   if (isWithin(path, '..') || path.startsWith('/')) return undefined;
-  const file = join(inspector.view.written, path);
-  if (realPathOf(file) === file) {
+  for (const folder of [inspector.view.written, ...inspector.view.layersOf(path)]) {
+    const file = join(folder, path);
+    const real = realPathOf(file);
+    if (real === undefined) continue;
     const stats = lstatSync(file);
-    if (stats.isFile() && stats.size > OUTPUT_LIMIT) return undefined;
-    if (stats.isFile() && (stats.mode & 0o400) !== 0) return readFileSync(file);
+    if (real !== file || !stats.isFile() || (stats.mode & 0o400) === 0) break;
+    return stats.size > OUTPUT_LIMIT ? undefined : readFileSync(file);
   }
   const { code, stdout } = await inspector.run({ source: READ, args: [path] });
   return code === 0 ? stdout : undefined;

@@ -1,13 +1,12 @@
-import { copyFileSync, mkdirSync, utimesSync } from 'node:fs';
+import { copyFileSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { alternates, type ArmLayer } from '../files/layers.js';
 import { reclaimFolder } from '../files/remove.js';
 import type { TrialView } from '../files/types.js';
 import type { Survey } from '../files/walk.js';
 import { NO_USER_CONFIG } from '../git.js';
-import { foldersAbove } from '../paths.js';
 import type { Script, ScriptResult, Slot } from '../slot.js';
-import { mend } from './mend.js';
+import { mend, unstorable } from './mend.js';
 
 /**
  * `own` is git with the harness's git directory, index and objects, so that nothing in the trial's `.git` counts.
@@ -18,10 +17,11 @@ const PRELUDE = `
 own() {
   GIT_DIR=$OWN_GIT GIT_WORK_TREE=$PWD GIT_INDEX_FILE=$CONTROL/index GIT_OBJECT_DIRECTORY=$CONTROL/objects \\
   GIT_ALTERNATE_OBJECT_DIRECTORIES=$LAYERS git -c core.checkStat=minimal -c core.trustctime=false -c core.compression=0 \\
-  -c core.quotePath=false -c core.ignoreCase=false "$@"
+  -c core.quotePath=false -c core.protectNTFS=false "$@"
 }
 theirs() { GIT_ALLOW_PROTOCOL=none GIT_NO_REPLACE_OBJECTS=1 git --git-dir=.git "$@"; }
 stage() {
+  if [ -n "$UNSTORABLE" ]; then xargs -0 rm -rf -- <"$CONTROL/unstorable" || return; fi
   if [ -n "$NESTED" ]; then own update-index -z --add --replace --index-info || return; fi
   own add --all
 }
@@ -49,17 +49,11 @@ export class Inspector {
     readonly view: TrialView,
     private readonly gitDir: string,
     private readonly arm: ArmLayer,
-    /** Folders of the repo that are never evidence. */
-    private readonly shared: ReadonlySet<string>,
   ) {}
 
   touched(): Survey {
     reclaimFolder(this.view.written);
-    const touched = this.view.touched();
-    for (const path of this.shared.size > 0 ? touched.keys() : []) {
-      if (foldersAbove(path).some((folder) => this.shared.has(folder))) touched.delete(path);
-    }
-    return touched;
+    return this.view.touched();
   }
 
   /** For a script that calls `stage`. */
@@ -73,7 +67,13 @@ export class Inspector {
     utimesSync(index, tomorrow, tomorrow);
     const nested = [...touched.keys()].filter((path) => path.endsWith('/.git') && !path.startsWith('.git/'));
     const stdin = nested.map((path) => `100644 ${EMPTY_BLOB}\t${path}-placeholder\0`).join('');
-    return this.run({ ...script, stdin, env: { ...script.env, NESTED: stdin && 'yes' } });
+    const removals = unstorable(touched).join('\0');
+    if (removals) writeFileSync(join(this.slot.control, 'unstorable'), removals);
+    return this.run({
+      ...script,
+      stdin,
+      env: { ...script.env, NESTED: stdin && 'yes', UNSTORABLE: removals && 'yes' },
+    });
   }
 
   run(script: Script): Promise<ScriptResult> {

@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import type { Binding } from '../isolation/types.js';
 import { cacheVariables } from './caches.js';
 import { copyFile, copyTree } from './copy.js';
-import { Mirror } from './mirror.js';
+import { type Layer, Mirror } from './mirror.js';
 import type { StoreRequest } from './overlay-store.js';
 import { relocate } from './relocate.js';
 import type { Store, View } from './types.js';
-import { type Survey, survey, walk } from './walk.js';
+import { survey, walk } from './walk.js';
 
 interface CopyRequest extends StoreRequest {
   /** Whether the sandbox can show a copy at the original's path. */
@@ -48,7 +48,9 @@ export async function openCopyStore(request: CopyRequest): Promise<Store> {
     return { root, written, env: cacheVariables(caches), bindings };
   };
 
-  const listings = new Map<string, Survey>();
+  const listed = new Map<string, Layer>();
+  const sharedPaths = new Set(['caches', ...shares.map(({ path }) => path)]);
+  const isEvidence = (path: string): boolean => !sharedPaths.has(path);
   const mirrors = new Map<string, Mirror>();
   return {
     stage: () => viewOf(layers.stage),
@@ -60,12 +62,12 @@ export async function openCopyStore(request: CopyRequest): Promise<Store> {
       mirrors.delete(slot);
       await mirror.restore(
         [layers.stage, layers.history, arm.folder].map((layer) => {
-          if (!listings.has(layer)) listings.set(layer, survey(layer));
-          return { folder: layer, listing: listings.get(layer)! };
+          if (!listed.has(layer)) listed.set(layer, { folder: layer, listing: survey(layer) });
+          return listed.get(layer)!;
         }),
       );
       mirrors.set(slot, mirror);
-      return { ...viewOf(folder), touched: () => mirror.touchedUnder('repo/') };
+      return { ...viewOf(folder), touched: () => mirror.touched(isEvidence), layersOf: () => [] };
     },
   };
 }

@@ -1,10 +1,10 @@
-import { constants, copyFileSync, mkdirSync, type Stats, statSync, utimesSync } from 'node:fs';
+import { constants, copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { outputOf } from '../program.js';
 
 /** Keeps the time of last change, by which git and build tools tell what is fresh. */
-export function copyFile(source: string, target: string, stats: Stats = statSync(source)): void {
+export function copyFile(source: string, target: string, mtimeMs = statSync(source).mtimeMs): void {
   copyFileSync(source, target, constants.COPYFILE_FICLONE);
-  utimesSync(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  utimesSync(target, mtimeMs / 1000, mtimeMs / 1000);
 }
 
 /** Copies a folder's contents into another, as clones where the file system has them. */

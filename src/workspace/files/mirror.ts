@@ -1,19 +1,15 @@
-import { lstatSync, mkdirSync, readlinkSync, type Stats, symlinkSync } from 'node:fs';
+import { mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { foldersAbove } from '../paths.js';
 import { copyFile, copyTree } from './copy.js';
 import { relocate } from './relocate.js';
-import { reclaimFolder, removeTree, renewFolder } from './remove.js';
-import { type Survey, survey } from './walk.js';
+import { emptyFolder, reclaimFolder, removeTree } from './remove.js';
+import { type FileState, stateOf, type Survey, survey } from './walk.js';
 
-interface Layer {
+export interface Layer {
   folder: string;
   listing: Survey;
-}
-
-interface Origin {
-  layer: string;
-  stats: Stats;
 }
 
 /** Above this many entries, starting `cp` costs less than doing without it. */
@@ -21,7 +17,7 @@ const MANY = 200;
 
 /** A folder that is kept equal to a stack of layers, by copying again only what has changed. */
 export class Mirror {
-  readonly #placed = new Map<string, { layer: string; signature: string }>();
+  readonly #placed = new Map<string, FileState & { layer: Layer }>();
 
   /** `relocateFrom` is a path that the layers' files may name, and that must become this copy's `repo`. */
   constructor(
@@ -29,92 +25,90 @@ export class Mirror {
     private readonly relocateFrom: string | undefined,
   ) {}
 
+  /** Of two layers that hold a path, the later counts. */
   async restore(layers: Layer[]): Promise<void> {
-    const wanted = merge(layers);
-    const bottom = layers[0]!;
-    if (this.#placed.size === 0) {
-      await renewFolder(this.folder);
-      if (bottom.listing.size > MANY) await this.#fill(bottom);
-    }
-    const kept = await this.#removeChanged(wanted);
+    const topFirst = layers.toReversed();
+    const layerOf = (path: string): Layer | undefined => topFirst.find(({ listing }) => listing.get(path));
+    if (this.#placed.size === 0) await this.#fill(layers[0]!);
+    await this.#removeChanged(layerOf);
     let count = 0;
-    for (const [path, origin] of wanted) {
-      if (kept.has(path)) continue;
-      this.#create(path, origin);
-      if (++count % MANY === 0) await yieldTurn();
+    for (const { listing } of layers) {
+      for (const path of listing.keys()) {
+        if (this.#placed.has(path)) continue;
+        const layer = layerOf(path);
+        if (layer && (!path.includes('/') || this.#placed.get(dirname(path))?.kind === 'folder')) {
+          this.#create(path, layer);
+        }
+        if (++count % MANY === 0) await yieldTurn();
+      }
     }
   }
 
-  touchedUnder(prefix: string): Survey {
-    const present = survey(this.folder);
+  /** What differs under `repo`, by its path from there. It does not look into what `wanted` refuses. */
+  touched(wanted: (path: string) => boolean): Survey {
+    const present = survey(this.folder, wanted);
     const touched: Survey = new Map();
-    for (const path of new Set([...present.keys(), ...this.#placed.keys()])) {
-      const stats = present.get(path) ?? null;
-      if (path.startsWith(prefix) && !this.#isAsPlaced(path, stats)) touched.set(path.slice(prefix.length), stats);
+    const note = (path: string, state: FileState | null): unknown =>
+      path.startsWith('repo/') && touched.set(path.slice('repo/'.length), state);
+    for (const [path, state] of present) if (!this.#isAsPlaced(path, state)) note(path, state);
+    for (const path of this.#placed.keys()) {
+      if (!present.has(path) && foldersAbove(`${path}/`).every(wanted)) note(path, null);
     }
     return touched;
   }
 
-  async #fill({ folder, listing }: Layer): Promise<void> {
-    await copyTree(folder, this.folder);
-    for (const [path, stats] of listing) if (stats) this.#settle(path, { layer: folder, stats });
+  async #fill(layer: Layer): Promise<void> {
+    await emptyFolder(this.folder);
+    if (layer.listing.size <= MANY) return;
+    await copyTree(layer.folder, this.folder);
+    for (const [path, state] of layer.listing) if (state) this.#settle(path, layer);
   }
 
-  async #removeChanged(wanted: Map<string, Origin>): Promise<Set<string>> {
+  async #removeChanged(layerOf: (path: string) => Layer | undefined): Promise<void> {
     reclaimFolder(this.folder);
     const present = survey(this.folder);
     // What Node cannot name goes with its folder.
-    const spoilt = new Set([...present].flatMap(([path, stats]) => (stats ? [] : dirname(path))));
-    const kept = new Set(['.']);
-    for (const [path, stats] of present) {
-      if (!kept.has(dirname(path))) continue;
-      const origin = wanted.get(path);
-      const sameSource = stats?.isDirectory()
-        ? origin?.stats.isDirectory()
-        : origin?.layer === this.#placed.get(path)?.layer;
-      if (sameSource && this.#isAsPlaced(path, stats) && !spoilt.has(path)) kept.add(path);
-      else await removeTree(join(this.folder, path));
+    const spoilt = new Set<string>();
+    for (const [path, state] of present) if (state === null) spoilt.add(dirname(path));
+    const gone = new Set<string>();
+    const removals: string[] = [];
+    for (const [path, state] of present) {
+      const layer = layerOf(path);
+      const isWanted =
+        state?.kind === 'folder'
+          ? layer?.listing.get(path)?.kind === 'folder'
+          : layer === this.#placed.get(path)?.layer;
+      const isOrphan = gone.size > 0 && gone.has(dirname(path));
+      if (!isOrphan && isWanted && this.#isAsPlaced(path, state) && !spoilt.has(path)) continue;
+      gone.add(path);
+      if (!isOrphan) removals.push(join(this.folder, path));
     }
-    for (const path of this.#placed.keys()) if (!kept.has(path)) this.#placed.delete(path);
-    return kept;
+    while (removals.length > 0) await Promise.all(removals.splice(0, 16).map(removeTree));
+    for (const path of this.#placed.keys()) if (gone.has(path) || !present.has(path)) this.#placed.delete(path);
   }
 
-  #create(path: string, origin: Origin): void {
-    const [source, target] = [join(origin.layer, path), join(this.folder, path)];
-    if (origin.stats.isDirectory()) mkdirSync(target, origin.stats.mode | 0o700);
-    else if (origin.stats.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
-    else if (origin.stats.isFile()) copyFile(source, target, origin.stats);
+  #create(path: string, layer: Layer): void {
+    const [source, target] = [join(layer.folder, path), join(this.folder, path)];
+    const { kind, mode, mtimeMs } = layer.listing.get(path)!;
+    if (kind === 'folder') mkdirSync(target, mode | 0o700);
+    else if (kind === 'link') symlinkSync(readlinkSync(source), target);
+    else if (kind === 'file') copyFile(source, target, mtimeMs);
     else return;
-    this.#settle(path, origin);
+    this.#settle(path, layer);
   }
 
-  #settle(path: string, { layer, stats }: Origin): void {
-    const target = join(this.folder, path);
-    if (this.relocateFrom) relocate(target, stats.isSymbolicLink(), this.relocateFrom, join(this.folder, 'repo'));
-    this.#placed.set(path, { layer, signature: signatureOf(lstatSync(target)) });
+  #settle(path: string, layer: Layer): void {
+    const target = `${this.folder}/${path}`;
+    const isLink = layer.listing.get(path)!.kind === 'link';
+    if (this.relocateFrom) relocate(target, isLink, this.relocateFrom, `${this.folder}/repo`);
+    this.#placed.set(path, Object.assign(stateOf(target), { layer }));
   }
 
-  #isAsPlaced(path: string, stats: Stats | null): boolean {
-    return stats !== null && this.#placed.get(path)?.signature === signatureOf(stats);
+  /** No process can set a file's ctime back. */
+  #isAsPlaced(path: string, state: FileState | null): boolean {
+    const placed = this.#placed.get(path);
+    if (state === null || placed?.mode !== state.mode) return false;
+    const { size, mtimeMs, ctimeMs } = placed;
+    return state.kind === 'folder' || (size === state.size && mtimeMs === state.mtimeMs && ctimeMs === state.ctimeMs);
   }
-}
-
-/** Parents first. A later layer's entry replaces an earlier one's, and a file or link replaces a whole folder. */
-function merge(layers: Layer[]): Map<string, Origin> {
-  const merged = new Map<string, Origin>();
-  for (const { folder, listing } of layers) {
-    for (const [path, stats] of listing) {
-      if (stats === null) continue;
-      if (!stats.isDirectory() && merged.get(path)?.stats.isDirectory()) {
-        for (const below of merged.keys()) if (below.startsWith(`${path}/`)) merged.delete(below);
-      }
-      merged.set(path, { layer: folder, stats });
-    }
-  }
-  return merged;
-}
-
-/** No process can set a file's ctime back. */
-function signatureOf(stats: Stats): string {
-  return stats.isDirectory() ? `${stats.mode}` : `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }

@@ -1,10 +1,11 @@
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { bindingArguments, probe } from '../isolation/bubblewrap.js';
 import type { Binding } from '../isolation/types.js';
+import { isWithin } from '../paths.js';
 import { type Cache, cacheVariables } from './caches.js';
 import type { Layers } from './layers.js';
-import { reclaimFolder, renewFolder } from './remove.js';
+import { reclaimFolder, emptyFolder } from './remove.js';
 import type { Share, Store } from './types.js';
 import { survey } from './walk.js';
 
@@ -56,10 +57,16 @@ export async function openOverlayStore(request: StoreRequest): Promise<Store | u
         }),
       ];
       for (const { upper, work } of overlays) {
-        await renewFolder(upper);
+        await emptyFolder(upper);
         reclaimFolder(work);
       }
-      return { root, env, written, bindings: [...overlays, ...settings], touched: () => survey(written) };
+      const untouched = (path: string): string[] => {
+        const isShared = shares.some((share) => isWithin(`repo/${path}`, share.path));
+        const isTouched = lstatSync(join(written, path.split('/')[0]!), { throwIfNoEntry: false }) !== undefined;
+        return isShared || isTouched ? [] : repo.toReversed();
+      };
+      const bindings = [...overlays, ...settings];
+      return { root, env, written, bindings, touched: () => survey(written), layersOf: untouched };
     },
   };
 }

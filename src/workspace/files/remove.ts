@@ -1,6 +1,8 @@
-import { chmodSync, lstatSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { outputOf } from '../program.js';
-import { walk } from './walk.js';
+import { entriesOf, walk } from './walk.js';
 
 /** Above this many entries, starting `rm` costs less than doing without it. */
 const FEW = 200;
@@ -8,7 +10,7 @@ const FEW = 200;
 /** Removes whatever a trial left at this path: locked folders, odd names and endless nesting too. Follows no link. */
 export async function removeTree(path: string): Promise<void> {
   try {
-    if (holdsFew(path)) return rmSync(path, { recursive: true, force: true });
+    if (holdsFew(path)) return await rm(path, { recursive: true, force: true });
   } catch {
     // rm copes with more.
   }
@@ -20,14 +22,28 @@ export async function removeLargeTree(path: string): Promise<void> {
   await outputOf('/bin/sh', ['-c', script, 'sh', path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
 }
 
-/** Leaves a new, empty folder at this path. */
-export async function renewFolder(path: string): Promise<void> {
-  try {
-    rmdirSync(path);
-  } catch {
-    await removeTree(path);
+/**
+ * Leaves an empty folder at this path, but for the folders on the way to `spared`. An untouched one costs no write:
+ * on some disks, freeing a folder's block takes a quarter as long as a whole trial.
+ */
+export async function emptyFolder(path: string, spared: string[] = []): Promise<void> {
+  reclaimFolder(path);
+  const [next, ...further] = spared;
+  const entries = entriesOf(path);
+  if (entries.length > FEW || entries.some(({ name }) => name.includes('\uFFFD'))) {
+    await removeLargeTree(path);
+    return reclaimFolder(path);
   }
-  mkdirSync(path, { recursive: true });
+  await Promise.all(
+    entries.map(({ name }) => (name === next ? emptyFolder(join(path, name), further) : removeTree(join(path, name)))),
+  );
+}
+
+/** Removes a folder's parts side by side, since removing is mostly waiting for the disk. */
+export async function removeInParts(path: string): Promise<void> {
+  const large = entriesOf(path).filter(({ name }) => !holdsFew(join(path, name)));
+  await Promise.allSettled(large.map(({ name }) => removeLargeTree(join(path, name))));
+  await removeLargeTree(path);
 }
 
 /** Makes sure of a folder that we can enter, although a trial may have locked it, removed it or put a link there. */

@@ -23,8 +23,10 @@ export interface View {
 }
 
 export interface TrialView extends View {
-  /** What may differ from the layers, from the repo root. A removed path is there, but not as a regular file. */
+  /** What may differ from the layers, from the repo root, outside shared folders. A removed path is there, but not as a regular file. */
   touched(): Survey;
+  /** The folders, topmost first, that hold this path as processes see it. Empty where only they can tell. */
+  layersOf(path: string): string[];
 }
 
 /** A way to give each trial writable files that are thrown away. */

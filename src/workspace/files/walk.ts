@@ -25,20 +25,42 @@ export function entriesOf(folder: string): Dirent[] {
   }
 }
 
+/** The few fields of `Stats` that matter, since tens of thousands are kept. */
+export interface FileState {
+  kind: 'file' | 'folder' | 'link' | 'pipe' | 'other';
+  mode: number;
+  size: number;
+  mtimeMs: number;
+  ctimeMs: number;
+}
+
 /** Null for what Node cannot name: a path that is too long, or not UTF-8. */
-export type Survey = Map<string, Stats | null>;
+export type Survey = Map<string, FileState | null>;
 
 /** The state of everything under a scratch folder. It opens folders that a trial locked. */
-export function survey(folder: string): Survey {
+export function survey(folder: string, wanted?: (path: string) => boolean): Survey {
   const found: Survey = new Map();
-  for (const { path } of walk(folder)) {
+  for (const { path } of walk(folder, wanted)) {
     try {
-      const stats = lstatSync(`${folder}/${path}`);
-      found.set(path, stats);
-      if (stats.isDirectory() && (stats.mode & 0o500) !== 0o500) chmodSync(`${folder}/${path}`, stats.mode | 0o700);
+      const state = stateOf(`${folder}/${path}`);
+      found.set(path, state);
+      if (state.kind === 'folder' && (state.mode & 0o500) !== 0o500) chmodSync(`${folder}/${path}`, state.mode | 0o700);
     } catch {
       found.set(path, null);
     }
   }
   return found;
+}
+
+export function stateOf(path: string): FileState {
+  const stats = lstatSync(path);
+  const { mode, size, mtimeMs, ctimeMs } = stats;
+  return { kind: kindOf(stats), mode, size, mtimeMs, ctimeMs };
+}
+
+function kindOf(stats: Stats): FileState['kind'] {
+  if (stats.isFile()) return 'file';
+  if (stats.isDirectory()) return 'folder';
+  if (stats.isSymbolicLink()) return 'link';
+  return stats.isFIFO() || stats.isSocket() ? 'pipe' : 'other';
 }

@@ -1,5 +1,15 @@
 import { spawn } from 'node:child_process';
-import { closeSync, fstatSync, ftruncateSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statfsSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../setup-error.js';
@@ -9,11 +19,12 @@ import type { Enclosure } from './types.js';
 import { guardGroup } from './watchdog.js';
 
 export const OUTPUT_LIMIT = 64 * 2 ** 20;
+const LEAST_ROOM = 2 ** 20;
 const POLL_MS = 50;
 const GRACE_MS = 2000;
 
 /** Descriptor 3 tells a sandbox that could not start from a program that failed. */
-const ENTER = 'printf s >&3; cd -- "$1" || exit; unset OLDPWD; printf d >&3; shift; exec 3>&-;';
+const ENTER = 'printf s >&3 && cd -- "$1" || exit; unset OLDPWD; printf d >&3; shift; exec 3>&-;';
 
 export interface Job {
   argv: string[];
@@ -24,8 +35,8 @@ export interface Job {
   stderrFile: string;
   timeoutMs: number;
   signal?: AbortSignal;
-  /** A folder that no process of the job can reach. */
-  control: string;
+  /** For our own files. No process of the job can reach it. */
+  folder: string;
   /** Unique to the workspace. */
   mark: string;
 }
@@ -35,16 +46,17 @@ export interface Job {
  * a flood costs no memory, and `/dev/stdin` works, which it does not on the sockets that Node calls pipes.
  */
 export async function supervise(job: Job, enclosure: Enclosure, contained: boolean): Promise<Omit<Exit, 'denied'>> {
-  const [input, progress] = [join(job.control, 'stdin'), join(job.control, 'progress')];
-  if (job.stdin) writeFileSync(input, job.stdin);
+  const input = job.stdin ? overwrite(join(job.folder, 'stdin'), job.stdin) : '/dev/null';
   const files: number[] = [];
   try {
-    files.push(openSync(job.stdin ? input : '/dev/null', 'r'), openSync(job.stdoutFile, 'w'));
+    files.push(openSync(input, 'r'), openSync(job.stdoutFile, 'w'));
     files.push(job.stderrFile === job.stdoutFile ? files[1]! : openSync(job.stderrFile, 'w'));
-    files.push(openSync(progress, 'w'));
+    files.push(openSync(join(job.folder, 'progress'), 'a'));
+    const stepsBefore = fstatSync(files[3]!).size;
     if (job.signal?.aborted) return { code: null, endedBy: 'abort' };
     const exit = await watch(job, enclosure, contained, files);
-    const steps = fstatSync(files[3]!).size;
+    assertRoomIn(job.folder);
+    const steps = fstatSync(files[3]!).size - stepsBefore;
     if (exit.endedBy !== null || steps === 2) return exit;
     const output = readFileSync(job.stderrFile, 'utf8').trim();
     if (steps === 1) throw new SetupError(`The folder ${job.cwd} is not in the workspace.`, output);
@@ -52,6 +64,25 @@ export async function supervise(job: Job, enclosure: Enclosure, contained: boole
   } finally {
     for (const file of new Set(files)) closeSync(file);
   }
+}
+
+/** On a full disk an agent's writes fail, and what it left says nothing about it. */
+function assertRoomIn(folder: string): void {
+  const { bavail, bsize, files, ffree } = statfsSync(folder);
+  if (bavail * bsize >= LEAST_ROOM && (files === 0 || ffree > 0)) return;
+  throw new Error(`The disk that holds ${folder} is full. Free some space, or set TMPDIR to a folder on another.`);
+}
+
+/** In place: a file that is emptied and written again is flushed to the disk at once. */
+function overwrite(file: string, text: string): string {
+  try {
+    writeFileSync(file, text, { flag: 'r+' });
+    truncateSync(file, Buffer.byteLength(text));
+  } catch {
+    rmSync(file, { force: true });
+    writeFileSync(file, text);
+  }
+  return file;
 }
 
 async function watch(

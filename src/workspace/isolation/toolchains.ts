@@ -54,7 +54,7 @@ export function findToolchains(root: string, programFolders: string[]): string[]
     .map((path) => resolve(path))
     .filter((path) => {
       const real = realPathOf(path);
-      return real !== undefined && !tooWide(real) && !isWithin(path, root);
+      return real !== undefined && !tooWide(real) && !isWithin(path, root) && !isWithin(real, root);
     });
   return [...new Set(usable)].filter((path, _, all) => !all.some((other) => other !== path && isWithin(path, other)));
 }

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { type Endpoint, isLoopbackName } from './endpoints.js';
 
@@ -9,8 +10,14 @@ export interface Door {
   host: string;
 }
 
-/** One for each endpoint with a port. A name gets a loopback address, for the sandbox's `/etc/hosts`. */
-export function doorsFor(endpoints: Endpoint[]): Door[] {
+/**
+ * One for each endpoint with a port; a bare `localhost` stands for every port that is open there.
+ * A name gets a loopback address, for the sandbox's `/etc/hosts`.
+ */
+export function doorsFor(named: Endpoint[], openPorts = listeningPorts): Door[] {
+  const endpoints = named.flatMap(({ host, port }) =>
+    port === undefined && isLoopbackName(host) ? openPorts().map((open) => ({ host, port: open })) : { host, port },
+  );
   const names = [...new Set(endpoints.map(({ host }) => host))];
   const doors = endpoints.flatMap(({ host, port }): Door[] => {
     if (port === undefined || host.startsWith('*.')) return [];
@@ -25,4 +32,10 @@ export function hostsFile(doors: Door[]): string | undefined {
   const named = doors.filter(({ host }) => !isLoopbackName(host) && !isIP(host));
   const lines = new Set(named.map(({ address, host }) => `${address} ${host}\n`));
   return lines.size === 0 ? undefined : `127.0.0.1 localhost\n::1 localhost\n${[...lines].join('')}`;
+}
+
+function listeningPorts(): number[] {
+  const tables = ['/proc/net/tcp', '/proc/net/tcp6'].filter(existsSync).map((file) => readFileSync(file, 'utf8'));
+  const ports = [...tables.join('').matchAll(/:([0-9A-F]{4}) \S+ 0A /g)].map((match) => Number.parseInt(match[1]!, 16));
+  return [...new Set(ports)].sort((one, other) => one - other);
 }

@@ -1,0 +1,4 @@
+import { workspaceContract } from '../../workspace/contract/all.js';
+import { withAndWithoutOverlays } from './modes.js';
+
+withAndWithoutOverlays(workspaceContract);

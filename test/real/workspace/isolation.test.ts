@@ -1,0 +1,134 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { expect, test, vi } from 'vitest';
+import { packageRoot } from '../../../src/package.js';
+import { detectSandbox } from '../../../src/workspace/sandbox.js';
+import { git, tempFolder, tempRepo, writeFiles } from '../../support/repo.js';
+import { repoWithRules } from '../../workspace/contract/arms.js';
+import { benchOn, launch, RULE, sh, startHarness } from '../../workspace/trial.js';
+import { withAndWithoutOverlays } from './modes.js';
+
+test('bubblewrap is detected', async () => expect(await detectSandbox()).toBe('bubblewrap'));
+
+withAndWithoutOverlays((sandbox, overlays) => {
+  test("the copy stands at the checkout's path, with no capabilities and a read-only system", async () => {
+    const root = tempRepo({});
+    const workspace = await (await benchOn(root, { sandbox })).hidden();
+    expect(await sh(workspace, 'pwd; grep CapEff /proc/self/status; ls /run; test ! -w /usr && test ! -w /etc')).toBe(
+      `${root}\nCapEff:\t0000000000000000\nexchange`,
+    );
+    expect((await sh(workspace, 'stat -fc %T .')) === 'overlayfs' || !overlays).toBe(true);
+  });
+
+  test('no rule is in HOME, above the repo, in the main checkout, behind a link or in a neighbour', async () => {
+    const home = tempFolder({ '.claude/CLAUDE.md': RULE, 'code/AGENTS.md': RULE, 'code/tools/x': '' });
+    const [main, root] = [join(home, 'code/main'), join(home, 'code/linked')];
+    cpSync(repoWithRules(), main, { recursive: true, verbatimSymlinks: true });
+    git(main, 'worktree', 'add', '-q', root);
+    writeFiles(root, { 'node_modules/copy/AGENTS.md': RULE });
+    symlinkSync(main, join(root, 'node_modules/main'));
+    vi.stubEnv('HOME', home);
+    const bench = await benchOn(root, { sandbox });
+    const [neighbour, workspace] = [await bench.present(), await bench.hidden()];
+    await sh(neighbour, 'cp AGENTS.md "$HOME"; cp AGENTS.md /tmp');
+
+    const search = `grep -Rsl mauve /tmp /home /run /var; cat /proc/[0-9]*/cmdline /proc/self/mountinfo | grep -ac 'hidde[n]'`;
+    expect((await launch(neighbour, search)).stdout).toContain('/tmp/AGENTS.md');
+    expect((await launch(workspace, search)).stdout).toBe('0\n');
+    // An agent's install may lie around the checkouts, or inside one.
+    const mounts = [{ source: join(home, 'code') }, { source: join(root, 'node_modules'), target: '/run/install' }];
+    expect((await launch(workspace, `ls ../tools /run/install/copy; ${search}`, { mounts })).stdout).toMatch(
+      /x\n.*:\n0\n$/s,
+    );
+    expect((await launch(workspace, 'grep -rsl mauve .. /run/install', { mounts })).stdout).toBe('');
+    expect((await workspace.changes()).files).toEqual([]);
+  });
+
+  test('our own task answers stay hidden when our package is mounted', async () => {
+    const workspace = await (await benchOn(tempRepo({}), { sandbox })).hidden();
+    expect(readdirSync(join(packageRoot, 'cases/tasks'))).not.toEqual([]);
+    const mounts = [{ source: packageRoot, target: '/opt/bench' }];
+    expect(await launch(workspace, 'cd /opt/bench; ls -A cases/tasks; ls LICENSE', { mounts })).toMatchObject({
+      code: 0,
+      stdout: 'LICENSE\n',
+    });
+  });
+
+  test("a sandbox that cannot start is an error, not the agent's failure", async () => {
+    const workspace = await (await benchOn(tempRepo({}), { sandbox })).hidden();
+    await expect(launch(workspace, 'true', { mounts: [{ source: '/no/such/install' }] })).rejects.toThrow(
+      'could not start',
+    );
+  });
+
+  test("a full disk is an error, not the agent's failure, and the next trial is clean", async () => {
+    const TMPDIR = tempFolder();
+    const prefix = [
+      'unshare',
+      '--map-root-user',
+      '--mount',
+      'sh',
+      '-ec',
+      'mount -t tmpfs -o size=8m small "$TMPDIR"; "$@"; ls -A "$TMPDIR"',
+      'sh',
+    ];
+    const script = `
+      const first = await open();
+      console.log(await sh(first, 'cat /dev/zero >fill').catch((error) => error.message));
+      await first.close();
+      console.log((await sh(await open(), 'ls')).output.trim());`;
+    const { stdout, stderr } = await startHarness(tempRepo({ a: '' }), sandbox, script, { prefix, env: { TMPDIR } });
+    expect(stderr).toBe('');
+    expect(stdout).toMatch(/^The disk .* is full\..*\na$/);
+  });
+
+  test.for([sandbox, 'none'])(
+    'a user who is not root gets a network, locked files and a clean end (%s)',
+    async (kind) => {
+      const [root, folder] = [
+        tempRepo({ 'src/a.txt': 'a\n', '.gitignore': 'node_modules' }),
+        tempFolder({ 'home/.keep': '' }),
+      ];
+      writeFiles(root, { 'node_modules/x/AGENTS.md': RULE, 'node_modules/x/x.js': '' });
+      const TMPDIR = tempFolder();
+      // That user may not be able to read this checkout.
+      const entryPoints = ['snapshot', 'workspaces', 'shell'].map((name) =>
+        join(packageRoot, `src/workspace/${name}.ts`),
+      );
+      const banner = {
+        js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
+      };
+      await build({
+        entryPoints,
+        banner,
+        outdir: join(folder, 'dist/workspace'),
+        bundle: true,
+        format: 'esm',
+        platform: 'node',
+      });
+      writeFiles(folder, { 'package.json': '{"type":"module"}' });
+      const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+      if (user.uid) execFileSync('chown', ['-R', '65534:65534', root, folder, TMPDIR]);
+      if (!overlays) chmodSync(process.env.PATH.split(':')[0], 0o755);
+      const script = `
+      const server = (await import('node:http')).createServer((_, response) => response.end('hello')).listen(0, '127.0.0.1').unref();
+      await new Promise((listening) => server.on('listening', listening));
+      const provider = ['127.0.0.1:' + server.address().port];
+      for (const trial of [0, 1]) {
+        const workspace = await open();
+        const work = 'ls node_modules/x; curl -s ' + provider + '; echo b >>src/a.txt; git commit -qam edit; mkdir -p "$HOME/a/b"; chmod 000 "$HOME/a" src/a.txt src .git/refs .git node_modules/x .';
+        const { output } = await sh(workspace, work, { reach: 'internet', provider });
+        const { files, commits } = await workspace.changes();
+        console.log(JSON.stringify([process.getuid() > 0, output, files[0].content, commits.length]));
+        await workspace.close();
+      }`;
+      const options = { ...user, cwd: folder, env: { HOME: join(folder, 'home'), TMPDIR } };
+      const { stdout, stderr } = await startHarness(root, kind, script, options, join(folder, 'dist'));
+      expect(stderr).toBe('');
+      expect(stdout.split('\n')).toEqual(Array(2).fill(JSON.stringify([true, 'x.js\nhello', 'a\nb\n', 1])));
+      expect(readdirSync(TMPDIR)).toEqual([]);
+    },
+  );
+});

@@ -1,0 +1,24 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeEach, describe, vi } from 'vitest';
+import { findProgram } from '../../../src/workspace/isolation/toolchains.js';
+import { tempFolder } from '../../support/repo.js';
+
+/** Puts a bubblewrap on PATH that, like those before 0.10, knows no overlays. */
+export function useOldBubblewrap() {
+  const bwrap = `#!/bin/sh
+for word; do [ "$word" = --overlay-src ] && { echo 'bwrap: Unknown option --overlay-src' >&2; exit 1; }; done
+exec '${findProgram('bwrap')}' "$@"`;
+  const folder = tempFolder({ bwrap });
+  chmodSync(join(folder, 'bwrap'), 0o755);
+  vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+}
+
+export function withAndWithoutOverlays(tests) {
+  afterEach(() => vi.unstubAllEnvs());
+  describe('bubblewrap with overlays', () => tests('bubblewrap', true));
+  describe('bubblewrap without overlays', () => {
+    beforeEach(useOldBubblewrap);
+    tests('bubblewrap', false);
+  });
+}
