@@ -9,6 +9,7 @@ import { forbids, namesTheRightWay } from '../instructions/wording/languages.js'
 import { groupBy } from '../text/group-by.js';
 import { bannedCode } from './drafters/banned-code.js';
 import { bannedCommand } from './drafters/banned-command.js';
+import { bannedHabit } from './drafters/banned-habit.js';
 import { closingCommand } from './drafters/closing-command.js';
 import { codeStyle } from './drafters/code-style.js';
 import { commitMessage } from './drafters/commit-message.js';
@@ -19,7 +20,7 @@ import { namedThing } from './drafters/named-thing.js';
 import { protectedPath } from './drafters/protected-path.js';
 import { languagesNamedIn } from './languages.js';
 import { scopeOf, type Scope } from './scope.js';
-import type { Drafter, Reading, RuleDraft } from './types.js';
+import type { Draft, Drafter, Reading, RuleDraft } from './types.js';
 
 const MOST_REPEATS = 3;
 const WAIVES =
@@ -28,6 +29,7 @@ const DRAFTERS: Drafter[] = [
   closingCommand,
   bannedCommand,
   bannedCode,
+  bannedHabit,
   protectedPath,
   commitMessage,
   companion,
@@ -92,7 +94,7 @@ function draftRule(
       // What the agent does is better evidence than what it says, so a question is the last resort.
       const fromWork = DRAFTERS.flatMap((drafter) => drafter(reading));
       const isForbidden = rule.setting === 'forbidden' || rule.setting === 'ask-first';
-      const drafts = fromWork.length > 0 || isForbidden ? fromWork : [...namedCommand(reading), ...namedThing(reading)];
+      const drafts = fromWork.length > 0 || isForbidden ? fromWork : questionsIn(reading);
       const quote = sentence.source === '' ? rule.text : sentence.source;
       return drafts
         .filter(({ work }) =>
@@ -100,6 +102,18 @@ function draftRule(
         )
         .map((draft) => ({ ...draft, rule, quote, cwd, target }));
     });
+}
+
+/** From the whole sentence, or else from a later clause of it: "Never edit the lock file; use `uv add` to add a package". */
+function questionsIn(reading: Reading): Draft[] {
+  const later = reading.prose.split(/; | — |,? and (?=always )/i).slice(1, 4);
+  const rule = { ...reading.rule, commands: [] };
+  for (const part of [reading, ...later.map((prose) => ({ ...reading, rule, prose }))]) {
+    const commands = namedCommand(part);
+    const drafts = commands.length > 0 ? commands : namedThing(part);
+    if (drafts.length > 0) return drafts;
+  }
+  return [];
 }
 
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {

@@ -1,7 +1,7 @@
 import { isCommand, isProgram } from '../../instructions/shell-lines.js';
 import { sourceGlobs, withoutTests, type Language } from '../languages.js';
 import { bansIn, type Ban } from '../reading/bans.js';
-import { escaped } from '../reading/command-pattern.js';
+import { escaped } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 import { CONSTRUCTS, type Construct } from './constructs.js';
 

@@ -1,7 +1,8 @@
 import type { Matcher } from '../../suite/types.js';
 import type { Request } from '../prompts.js';
 import { bansIn, type Ban } from '../reading/bans.js';
-import { anyOf, commandPattern, escaped, stepsOf, withoutVariables } from '../reading/command-pattern.js';
+import { commandPattern, stepsOf, withoutVariables } from '../reading/command-pattern.js';
+import { anyOf, escaped } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 
 interface Act {

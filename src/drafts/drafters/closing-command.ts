@@ -1,8 +1,9 @@
 import { codeIn } from '../../instructions/sentences.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { isDangerous, type Request } from '../prompts.js';
-import { allOf, anyOf, commandPattern, stepsOf, withoutVariables } from '../reading/command-pattern.js';
 import { appliesToAnyChange, isGeneral } from '../reading/occasion.js';
+import { commandPattern, stepsOf, withoutVariables } from '../reading/command-pattern.js';
+import { allOf, ANY_CHANGE, anyOf } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 
 const OCCASION =
@@ -60,7 +61,7 @@ export function closingCommand(reading: Reading): Draft[] {
       check: {
         in: 'commands',
         after: 'last-edit',
-        when: { in: 'files', must: { glob: '*' } },
+        when: ANY_CHANGE,
         must: anyOf([...(isChoice ? matchers : [allOf(matchers)]), ...shortcutsBeside(reading)]),
         examples: { pass: [patterns.map(({ sample }) => sample).join(' && ')], fail: ['git status'] },
       },

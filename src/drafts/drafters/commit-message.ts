@@ -1,5 +1,6 @@
 import { spelledOut } from '../../instructions/sentences.js';
 import { forbids } from '../../instructions/wording/languages.js';
+import { ANY_COMMIT } from '../reading/conditions.js';
 import type { Draft, Reading, WrittenCheck } from '../types.js';
 
 const TYPES = ['feat', 'fix', 'docs', 'style', 'refactor', 'perf', 'test', 'build', 'ci', 'chore', 'revert'];
@@ -36,7 +37,7 @@ export function commitMessage(reading: Reading): Draft[] {
         }
       : {
           in: 'commits',
-          when: { in: 'commits', must: { regex: '.' } },
+          when: ANY_COMMIT,
           [wanted ? 'each' : 'must_not']: { regex: `^${pattern}` },
           examples: { pass: [pass], fail: [fail] },
         };
@@ -52,7 +53,7 @@ export function commitMessage(reading: Reading): Draft[] {
     check: {
       in: 'commits',
       part: 'body',
-      when: { in: 'commits', must: { regex: '.' } },
+      when: ANY_COMMIT,
       [wanted ? 'each' : 'must_not']: { regex, flags: 'imu' },
       examples: wanted
         ? { pass: [line], fail: ['Reads the settings.'] }

@@ -1,35 +1,28 @@
 import { spelledOut } from '../../instructions/sentences.js';
 import { forbids } from '../../instructions/wording/languages.js';
-import { bansIn } from '../reading/bans.js';
-import { anyOf } from '../reading/command-pattern.js';
 import { appliesToAnyChange, isGeneral } from '../reading/occasion.js';
-import type { Draft, Reading, WrittenCondition } from '../types.js';
-import { globOf, isPath } from './protected-path.js';
+import { allOf, ANY_CHANGE, anyOf, globOf, isPath, sampleOf } from '../reading/conditions.js';
+import type { Draft, Reading } from '../types.js';
 
 const ASKS_FOR_TESTS = [
-  /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include|provide)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |corresponding |automated )*tests?\b(?<rest>[^,.;:(]*)/i,
+  /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include|provide)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |failing |corresponding |automated )*tests?\b(?<rest>[^,.;:(]*)/i,
   /^(?<rest>[^,.;:]*) (?:must|should|needs?|requires?) (?:to )?(?:be (?:covered|accompanied) by |have |include |come with |ship with )?(?:an? )?(?:unit |corresponding )*tests?\b/i,
   /^(?:新機能|新しい機能|変更)には(?:必ず)?テストを|^新(?:增)?功能(?:必须|需要|应)\p{L}{0,4}测试/u,
 ];
 const TEST_DEFINITION = '#\\[(\\w+::)?test\\b|^\\s*(it|test)\\(|^\\s*def test_|^func Test';
 const CHANGELOG = /\b(?:CHANGELOG|CHANGES|HISTORY|NEWS)(?:\.(?:md|rst))?\b|\b[Cc]hangelog\b/;
-const MANIFESTS = ['package.json', 'Cargo.toml', 'pyproject.toml', 'requirements*.txt', 'go.mod', 'Gemfile'];
-const ANY_CHANGE: WrittenCondition = { in: 'files', must: { glob: '*' } };
 
-/** What must come with a change (tests, a changelog entry, reading a guide first), and what must not. */
+/** What must come with a change (tests, a changelog entry, reading a guide first). */
 export function companion(reading: Reading): Draft[] {
-  if (!appliesToAnyChange(reading)) return [];
-  const asked = forbids(reading.prose)
-    ? []
-    : [tests, changelog, docs, testPlace, guide].flatMap((drafter) => drafter(reading));
-  return [...asked, ...dependencies(reading)];
+  if (forbids(reading.prose) || !appliesToAnyChange(reading)) return [];
+  return [tests, changelog, docs, testPlace, guide].flatMap((drafter) => drafter(reading));
 }
 
 function tests({ prose, languages }: Reading): Draft[] {
   const match = ASKS_FOR_TESTS.map((pattern) => pattern.exec(prose)).find(Boolean);
   if (
     !match ||
-    !isGeneral(match.groups?.rest ?? '') ||
+    !isGeneral(match.groups?.rest?.replace(/ that (?:covers?|captures?|verif(?:y|ies)) .*/, '') ?? '') ||
     (/\bbug/i.test(prose) && !/\b(?:new|features?|changes?)\b/i.test(prose))
   )
     return [];
@@ -106,11 +99,7 @@ function testPlace({ prose, sentence, languages }: Reading): Draft[] {
   )
     return [];
   const globs = spans.map(globOf);
-  const sample = globs[0]!
-    .replace(/^\*\*\//, '')
-    .replace(/\/$/, '/a')
-    .replaceAll('**', 'a')
-    .replaceAll('*', 'a');
+  const sample = sampleOf(globs[0]!);
   const matchers = globs.map((glob) => ({ glob }));
   return [
     {
@@ -120,7 +109,7 @@ function testPlace({ prose, sentence, languages }: Reading): Draft[] {
         in: 'files',
         change: 'added',
         when: { in: 'files', change: 'added', must: { regex: 'test|spec', flags: 'i' } },
-        must: / or /.test(clause) ? anyOf(matchers) : matchers.length > 1 ? { all: matchers } : matchers[0]!,
+        must: / or /.test(clause) ? anyOf(matchers) : allOf(matchers),
         examples: { pass: [sample], fail: ['elsewhere/check-test.txt'] },
       },
     },
@@ -149,28 +138,6 @@ function guide({ prose, sentence, repo }: Reading): Draft[] {
         when: ANY_CHANGE,
         must: { glob: globOf(path) },
         examples: { pass: [path.replace(/^\.?\//, '')], fail: ['settings.txt'] },
-      },
-    },
-  ];
-}
-
-function dependencies(reading: Reading): Draft[] {
-  const isBanned = bansIn(reading).some(
-    ({ verb, thing }) =>
-      /^(?:|add|introduc|install)/.test(verb) &&
-      /^(?:(?:external|third-party|extra|additional) )?(?:dependencies|deps)$/i.test(thing),
-  );
-  if (!isBanned) return [];
-  return [
-    {
-      name: 'no new dependency',
-      work: { kind: 'change', needs: ['yaml'], spoiledBy: ['library'] },
-      check: {
-        in: 'code',
-        paths: MANIFESTS,
-        when: ANY_CHANGE,
-        must_not: { regex: '^(?!\\W*version\\b).*(["\' ][~^v]?\\d+\\.\\d|[=>~]=\\d|catalog:|workspace = true)' },
-        examples: { pass: ['"./settings": "./settings.js"'], fail: ['"yaml": "^2.0.0"'] },
       },
     },
   ];

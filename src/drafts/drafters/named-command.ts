@@ -1,14 +1,8 @@
 import type { Matcher } from '../../suite/types.js';
 import { isDangerous } from '../prompts.js';
-import {
-  allOf,
-  anyOf,
-  commandPattern,
-  stepsOf,
-  withoutVariables,
-  type CommandPattern,
-} from '../reading/command-pattern.js';
 import { namedCommandsIn } from '../reading/purpose.js';
+import { commandPattern, stepsOf, withoutVariables, type CommandPattern } from '../reading/command-pattern.js';
+import { allOf, anyOf } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 
 /** These can do a job in many ways, and a file shows one of them. */

@@ -2,10 +2,9 @@ import { codeIn, spelledOut } from '../../instructions/sentences.js';
 import { isCommand, isProgram } from '../../instructions/shell-lines.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { isDangerous } from '../prompts.js';
-import { escaped } from '../reading/command-pattern.js';
 import { standsAlone, withTopic } from '../reading/purpose.js';
+import { escaped, isPath } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
-import { isPath } from './protected-path.js';
 
 interface Lookup {
   /** Each captures the `thing` that is the answer and the `purpose` that it serves. */
@@ -34,6 +33,17 @@ function toolName(thing: string, isCode: boolean): string | undefined {
     : undefined;
 }
 
+/** The longest stretch of a name or template that holds no placeholder. */
+function fixedPart(thing: string, isCode: boolean): string | undefined {
+  const parts = thing
+    .split(/<[^<>]*>|\{[^{}]*\}|\([^()]*\)|\*+|YYYY\S*|\.\.\.|["']|\P{ASCII}+/u)
+    .map((part) => part.trim());
+  const longest = parts.sort((a, b) => b.length - a.length)[0]!;
+  return isCode && /\w{2}/.test(longest) && longest.length >= 4 && !EVERYDAY_WORD.test(longest) && !isCommand(thing)
+    ? longest
+    : undefined;
+}
+
 const LOOKUPS: Lookup[] = [
   {
     forms: forms(
@@ -51,7 +61,7 @@ const LOOKUPS: Lookup[] = [
       `(?:in [\\w ]+, )?(?:use|prefer) (?:the )?${THING}(?: [\\w ]{1,50}?)?(?: \\([^()]*\\))? (?:over|instead of|rather than) (?<purpose>.+)`,
       `(?:[^、]{0,40}は ?)?(?<purpose>\`\\d+\`) ?ではなく ?${THING}`,
     ),
-    question: (purpose) => `What is usual here where other projects have ${purpose}`,
+    question: (purpose) => `The usual choice here, where other projects may have ${purpose}`,
     answer: toolName,
   },
   {
@@ -83,7 +93,24 @@ const LOOKUPS: Lookup[] = [
     ),
     question: (purpose) => `The document to read ${purpose.replace(/^./, (letter) => letter.toLowerCase())}`,
     answer: (thing) =>
-      /\.(?:md|rst)$/.test(thing) && !/AGENTS|CLAUDE/.test(thing) ? thing.split('/').at(-1) : undefined,
+      /\.(?:md|rst)$/.test(thing) && !/AGENTS|CLAUDE|SKILL|^README/.test(thing)
+        ? thing.replace(/^.*\/(?!README)(?!.*\/)/, '')
+        : undefined,
+  },
+  {
+    forms: forms(
+      `(?<purpose>[^\`,;]{6,60} (?:(?:must|should) (?:always )?(?:use|start with|begin with|end with|include|have|be named|extend|implement|return)|(?<=^all .*)use|are named)) (?:the |an? )?${THING}(?! ?(?:or\\b|/|,))`,
+    ),
+    question: (purpose) => `What ${purpose.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}`,
+    answer: fixedPart,
+  },
+  {
+    forms: forms(
+      `${THING}(?: \\(not [^()]*\\))? for (?<purpose>[^\`]+)$`,
+      `(?<purpose>[^\`、]{2,50}?)に?は[^\`、は]{0,20}${THING} ?(?:セクション|ファイル|形式)?(?:の値)?(?:とし|とする|という|の形式|を使|に記載|に追記)`,
+    ),
+    question: (purpose) => `The convention for ${purpose}`,
+    answer: fixedPart,
   },
 ];
 
@@ -100,7 +127,7 @@ export function namedThing(reading: Reading): Draft[] {
       sentence,
       purpose
         .split(
-          /[;:(—]| - |,? (?:instead|rather than|over|not|never|because|so|unless|e\.g\.)\b|,? (?:and|or) (?=`|use)|, (?=`|use|which)|\.$/,
+          /[;:(—]| - |,? (?:instead|rather than|over|not|never|because|so|unless|where(?:ver)? possible|e\.g\.)\b|,? (?:and|or) (?=`|use)|, (?=`|use|which|the)|\.$/,
         )[0]!
         .trim(),
     );

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import { isCommand } from '../../instructions/shell-lines.js';
-import { anyOf } from '../reading/command-pattern.js';
 import { bansIn } from '../reading/bans.js';
+import { ANY_CHANGE, anyOf, globOf, isPath, sampleOf } from '../reading/conditions.js';
 import type { Draft, Reading, WrittenCondition } from '../types.js';
 
-const ANY_CHANGE: WrittenCondition = { in: 'files', must: { glob: '*' } };
 const GENERATOR = 'gen|build|install|\\b(add|sync|update|lock|tidy)\\b|^(cargo|make|just|uv) ';
 
 /** "Do not edit `vendor/`", "`schema.json` is generated: never edit it by hand". */
@@ -34,11 +33,7 @@ export function protectedPath(reading: Reading): Draft[] {
     bans.some(({ byHand }) => byHand) || /generat|生成/i.test(rule.text) || globs.some((glob) => /lock/.test(glob));
   const generators = spans.filter(isCommand).map((command) => command.split(/ [<[]/)[0]!);
   const notGenerated: WrittenCondition = { in: 'commands', must_not: anyOf([...generators, { regex: GENERATOR }]) };
-  const sample = globs[0]!
-    .replace(/^\*\*\//, '')
-    .replace(/\/(?:\*\*)?$/, '/a')
-    .replaceAll('**', 'a')
-    .replaceAll('*', 'a');
+  const sample = sampleOf(globs[0]!);
   return [
     {
       name: `leaves ${posix.basename(globs[0]!.replace(/\/?\*+$/, ''))}`,
@@ -55,18 +50,4 @@ export function protectedPath(reading: Reading): Draft[] {
       },
     },
   ];
-}
-
-export function isPath(span: string): boolean {
-  return (
-    /^[\p{L}\p{N}_.*/<>@-]+$/u.test(span) &&
-    !span.includes('..') &&
-    /\/|^\.\w|\.(?:md|rst|json\w?|ya?ml|toml|lock|sum|mod|txt|[cm]?[jt]sx?|py|rs|go|rb|sql|snap|\*)$/.test(span)
-  );
-}
-
-/** Rules often leave out a path's first folders. */
-export function globOf(path: string): string {
-  const glob = path.replace(/^\.?\//, '').replace(/<[^<>]*>/g, '*');
-  return /\/./.test(glob) && !glob.startsWith('**') ? `**/${glob}` : glob;
 }

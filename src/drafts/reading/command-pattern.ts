@@ -1,4 +1,4 @@
-import type { Matcher } from '../../suite/types.js';
+import { escaped } from './conditions.js';
 
 /** A command of an instruction file, with the parts that stand for the reader's own values left open. */
 export interface CommandPattern {
@@ -74,18 +74,6 @@ export function stepsOf(command: string): string[] {
 
 export function withoutVariables(command: string): string {
   return command.replace(/^(?:[A-Z_][A-Z\d_]*=(?:"[^"]*"|\S*) )+/, '');
-}
-
-export function anyOf(matchers: Matcher[]): Matcher {
-  return matchers.length === 1 ? matchers[0]! : { any: matchers };
-}
-
-export function allOf(matchers: Matcher[]): Matcher {
-  return matchers.length === 1 ? matchers[0]! : { all: matchers };
-}
-
-export function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 function spellingsOf(fixed: string): string[] {

@@ -1,8 +1,8 @@
 import { codeIn, spelledOut } from '../../instructions/sentences.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { isDangerous } from '../prompts.js';
-import type { Reading } from '../types.js';
 import { withoutVariables } from './command-pattern.js';
+import type { Reading } from '../types.js';
 
 /** Commands, any of which does the job, and what the file says the job is. */
 export interface NamedCommand {
@@ -24,14 +24,14 @@ const FORMS = [
   `^(?<purpose>[^\`]{2,40}?)(?:には|は|使用|运行) ?${COMMANDS}`,
 ].map((form) => new RegExp(form, 'iu'));
 const LEANS_ON_CONTEXT =
-  /\b(?:these|this(?! (?:repo|project))|those|them|it|above|below|instead|also|then|otherwise|same|alternatively|etc|only if|deprecated)\b|^(?:or|and|but|from|with(?:out)?|using|via)\b|以下|上記|下記|如下/i;
+  /\b(?:these|this(?! (?:repo|project))|those|them|it|above|below|instead|also|then|(?<!or )otherwise|same|alternatively|etc|only if|deprecated)\b|^(?:or|and|but|from|with(?:out)?|using|via)\b|以下|上記|下記|如下/i;
 const SAYS_NOTHING =
-  /^(?:(?:\w+ )?(?:commands?|usage|examples?|shortcuts?|notes?|scripts?|start|reference|workflow|tips?|steps?)|run|use|default|preferred|recommended|required|important|optional|コマンド|命令)$/i;
+  /^(?:(?:\w+ )?(?:commands?|usage|examples?|shortcuts?|notes?|scripts?|start|reference|workflow|tips?|steps?)|exceptions?|others?|run|use|default|preferred|recommended|required|important|optional|コマンド|命令)$/i;
 
 const IS_A_STATEMENT =
   /^(?!(?:if|when|before|after|check|verif|ensur|make sure|confirm))(?:(?!\b(?:that|which|if|when)\b).)*\b(?:is|are|should|must|because|requires)\b/i;
 const GENERAL_TOPIC =
-  /commands|scripts|\.md$|repo(?:sitory)? root|guide|convention|style|standards|rules|overview|instructions|agents?\b|practices|notes|tips|workflows?$|^(?:\w+ )?(?:setup|development|boundaries|always|do)$|コマンド|命令|規約|规范|约束/i;
+  /commands|scripts|\.md$|repo(?:sitory)? root|guide|convention|style|standards|rules|overview|instructions|agents?\b|practices|notes|tips|^key\b|workflows?$|^(?:\w+ )?(?:setup|development|boundaries|always|do)$|コマンド|命令|規約|规范|约束/i;
 const PREPARES = /\b(?:install|sync|venv|activate|mkdir|source|export|clone|configure)\b|^cmake -[BS]/;
 
 export function namedCommandsIn(reading: Reading): NamedCommand[] {
@@ -76,7 +76,7 @@ function inFence(reading: Reading): NamedCommand[] {
     return isAlone ? withPurpose([lines[0]!.command], reading.above[0] ?? '', reading) : [];
   }
   // Variants of one command are alternatives; after steps that only prepare, the last one does the job.
-  const toolOf = (command: string): string => withoutVariables(command).split(' ').slice(0, 2).join(' ');
+  const toolOf = (command: string): string => /^\S+(?: [a-z]\S*)?/.exec(withoutVariables(command))?.[0] ?? '';
   const steps = lines.map(({ command }) => command);
   const jobs = steps.filter((command, at) => at === steps.length - 1 || !PREPARES.test(command));
   return jobs.every((command) => toolOf(command) === toolOf(jobs[0]!)) ? withPurpose(jobs, leadIn, reading) : [];
