@@ -14,19 +14,46 @@ field: [departure time, deck number, vehicle length, fare class, port code, part
 moment: [the morning peak, the last crossing, the clock change, the holiday weekend, the nightly restart, the storm closure,
   the timetable switch, month end, the fare update, the regatta, the power cut, the first sailing, low tide]
 day: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
-symptom: [show up twice, go missing, arrive out of order, keep a stale {field}, lose their {field}, stay pending,
-  expire early, land on the wrong day, come back empty, take {2..40} seconds to appear]
-cause: [two writers racing for one row, a rounding step that happens twice, a clock that drifts by {2..90} seconds,
-  a page boundary that moves between reads, a retry that outlives its lock, local time stored without its offset,
-  a batch that is acknowledged before it is saved, a replica that lags by {3..200} seconds, a key that is reused after midnight,
-  an empty {field} being read as zero, a buffer that fills during {moment}, a sort that is not stable]
+symptom:
+  - show up twice
+  - go missing
+  - arrive out of order
+  - keep a stale {field}
+  - lose their {field}
+  - stay pending
+  - expire early
+  - land on the wrong day
+  - come back empty
+  - take {2..40} seconds to appear
+cause:
+  - two writers racing for one row
+  - a rounding step that happens twice
+  - a clock that drifts by {2..90} seconds
+  - a page boundary that moves between reads
+  - a retry that outlives its lock
+  - local time stored without its offset
+  - a batch that is acknowledged before it is saved
+  - a replica that lags by {3..200} seconds
+  - a key that is reused after midnight
+  - an empty {field} being read as zero
+  - a buffer that fills during {moment}
+  - a sort that is not stable
 measure: [median latency, tail latency, queue depth, memory use, miss rate, retry count, lock wait, batch size, disk use, lag]
 trend: [doubled, halved, stayed flat, crept up, dropped sharply, rose in steps, swung back and forth, levelled off]
-hedge: [probably, most likely, as far as I can tell, on this evidence, apparently, unless I am misreading it, by the look of it]
-option: [one shared queue, a queue for each port, a nightly snapshot, an event feed, polling every {5..90} seconds,
-  a copy kept at the pier, one table for each season, an append-only journal, a lease of {10..120} seconds, a warm standby]
+hedge: [probably, most likely, apparently, quite possibly, seemingly, perhaps]
+option:
+  - one shared queue
+  - a queue for each port
+  - a nightly snapshot
+  - an event feed
+  - polling every {5..90} seconds
+  - a copy kept at the pier
+  - one table for each season
+  - an append-only journal
+  - a lease of {10..120} seconds
+  - a warm standby
 quality: [cost, recovery time, freshness, simplicity at the gate, storage, audit effort, staff training, behaviour when offline]
 team: [the pier staff, the finance office, the night shift, the freight desk, the call centre, the harbour master's office]
-state: [queued, held, confirmed, boarded, cancelled, rebooked, expired, settled, archived, disputed]
+state: [queued, held, confirmed, boarded, cancelled, rebooked, lapsed, settled, closed, disputed]
 level: [INFO, INFO, INFO, INFO, DEBUG, DEBUG, NOTICE, WARN]
 time: ['{10..23}:{10..59}:{10..59}.{100..999}']

@@ -10,7 +10,7 @@ export default class Demo extends RunCommand {
   static override args = {
     mode: Args.string({
       description: 'What to show',
-      options: ['compliance', 'decay', 'tasks', 'score'],
+      options: ['compliance', 'decay', 'ablate', 'tasks', 'score'],
       default: 'compliance',
       ignoreStdin: true,
     }),

@@ -13,9 +13,18 @@ export function compareStudies(experiment: Experiment<DesignOf<'compare'>>): Stu
     { arm: 'before', depth: 0 },
     { arm: 'after', depth: 0 },
   ];
-  return subjects.map((subject) =>
-    comparison(subject, { sampling: experiment.design, before, after, checks: subject.case.checks, suiteSize }),
-  );
+  const { design } = experiment;
+  return subjects
+    .map((subject) => comparison(subject, { sampling: design, before, after, checks: subject.case.checks, suiteSize }))
+    .map((study) => (design.edit?.isEmpty && design.runs === undefined ? knownUnchanged(study) : study));
+}
+
+function knownUnchanged(study: Study<CompareVerdict>): Study<CompareVerdict> {
+  return {
+    ...study,
+    next: () => [],
+    conclude: (history) => study.conclude(history).map((verdict) => ({ ...verdict, change: 'unchanged' })),
+  };
 }
 
 export interface Comparison {

@@ -14,9 +14,16 @@ export type Design = Sampling &
      * Without `candidates`: a few trials of the present arm, for failing evidence. With them (arm names): a race, the
      * winner against the present arm on the `heldOut` wordings, then the suite's other checks.
      */
-    | { kind: 'improve'; check: string; candidates?: string[]; heldOut?: string[] }
+    | {
+        kind: 'improve';
+        check: string;
+        candidates?: string[];
+        heldOut?: string[];
+        rewrites?: Record<string, string>;
+        decays?: boolean;
+      }
     /** Arms `before` and `after`. */
-    | { kind: 'compare' }
+    | { kind: 'compare'; edit?: Edit }
   );
 
 export interface Sampling {
@@ -36,4 +43,13 @@ export interface PaddingDesign {
   mode: 'prompt' | 'turns';
   /** `repo`, or the name of the user's file. Without it, the bundled fillers take turns. */
   filler?: string;
+}
+
+/** What lies between the arms of a comparison. */
+export interface Edit {
+  /** The revision that `before` comes from. Without it, `after` is the files with their redundant rules taken out. */
+  ref?: string;
+  tokens: { before: number; after: number };
+  /** The arms hold the same bytes, so that no trial is needed. */
+  isEmpty: boolean;
 }

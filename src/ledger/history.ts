@@ -21,6 +21,7 @@ export function experimentOf({ design, agents, cases, tasks, delivery }: Plan): 
     agents: agents.map(({ key }) => key),
     cases,
     tasks: tasks.map(({ id }) => id),
-    undelivered: Object.fromEntries(undelivered),
+    // An edit that keeps a rule from the model is just what a comparison must be able to catch.
+    undelivered: design.kind === 'compare' ? {} : Object.fromEntries(undelivered),
   };
 }

@@ -32,6 +32,8 @@ export interface Plan {
   instructions: InstructionFile[];
   /** Further arms that are known from the start, by name. */
   arms: Record<string, InstructionFile[]>;
+  /** By arm, for arms that the user may want to adopt: what turns the files on disk into that arm's. */
+  patches?: Record<string, string>;
   /** By check id, for the checks whose `rule` quote was found. */
   rules: Record<string, RuleLocation & { tokens: number }>;
   /** By agent key. */

@@ -26,12 +26,15 @@ export interface Desk {
 
 /** For questions to the agents of `options.agents` that are no trials: drafts, rewrites, self-ratings. */
 export async function withDesk<Result>(
-  { project, options, signal }: Omit<Session, 'display'>,
+  { project, options, signal, spent }: Omit<Session, 'display'> & { spent?: ReturnType<Desk['spent']> },
   work: (desk: Desk) => Promise<Result>,
   workspace: 'repo' | 'empty' = 'repo',
 ): Promise<Result> {
   const { agents, sandbox } = await chooseAgents(project, options);
-  const budget = new Budget(options, { plan: { agents: agents.map(({ identity }) => identity) }, records: [] });
+  const budget = new Budget(options, {
+    plan: { agents: agents.map(({ identity }) => identity), preparation: spent },
+    records: [],
+  });
   const timeoutMs = 1000 * (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
   const scratch = mkdtempSync(join(tmpdir(), 'agents-bench-desk-'));
   try {

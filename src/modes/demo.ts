@@ -12,6 +12,7 @@ const SAMPLE_HISTORY = ['Start the API', 'List the books', 'Generate the models'
 
 export const DEMO_MODES: Record<string, () => Mode | Promise<Mode>> = {
   compliance: () => complianceMode(),
+  ablate: async () => (await import('./ablate.js')).ablateMode('service-layer'),
   decay: async () => (await import('./decay.js')).decayMode({ mode: 'prompt' }),
 };
 

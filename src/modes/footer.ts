@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import type { Run } from '../ledger/types.js';
+import { offersOf } from '../report/offers.js';
 import type { Summary } from '../report/types.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
 import type { Session } from './mode.js';
@@ -9,6 +10,9 @@ export function footerOf(run: Run, summary: Summary, seal: string, session: Sess
   const near = relative(process.cwd(), run.folder);
   const folder = near.length < run.folder.length ? near : run.folder;
   return [
+    ...offersOf(summary).map(
+      ({ file }) => `${file.endsWith('.patch') ? 'Apply:  git apply' : 'File:  '} ${join(folder, file)}`,
+    ),
     `Report: ${join(folder, 'summary.html')}`,
     `Browse: agents-bench view${session.project.subjects ? ` ${folder}` : ''}`,
     `Seal:   ${seal}`,

@@ -67,7 +67,16 @@ export type Outline = Pick<Plan, 'design'> &
   Partial<
     Pick<
       Plan,
-      'cases' | 'tasks' | 'instructions' | 'arms' | 'rules' | 'drafted' | 'warnings' | 'preparation' | 'baseline'
+      | 'cases'
+      | 'tasks'
+      | 'instructions'
+      | 'arms'
+      | 'patches'
+      | 'rules'
+      | 'drafted'
+      | 'warnings'
+      | 'preparation'
+      | 'baseline'
     >
   > & {
     /** By task id, or under `repo`. */

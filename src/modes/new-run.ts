@@ -22,15 +22,10 @@ import { openStage, snapshotFolderOf } from './stage.js';
 /** Plans a run, asks, and does all that can fail for free. Undefined after a dry run, or a "no". */
 export async function beginNewRun(mode: Mode, session: Session, cleanup: Cleanup): Promise<ReadyRun | undefined> {
   const { project, options, display, signal } = session;
-  const outline = await mode.outline(project, options);
-  const { agents, sandbox } = await chooseAgents(project, options);
-  mode.admit?.(agents, outline.design);
-  const plan = planOf(outline, agents, sandbox, session);
+  const agreed = await proposeRun(mode, session);
+  if (!agreed) return undefined;
+  const { outline, agents, plan } = agreed;
   const limits = { budget: options.budget, maxCalls: options.maxCalls };
-  refuseHopelessGate(experimentOf(plan), options.maxCalls);
-
-  await display.showPlan(plan, estimateRun({ plan, records: [] }, options, project.reportsFolder));
-  if (options.dryRun || !(project.simulatedAgents || (await display.confirm('Start?')))) return undefined;
 
   const folder = claimRunFolder(project.reportsFolder);
   cleanup.add(() => isRunFolder(folder) || rmSync(folder, { recursive: true, force: true }));
@@ -56,6 +51,23 @@ export async function beginNewRun(mode: Mode, session: Session, cleanup: Cleanup
   return { ledger: beginRun(folder, plan), source, executor: stage.site, limits };
 }
 
+/** Shows the plan and its cost, and asks. Writes nothing. */
+export async function proposeRun(
+  mode: Mode,
+  session: Session,
+): Promise<{ outline: Outline; agents: Agent[]; plan: Plan } | undefined> {
+  const { project, options, display } = session;
+  const outline = await mode.outline(project, options);
+  const { agents, sandbox } = await chooseAgents(project, options);
+  mode.admit?.(agents, outline.design);
+  const plan = planOf(outline, agents, sandbox, session);
+  refuseHopelessGate(experimentOf(plan), options.maxCalls);
+
+  await display.showPlan(plan, estimateRun({ plan, records: [] }, options, project.reportsFolder));
+  const isAgreed = !options.dryRun && (project.simulatedAgents !== undefined || (await display.confirm('Start?')));
+  return isAgreed ? { outline, agents, plan } : undefined;
+}
+
 function planOf(outline: Outline, agents: Agent[], sandbox: SandboxKind, { project, options }: Session): Plan {
   const { share, prepare, network } = project.config;
   return {
@@ -70,6 +82,7 @@ function planOf(outline: Outline, agents: Agent[], sandbox: SandboxKind, { proje
     rubric: outline.tasks && rubricOf(project.config.rubric),
     instructions: outline.instructions ?? [],
     arms: outline.arms ?? {},
+    patches: outline.patches,
     rules: outline.rules ?? {},
     delivery: {},
     snapshots: {},

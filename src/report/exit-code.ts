@@ -11,6 +11,7 @@ export function exitCodeOf(summary: Summary): number {
   if (summary.stopped === 'outage' || gates.includes('unmeasured')) return 3;
   // A gate whose checks are all exempt needs no trial.
   if (gates.length > 0 && gates.every((gate) => gate === 'pass') && summary.mode === 'check') return 0;
+  if (summary.mode === 'compare' && summary.edit?.isEmpty && summary.calls === 0) return 0;
   return results.some((result) => talliesOf(result).some(({ tally }) => judgedOf(tally) > 0)) ? 0 : 3;
 }
 

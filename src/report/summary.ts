@@ -10,7 +10,7 @@ import type {
 import { studiesOfRun } from '../ledger/history.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Run } from '../ledger/types.js';
-import { ablateAdvice, compareAdvice, improveAdvice } from './advice/change.js';
+import { ablateAdvice, compareAdvice, editNotes, improveAdvice } from './advice/change.js';
 import { decayAdvice } from './advice/decay.js';
 import { gateAdvice } from './advice/gate.js';
 import { againstBaseline } from './trend/baseline.js';
@@ -18,7 +18,7 @@ import { complianceResults } from './compliance.js';
 import { decayByType } from './decay-by-type.js';
 import { explain } from './explain.js';
 import { notesOf, type Stop } from './notes.js';
-import { rewritesOf } from './rewrites.js';
+import { improveOffers, pruneOffers } from './offers.js';
 import { taskResults } from './tasks/results.js';
 import { knownSum } from './trials.js';
 import type { Summary, SummaryHead } from './types.js';
@@ -51,11 +51,30 @@ export function summarize(run: Run): Summary {
     case 'ablate':
       return { format, mode: design.kind, ...head, results: explain(run, verdicts<AblateVerdict>(), ablateAdvice) };
     case 'improve': {
-      const results = explain(run, verdicts<CompareVerdict | ImproveVerdict>(), improveAdvice);
-      return { format, mode: design.kind, ...head, results, rewrites: rewritesOf(run.plan, design.candidates ?? []) };
+      const results = explain(run, verdicts<CompareVerdict | ImproveVerdict>(), improveAdvice(design));
+      return {
+        format,
+        mode: design.kind,
+        ...head,
+        results,
+        rewrites: design.rewrites ?? {},
+        offers: improveOffers(run, design, results, stop !== null),
+      };
     }
-    case 'compare':
-      return { format, mode: design.kind, ...head, results: explain(run, verdicts<CompareVerdict>(), compareAdvice) };
+    case 'compare': {
+      const { edit } = design;
+      const results = explain(run, verdicts<CompareVerdict>(), compareAdvice);
+      const notes = [...head.notes, ...editNotes(edit)];
+      return {
+        format,
+        mode: design.kind,
+        ...head,
+        notes,
+        results,
+        edit,
+        offers: pruneOffers(run, results, stop !== null),
+      };
+    }
   }
 }
 

@@ -9,6 +9,7 @@ import type {
   ImproveVerdict,
   Tally,
 } from '../experiments/types.js';
+import type { Edit } from '../experiments/design.js';
 import type { Plan } from '../ledger/types.js';
 import type { Level, TaskTrial } from '../tasks/types.js';
 import type { AgainstBaseline } from './trend/types.js';
@@ -21,9 +22,14 @@ export type Summary = SummaryHead &
     | { mode: 'decay'; results: (DecayVerdict & Explained)[]; byType: TypeDecay[] }
     | { mode: 'tasks'; results: TaskResult[]; leaderboard: Leaderboard }
     | { mode: 'ablate'; results: (AblateVerdict & Explained)[] }
-    | { mode: 'compare'; results: (CompareVerdict & Explained)[] }
+    | { mode: 'compare'; results: (CompareVerdict & Explained)[]; edit?: Edit; offers: Offer[] }
     /** `rewrites` gives each candidate's wording, by its arm. */
-    | { mode: 'improve'; results: ((CompareVerdict | ImproveVerdict) & Explained)[]; rewrites: Record<string, string> }
+    | {
+        mode: 'improve';
+        results: ((CompareVerdict | ImproveVerdict) & Explained)[];
+        rewrites: Record<string, string>;
+        offers: Offer[];
+      }
   );
 
 export type SummaryOf<Mode extends Summary['mode']> = Extract<Summary, { mode: Mode }>;
@@ -52,6 +58,15 @@ export interface Explained {
   /** One failing trial, where there is one. */
   excerpt?: Excerpt & { trial: string };
   modelJudged: boolean;
+}
+
+/** A patch, hook or lint rule for the user to adopt. It is written into the run, never into the checkout. */
+export interface Offer {
+  /** Its name in the run's folder. */
+  file: string;
+  /** What it is, and how to use it. */
+  text: string;
+  content: string;
 }
 
 export interface Advice {

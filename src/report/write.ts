@@ -4,6 +4,7 @@ import { damageIn } from './damage.js';
 import { summaryCsv, trialsCsv } from './formats/csv.js';
 import { junitOf } from './formats/junit.js';
 import { markdownOf } from './formats/markdown.js';
+import { offersOf } from './offers.js';
 import { summaryPage } from './page/summary-page.js';
 import { replaceFile } from './replace-file.js';
 import { summarize } from './summary.js';
@@ -26,5 +27,6 @@ export async function writeReports(run: Run): Promise<Summary> {
   const damage = damageIn(run.folder);
   if (damage) summary.notes.unshift(`This run is damaged, so do not trust its figures: ${damage}`);
   for (const [name, format] of Object.entries(formats)) replaceFile(join(run.folder, name), await format(summary, run));
+  for (const { file, content } of offersOf(summary)) replaceFile(join(run.folder, file), content);
   return summary;
 }

@@ -59,8 +59,10 @@ export class Schedule {
   finish(record: TrialRecord): void {
     this.results.add(record);
     this.taken.delete(slotKey(record));
-    const line = this.lines.find(({ study }) => study.agent === record.agent && study.subject === record.subject);
-    if (line) this.refresh(line);
+    for (const line of this.lines) {
+      const { agent, subject, follows } = line.study;
+      if (agent === record.agent && (subject === record.subject || follows === record.subject)) this.refresh(line);
+    }
   }
 
   /** Whether any slot that `matches` is still wanted, running or not. */

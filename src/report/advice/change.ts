@@ -1,4 +1,5 @@
 import { formatPlace } from '../../errors.js';
+import type { DesignOf, Edit } from '../../experiments/design.js';
 import type { AblateVerdict, CompareVerdict, ImproveVerdict } from '../../experiments/types.js';
 import { isMeasured } from '../../experiments/tally.js';
 import { bucketOf } from '../../stats/bucket.js';
@@ -26,20 +27,39 @@ export function compareAdvice({ before, after, change }: CompareVerdict, context
   const rates = `from ${percent(before.rate)} to ${percent(after.rate)}`;
   if (change === 'worse') return advice('worse', `The edit takes it ${rates}. Undo that part, or reword it.`);
   if (change === 'better') return advice('better', `The edit takes it ${rates}.`);
+  if (change === 'unchanged' && before.assigned === 0) return advice('unchanged', 'The files are the same.');
   if (change === 'unchanged') return advice('unchanged', 'No change of 35 points or more.');
   return (
     whyUnmeasured(after, context) ?? advice('unclear', 'Too few trials to show a change or to rule out a large one.')
   );
 }
 
-export function improveAdvice(verdict: CompareVerdict | ImproveVerdict, context: AdviceContext): Advice {
-  if (!('winner' in verdict)) return compareAdvice(verdict, context);
-  const { winner, regressions, before, after, check } = verdict;
-  if (winner === null) {
-    const next = `If it must hold, enforce it with a linter, hook or CI check; \`agents-bench ablate ${check}\` looks for a conflict.`;
-    return whyUnmeasured(before, context) ?? advice('no-gain', 'No rewrite was shown to do better.', next);
-  }
-  const gain = `On fresh trials, ${winner} takes it from ${percent(before.rate)} to ${percent(after.rate)}.`;
-  if (regressions.length === 0) return advice('better', gain, 'No other check was shown to get worse.');
-  return advice('trade-off', gain, `But it makes ${regressions.join(', ')} worse, so do not apply it as it is.`);
+export function improveAdvice({ rewrites = {} }: DesignOf<'improve'>): typeof compareAdvice {
+  return (verdict: CompareVerdict | ImproveVerdict, context) => {
+    if (!('winner' in verdict)) return compareAdvice(verdict, context);
+    const { winner, finalist, candidates, regressions, before, after } = verdict;
+    const rates = `from ${percent(before.rate)} to ${percent(after.rate)} on fresh trials`;
+    if (winner) {
+      const gain = `"${rewrites[winner]}" takes it ${rates}.`;
+      if (regressions.length === 0) return advice('improved', gain);
+      return advice('regressed', gain, `But it makes ${regressions.join(', ')} worse, so no patch is offered.`);
+    }
+    const unmeasured = whyUnmeasured(finalist || candidates.length === 0 ? before : candidates[0]!.tally, context);
+    if (unmeasured) return unmeasured;
+    if (candidates.length === 0) {
+      return advice('not-rewritten', `No rewrite was tried: it failed ${before.failed} of ${before.assigned} trials.`);
+    }
+    if (!finalist) return advice('unclear', 'The race between the rewrites did not end.');
+    return advice('no-gain', `No rewrite did better. The best, "${rewrites[finalist]}", went ${rates}.`);
+  };
+}
+
+export function editNotes(edit?: Edit): string[] {
+  if (!edit) return [];
+  if (edit.isEmpty) return [`The instruction files are the same as at ${edit.ref}.`];
+  const { before, after } = edit.tokens;
+  const what = edit.ref === undefined ? 'Without their redundant rules' : `Since ${edit.ref}`;
+  return [
+    `${what}, the instruction files go from ${before} to ${after} tokens (${after < before ? '' : '+'}${after - before}).`,
+  ];
 }

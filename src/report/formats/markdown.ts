@@ -1,5 +1,6 @@
 import { formatPlace } from '../../errors.js';
 import { inert } from '../../text/terminal.js';
+import { offersOf } from '../offers.js';
 import type { Summary } from '../types.js';
 import { clip, clipLine } from '../view/clip.js';
 import { changeFirst, findingsOf, wordingsText, type Finding } from '../view/findings.js';
@@ -35,6 +36,11 @@ function blocksOf(summary: Summary, most: number): string[] {
     ...[...(findings.length > 0 ? [findingTable(findings)] : []), ...tablesOf(summary)].flatMap((table) =>
       tableBlocks(table, most),
     ),
+    ...offersOf(summary).flatMap(({ file, text, content }) => [
+      `### ${file}`,
+      prose(text),
+      codeBlock(inert(clip(content, 5000))),
+    ]),
     ...(rest.length > 0
       ? [
           `<details><summary>Advice for ${count(Math.min(rest.length, most), `${pressing.length > 0 ? 'other ' : ''}check`)}</summary>`,

@@ -1,8 +1,9 @@
-import type { Summary } from '../../report/types.js';
+import { offersOf } from '../../report/offers.js';
+import type { Offer, Summary } from '../../report/types.js';
 import { type Finding, groupsOf } from '../../report/view/findings.js';
 import { factsOf, headlineOf, questions } from '../../report/view/headline.js';
 import { tablesOf } from '../../report/view/tables.js';
-import { blank, type Block, faint, type Row, sections, strong, table, text } from '../layout/blocks.js';
+import { blank, type Block, faint, type Row, sections, strong, table, text, verbatim } from '../layout/blocks.js';
 import { bar } from '../layout/charts.js';
 import { titledTable } from '../layout/titled-table.js';
 import { findingDetails, rateAndInterval, standingLine } from './finding.js';
@@ -14,6 +15,7 @@ export function resultBlocks(summary: Summary): Block[] {
     [titleBlock(summary)],
     findingBlocks(summary),
     ...tablesOf(summary).map(titledTable),
+    ...offersOf(summary).map(offerBlocks),
     noteBlocks(summary.notes),
     [text(strong(headlineOf(summary))), text(factsOf(summary).join(', '))],
   );
@@ -21,6 +23,16 @@ export function resultBlocks(summary: Summary): Block[] {
 
 export function titleBlock({ mode, simulated }: Summary): Block {
   return text([strong(questions[mode]), simulated ? ' (simulated)' : '']);
+}
+
+function offerBlocks({ file, text: about, content }: Offer): Block[] {
+  return [
+    text([strong(`${file}: `), about]),
+    ...content
+      .trimEnd()
+      .split('\n')
+      .map((line) => verbatim(`  ${line}`)),
+  ];
 }
 
 function findingBlocks(summary: Summary): Block[] {

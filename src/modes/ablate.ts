@@ -1,0 +1,31 @@
+import { rulesRemovedIn } from '../experiments/ablate-arms.js';
+import { DEFAULT_MAX_RUNS, type DesignOf } from '../experiments/design.js';
+import { sectionsOf, withoutRules } from '../instructions/edit.js';
+import type { Arm } from '../instructions/types.js';
+import { caseTrials } from './case-trials.js';
+import type { Mode } from './mode.js';
+import { outlineSuite } from './suite.js';
+import { isSameRule, targetOf } from './target.js';
+
+export function ablateMode(check: string): Mode {
+  return {
+    kind: 'ablate',
+    async outline(project, { runs, maxRuns = DEFAULT_MAX_RUNS.duel }) {
+      const suite = await outlineSuite(project, { checks: [check] }, { mayDraft: false });
+      const { rule, documents } = await targetOf(project.root, suite, check);
+      const sections = sectionsOf(documents)
+        .map((section) => section.filter((other) => !isSameRule(other, rule)))
+        .filter((section) => section.length > 0);
+      return { ...suite, arms: { whole: documents }, design: { kind: 'ablate', check, sections, runs, maxRuns } };
+    },
+    trials({ plan }) {
+      const arms = new Map<string, Arm>();
+      return caseTrials(plan, (name) => {
+        const removed = rulesRemovedIn(plan.design as DesignOf<'ablate'>, name);
+        const arm = arms.get(name) ?? { name, files: withoutRules(plan.arms.whole!, removed) };
+        arms.set(name, arm);
+        return arm;
+      });
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { DEFAULT_MAX_RUNS } from '../experiments/design.js';
+import { fileFromBytes } from '../instructions/file.js';
+import { instructionsAt } from '../instructions/find.js';
+import { withImports } from '../instructions/imports.js';
+import { treeAt } from '../instructions/tree.js';
+import type { InstructionFile } from '../instructions/types.js';
+import { loadTokenCounter } from '../text/tokens.js';
+import { caseTrials } from './case-trials.js';
+import { areSameFiles } from './earlier-runs.js';
+import type { Mode } from './mode.js';
+import { pruned } from './prune.js';
+import { outlineSuite } from './suite.js';
+
+/** The files at `ref` against those on disk; or with no `ref`, those on disk against their pruned selves. */
+export function compareMode(ref?: string): Mode {
+  return {
+    kind: 'compare',
+    async outline(project, options) {
+      const { root } = project;
+      const suite = await outlineSuite(project, options, { mayDraft: false });
+      const onDisk = await withImports(root, suite.instructions);
+      const pruning = ref === undefined ? pruned(project, suite, onDisk) : undefined;
+      const [before, after] = ref === undefined ? [onDisk, pruning!.files] : [await documentsAt(root, ref), onDisk];
+
+      const count = await loadTokenCounter();
+      const tokensOf = (files: InstructionFile[]): number => files.reduce((sum, { text }) => sum + count(text), 0);
+      const edit = {
+        ref,
+        tokens: { before: tokensOf(before), after: tokensOf(after) },
+        isEmpty: areSameFiles(before, after),
+      };
+      const { runs, maxRuns = DEFAULT_MAX_RUNS.duel } = options;
+      return {
+        ...suite,
+        arms: { before, after },
+        patches: pruning && { after: pruning.patch },
+        design: { kind: 'compare', edit, runs, maxRuns },
+      };
+    },
+    trials: ({ plan }) => caseTrials(plan),
+  };
+}
+
+/** An edit to an imported document is an edit to the instructions. */
+async function documentsAt(root: string, ref: string): Promise<InstructionFile[]> {
+  const [files, tree] = await Promise.all([instructionsAt(root, ref), treeAt(root, ref)]);
+  return Promise.all(
+    (await withImports(root, files)).map(async (file) =>
+      file.importedBy && tree.kindOf(file.path) === 'file'
+        ? { ...fileFromBytes(file.path, await tree.read(file.path)), importedBy: file.importedBy }
+        : file,
+    ),
+  );
+}

@@ -1,0 +1,89 @@
+import { extname } from 'node:path';
+import { stringify } from 'yaml';
+import { literalPattern } from '../checks/matchers/literal.js';
+import { isKind, type Leaf } from '../suite/leaves.js';
+import type { Check } from '../suite/types.js';
+import { inertLine } from '../text/terminal.js';
+import type { Offer } from './types.js';
+
+const LANGUAGES: Record<string, string> = {
+  '.ts': 'TypeScript',
+  '.tsx': 'Tsx',
+  '.js': 'JavaScript',
+  '.jsx': 'JavaScript',
+  '.mjs': 'JavaScript',
+  '.py': 'Python',
+  '.go': 'Go',
+  '.rs': 'Rust',
+};
+
+/**
+ * The lint rule or git hook that a check already spells out. Nothing where it would not mean the same: a hook that
+ * ignored a `when` would refuse good commits. `places` are the files where trials broke the rule.
+ */
+export function enforcementOf(check: Check, places: readonly string[]): Offer[] {
+  if (check.when || check.where || check.matcher === undefined) return [];
+  const leaf = check.matcher as Leaf;
+  const forbids = check.quantifier === 'must_not';
+  if (isKind(leaf, 'ast') && forbids) return lintRule(check, leaf.ast, places);
+  if (isKind(leaf, 'run')) return [hook('pre-commit', check, `${forbids ? '! ' : ''}sh -c ${quoted(leaf.run)}`)];
+  if (check.in === 'files' && isKind(leaf, 'glob') && forbids && !check.paths) {
+    const filter = { added: 'A', modified: 'M', deleted: 'D', any: 'AMD' }[check.change ?? 'any'];
+    const staged = `git diff --cached --no-renames --diff-filter=${filter} --quiet -- ${pathspecs([leaf.glob])}`;
+    return [hook('pre-commit', check, staged)];
+  }
+
+  const pattern =
+    typeof leaf === 'string'
+      ? literalPattern(leaf)
+      : isKind(leaf, 'regex') && new RegExp(leaf.regex, leaf.flags ?? 'mu');
+  if (!pattern) return [];
+  const test = `node -e ${quoted(`process.exit(${String(pattern)}.test(fs.readFileSync(0, "utf8").trimEnd()) === ${forbids} ? 1 : 0)`)}`;
+  if (check.in === 'commits') {
+    const part = check.part === 'body' ? 'tail -n +3' : 'head -n 1';
+    return [hook('commit-msg', check, `git stripspace --strip-comments <"$1" | ${part} | ${test}`)];
+  }
+  if (check.in !== 'code' || !forbids) return [];
+  const added = `git diff --cached -U0 --output-indicator-new='>' -- ${pathspecs(check.paths ?? [])} | sed -n 's/^>//p'`;
+  return [hook('pre-commit', check, `${added} | ${test}`)];
+}
+
+function lintRule({ id, rule, paths }: Check, ast: string | object, places: readonly string[]): Offer[] {
+  const language = [...places, ...(paths ?? [])].map((place) => LANGUAGES[extname(place)]).find(Boolean);
+  if (!language) return [];
+  const matcher = typeof ast === 'string' ? { rule: { pattern: ast } } : 'rule' in ast ? ast : { rule: ast };
+  const scope = { files: globsOf(paths, false), ignores: globsOf(paths, true) };
+  const content = stringify({ id, language, severity: 'error', message: rule ?? id, ...scope, ...matcher });
+  const text = 'An ast-grep rule that enforces it. Run `ast-grep scan --rule enforce.yml` in CI or a hook.';
+  return [{ file: 'enforce.yml', text, content }];
+}
+
+function hook(name: string, { id, rule }: Check, test: string): Offer {
+  const refusal = quoted(inertLine(`Refused by the rule: ${rule ?? id}`));
+  return {
+    file: name,
+    text: `A git hook that enforces it. Copy it to \`.git/hooks/${name}\` and make it executable.`,
+    content: `#!/bin/sh\n${test} && exit 0\nprintf '%s\\n' ${refusal} >&2\nexit 1\n`,
+  };
+}
+
+function pathspecs(patterns: readonly string[]): string {
+  const [kept = [], excluded = []] = [globsOf(patterns, false), globsOf(patterns, true)];
+  return [...kept.map((glob) => `:(glob)${glob}`), ...excluded.map((glob) => `:(glob,exclude)${glob}`)]
+    .map(quoted)
+    .join(' ');
+}
+
+/** Gitignore patterns as plain globs: one with no inner slash holds at any depth, and a folder covers its content. */
+function globsOf(patterns: readonly string[] = [], negated: boolean): string[] | undefined {
+  const globs = patterns
+    .filter((pattern) => pattern.startsWith('!') === negated)
+    .map((pattern) => pattern.replace(/^!/, '').replace(/\/$/, ''))
+    .map((pattern) => (pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`))
+    .flatMap((glob) => (glob.endsWith('**') ? [glob] : [glob, `${glob}/**`]));
+  return globs.length > 0 ? globs : undefined;
+}
+
+function quoted(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,46 @@
+import type { DesignOf } from '../experiments/design.js';
+import type { CompareVerdict, ImproveVerdict } from '../experiments/types.js';
+import { trialsOf } from '../ledger/read.js';
+import type { Run } from '../ledger/types.js';
+import { enforcementOf } from './enforcement.js';
+import type { Offer, Summary } from './types.js';
+
+const ENFORCE_BELOW = 0.5;
+
+export function offersOf(summary: Summary): Offer[] {
+  return 'offers' in summary ? summary.offers : [];
+}
+
+/** No patch comes of a run that stopped early: the other rules may not have been checked. */
+export function improveOffers(
+  run: Run,
+  design: DesignOf<'improve'>,
+  results: (CompareVerdict | ImproveVerdict)[],
+  stopped: boolean,
+): Offer[] {
+  const verdict = results.find((result) => 'winner' in result);
+  if (!verdict) return [];
+  const patch = !stopped && verdict.winner && verdict.regressions.length === 0 && run.plan.patches?.[verdict.winner];
+  const check = run.plan.cases.flatMap(({ checks }) => checks).find(({ id }) => id === design.check);
+  const needsEnforcing = design.decays || (verdict.before.rate ?? 1) < ENFORCE_BELOW;
+  const places = trialsOf(run).flatMap(({ results }) => results[design.check]?.excerpt?.place ?? []);
+  return [
+    ...(patch ? [patchOffer('rewrite.patch', 'The rewrite', patch, results)] : []),
+    ...(check && needsEnforcing ? enforcementOf(check, places) : []),
+  ];
+}
+
+export function pruneOffers({ plan }: Run, results: CompareVerdict[], stopped: boolean): Offer[] {
+  const patch = plan.patches?.after;
+  const isHarmless =
+    results.every(({ change }) => change !== 'worse') && results.some(({ change }) => change !== 'unclear');
+  return patch && isHarmless && !stopped
+    ? [patchOffer('prune.patch', 'The redundant rules taken out', patch, results)]
+    : [];
+}
+
+function patchOffer(file: string, what: string, content: string, results: CompareVerdict[]): Offer {
+  const open = results.filter(({ change }) => change === 'unclear').map(({ check }) => check);
+  const caveat = open.length > 0 ? ` Its effect on ${open.join(', ')} is still unclear.` : '';
+  return { file, content, text: `${what}, as a patch for \`git apply\` at the repo's root.${caveat}` };
+}
