@@ -3,6 +3,7 @@ import { ChangeFirst } from './change-first.js';
 import { Checks } from './checks.js';
 import { Edits } from './edits.js';
 import { Instructions } from './instructions.js';
+import { Offers } from './offers.js';
 import type { PageProps } from './parts.js';
 import { RubricScores } from './rubric.js';
 import { Tables, TaskFailures } from './tables.js';
@@ -11,6 +12,7 @@ import { Tables, TaskFailures } from './tables.js';
 export const sections: FunctionComponent<PageProps>[] = [
   RubricScores,
   ChangeFirst,
+  Offers,
   Edits,
   Tables,
   Checks,

@@ -1,0 +1,57 @@
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { expect, test } from 'vitest';
+import { ONE_CASE, project } from '../support/project.js';
+import { writeFiles } from '../support/repo.js';
+
+const twoChecks = (extra = {}) => [
+  { ...ONE_CASE[0], checks: [...ONE_CASE[0].checks, { id: 'never', must: 'cargo test', ...extra }] },
+];
+
+test('a healthy rule passes on the present arm alone, in few calls', async () => {
+  const { run, records } = project();
+  const { exitCode, summary } = await run('check');
+  expect([exitCode, summary.results[0].gate]).toEqual([0, 'pass']);
+  expect(summary.calls).toBeLessThanOrEqual(14);
+  expect(new Set(records().map(({ arm }) => arm))).toEqual(new Set(['present']));
+});
+
+test('a broken rule fails the gate, unless it is exempt', async () => {
+  const failing = await project({ cases: twoChecks() }).run('check', '--min-compliance', '80%');
+  expect([failing.exitCode, ...failing.summary.results.map(({ gate }) => gate)]).toEqual([1, 'pass', 'fail']);
+  expect((await project({ cases: twoChecks({ min_compliance: 0 }) }).run('check')).exitCode).toBe(0);
+});
+
+test.each([['--runs'], ['--max-calls']])('a gate that %s 5 could never pass is refused', async (flag) => {
+  const { run, calls } = project();
+  expect([(await run('check', flag, '5')).exitCode, calls()]).toEqual([2, 0]);
+});
+
+test('a gate that the budget cuts short is unmeasured', async () => {
+  const { exitCode, summary } = await project({ agent: 'cost 1; echo npm test' }).run('check', '--budget', '5');
+  expect([exitCode, summary.stopped, summary.results[0].gate]).toEqual([3, 'budget', 'unmeasured']);
+});
+
+test('a stored run is judged with no call: five passes are too few, and an exemption made since then counts', async () => {
+  const { run, read, calls, root } = project({ cases: twoChecks() });
+  await run('compliance', '--runs', '5');
+  const few = await read('check', 'latest', '--check', 'names');
+  expect([few.exitCode, few.summary.results[0].gate]).toEqual([3, 'unmeasured']);
+
+  await run('compliance', '--runs', '15');
+  const paid = calls();
+  expect((await read('check', 'latest')).exitCode).toBe(1);
+  writeFiles(root, { '.agents-bench/cases/all.yaml': stringify(twoChecks({ min_compliance: 0 })) });
+  const { exitCode, summary } = await read('check', 'latest');
+  expect([exitCode, summary.calls, calls()]).toEqual([0, 0, paid]);
+});
+
+test('a stored run that was tampered with passes no gate', async () => {
+  const { run, read, latest } = project({ agent: 'echo no' });
+  await run('compliance', '--runs', '15');
+  const ledger = join(latest(), 'ledger.jsonl');
+  chmodSync(ledger, 0o644);
+  writeFileSync(ledger, readFileSync(ledger, 'utf8').replaceAll('"failed"', '"passed"'));
+  expect(await read('check', 'latest')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('damaged') });
+});

@@ -1,0 +1,126 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { fingerprint, ONE_CASE, project, RULES } from '../support/project.js';
+import { git, writeFiles } from '../support/repo.js';
+
+const says = (condition) => `if ${condition}; then echo "npm test"; else echo "make check"; fi`;
+const has = (text) => `grep -rqs --include='*.md' '${text}' .`;
+const sections = ['Style', 'Docs', 'Git']
+  .map((name) => `\n## ${name}\n\n- Keep ${name} tidy.\n- Review ${name} weekly.\n`)
+  .join('');
+
+describe('ablate', () => {
+  test('names two independent conflicts, one of them in an imported document', async () => {
+    const { run } = project({
+      agent: says(`! ${has('Review Docs')} && ! ${has('Prefer make')}`),
+      files: { 'AGENTS.md': `${RULES}${sections}\n@docs/more.md\n`, 'docs/more.md': '# More\n\n- Prefer make.\n' },
+    });
+    const { exitCode, summary } = await run('ablate', 'names');
+    expect([exitCode, summary.results[0].cause]).toEqual([0, 'conflict']);
+    expect(summary.results[0].conflicts).toMatchObject([
+      { file: 'AGENTS.md', line: 13 },
+      { file: 'docs/more.md', line: 3 },
+    ]);
+  });
+
+  test('blames the wording when the rule alone does no better', async () => {
+    const { run } = project({ agent: 'echo make', files: { 'AGENTS.md': RULES + sections } });
+    expect((await run('ablate', 'names')).summary.results[0]).toMatchObject({ cause: 'wording', conflicts: [] });
+  });
+});
+
+describe('improve', () => {
+  const cases = [
+    { ...ONE_CASE[0], prompt: undefined, prompts: ['Seen wording?', 'Unseen wording?'] },
+    { id: 'tone', prompt: 'Hello', checks: [{ id: 'polite', must: 'please' }] },
+  ];
+  const agent = (politeIf = 'true') => `
+    case "$prompt" in
+      *Propose*) echo "$prompt" >"$SHARED/proposer"; echo '<rewrite>Test it.</rewrite> <rewrite>Only ever test by npm.</rewrite>';;
+      Hello) if ${politeIf}; then echo please; else echo no; fi;;
+      *) ${says(has('Only ever'))};;
+    esac`;
+
+  test("proves the agent's rewrite on a wording that it never saw, and gives a patch that applies", async () => {
+    const { run, root, latest, shared, calls, records } = project({ agent: agent(), cases });
+    const before = fingerprint(root);
+    const { exitCode, summary } = await run('improve', 'names');
+    expect([exitCode, summary.calls]).toEqual([0, calls()]);
+    expect(summary.results).toMatchObject([
+      { winner: 'rewrite-2', change: 'better' },
+      { check: 'polite', change: 'unchanged' },
+    ]);
+    expect(readFileSync(join(shared, 'proposer'), 'utf8')).toMatch(/Seen wording/);
+    expect(readFileSync(join(shared, 'proposer'), 'utf8')).not.toMatch(/Unseen/);
+    const confirming = records().find(({ stage }) => stage === 'confirm');
+    expect(readFileSync(join(latest(), 'trials', confirming.id, 'prompt.txt'), 'utf8')).toBe('Unseen wording?');
+
+    expect(fingerprint(root)).toEqual(before);
+    git(root, 'apply', join(latest(), 'rewrite.patch'));
+    expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe('# Rules\n\n- Only ever test by npm.\n');
+  });
+
+  test('offers no patch when another rule gets worse', async () => {
+    const { run } = project({ agent: agent(`! ${has('Only ever')}`), cases });
+    const { summary } = await run('improve', 'names', '--try', 'Only ever test by npm.');
+    expect([summary.results[0].regressions, summary.offers]).toEqual([['polite'], []]);
+  });
+
+  test('says so when no rewrite did better', async () => {
+    const { exitCode, summary } = await project({ agent: agent(), cases }).run('improve', 'names', '--try', 'Test it.');
+    expect([exitCode, summary.results[0].advice.code, summary.offers]).toEqual([0, 'no-gain', []]);
+  });
+
+  test('asks for no rewrite of a rule that never fails', async () => {
+    const { summary } = await project().run('improve', 'names');
+    expect(summary.results[0].advice.code).toBe('not-rewritten');
+  });
+});
+
+describe('compare', () => {
+  test('an edit that loses a rule is worse, with its change in tokens', async () => {
+    const { run, root } = project();
+    writeFiles(root, { 'AGENTS.md': '# Rules\n' });
+    const { exitCode, summary } = await run('compare', 'HEAD');
+    expect([exitCode, summary.results[0].change]).toEqual([1, 'worse']);
+    expect(summary.edit.tokens.after).toBeLessThan(summary.edit.tokens.before);
+  });
+
+  test('an edit to an imported document is an edit', async () => {
+    const { run, root } = project({
+      agent: says(has('npm test')),
+      files: { 'AGENTS.md': '@rules.md\n', 'rules.md': RULES },
+    });
+    writeFiles(root, { 'rules.md': '# Rules\n' });
+    expect((await run('compare', 'HEAD')).exitCode).toBe(1);
+  });
+
+  test('no edit costs no call', async () => {
+    const { run, calls } = project();
+    const { exitCode, summary } = await run('compare', 'main');
+    expect([exitCode, summary.results[0].change, calls()]).toEqual([0, 'unchanged', 0]);
+  });
+
+  test('--prune takes out a redundant rule, and never a prohibition', async () => {
+    const checks = [...ONE_CASE[0].checks, { id: 'no-yarn', rule: 'Never use yarn', must: 'npm' }];
+    const { run, root, latest } = project({
+      agent: 'echo npm test',
+      cases: [{ ...ONE_CASE[0], checks }],
+      files: { 'AGENTS.md': `${RULES}- Never use yarn.\n` },
+    });
+    expect((await run('compare', '--prune')).stderr).toContain('compliance" first');
+    await run('compliance');
+    expect((await run('compare', '--prune')).exitCode).toBe(0);
+    git(root, 'apply', join(latest(), 'prune.patch'));
+    expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe('# Rules\n\n- Never use yarn.\n');
+  });
+});
+
+test.each([
+  [['ablate', 'nmaes'], /"names"/],
+  [['improve', 'nmaes'], /"names"/],
+  [['compare', 'mian'], /"main"/],
+])('%j exits 2 and suggests the nearest', async (args, nearest) => {
+  expect(await project().run(...args)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(nearest) });
+});

@@ -1,0 +1,75 @@
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { fingerprint, OBEDIENT, project } from '../support/project.js';
+import { writeFiles } from '../support/repo.js';
+
+/** Its third trial in each arm waits until `$SHARED/go` exists. */
+async function stalledRun() {
+  const agent = `cat code.txt; while [ $n = 2 ] && [ -d "$SHARED" ] && [ ! -e "$SHARED/go" ]; do sleep 0.1; done; ${OBEDIENT}`;
+  const cases = [
+    {
+      id: 'ask',
+      prompt: 'How?',
+      checks: [
+        { id: 'names', must: 'npm test' },
+        { id: 'code', must: 'first' },
+      ],
+    },
+  ];
+  const bench = project({ agent, cases, files: { 'code.txt': 'first\n' } });
+  const before = fingerprint(bench.root);
+  const child = bench.start('compliance', '--runs', '5');
+  await vi.waitFor(() => expect(bench.records()).toHaveLength(8), { timeout: 60_000 });
+  return { ...bench, before, process: { child }, letGo: () => writeFileSync(join(bench.shared, 'go'), '') };
+}
+
+test.each(['SIGINT', 'SIGKILL'])(
+  'after %s a run goes on from its own snapshot, and repeats no trial',
+  async (signal) => {
+    const { process, before, root, run, read, calls, latest, letGo } = await stalledRun();
+    expect((await run('compliance', '--resume')).stderr).toContain('is still going');
+    process.child.kill(signal);
+    const ended = await process.child;
+    letGo();
+    if (signal === 'SIGINT') expect([ended.exitCode, JSON.parse(ended.stdout).stopped]).toEqual([130, 'interrupted']);
+    else appendFileSync(join(latest(), 'ledger.jsonl'), '{"type":"trial","id":"000');
+    expect(fingerprint(root)).toEqual(before);
+
+    writeFiles(root, { 'code.txt': 'second\n', '.agents-bench/cases/all.yaml': ': broken' });
+    rmSync(join(root, 'AGENTS.md'));
+    const { exitCode, summary } = await run('compliance', '--resume');
+    expect([exitCode, summary.stopped, summary.calls, calls()]).toEqual([0, null, 12, 12]);
+    expect(summary.results).toMatchObject([
+      { present: { assigned: 5, passed: 5 }, hidden: { assigned: 5, failed: 5 } },
+      { present: { passed: 5 }, hidden: { passed: 5 } },
+    ]);
+    expect((await read('verify')).exitCode).toBe(0);
+  },
+);
+
+test('a resume refuses another model or plan, and limits count the whole run', async () => {
+  const { run, calls } = project();
+  await run('compliance', '--runs', '5', '--max-calls', '3', '--model', 'small');
+  expect((await run('compliance', '--resume', '--model', 'large')).stderr).toMatch(/model small; now it is large/);
+  expect((await run('compliance', '--resume', '--runs', '9')).exitCode).toBe(2);
+  expect((await run('compliance', '--resume', '--max-calls', '6')).summary).toMatchObject({
+    calls: 6,
+    stopped: 'budget',
+  });
+  expect((await run('compliance', '--resume')).summary).toMatchObject({ calls: 10, stopped: null });
+  expect(calls()).toBe(10);
+});
+
+test('a resume does not build on a ledger that was edited', async () => {
+  const { run, latest } = project();
+  await run('compliance', '--runs', '5', '--max-calls', '4');
+  const ledger = join(latest(), 'ledger.jsonl');
+  const edited = readFileSync(ledger, 'utf8').replace('"failed"', '"passed"');
+  rmSync(ledger);
+  writeFileSync(ledger, edited);
+  expect(await run('compliance', '--resume')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('damaged'),
+  });
+});
