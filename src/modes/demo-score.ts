@@ -24,9 +24,13 @@ export async function rateDemoRun(session: Session): Promise<RatedRun | undefine
     },
   };
   const options = { ...session.options, runs: session.options.runs ?? 1 };
-  await withTasksDemo(session.project, async (mode, project) => {
-    await runExperiment(mode, { ...session, project, options, display });
-  });
+  await withTasksDemo(
+    session.project,
+    async (mode, project) => {
+      await runExperiment(mode, { ...session, project, options, display });
+    },
+    { levels: ['L2'] },
+  );
   if (name === undefined || session.signal.aborted) return undefined;
   const rated = await openRatedRun(process.cwd(), join(session.project.reportsFolder, name), session.project);
   makeUpRatings(rated.run, rated.ratings, rated.rubric);

@@ -1,12 +1,17 @@
+import type { TaskSelection } from '../tasks/select.js';
 import { simulatedSolvers } from '../tasks/simulated.js';
 import type { Mode, Project } from './mode.js';
 import { withBundledTasks } from './task-set.js';
 import { tasksMode } from './tasks.js';
 
 /** The bundled tasks, done by simulated agents unless real ones were named. */
-export function withTasksDemo(demo: Project, run: (mode: Mode, project: Project) => Promise<void>): Promise<void> {
+export function withTasksDemo(
+  demo: Project,
+  run: (mode: Mode, project: Project) => Promise<void>,
+  selection?: TaskSelection,
+): Promise<void> {
   return withBundledTasks(demo, (set) =>
-    run(demo.simulatedAgents ? gradingEachPatchOnce(tasksMode(set)) : tasksMode(set), {
+    run(demo.simulatedAgents ? gradingEachPatchOnce(tasksMode(set, selection)) : tasksMode(set, selection), {
       ...set.project,
       simulatedAgents: demo.simulatedAgents && simulatedSolvers(set.tasks),
     }),

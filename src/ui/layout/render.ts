@@ -83,7 +83,7 @@ function columnWidths(rows: string[][], available: number): number[] {
 
 function fit(painted: string, width: number, { clip, keepSpaces }: Canvas): string[] {
   const room = Math.max(2, width);
-  if (clip) return [truncate(painted.replaceAll('\n', ' '), room)];
+  if (clip) return [cut(painted.replaceAll('\n', ' '), room)];
   return painted
     .split('\n')
     .flatMap((line) =>
@@ -91,6 +91,12 @@ function fit(painted: string, width: number, { clip, keepSpaces }: Canvas): stri
         ? line
         : wrapAnsi(line, room, { hard: true, trim: !keepSpaces }).split('\n'),
     );
+}
+
+/** cli-truncate keeps a wide character that straddles the edge. */
+function cut(line: string, width: number): string {
+  const shortened = truncate(line, width);
+  return shortened !== line && stringWidth(shortened) > width ? truncate(line, width - 1) : shortened;
 }
 
 function paint(line: Line, { colour }: Canvas): string {

@@ -31,7 +31,7 @@ export function formBlocks(
       guide[row] ?? '',
     ];
   });
-  const typing = draft === undefined ? undefined : truncate(`${draft}▏`, Math.max(2, width - 8), { position: 'start' });
+  const typing = draft === undefined ? undefined : truncate(`${draft}▏`, Math.max(2, width - 9), { position: 'start' });
   return [table(rows), text(typing ?? answers.note ?? '', faint('  Note: '))];
 }
 

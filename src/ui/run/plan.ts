@@ -1,6 +1,7 @@
 import type { AgentIdentity } from '../../agents/types.js';
 import type { Plan } from '../../ledger/types.js';
 import { listed } from '../../report/view/clip.js';
+import { agentLabel } from '../../report/view/headline.js';
 import { compact, count, dollars, duration, grouped, percent } from '../../report/view/numbers.js';
 import type { Estimate, Range } from '../../runner/events.js';
 import { blank, type Block, faint, type Line, sections, strong, table, text } from '../layout/blocks.js';
@@ -10,7 +11,7 @@ import { noteBlocks, noticeBlock } from './notes.js';
 export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
   const files = plan.instructions.map((file) => file.path);
   const facts: Fact[] = [
-    ['Agent', plan.agents.map(describeAgent).join('; ')],
+    ['Agent', plan.agents.map(agentLabel).join(', ')],
     ['Files', listed(files, 4)],
     ['Scope', describeScope(plan)],
     ['Trials', describeSampling(plan)],
@@ -46,8 +47,13 @@ function estimateFacts(estimate: Estimate, agents: AgentIdentity[]): Fact[] {
   const part = (range: Range, format: (amount: number) => string, what: string): string =>
     range[1] > 0 ? `, of which ${rangeText(range, format)} ${what}` : '';
   const basis = estimate.basis === 'measured' ? 'measured in earlier trials' : 'assumed: nothing measured yet';
+  const calls: Fact = ['Calls', rangeText(estimate.calls, grouped) + part(estimate.judgeCalls, grouped, 'by judges')];
+  if (agents.every(({ simulated }) => simulated)) {
+    const padding = estimate.paddingTokens[1] > 0 ? `${rangeText(estimate.paddingTokens, compact)} tokens` : '';
+    return [calls, ['Padding', padding], ['Cost', 'none: the calls are simulated, and reach no model']];
+  }
   return [
-    ['Calls', rangeText(estimate.calls, grouped) + part(estimate.judgeCalls, grouped, 'by judges')],
+    calls,
     ['Tokens', rangeText(estimate.tokens, compact) + part(estimate.paddingTokens, compact, 'padding')],
     ['Cost', [strong(rangeText(estimate.cost, dollars)), costCaveat(agents)]],
     ['Time', rangeText(estimate.seconds, duration)],
@@ -57,11 +63,6 @@ function estimateFacts(estimate: Estimate, agents: AgentIdentity[]): Fact[] {
 
 function rangeText([low, high]: Range, format: (amount: number) => string): string {
   return format(low) === format(high) ? format(low) : `${format(low)} to ${format(high)}`;
-}
-
-function describeAgent({ key, version, model, simulated }: AgentIdentity): string {
-  if (simulated) return `${key} (simulated: no model is called)`;
-  return [key, version, model && `(${model})`].filter(Boolean).join(' ');
 }
 
 function describeScope({ design, cases, tasks }: Plan): string {
