@@ -1,19 +1,31 @@
 import { z } from 'zod';
 import { NUMERAL, SWITCHES } from './yaml-file.js';
 
-/** The JSON Schema of a file that `readYamlFile` reads with this schema, as lenient about scalars as that is. */
-export function jsonSchemaOf(schema: z.ZodType, title: string): object {
+/**
+ * The JSON Schema of a file that `readYamlFile` reads with this schema, as lenient about scalars as that is. Zod cannot
+ * tell what a `preprocess` lets in, so `spellings` gives, by key, a pattern for the text that is accepted as well.
+ */
+export function jsonSchemaOf(schema: z.ZodType, title: string, spellings: Record<string, string> = {}): object {
   const anyCase = (word: string): string => word.replace(/./g, (letter) => `[${letter}${letter.toUpperCase()}]`);
-  const body = z.toJSONSchema(schema, {
+  const mayBeEmpty = [{}, []].some((empty) => schema.safeParse(empty).success);
+  const body = z.toJSONSchema(mayBeEmpty ? schema.nullable() : schema, {
     io: 'input',
     target: 'draft-07',
     override({ jsonSchema }) {
-      const { type } = jsonSchema;
+      const { type, properties = {} } = jsonSchema;
+      for (const [key, pattern] of Object.entries(spellings)) {
+        const property = properties[key];
+        if (typeof property === 'object') properties[key] = { anyOf: [property, { type: 'string', pattern }] };
+      }
       if ('const' in jsonSchema || 'enum' in jsonSchema) return;
       if (type === 'string') Object.assign(jsonSchema, { type: [type, 'number', 'boolean'] });
-      if (type === 'number' || type === 'integer') Object.assign(jsonSchema, { type: [type, 'string'], pattern: NUMERAL.source });
+      if (type === 'number' || type === 'integer')
+        Object.assign(jsonSchema, { type: [type, 'string'], pattern: NUMERAL.source });
       if (type !== 'boolean') return;
-      Object.assign(jsonSchema, { type: [type, 'string'], pattern: `^(${[...SWITCHES.keys()].map(anyCase).join('|')})$` });
+      Object.assign(jsonSchema, {
+        type: [type, 'string'],
+        pattern: `^(${[...SWITCHES.keys()].map(anyCase).join('|')})$`,
+      });
     },
   });
   return { title, ...body };

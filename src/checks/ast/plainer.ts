@@ -8,7 +8,8 @@ import type { Language } from './languages.js';
  */
 export function plainerCode(root: SgNode, language: Language, exact: boolean): string | undefined {
   const edits = language.name === 'rust' ? openMacros(root) : [];
-  const all = exact || !language.callTrimmings ? edits : [...edits, ...trimCalls(root, language.callTrimmings)];
+  const trimmings = !exact && /\?\.|>\s*[(`;]/.test(root.text()) ? language.callTrimmings : undefined;
+  const all = trimmings ? [...edits, ...trimCalls(root, trimmings)] : edits;
   return all.length > 0 ? root.commitEdits(all) : undefined;
 }
 
@@ -21,12 +22,15 @@ function trimCalls(root: SgNode, trimmings: object): Edit[] {
 
 function openMacros(root: SgNode): Edit[] {
   const holders = root.findAll({
-    rule: { any: [{ kind: 'macro_invocation' }, { kind: 'token_tree', inside: { kind: 'macro_invocation', stopBy: 'end' } }] },
+    rule: {
+      any: [{ kind: 'macro_invocation' }, { kind: 'token_tree', inside: { kind: 'macro_invocation', stopBy: 'end' } }],
+    },
   });
   return holders.flatMap((holder) =>
     holder.children().flatMap((bang, index, siblings) => {
       const [name, tokens] = [siblings[index - 1], siblings[index + 1]];
-      const isCall = bang.kind() === '!' && String(name?.kind()).endsWith('identifier') && tokens?.kind() === 'token_tree';
+      const isCall =
+        bang.kind() === '!' && String(name?.kind()).endsWith('identifier') && tokens?.kind() === 'token_tree';
       if (!isCall) return [];
       const brackets = tokens.children();
       const [open, close] = { '[': ['([', '])'], '{': ['({', '})'] }[brackets[0]!.text()] ?? ['(', ')'];
