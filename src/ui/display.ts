@@ -27,6 +27,7 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       if (!dryRun) say([...planBlocks(plan, estimate), blank]);
       else if (json) printJson({ format: 1, mode: plan.design.kind, dryRun, estimate, warnings: plan.warnings });
       else print(planBlocks(plan, estimate));
+      follower.release();
     },
     async confirm(question, rest) {
       if (yes || !attended || !process.stdin.isTTY) return true;

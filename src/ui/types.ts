@@ -27,7 +27,7 @@ export interface Follower {
   update(run: Run, progress: Progress): void;
   /** Makes room for `write` to print lines that stay. */
   interject(write: () => void): void;
-  /** Leaves the terminal alone until `release`. */
+  /** Leaves the terminal alone until `release`, as it does at first. */
   hold(): void;
   release(): void;
 }

@@ -55,6 +55,14 @@ test('a cut never leaves a wide character over the edge', () => {
   expect(renderBlocks([text('漢字漢字')], { width: 6, colour: false, clip: true })).toEqual(['漢字…']);
 });
 
+test('a narrow table breaks between words before it breaks one', () => {
+  const blocks = [table([['restore-health-and-user', 'one two three four']])];
+  expect(renderBlocks(blocks, { width: 35, colour: false }).map((line) => line.trim())).toEqual([
+    'restore-health-and-user  one two',
+    'three four',
+  ]);
+});
+
 test('text hangs under its lead, and a command is never broken', () => {
   const blocks = [text('one two three', 'Note: '), verbatim('agents-bench compliance --resume')];
   expect(renderBlocks(blocks, { width: 14, colour: false })).toEqual([

@@ -11,8 +11,10 @@ export interface LiveArea {
 /** Lines at the foot of the terminal that are redrawn in place. It reads no keys, so Ctrl-C stays a signal. */
 export function openLiveArea(stream: NodeJS.WriteStream): LiveArea {
   let instance: Instance | undefined;
+  let height = 0;
   return {
     draw(lines) {
+      height = lines.length;
       if (instance) instance.rerender(<Lines lines={lines} />);
       else
         instance = render(<Lines lines={lines} />, {
@@ -22,9 +24,12 @@ export function openLiveArea(stream: NodeJS.WriteStream): LiveArea {
         });
     },
     erase() {
-      instance?.rerender(null);
-      instance?.unmount();
+      if (!instance) return;
+      instance.unmount();
       instance = undefined;
+      stream.cursorTo(0);
+      stream.moveCursor(0, -height);
+      stream.clearScreenDown();
     },
   };
 }

@@ -3,8 +3,8 @@ import { faint, type Span, type Tone, toned } from './blocks.js';
 const HEIGHTS = '▁▂▃▄▅▆▇█';
 
 /** A share from 0 to 1, as a bar `width` cells long. */
-export function bar(share: number | null, width: number, tone: Tone): Span[] {
-  const filled = Math.round(Math.min(1, share ?? 0) * width);
+export function bar(share: number, width: number, tone: Tone): Span[] {
+  const filled = Math.round(Math.min(1, share) * width);
   return [toned(tone, '█'.repeat(filled)), faint('░'.repeat(width - filled))];
 }
 

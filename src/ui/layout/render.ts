@@ -55,6 +55,7 @@ function renderTable(rows: (Row | Block)[], indent: string, canvas: Canvas): str
   const widths = columnWidths(
     painted.filter((row) => Array.isArray(row)),
     canvas.width - indent.length,
+    canvas,
   );
   return painted.flatMap((row) => {
     if (!Array.isArray(row)) return renderBlock(row, canvas);
@@ -68,17 +69,29 @@ function renderTable(rows: (Row | Block)[], indent: string, canvas: Canvas): str
   });
 }
 
-/** Each column as wide as its cells; where that is too much, the widest columns give way. */
-function columnWidths(rows: string[][], available: number): number[] {
-  const widths: number[] = [];
-  for (const row of rows) {
-    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell))));
-  }
-  const gaps = COLUMN_GAP.length * (widths.filter((width) => width > 0).length - 1);
-  let limit = Math.min(Math.max(0, ...widths), available);
-  const capped = (): number[] => widths.map((width) => Math.min(width, limit));
-  while (limit > NARROWEST_COLUMN && capped().reduce((sum, width) => sum + width, gaps) > available) limit--;
-  return capped();
+/** Each column as wide as its cells. Where that is too much, the widest give way, between words if they can. */
+function columnWidths(rows: string[][], available: number, { clip }: Canvas): number[] {
+  const widestOf = (partsOf: (cell: string) => string[]): number[] => {
+    const widths: number[] = [];
+    for (const row of rows) {
+      row.forEach((cell, column) => {
+        for (const part of partsOf(cell)) widths[column] = Math.max(widths[column] ?? 0, stringWidth(part));
+      });
+    }
+    return widths;
+  };
+  const whole = widestOf((cell) => [cell]);
+  const gaps = COLUMN_GAP.length * (whole.filter((width) => width > 0).length - 1);
+  const fits = (widths: number[]): boolean => widths.reduce((sum, width) => sum + width, gaps) <= available;
+  if (fits(whole)) return whole;
+
+  const words = clip ? [] : widestOf((cell) => cell.split(' '));
+  const floors = fits(words) ? words : [];
+  const capped = (limit: number): number[] =>
+    whole.map((width, column) => Math.min(width, Math.max(limit, floors[column] ?? 0)));
+  let limit = available;
+  while (limit > NARROWEST_COLUMN && !fits(capped(limit))) limit--;
+  return fits(capped(limit)) || floors.length === 0 ? capped(limit) : floors;
 }
 
 function fit(painted: string, width: number, { clip, keepSpaces }: Canvas): string[] {

@@ -4,7 +4,7 @@ import { clipLine } from '../../report/view/clip.js';
 import { type Finding, wordingsText } from '../../report/view/findings.js';
 import { intervalText, judgedOf, percent, unjudgedText } from '../../report/view/numbers.js';
 import type { Standing } from '../../report/view/standings.js';
-import { type Block, faint, type Line, type Span, strong, text, toned } from '../layout/blocks.js';
+import { type Block, faint, type Line, type Span, text, toned } from '../layout/blocks.js';
 import { excerptLine } from './evidence.js';
 
 const LONGEST_RULE = 140;
@@ -28,17 +28,18 @@ export function findingDetails(finding: Finding, indent: string): Block[] {
   const { rule, place, tags, advice, excerpt, tallies, result } = finding;
   const labelled = (label: string, line: Line): Block => text(line, faint(indent + label.padEnd(9)));
   const wordings = wordingsText(finding);
-  const remarks = tags.join(', ').replace(/^./, (first) => first.toUpperCase());
+  const unjudged = tallies.flatMap(({ label, tally }) =>
+    unjudgedText(tally) ? `${label}: ${unjudgedText(tally)}` : [],
+  );
   return [
     rule && labelled('Rule', [toned('accent', `${place} `), clipLine(rule.text, LONGEST_RULE)]),
     ...('conflicts' in result ? result.conflicts : []).map((conflict) =>
       labelled('Against', [toned('accent', `${formatPlace(conflict)} `), clipLine(conflict.text, LONGEST_RULE)]),
     ),
-    ...tallies.map(
-      ({ label, tally }) => unjudgedText(tally) && labelled('Counted', `${label}: ${unjudgedText(tally)}`),
-    ),
+    unjudged.length > 0 && labelled('Counted', unjudged.join('\n')),
     wordings && labelled('Wordings', wordings),
     excerpt && labelled('Failed', excerptLine(excerpt)),
-    labelled('Advice', [remarks && strong(`${remarks}. `), advice.text]),
+    tags.length > 0 && labelled('Verdict', tags.join(', ')),
+    labelled('Advice', advice.text),
   ].filter((block) => typeof block === 'object');
 }

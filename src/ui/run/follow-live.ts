@@ -6,7 +6,7 @@ import type { LiveArea } from '../ink/live-area.js';
 import { renderBlocks } from '../layout/render.js';
 import { canvasOf } from '../print.js';
 import type { Follower } from '../types.js';
-import { liveBlocks } from './live.js';
+import { liveBlocks, waitingBlocks } from './live.js';
 
 const FRAME_MS = 200;
 /** Drawing rests this many times as long as it took, so that a large run keeps the processor for its trials. */
@@ -16,16 +16,17 @@ const REST_FACTOR = 10;
 export function followLive(area: LiveArea): Follower {
   let state: { run: Run; progress: Progress; summary?: Summary } | undefined;
   let timer: NodeJS.Timeout | undefined;
-  let held = false;
+  let held = true;
   let frame = 0;
 
   function draw(): void {
-    if (!state || held) return;
+    if (held) return;
     const began = performance.now();
-    state.summary ??= summarize(state.run);
     // Lines that scroll out of the window cannot be redrawn.
     const height = Math.max(1, (process.stderr.rows || 24) - 2);
-    const blocks = liveBlocks({ ...state, summary: state.summary, height, frame: frame++ });
+    const blocks = state
+      ? liveBlocks({ ...state, summary: (state.summary ??= summarize(state.run)), height, frame: frame++ })
+      : waitingBlocks(frame++);
     area.draw(renderBlocks(blocks, { ...canvasOf(process.stderr), clip: true }).slice(-height));
     drawIn(Math.max(FRAME_MS, (performance.now() - began) * REST_FACTOR));
   }
@@ -37,7 +38,7 @@ export function followLive(area: LiveArea): Follower {
 
   return {
     update(run, progress) {
-      if (!state) drawIn(0);
+      if (!state) this.release();
       state = { run, progress };
     },
     interject(write) {

@@ -3,7 +3,7 @@ import type { Summary, SummaryOf } from '../../report/types.js';
 import { type Finding, findingsOf } from '../../report/view/findings.js';
 import { grouped, percent } from '../../report/view/numbers.js';
 import type { Progress } from '../../runner/events.js';
-import { type Block, faint, type Line, type Row, table, text, toned } from '../layout/blocks.js';
+import { type Block, faint, type Line, type Row, type Span, table, text, toned } from '../layout/blocks.js';
 import { bar } from '../layout/charts.js';
 import { rateCell } from './finding.js';
 import { progressText } from './progress.js';
@@ -32,12 +32,17 @@ export function liveBlocks({ run, summary, progress, height, frame }: LiveState)
   return [
     table(rows, '  '),
     ...(shown < total ? [text(faint(`and ${grouped(total - shown)} more`), '  ')] : []),
-    text([
-      toned('accent', `${SPINNER[frame % SPINNER.length]} `),
-      ...bar(share, 10, 'accent'),
-      ` ${progressText(progress, run)}`,
-    ]),
+    text([spinner(frame), ...bar(share, 10, 'accent'), ` ${progressText(progress, run)}`]),
   ];
+}
+
+/** Before the first trial: copying the repo, `prepare` and the proof of delivery can take a while. */
+export function waitingBlocks(frame: number): Block[] {
+  return [text([spinner(frame), faint('Working')])];
+}
+
+function spinner(frame: number): Span {
+  return toned('accent', `${SPINNER[frame % SPINNER.length]} `);
 }
 
 function checkRows(summary: Summary, shown: number): Row[] {

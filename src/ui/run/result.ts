@@ -62,7 +62,7 @@ function depthRows({ name, tallies, standing }: Finding): Row[] {
   return tallies.map(({ label, tally }, index) => [
     strong(index === 0 ? name : ''),
     label.padStart(6),
-    bar(tally.rate, 12, standing.tone),
+    tally.rate === null ? '' : bar(tally.rate, 12, standing.tone),
     ...rateAndInterval(tally),
   ]);
 }
