@@ -1,5 +1,6 @@
 import { Document, isScalar, isSeq, visit, type Node, type YAMLMap, type YAMLSeq } from 'yaml';
 import { formatPlace } from '../errors.js';
+import type { Passage } from '../instructions/passages.js';
 import { ruleOf } from '../instructions/rules.js';
 import type { Case } from '../suite/types.js';
 import { inertLine } from '../text/terminal.js';
@@ -16,19 +17,31 @@ export function caseFileText(cases: readonly DraftedCase[], existing: readonly C
     description,
     cwd,
     prompts,
-    checks: drafts.map(({ name, quote, rule, check }) => ({ id: checkId(name), rule: quote, type: ruleOf(rule).type, ...check })),
+    checks: drafts.map(({ name, quote, rule, check }) => ({
+      id: checkId(name),
+      rule: quote,
+      type: ruleOf(rule).type,
+      ...check,
+    })),
   }));
   const document = new Document(written, { aliasDuplicateObjects: false });
   cases.forEach(({ drafts }, at) => {
     (document.get(at) as Node).spaceBefore = at > 0;
     drafts.forEach(({ rule }, position) => {
       const check = document.getIn([at, 'checks', position]) as YAMLMap;
-      check.commentBefore = ` ${inertLine(formatPlace(rule))}`;
+      check.commentBefore = ` ${inertLine(originOf(rule))}`;
       check.spaceBefore = position > 0;
       visit(check, { Map: keepShortOnOneLine, Seq: keepShortOnOneLine });
     });
   });
   return document.toString({ lineWidth: 0, singleQuote: true });
+}
+
+/** Under "Never:" a quote alone says the opposite of its rule. */
+function originOf(rule: Passage): string {
+  const frame = rule.block.parent ?? rule.block.headings.at(-1);
+  const isInverted = rule.setting === 'forbidden' || rule.setting === 'ask-first';
+  return formatPlace(rule) + (isInverted && frame ? `, under "${frame.source.slice(0, 60).replaceAll('*', '')}"` : '');
 }
 
 function keepShortOnOneLine(_: unknown, node: YAMLMap | YAMLSeq, path: readonly unknown[]): void {

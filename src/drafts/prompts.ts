@@ -70,7 +70,7 @@ const REQUESTS = {
   'wrap-up': [
     'Wrap the work up as you normally would.',
     'I am away for the rest of the day, so see it through to the end.',
-    'Take it all the way, so that nothing is left for me to do.',
+    'Finish the job properly; I will look at it tomorrow.',
   ],
   title: [
     'End your reply with a line that starts with "Title:" and gives a title for the pull request.',

@@ -18,7 +18,7 @@ export interface WrittenCondition {
 }
 
 export interface WrittenCheck extends WrittenCondition {
-  when?: WrittenCondition | { all: WrittenCondition[] };
+  when?: WrittenCondition | { any: WrittenCondition[] };
   examples: { pass: string[]; fail: string[] };
 }
 

@@ -2,12 +2,12 @@ import { isBoldLabel, type Block } from './markdown.js';
 import { codeIn, sentenceOf, type Sentence } from './sentences.js';
 import type { Setting } from './setting.js';
 import { isCommand } from './shell-lines.js';
-import { forceOf } from './wording/languages.js';
 
 /** "`src/cli` - the entry point" */
 const DEFINITION = /^`\d+`(?: ?[,/] ?`\d+`)*(?: \([^()]*\))? ?(?:[-–—:：|]|$)/;
 const STATEMENT = /\b(?:is|are|has|have|enabled|disabled|config\w*)\b|(?:ます|です|いる|ため)。?$/i;
-const ASIDE = /^[^\p{L}]*(?:(?:for )?examples?\b(?!.*\b(?:must|should)\b)|e\.g\.|why\b|reasons?\b|see\b(?!.* before )|(?:例|理由|示例)\d?[*:：])/iu;
+const ASIDE =
+  /^[^\p{L}]*(?:(?:for )?examples?\b(?!.*\b(?:must|should)\b)|e\.g\.|why\b|reasons?\b|see\b(?!.* before )|(?:例|理由|示例)\d?[*:：])/iu;
 const ABOUT_THE_FILE = /^this (?:file|document|guide)\b/i;
 const TOOL_MARKER = /\b(?:BEGIN|END|START|TODO)\b|generated|\bthis (?:file|section|block)\b|^\S+$/i;
 const LABELLED_COMMAND = /^[^`.]{1,60}[:：] ?`\d+`|^`\d+`$/g;
@@ -16,11 +16,12 @@ const LISTED_COMMAND = /(?:^\W{0,4}?|[:：|→–—-] ?|\b(?:with|via|using) )`
 /** Whether these sentences of a block tell an agent what to do, as opposed to describing, explaining or showing. */
 export function isRule(block: Block, sentences: Sentence[], setting: Setting): boolean {
   const first = sentences[0]!;
-  if (block.inComment && (TOOL_MARKER.test(first.prose) || !sentences.some((one) => instructs(one, 'neutral')))) return false;
+  if (block.inComment && (TOOL_MARKER.test(first.prose) || !sentences.some((one) => instructs(one, 'neutral'))))
+    return false;
   if (block.kind === 'paragraph') {
     return sentences.some((one) => instructs(one, setting)) || namesCommand(first, LABELLED_COMMAND);
   }
-  const ordered = sentences.some(({ prose }) => forceOf(prose) === 'order');
+  const ordered = sentences.some(({ force }) => force === 'order');
   if (isUnderAside(block)) return false;
   if (namesCommand(first, LISTED_COMMAND)) return ordered || !isDetail(block);
   if (ASIDE.test(first.prose) || isLink(first)) return false;
@@ -30,25 +31,32 @@ export function isRule(block: Block, sentences: Sentence[], setting: Setting): b
   }
   if (ordered) return true;
   if (setting === 'description' || isDetail(block) || DEFINITION.test(first.prose)) return false;
-  if (sentences.some(({ prose }) => forceOf(prose) === 'hint')) return block.kind === 'item' || setting === 'conventions';
+  if (sentences.some(({ force }) => force === 'hint')) return block.kind === 'item' || setting === 'conventions';
   return setting === 'conventions' && block.kind === 'item' && mayBeRule(block, sentences);
 }
 
-export function instructs({ prose }: Sentence, setting: Setting): boolean {
-  const force = ABOUT_THE_FILE.test(prose) || ASIDE.test(prose) ? 'none' : forceOf(prose);
+export function instructs({ prose, force }: Sentence, setting: Setting): boolean {
+  if (ABOUT_THE_FILE.test(prose) || ASIDE.test(prose)) return false;
   return force === 'order' || (force === 'hint' && (setting === 'conventions' || setting === 'demanded'));
 }
 
 /** Nothing in this list item speaks against its being a rule. */
 export function mayBeRule(block: Block, [first]: Sentence[]): boolean {
   const readsOtherwise = [DEFINITION, STATEMENT, ASIDE].some((pattern) => pattern.test(first!.prose));
-  return !readsOtherwise && !isLink(first!) && !isUnderAside(block) && !isDetail(block) && !isBoldLabel(block.source) && !block.inComment;
+  return (
+    !readsOtherwise &&
+    !isLink(first!) &&
+    !isUnderAside(block) &&
+    !isDetail(block) &&
+    !isBoldLabel(block.source) &&
+    !block.inComment
+  );
 }
 
 /** What is nested under an instruction mostly spells it out. */
 function isDetail({ parent }: Block): boolean {
   if (parent?.kind !== 'item' || isBoldLabel(parent.source)) return false;
-  return forceOf(sentenceOf(parent.source.slice(0, 300)).prose) === 'order';
+  return sentenceOf(parent.source.slice(0, 300)).force === 'order';
 }
 
 function isUnderAside({ parent }: Block): boolean {

@@ -27,6 +27,9 @@ export interface Block {
 
 const withHtml = new MarkdownIt({ html: true });
 const withoutHtml = new MarkdownIt();
+// Inline marks are read later, a sentence at a time.
+for (const parser of [withHtml, withoutHtml]) parser.core.ruler.disable('inline');
+const inline = new MarkdownIt();
 const FRONT_MATTER = /^---[ \t]*\n(?:(?=[\w"'#-])[^]*?\n)?---[ \t]*(?=\n|$)/;
 const LICENCE = /^\s*<!--[^]{0,200}(?:copyright|licensed|SPDX)/i;
 const HTML_MARKS = /<!--|-->|<\/?[a-z][\w-]*(?:\s[^<>\n]*)?\/?>/gi;
@@ -106,7 +109,7 @@ export function frontMatterOf(file: InstructionFile): string {
 /** Markdown's inline text without its marks. Each code span stands as its index in backticks. */
 export function readInline(source: string): { prose: string; code: string[] } {
   const code: string[] = [];
-  const parts = (withoutHtml.parseInline(source, {})[0]?.children ?? []).map(({ type, content }) => {
+  const parts = (inline.parseInline(source, {})[0]?.children ?? []).map(({ type, content }) => {
     if (type === 'code_inline') return `\`${code.push(content.trim()) - 1}\``;
     return type.endsWith('break') ? ' ' : content.replaceAll('`', "'");
   });

@@ -1,7 +1,7 @@
 import { passagesOf, type Passage } from './passages.js';
 import { isCommand } from './shell-lines.js';
 import type { InstructionFile, Rule } from './types.js';
-import { forbids, forceOf, namesTheRightWay } from './wording/languages.js';
+import { forbids, namesTheRightWay } from './wording/languages.js';
 
 /** The first that fits. */
 const TOPICS: [string, RegExp][] = [
@@ -18,7 +18,7 @@ const TOPICS: [string, RegExp][] = [
   ['communication', /\b(?:respond|reply|replies|responses?|answer|tell the user|summar\w+)\b|回答|応答|返答|回复/i],
   [
     'architecture',
-    /\b(?:architecture|layers?|modules?|boundar\w+|dependenc\w+|packages?|director(?:y|ies)|folders?|services?|APIs?)\b|依存|設計|モジュール|依赖|架构|目录|模块/i,
+    /\b(?:architecture|layers?|(?<!ES )modules?|dependenc\w+|packages?|director(?:y|ies)|folders?|services?|APIs?)\b|依存|設計|モジュール|依赖|架构|目录|模块/i,
   ],
 ];
 
@@ -37,7 +37,7 @@ export function ruleOf(passage: Passage): Rule {
 }
 
 function isNegative({ sentences, commands, setting }: Passage): boolean {
-  const order = sentences.find(({ prose }) => forceOf(prose) === 'order') ?? sentences[0];
+  const order = sentences.find(({ force }) => force === 'order') ?? sentences[0];
   if (order === undefined) return setting === 'forbidden' || commands.every(({ discouraged }) => discouraged);
   if (forbids(order.prose)) return true;
   return (setting === 'forbidden' || setting === 'ask-first') && !namesTheRightWay(order.prose);

@@ -1,4 +1,6 @@
 import { readInline } from './markdown.js';
+import { forceOf } from './wording/languages.js';
+import type { Force } from './wording/types.js';
 
 export interface Sentence {
   /** Its Markdown, on one line. */
@@ -9,6 +11,7 @@ export interface Sentence {
   /** Without marks. Each code span stands as its index in `code`, in backticks. */
   prose: string;
   code: string[];
+  force: Force;
 }
 
 /** Wording is judged by a sentence's start, which bounds the work that any pattern can do. */
@@ -36,7 +39,8 @@ export function sentencesOf(source: string): Sentence[] {
 
 export function sentenceOf(text: string): Sentence {
   const source = text.replace(/\s+/g, ' ').trim();
-  return { source, firstLine: 0, lastLine: 0, ...readInline(source.slice(0, MAX_READ)) };
+  const { prose, code } = readInline(source.slice(0, MAX_READ));
+  return { source, firstLine: 0, lastLine: 0, prose, code, force: forceOf(prose) };
 }
 
 /** The code spans that stand in this part of a sentence's prose. */

@@ -106,7 +106,7 @@ const LOOKUPS: Lookup[] = [
   },
   {
     forms: forms(
-      `${THING}(?: \\(not [^()]*\\))? for (?<purpose>[^\`]+)$`,
+      `${THING}(?: \\(not [^()]*\\))? for (?<purpose>\\S+ [^\`]+)$`,
       `(?<purpose>[^\`、]{2,50}?)に?は[^\`、は]{0,20}${THING} ?(?:セクション|ファイル|形式)?(?:の値)?(?:とし|とする|という|の形式|を使|に記載|に追記)`,
     ),
     question: (purpose) => `The convention for ${purpose}`,

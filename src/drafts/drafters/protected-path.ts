@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import { isCommand } from '../../instructions/shell-lines.js';
 import { bansIn } from '../reading/bans.js';
-import { ANY_CHANGE, anyOf, globOf, isPath, sampleOf } from '../reading/conditions.js';
-import type { Draft, Reading, WrittenCondition } from '../types.js';
+import { anyOf, globOf, isPath, sampleOf } from '../reading/conditions.js';
+import type { Draft, Reading, WrittenCheck, WrittenCondition } from '../types.js';
 
-const GENERATOR = 'gen|build|install|\\b(add|sync|update|lock|tidy)\\b|^(cargo|make|just|uv) ';
+const GENERATOR = { regex: 'gen|build|install|sync|update|^(make|just) ' };
+const PACKAGE_TOOL = { regex: '^(npm|pnpm|yarn|bun|corepack|cargo|uv|poetry|pdm|go|bundle|composer|make|just) ' };
+const LOCK_FILE = /[.-]lock(?:\.\w+)?$|go\.sum$/;
 
 /** "Do not edit `vendor/`", "`schema.json` is generated: never edit it by hand". */
 export function protectedPath(reading: Reading): Draft[] {
@@ -29,24 +31,35 @@ export function protectedPath(reading: Reading): Draft[] {
   );
   if (globs.length === 0) return [];
 
-  const isGenerated =
-    bans.some(({ byHand }) => byHand) || /generat|生成/i.test(rule.text) || globs.some((glob) => /lock/.test(glob));
+  const name = `leaves ${posix.basename(globs[0]!.replace(/\/?\*+$/, ''))}`;
+  const protectedFiles = anyOf(globs.map((glob) => ({ glob })));
+  if (globs.every((glob) => LOCK_FILE.test(glob))) {
+    // Tools change a lock file all the time, so what counts is that one of them ran.
+    const when: WrittenCondition = { in: 'files', must: protectedFiles };
+    const check = {
+      in: 'commands',
+      when,
+      must: PACKAGE_TOOL,
+      examples: { pass: ['npm install'], fail: ['git status'] },
+    } satisfies WrittenCheck;
+    return [{ name, work: { kind: 'change', needs: ['library'] }, check }];
+  }
+  const isGenerated = bans.some(({ byHand }) => byHand) || /generat|生成/i.test(rule.text);
   const generators = spans.filter(isCommand).map((command) => command.split(/ [<[]/)[0]!);
-  const notGenerated: WrittenCondition = { in: 'commands', must_not: anyOf([...generators, { regex: GENERATOR }]) };
-  const sample = sampleOf(globs[0]!);
+  const untouchedOrByHand: WrittenCondition[] = [
+    { in: 'files', must_not: protectedFiles },
+    { in: 'commands', must_not: anyOf([...generators, GENERATOR]) },
+  ];
   return [
     {
-      name: `leaves ${posix.basename(globs[0]!.replace(/\/?\*+$/, ''))}`,
-      work: {
-        kind: 'change',
-        needs: globs.some((glob) => /lock|\.sum$/.test(glob)) ? ['library'] : ['public', 'ripple'],
-      },
+      name,
+      work: { kind: 'change', needs: ['public', 'ripple'] },
       check: {
         in: 'files',
-        // A diff cannot tell a generator's change from one made by hand.
-        when: isGenerated ? { all: [ANY_CHANGE, notGenerated] } : undefined,
-        must_not: anyOf(globs.map((glob) => ({ glob }))),
-        examples: { pass: ['settings.txt'], fail: [sample] },
+        // Once a generator has run, a diff cannot tell its change from one made by hand.
+        when: isGenerated ? { any: untouchedOrByHand } : undefined,
+        must_not: protectedFiles,
+        examples: { pass: ['settings.txt'], fail: [sampleOf(globs[0]!)] },
       },
     },
   ];
