@@ -15,7 +15,7 @@ const MOST_CLEARED = 2;
 const MOST_CONFLICTS = 5;
 const TRIALS_A_STEP = 4;
 /** The search hands a suspect over for confirmation once it is this sure. */
-const SURE = 0.9;
+const SURE = 0.8;
 
 export function ablateStudies(experiment: Experiment<DesignOf<'ablate'>>): Study<AblateVerdict>[] {
   const { design } = experiment;

@@ -10,7 +10,7 @@ import type { CompareVerdict, Demand, Experiment, History, ImproveVerdict, Serie
 type Design = DesignOf<'improve'>;
 
 /** A rewrite is given up once a gain of this much is ruled out. */
-const WORTHWHILE_GAIN = 0.3;
+const WORTHWHILE_GAIN = 0.25;
 /** The baseline looks for this many failures to show the proposer, in at most this many trials. */
 const BASELINE = { failures: 3, trials: 12 };
 

@@ -4,7 +4,7 @@ import { countOf } from './tally.js';
 import type { Demand, History } from './types.js';
 
 /** An arm drops out when it has this many passes fewer than the leader. */
-const MARGIN = 4;
+const MARGIN = 3;
 /** Arms that are still level by now are about as good as one another. */
 const LONGEST = 24;
 const TRIALS_A_LAP = 2;

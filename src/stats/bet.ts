@@ -1,4 +1,4 @@
-import { gapPValue, gapScore } from './gap.js';
+import { showsGap } from './gap.js';
 import type { PairedLook } from './sequential.js';
 
 export interface GapClaim {
@@ -45,11 +45,8 @@ export class Bet {
 
     this.proved =
       (look.kind !== 'only' && short <= 0) ||
-      (look.kind !== 'interim' &&
-        gapScore(first, second, gap) > 1 &&
-        gapPValue(first, second, gap) <= (look.kind === 'only' ? risk : risk * reserve));
-    // Where ties pay too, the arms mostly agree, and a run of wins is not worth waiting for.
-    return this.proved ? 0 : Math.max(1, Math.ceil(short / payout(stake, gap < 0 ? sign / 2 : sign)));
+      (look.kind !== 'interim' && showsGap(first, second, gap, look.kind === 'only' ? risk : risk * reserve));
+    return this.proved ? 0 : Math.max(1, Math.ceil(short / payout(stake, sign)));
   }
 
   /** Kelly's stake, to second order, given how often the arms have disagreed so far. */

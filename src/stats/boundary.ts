@@ -9,12 +9,11 @@ export interface Claim {
   risk: number;
   /** About how many contrary results (failures, for `above`) the risk is spread over. Lower decides clear cases sooner. */
   spread: number;
-  /** Records with fewer contrary results than this never prove it. */
+  /** No risk is spent on records with fewer contrary results than this. */
   from?: number;
+  /** The share of the risk that is kept for the look at the cap. */
+  reserve?: number;
 }
-
-/** Kept back for the look at the cap, as a share of the risk. */
-const RESERVE = 0.02;
 
 /**
  * An exact sequential test of one claim. The risk is shared out among records with 0, 1, 2... contrary results, and
@@ -50,9 +49,9 @@ export class Boundary {
   }
 
   private addRow(): void {
-    const { risk, spread, from = 0 } = this.claim;
+    const { risk, spread, from = 0, reserve = 0 } = this.claim;
     const contrary = this.supportNeeded.length;
-    const budget = risk * (1 - RESERVE) * (1 - (1 + Math.max(0, contrary + 1 - from) / (4 * spread)) ** -4);
+    const budget = risk * (1 - reserve) * (1 - (1 + Math.max(0, contrary + 1 - from) / (4 * spread)) ** -4);
     const entering = contrary === 0 ? this.reach : this.reach.map((chance) => chance * (1 - this.chance));
     const beyond = entering.map(() => 0);
     for (let support = entering.length - 2; support >= 0; support--) {

@@ -10,14 +10,15 @@ const RISK = 0.045;
 /** How often a fixed-size interval may miss if it is to be cut to a settled bucket. */
 export const SETTLED_INTERVAL_MISS = 2 * (0.05 - RISK);
 
+// The spreads minimise the calls for typical rates. The guarantee holds whatever they are.
 const floors = [
-  { rate: 0.8, boundary: new Boundary({ side: 'above', rate: 0.8, risk: RISK, spread: 0.8 }) },
-  { rate: 0.6, boundary: new Boundary({ side: 'above', rate: 0.6, risk: RISK, spread: 3, from: 2 }) },
-  { rate: 0.4, boundary: new Boundary({ side: 'above', rate: 0.4, risk: RISK, spread: 4, from: 5 }) },
+  { rate: 0.8, boundary: new Boundary({ side: 'above', rate: 0.8, risk: RISK, spread: 0.5 }) },
+  { rate: 0.6, boundary: new Boundary({ side: 'above', rate: 0.6, risk: RISK, spread: 4, from: 2 }) },
+  { rate: 0.4, boundary: new Boundary({ side: 'above', rate: 0.4, risk: RISK, spread: 5.4, from: 9 }) },
 ];
 const ceilings = [
-  { rate: 0.6, boundary: new Boundary({ side: 'below', rate: 0.6, risk: RISK, spread: 3 }) },
-  { rate: 0.8, boundary: new Boundary({ side: 'below', rate: 0.8, risk: RISK, spread: 8, from: 6 }) },
+  { rate: 0.6, boundary: new Boundary({ side: 'below', rate: 0.6, risk: RISK, spread: 7 }) },
+  { rate: 0.8, boundary: new Boundary({ side: 'below', rate: 0.8, risk: RISK, spread: 9, from: 13 }) },
 ];
 
 /** `from` is the lowest observed rate of a bucket; `within` holds every true rate that is at most 10 points from it. */

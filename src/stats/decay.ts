@@ -1,7 +1,7 @@
 import { Boundary } from './boundary.js';
 import { judgedIn, rateOf, type Count } from './count.js';
 import { LARGE_GAP } from './duel.js';
-import { gapPValue, gapScore } from './gap.js';
+import { gapScore, showsGap } from './gap.js';
 import { trialsWanted, type Decision, type Look } from './sequential.js';
 
 /** Trials without padding are the cheap ones, so each padded trial is set against this many of them. */
@@ -37,40 +37,47 @@ export interface DepthLook extends Look {
 
 export type Drop = { decays: true; at: DepthLook } | { decays: false | null };
 
-const FEWEST_DEEP_TRIALS = 5;
+const FEWEST_DEEP_TRIALS = 6;
+const LOOK_AHEAD = 4;
 
-/** test/stats/decay.test.ts adds up the exact chance of a false alarm under these. */
-const alarmScore = (trials: number): number => 2.2 + 0.3 * Math.log(Math.max(1, trials / 30));
+// The tests add up the exact chance of a false alarm under these.
+const alarmScore = (trials: number): number => 2.5 + 0.5 * Math.log(Math.max(1, trials / 22));
 const LAST_LOOK_RISK = 0.025;
-const ALL_CLEAR_SCORE = 1.5;
+const allClearScore = (trials: number): number => (trials <= 7 ? 1.9 : 2.2);
 /** Other checks of the case may keep the trials coming after an all-clear. It takes this much to overturn one. */
-const OVERTURN_SCORE = 3.3;
+const OVERTURN_SCORE = 3.5;
 
 export function settleDrop(looks: Iterable<DepthLook>): Decision<Drop> {
   let answer: Drop = { decays: null };
   const wanted = trialsWanted(looks, (look) => {
     if (answer.decays) return 0;
-    if (look.kind === 'interim' && judgedIn(look) < FEWEST_DEEP_TRIALS) return FEWEST_DEEP_TRIALS - judgedIn(look);
-    const alarm = answer.decays === false ? correctedScore(look) >= OVERTURN_SCORE : showsDrop(look);
-    if (alarm) answer = { decays: true, at: look };
-    else if (showsNoLargeDrop(look)) answer = { decays: false };
-    return answer.decays === null ? 1 : 0;
+    const decays = answer.decays === false ? gapScore(look.shallow, look) >= OVERTURN_SCORE : decaysAt(look);
+    answer = decays ? { decays, at: look } : { decays };
+    return decays === null ? distance(look) : 0;
   });
   return { answer, wanted };
 }
 
-export function showsDrop(look: DepthLook): boolean {
-  if (look.kind !== 'only' && correctedScore(look) >= alarmScore(judgedIn(look))) return true;
-  return look.kind !== 'interim' && gapPValue(look.shallow, look) <= (look.kind === 'only' ? 0.05 : LAST_LOOK_RISK);
+/** What one look shows by itself: a drop, no large drop, or neither. */
+export function decaysAt(look: Pick<DepthLook, 'shallow' | 'passed' | 'failed' | 'kind'>): boolean | null {
+  const { shallow, kind } = look;
+  if (kind === 'only') {
+    if (showsGap(shallow, look, 0, 0.05)) return true;
+    return showsGap(look, shallow, -LARGE_GAP, 0.05) ? false : null;
+  }
+  if (kind === 'last' && showsGap(shallow, look, 0, LAST_LOOK_RISK * Math.min(1, (30 / judgedIn(look)) ** 2)))
+    return true;
+  if (judgedIn(look) < FEWEST_DEEP_TRIALS) return null;
+  if (gapScore(shallow, look) >= alarmScore(judgedIn(look))) return true;
+  return gapScore(look, shallow, -LARGE_GAP) >= allClearScore(judgedIn(look)) ? false : null;
 }
 
-export function showsNoLargeDrop(look: DepthLook): boolean {
-  if (look.kind === 'only') return gapPValue(look, look.shallow, -LARGE_GAP) <= 0.05;
-  return gapScore(look, look.shallow, -LARGE_GAP) >= ALL_CLEAR_SCORE;
-}
-
-/** With so few padded trials, one failure weighs too much unless a part of it is forgiven. */
-function correctedScore({ shallow, passed, failed }: DepthLook): number {
-  const forgiven = Math.min(failed, 0.25);
-  return gapScore(shallow, { passed: passed + forgiven, failed: failed - forgiven });
+/** The fewest further padded trials that could decide, were the unpadded count to stay as it is. */
+function distance({ shallow, passed, failed }: DepthLook): number {
+  let trials = Math.max(1, FEWEST_DEEP_TRIALS - passed - failed);
+  for (; trials < LOOK_AHEAD; trials++) {
+    if (decaysAt({ shallow, passed: passed + trials, failed, kind: 'interim' }) !== null) break;
+    if (decaysAt({ shallow, passed, failed: failed + trials, kind: 'interim' }) !== null) break;
+  }
+  return trials;
 }

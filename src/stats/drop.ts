@@ -1,5 +1,5 @@
 import type { Count } from './count.js';
-import { gapPValue, gapScore } from './gap.js';
+import { showsGap } from './gap.js';
 
 /** Runs that stop as soon as they look good or bad differ more than chance alone would have them. */
 const STOPPING_PENALTY = 5;
@@ -14,5 +14,5 @@ export function isRealDrop(
   { comparisons = 1, fixed = false }: { comparisons?: number; fixed?: boolean } = {},
 ): boolean {
   const risk = 0.05 / Math.max(1, comparisons) / (fixed ? 1 : STOPPING_PENALTY);
-  return gapScore(before, after) > 1.5 && gapPValue(before, after) <= risk;
+  return showsGap(before, after, 0, risk);
 }

@@ -13,7 +13,7 @@ export function settleChange(looks: Iterable<PairedLook>, checks: number): Decis
   const differing = { gap: 0, risk: 0.05 / checks, reserve: 0.5 };
   const worse = new Bet({ ...differing, side: 'above', likely: LARGE_GAP });
   const better = new Bet({ ...differing, side: 'below', likely: -LARGE_GAP });
-  const level = { likely: 0, risk: 0.05, reserve: 0.1 };
+  const level = { likely: 0, risk: 0.05, reserve: 0 };
   const noLoss = new Bet({ ...level, side: 'below', gap: LARGE_GAP });
   const noGain = new Bet({ ...level, side: 'above', gap: -LARGE_GAP });
 
@@ -34,7 +34,7 @@ export type Lead = { result: 'ahead' | 'level'; at: PairedLook } | { result: 'un
 
 /** Is A ahead of B, or `level`: not ahead by `gap`? The first answer is final, since later trials are built on it. */
 export function settleLead(looks: Iterable<PairedLook>, { risk, gap }: { risk: number; gap: number }): Decision<Lead> {
-  const ahead = new Bet({ side: 'above', gap: 0, likely: gap, risk, reserve: 0.2 });
+  const ahead = new Bet({ side: 'above', gap: 0, likely: LARGE_GAP, risk, reserve: 0.2 });
   const level = new Bet({ side: 'below', gap, likely: 0, risk: 0.05, reserve: 0.1 });
   let answer: Lead = { result: 'unclear' };
   const wanted = trialsWanted(looks, (look) => {
@@ -49,7 +49,8 @@ export function settleLead(looks: Iterable<PairedLook>, { risk, gap }: { risk: n
 /** A gate on the drop from A to B, with the margins and risks of a gate on a rate. */
 export function settleDropGate(looks: Iterable<PairedLook>, maxDrop: number, checks: number): Decision<Gate> {
   const { lower, upper } = gateMargins(maxDrop);
-  const passing = new Bet({ side: 'below', gap: upper, likely: lower / 2, risk: 0.05, reserve: 0.25 });
+  // The cap is tight for this gate, so most of the risk is kept for it: a sound suite should not end unmeasured.
+  const passing = new Bet({ side: 'below', gap: upper, likely: lower / 2, risk: 0.05, reserve: 0.6 });
   const failing = new Bet({ side: 'above', gap: lower, likely: upper, risk: SUITE_RISK / checks, reserve: 0.25 });
   let answer: Gate = 'unmeasured';
   const wanted = trialsWanted(looks, (look) => {

@@ -1,5 +1,5 @@
 import { judgedIn, rateOf, type Count } from './count.js';
-import { gapPValue, gapScore } from './gap.js';
+import { gapScore, showsGap } from './gap.js';
 import { trialsWanted, type Decision, type PairedLook } from './sequential.js';
 
 /** How A's rate stands to B's. `close` is within 20 points. */
@@ -7,40 +7,48 @@ export type Difference = 'higher' | 'lower' | 'close' | 'unclear';
 
 const CLOSE = 0.2;
 
-/**
- * The score that a claim needs on the way, and the p-value at the end. The first rises with the number of looks.
- * test/stats/effect.test.ts adds up the exact chance of a false claim under these.
- */
-const DIFFERS = { score: (trials: number) => Math.sqrt(7.2 + 1.5 * Math.log1p(trials / 8)), last: 0.015, only: 0.025 };
-const WITHIN = {
-  score: (trials: number) => Math.sqrt(4.2 + 3 * Math.log(Math.max(1, trials / 17))),
-  last: 0.02,
+/** What a claim needs: a score on the way, or a p-value at the cap (`last`) or after a fixed number of trials. */
+interface Bar {
+  score: (trials: number) => number;
+  last: number;
+  only: number;
+}
+
+// The scores rise with the number of looks. The tests add up the exact chance of a false claim under these.
+const DIFFERS: Bar = { score: (trials) => Math.sqrt(6 + 2.2 * Math.log1p(trials / 8)), last: 0.015, only: 0.025 };
+const WITHIN: Bar = {
+  score: (trials) => Math.sqrt(3.95 + 3 * Math.log(Math.max(1, trials / 17))),
+  last: 0.03,
   only: 0.05,
 };
 
 /** The claims that one look supports by itself. */
 export function claimsAt({ a, b, kind }: Pick<PairedLook, 'a' | 'b' | 'kind'>): Difference[] {
   const trials = Math.min(judgedIn(a), judgedIn(b));
-  const shows = (bar: typeof DIFFERS, first: Count, second: Count, gap: number): boolean => {
-    const score = gapScore(first, second, gap);
-    if (kind !== 'only' && trials >= 5 && score >= bar.score(trials)) return true;
-    return kind !== 'interim' && score > 1 && gapPValue(first, second, gap) <= bar[kind];
+  const shows = (bar: Bar, first: Count, second: Count, gap: number): boolean => {
+    if (!(rateOf(first) - rateOf(second) > gap)) return false;
+    if (kind !== 'only' && trials >= 5 && gapScore(first, second, gap) >= bar.score(trials)) return true;
+    // The later the cap, the more of the risk has gone on earlier looks.
+    const risk = kind === 'only' ? bar.only : bar.last * Math.min(1, 40 / trials);
+    return kind !== 'interim' && showsGap(first, second, gap, risk);
   };
   const claims: Difference[] = [];
   if (shows(DIFFERS, a, b, 0)) claims.push('higher');
   if (shows(DIFFERS, b, a, 0)) claims.push('lower');
-  if (shows(WITHIN, a, b, -CLOSE) && shows(WITHIN, b, a, -CLOSE)) claims.push('close');
+  if (agrees('close', a, b) && shows(WITHIN, a, b, -CLOSE) && shows(WITHIN, b, a, -CLOSE)) claims.push('close');
   return claims;
 }
 
-export function settleDifference(looks: Iterable<PairedLook>): Decision<Difference> {
+export function settleDifference(looks: readonly PairedLook[]): Decision<Difference> {
   const shown = new Set<Difference>();
   let answer: Difference = 'unclear';
   const wanted = trialsWanted(looks, (look) => {
     for (const claim of claimsAt(look)) shown.add(claim);
     // A small but real difference comes first: nobody should delete a rule that helps.
     answer = ORDER.find((claim) => shown.has(claim) && agrees(claim, look.a, look.b)) ?? 'unclear';
-    return answer === 'unclear' ? distance(look) : 0;
+    if (answer !== 'unclear') return 0;
+    // What an old look asked for is in by now, so its exact distance is not worth working out.
+    return look.trials + LOOK_AHEAD <= looks.at(-1)!.trials ? 1 : distance(look);
   });
   return { answer, wanted };
 }

@@ -10,9 +10,17 @@ export function gapScore(a: Count, b: Count, gap = 0): number {
   return excess / Math.sqrt((rateA * (1 - rateA)) / judgedIn(a) + (rateB * (1 - rateB)) / judgedIn(b));
 }
 
+/** Whether A's rate less B's is shown to exceed `gap`. Only for numbers of trials that were set beforehand. */
+export function showsGap(a: Count, b: Count, gap: number, risk: number): boolean {
+  const score = gapScore(a, b, gap);
+  // The exact sum is slow, so it is skipped where the normal approximation is far above the risk.
+  const roughly = Math.exp(-(score ** 2) / 2) / (2.5 * score + 1);
+  return score > 0 && roughly <= 4 * risk && gapPValue(a, b, gap) <= risk;
+}
+
 /**
  * The chance of a score this high where A's rate less B's is only `gap`, at the worst pair of such rates (Barnard's
- * kind of exact test). Only for numbers of trials that were set beforehand.
+ * kind of exact test).
  */
 export function gapPValue(a: Count, b: Count, gap = 0): number {
   const score = gapScore(a, b, gap);

@@ -16,7 +16,13 @@ export const SUITE_RISK = 0.04;
 export function gateTest(threshold: number, checks: number): (looks: Iterable<Look>) => Decision<Gate> {
   const { lower, upper } = gateMargins(threshold);
   const risk = SUITE_RISK / checks;
-  const passing = new Boundary({ side: 'above', rate: lower, risk: 0.05, spread: spreadFor(upper, lower, 0.05) });
+  const passing = new Boundary({
+    side: 'above',
+    rate: lower,
+    risk: 0.05,
+    reserve: 0.1,
+    spread: spreadFor(upper, lower, 0.05),
+  });
   const failing = new Boundary({ side: 'below', rate: upper, risk, spread: spreadFor(1 - lower, 1 - upper, risk) });
 
   return (looks) => {
@@ -36,9 +42,9 @@ export function gateTest(threshold: number, checks: number): (looks: Iterable<Lo
   };
 }
 
-/** How many contrary results a true claim typically meets before it is proved, by Wald's approximation. */
+/** Somewhat fewer contrary results than a true claim typically meets on its way, by Wald's approximation. */
 function spreadFor(likely: number, boundary: number, risk: number): number {
   const term = (p: number, q: number): number => (p === 0 ? 0 : p * Math.log(p / q));
   const evidencePerTrial = term(likely, boundary) + term(1 - likely, 1 - boundary);
-  return Math.max(0.01, (0.5 * (1 - likely) * -Math.log(risk)) / evidencePerTrial);
+  return Math.max(0.01, (0.6 * (1 - likely) * -Math.log(risk)) / evidencePerTrial);
 }

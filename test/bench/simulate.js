@@ -11,6 +11,7 @@ export const REFERENCE_MIX = [1, 1, 1, 0.98, 0.98, 0.94, 0.94, 0.94, 0.88, 0.8, 
 const generator = xoroshiro128plus(1);
 generator.jump();
 export const random = () => uniformFloat64(generator);
+export const pick = (list) => list[Math.floor(random() * list.length)];
 
 /** The first study of a suite of `cases` cases, each with `checks` checks named k0, k1... */
 export function studyOf(design, { cases = 1, checks = 1, wordings = 1 } = {}) {
@@ -22,9 +23,8 @@ export function studyOf(design, { cases = 1, checks = 1, wordings = 1 } = {}) {
   return studiesOf({ design, agents: ['simulated'], cases: suite, tasks: [], undelivered: {} })[0];
 }
 
-/** One run. `rateOf(series, check, slot)` is the true rate. */
+/** One run of a study. `rateOf(series, check, slot)` is the true rate. */
 export function simulate(study, rateOf, checks = 1) {
-  let waves = 0;
   const { history, trials } = playOut(study, (series, slot) => {
     const observation = {};
     for (let check = 0; check < checks; check++) {
@@ -33,7 +33,24 @@ export function simulate(study, rateOf, checks = 1) {
     return observation;
   });
   const verdicts = study.conclude(history);
-  return { verdict: verdicts[0], verdicts, trials, calls: trials.length, waves };
+  return { verdict: verdicts[0], verdicts, trials, calls: trials.length };
+}
+
+/** How many of four workers one study alone keeps busy, where all trials take as long. */
+export function busyWorkers(study, rateOf) {
+  let waves = 0;
+  const next = (history) => {
+    const slots = study.next(history).flatMap((demand) => {
+      const done = history(demand).ordered.length;
+      return Array.from({ length: Math.max(0, demand.upTo - done) }, (_, more) => ({
+        ...demand,
+        upTo: done + more + 1,
+      }));
+    });
+    waves += Math.min(1, slots.length);
+    return slots.sort((a, b) => a.upTo - b.upTo).slice(0, 4);
+  };
+  return simulate({ ...study, next }, rateOf).calls / waves;
 }
 
 /** The mean of each number or boolean that `measure` returns, over the seeds. */
@@ -44,3 +61,12 @@ export function means(measure, seeds = SEEDS) {
   }
   return sums;
 }
+
+/** The same for each of several settings. */
+export const meansAt = (settings, measure, seeds = SEEDS) =>
+  settings.map((setting) => means((seed) => measure(setting, seed), seeds));
+export const worst = (rows, key) => Math.max(...rows.map((row) => row[key]));
+export const average = (rows, key) => rows.reduce((sum, row) => sum + row[key], 0) / rows.length;
+
+/** The chance that it happens to at least one of `count` independent checks. */
+export const forAnyOf = (count, chance) => 1 - (1 - chance) ** count;
