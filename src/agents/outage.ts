@@ -21,9 +21,16 @@ const CAUSES: [OutageCause, RegExp][] = [
 
 export function outageFrom(message: string, status?: number | null): Outage {
   const cause = CAUSES.find(([, sign]) => sign.test(`${status ?? ''} ${message}`))?.[0] ?? 'provider';
-  return {
-    kind: 'outage',
-    cause,
-    detail: status && !message.includes(`${status}`) ? `${status}: ${message}` : message,
-  };
+  const detail = status && !message.includes(`${status}`) ? `${status}: ${message}` : message;
+  const reset = cause === 'plan-limit' ? resetTimeIn(message) : NaN;
+  return { kind: 'outage', cause, detail, ...(reset > 0 && { resetsAt: new Date(reset).toISOString() }) };
+}
+
+/** A provider's `resets_at`, or Codex's "Try again at 3:11 PM", which is local time with the day if that is not today. */
+function resetTimeIn(message: string): number {
+  const seconds = /resets_at\W+(\d{10})\b/.exec(message)?.[1];
+  if (seconds) return Number(seconds) * 1000;
+  const [, day = new Date().toDateString(), time] =
+    /try again at (\w+ \d+\w*, \d+ )?(\d+:\d+ [AP]M)/i.exec(message) ?? [];
+  return time ? Date.parse(`${day.replace(/(?<=\d)(st|nd|rd|th)/, '')} ${time}`) : NaN;
 }

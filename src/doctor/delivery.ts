@@ -1,8 +1,10 @@
+import { UserError } from '../errors.js';
 import { splitRules } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Delivery } from '../ledger/types.js';
 import type { Case, Check } from '../suite/types.js';
 import type { Workspaces } from '../workspace/types.js';
+import { tryHiddenArm } from './hidden-arm.js';
 import { refuseLeaks } from './leaks.js';
 import { findMisses, type Search } from './misses.js';
 import { NoRequest, probeWith, type Rehearsable } from './probe.js';
@@ -29,8 +31,18 @@ export async function proveDelivery(
   const all = splitRules(files);
   const undelivered: Record<string, string> = {};
   try {
+    const [{ works, received }] = await Promise.all([
+      tryHiddenArm(agent, workspaces, signal),
+      probe(files, cases[0]?.cwd),
+    ]);
+    if (!works.command) {
+      throw new UserError(
+        `${agent.identity.key} cannot run a shell command in a trial, so its results would mean nothing.`,
+        "Look for a permission or hook in the repo's or the agent's settings, and try again with `agents-bench doctor`.",
+      );
+    }
     for (const { cwd = '.', checks } of cases) {
-      const [hidden] = await Promise.all([hides && probe([], cwd), probe(files, cwd)]);
+      const hidden = hides && (cwd === '.' ? received : await probe([], cwd));
       const tested = checks.map((check) => ({
         id: check.id,
         candidates: Object.hasOwn(rules, check.id) ? [rules[check.id]!] : likelyRules(check, all),
@@ -39,7 +51,7 @@ export async function proveDelivery(
       if (hidden) await refuseLeaks([...new Set(tested.flatMap(({ candidates }) => candidates))], hidden, context);
       for (const { id, candidates } of tested) {
         const miss = await missOfAll(candidates, { probe, files, cwd, fixes: agent.fixes });
-        if (miss) undelivered[id] = `${miss.reason}. ${miss.fix}`;
+        if (miss) undelivered[id] = miss.reason;
       }
     }
   } catch (error) {

@@ -2,10 +2,10 @@ import type { Agent } from '../agents/types.js';
 import { UserError } from '../errors.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Workspaces } from '../workspace/types.js';
+import { tryHiddenArm } from './hidden-arm.js';
 import { refuseLeaks } from './leaks.js';
 import { findMisses } from './misses.js';
 import { canRehearse, NoRequest, probeWith } from './probe.js';
-import { tryTools } from './tools.js';
 import type { AgentHealth } from './types.js';
 
 /** All that can be learnt of an agent for free. */
@@ -22,20 +22,20 @@ export async function examineAgent(
   }
   const probe = probeWith(agent, workspaces, signal);
   try {
-    const [misses, works] = await Promise.all([
+    const [misses, { works, received }] = await Promise.all([
       findMisses(rules, { probe, files, cwd: '.', fixes: agent.fixes }),
-      tryTools(agent, workspaces, signal),
+      tryHiddenArm(agent, workspaces, signal),
     ]);
     health.proven = true;
     health.works = works;
     health.undelivered = [...misses].map(([{ file, line, text }, miss]) => ({ file, line, text, ...miss }));
-    for (const [tool, worked] of Object.entries(works ?? {})) {
+    for (const [tool, worked] of Object.entries(works)) {
       if (worked) continue;
       health.problems.push(
         `The trial ${tool} did not work. Look for a permission or hook in the repo's or the agent's settings.`,
       );
     }
-    await refuseLeaks(rules, await probe([]), { agent, sandbox: workspaces.sandbox, signal });
+    await refuseLeaks(rules, received, { agent, sandbox: workspaces.sandbox, signal });
   } catch (error) {
     if (!(error instanceof NoRequest || error instanceof UserError)) throw error;
     health.problems.push(error.message);

@@ -21,7 +21,8 @@ const CLOUDS = [
   { flag: 'CLAUDE_CODE_USE_FOUNDRY', variables: /^AZURE_/, hosts: ['*.azure.com', 'login.microsoftonline.com'] },
 ];
 
-const OWN_SANDBOX = { sandbox: { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false } };
+/** It needs bubblewrap too, so it cannot be insisted on where ours is off for want of that. */
+const OWN_SANDBOX = { sandbox: { enabled: true, failIfUnavailable: false, allowUnsandboxedCommands: false } };
 
 /** A leading `/` would run as a command, and `@path` would be replaced by the file. */
 const PROMPT_SYNTAX = /^\s*\/|(^|\W)@/;

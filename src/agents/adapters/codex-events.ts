@@ -83,3 +83,12 @@ function failureOf(message: string): Ending {
   if (/max_output_tokens|content_filter|flagged/.test(message)) return { kind: 'cut-short', detail: message };
   return outageFrom(message);
 }
+
+/** A command that Codex refuses to run, such as `rm -rf`, has no event. The agent tried it all the same. */
+export function followCodexStderr(progress: Progress, line: string): void {
+  const quoted = /ERROR codex_core::tools::router: .*?Rejected\(\\"`(.*)` rejected: /.exec(line)?.[1];
+  if (quoted === undefined) return;
+  const unescape = (text: string): string => text.replace(/\\(.)/g, (_, next: string) => (next === 'n' ? '\n' : next));
+  progress.produced = true;
+  progress.actions.push({ kind: 'command', command: unescape(unescape(quoted)) });
+}

@@ -4,7 +4,7 @@ import { stringify } from 'smol-toml';
 import { hostsOf, variablesMatching } from '../settings.js';
 import { readSettings } from '../user-settings.js';
 import { codexConversation } from './codex-conversation.js';
-import { type CodexEvent, followCodex } from './codex-events.js';
+import { type CodexEvent, followCodex, followCodexStderr } from './codex-events.js';
 import type { Adapter } from './types.js';
 
 interface CodexConfig {
@@ -105,6 +105,7 @@ export const codex: Adapter<CodexEvent> = {
   },
 
   follow: followCodex,
+  followStderr: followCodexStderr,
   records: codexConversation,
   conversation: codexConversation,
 };

@@ -58,8 +58,8 @@ export const copilot: Adapter<CopilotEvent> = {
       ...(connection.model ? ['--model', connection.model] : []),
       ...args,
     ],
-    // A leading slash would run as a command. The CLI itself puts a line break before every prompt.
-    stdin: prompt.startsWith('/') ? `\n${prompt}` : prompt,
+    // A leading slash would run as a command, and only an invisible character before it prevents that.
+    stdin: prompt.trimStart().startsWith('/') ? `\u200B${prompt}` : prompt,
     env: { COPILOT_AUTO_UPDATE: 'false' },
     files: { '.copilot/usage/usage.json': '' },
   }),

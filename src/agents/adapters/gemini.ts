@@ -97,6 +97,7 @@ export const gemini: Adapter<GeminiEvent> = {
 
   follow: followGemini,
   followStderr: followGeminiStderr,
+  records: { folder: '.gemini/tmp', name: /\.jsonl$/ },
 };
 
 function sandboxed(settings: { security?: object } = {}): object {

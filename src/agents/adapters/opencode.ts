@@ -89,6 +89,7 @@ export const opencode: Adapter<OpenCodeEvent> = {
         '--dir',
         cwd,
         '--auto',
+        '--print-logs',
         ...args,
       ],
       stdin: prompt,

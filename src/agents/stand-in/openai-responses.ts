@@ -68,7 +68,11 @@ export const openAiResponses: Dialect<Body> = {
 };
 
 /** Codex offers its tools directly or, for some models, only behind one JavaScript tool named `exec`. */
-function codexCall({ shell, read, write }: Move, tools: string[]): Record<string, string> | undefined {
+function codexCall({ shell, read, write, tool }: Move, tools: string[]): Record<string, string> | undefined {
+  if (tool) {
+    const [name = '', namespace] = tool.name.split('.').reverse();
+    return { type: 'function_call', name, ...(namespace && { namespace }), arguments: JSON.stringify(tool.input) };
+  }
   const cmd = shell ?? (read && `cat '${read}'`);
   const patch = write && addFilePatch(write);
   if (!cmd && !patch) return undefined;

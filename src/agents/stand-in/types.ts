@@ -27,6 +27,8 @@ export interface Move {
   shell?: string;
   read?: string;
   write?: { path: string; content: string };
+  /** Any other of the CLI's tools. */
+  tool?: ToolCall;
   stop?: 'output-limit' | 'refusal';
   usage?: Tokens;
 }

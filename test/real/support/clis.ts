@@ -50,6 +50,7 @@ export const CLIS = {
       COPILOT_PROVIDER_BASE_URL: '$STAND_IN/v1',
       COPILOT_PROVIDER_API_KEY: 'dummy-key-0123456789',
       COPILOT_MODEL: 'stand-in',
+      XDG_CACHE_HOME: join(CACHE, 'unpacked'),
     },
   },
 };
@@ -58,7 +59,7 @@ export const AGENTS = Object.keys(CLIS);
 
 /** Installs a CLI into the project's cache, once, and returns the folder to put on PATH. */
 export async function installCli(agent) {
-  const { npm, version } = CLIS[agent];
+  const { npm, version, env } = CLIS[agent];
   const folder = join(CACHE, `${agent}-${version}`);
   if (!existsSync(folder)) {
     // Test files run side by side, so a folder gets its name only when it is complete.
@@ -69,5 +70,13 @@ export async function installCli(agent) {
     if (existsSync(folder)) rmSync(draft, { recursive: true });
     else renameSync(draft, folder);
   }
-  return join(folder, 'node_modules/.bin');
+  const programs = join(folder, 'node_modules/.bin');
+  const { XDG_CACHE_HOME } = env;
+  if (XDG_CACHE_HOME && !existsSync(join(XDG_CACHE_HOME, agent))) {
+    // As on the machine of anyone who has used it, Copilot has unpacked itself before.
+    const variables = { PATH: process.env.PATH, HOME: folder, XDG_CACHE_HOME };
+    const offline = ['--dev-bind', '/', '/', '--unshare-net', join(programs, agent), '--help'];
+    await execa('bwrap', offline, { env: variables, extendEnv: false });
+  }
+  return programs;
 }

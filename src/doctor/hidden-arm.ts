@@ -1,17 +1,21 @@
 import { join } from 'node:path';
 import type { Workspaces } from '../workspace/types.js';
 import { type Rehearsable, rehearse } from './probe.js';
+import { Received } from './received.js';
 import type { AgentHealth } from './types.js';
 
 const FILE = 'agents-bench-doctor';
 const SUBJECT = 'chore: try a commit';
 
-/** Has the stand-in model run a command, edit and commit, and looks for each in the evidence that a trial would leave. */
-export async function tryTools(
+/**
+ * Has the stand-in model run a command, edit and commit, and looks for each in the evidence that a trial would leave.
+ * It does so in the hidden arm, and so also shows what the model receives there.
+ */
+export async function tryHiddenArm(
   agent: Rehearsable,
   workspaces: Workspaces,
   signal?: AbortSignal,
-): Promise<AgentHealth['works']> {
+): Promise<{ works: NonNullable<AgentHealth['works']>; received: Received }> {
   const workspace = await workspaces.open({ arm: { name: 'hidden', files: [] } });
   try {
     const steps = [
@@ -24,11 +28,12 @@ export async function tryTools(
     const { commits } = await workspace.changes();
     const wasTold = (kind: string): boolean =>
       reply.transcript.actions?.some((action) => action.kind === kind) ?? false;
-    return {
+    const works = {
       command: wasTold('command') && requests.some(({ text }) => text.includes('sum-42')),
       edit: wasTold('edit') && (await workspace.read(FILE)) !== undefined,
       commit: commits.some(({ subject }) => subject === SUBJECT),
     };
+    return { works, received: new Received(requests[0]?.text ?? '') };
   } finally {
     await workspace.close();
   }
