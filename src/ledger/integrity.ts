@@ -65,7 +65,7 @@ export function brokenLinks(folder: string): string[] {
   });
 }
 
-export function brokenSeal(folder: string): string[] {
+export function brokenSeal(folder: string, ledger?: string): string[] {
   const text = readSealText(folder);
   if (text === undefined) return [`The run has no ${SEAL_FILE}: it is still going, or was killed.`];
   let sealed: Seal;
@@ -74,7 +74,7 @@ export function brokenSeal(folder: string): string[] {
   } catch {
     return [`${SEAL_FILE} cannot be read.`];
   }
-  const now = currentSeal(folder);
+  const now = currentSeal(folder, ledger);
   if (now.plan !== sealed.plan) return [`${PLAN_FILE} was changed after the run was sealed.`];
   if (now.records !== sealed.records)
     return [`${LEDGER_FILE} has ${now.records} records; ${sealed.records} were sealed.`];

@@ -26,8 +26,7 @@ export function unsealRun(folder: string): void {
   chmodSync(join(folder, LEDGER_FILE), 0o644);
 }
 
-export function currentSeal(folder: string): Seal {
-  const ledger = readLedgerText(folder);
+export function currentSeal(folder: string, ledger = readLedgerText(folder)): Seal {
   const plan = sha256(readFileSync(join(folder, PLAN_FILE)));
   return { format: 1, plan, ledger: sha256(ledger), records: wholeLines(ledger).length };
 }

@@ -166,7 +166,7 @@ test('any text renders as itself in Markdown', () => {
 
 test.each([
   [20, 250],
-  [5000, 1],
+  [1000, 5],
 ])('%i checks of %i runs: the Markdown fits a comment and the page 5 MB', async (size, runs) => {
   const long = (index) => `${index} ${'<&長'.repeat(300)}`;
   const checks = Array.from({ length: size }, (_, index) => ({

@@ -105,6 +105,6 @@ export function summaryRows({ results, agents }: Summary): Row[] {
 
 /** Without the byte order mark, Excel reads UTF-8 as the system's code page. */
 function csvOf(rows: Row[], columns: string[]): string {
-  const cast = { string: inertLine, boolean: String };
+  const cast = { string: (text: string) => (/^[\w.:-]*$/.test(text) ? text : inertLine(text)), boolean: String };
   return stringify(rows, { header: true, columns, bom: true, escape_formulas: true, cast });
 }

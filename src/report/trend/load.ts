@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import { messageOf, UserError } from '../../errors.js';
-import { readRun } from '../../ledger/read.js';
+import { wholeLines } from '../../ledger/chain.js';
+import { readLedgerText, readPlan } from '../../ledger/read.js';
+import type { TrialRecord } from '../../ledger/types.js';
 import { damageIn } from '../damage.js';
 import { measurementsOf, type Measurement } from './measure.js';
 import type { Trend } from './types.js';
@@ -14,12 +16,10 @@ export function loadHistory(folders: string[]): { history: Measurement[][]; skip
   const skipped: Trend['skipped'] = [];
   for (const folder of folders) {
     try {
-      const run = readRun(folder);
+      const plan = readPlan(folder);
       // A derived run holds the trials of another, which must not count twice.
-      if (!followedModes.has(run.plan.design.kind) || run.plan.derivedFrom) continue;
-      const damage = damageIn(folder);
-      if (damage) throw new Error(damage);
-      const measurements = measurementsOf(run);
+      if (!followedModes.has(plan.design.kind) || plan.derivedFrom) continue;
+      const measurements = measurementsOf({ name: basename(folder), folder, plan, records: presentTrials(folder) });
       if (measurements.length > 0) history.push(measurements);
     } catch (error) {
       skipped.push({ run: basename(folder), reason: error instanceof UserError ? error.problem : messageOf(error) });
@@ -27,4 +27,14 @@ export function loadHistory(folders: string[]): { history: Measurement[][]; skip
   }
   const timeOf = ([first]: Measurement[]): number => Date.parse(first!.point.createdAt);
   return { history: history.sort((a, b) => timeOf(a) - timeOf(b)), skipped };
+}
+
+/** Parsing is most of the time that a trend takes, so lines of other arms are only hashed. */
+function presentTrials(folder: string): TrialRecord[] {
+  const ledger = readLedgerText(folder);
+  const damage = damageIn(folder, ledger);
+  if (damage) throw new Error(damage);
+  return wholeLines(ledger)
+    .filter((line) => line.includes('"arm":"present"'))
+    .map((line) => JSON.parse(line) as TrialRecord);
 }
