@@ -2,7 +2,7 @@ import { mean, sum } from 'simple-statistics';
 import { UserError } from '../errors.js';
 import { suggestNearest } from '../text/nearest.js';
 import type { Evaluation, Experiment } from './evaluation-schema.js';
-import { costOf, pointsOf, rounded } from './points.js';
+import { costOf, partApplies, pointsOf, rounded } from './points.js';
 import { DEFAULT_PROFILE, titleOf } from './rubric.js';
 import { ratingPairsOf, selfKnowledgeOf } from './self-knowledge.js';
 import type { Order, Rubric, Scorecard, Weights } from './types.js';
@@ -16,7 +16,8 @@ export function scorecardOf(evaluations: Evaluation[], rubric: Rubric, profile =
   for (const { agent, experiments } of evaluations) {
     field.set(agent.id, new Map([...(field.get(agent.id) ?? []), ...Object.entries(experiments)]));
   }
-  const counted = Object.entries(weights).filter(([id]) => !rubric.settings.not_applicable.includes(id));
+  const all = evaluations.flatMap(({ experiments }) => Object.values(experiments));
+  const counted = Object.entries(weights).filter(([id]) => all.some((each) => partApplies(id, each, rubric)));
   const scale = 100 / (sum(counted.map(([, weight]) => weight)) || 1);
   return {
     format: 1,

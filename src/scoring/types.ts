@@ -49,6 +49,7 @@ export interface Score extends Points, SelfKnowledge {
 export interface Scorecard {
   format: 1;
   profile: string;
+  /** Those that apply to any experiment, with their weights scaled to 100. */
   parts: { id: string; title: string; weight: number }[];
   scores: Score[];
   /** Empty with one agent, or where no experiment has a total for them all. */

@@ -30,7 +30,8 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       follower.release();
     },
     async confirm(question, rest) {
-      if (yes || !attended || !process.stdin.isTTY) return true;
+      const free = run?.plan.agents.every(({ simulated }) => simulated);
+      if (yes || free || !attended || !process.stdin.isTTY) return true;
       follower.hold();
       if (rest) say(estimateBlocks('Still to come', rest, run?.plan.agents ?? []));
       const agreed = await askYesNo(question);

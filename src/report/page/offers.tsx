@@ -1,3 +1,4 @@
+/** @jsxImportSource preact */
 import type { JSX } from 'preact';
 import { offersOf } from '../offers.js';
 import { Diff, type PageProps, Prose, Section } from './parts.js';

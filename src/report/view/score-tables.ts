@@ -47,6 +47,7 @@ function totals({ scores, profile }: Scorecard): Table {
 
 function pointsByPart({ parts, scores }: Scorecard): Table {
   const agents = [...groupBy(scores, ({ agent }) => agent)];
+  const partlyScaled = parts.some(({ id }) => scores.some(({ notApplicable }) => notApplicable.includes(id)));
   const cell = (own: Score[], id: string): string =>
     own.every(({ notApplicable }) => notApplicable.includes(id))
       ? 'n/a'
@@ -59,7 +60,7 @@ function pointsByPart({ parts, scores }: Scorecard): Table {
       .map(({ id, title, weight }) =>
         [title, String(weight), ...agents.map(([, own]) => cell(own, id))].map((text) => ({ text })),
       ),
-    notes: [],
+    notes: partlyScaled ? ['Where a part was left out, the others can earn more than their weight.'] : [],
   };
 }
 
@@ -99,6 +100,6 @@ function humanAgainstSelf({ parts, selfKnowledge }: Scorecard): Table {
 /** Cut, not rounded, so that a gap just under 0.5 does not read as 0.50. */
 export function gapCell({ gap, calibration }: SelfKnowledge): Cell {
   if (gap === null) return { text: calibrationLabels[calibration] };
-  const text = `${gap < 0 ? '-' : '+'}${Math.abs(gap).toFixed(9).slice(0, -7)} ${calibrationLabels[calibration]}`;
+  const text = `${gap < 0 ? '-' : gap > 0 ? '+' : ' '}${Math.abs(gap).toFixed(9).slice(0, -7)} ${calibrationLabels[calibration]}`;
   return { text, tone: calibration === 'well_calibrated' ? 'good' : 'fair' };
 }

@@ -1,6 +1,7 @@
 import type { Run, TrialRecord } from '../../ledger/types.js';
+import { clipLine } from '../../report/view/clip.js';
 import { type Block, faint, type Row } from '../layout/blocks.js';
-import { outcomeLabel, sightingLine } from '../run/evidence.js';
+import { outcomeLabel } from '../run/evidence.js';
 import { ListPage } from './list-page.js';
 import type { Page } from './page.js';
 import { pairsOf, seriesLabel } from './pairs.js';
@@ -23,7 +24,9 @@ export function trialsPage({ run, id, title, head, trials }: Subject): Page {
   ]);
   const cells = (trial: TrialRecord | undefined): Row => {
     const result = trial?.results[id];
-    return result ? [outcomeLabel(trial, id), sightingLine(result)] : ['', ''];
+    return result
+      ? [outcomeLabel(trial, id), faint(clipLine(result.excerpt?.text ?? result.reason ?? '', 120))]
+      : ['', ''];
   };
   return new ListPage({
     title,
