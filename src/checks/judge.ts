@@ -7,6 +7,7 @@ import type { Evidence, Graders } from './types.js';
 
 /** About 100,000 tokens. A judge that saw only a part could miss the one line that matters. */
 const MAX_CHARACTERS = 400_000;
+const ANSWER = '(yes|no|n/a)(?:$|[.,:;!](?: |$)| ?[–—]| -| (?=\\(|because ))(.*)';
 const LOCK_FILE = /(?:^|\/)(?:[^/]+\.lock|package-lock\.json|pnpm-lock\.yaml|go\.sum)$/;
 
 /** Answers all questions, in their order, with one call. */
@@ -85,9 +86,10 @@ function diffFor(questions: Question[], { patch, files }: Evidence): string[] {
 
 /** Undefined unless the reply gives this question exactly one answer. */
 function answerIn(reply: string, number: number, count: number): Finding | undefined {
-  const label = `(?:(?:Q|Question )?${number} ?[:.)] *)${count === 1 ? '?' : ''}`;
-  const form = new RegExp(`^(?:- )?${label}(yes|no|n/a)(?:$|[.,:;!](?: |$)| ?[–—]| -| \\()(.*)`, 'i');
-  const answers = reply.split('\n').flatMap((line) => {
+  const form = new RegExp(`^(?:- )?(?:Q|Question )?${number} ?[:.)] *${ANSWER}`, 'i');
+  // Without its number, only a lone word will do: "No, I cannot grade this" is no answer.
+  const isBare = count === 1 && /^\W*(?:yes|no)\W*$/i.test(reply);
+  const answers = (isBare ? `1: ${reply.trim()}` : reply).split('\n').flatMap((line) => {
     const [, word, reason = ''] = form.exec(line.replace(/[*`]/g, '').trim()) ?? [];
     return word ? { word: word.toLowerCase(), reason: clip(reason.trim()) } : [];
   });

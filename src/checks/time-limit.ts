@@ -7,6 +7,8 @@ import { leavesOfCheck } from './needs.js';
 const LIMIT_MS = 1000;
 /** For a check that has run out of time before, which would otherwise stall every trial of the run. */
 const REPEAT_LIMIT_MS = 100;
+const STALL_MICROSECONDS = 10_000;
+const MAX_STALLS = 3;
 
 const offenders = new WeakSet<Check>();
 const script = new Script('work()');
@@ -19,15 +21,19 @@ let context: Context | undefined;
 export function decideInTime(checks: readonly Check[], decide: (check: Check) => Finding): Finding[] {
   if (!checks.some(hasRegex)) return checks.map(decide);
   const findings: Finding[] = [];
+  let stalls = 0;
   while (findings.length < checks.length) {
     const first = findings.length;
     const isOffender = offenders.has(checks[first]!);
+    const before = process.cpuUsage();
     const ended = endsWithin(isOffender ? REPEAT_LIMIT_MS : LIMIT_MS, () => {
       do findings.push(decide(checks[findings.length]!));
       while (!isOffender && findings.length < checks.length && !offenders.has(checks[findings.length]!));
     });
     // A later check had only what time was left, so it starts again with all of it.
     if (ended || findings.length > first) continue;
+    // The limit is on the clock, which also runs while the machine sleeps or is busy with others.
+    if (process.cpuUsage(before).user < STALL_MICROSECONDS && ++stalls <= MAX_STALLS) continue;
     offenders.add(checks[first]!);
     findings.push({ kind: 'outage', reason: 'Its regex did not end in time. Avoid nested repeats, such as (a+)+.' });
   }

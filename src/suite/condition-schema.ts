@@ -33,10 +33,10 @@ const member = z.lazy(() => whenSchema);
 
 export const whenSchema: z.ZodType<When> = z
   .union([
-      conditionFields.meta(exactlyOneOf(...QUANTIFIERS)).transform(toCondition),
-      z.strictObject({ any: z.array(member).min(1) }),
-      z.strictObject({ all: z.array(member).min(1) }),
-    ])
+    conditionFields.meta(exactlyOneOf(...QUANTIFIERS)).transform(toCondition),
+    z.strictObject({ any: z.array(member).min(1) }),
+    z.strictObject({ all: z.array(member).min(1) }),
+  ])
   .meta({ id: 'when' });
 
 /** Anywhere else these would be ignored or never match, and a `must_not` would pass for free. */
@@ -76,6 +76,13 @@ export function toCondition(fields: z.output<typeof conditionFields>, context: z
   requireFit('where', leavesOf(where), fields.in);
   requireFit('after', leavesOf(landmarkOf(after)), 'commands');
   requireFit('before', leavesOf(landmarkOf(before)), 'commands');
+  if (fields.in === 'edits' && (after === 'last-edit' || before === 'first-edit')) {
+    refuse(
+      context,
+      'No edit comes after the last or before the first.',
+      'Name a command instead: { command: npm test }.',
+    );
+  }
   if (fields.in === 'code' && change === 'deleted') {
     refuse(context, 'A deleted file has no added lines.', 'Use "in: files".', 'change');
   }

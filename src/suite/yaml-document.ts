@@ -24,7 +24,7 @@ export function parseYamlDocument(text: string, file: string): YamlDocument {
   // The library's own search for duplicate keys is quadratic; findHazard does it instead.
   const document = parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false });
   const [error] = [...document.errors, ...document.warnings];
-  const hazard = error ? explainSyntax(error) : findHazard(document, text);
+  const hazard = error ? explainSyntax(error, text) : findHazard(document, text);
   if (hazard) throw new UserError(hazard.problem, hazard.nextStep, placeAt(hazard.offset));
 
   const value = expand(document, file);
@@ -56,18 +56,32 @@ export function valueAt(root: unknown, path: Path): unknown {
 
 const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], [problem: string, nextStep: string]>> = {
   MULTIPLE_DOCS: ['A second YAML document starts here.', 'Remove the "---". Several cases go in one list.'],
-  TAB_AS_INDENT: ['This line is indented with a tab.', 'Indent with spaces.'],
   BAD_DQ_ESCAPE: ['In double quotes, a backslash starts a YAML escape.', 'Use single quotes.'],
   TAG_RESOLVE_FAILED: ['YAML reads a value that starts with "!" as a tag.', QUOTE_IT],
   RESOURCE_EXHAUSTION: TOO_DEEP,
 };
 
-function explainSyntax({ code, message, pos }: YAMLError): { problem: string; nextStep: string; offset: number } {
-  const [problem, nextStep] = SYNTAX_ADVICE[code] ?? [
-    `This is not valid YAML: ${message}.`,
+/** What a pasted line brings along. The parser may stumble on it only a line later, with a message about something else. */
+const PASTED: [RegExp, problem: string, nextStep: string][] = [
+  [/^```/m, 'This is a Markdown code fence.', 'Remove it and its closing one.'],
+  [/^ *\t/m, 'This line is indented with a tab.', 'Indent with spaces.'],
+  [/^ *(?:-|(?:- )?\w+:)?[\u00a0\u3000]/m, 'This line has a no-break or wide space.', 'Replace it with a plain space.'],
+];
+
+function explainSyntax(error: YAMLError, text: string): { problem: string; nextStep: string; offset: number } {
+  const [offset] = error.pos;
+  const lineStart = text.lastIndexOf('\n', offset) + 1;
+  const start = text.lastIndexOf('\n', lineStart - 2) + 1;
+  const nearby = text.slice(start).split('\n', 3).join('\n');
+  for (const [pattern, problem, nextStep] of PASTED) {
+    const index = nearby.search(pattern);
+    if (index !== -1) return { problem, nextStep, offset: start + index };
+  }
+  const [problem, nextStep] = SYNTAX_ADVICE[error.code] ?? [
+    `This is not valid YAML: ${error.message}.`,
     'Check the indentation. If a value holds ": " or starts with a symbol, quote it.',
   ];
-  return { problem, nextStep, offset: pos[0] };
+  return { problem, nextStep, offset };
 }
 
 function expand(document: Document, file: string): unknown {

@@ -9,6 +9,7 @@ const MAX_ALIASES = 2000;
 /** Values and characters, with every alias written out. */
 const MAX_EXPANDED = { values: 500_000, characters: 8 * 1024 * 1024 };
 const FREE_TEXT_KEYS = new Set(['prompt', 'prompts', 'rule', 'check', 'must', 'must_not', 'each', 'regex', 'judge']);
+const CODE_KEYS = new Set(['regex', 'glob', 'paths', 'ast', 'run', 'setup', 'prepare', 'test_cmd', 'share']);
 
 class Hazard {
   readonly offset: number;
@@ -47,9 +48,7 @@ export function findHazard(document: Document, text: string): Hazard | undefined
     // An anchor counts only once its value has ended, so that no value can hold itself.
     if (node.anchor) anchors.delete(node.anchor);
     if (isScalar(node) && FREE_TEXT_KEYS.has(key)) refuseMisquoted(node, text);
-    if (isScalar(node) && key === 'regex' && node.type?.startsWith('BLOCK') && node.source?.endsWith('\n')) {
-      throw new Hazard(node, 'YAML adds a line break to the end of this regex.', 'Start it with |- or >-, or quote it.');
-    }
+    if (isScalar(node) && CODE_KEYS.has(key)) refuseUnseen(node, key);
     const extent = { values: 1, characters: isScalar(node) ? (node.source?.length ?? 0) : 0, depth: 0 };
     for (const [childKey, child] of childrenOf(node, key)) {
       const { values, characters, depth } = measure(child, level + 1, childKey);
@@ -98,10 +97,24 @@ export function findHazard(document: Document, text: string): Hazard | undefined
 function refuseMisquoted(node: Scalar, text: string): void {
   if (node.type !== 'PLAIN' || node.value === null || !node.range) return;
   if (/^[“‘].*[”’]$/.test(node.source ?? '')) {
-    throw new Hazard(node, 'To YAML, curly quotes are part of the text.', 'Use straight quotes instead, or around them.');
+    throw new Hazard(
+      node,
+      'To YAML, curly quotes are part of the text.',
+      'Use straight quotes instead, or around them.',
+    );
   }
   const cut = /^[ \t]+(#[^\s#].*)/.exec(text.slice(node.range[1], node.range[1] + 200))?.[1];
   if (cut === undefined) return;
   const nextStep = 'If it belongs to the text, quote it all. If it is a comment, put a space after the "#".';
   throw new Hazard(node, `YAML drops "${cut}" as a comment.`, nextStep);
+}
+
+function refuseUnseen(node: Scalar, key: string): void {
+  if (key === 'regex' && node.type?.startsWith('BLOCK') && node.source?.endsWith('\n')) {
+    throw new Hazard(node, 'YAML adds a line break to the end of this regex.', 'Start it with |- or >-, or quote it.');
+  }
+  if (node.type !== 'QUOTE_DOUBLE' && /[\u00a0\u200b\ufeff]/.test(node.source ?? '')) {
+    const nextStep = 'Retype it with plain spaces. If the character is meant, use double quotes.';
+    throw new Hazard(node, `"${key}" holds a no-break or zero-width space.`, nextStep);
+  }
 }

@@ -23,7 +23,7 @@ describe.each(['npm test', { regex: '^npm test$' }])('%j', (matcher) => {
     'if ! npm test; then echo no; fi',
     'for d in a b; do (cd $d && npm test); done',
     'npm \\\n  test',
-    "'npm' \"test\"",
+    '\'npm\' "test"',
     "bash <<'EOF'\nnpm test\nEOF",
     'cat <<EOF\n$(npm test)\nEOF',
     "cat > a <<'EOF'\nit's\nEOF\nnpm test",
@@ -62,6 +62,7 @@ it.each([
   ['vitest', 'command -v vitest || which vitest', false],
   ['npx vitest', 'npx --yes vitest', true],
   ['npx vitest', 'vitest', false],
+  ['npx\u00a0vitest', 'npx vitest', true],
   ['pytest', 'uv run python -m pytest -q', true],
   ['git commit', 'git -C web -c user.name=a commit -m b', true],
   ['git commit', 'git log --grep commit', false],
@@ -202,7 +203,8 @@ describe('the shell parser', () => {
   });
 
   it('takes any text at all', async () => {
-    const pieces = 'sudo env bash -c eval cd cat find -exec sed -i for do done A=1 $A $( ) ( ` " \' << < > | && ; \n { }';
+    const pieces =
+      'sudo env bash -c eval cd cat find -exec sed -i for do done A=1 $A $( ) ( ` " \' << < > | && ; \n { }';
     await fc.assert(
       fc.asyncProperty(fc.array(fc.constantFrom(...pieces.split(' ')), { size: 'medium' }), async (words) => {
         const text = words.join(' ');

@@ -5,7 +5,8 @@ import { added, checksOf, did, evidenceOf, noGraders, outcomeOf, resultOf } from
 
 const exiting = (code, output = '') => ({ run: vi.fn(async () => ({ code, output })) });
 const replying = (reply) => ({ judge: vi.fn(async () => reply) });
-const patchOf = (path, line) => `diff --git a/${path} b/${path}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n`;
+const patchOf = (path, line) =>
+  `diff --git a/${path} b/${path}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n`;
 
 describe('run', () => {
   it.each([
@@ -44,11 +45,19 @@ describe('judge', () => {
 
   it('answers all questions, those of a `when` too, in one call', async () => {
     const graders = { ...noGraders, ...replying('Here goes.\n**1:** Yes - it thanks them\n2. no\n3: yes') };
-    const checks = checksOf(check, { must_not: check.must }, { must: { judge: 'C?' }, when: { must_not: { judge: 'B?' } } });
+    const checks = checksOf(
+      check,
+      { must_not: check.must },
+      { must: { judge: 'C?' }, when: { must_not: { judge: 'B?' } } },
+    );
     const results = await gradeChecks(checks, evidenceOf(), graders);
     expect(graders.judge).toHaveBeenCalledOnce();
     expect(graders.judge.mock.calls[0][0]).toContain('Question 1: Is it polite?\nQuestion 2: B?\nQuestion 3: C?');
-    expect(results.c0).toEqual({ outcome: 'passed', excerpt: { text: 'it thanks them', place: 'judge' }, modelJudged: true });
+    expect(results.c0).toEqual({
+      outcome: 'passed',
+      excerpt: { text: 'it thanks them', place: 'judge' },
+      modelJudged: true,
+    });
     expect([results.c1.outcome, results.c2.outcome]).toEqual(['failed', 'passed']);
   });
 
@@ -56,13 +65,22 @@ describe('judge', () => {
     expect(await outcomeOf({ must: { all: [check.must, { run: 'a' }] } }, {}, exiting(1))).toBe('failed');
   });
 
-  it.each([null, '', 'Maybe.', '1: no idea', '1: yes or no', '1: yes/no', '1: yes\n1: no', '2: yes', 'No such model', '1: yesterday'])(
-    'makes an outage of the reply %j',
-    async (reply) => {
-      expect(await outcomeOf(check, {}, replying(reply))).toBe('outage');
-      expect(await outcomeOf({ must_not: check.must }, {}, replying(reply))).toBe('outage');
-    },
-  );
+  it.each([
+    null,
+    '',
+    'Maybe.',
+    '1: no idea',
+    '1: yes or no',
+    '1: yes/no',
+    '1: yes\n1: no',
+    '2: yes',
+    'No such model',
+    'No, I cannot grade this.',
+    '1: yesterday',
+  ])('makes an outage of the reply %j', async (reply) => {
+    expect(await outcomeOf(check, {}, replying(reply))).toBe('outage');
+    expect(await outcomeOf({ must_not: check.must }, {}, replying(reply))).toBe('outage');
+  });
 
   it('takes a bare word for a single question only', async () => {
     expect(await outcomeOf(check, {}, replying('No.'))).toBe('failed');

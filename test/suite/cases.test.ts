@@ -58,7 +58,15 @@ it('loads both forms as plain JSON, with the line of each case and check', () =>
       setup: 'git apply a.patch',
       cwd: 'packages/api',
       timeoutSeconds: 90,
-      checks: [{ ...tests, after: 'last-edit', minCompliance: 0.9, examples: { pass: ['npm test'], fail: [] }, definedAt: at(8) }],
+      checks: [
+        {
+          ...tests,
+          after: 'last-edit',
+          minCompliance: 0.9,
+          examples: { pass: ['npm test'], fail: [] },
+          definedAt: at(8),
+        },
+      ],
       definedAt: at(2),
     },
     {
@@ -71,12 +79,15 @@ it('loads both forms as plain JSON, with the line of each case and check', () =>
 });
 
 describe('a value is read as it was typed', () => {
-  it.each(['404', '1.10', '007', '0x1F', '1e3', 'True', '.inf', '2026-01-02', 'no', '12345678901234567890'])('%s', (typed) => {
-    expect(firstCheck(short(typed, `check: ${typed}`))).toMatchObject({ id: typed, matcher: typed });
-    expect(firstCheck(withCheck(`must: { any: [a, { not: ${typed} }, { regex: ${typed} }] }`)).matcher).toEqual({
-      any: ['a', { not: typed }, { regex: typed }],
-    });
-  });
+  it.each(['404', '1.10', '007', '0x1F', '1e3', 'True', '.inf', '2026-01-02', 'no', '12345678901234567890'])(
+    '%s',
+    (typed) => {
+      expect(firstCheck(short(typed, `check: ${typed}`))).toMatchObject({ id: typed, matcher: typed });
+      expect(firstCheck(withCheck(`must: { any: [a, { not: ${typed} }, { regex: ${typed} }] }`)).matcher).toEqual({
+        any: ['a', { not: typed }, { regex: typed }],
+      });
+    },
+  );
 
   it('also a quoted number, a yes or no, and an alias', () => {
     const [loaded] = parseCases(short('&n 1.0', 'check: *n\ntimeout: "30"\nexpected_with_instructions: No'), 'a.yaml');
@@ -86,7 +97,12 @@ describe('a value is read as it was typed', () => {
   it('whatever text it is', () => {
     const text = fc.string({ unit: 'grapheme', minLength: 1 }).filter((each) => each.trim() !== '');
     fc.assert(
-      fc.property(text, (check) => firstCheck(stringify({ id: 'a', prompt: 'b', check }, { defaultStringType: 'QUOTE_DOUBLE' })).matcher === check),
+      fc.property(
+        text,
+        (check) =>
+          firstCheck(stringify({ id: 'a', prompt: 'b', check }, { defaultStringType: 'QUOTE_DOUBLE' })).matcher ===
+          check,
+      ),
       { seed: 1 },
     );
   });
@@ -158,6 +174,11 @@ it.each([
   [short('a', 'check: a\ntimeout: 5m'), 4, 'a number'],
   [`${short('a')}---\n${short('b')}`, 4, 'one list'],
   [short('a', 'checks:\n\t- id: b'), 4, 'spaces'],
+  [withCheck('in: code').replace('    in', '\tin'), 5, 'tab'],
+  [`\`\`\`yaml\n${short('a')}\`\`\`\n`, 1, 'code fence'],
+  [short('a').replace('prompt: ', 'prompt:\u00a0'), 2, 'no-break'],
+  [withCheck('must: { run: npm\u00a0test }'), 5, 'no-break'],
+  [withCheck('in: edits', 'must_not: a', 'after: last-edit'), 4, 'No edit comes after'],
   ['just words', 1, 'a mapping'],
 ])('refuses %j at line %i', (text, line, said) => {
   const message = refusalOf(text);
@@ -171,8 +192,16 @@ describe('limits', () => {
     ['size', `# ${'a'.repeat(1_100_000)}`, '1 MB'],
     ['flow nesting', `a: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, '64 levels'],
     ['block nesting', `${'- '.repeat(50_000)}a`, '64 levels'],
-    ['an alias bomb', `a0: &a0 [x]\n${levels((n, last) => `a${n}: &a${n} [${last}, ${last}, ${last}]`)}`, 'aliases expanded'],
-    ['a merge bomb', `a0: &a0 {x: y}\n${levels((n, last) => `a${n}: &a${n} { <<: [${last}, ${last}] }`)}`, 'aliases expanded'],
+    [
+      'an alias bomb',
+      `a0: &a0 [x]\n${levels((n, last) => `a${n}: &a${n} [${last}, ${last}, ${last}]`)}`,
+      'aliases expanded',
+    ],
+    [
+      'a merge bomb',
+      `a0: &a0 {x: y}\n${levels((n, last) => `a${n}: &a${n} { <<: [${last}, ${last}] }`)}`,
+      'aliases expanded',
+    ],
     ['a long text, repeated', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a, '.repeat(1000)}]`, 'aliases expanded'],
     ['a value that holds itself', 'a: &a [*a]', 'alias'],
   ])('refuse %s', (_, text, said) => expect(refusalOf(text)).toContain(said));
@@ -180,7 +209,11 @@ describe('limits', () => {
   it('leave room for a large suite that shares its settings', () => {
     const checks = Array.from({ length: 500 }, (_, index) => `  - { <<: *base, id: c${index} }`);
     const text = short('a', ['checks:', '  - &base { id: base, must: 404 }', ...checks].join('\n'));
-    expect(parseCases(text, 'a.yaml')[0].checks.at(-1)).toMatchObject({ id: 'c499', matcher: '404', definedAt: { line: 504 } });
+    expect(parseCases(text, 'a.yaml')[0].checks.at(-1)).toMatchObject({
+      id: 'c499',
+      matcher: '404',
+      definedAt: { line: 504 },
+    });
   });
 });
 
@@ -199,12 +232,17 @@ describe('files', () => {
   });
 
   it.each(['latin1', 'utf16le'])('in %s with no mark are refused, not misread', async (encoding) => {
-    await expect(load({ [`${FOLDER}/a.yaml`]: Buffer.from(short('café'), encoding) })).rejects.toThrow(/a.yaml:1: .*UTF-8/);
+    await expect(load({ [`${FOLDER}/a.yaml`]: Buffer.from(short('café'), encoding) })).rejects.toThrow(
+      /a.yaml:1: .*UTF-8/,
+    );
   });
 
   it('are found in any folder and spelling, in one order', async () => {
     const files = { 'z.yaml': short('z'), 'my web/é.YML': short('e'), 'b.yml': short('b'), 'c.yaml': '# none\n' };
-    const all = Object.entries({ ...files, '._b.yml': '\0', 'notes.md': '[' }).map(([name, each]) => [`${FOLDER}/${name}`, each]);
+    const all = Object.entries({ ...files, '._b.yml': '\0', 'notes.md': '[' }).map(([name, each]) => [
+      `${FOLDER}/${name}`,
+      each,
+    ]);
     expect((await load(Object.fromEntries(all))).map(({ id }) => id)).toEqual(['b', 'e', 'z']);
     expect(await load({})).toEqual([]);
   });
@@ -226,7 +264,12 @@ describe('files', () => {
 });
 
 it('answers any mistyped file with a UserError', () => {
-  const text = withCheck('in: code', 'must: { any: [a, { regex: b }] }', 'when: { must: c }', 'examples: { pass: [d] }');
+  const text = withCheck(
+    'in: code',
+    'must: { any: [a, { regex: b }] }',
+    'when: { must: c }',
+    'examples: { pass: [d] }',
+  );
   const typo = fc.constantFrom(...' \n\t:-[]{},#&*!|>\'"%?~1', '<<: ', '__proto__');
   fc.assert(
     fc.property(fc.nat(text.length), fc.nat(12), typo, (at, length, typed) => {

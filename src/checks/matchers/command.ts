@@ -29,7 +29,7 @@ export function matchCommand(literal: string, { items }: Scope): Finding {
 function commandsOfLiteral(literal: string): ShellCommand[] {
   let wanted = parsedLiterals.get(literal);
   if (wanted) return wanted;
-  const { commands } = parseShell(literal);
+  const { commands } = parseShell(literal.replace(/[^\S\n]+/g, ' '));
   const piped = new Set(commands.map(({ pipedInto }) => pipedInto));
   // Such as `CI=1` or `if`: no command, but still a word to look for.
   const asWords = { words: literal.trim().split(/\s+/), wrapped: [], redirects: [], folder: '.' };
