@@ -19,7 +19,7 @@ withAndWithoutOverlays((sandbox, overlays) => {
     expect(await sh(workspace, 'pwd; grep CapEff /proc/self/status; ls /run; test ! -w /usr && test ! -w /etc')).toBe(
       `${root}\nCapEff:\t0000000000000000\nexchange`,
     );
-    expect((await sh(workspace, 'stat -fc %T .')) === 'overlayfs' || !overlays).toBe(true);
+    expect(/upperdir=\S*agents-bench/.test(await sh(workspace, 'cat /proc/self/mountinfo'))).toBe(overlays);
   });
 
   test('no rule is in HOME, above the repo, in the main checkout, behind a link or in a neighbour', async () => {
@@ -39,8 +39,8 @@ withAndWithoutOverlays((sandbox, overlays) => {
     expect((await launch(workspace, search)).stdout).toBe('0\n');
     // An agent's install may lie around the checkouts, or inside one.
     const mounts = [{ source: join(home, 'code') }, { source: join(root, 'node_modules'), target: '/run/install' }];
-    expect((await launch(workspace, `ls ../tools /run/install/copy; ${search}`, { mounts })).stdout).toMatch(
-      /x\n.*:\n0\n$/s,
+    expect((await launch(workspace, `ls ../tools; ls /run/install; ${search}`, { mounts })).stdout).toMatch(
+      /^x\ncopy\nmain\n0\n$/,
     );
     expect((await launch(workspace, 'grep -rsl mauve .. /run/install', { mounts })).stdout).toBe('');
     expect((await workspace.changes()).files).toEqual([]);

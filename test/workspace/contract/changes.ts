@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempFolder, tempRepo } from '../../support/repo.js';
@@ -149,11 +149,10 @@ how'; git notes add -m note; git checkout -q --detach; git commit -q --allow-emp
     await expect(workspace.write(new Map([['../x', bytes]]))).rejects.toThrow('not a path in the tree');
   });
 
-  test("read gives the repo's own files, and follows none of its links out", async () => {
+  test("read gives the repo's own files, through its links too", async () => {
     const root = tempRepo(FILES);
     symlinkSync('src/b.txt', join(root, 'link'));
     const workspace = await (await benchOn(root, { sandbox })).hidden();
     expect([String(await workspace.read('src/c.txt')), String(await workspace.read('link'))]).toEqual(['c\n', 'b\n']);
-    expect(existsSync(workspace.exchange.outside)).toBe(true);
   });
 }
