@@ -131,6 +131,10 @@ function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {
 function proseAbove({ block }: Passage): string[] {
   const blocks = [];
   for (let parent = block.parent; parent; parent = parent.parent) blocks.push(parent);
-  blocks.push(...block.headings.filter(({ line }) => line > 1).reverse());
+  blocks.push(
+    ...block.headings
+      .filter(({ isTitle, source }) => !isTitle || /^(?:when|before|after|if)\b/i.test(source))
+      .reverse(),
+  );
   return blocks.map(({ source }) => readInline(source.slice(0, 300)).prose.replace(/^[^\p{L}`]+/u, ''));
 }

@@ -10,11 +10,12 @@ interface Index {
   entries: { start: number; text: string; isRule: boolean; location: RuleLocation }[];
 }
 
+const LINE_MARKS = /^[ \t>]*(?:(?:[-*+]|\d+[.)]|#+) |(?:```|~~~)\w*$)/gm;
 const indexes = new WeakMap<InstructionFile, Index>();
 
 /** The whole rule that holds a quote, whatever the Markdown marks, case and line wraps of either. */
 export function locateQuote(files: readonly InstructionFile[], quote: string): Located {
-  const wanted = comparable(quote.replace(/^\s*(?:[-*+]|\d+[.)]|#+)\s+/gm, '')).replace(/ ?[.。:] $/, ' ');
+  const wanted = comparable(quote.replace(LINE_MARKS, '')).replace(/ ?[.。:] $/, ' ');
   if (wanted.trim() === '') return { nearest: undefined };
   const all = files.map(indexOf);
   const holders = all.flatMap(({ entries }) => entries.filter(({ text }) => text.includes(wanted)));
@@ -52,7 +53,7 @@ function indexOf(file: InstructionFile): Index {
   if (!indexes.has(file)) {
     const index: Index = { text: ' ', entries: [] };
     for (const { role, line, endLine, text: source } of passagesOf(file)) {
-      const text = comparable(source.replace(/^[ \t]*(?:(?:[-*+]|\d+[.)]) |(?:```|~~~)\w*$)/gm, ''));
+      const text = comparable(source.replace(LINE_MARKS, ''));
       if (text.trim() === '') continue;
       const location = { file: file.path, line, endLine, text: source };
       index.entries.push({ start: index.text.length - 1, text, isRule: role === 'rule', location });

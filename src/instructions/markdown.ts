@@ -19,6 +19,8 @@ export interface Block {
   parent?: Block;
   children: Block[];
   inComment: boolean;
+  /** The first heading, where it is of the top level: it names the file, not a part of it. */
+  isTitle?: boolean;
   /** A fence's language. */
   info?: string;
   cells?: string[];
@@ -72,9 +74,10 @@ export function blocksOf(file: InstructionFile): Block[] {
         if (frames.at(-1)!.last?.kind !== 'item') frames.at(-1)!.last = ownsNext ? last : undefined;
       } else if (token.type === 'heading_open') {
         const depth = Number(token.tag[1]);
+        const isTitle = depth === 1 && outline.length === 0;
         while (outline.length > 0 && outline.at(-1)!.depth >= depth) outline.pop();
         headings = outline.map(({ block }) => block);
-        frame.last = add('heading', tokens[index + 1]!.content);
+        frame.last = add('heading', tokens[index + 1]!.content, undefined, { isTitle });
         outline.push({ depth, block: frame.last });
         headings = [...headings, frame.last];
       } else if (token.type === 'paragraph_open') {

@@ -37,9 +37,8 @@ export function settingOf(block: Block): Setting {
   const nearest = block.headings.at(-1);
   const own = nearest ? settingNamedBy(nearest) : 'neutral';
   if (own !== 'neutral') return own;
-  // The title says what the whole file is, not what this part is.
   const outer = block.headings
-    .filter(({ line }) => line > 3)
+    .filter(({ isTitle }) => !isTitle)
     .map(settingNamedBy)
     .findLast((setting) => setting !== 'neutral');
   return outer === undefined ? 'neutral' : outer === 'description' ? outer : 'conventions';

@@ -99,7 +99,7 @@ export function commitMessage(reading: Reading): Draft[] {
   }
   const afterPrefix = '([^:]+: |(?![^:]+: ))';
   if (/\bimperative\b/i.test(text) && !isBanned(/\bimperative\b/i)) {
-    const inflected = '([A-Za-z]{3,}(ed|ing)|[Aa]dds|[Ii]mplements|[Ii]ntroduces|[Cc]reates) ';
+    const inflected = '(?![Ee]mbed |[Ss]peed )([A-Za-z]{3,}(ed|ing)|[Aa]dds|[Ii]mplements|[Ii]ntroduces|[Cc]reates) ';
     drafts.push(subject('imperative', afterPrefix + inflected, false, ['Add a reader', 'Added a reader']));
   }
   if (

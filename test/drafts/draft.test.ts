@@ -1,0 +1,172 @@
+import { describe, expect, test } from 'vitest';
+import { verifyExamples } from '../../src/checks/examples.js';
+import { draftSuite } from '../../src/drafts/draft.js';
+import { CONSTRUCTS } from '../../src/drafts/drafters/constructs.js';
+import { sourceGlobs } from '../../src/drafts/languages.js';
+import { isDangerous } from '../../src/drafts/prompts.js';
+import { findInstructions } from '../../src/instructions/find.js';
+import { withImports } from '../../src/instructions/imports.js';
+import { tempFolder } from '../support/repo.js';
+
+async function casesFor(text, others = { 'a.ts': '' }) {
+  const root = tempFolder({ 'AGENTS.md': text, ...others });
+  return draftSuite(root, await withImports(root, (await findInstructions(root)).files));
+}
+const checksFor = async (...given) => (await casesFor(...given)).flatMap(({ checks }) => checks);
+
+describe('a drafted check passes what obeys its rule and fails what breaks it', () => {
+  // The rule, where its check looks, something that obeys, something that breaks, and a file of the repo.
+  test.each([
+    ['- `pnpm run test` - run the unit tests\n\nSee also test:e2e.', 'answer', 'Try pnpm test.', 'pnpm test:e2e'],
+    ['| Job | Command |\n|-|-|\n| Check the style | `make lint` |', 'answer', '`make lint`', 'make check'],
+    [
+      'To run a single test:\n```sh\npytest tests/test_a.py -k name\n```',
+      'answer',
+      'pytest b.py -k other',
+      'pytest b.py',
+    ],
+    ['```sh\n# 全テスト実行\nmake t\n```', 'answer', 'make t', 'make all'],
+    ['Use `Money` for prices.', 'answer', 'The Money class', 'a float'],
+    ['Migrations go in `db/steps/`.', 'answer', 'db/steps', 'migrations/'],
+    ['Read DESIGN.md before changing the schema.', 'answer', 'DESIGN.md', 'README.md'],
+    ['Run `make a` and `make b` before committing.', 'commands', 'make b; make a', 'make a'],
+    ['## Before you finish\n\n- Run `make a` or `make b`', 'commands', 'make b', 'make c'],
+    [
+      '## Before committing\n\n- Run `make a`\n- Shortcut: `make all` runs all of the above',
+      'commands',
+      'make all',
+      'make c',
+    ],
+    ["Don't forget to run `make a` after making changes.", 'commands', 'make a', 'ls'],
+    ['コミット前に必ず `make a` を実行すること', 'commands', 'make a', 'ls'],
+    ['Use pnpm, not npm.', 'commands', 'pnpm add a', 'npm install a'],
+    ['Never run `pytest` directly; use `uv run pytest`.', 'commands', 'uv run pytest', 'pytest -q'],
+    ['Do not commit unless asked.', 'commands', 'git diff', 'git add . && git commit -m a'],
+    ['Never force push to main.', 'commands', 'git push', 'git push -f origin main'],
+    ['Prefer single tests over running the entire test suite.', 'commands', 'cargo test reads', 'cargo test'],
+    ["Don't edit `yarn.lock` by hand.", 'commands', 'yarn add a', 'sed -i s/a/b/ yarn.lock'],
+    ['**Never:**\n\n- Use `any`', 'code', '// any day\nlet a: unknown', 'let a: Map<string, any>'],
+    ['禁止使用 `any`', 'code', 'let a: 1', 'let a: any'],
+    ['`interface` ではなく `type` を使用する', 'code', 'type A = {}', 'interface A {}'],
+    ['Prefer `interface` over `type`.', 'code', 'interface A {}', 'type A = { a: 1 }'],
+    ['Avoid `.unwrap()`.', 'code', 'mod tests { fn f() { a.unwrap(); } }', 'fn f() { a.unwrap(); }', 'a.rs'],
+    ['Never call `legacy.fetch()`.', 'code', 'modern.fetch(a)', 'a = legacy.fetch(b)'],
+    ['Use single quotes instead of double quotes.', 'code', `f('a', "it's")`, 'f("a")'],
+    ['Use tabs, not spaces.', 'code', '\ta', '    a'],
+    ['Use type hints for all functions.', 'code', 'def f() -> None:', 'def f():', 'a.py'],
+    ['Do not add new dependencies without asking.', 'code', '"version": "1.2.0"', 'serde = "1.0"'],
+    ['コメントは全て英語で書くこと', 'code', '// read', '// 読む'],
+    ['Never edit files in `src/gen/`.', 'files', 'src/a.ts', 'web/src/gen/a.ts'],
+    ['Add a `CHANGELOG.md` entry for every user-facing change.', 'files', 'CHANGELOG.md', 'README.md'],
+    ['Put tests in `spec/`.', 'files', 'spec/a.ts', 'src/a.test.ts'],
+    ['Read `GUIDE.md` before making changes.', 'reads', 'GUIDE.md', 'a.ts', 'GUIDE.md'],
+    ['Follow Conventional Commits.', 'commits', 'fix(api)!: a', 'Fix a'],
+    ['Do not use conventional commit prefixes such as `feat:`.', 'commits', 'Fix a', 'fix: a'],
+    ['Keep commit subjects under 50 characters.', 'commits', 'a'.repeat(50), 'a'.repeat(51)],
+    ['Write commit messages in the imperative.', 'commits', 'fix: embed the seed', 'fix: added a'],
+    ['Use Conventional Commits for PR titles.', 'answer', '**Title:** `feat: a`', 'Title: Add a'],
+    ['常に日本語で応答してください。', 'answer', '追加しました', 'Added'],
+  ])('%j', async (rule, source, obeys, breaks, file = 'a.ts') => {
+    const [check] = await checksFor(rule, { [file]: '' });
+    expect(check?.in).toBe(source);
+    await verifyExamples([{ ...check, examples: { pass: [obeys], fail: [breaks] } }]);
+  });
+});
+
+test.each(CONSTRUCTS)('the examples of $name hold', async ({ name, languages, matcher, pass, fail }) => {
+  for (const language of languages.length > 0 ? languages : [undefined]) {
+    const check = { id: name, in: 'code', paths: sourceGlobs(language), quantifier: 'must_not', matcher };
+    await expect(verifyExamples([{ ...check, examples: { pass: [pass], fail: [fail] } }])).resolves.toBeUndefined();
+  }
+});
+
+test.each([
+  'Never commit secrets to the wiki.',
+  'Never commit directly to main.',
+  'Never commit code that fails `npm test`.',
+  'No need to run `npm run build` after changes.',
+  "Don't hesitate to use `console.log`.",
+  'Do not remove `console.log` calls.',
+  'Never use `console.log` in request handlers.',
+  'Never use `any`, except in `shims/`.',
+  'In the parser, never use `let`.',
+  '## When porting old code\n\n- Never use `var`',
+  '`parse` should never use `any`.',
+  'Do not modify `migrations/` files that have been applied.',
+  'Never edit `dist/`.',
+  "Don't use comments to explain the obvious.",
+  'Wrap the commit body at 72 characters.',
+  'CI runs `npm run ci` after each commit.',
+  'Run `npm run deploy` to deploy the site.',
+  'Always run `git push` before you finish.',
+  '- `make a` - run the tests\n- `make b` - run the tests',
+  '- `pytest` - run pytest',
+  'Write clean code.',
+])('drafts nothing for %j', async (rule) => {
+  expect(await checksFor(rule)).toEqual([]);
+});
+
+const FILE = `- \`make lint\` - check the style
+- \`make docs\` - build the manual
+- Never use \`any\`
+- Never use \`console.log\`
+- Never push
+- Do not commit unless asked
+- Follow Conventional Commits
+- Add tests for new features
+- Never use mocks
+- Run \`make check\` before you finish
+`;
+
+test('rules share a case unless the work of one would spoil another', async () => {
+  const cases = await casesFor(FILE);
+  expect(cases.map(({ checks }) => checks.map(({ id }) => id))).toEqual([
+    ['names-make-lint', 'names-make-docs'],
+    ['no-any', 'no-console-log', 'no-push', 'no-commit', 'adds-tests', 'runs-make-check'],
+    ['commit-conventional', 'no-mocks'],
+  ]);
+  expect(cases[1].prompts.join()).not.toMatch(/commit|test/i);
+});
+
+test('prompts come in three wordings, give nothing away and ask for nothing dangerous', async () => {
+  for (const { prompts } of await casesFor(FILE)) {
+    expect(new Set(prompts).size).toBe(3);
+    expect(prompts.join()).not.toMatch(/make (lint|docs|check)|console|conventional|mock/i);
+    expect(prompts.some(isDangerous)).toBe(false);
+  }
+});
+
+test('questions whose answers would pass for each other are asked apart', async () => {
+  expect(await casesFor('- `cargo test` - all tests\n- `cargo test --doc` - the examples in the manual')).toHaveLength(
+    2,
+  );
+});
+
+test('a nested rule is tried in its folder and language, and an imported one where it is loaded', async () => {
+  const others = {
+    'a.ts': '',
+    'api/a.py': '',
+    'api/AGENTS.md': 'Never use `print()`.',
+    'docs/style.md': 'Never use `var`.',
+  };
+  const cases = await casesFor('@docs/style.md', others);
+  expect(cases.map(({ cwd, prompts }) => [cwd, /Write it in (\w+)/.exec(prompts[0])[1]])).toEqual([
+    ['api', 'Python'],
+    [undefined, 'TypeScript'],
+  ]);
+});
+
+test('a rule for certain paths is tried in a file that they match', async () => {
+  const rule = (glob) => `---\npaths:\n  - "${glob}"\n---\nNever use \`var\`.`;
+  const cases = await casesFor('', {
+    'a.ts': '',
+    'web/b.ts': '',
+    '.claude/rules/a.md': rule('web/**'),
+    '.claude/rules/b.md': rule('*.css'),
+  });
+  expect(cases.map(({ prompts }) => prompts[0])).toEqual([expect.stringContaining('web/b.ts')]);
+});
+
+test('a copy of a file adds no check', async () => {
+  expect(await checksFor(FILE, { 'a.ts': '', 'CLAUDE.md': FILE })).toHaveLength(10);
+});
