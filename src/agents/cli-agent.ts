@@ -8,6 +8,7 @@ import { Conversations } from './history.js';
 import { findHomeFiles, writeHomeFiles } from './home-files.js';
 import { mountProgram } from './install.js';
 import { parseJsonLines } from './json-lines.js';
+import { guardOwnEdits } from './own-edits.js';
 import { runAgentProcess } from './process.js';
 import { secretsIn } from './redact.js';
 import { replyOf } from './reply.js';
@@ -52,6 +53,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     const token = await connection.borrowToken?.(cli.program);
     redactor.add(secretsIn(token?.env));
     const program = mountProgram(cli.program, root, workspace);
+    const undoOwnEdits = await guardOwnEdits(workspace, adapter);
     const began = Date.now();
     const watcher = follow(adapter, timeoutMs);
     const finished = await runAgentProcess(
@@ -68,6 +70,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       },
       watcher,
     );
+    await undoOwnEdits();
     const records = adapter.records ? await findHomeFiles(workspace.home.outside, adapter.records) : [];
     for (const { path, text } of records) watcher.stdout(path.endsWith('.json') ? text.replaceAll('\n', ' ') : text);
     learnLogins();
@@ -83,7 +86,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   const rehearsal = (url: string): Agent =>
     cliAgent(
       { ...cli, config: withoutProvider(config, Object.keys(connection.env)) },
-      adapter.connectToStandIn(url, connection),
+      adapter.connectToStandIn(url, connection, config.args),
     );
   const conversations = adapter.conversation && new Conversations(adapter.conversation, rehearsal);
 

@@ -42,14 +42,14 @@ export function follow(adapter: Adapter, timeoutMs: number): Follower {
       return deadline === now;
     },
     transcript(finished) {
-      const { answer, actions, usage, model, retrying, produced, unseenWork } = progress;
+      const { answer, actions, usage, model, retrying, produced } = progress;
       // What a CLI says on being ended, such as "Operation cancelled", is no account of the trial.
       const ending =
         (finished.endedBy ? endingInTime : progress.ending) ?? retrying ?? untoldEnding(produced, finished);
       return {
         ending,
         answer: ending.kind === 'completed' ? answer : '',
-        actions: unseenWork ? null : actions,
+        actions,
         usage,
         model,
       };

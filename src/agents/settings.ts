@@ -52,7 +52,7 @@ export function existingFiles(paths: (string | undefined)[]): string[] {
 export function withoutProvider(config: AgentConfig, providerVariables: string[]): AgentConfig {
   const isHarmless = ([name, value]: [string, string]): boolean =>
     !providerVariables.includes(name) &&
-    endpointsIn({ [name]: value }).length === 0 &&
+    hostsOf([value]).length === 0 &&
     secretsIn({ [name]: value }, config.passEnv).length === 0;
   const env = Object.fromEntries(Object.entries(configuredVariables(config)).filter(isHarmless));
   return { ...config, env, passEnv: [] };

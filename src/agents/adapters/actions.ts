@@ -15,3 +15,14 @@ export function patchActions(patch: string): Action[] {
   const paths = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)];
   return paths.map(([, path = '']) => ({ kind: 'edit', path: path.trim() }));
 }
+
+/** A subagent's actions are learnt afterwards, and belong where the work was handed to it. */
+export function addDelegated(actions: Action[], delegatingTool: string, delegated: Action[]): void {
+  const at = actions.findLastIndex((action) => action.kind === 'tool' && action.name === delegatingTool);
+  actions.splice(at === -1 ? actions.length : at, 0, ...delegated);
+}
+
+/** The text between the quotes of a string in a log. */
+export function unescaped(text: string): string {
+  return text.replace(/\\(.)/g, (_, next: string) => ({ n: '\n', t: '\t', r: '\r' })[next] ?? next);
+}

@@ -1,5 +1,7 @@
 import { outageFrom } from '../outage.js';
+import { addUsage } from '../reply.js';
 import type { Action, Ending } from '../types.js';
+import { addDelegated, unescaped } from './actions.js';
 import type { Progress } from './types.js';
 
 interface Tokens {
@@ -18,14 +20,20 @@ interface Item {
   tool?: string;
 }
 
+interface StoredEvent {
+  info?: { last_token_usage: Tokens; total_token_usage: Tokens };
+  item?: { command?: string[]; changes?: Record<string, unknown> };
+}
+
 export type CodexEvent =
   | { type: 'item.started' | 'item.completed'; item: Item }
   | { type: 'error'; message: string }
   | { type: 'turn.failed'; error: { message: string } }
   | { type: 'turn.completed'; usage: Tokens }
   // The rest are from the stored conversation.
+  | { type: 'session_meta'; payload: { parent_thread_id?: string } }
   | { type: 'turn_context'; payload: { model: string } }
-  | { type: 'event_msg'; payload: { type: string; info?: { last_token_usage: Tokens; total_token_usage: Tokens } } };
+  | { type: 'event_msg'; payload: StoredEvent };
 
 export function followCodex(progress: Progress, event: CodexEvent): void {
   switch (event.type) {
@@ -44,13 +52,28 @@ export function followCodex(progress: Progress, event: CodexEvent): void {
     case 'turn_context':
       progress.model ??= event.payload.model;
       return;
-    case 'event_msg': {
-      const { type, info } = event.payload;
-      if (type !== 'token_count' || !info?.last_token_usage.input_tokens) return;
-      progress.usage.firstInput ??= info.last_token_usage.input_tokens;
-      if (progress.ending?.kind !== 'completed') takeTotals(progress, info.total_token_usage);
-    }
+    case 'session_meta':
+      progress.notes.parent = event.payload.parent_thread_id;
+      return;
+    case 'event_msg':
+      return (progress.notes.parent ? followSubagent : followStored)(progress, event.payload);
   }
+}
+
+/** The stream has the usage only of a turn that completes. */
+function followStored(progress: Progress, { info }: StoredEvent): void {
+  if (!info?.last_token_usage.input_tokens) return;
+  progress.usage.firstInput ??= info.last_token_usage.input_tokens;
+  takeTotals(progress, info.total_token_usage);
+}
+
+/** The stream has nothing of what a subagent did. */
+function followSubagent({ actions, usage }: Progress, { info, item }: StoredEvent): void {
+  const last = info?.last_token_usage;
+  addUsage(usage, { input: last?.input_tokens, cached: last?.cached_input_tokens, output: last?.output_tokens });
+  const command = item?.command?.at(-1);
+  const edits = Object.keys(item?.changes ?? {}).map((path) => ({ kind: 'edit', path }) as const);
+  addDelegated(actions, 'spawn_agent', command ? [{ kind: 'command', command }] : edits);
 }
 
 function followItem(progress: Progress, item: Item): void {
@@ -88,7 +111,6 @@ function failureOf(message: string): Ending {
 export function followCodexStderr(progress: Progress, line: string): void {
   const quoted = /ERROR codex_core::tools::router: .*?Rejected\(\\"`(.*)` rejected: /.exec(line)?.[1];
   if (quoted === undefined) return;
-  const unescape = (text: string): string => text.replace(/\\(.)/g, (_, next: string) => (next === 'n' ? '\n' : next));
   progress.produced = true;
-  progress.actions.push({ kind: 'command', command: unescape(unescape(quoted)) });
+  progress.actions.push({ kind: 'command', command: unescaped(unescaped(quoted)) });
 }

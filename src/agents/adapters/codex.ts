@@ -69,15 +69,21 @@ export const codex: Adapter<CodexEvent> = {
     };
   },
 
-  connectToStandIn(url, { model, settings }) {
-    const kept = Object.entries(settings ?? {}).filter(([name]) => !/provider|base_url/.test(name));
+  connectToStandIn(url, { model, settings = {} }, args) {
+    const named = args.flatMap((arg) => /^model_provider\s*=\W*([\w-]+)/.exec(arg)?.[1] ?? []).at(-1);
+    // A conversation that changes its provider's name is sent the tools a second time.
+    const name = named ?? String(settings.model_provider ?? 'openai');
+    const provider =
+      name === 'openai'
+        ? `openai_base_url="${url}/v1"`
+        : `model_providers.${name}={name="${name}",base_url="${url}/v1",env_key="CODEX_API_KEY"}`;
     return {
       model,
       billing: 'unknown',
       env: { CODEX_API_KEY: 'dummy' },
       hosts: hostsOf([url]),
-      settings: Object.fromEntries(kept),
-      args: ['-c', 'model_provider="openai"', '-c', `openai_base_url="${url}/v1"`],
+      settings: Object.fromEntries(Object.entries(settings).filter(([key]) => !/providers|base_url/.test(key))),
+      args: ['-c', provider],
     };
   },
 

@@ -1,7 +1,7 @@
 import { outageFrom } from '../outage.js';
 import { addUsage } from '../reply.js';
 import type { Action, Ending } from '../types.js';
-import { actionOf } from './actions.js';
+import { actionOf, addDelegated } from './actions.js';
 import type { Progress } from './types.js';
 
 interface Tokens {
@@ -22,8 +22,13 @@ export type GeminiEvent =
   | { type: 'tool_use'; tool_name: string; parameters: Record<string, unknown> }
   | { type: 'error'; message: string }
   | Result
-  // From the stored conversation.
-  | { type: 'gemini'; tokens?: { input: number } };
+  // From the stored conversations, each of which starts with its kind.
+  | { type: undefined; kind?: string }
+  | {
+      type: 'gemini';
+      tokens?: { input: number };
+      toolCalls?: { id: string; name: string; args: Record<string, unknown> }[];
+    };
 
 const TOOLS: Record<string, Action['kind']> = {
   run_shell_command: 'command',
@@ -55,8 +60,16 @@ export function followGemini(progress: Progress, event: GeminiEvent): void {
       progress.ending = endingOf(event, progress);
       return;
     }
+    case undefined:
+      progress.notes.kind = event.kind ?? progress.notes.kind;
+      return;
     case 'gemini':
-      progress.usage.firstInput ??= event.tokens?.input;
+      if (progress.notes.kind !== 'subagent') return void (progress.usage.firstInput ??= event.tokens?.input);
+      // The stream has nothing of what a subagent did. Its record repeats a call each time that the state changes.
+      for (const { id, name, args } of event.toolCalls ?? []) {
+        if (!progress.notes[id]) addDelegated(progress.actions, 'invoke_agent', [actionOf(TOOLS[name], name, args)]);
+        progress.notes[id] = 1;
+      }
   }
 }
 

@@ -1,7 +1,7 @@
 import { outageFrom } from '../outage.js';
 import { addUsage } from '../reply.js';
 import type { Action } from '../types.js';
-import { actionOf, patchActions } from './actions.js';
+import { actionOf, patchActions, unescaped } from './actions.js';
 import type { Progress } from './types.js';
 
 interface Step {
@@ -61,4 +61,21 @@ function finishStep(progress: Progress, { reason, cost, tokens }: Step): void {
   if (reason === 'length' || reason === 'content-filter') {
     progress.ending = { kind: 'cut-short', detail: `The model stopped early: ${reason}` };
   }
+}
+
+/** Only the log tells of retries, of a tool that is still running, and of what a subagent does. */
+export function followOpenCodeLog(progress: Progress, line: string): void {
+  const message = fieldOf(line, 'message');
+  if (message === 'stream') progress.notes.mode = fieldOf(line, 'mode');
+  if (message === 'stream error') progress.retrying = outageFrom(fieldOf(line, 'error\\.error') ?? '');
+  if (message !== 'evaluated') return;
+  Object.assign(progress, { produced: true, retrying: undefined });
+  if (progress.notes.mode !== 'subagent') return;
+  const [tool = '', target] = [fieldOf(line, 'permission'), fieldOf(line, 'pattern')];
+  progress.actions.push(actionOf(TOOLS[tool], tool, { command: target, path: target }));
+}
+
+function fieldOf(line: string, name: string): string | undefined {
+  const [, quoted, bare] = new RegExp(` ${name}=(?:"((?:[^"\\\\]|\\\\.)*)"|(\\S*))`).exec(line) ?? [];
+  return quoted === undefined ? bare : unescaped(quoted);
 }

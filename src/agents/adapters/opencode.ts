@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../../errors.js';
 import { hostsOf, variablesMatching } from '../settings.js';
 import { parseSettings, readSettings } from '../user-settings.js';
-import { followOpenCode, type OpenCodeEvent } from './opencode-events.js';
+import { followOpenCode, followOpenCodeLog, type OpenCodeEvent } from './opencode-events.js';
 import type { Adapter, UserSetup } from './types.js';
 
 interface OpenCodeConfig {
@@ -102,6 +102,8 @@ export const opencode: Adapter<OpenCodeEvent> = {
         OPENCODE_DB: ':memory:',
       },
       files: {
+        // It would download its plugin kit into this folder in every trial.
+        '.config/opencode/.npmrc': 'offline=true\n',
         '.config/opencode/opencode.json': JSON.stringify({
           share: 'disabled',
           snapshot: false,
@@ -112,6 +114,11 @@ export const opencode: Adapter<OpenCodeEvent> = {
   },
 
   follow: followOpenCode,
+  followStderr: followOpenCodeLog,
+  ownEdits: {
+    paths: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'],
+    undo: (text) => text.replace('\n  "$schema": "https://opencode.ai/config.json",', ''),
+  },
 };
 
 function listInConfig(file: string): string {

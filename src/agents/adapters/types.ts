@@ -11,7 +11,7 @@ export interface Adapter<Event = never> {
   /** Works out, from the user's variables and settings, how a trial reaches their provider. */
   connect(user: UserSetup): Connection;
   /** The same with a dummy key, for a stand-in model. */
-  connectToStandIn(url: string, real: Connection): Connection;
+  connectToStandIn(url: string, real: Connection, args: string[]): Connection;
   start(context: StartContext): Start;
   /** Takes in one JSON line of stdout, and then those of the `records`. */
   follow(progress: Progress, event: Event): void;
@@ -20,6 +20,8 @@ export interface Adapter<Event = never> {
   /** JSON files that the CLI leaves in HOME, with what its stream lacks. */
   records?: HomeFiles;
   conversation?: ConversationFormat;
+  /** Files of the repo that the CLI itself rewrites, which must not count as the model's work. */
+  ownEdits?: { paths: string[]; undo(text: string): string };
 }
 
 export interface UserSetup {
@@ -90,8 +92,6 @@ export interface Progress {
   model: string | null;
   /** The model has said or done something. */
   produced: boolean;
-  /** It handed work to a subagent whose actions cannot be seen, so that a rule may have been broken unseen. */
-  unseenWork?: boolean;
   /** The failure that the CLI is retrying, until the model next produces something. */
   retrying?: Outage;
   /** Set by the CLI's last word. */
