@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { exitCodeOf } from '../../src/report/exit-code.js';
 import { summarize } from '../../src/report/summary.js';
+import { headlineOf } from '../../src/report/view/headline.js';
 import { tempFolder } from '../support/repo.js';
 import { agentNamed, storeRun } from './runs.js';
 
@@ -128,4 +129,14 @@ test.each([
 test('ids that are also names of built-in properties are ids like any other', () => {
   const { results } = summaryOf({ checks: [{ ...good, id: 'constructor' }], agents: [agentNamed('toString')] });
   expect(results[0]).toMatchObject({ rule: undefined, advice: { code: 'leave' } });
+});
+
+test.each([
+  [{ checks: [good, bad] }, '1 of 2 checks passes at least 90% of the time.'],
+  [{ checks: [good], design: { runs: 2 } }, '1 of 1 check passes at least 90% of the time, 1 provisionally.'],
+  [{ checks: [{ id: 'a', present: 'outage' }] }, 'Nothing was measured.'],
+  [{ checks: [good, bad], design: gate }, '1 of 2 checks fails the gate.'],
+  [{ checks: [good], design: { ...gate, runs: 5 } }, 'No verdict from the gate: 1 of 1 check is unmeasured.'],
+])('the headline claims no more than was shown: %#', (script, headline) => {
+  expect(headlineOf(summaryOf(script))).toBe(headline);
 });

@@ -1,5 +1,6 @@
 import type { TaskVerdict } from '../../experiments/types.js';
 import { ledgerProblems, trialFileProblems, type IntegrityCondition } from '../../ledger/integrity.js';
+import { missingRecords } from '../../ledger/reconcile.js';
 import type { Run } from '../../ledger/types.js';
 import { groupBy } from '../../text/group-by.js';
 import { indexTrials } from '../trials.js';
@@ -31,7 +32,7 @@ export function taskResults(
 
 /** The fourth condition holds by construction here, since these tallies are counted from the ledger. */
 function whyUnranked(run: Run, stopped: boolean): string[] {
-  if (stopped) return [`${breaches.reconciled}: the run ended before every planned trial had run.`];
+  if (stopped && missingRecords(run).length > 0) return [`${breaches.reconciled}: the run ended before every planned trial had run.`];
   const problems = [...ledgerProblems(run), ...trialFileProblems(run)];
   return [...groupBy(problems, ({ condition }) => condition)].map(([condition, [first, ...rest]]) => {
     return `${breaches[condition]}. ${first!.text}${rest.length > 0 ? ` And ${rest.length} more.` : ''}`;

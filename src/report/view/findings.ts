@@ -65,12 +65,14 @@ export function wordingsText({ result }: Finding): string {
 }
 
 function findingOf(result: ExplainedResult, summary: Summary): Finding {
-  const { agent, check, rule, type, advice, excerpt, modelJudged } = result;
+  const { agent, check, rule, advice } = result;
   const tallies = talliesOf(result);
   const deepest = 'depths' in result ? tallies.findLast(({ tally }) => isMeasured(tally)) : undefined;
   const main = deepest ?? tallies['change' in result ? 1 : 0]!;
   return {
-    ...{ agent, case: result.case, check, rule, type, advice, excerpt, modelJudged, tallies, result },
+    ...result,
+    result,
+    tallies,
     name: summary.agents.length > 1 ? `${check} (${agent})` : check,
     standing: standingOf(result),
     tags: tagsOf(result),

@@ -39,8 +39,11 @@ export function headlineOf(summary: Summary): string {
   const open = among('unclear', 'unmeasured', 'undelivered');
   const end = open > 0 ? `; ${open} ${open === 1 ? 'has' : 'have'} no verdict.` : '.';
   switch (summary.mode) {
-    case 'compliance':
-      return `${verb(among('high'), 'passes', 'pass')} at least 90% of the time${end}`;
+    case 'compliance': {
+      const provisional = findings.filter(({ standing, tags }) => standing.key === 'high' && tags.includes('provisional'));
+      const caveat = provisional.length > 0 ? `, ${provisional.length} provisionally` : '';
+      return `${verb(among('high'), 'passes', 'pass')} at least 90% of the time${caveat}${end}`;
+    }
     case 'decay':
       return `${verb(among('decays'), 'decays', 'decay')} in a long context${end}`;
     case 'ablate':
