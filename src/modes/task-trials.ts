@@ -4,6 +4,7 @@ import type { Ending } from '../agents/types.js';
 import { UserError } from '../errors.js';
 import { outcomeOfStatus, runStateOf } from '../ledger/states.js';
 import type { TrialSource } from '../runner/job.js';
+import { presentArm } from '../tasks/bench.js';
 import { type Calibration, calibrate } from '../tasks/grading/calibrate.js';
 import { gradePatch } from '../tasks/grading/grade.js';
 import { scoreOf } from '../tasks/scores.js';
@@ -23,7 +24,13 @@ export async function taskTrials(stage: Stage, tasks: Task[]): Promise<TrialSour
       return {
         agent,
         snapshot: subject,
-        arm: plannedArm(plan, arm),
+        arm:
+          arm === 'present'
+            ? presentArm(
+                plan.instructions,
+                tasks.find(({ id }) => id === subject)!,
+              )
+            : plannedArm(plan, arm),
         prompt,
         wording: { index: 0, text: prompt },
         timeoutMs: 1000 * (plan.timeoutSeconds ?? timeBudgetSeconds),
@@ -67,11 +74,12 @@ async function prepare({ plan, site, signal, tell }: Stage, task: Task): Promise
   const nextStep = `Run "agents-bench tasks --verify --task ${task.id}" to see its tests' output.`;
   tell(`Trying the tests of ${task.id} on its reference fix and broken state`);
   const workspaces = await site.workspaces(task.id);
-  const calibration = await calibrate({ task, workspaces, arm: plannedArm(plan, 'present'), signal });
+  const calibration = await calibrate({ task, workspaces, arm: presentArm(plan.instructions, task), signal });
   if ('problem' in calibration) return `The reference fix cannot be graded: ${calibration.problem}. ${nextStep}`;
   const flaw = flawOf(calibration);
   if (flaw) throw new UserError(`No agent could succeed at this task: ${flaw}.`, nextStep, { file: task.file });
-  const warnings = warningsOf(calibration).map((warning) => `Task ${task.id}: ${warning}.`);
+  const flaky = calibration.wavered ? ['its tests are flaky, so a right fix may be graded as a failure'] : [];
+  const warnings = [...flaky, ...warningsOf(calibration)].map((warning) => `Task ${task.id}: ${warning}.`);
   plan.warnings.push(...warnings.filter((warning) => !plan.warnings.includes(warning)));
   return calibration;
 }

@@ -11,6 +11,7 @@ import type { TaskSet } from './task-set.js';
 import { taskTrials } from './task-trials.js';
 
 const ARMS = ['present', 'hidden'];
+const UNCONFINED = 'With no sandbox, an agent can read the hidden tests, and allow_network is not enforced.';
 
 export interface TaskOptions extends TaskSelection {
   arms?: string[];
@@ -20,12 +21,16 @@ export function tasksMode({ tasks: all, subjects, hide, notes }: TaskSet, select
   return {
     kind: 'tasks',
     hide,
-    async outline(project, { runs, maxRuns = runs ?? DEFAULT_TASK_RUNS, checks }) {
+    async outline(project, { runs, maxRuns = runs ?? DEFAULT_TASK_RUNS, checks, sandbox }) {
       if (checks) throw new UserError('A task has no checks to choose from.', 'Choose tasks with --task or --level.');
       const tasks = selectTasks(all, selection);
       await requireBases(project.root, tasks);
       const { files: instructions, warnings } = await findInstructions(project.root);
-      const arms = armsOf(selection.arms, instructions.length > 0);
+      const arms = armsOf(
+        selection.arms,
+        instructions.length > 0 || tasks.some((task) => task.instructions.length > 0),
+      );
+      if (!sandbox && !project.simulatedAgents) warnings.push(UNCONFINED);
       const repo = { root: project.root, instructions, subjects };
       return {
         design: { kind: 'tasks', arms, runs: runs ?? Math.min(DEFAULT_TASK_RUNS, maxRuns), maxRuns },

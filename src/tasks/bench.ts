@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '../errors.js';
 import { resolveCommit } from '../workspace/capture/commit.js';
-import type { InstructionFile } from '../instructions/types.js';
+import type { Arm, InstructionFile } from '../instructions/types.js';
 import type { Config } from '../suite/types.js';
 import { removeTree } from '../workspace/files/remove.js';
 import { openScratch } from '../workspace/scratch.js';
@@ -39,6 +39,12 @@ export function snapshotSourceOf(
   };
 }
 
+/** The repo's instruction files, with those of the task's fixture laid over them. */
+export function presentArm(instructions: readonly InstructionFile[], task: Task): Arm {
+  const byPath = new Map([...instructions, ...task.instructions].map((file) => [file.path, file]));
+  return { name: 'present', files: [...byPath.values()] };
+}
+
 export async function requireBases(root: string, tasks: Task[]): Promise<void> {
   for (const { base, file } of tasks) {
     if (base === undefined) continue;
@@ -59,7 +65,7 @@ export async function withGround<Result>(
     const snapshot = await takeSnapshot({ ...snapshotSourceOf(bench, task), into: join(scratch, 'snapshot') });
     const workspaces = await openWorkspaces({ snapshot, root, sandbox, share, prepare, network, signal });
     try {
-      return await work({ task, workspaces, arm: { name: 'present', files: bench.instructions }, signal });
+      return await work({ task, workspaces, arm: presentArm(bench.instructions, task), signal });
     } finally {
       await workspaces.close();
     }

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../errors.js';
+import { fileFromBytes } from '../instructions/file.js';
+import { isInstructionPath } from '../instructions/names.js';
 import { listYamlFiles, SUITE_FOLDER } from '../suite/folder.js';
 import { readYamlFile } from '../suite/yaml-file.js';
 import { sha256 } from '../text/hash.js';
@@ -62,6 +64,9 @@ export async function loadTask(root: string, folder: string): Promise<Task> {
     level: spec.difficulty,
     file,
     fixture: fixture.length > 0 ? join(home, 'fixture') : undefined,
+    instructions: fixture
+      .filter(({ path }) => isInstructionPath(path))
+      .map(({ path, content }) => fileFromBytes(path, content)),
     base: spec.base,
     contextPaths: spec.context_paths,
     requirements: spec.requirements,

@@ -1,3 +1,5 @@
+import type { InstructionFile } from '../instructions/types.js';
+
 export type Level = 'L1' | 'L2' | 'L3';
 
 /** What a plan records of a task. It holds no hidden test and no reference fix. */
@@ -29,6 +31,8 @@ export interface Task {
   file: string;
   /** The folder laid over the tree, if there is one. */
   fixture?: string;
+  /** Those in the fixture, which a snapshot leaves out. */
+  instructions: InstructionFile[];
   base?: string;
   contextPaths: string[];
   requirements: string[];

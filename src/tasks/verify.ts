@@ -77,7 +77,9 @@ async function flakesOf(calibration: Calibration, runs: number): Promise<string[
     ...gains(reference, first, again),
     ...gains(reference, again, first),
   ];
-  const flakes = new Map<string, string>();
+  const flakes = new Map<string, string>(
+    calibration.wavered ? [['reference fix', 'two runs gave different outcomes']] : [],
+  );
   // Where a mark holds, the reference fix has given the same outcomes twice already.
   for (let run = rig.mark ? 2 : 1; run < runs; run++) {
     const again = await validRun(calibration, referencePatch);

@@ -21,6 +21,8 @@ export interface Calibration {
   reference: TestList;
   broken: TestList;
   traces: string[];
+  /** Two like runs of the reference fix gave different outcomes. */
+  wavered: boolean;
 }
 
 export type Ground = Pick<Rig, 'task' | 'workspaces' | 'arm' | 'signal'>;
@@ -38,12 +40,20 @@ export async function calibrate(ground: Ground): Promise<Calibration | Ungraded>
   const rig = { ...patient, timeoutMs: Math.max(LEAST_TIMEOUT_MS, referenceRun.wallMs * 10) };
   const calibration = { rig, referencePatch, referenceRun, reference, broken: await brokenList(rig) };
   for (const mark of marksFor(testFiles, referenceRun.tests)) {
-    // A mark is of use only where it shows and changes nothing else: a runner may stop at the first failure.
-    const run = await runTests({ ...rig, mark }, referencePatch);
-    if ('problem' in run || run.traces.length === 0 || !isDeepStrictEqual(listOf(run.tests), reference)) continue;
-    return { ...calibration, rig: { ...rig, mark }, traces: run.traces };
+    const first = await tracesOf({ ...rig, mark }, calibration);
+    const traces = first ?? (await tracesOf({ ...rig, mark }, calibration));
+    if (traces?.length) return { ...calibration, rig: { ...rig, mark }, traces, wavered: first === undefined };
   }
-  return { ...calibration, traces: [] };
+  return { ...calibration, traces: [], wavered: false };
+}
+
+/** Undefined where the mark changed more than it should: a runner may stop at the first failure. */
+async function tracesOf(
+  rig: Rig,
+  { reference, referencePatch }: Pick<Calibration, 'reference' | 'referencePatch'>,
+): Promise<string[] | undefined> {
+  const run = await runTests(rig, referencePatch);
+  return 'problem' in run || !isDeepStrictEqual(listOf(run.tests), reference) ? undefined : run.traces;
 }
 
 /** The broken state may not even compile. Then none of its tests pass. */

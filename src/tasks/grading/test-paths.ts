@@ -11,12 +11,17 @@ const rules = (...patterns: string[]): ((path: string) => boolean) => {
   return (path) => matcher.ignores(path);
 };
 
-export const isTestFile = rules('*.test.* *.spec.* *_test.* *_spec.rb test_*.py');
+/** Not `api.spec.yaml` or `.env.test.local`. */
+export const isTestFile = rules(
+  '*.test.* *.spec.* *_test.* *_spec.rb test_*.py',
+  '!*.json !*.yaml !*.yml !*.md !.env*',
+);
 
 export const isInTestFolder = rules('test tests spec __tests__ __mocks__ __snapshots__ __fixtures__ testdata');
 
 export const isTestConfiguration = rules(
   'jest.* jest-setup.* vitest.* vite.config.* setupTests.* babel.config.* .babelrc* .swcrc .mocharc* ava.config.*',
+  'tsconfig.test.json tsconfig.spec.json',
   'conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini setup.cfg',
   '.npmrc .yarnrc* .pnpmfile.cjs node.config.json',
   // Python would import these in place of the runner, or before it.

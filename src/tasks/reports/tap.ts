@@ -10,7 +10,7 @@ export const tap: ReportFormat = {
     const tests = collect(parser);
     parser.end(text);
     if (parser.bailedOut) throw new Error('the run bailed out');
-    if (parser.syntheticPlan || parser.count !== parser.planEnd - parser.planStart + 1) {
+    if (parser.planStart === -1 || parser.count !== parser.planEnd - parser.planStart + 1) {
       throw new Error('its plan is missing, or does not match its tests');
     }
     return tests;

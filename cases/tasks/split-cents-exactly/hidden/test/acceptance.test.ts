@@ -26,6 +26,7 @@ test('no part is negative zero', () => {
 
 test('the largest amounts are exact', () => {
   assert.deepEqual(splitCents(MAX, [3, 7]), [2702159776422297, 6305039478318694]);
+  assert.deepEqual(splitCents(MAX, [1, 1, 9]), [818836295885545, 818836295885544, 7369526662969902]);
 });
 
 test('the largest weights are exact', () => {

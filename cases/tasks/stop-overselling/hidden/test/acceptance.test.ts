@@ -16,8 +16,10 @@ function closedGate() {
 /** Fails, where a request that is held up would hang the tests. */
 function soon<Result>(work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('held up')), 3000);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
+    // Counted in ticks, so that a busy machine gets more time.
+    let ticks = 0;
+    const timer = setInterval(() => ++ticks === 200 && (clearInterval(timer), reject(new Error('held up'))), 10);
+    work.then(resolve, reject).finally(() => clearInterval(timer));
   });
 }
 

@@ -6,7 +6,7 @@ export function nextRenewal(startDate: string, timeZone: string, now: Date): Dat
   if (start.toISOString().slice(0, 10) !== startDate) throw new RangeError(`Not a date: ${startDate}`);
   const year = start.getUTCFullYear();
   const monthOfNow = (now.getUTCFullYear() - year) * 12 + now.getUTCMonth();
-  for (let month = Math.max(start.getUTCMonth() + 1, monthOfNow - 1); ; month++) {
+  for (let month = Math.max(start.getUTCMonth() + 1, monthOfNow); ; month++) {
     const day = Math.min(Date.UTC(year, month, start.getUTCDate()), Date.UTC(year, month + 1, 0));
     const renewal = firstInstant(day, timeZone);
     if (renewal > now.getTime()) return new Date(renewal);
