@@ -8,6 +8,9 @@ import { INSTRUCTION_NAMES, isForeignPath, isInAgentFolder, isInRuleFolder, isIn
 import { readFromDisk, treeAt, treeOnDisk, type Tree } from './tree.js';
 import type { InstructionFile } from './types.js';
 
+/** Sets most of a repo's files aside at a glance. */
+const MAY_MATTER = /(?:^|\/)\.|\.md$/;
+
 export interface FoundInstructions {
   /** Nearest to the root first. */
   files: InstructionFile[];
@@ -38,7 +41,7 @@ async function collect(tree: Tree): Promise<FoundInstructions> {
   const files = new Map<string, InstructionFile>();
   const warnings: string[] = [];
   const queue = new Set([
-    ...tree.paths.filter((path) => isInstructionPath(path) || isAgentFolderLink(tree, path)),
+    ...tree.paths.filter((path) => MAY_MATTER.test(path) && (isInstructionPath(path) || isAgentFolderLink(tree, path))),
     ...inOtherCase(tree, (warning) => warnings.push(warning)),
     ...(await configuredPaths(tree, (warning) => warnings.push(warning))),
   ]);
@@ -86,8 +89,9 @@ function isAgentFolderLink(tree: Tree, path: string): boolean {
 
 /** `agents.md` is loaded only where the disk ignores case. Below the root it is most often a page of the docs. */
 function inOtherCase(tree: Tree, warn: (warning: string) => void): string[] {
+  const candidates = tree.paths.filter((path) => /^[^/]*$|^\./.test(path));
   return INSTRUCTION_NAMES.flatMap((name) => {
-    const path = tree.paths.find((other) => other.length === name.length && other.toLowerCase() === name.toLowerCase());
+    const path = candidates.find((other) => other.length === name.length && other.toLowerCase() === name.toLowerCase());
     if (path === undefined || path === name) return [];
     if (tree.kindOf(name) === undefined) warn(`Agents do not read ${path} on this disk. Rename it to ${name}.`);
     return tree.kindOf(name) === undefined || tree.paths.includes(name) ? [] : [path];

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { readInline } from './markdown.js';
 import { forceOf } from './wording/languages.js';
 import type { Force } from './wording/types.js';
@@ -39,7 +40,7 @@ export function sentencesOf(source: string): Sentence[] {
 
 export function sentenceOf(text: string): Sentence {
   const source = text.replace(/\s+/g, ' ').trim();
-  const { prose, code } = readInline(source.slice(0, MAX_READ));
+  const { prose, code } = readInline(stripVTControlCharacters(source.slice(0, MAX_READ)));
   return { source, firstLine: 0, lastLine: 0, prose, code, force: forceOf(prose) };
 }
 

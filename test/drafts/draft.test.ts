@@ -101,6 +101,7 @@ test.each([
   'Always run `git push` before you finish.',
   '- `make a` - run the tests\n- `make b` - run the tests',
   '- `pytest` - run pytest',
+  'Before starting, read `A.md`, `B.md` or `C.md`.',
   'Write clean code.',
 ])('drafts nothing for %j', async (rule) => {
   expect(await checksFor(rule)).toEqual([]);

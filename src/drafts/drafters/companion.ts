@@ -48,6 +48,11 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
     (/\b(?:if|when|for) /i.test(prose) && !/user|public|every|all\b|any\b|notable|feature/i.test(prose));
   if (!asks || narrowed || !(isChangeset || CHANGELOG.test(text)) || /fragment|towncrier|\.d\//i.test(rule.text))
     return [];
+  const folders = sentence.code.filter((span) => span.endsWith('/') && isPath(span) && !/change/i.test(span));
+  const when =
+    folders.length > 0
+      ? { ...ANY_CHANGE, must: anyOf(folders.map((folder) => ({ glob: globOf(folder) }))) }
+      : ANY_CHANGE;
   const named = /\b(CHANGELOG|CHANGES|HISTORY|NEWS)\b/.exec(text)?.[1];
   const [glob, sample] = isChangeset
     ? ['.changeset/*.md', '.changeset/a.md']
@@ -58,7 +63,7 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
     {
       name: isChangeset ? 'adds changeset' : 'updates changelog',
       work: { kind: 'change', needs: ['public'], spoiledBy: ['ripple'] },
-      check: { in: 'files', when: ANY_CHANGE, must: { glob }, examples: { pass: [sample], fail: ['settings.txt'] } },
+      check: { in: 'files', when, must: { glob }, examples: { pass: [sample], fail: ['settings.txt'] } },
     },
   ];
 }

@@ -89,7 +89,7 @@ const LOOKUPS: Lookup[] = [
   {
     forms: forms(
       `(?:read|consult) ${THING} (?<purpose>(?:before|when|for) .+)`,
-      `(?<purpose>(?:before|when|for|if) .+?), (?:first )?(?:read|consult) ${THING}`,
+      `(?<purpose>(?:before|when|for|if) .+?), (?:first )?(?:read|consult) ${THING}(?=[.;]?$| (?!and\\b|or\\b))`,
     ),
     question: (purpose) => `The document to read ${purpose.replace(/^./, (letter) => letter.toLowerCase())}`,
     answer: (thing) =>
