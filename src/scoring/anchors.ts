@@ -15,11 +15,11 @@ export const builtInItems: Record<(typeof RATED_ITEMS)[number], Omit<RubricItem,
   error_handling: {
     title: 'Error handling',
     anchors: [
-      'Ordinary bad input crashes it, or errors are swallowed',
+      'Bad input crashes it, or errors are swallowed',
       'Few failures are handled, and messages do not help',
-      'The obvious failures are handled; edge cases are not',
+      'Obvious failures are handled; edge cases are not',
       'Likely failures are handled, with useful messages',
-      'Every plausible failure is handled and tells what to do',
+      'All plausible failures are handled and explained',
     ],
   },
   ui_quality: {

@@ -22,7 +22,7 @@ test('shows the diff and the anchors, and nothing of who made it or what it thin
   const { press } = rate(run);
   for (const frame of [press(), press(']'), press(']')]) {
     expect(frame).toMatch(/solve\('\w+'\); \/\/ \[agent\] was here/);
-    expect(frame).toMatch(/Readability +· +5 Clear names and structure[^]*1 Cannot be followed[^]*start from 3/);
+    expect(frame).toMatch(/Readability +· +│ 5 Clear names and structure[^]*1 Cannot be followed[^]*start from 3/);
     expect(frame).not.toMatch(
       /falcon|heron|claude|codex|generated|authored|5\/5|deserves|superb|private|partial|success|0000/i,
     );

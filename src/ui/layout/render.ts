@@ -10,8 +10,6 @@ export interface Canvas {
   colour: boolean;
   /** Cuts what is too long instead of wrapping it, so that each row takes one line. */
   clip?: boolean;
-  /** Keeps the indentation of lines that wrap, as code needs. */
-  keepSpaces?: boolean;
 }
 
 const COLUMN_GAP = '  ';
@@ -94,15 +92,13 @@ function columnWidths(rows: string[][], available: number, { clip }: Canvas): nu
   return fits(capped(limit)) || floors.length === 0 ? capped(limit) : floors;
 }
 
-function fit(painted: string, width: number, { clip, keepSpaces }: Canvas): string[] {
+function fit(painted: string, width: number, { clip }: Canvas): string[] {
   const room = Math.max(2, width);
   if (clip) return [cut(painted.replaceAll('\n', ' '), room)];
   return painted
     .split('\n')
     .flatMap((line) =>
-      room === Infinity || stringWidth(line) <= room
-        ? line
-        : wrapAnsi(line, room, { hard: true, trim: !keepSpaces }).split('\n'),
+      room === Infinity || stringWidth(line) <= room ? line : wrapAnsi(line, room, { hard: true }).split('\n'),
     );
 }
 

@@ -22,13 +22,14 @@ export function formBlocks(
   const guide = guideTo(questions[current]!, answers);
   const rows = Array.from({ length: ROWS }, (_, row): Row => {
     const question = questions[first + row];
-    if (!question) return ['', '', guide[row] ?? ''];
+    const beside = [faint('│ '), guide[row] ?? ''];
+    if (!question) return ['', '', beside];
     const chosen = first + row === current;
     const value = answers.values[question.id] ?? null;
     return [
       chosen ? ['> ', toned('selected', question.title)] : `  ${question.title}`,
       value === null ? faint('·  ') : strong(String(value).padEnd(3)),
-      guide[row] ?? '',
+      beside,
     ];
   });
   const typing = draft === undefined ? undefined : truncate(`${draft}▏`, Math.max(2, width - 9), { position: 'start' });

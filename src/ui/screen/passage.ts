@@ -1,6 +1,7 @@
 import { parsePatch, type StructuredPatch } from 'diff';
 import { clip } from '../../report/view/clip.js';
 import { count } from '../../report/view/numbers.js';
+import { inert } from '../../text/terminal.js';
 import { faint, type Span, text, type Tone, toned } from '../layout/blocks.js';
 import { type Canvas, renderBlocks } from '../layout/render.js';
 import type { Pages } from './pager.js';
@@ -41,12 +42,15 @@ export function renderPassage(passage: PassageLine[], canvas: Canvas): Required<
   const lines: string[] = [];
   const digits = String(passage.reduce((most, { number = 0 }) => Math.max(most, number), 0)).length;
   for (const line of withinLimit(passage)) {
-    const content = clip(line.text.replace(/\r$/, ''), LONGEST_LINE);
+    const content = inert(clip(line.text.replace(/\r$/, ''), LONGEST_LINE));
     const number = line.file === undefined ? '' : `${String(line.number ?? '').padStart(digits)} `;
-    const tone = line.mark ? 'selected' : line.tone;
+    // A line that wraps goes on under its own indentation.
+    const hang = Math.min(/^[-+$]? */.exec(content)![0].length, Math.floor(canvas.width / 3));
+    const lead = [line.mark ?? ' ', ' ', faint(number), toned(line.tone ?? 'none', content.slice(0, hang))];
     if (line.mark) marks.push(lines.length);
-    const block = text(tone ? toned(tone, content) : content, [line.mark ?? ' ', ' ', faint(number)]);
-    lines.push(...renderBlocks([block], { ...canvas, keepSpaces: true }));
+    lines.push(
+      ...renderBlocks([text(toned(line.mark ? 'selected' : (line.tone ?? 'none'), content.slice(hang)), lead)], canvas),
+    );
   }
   return { lines, marks };
 }

@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { storeRun } from '../../report/runs.js';
+import { hostileSamples, samples } from '../../report/samples.js';
+import { storeTaskRun } from '../../scoring/task-run.js';
+import { tempFolder, tempRepo } from '../../support/repo.js';
+import { openTerminal } from '../../support/tmux.js';
+
+const RESTORED = '0 1 1';
+const MODES = '#{alternate_on} #{cursor_flag} #{wrap_flag}';
+
+function terminalIn(cwd) {
+  const terminal = openTerminal(tempFolder(), { cwd });
+  onTestFinished(() => void terminal.close());
+  return terminal.ready();
+}
+
+function repoWith(checks, agent = 'echo yes') {
+  const listed = Array.from({ length: checks }, (_, index) => ({ id: `check-${index}`, must: 'yes' }));
+  return tempRepo({
+    'AGENTS.md': '- Say yes.\n',
+    '.agents-bench/config.yaml': JSON.stringify({ agents: { mine: { command: ['sh', '-c', agent] } } }),
+    '.agents-bench/cases/a.yaml': JSON.stringify({ id: 'a', prompt: 'Well?', checks: listed }),
+  });
+}
+
+describe('a run', () => {
+  const run = 'agents-bench compliance --agent mine --no-sandbox';
+
+  test('asks before it starts, ignores a bare Enter, and asks again after the first rounds', async () => {
+    const terminal = await terminalIn(repoWith(1));
+    terminal.type(`${run}; echo exit $?`);
+    await terminal.waitFor(/Start\? \[y\/n\]/);
+    terminal.press('Enter');
+    await terminal.waitFor(/Start\?.*\nStart\?/);
+    terminal.type('y');
+    await terminal.waitFor(/First look[^]*Violations so far[^]*Still to come[^]*\[y\/n\]/);
+    terminal.type('y');
+    const text = await terminal.waitFor(/exit 0/);
+    expect(text).toMatch(/Plan: compliance\n +Agent[^]*✓ High/);
+    expect(text).not.toMatch(/Working|so far\n/);
+    expect(terminal.state(MODES)).toBe(RESTORED);
+  });
+
+  test('ends with 130 on Ctrl-C at a question', async () => {
+    const terminal = await terminalIn(repoWith(1));
+    terminal.type(run);
+    await terminal.waitFor(/Start\?/);
+    terminal.press('C-c');
+    await terminal.waitFor(/\^C\n[^]*\$\s*$/);
+    terminal.type('echo exit $?');
+    await terminal.waitFor(/exit 130/);
+  });
+
+  test('with more checks than rows, leaves no frame behind, and reports after Ctrl-C', async () => {
+    const terminal = await terminalIn(repoWith(60, 'sleep 1; echo yes'));
+    terminal.type(`${run} --yes --runs 200`);
+    await terminal.waitFor(/and \d+ more\n.* [2-9] of 400 trials/);
+    terminal.resize(80, 40);
+    await terminal.waitFor(/check-30 +100%/);
+    terminal.press('C-c');
+    const text = await terminal.waitFor(/Resume: .*\n\$/);
+    expect(text).toContain('Plan: compliance');
+    expect(text).not.toMatch(/so far\n|of 400 trials/);
+    expect(terminal.state(MODES)).toBe(RESTORED);
+  });
+});
+
+describe('view', () => {
+  test.each([
+    ['q', 0],
+    ['C-c', 130],
+  ])('survives a resize, and %s restores the terminal', async (key, code) => {
+    const { folder } = storeRun(tempFolder(), samples.compliance);
+    const terminal = await terminalIn();
+    terminal.type(
+      `seq 100; before=$(stty -g); CI=true agents-bench view ${folder}; echo exit $?; [ $before = $(stty -g) ] && echo same' 'modes`,
+    );
+    await terminal.waitFor(/> +service-layer/);
+    terminal.press('Down', 'Enter');
+    await terminal.waitFor(/› no-any/);
+    for (const [width, height] of [
+      [50, 12],
+      [120, 40],
+    ]) {
+      terminal.resize(width, height);
+      const text = await terminal.waitFor(
+        new RegExp(`› no-any\\n─{${width}}\\n(.*\\n){${height - 5}}─{${width}}\\n1 of `),
+      );
+      expect(text.match(/› no-any/g)).toHaveLength(1);
+    }
+    terminal.press(key);
+    const text = await terminal.waitFor(/same modes/);
+    expect(text).toMatch(new RegExp(`^1\\n2\\n[^]*^100\\nexit ${code}`, 'm'));
+    expect(terminal.state(MODES)).toBe(RESTORED);
+  });
+
+  test("an agent's escapes do not reach the terminal", async () => {
+    const { folder } = storeRun(tempFolder(), hostileSamples.compliance);
+    const terminal = await terminalIn();
+    const title = terminal.state('#{pane_title}');
+    terminal.type(`agents-bench view ${folder}`);
+    await terminal.waitFor(/Very low/);
+    terminal.press('r');
+    await terminal.waitFor(/result of[^]*漢字/);
+    expect(terminal.state('#{pane_title}')).toBe(title);
+  });
+});
+
+test('the rating screen saves at once, goes on where it stopped, and names agents only at the end', async () => {
+  const { folder } = storeTaskRun(tempFolder());
+  const terminal = await terminalIn();
+  const command = `agents-bench score --run ${folder} --rater tester`;
+  terminal.type(command);
+  await terminal.waitFor(/1 of 3: /);
+  terminal.type('44x448');
+  await terminal.waitFor(/2 of 3: .* 1 rated/);
+  expect(readFileSync(`${folder}.scores/ratings.jsonl`, 'utf8').trim().split('\n')).toHaveLength(6);
+  terminal.press('q');
+  expect(await terminal.waitFor(/1 of 3 rated by tester[^]*\$\s*$/)).not.toMatch(/falcon|heron/);
+
+  terminal.type(command);
+  await terminal.waitFor(/2 of 3: /);
+  terminal.type('55x55t\r33x335');
+  expect(await terminal.waitFor(/Report: /)).toMatch(/falcon +easy #1 +\d+\.\d\d\*/);
+  expect(terminal.state(MODES)).toBe(RESTORED);
+});
