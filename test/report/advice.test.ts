@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { summarize } from '../../src/report/summary.js';
+import { headlineOf } from '../../src/report/view/headline.js';
 import { tempFolder } from '../support/repo.js';
 import { agentNamed, storeRun } from './runs.js';
 import { samples } from './samples.js';
@@ -134,8 +135,8 @@ describe('improve', () => {
 
   test('gives the winner and its wording', () => {
     const { advice, rewrites } = improved((check) => check);
-    expect(advice).toEqual({ code: 'better', text: expect.stringContaining('rewrite-2') });
-    expect(rewrites['rewrite-1']).toBe('- Handlers stay thin.');
+    expect(advice).toEqual({ code: 'improved', text: expect.stringContaining('never import `prisma`') });
+    expect(rewrites['rewrite-1']).toBe('Handlers stay thin.');
   });
 
   test('says when no rewrite did better', () => {
@@ -143,7 +144,10 @@ describe('improve', () => {
   });
 
   test('warns off a winner that makes another check worse', () => {
-    const { advice } = improved((check) => (check.id === 'typescript' ? { ...check, 'rewrite-2': 0 } : check));
-    expect(advice).toEqual({ code: 'trade-off', text: expect.stringContaining('typescript worse') });
+    const { advice, ...summary } = improved((check) =>
+      check.id === 'typescript' ? { ...check, 'rewrite-2': 0 } : check,
+    );
+    expect(advice).toEqual({ code: 'regressed', text: expect.stringContaining('typescript worse') });
+    expect(headlineOf(summary)).toMatch(/at the cost of other rules/);
   });
 });

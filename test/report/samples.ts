@@ -84,6 +84,10 @@ const skill =
   ({ agent, arm }) =>
     (agent === 'gamma' ? weak : able) * (arm === 'hidden' ? 0.6 : 1);
 const edited = [{ path: 'AGENTS.md', text: text.replace('Never use `any`.', 'Never use `any` or `unknown`.') }];
+const rewrites = {
+  'rewrite-1': 'Handlers stay thin.',
+  'rewrite-2': 'In `src/routes`, never import `prisma`: call a function of `src/services`.',
+};
 const rewritten = (rule) => [{ path: 'AGENTS.md', text: text.replace(checks[4].rule, rule) }];
 
 /** Scripts for `storeRun`, one or more for each mode. */
@@ -110,11 +114,8 @@ export const samples = {
   improve: {
     ...base,
     checks: checks.map((check) => (check.id === 'service-layer' ? { ...check, 'rewrite-2': 0.95 } : check)),
-    design: { kind: 'improve', check: 'service-layer', maxRuns: 60, candidates: ['rewrite-1', 'rewrite-2'] },
-    arms: {
-      'rewrite-1': rewritten('Handlers stay thin.'),
-      'rewrite-2': rewritten('In `src/routes`, never import `prisma`: call a function of `src/services`.'),
-    },
+    design: { kind: 'improve', check: 'service-layer', maxRuns: 60, candidates: Object.keys(rewrites), rewrites },
+    arms: Object.fromEntries(Object.entries(rewrites).map(([arm, rule]) => [arm, rewritten(rule)])),
   },
   tasks: {
     agents: ['alpha', 'beta', 'gamma'].map(simulated),

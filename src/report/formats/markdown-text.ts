@@ -19,6 +19,6 @@ export function prose(text: string): string {
 export function codeBlock(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  // Indented, so that no line is a workflow command when the file is printed to a log.
-  return [`${fence}text`, ...text.split('\n').map((line) => `│ ${line}`), fence].join('\n');
+  // Printed to a CI log, a line that starts with `::` would be a command.
+  return [`${fence}text`, text.replace(/^(?=[^\S\n]*::)/gm, '│'), fence].join('\n');
 }

@@ -2,12 +2,14 @@
 import type { JSX } from 'preact';
 import { patchBetween } from '../../instructions/patch.js';
 import type { InstructionFile } from '../../instructions/types.js';
+import { offersOf } from '../offers.js';
 import { Diff, Section, type PageProps } from './parts.js';
 
 type Edit = [title: string, before: InstructionFile[] | undefined, after: InstructionFile[] | undefined];
 
-/** The change to the instructions that the run is about. */
-export function Edits({ run: { plan }, findings }: PageProps): JSX.Element {
+/** The change to the instructions that the run is about, unless it is shown as a patch to adopt. */
+export function Edits({ run: { plan }, summary, findings }: PageProps): JSX.Element {
+  if (offersOf(summary).some(({ file }) => file.endsWith('.patch'))) return <></>;
   const winners = new Set(
     findings.flatMap(({ result }) => ('winner' in result && result.winner ? [result.winner] : [])),
   );

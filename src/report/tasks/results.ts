@@ -32,7 +32,8 @@ export function taskResults(
 
 /** The fourth condition holds by construction here, since these tallies are counted from the ledger. */
 function whyUnranked(run: Run, stopped: boolean): string[] {
-  if (stopped && missingRecords(run).length > 0) return [`${breaches.reconciled}: the run ended before every planned trial had run.`];
+  if (stopped && missingRecords(run).length > 0)
+    return [`${breaches.reconciled}: the run ended before every planned trial had run.`];
   const problems = [...ledgerProblems(run), ...trialFileProblems(run)];
   return [...groupBy(problems, ({ condition }) => condition)].map(([condition, [first, ...rest]]) => {
     return `${breaches[condition]}. ${first!.text}${rest.length > 0 ? ` And ${rest.length} more.` : ''}`;

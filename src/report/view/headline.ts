@@ -18,6 +18,7 @@ export const questions: Record<Summary['mode'], string> = {
 /** The run's answer in one sentence. */
 export function headlineOf(summary: Summary): string {
   if (summary.mode === 'tasks') return taskHeadline(summary);
+  if (summary.mode === 'compare' && summary.edit?.isEmpty) return 'The instruction files have not changed.';
   const findings = findingsOf(summary);
   const among = (...keys: StandingKey[]): number =>
     findings.filter(({ standing }) => keys.some((key) => key === standing.key)).length;
@@ -40,7 +41,9 @@ export function headlineOf(summary: Summary): string {
   const end = open > 0 ? `; ${open} ${open === 1 ? 'has' : 'have'} no verdict.` : '.';
   switch (summary.mode) {
     case 'compliance': {
-      const provisional = findings.filter(({ standing, tags }) => standing.key === 'high' && tags.includes('provisional'));
+      const provisional = findings.filter(
+        ({ standing, tags }) => standing.key === 'high' && tags.includes('provisional'),
+      );
       const caveat = provisional.length > 0 ? `, ${provisional.length} provisionally` : '';
       return `${verb(among('high'), 'passes', 'pass')} at least 90% of the time${caveat}${end}`;
     }
@@ -52,7 +55,7 @@ export function headlineOf(summary: Summary): string {
         return 'It is followed: there is nothing to explain.';
       return among('wording') > 0 ? 'The cause is its own wording.' : 'No cause could be confirmed.';
     case 'improve':
-      if (findings.some(({ advice }) => advice.code === 'trade-off'))
+      if (findings.some(({ result }) => 'regressions' in result && result.regressions.length > 0))
         return 'A rewrite does better, at the cost of other rules.';
       if (among('better') === 0) return 'No rewrite was shown to do better.';
       return `A rewrite does better${open > 0 ? `; its effect on ${count(open, 'other check')} is unclear` : ''}.`;
