@@ -4,10 +4,10 @@ import { packageRoot } from '../package.js';
 import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
 import { openCopyStore } from './files/copy-store.js';
-import { type Layers, stagedPaths, unpackSnapshot, unstage } from './files/layers.js';
+import { fillStage, type Layers, openLayers, stagedPaths } from './files/layers.js';
 import { openOverlayStore } from './files/overlay-store.js';
 import { findShares } from './files/shares.js';
-import type { Store } from './files/types.js';
+import type { Share, Store } from './files/types.js';
 import { interpretersOf } from './files/venv.js';
 import { openBubblewrap } from './isolation/bubblewrap.js';
 import { allowedEnvironment } from './isolation/environment.js';
@@ -50,30 +50,19 @@ const ISOLATIONS: Record<SandboxKind, (request: IsolationRequest) => Isolation> 
 export async function layFoundation(request: WorkspacesRequest, scratch: string): Promise<Foundation> {
   const { snapshot, root, sandbox, prepare, signal } = request;
   const manifest = readManifest(snapshot.folder);
-  const [layers, checkouts] = await Promise.all([
-    unpackSnapshot(snapshot.folder, manifest, scratch),
-    otherCheckouts(root),
-  ]);
+  const [layers, checkouts] = await Promise.all([openLayers(snapshot.folder, manifest, scratch), otherCheckouts(root)]);
   const hide = (request.hide ?? []).flatMap((path) => realPathOf(resolve(root, path)) ?? []);
-  const tree = await treeWithout(
-    layers,
-    hide.map((path) => relative(root, path)),
-  );
+  const tree = await stagedPaths(layers);
+  const leftOut = hide.map((path) => relative(root, path)).filter((path) => tree.some((file) => isWithin(file, path)));
+  const repo = mountPoint(root);
+
+  const filling = fillStage(layers, leftOut);
+  const finding = findSurroundings(request, { tree, repo, hide, checkouts });
+  await Promise.allSettled([filling, finding]);
+  const [{ shares, telltales, concealed, toolchains }] = await Promise.all([finding, filling]);
+  writeFileSync(join(layers.gitDir, 'info/exclude'), shares.map(excludeLine).join(''));
 
   const mounted = sandbox === 'bubblewrap';
-  const repo = mountPoint(root);
-  const found = await findShares(root, repo, request.share, tree);
-  const shares = found.filter(({ source }) => !hide.some((path) => isWithin(source, path) && !isWithin(root, path)));
-  const shared = shares.map(({ path }) => relative('repo', path));
-  writeFileSync(join(layers.gitDir, 'info/exclude'), shared.map(excludeLine).join(''));
-  const known = concealedPaths(root, [...hide, ...checkouts, snapshot.folder]);
-  const telltales = telltalesInShares(shares, known);
-  // An agent that is installed in a shared folder has that folder mounted a second time.
-  const concealed = [
-    ...new Set([...known, ...telltales.map(({ source }) => source).filter((path) => realPathOf(path) === path)]),
-  ];
-  const toolchains = findToolchains(root, interpretersOf(shares, root));
-
   const files = { layers, shares, caches: findCaches(tree), scratch, root: repo };
   const overlays = mounted ? await openOverlayStore(files) : undefined;
   const origins = [root, ...checkouts].sort((one, other) => other.length - one.length);
@@ -83,10 +72,7 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
   const machine = { isolation, mounted, repo, checkout: root, env: allowedEnvironment(), scriptPath };
   try {
     const stage = { layers, store, slot: new Slot(join(scratch, 'slot-first'), machine) };
-    await removeFromStage(
-      stage,
-      telltales.map(({ path }) => path),
-    );
+    await removeFromStage(stage, telltales);
     if (prepare) await runPrepare(stage, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
     return { layers, store, machine };
   } catch (error) {
@@ -95,12 +81,23 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
   }
 }
 
-async function treeWithout(layers: Layers, hidden: string[]): Promise<string[]> {
-  const tree = await stagedPaths(layers);
-  const inTree = hidden.filter((path) => path !== '' && tree.some((file) => isWithin(file, path)));
-  if (inTree.length === 0) return tree;
-  await unstage(layers, inTree);
-  return stagedPaths(layers);
+/** What of this machine trials get, and what they must not see in it. */
+async function findSurroundings(
+  { root, share, snapshot }: WorkspacesRequest,
+  { tree, repo, hide, checkouts }: { tree: string[]; repo: string; hide: string[]; checkouts: string[] },
+): Promise<{ shares: Share[]; telltales: string[]; concealed: string[]; toolchains: string[] }> {
+  const isHidden = ({ source }: Share): boolean => hide.some((path) => isWithin(source, path) && !isWithin(root, path));
+  const shares = (await findShares(root, repo, share, tree)).filter((found) => !isHidden(found));
+  const known = concealedPaths(root, [...hide, ...checkouts, snapshot.folder]);
+  const telltales = telltalesInShares(shares, known);
+  // An agent that is installed in a shared folder has that folder mounted a second time.
+  const originals = telltales.map(({ source }) => source).filter((path) => realPathOf(path) === path);
+  return {
+    shares,
+    telltales: telltales.map(({ path }) => path),
+    concealed: [...new Set([...known, ...originals])],
+    toolchains: findToolchains(root, interpretersOf(shares, root)),
+  };
 }
 
 /** Our bundled repos lie in the user's `node_modules`, where test runners find no tests, and beside the tasks' answers. */
@@ -108,6 +105,6 @@ function mountPoint(root: string): string {
   return isWithin(root, join(packageRoot, 'cases')) ? join('/projects', basename(root)) : root;
 }
 
-function excludeLine(path: string): string {
-  return `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`;
+function excludeLine({ path }: Share): string {
+  return `/${relative('repo', path).replace(/[\\*?[ ]/g, '\\$&')}\n`;
 }

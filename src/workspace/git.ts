@@ -10,7 +10,9 @@ export const NO_USER_CONFIG = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/d
 /** Runs git on a git directory that the harness made, untouched by the user's settings. */
 export async function ownGit(gitDir: string, args: string[], options: ProgramOptions = {}): Promise<string> {
   const env = { PATH: process.env.PATH, ...NO_USER_CONFIG, GIT_DIR: gitDir, ...options.env };
-  return (await outputOf('git', ['-c', 'core.compression=0', ...args], { ...options, env })).toString().trimEnd();
+  return (await outputOf('git', ['-c', 'core.compression=0', '-c', 'core.fsync=none', ...args], { ...options, env }))
+    .toString()
+    .trimEnd();
 }
 
 /** Asks git about the user's checkout. It takes no lock, and ignores the repo that a calling git hook would name. */

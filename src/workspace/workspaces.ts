@@ -3,7 +3,7 @@ import type { Arm } from '../instructions/types.js';
 import { sha256 } from '../text/hash.js';
 import { Inspector } from './evidence/inspector.js';
 import { type ArmLayer, buildArm } from './files/layers.js';
-import { removeInParts } from './files/remove.js';
+import { removeLargeTree } from './files/remove.js';
 import { type Foundation, layFoundation, type WorkspacesRequest } from './foundation.js';
 import { realPathOf } from './paths.js';
 import { openScratch } from './scratch.js';
@@ -19,7 +19,7 @@ export async function openWorkspaces(request: WorkspacesRequest): Promise<Worksp
   try {
     return workspacesOn(await layFoundation({ ...request, root }, scratch), request, scratch);
   } catch (error) {
-    await removeInParts(scratch);
+    await removeLargeTree(scratch);
     throw error;
   }
 }
@@ -81,7 +81,7 @@ function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesReq
     await Promise.allSettled(opening);
     await Promise.all([...open.values()].map((workspace) => workspace.close()));
     machine.isolation.close();
-    await removeInParts(scratch);
+    await removeLargeTree(scratch);
   };
 
   return {

@@ -49,7 +49,8 @@ const CONFIG = `[core]
 /** Files are committed as they were on disk, so no filter or change of line ends may make them look modified. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !diff\n';
 
-export async function unpackSnapshot(folder: string, manifest: Manifest, scratch: string): Promise<Layers> {
+/** The stage has its index, but no files until `fillStage`. */
+export async function openLayers(folder: string, manifest: Manifest, scratch: string): Promise<Layers> {
   const [stage, history] = [join(scratch, 'stage'), join(scratch, 'history')];
   const gitDir = join(history, 'repo/.git');
   const layers = { stage, history, gitDir, index: join(scratch, 'index'), subjects: manifest.subjects };
@@ -61,7 +62,7 @@ export async function unpackSnapshot(folder: string, manifest: Manifest, scratch
   for (const kind of ['pack', 'idx']) {
     linkOrCopy(join(folder, `tree.${kind}`), join(gitDir, `objects/pack/pack-${manifest.tree}.${kind}`));
   }
-  await stageGit(layers, ['read-tree', '--reset', '-u', manifest.tree]);
+  await stageGit(layers, ['read-tree', manifest.tree]);
   return layers;
 }
 
@@ -69,9 +70,11 @@ export async function stagedPaths(layers: Layers): Promise<string[]> {
   return fieldsOf(await stageGit(layers, ['ls-files', '-z']));
 }
 
-/** Takes these paths out of the stage, and their content out of git's objects. */
-export async function unstage(layers: Layers, paths: string[]): Promise<void> {
-  for (const path of paths) await removeTree(join(layers.stage, 'repo', path));
+/** Writes the snapshot's files. The content of those that are left out goes from git's objects too. */
+export async function fillStage(layers: Layers, leftOut: string[]): Promise<void> {
+  await stageGit(layers, ['checkout-index', '--all', '--index']);
+  if (leftOut.length === 0) return;
+  for (const path of leftOut) await removeTree(join(layers.stage, 'repo', path));
   await removeLargeTree(join(layers.gitDir, 'objects/pack'));
   await removeTree(layers.index);
   await stageGit(layers, ['add', '--all', '--force']);

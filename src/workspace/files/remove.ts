@@ -17,8 +17,10 @@ export async function removeTree(path: string): Promise<void> {
   await removeLargeTree(path);
 }
 
+/** Files go side by side, since removing one is mostly waiting for the disk. */
 export async function removeLargeTree(path: string): Promise<void> {
-  const script = 'rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwx "$1"; rm -rf -- "$1"; }';
+  const script = `find "$1" ! -type d -print0 2>/dev/null | xargs -0 -P 8 -n 500 rm -f 2>/dev/null
+    rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwx "$1"; rm -rf -- "$1"; }`;
   await outputOf('/bin/sh', ['-c', script, 'sh', path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
 }
 
@@ -37,13 +39,6 @@ export async function emptyFolder(path: string, spared: string[] = []): Promise<
   await Promise.all(
     entries.map(({ name }) => (name === next ? emptyFolder(join(path, name), further) : removeTree(join(path, name)))),
   );
-}
-
-/** Removes a folder's parts side by side, since removing is mostly waiting for the disk. */
-export async function removeInParts(path: string): Promise<void> {
-  const large = entriesOf(path).filter(({ name }) => !holdsFew(join(path, name)));
-  await Promise.allSettled(large.map(({ name }) => removeLargeTree(join(path, name))));
-  await removeLargeTree(path);
 }
 
 /** Makes sure of a folder that we can enter, although a trial may have locked it, removed it or put a link there. */

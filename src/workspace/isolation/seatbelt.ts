@@ -5,49 +5,53 @@ import { isLoopbackName } from '../network/endpoints.js';
 import { proxyVariables } from '../network/upstream.js';
 import { realPathOf } from '../paths.js';
 import { outputOf } from '../program.js';
+import { withLinks } from './links.js';
 import { type ProfileNetwork, seatbeltProfile } from './seatbelt-profile.js';
-import type { Isolation, IsolationRequest } from './types.js';
-import { linkInPlace } from './unconfined.js';
+import type { Confinement, Enclosure, Isolation, IsolationRequest } from './types.js';
 
 export const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
 
-/** macOS has no private loopback, so a process may use that of the machine, less the ports that were in use before it. */
-export function openSeatbelt({ toolchains, concealed, services }: IsolationRequest): Isolation {
+export function openSeatbelt(request: IsolationRequest): Isolation {
   return {
     endsOwnProcesses: false,
-    async enclose({ bindings, network, env }) {
-      linkInPlace(bindings);
-      const sources = (kind: string): string[] =>
-        bindings.flatMap((binding) => (binding.kind === kind && 'source' in binding ? binding.source : []));
-      const real = (paths: string[]): string[] => paths.flatMap((path) => realPathOf(path) ?? []);
-      const files = {
-        readable: real([...toolchains, ...sources('read')]),
-        writable: real(sources('write')),
-        concealed,
-      };
-      const prefix = (rules: ProfileNetwork): string[] => [SANDBOX_EXEC, '-p', seatbeltProfile(files, rules)];
-      if (network.reach === 'internet' && services === 'all') {
-        return { prefix: prefix('all'), env: { ...proxyVariables(process.env), ...env }, finish: () => [] };
-      }
-      const inUse = listeningPorts((await outputOf('/usr/sbin/netstat', ['-an', '-p', 'tcp'])).toString());
-      if (network.reach === 'nothing') return { prefix: prefix({ closedPorts: inUse }), env, finish: () => [] };
-
-      const gateway = openGateway(network, services, env);
-      const server = createServer({ pauseOnConnect: true, allowHalfOpen: true }, gateway.proxy).listen(0, '127.0.0.1');
-      await once(server, 'listening');
-      const { port } = server.address() as AddressInfo;
-      const named = gateway.endpoints.filter(({ host }) => isLoopbackName(host));
-      const closedPorts = inUse.filter((used) => used !== port && !named.some(({ port = used }) => port === used));
-      return {
-        prefix: prefix({ closedPorts }),
-        env: gateway.environment(port),
-        finish() {
-          server.close();
-          return gateway.close();
-        },
-      };
-    },
+    enclose: async (confinement) => withLinks(confinement.bindings, await enclose(request, confinement)),
     close() {},
+  };
+}
+
+/** macOS has no private loopback, so a process may use that of the machine, less the ports that were in use before it. */
+async function enclose(
+  { toolchains, concealed, services }: IsolationRequest,
+  { bindings, network, env }: Confinement,
+): Promise<Enclosure> {
+  const sources = (kind: string): string[] =>
+    bindings.flatMap((binding) => (binding.kind === kind && 'source' in binding ? binding.source : []));
+  const real = (paths: string[]): string[] => paths.flatMap((path) => realPathOf(path) ?? []);
+  const files = {
+    readable: real([...toolchains, ...sources('read')]),
+    writable: real(sources('write')),
+    concealed,
+  };
+  const prefix = (rules: ProfileNetwork): string[] => [SANDBOX_EXEC, '-p', seatbeltProfile(files, rules)];
+  if (network.reach === 'internet' && services === 'all') {
+    return { prefix: prefix('all'), env: { ...proxyVariables(process.env), ...env }, finish: () => [] };
+  }
+  const inUse = listeningPorts((await outputOf('/usr/sbin/netstat', ['-an', '-p', 'tcp'])).toString());
+  if (network.reach === 'nothing') return { prefix: prefix({ closedPorts: inUse }), env, finish: () => [] };
+
+  const gateway = openGateway(network, services, env);
+  const server = createServer({ pauseOnConnect: true, allowHalfOpen: true }, gateway.proxy).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  const named = gateway.endpoints.filter(({ host }) => isLoopbackName(host));
+  const closedPorts = inUse.filter((used) => used !== port && !named.some(({ port = used }) => port === used));
+  return {
+    prefix: prefix({ closedPorts }),
+    env: gateway.environment(port),
+    finish() {
+      server.close();
+      return gateway.close();
+    },
   };
 }
 

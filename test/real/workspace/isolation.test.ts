@@ -19,7 +19,7 @@ withAndWithoutOverlays((sandbox, overlays) => {
     expect(await sh(workspace, 'pwd; grep CapEff /proc/self/status; ls /run; test ! -w /usr && test ! -w /etc')).toBe(
       `${root}\nCapEff:\t0000000000000000\nexchange`,
     );
-    expect(/upperdir=\S*agents-bench/.test(await sh(workspace, 'cat /proc/self/mountinfo'))).toBe(overlays);
+    expect((await sh(workspace, 'cat /proc/self/mountinfo')).includes(` / ${root} `)).toBe(overlays);
   });
 
   test('no rule is in HOME, above the repo, in the main checkout, behind a link or in a neighbour', async () => {

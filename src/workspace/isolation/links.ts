@@ -1,0 +1,32 @@
+import { lstatSync, mkdirSync, readFileSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isWithin, realPathOf } from '../paths.js';
+import type { Binding, Enclosure } from './types.js';
+
+/** Without mounts, a link stands in for each binding that is wanted at another path of the workspace. */
+export function withLinks(bindings: Binding[], enclosure: Enclosure): Enclosure {
+  const plain = bindings.filter((binding) => binding.kind !== 'overlay');
+  const own = plain.filter(({ kind, source, target }) => kind === 'write' && source === target);
+  const linked = plain.filter(({ source, target }) => source !== target);
+  for (const { source, target } of linked) {
+    if (!own.some((folder) => isWithin(target, folder.target))) {
+      throw new Error(`Without bubblewrap, ${source} cannot be shown at ${target}, which is outside the workspace.`);
+    }
+    if (lstatSync(target, { throwIfNoEntry: false })) continue;
+    mkdirSync(dirname(target), { recursive: true });
+    symlinkSync(source, target);
+  }
+  const isReplaced = (target: string): boolean => realPathOf(target) === target && lstatSync(target).isFile();
+  const writable = linked.filter(({ kind, target }) => kind === 'write' && !isReplaced(target));
+  return {
+    ...enclosure,
+    finish() {
+      // A refreshed login that was renamed over its link is the only one that still works.
+      for (const { source, target } of writable.filter(({ target }) => isReplaced(target))) {
+        writeFileSync(source, readFileSync(target));
+        unlinkSync(target);
+      }
+      return enclosure.finish();
+    },
+  };
+}
