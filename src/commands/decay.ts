@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { parseDepth } from '../fillers/depths.js';
-import { runFlags, runOptionsOf, shareFlag } from '../ui/flags.js';
+import { runFlags, runOptionsOf, shareFlag, valid } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
 const depthsFlag = Flags.custom<number>({
@@ -8,7 +8,7 @@ const depthsFlag = Flags.custom<number>({
   delimiter: ',',
   parse(typed) {
     const depth = parseDepth(typed);
-    return typeof depth === 'number' ? Promise.resolve(depth) : Promise.reject(new Error(depth));
+    return valid(typeof depth === 'number' ? depth : undefined, String(depth));
   },
 });
 

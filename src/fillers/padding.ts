@@ -17,7 +17,7 @@ const CLOSING = 'That was all earlier. The new message follows.\n\n';
 /** Each turn of a history costs a start of the agent's CLI. */
 const MOST_TURNS = 12;
 const MOST_MISSES_IN_A_ROW = 2000;
-const SHORTEST_TO_TRIM = 10;
+const SHORTEST_TO_TRIM = 5;
 
 /** Exactly `depth` tokens, give or take a few where texts meet. */
 export function buildPadding(
@@ -48,7 +48,7 @@ export function buildPadding(
     return {
       prefix:
         OPENING +
-        trimmed(turns, size - depth, count)
+        trimmed(turns, size - depth, (text) => count(`${text}\n\n`))
           .map(asText)
           .join('') +
         CLOSING,
@@ -63,12 +63,11 @@ function asText({ user, assistant }: Turn): string {
 }
 
 /** Takes `excess` tokens off the ends of the last texts, and leaves none of them empty. */
-function trimmed(turns: Turn[], excess: number, count: TokenCounter): Turn[] {
+function trimmed(turns: Turn[], excess: number, sizeOf: TokenCounter): Turn[] {
   const result = turns.map((turn) => ({ ...turn }));
   for (const turn of result.toReversed()) {
     for (const side of ['user', 'assistant'] as const) {
       if (excess <= 0) return result;
-      const sizeOf = (text: string): number => count(`${text}\n\n`);
       const before = sizeOf(turn[side]);
       turn[side] = longestStart(turn[side], Math.max(SHORTEST_TO_TRIM, before - excess), sizeOf);
       excess -= before - sizeOf(turn[side]);

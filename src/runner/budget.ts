@@ -15,6 +15,8 @@ export interface Hold {
   usd: number;
 }
 
+/** Held by each call until one has shown its price. The default budget starts four calls on it. */
+const UNKNOWN_PRICE_USD = 5;
 const ROUNDING = 1e-9;
 
 /**
@@ -54,7 +56,7 @@ export class Budget {
     const budget = this.limits.budget ?? DEFAULT_BUDGET_USD;
     const dearest = this.dearest.get(trial.agent);
     const padding = dearest?.usd === 0 ? 0 : Math.max(0, trial.depth - (dearest?.depth ?? 0)) * ASSUMED.perInputToken;
-    const usd = calls * (dearest?.usd ?? ASSUMED.perCall) + padding;
+    const usd = calls * (dearest?.usd ?? this.firstPriceOf(trial.agent)) + padding;
     const fits = this.charged + this.held.usd + usd <= budget + ROUNDING;
     // A guess must not rule out a small budget: the first call runs alone, and tells the price.
     const isFirst = !dearest && this.held.calls === 0 && this.charged < budget;
@@ -83,6 +85,12 @@ export class Budget {
       usd: Math.max(dearest.usd, usd / record.calls),
       depth: Math.max(dearest.depth, record.depth),
     });
+  }
+
+  private firstPriceOf(key: string): number {
+    const agent = this.run.plan.agents.find((agent) => agent.key === key);
+    if (!agent || !isChargedByTheCall(agent, this.limits)) return 0;
+    return agent.kind === 'command' && !agent.reportsCost ? ASSUMED.perCall : UNKNOWN_PRICE_USD;
   }
 }
 

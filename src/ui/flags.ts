@@ -1,4 +1,4 @@
-import { Flags, type Interfaces } from '@oclif/core';
+import { Errors, Flags, type Interfaces } from '@oclif/core';
 import type { RunOptions } from '../modes/mode.js';
 import { parseShare, SHARE_HINT } from '../suite/share.js';
 
@@ -86,5 +86,5 @@ export function runOptionsOf(flags: Partial<Interfaces.InferredFlags<typeof runF
 }
 
 export function valid<Value>(value: Value | undefined, problem: string): Promise<Value> {
-  return value === undefined ? Promise.reject(new Error(problem)) : Promise.resolve(value);
+  return value === undefined ? Promise.reject(new Errors.CLIError(problem)) : Promise.resolve(value);
 }

@@ -10,13 +10,10 @@ type Edit = [title: string, before: InstructionFile[] | undefined, after: Instru
 /** The change to the instructions that the run is about, unless it is shown as a patch to adopt. */
 export function Edits({ run: { plan }, summary, findings }: PageProps): JSX.Element {
   if (offersOf(summary).some(({ file }) => file.endsWith('.patch'))) return <></>;
-  const winners = new Set(
-    findings.flatMap(({ result }) => ('winner' in result && result.winner ? [result.winner] : [])),
-  );
   const edits: Edit[] = [
-    ['The edit', plan.arms.before, plan.arms.after ?? plan.instructions],
+    // A pruning is shown as an offer, and only where it did no harm.
+    ['The edit', plan.patches ? undefined : plan.arms.before, plan.arms.after ?? plan.instructions],
     ['Edits since the baseline', plan.baseline?.instructions, plan.instructions],
-    ...[...winners].map((arm): Edit => [`The winner: ${arm}`, plan.instructions, plan.arms[arm]]),
   ];
   return (
     <>

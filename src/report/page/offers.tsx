@@ -1,4 +1,5 @@
 /** @jsxImportSource preact */
+/** @jsxImportSource preact */
 import type { JSX } from 'preact';
 import { offersOf } from '../offers.js';
 import { Diff, type PageProps, Prose, Section } from './parts.js';
