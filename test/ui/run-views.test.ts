@@ -89,6 +89,10 @@ describe('the live view', () => {
     ]);
   });
 
+  test('shows the race between rewrites', () => {
+    expect(live(stored({ ...samples.improve, limit: 6 }))).toMatch(/rewrite-2 +\d+% /);
+  });
+
   test('draws a curve for each check under decay', () => {
     expect(live(stored(samples.decay))).toMatch(/adds-test +██[▁-█]{6}[▁-▄]{2} +100% /);
     expect(live(stored({ ...samples.decay, limit: 0 }))).toMatch(/adds-test +·{10} /);

@@ -3,7 +3,7 @@ import type { Tally } from '../../experiments/types.js';
 import { clipLine } from '../../report/view/clip.js';
 import { type Finding, wordingsText } from '../../report/view/findings.js';
 import { intervalText, judgedOf, percent, unjudgedText } from '../../report/view/numbers.js';
-import type { Standing } from '../../report/view/standings.js';
+import type { Standing, Tone } from '../../report/view/standings.js';
 import { type Block, faint, type Line, type Span, text, toned } from '../layout/blocks.js';
 import { excerptLine } from './evidence.js';
 
@@ -15,19 +15,23 @@ export function standingLine({ tone, symbol, label, meaning }: Standing): Span[]
 }
 
 /** ` 80% 8/10`, with the percent signs of a column in line. */
-export function rateCell(tally: Tally): Span[] {
-  return [percent(tally.rate).padStart(4), faint(tally.rate === null ? '' : ` ${tally.passed}/${judgedOf(tally)}`)];
+export function rateCell(tally: Tally, tone: Tone = 'none'): Span[] {
+  return [
+    toned(tone, percent(tally.rate).padStart(4)),
+    faint(tally.rate === null ? '' : ` ${tally.passed}/${judgedOf(tally)}`),
+  ];
 }
 
-export function rateAndInterval(tally: Tally): Line[] {
-  return [rateCell(tally), faint(tally.interval ? `[${intervalText(tally.interval)}]` : '')];
+export function rateAndInterval(tally: Tally, tone?: Tone): Line[] {
+  return [rateCell(tally, tone), faint(tally.interval ? `[${intervalText(tally.interval)}]` : '')];
 }
 
 /** What there is to say of a check besides its rates: the rule, the advice and a failing excerpt. */
 export function findingDetails(finding: Finding, indent: string): Block[] {
   const { rule, place, tags, advice, excerpt, tallies, result } = finding;
   const labelled = (label: string, line: Line): Block => text(line, faint(indent + label.padEnd(9)));
-  const wordings = wordingsText(finding);
+  const everyTrialPassed = finding.main.tally.operationalRate === 1;
+  const wordings = everyTrialPassed ? '' : wordingsText(finding);
   const unjudged = tallies.flatMap(({ label, tally }) =>
     unjudgedText(tally) ? `${label}: ${unjudgedText(tally)}` : [],
   );

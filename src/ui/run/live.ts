@@ -2,9 +2,11 @@ import type { Run } from '../../ledger/types.js';
 import type { Summary, SummaryOf } from '../../report/types.js';
 import { type Finding, findingsOf } from '../../report/view/findings.js';
 import { grouped, percent } from '../../report/view/numbers.js';
+import { tablesOf } from '../../report/view/tables.js';
 import type { Progress } from '../../runner/events.js';
 import { type Block, faint, type Line, type Row, type Span, table, text, toned } from '../layout/blocks.js';
 import { bar } from '../layout/charts.js';
+import { titledTable } from '../layout/titled-table.js';
 import { rateCell } from './finding.js';
 import { progressText } from './progress.js';
 import { checkCurve, trialMarks } from './shapes.js';
@@ -24,12 +26,20 @@ const MOST_DEPTH_COLUMNS = 5;
 
 /** A row for each check or task, then the progress. Where they do not all fit, the worst are shown. */
 export function liveBlocks({ run, summary, progress, height, frame }: LiveState): Block[] {
-  const room = Math.max(0, height - 2);
+  // Until a rewrite has won its race, every trial is in that table.
+  const race =
+    summary.mode === 'improve'
+      ? tablesOf(summary)
+          .filter(({ rows }) => rows.length + 6 <= height)
+          .slice(0, 1)
+      : [];
+  const room = Math.max(0, height - 2 - (race[0] ? race[0].rows.length + 2 : 0));
   const total = summary.results.length;
   const shown = total <= room ? total : Math.max(0, room - 1);
   const rows = summary.mode === 'tasks' ? taskRows(summary, shown) : checkRows(summary, shown);
   const share = progress.expected === 0 ? 0 : progress.done / progress.expected;
   return [
+    ...race.flatMap((each) => titledTable({ ...each, notes: [] })),
     table(rows, '  '),
     ...(shown < total ? [text(faint(`and ${grouped(total - shown)} more`), '  ')] : []),
     text([spinner(frame), ...bar(share, 10, 'accent'), ` ${progressText(progress, run)}`]),
@@ -73,7 +83,7 @@ function checkRows(summary: Summary, shown: number): Row[] {
 
 function standingSoFar({ standing, tags }: Finding): Line {
   if (standing.key === 'unmeasured' || standing.key === 'unclear') return faint('open');
-  const label = `${standing.symbol} ${standing.label.toLowerCase()}`;
+  const label = `${standing.symbol} ${standing.key === 'fails-unpadded' ? 'fails at 0' : standing.label.toLowerCase()}`;
   return tags.includes('provisional') ? faint(`${label}?`) : toned(standing.tone, label);
 }
 

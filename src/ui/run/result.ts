@@ -54,8 +54,11 @@ function findingBlocks(summary: Summary): Block[] {
   return [table([header, ...rows], '  ')];
 }
 
-function armRow({ name, tallies }: Finding): Row {
-  return [strong(name), ...tallies.flatMap(({ tally }) => rateAndInterval(tally))];
+function armRow({ name, tallies, main, standing }: Finding): Row {
+  return [
+    strong(name),
+    ...tallies.flatMap((each) => rateAndInterval(each.tally, each === main ? standing.tone : 'none')),
+  ];
 }
 
 function depthRows({ name, tallies, standing }: Finding): Row[] {
