@@ -3,7 +3,8 @@ import { ruleOf, rulePassagesOf } from '../instructions/rules.js';
 import { staleNameFinder, type StaleName } from '../instructions/stale.js';
 import type { Rule } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
-import { loadCases } from '../suite/cases.js';
+import { listYamlFiles, SUITE_FOLDER } from '../suite/folder.js';
+import type { Case } from '../suite/types.js';
 import { loadTokenCounter } from '../text/tokens.js';
 import { coverageOf, readRuleSources } from './coverage.js';
 
@@ -23,7 +24,7 @@ export interface ListedRule extends Rule {
 export async function listRules(root: string): Promise<RuleListing> {
   const [{ files, warnings }, cases, repo] = await Promise.all([
     readRuleSources(root),
-    loadCases(root),
+    savedCases(root),
     takeInventory(root),
   ]);
   const passages = rulePassagesOf(files);
@@ -45,4 +46,10 @@ export async function listRules(root: string): Promise<RuleListing> {
     })),
     warnings: [...warnings, ...coverage.warnings],
   };
+}
+
+/** A repo that is new to us has no cases, and need not wait for their parser to load. */
+async function savedCases(root: string): Promise<Case[]> {
+  const files = await listYamlFiles(root, `${SUITE_FOLDER}/cases`, { recursive: true });
+  return files.length === 0 ? [] : (await import('../suite/cases.js')).loadCases(root);
 }

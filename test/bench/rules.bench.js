@@ -34,6 +34,7 @@ function timeRules() {
       execFileSync(process.execPath, [entryPoint, 'rules', '--json'], { cwd: repo, maxBuffer: Infinity });
       return performance.now() - start;
     });
+    if (kilobytes === 30 && Math.min(...times) >= 1000) process.exitCode = 1;
     console.log(
       `rules on ${kilobytes} KB: ${Math.round(Math.min(...times))} ms, best of 3 (target: under 1000 ms on 30 KB, then linear)`,
     );
@@ -78,6 +79,9 @@ async function score(folder) {
     report(name, own);
   }
   report('all (targets: 85%, 85%, 40%)', total);
+  const { hits, labels, found, draftedByMachine, byMachine, withCase, files } = total;
+  const met = hits >= 0.85 * Math.max(labels, found) && draftedByMachine >= 0.4 * byMachine && withCase >= 0.9 * files;
+  if (!met) process.exitCode = 1;
   console.log(`files with a drafted case: ${share(total.withCase, total.files)} (target: 90%)`);
 }
 
