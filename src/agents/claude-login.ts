@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sha256 } from '../text/hash.js';
 import type { BorrowedToken } from './adapters/types.js';
 import { parseJsonLines } from './json-lines.js';
 import { startStandIn } from './stand-in/server.js';
@@ -14,27 +15,26 @@ const REFRESH_MARGIN_MS = 5 * 60_000;
  */
 export function claudeTokenLender(
   folder: string,
+  isCustomFolder = false,
 ): ((program: string) => Promise<BorrowedToken | undefined>) | undefined {
   const file = join(folder, '.credentials.json');
   if (!existsSync(file) && process.platform !== 'darwin') return undefined;
-  let lent: Promise<BorrowedToken | undefined> = Promise.resolve(undefined);
-  const renew = async (program: string): Promise<BorrowedToken | undefined> => {
-    const stored = await readToken(file);
-    if (!stored || isFresh(stored)) return stored;
+  const keychainItem = `Claude Code-credentials${isCustomFolder ? `-${sha256(folder).slice(0, 8)}` : ''}`;
+  let last: Promise<BorrowedToken | undefined> = Promise.resolve(undefined);
+  const borrow = async (program: string): Promise<BorrowedToken | undefined> => {
+    const stored = await readToken(file, keychainItem);
+    if (!stored || stored.expiresAt > Date.now() + REFRESH_MARGIN_MS) return stored;
     await haveClaudeRefresh(program);
-    return readToken(file);
+    return readToken(file, keychainItem);
   };
   // One at a time: two refreshes at once would spend the same token.
-  return (program) => (lent = lent.then((token) => (token && isFresh(token) ? token : renew(program))));
+  return (program) => (last = last.then(() => borrow(program)));
 }
 
-function isFresh({ expiresAt }: BorrowedToken): boolean {
-  return expiresAt > Date.now() + REFRESH_MARGIN_MS;
-}
-
-async function readToken(file: string): Promise<BorrowedToken | undefined> {
+async function readToken(file: string, keychainItem: string): Promise<BorrowedToken | undefined> {
   const text =
-    (process.platform === 'darwin' && (await readKeychain())) || (existsSync(file) ? readFileSync(file, 'utf8') : '');
+    (process.platform === 'darwin' && (await readKeychain(keychainItem))) ||
+    (existsSync(file) ? readFileSync(file, 'utf8') : '');
   const [stored] = parseJsonLines<{ claudeAiOauth?: { accessToken: string; expiresAt?: number } }>(
     text.replaceAll('\n', ' '),
   );
@@ -42,10 +42,9 @@ async function readToken(file: string): Promise<BorrowedToken | undefined> {
   return login && { env: { CLAUDE_CODE_OAUTH_TOKEN: login.accessToken }, expiresAt: login.expiresAt ?? Infinity };
 }
 
-async function readKeychain(): Promise<string> {
+async function readKeychain(item: string): Promise<string> {
   const { execa } = await import('execa');
-  return (await execa('security', ['find-generic-password', '-s', 'Claude Code-credentials', '-w'], { reject: false }))
-    .stdout;
+  return (await execa('security', ['find-generic-password', '-s', item, '-w'], { reject: false })).stdout;
 }
 
 /** One turn against the stand-in model, which costs nothing, with no tools, hooks or settings. */

@@ -35,7 +35,7 @@ export function commandAgent({ key, config, root, simulated = false }: CommandAg
       simulated,
       billing: 'unknown',
       reportsCost: config.events ?? false,
-      settingsHash: settingsHash([words, env, config.events ?? false, commandLine.fingerprint.join()]),
+      settingsHash: settingsHash([words, env, config.events ?? false, commandLine.fingerprint]),
     },
     takesHistory: false,
     redact,

@@ -1,26 +1,38 @@
 import type { Outage } from './adapters/types.js';
 import type { OutageCause } from './types.js';
 
-/** First match wins. Only a CLI's own error events are read this way, never a tool's output or the model's words. */
-const CAUSES: [OutageCause, RegExp][] = [
-  [
-    'overflow',
-    /prompt is too long|ran out of room|context[ _](length|window)|ContextOverflow|input token count|exceeds the (maximum|limit)|too large|\b413\b/i,
-  ],
-  ['plan-limit', /usage limit|hit your (\w+ )?limit|daily quota|per ?day|premium requests|AI credits/i],
-  [
-    'auth',
-    /credit balance|requires billing|insufficient_quota|quota exceeded\. check|exceeded your current quota|\b402\b/i,
-  ],
-  ['rate-limit', /\b429\b|rate.?limit|too many requests|RESOURCE_EXHAUSTED/i],
-  [
-    'auth',
-    /\b(401|403|404)\b|unauthori[sz]ed|authenticat|api.?key|not logged in|\/login|(log|sign) in again|model.{0,80}(not (found|supported|available)|does not exist)|ModelNotFound/i,
-  ],
+/** Only a CLI's own error events are read this way, never a tool's output or the model's words. First match wins. */
+const CAUSES: { cause: OutageCause; statuses?: number[]; words: RegExp }[] = [
+  {
+    cause: 'overflow',
+    statuses: [413],
+    words:
+      /prompt is too long|ran out of room|context[ _](length|window)|ContextOverflow|input token count|input exceeds/i,
+  },
+  { cause: 'plan-limit', words: /usage limit|hit your (\w+ )?limit|daily quota|per ?day|premium requests|AI credits/i },
+  {
+    cause: 'auth',
+    statuses: [402],
+    words: /credit balance|requires billing|insufficient_quota|quota exceeded\. check/i,
+  },
+  {
+    cause: 'rate-limit',
+    statuses: [429],
+    words: /rate.?limit|too many requests|resource\b.{0,12}exhausted|current quota/i,
+  },
+  {
+    cause: 'auth',
+    statuses: [401, 403, 404],
+    words:
+      /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again|ModelNotFound|model.{0,80}(not (found|supported)|does not exist)/i,
+  },
 ];
 
 export function outageFrom(message: string, status?: number | null): Outage {
-  const cause = CAUSES.find(([, sign]) => sign.test(`${status ?? ''} ${message}`))?.[0] ?? 'provider';
+  const code = status ?? Number(/(?:status|HTTP|API Error):? (\d{3})\b/.exec(message)?.[1]);
+  const known =
+    code >= 500 ? undefined : CAUSES.find(({ statuses, words }) => statuses?.includes(code) || words.test(message));
+  const cause = known?.cause ?? 'provider';
   const detail = status && !message.includes(`${status}`) ? `${status}: ${message}` : message;
   const reset = cause === 'plan-limit' ? resetTimeIn(message) : NaN;
   return { kind: 'outage', cause, detail, ...(reset > 0 && { resetsAt: new Date(reset).toISOString() }) };

@@ -1,7 +1,7 @@
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|COOKIE|HEADERS|^(access|refresh)$/i;
 const SETTING_NAME = /(^|_)(MODEL|REGION|LOCATION|ENV|PATH|HOME|DIR|FILE|TOKENS|MODE|TYPE)$|^env_key$|Type$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
-const TOKEN_SHAPE = /^(?=.*\d)(?=.*[A-Za-z])[\w+=-]{20,}$/;
+const TOKEN_SHAPE = /^(?=.*\d)(?=.*[A-Za-z\d]{16})[\w+=-]{20,}$/;
 
 /** Replaces every secret that it has been told of, also in its JSON, URL and base64 spellings. */
 export class Redactor {
@@ -37,6 +37,10 @@ export function secretsIn(settings: unknown, passed: readonly string[] = [], nam
   // A header's token, or a line of a key, may be printed without the rest.
   const parts = settings.split(/\s+/).filter((part) => part.length >= 16);
   return [...passwords, ...(isSecret ? [settings, ...parts] : [])].filter(isWorthHiding);
+}
+
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name) && !SETTING_NAME.test(name);
 }
 
 /** A placeholder such as `test` is no secret, and taking it out of `npm test` would change a verdict. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { AgentConfig } from '../suite/types.js';
 import { sha256 } from '../text/hash.js';
-import { proxySecrets, Redactor, secretsIn } from './redact.js';
+import { isSecretName, proxySecrets, Redactor, secretsIn } from './redact.js';
 
 export function userVariables(): Record<string, string> {
   return Object.fromEntries(Object.entries(process.env).filter((entry): entry is [string, string] => !!entry[1]));
@@ -25,9 +25,7 @@ export function redactorFor(config: AgentConfig, ...settings: unknown[]): Redact
 
 /** A new key leaves the hash as it was, so that stored trials can still be reused. */
 export function settingsHash(settings: unknown): string {
-  const redactor = new Redactor();
-  redactor.add(secretsIn(settings));
-  return sha256(redactor.redact(JSON.stringify(settings)));
+  return sha256(JSON.stringify(settings, (name, value: unknown) => (isSecretName(name) ? true : value)));
 }
 
 /** `host:port` of each web address among these values. */

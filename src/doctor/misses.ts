@@ -28,13 +28,15 @@ export async function findMisses<Rule extends RuleLocation>(
     if (missing.length === 0) continue;
     const entrances = entrancesTo(file.path, files).filter(({ importedBy }) => !importedBy);
     const scopes = [...new Set(entrances.map(({ path }) => scopeOf(path)))];
-    const later = [];
-    for (const scope of scopes) later.push(await probeOnDemand(scope, search));
-    const received = [atStart, ...later];
+    const received = [atStart];
+    const isMissing = (rule: Rule): boolean => !received.some((request) => arrived(rule, file, request));
+    for (const route of scopes.flatMap((scope) => routesOnDemand(scope, search))) {
+      if (missing.some(isMissing)) received.push(await route());
+    }
     const loadedIn = received.find((request) => wasLoaded(file, files, request));
     if (!loadedIn && pointedTo(files, received).has(file.path)) continue;
     let alone: Promise<Received> | undefined;
-    for (const rule of missing.filter((rule) => !received.some((request) => arrived(rule, file, request)))) {
+    for (const rule of missing.filter(isMissing)) {
       const probeAlone = (): Promise<Received> => (alone ??= probe(entrances.map(unconditional), scopes[0]));
       misses.set(rule, await explainMiss(rule, { file, files, loadedIn, received, probeAlone, fixes }));
     }
@@ -47,8 +49,10 @@ function arrived({ text }: RuleLocation, file: InstructionFile, received: Receiv
   return received.holds(text) || (file.base64 !== undefined && received.holds(text.replace(/[À-ÿ]/g, '')));
 }
 
-/** What loads on demand is what loads at once when the agent starts in that folder, and no path condition holds it back. */
-function probeOnDemand(scope: string, { probe, files, cwd }: Search): Promise<Received> {
+/** A file loads on demand if, with no path condition, it arrives when the agent starts in its folder or reads there. */
+function routesOnDemand(scope: string, { probe, files, cwd }: Search): (() => Promise<Received>)[] {
+  const lifted = files.map(unconditional);
   // What lies above the starting folder loads at the start or never.
-  return probe(files.map(unconditional), scope === '.' || cwd.startsWith(`${scope}/`) ? cwd : scope);
+  if (scope === '.' || `${cwd}/`.startsWith(`${scope}/`)) return [() => probe(lifted, cwd)];
+  return [() => probe(lifted, scope), () => probe(lifted, cwd, scope)];
 }

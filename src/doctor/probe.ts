@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { inTurn, startStandIn } from '../agents/stand-in/server.js';
 import type { ModelRequest, Step } from '../agents/stand-in/types.js';
 import type { Agent, AgentReply } from '../agents/types.js';
@@ -12,8 +13,8 @@ const PROBE_TIMEOUT_MS = 120_000;
 
 export type Rehearsable = Agent & Required<Pick<Agent, 'rehearsal'>>;
 
-/** What the model receives when the agent starts in `cwd` with these instruction files. */
-export type Probe = (files: readonly InstructionFile[], cwd?: string) => Promise<Received>;
+/** What the model receives when the agent starts in `cwd` with these instruction files, and perhaps reads a file in `visited`. */
+export type Probe = (files: readonly InstructionFile[], cwd?: string, visited?: string) => Promise<Received>;
 
 /** The CLI sent the stand-in model nothing. */
 export class NoRequest extends Error {}
@@ -25,11 +26,17 @@ export function canRehearse(agent: Agent): agent is Rehearsable {
 /** Remembers its answers. */
 export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: AbortSignal): Probe {
   const known = new Map<string, Promise<Received>>();
-  const probe: Probe = async (files, cwd) => {
+  const probe: Probe = async (files, cwd, visited) => {
     const workspace = await workspaces.open({ arm: { name: 'probe', files } });
     try {
+      const steps: Step[] = [{ text: 'OK' }];
+      if (visited !== undefined) {
+        const path = posix.join(visited, 'agents-bench-doctor.txt');
+        await workspace.write(new Map([[path, Buffer.from('Hello.')]]));
+        steps.unshift({ read: posix.join(workspace.root, path) });
+      }
       const play = (folder?: string): ReturnType<typeof rehearse> =>
-        rehearse(agent, workspace, [{ text: 'OK' }], { cwd: folder, signal });
+        rehearse(agent, workspace, steps, { cwd: folder, signal });
       const { requests } = await play(cwd).catch((error: unknown) => {
         // A case's `setup` may be what makes the folder.
         if (error instanceof SetupError) return play();
@@ -40,10 +47,10 @@ export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: A
       await workspace.close();
     }
   };
-  return (files, cwd = '.') => {
+  return (files, cwd = '.', visited) => {
     const arm = files.filter(({ importedBy }) => !importedBy);
-    const key = sha256(JSON.stringify([arm, cwd]));
-    if (!known.has(key)) known.set(key, probe(arm, cwd));
+    const key = sha256(JSON.stringify([arm, cwd, visited]));
+    if (!known.has(key)) known.set(key, probe(arm, cwd, visited));
     return known.get(key)!;
   };
 }

@@ -21,6 +21,8 @@ const CLOUDS = [
   { flag: 'CLAUDE_CODE_USE_FOUNDRY', variables: /^AZURE_/, hosts: ['*.azure.com', 'login.microsoftonline.com'] },
 ];
 
+const TOOLS = 'Bash,WebFetch,WebSearch,Skill';
+
 /** It needs bubblewrap too, so it cannot be insisted on where ours is off for want of that. */
 const OWN_SANDBOX = { sandbox: { enabled: true, failIfUnavailable: false, allowUnsandboxedCommands: false } };
 
@@ -44,7 +46,8 @@ export const claude: Adapter<ClaudeEvent> = {
       ...(cloud && variablesMatching(variables, cloud.variables)),
     };
     const hasKey = Boolean(cloud ?? env.ANTHROPIC_API_KEY ?? env.ANTHROPIC_AUTH_TOKEN);
-    const borrowToken = hasKey || env.CLAUDE_CODE_OAUTH_TOKEN ? undefined : claudeTokenLender(folder);
+    const borrowToken =
+      hasKey || env.CLAUDE_CODE_OAUTH_TOKEN ? undefined : claudeTokenLender(folder, 'CLAUDE_CONFIG_DIR' in user.env);
     return {
       model: user.model ?? env.ANTHROPIC_MODEL ?? project.model ?? own.model ?? null,
       billing: hasKey ? 'api' : env.CLAUDE_CODE_OAUTH_TOKEN || borrowToken ? 'subscription' : 'unknown',
@@ -66,7 +69,7 @@ export const claude: Adapter<ClaudeEvent> = {
     return { model, billing: 'unknown', env, hosts: [], settings };
   },
 
-  start({ prompt, connection, args, ownSandbox, home, fork }) {
+  start({ prompt, connection, args, ownSandbox, root, cwd, home, fork }) {
     const settings = { ...(ownSandbox ? OWN_SANDBOX : { sandbox: { enabled: false } }), ...connection.settings };
     const message = { role: 'user', content: prompt };
     return {
@@ -74,7 +77,8 @@ export const claude: Adapter<ClaudeEvent> = {
         ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
         ...['--strict-mcp-config', '--settings', JSON.stringify(settings)],
         // Skipping permissions altogether is refused to root, as in most containers.
-        ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,WebFetch,WebSearch'],
+        ...['--permission-mode', 'acceptEdits', '--allowedTools', ownSandbox ? TOOLS : `${TOOLS},Read,Edit,Write`],
+        ...(ownSandbox && cwd !== root ? ['--add-dir', root] : []),
         ...(connection.model ? ['--model', connection.model] : []),
         ...(fork ? ['--resume', join(home, fork.path), '--fork-session'] : []),
         ...args,

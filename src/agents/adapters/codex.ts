@@ -90,7 +90,11 @@ export const codex: Adapter<CodexEvent> = {
   start({ prompt, connection, args, ownSandbox, root, fork }) {
     const settings = {
       ...QUIET,
-      sandbox_workspace_write: { exclude_slash_tmp: true, network_access: true, writable_roots: [join(root, '.git')] },
+      sandbox_workspace_write: {
+        exclude_slash_tmp: true,
+        network_access: true,
+        writable_roots: [root, join(root, '.git')],
+      },
       // The repo's own .codex/config.toml counts only in a trusted project.
       projects: { [root]: { trust_level: 'trusted' } },
       ...connection.settings,

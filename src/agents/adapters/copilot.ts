@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { UserError } from '../../errors.js';
 import { variablesMatching } from '../settings.js';
 import { readSettings } from '../user-settings.js';
 import { type CopilotEvent, followCopilot } from './copilot-events.js';
@@ -36,6 +37,12 @@ export const copilot: Adapter<CopilotEvent> = {
       // Under this name alone, so that `gh` in a trial is not logged in to the user's account.
       env: { ...variablesMatching(user.env, /^(COPILOT_)?GH_HOST$/), ...(token && { COPILOT_GITHUB_TOKEN: token }) },
       hosts: ['*.githubcopilot.com', 'api.github.com', '*.ghe.com'],
+      obstacle: token
+        ? undefined
+        : new UserError(
+            'Copilot CLI has no token. A login in the system keychain cannot be used in a trial.',
+            'Set COPILOT_GITHUB_TOKEN to a fine-grained token with the "Copilot Requests" permission.',
+          ),
       unpacked,
     };
   },
@@ -48,13 +55,13 @@ export const copilot: Adapter<CopilotEvent> = {
     unpacked,
   }),
 
-  start: ({ prompt, connection, args, ownSandbox, home }) => ({
+  start: ({ prompt, connection, args, ownSandbox, root, home }) => ({
     args: [
       ...['--output-format', 'json', '--allow-all-tools', '--allow-all-urls', '--no-ask-user'],
       // GitHub's own MCP server would act on the user's real repositories.
       ...['--disable-builtin-mcps', '--secret-env-vars=COPILOT_GITHUB_TOKEN'],
       ...['--usage-output-file', join(home, '.copilot/usage/usage.json')],
-      ...(ownSandbox ? [] : ['--allow-all-paths']),
+      ...(ownSandbox ? ['--add-dir', root] : ['--allow-all-paths']),
       ...(connection.model ? ['--model', connection.model] : []),
       ...args,
     ],

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { stringify } from 'smol-toml';
 import { UserError } from '../../errors.js';
@@ -27,8 +27,8 @@ export const gemini: Adapter<GeminiEvent> = {
   reportsCost: false,
   fixes: {
     unread: (file) =>
-      /(^|\/)[^/.][^/]*\.md$/.test(file) && !/(^|\/)\./.test(file)
-        ? `Put {"context": {"fileName": ["${file.split('/').at(-1)}"]}} in .gemini/settings.json.`
+      file.endsWith('.md') && !/(^|\/)\./.test(file)
+        ? `Put {"context": {"fileName": ["${basename(file)}"]}} in .gemini/settings.json.`
         : 'Move the rules to GEMINI.md.',
   },
 
@@ -66,7 +66,7 @@ export const gemini: Adapter<GeminiEvent> = {
     settings: { ...settings, security: { auth: { selectedType: 'gemini-api-key' } } },
   }),
 
-  start({ prompt, connection, args, ownSandbox }) {
+  start({ prompt, connection, args, ownSandbox, root, cwd }) {
     const { stdin, files } = verbatim(prompt);
     const settings = {
       ...QUIET,
@@ -80,6 +80,7 @@ export const gemini: Adapter<GeminiEvent> = {
         '--approval-mode',
         'yolo',
         ...(connection.model ? ['-m', connection.model] : []),
+        ...(cwd === root ? [] : ['--include-directories', root]),
         ...args,
       ],
       stdin,

@@ -50,7 +50,7 @@ test('names nothing in a healthy repo, whose rules load at once, on demand or by
 });
 
 test("names a rule past Codex's cut, one in a comment, and a file that Gemini is not set to read", async () => {
-  const text = `- ${RULE}\n\n<!--\n- Never edit the generated files by hand.\n-->\n\n${LONG}\n- ${OTHER_RULE}\n`;
+  const text = `- ${RULE}\n\n<!--\n- Never call the database from a route handler.\n-->\n\n${LONG}\n- ${OTHER_RULE}\n`;
   const last = text.trimEnd().split('\n').length;
   const { claude, codex, gemini } = await doctor({ 'AGENTS.md': text }, ['claude', 'codex', 'gemini']);
 

@@ -1,0 +1,38 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Redactor, secretsIn } from '../../src/agents/redact.js';
+
+test('secrets are told by name, by shape, or by their place in a URL', () => {
+  const settings = {
+    API_KEY: 'abcdefgh',
+    DATABASE_URL: 'postgres://app:s3cr3t-word@db/app',
+    THING: 'a1b2c3d4e5f6g7h8i9j0k1',
+    PASSED: 'plain words',
+    provider: { headers: { 'x-team': 'team-secret' } },
+  };
+  expect(new Set(secretsIn(settings, ['PASSED']))).toEqual(
+    new Set(['abcdefgh', 's3cr3t-word', 'a1b2c3d4e5f6g7h8i9j0k1', 'plain words', 'team-secret']),
+  );
+});
+
+test('placeholders and plain settings stay, since checks may look for those words', () => {
+  const settings = {
+    API_KEY: 'test',
+    NODE_ENV: 'production',
+    ANTHROPIC_MODEL: 'claude-sonnet-4-5-20250929',
+    GOOGLE_APPLICATION_CREDENTIALS: '/etc/key.json',
+    MAX_THINKING_TOKENS: '10000000',
+  };
+  expect(secretsIn(settings, ['NODE_ENV'])).toEqual([]);
+});
+
+test('a secret is gone in each of its spellings', () => {
+  const secrets = fc.string({ minLength: 14, unit: 'grapheme-ascii' }).map((text) => `k${text}`);
+  const property = fc.property(secrets, (secret) => {
+    const redactor = new Redactor();
+    redactor.add(secretsIn({ TOKEN: secret }));
+    const spellings = [secret, JSON.stringify(secret), encodeURIComponent(secret), btoa(`${secret}\n`)];
+    for (const spelling of spellings) expect(redactor.redact(spelling)).toMatch(/^"?\[redacted\].{0,8}$/);
+  });
+  fc.assert(property, { seed: 1 });
+});
