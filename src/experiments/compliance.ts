@@ -1,4 +1,4 @@
-import { bucketOf, cutToBucket, isSettled, settleBucket, SETTLED_INTERVAL_MISS } from '../stats/bucket.js';
+import { bucketOf, cuttableInterval, cutToBucket, isSettled, settleBucket } from '../stats/bucket.js';
 import { rateOf } from '../stats/count.js';
 import { agrees, settleDifference, type Difference } from '../stats/effect.js';
 import type { Look } from '../stats/sequential.js';
@@ -57,8 +57,8 @@ function complianceStudy(design: DesignOf<'compliance'>, subject: Subject, gate?
       const [withFile, without] = [history(PRESENT), history(HIDDEN)];
       return subject.case.checks.map((check) => {
         const looks = alone.looks(withFile.ordered, check.id);
-        const present = tallyUnder(design, withFile, check.id, SETTLED_INTERVAL_MISS);
-        const hidden = tallyUnder(design, without, check.id, SETTLED_INTERVAL_MISS);
+        const present = tallyUnder(design, withFile, check.id, cuttableInterval);
+        const hidden = tallyUnder(design, without, check.id);
         const measured = delivered.includes(check) && isMeasured(present);
         const difference =
           measured && isMeasured(hidden)

@@ -107,7 +107,7 @@ function examine(
     const against = shallowLooks.find(
       ({ trials, kind }) => kind !== 'interim' || trials >= look.trials * SHALLOW_PER_DEEP,
     );
-    return against ? [{ ...look, shallow: against }] : [];
+    return against ? [Object.assign(look, { shallow: against })] : [];
   });
   const { answer: drop, wanted } = settleDrop(looks);
   const deepTrials = schedule.upTo(wanted);

@@ -2,9 +2,12 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { logLikelihood } from '../stats/binomial.js';
 import type { Count } from '../stats/count.js';
-import { playOut } from './play-out.js';
+import { rulesRemovedIn } from './ablate-arms.js';
+import type { Design } from './design.js';
+import { playOut, type PlayedOut } from './play-out.js';
 import { studiesOf } from './studies.js';
-import { tallyOf } from './tally.js';
+import { seriesKey } from './subjects.js';
+import { countOf } from './tally.js';
 import type { Experiment, History, Observation, Series, Study } from './types.js';
 
 /** Trials still to come for one study at one depth. */
@@ -27,13 +30,13 @@ const TYPICAL_RATES = [1, 1, 1, 0.98, 0.98, 0.94, 0.94, 0.94, 0.88, 0.8, 0.73, 0
  * `histories` are in the order of `studiesOf`.
  */
 export function forecastTrials(experiment: Experiment, histories: readonly History[] = []): Forecast[] {
-  const checksByCase = new Map(experiment.cases.map(({ id, checks }) => [id, checks.map((check) => check.id)]));
-  return studiesOf(experiment).flatMap((study, index) => {
-    const ids = checksByCase.get(study.subject) ?? [study.subject];
-    const futures = Array.from({ length: FUTURES }, (_, future) => imagine(study, ids, future, histories[index]));
-    const depths = [...new Set(futures.flat().map(({ depth }) => depth))].sort((a, b) => a - b);
+  const studies = studiesOf(experiment);
+  const futures = Array.from({ length: FUTURES }, (_, future) => imagine(experiment, studies, histories, future));
+  return studies.flatMap((study) => {
+    const played = futures.map((future) => future.get(study)!.trials);
+    const depths = [...new Set(played.flat().map(({ depth }) => depth))].sort((a, b) => a - b);
     return depths.map((depth) => {
-      const counts = futures.map((trials) => trials.filter((trial) => trial.depth === depth).length);
+      const counts = played.map((trials) => trials.filter((trial) => trial.depth === depth).length);
       const expected = Math.round(counts.reduce((sum, count) => sum + count) / FUTURES);
       const [low, high] = [Math.min(...counts), Math.max(...counts)];
       return { agent: study.agent, subject: study.subject, depth, low, expected, high };
@@ -41,30 +44,53 @@ export function forecastTrials(experiment: Experiment, histories: readonly Histo
   });
 }
 
-/** The futures run from the highest plausible rates to the lowest. In every other one the hidden arm does worse. */
-function imagine(study: Study<unknown>, ids: string[], future: number, past?: History): Series[] {
+const NO_TRIALS: History = () => ({ ordered: [], unordered: [] });
+
+/** The futures run from the highest plausible rates to the lowest. In every other one, there is something to find. */
+function imagine(
+  { design, cases }: Experiment,
+  studies: Study<unknown>[],
+  histories: readonly History[],
+  future: number,
+): Map<Study<unknown>, PlayedOut> {
   const generator = xoroshiro128plus(future);
   generator.jump();
-  const rates = new Map<string, number[]>();
-  const ratesOf = (series: Series): number[] => {
-    const key = `${series.depth} ${series.arm}`;
-    const trials = past?.(series) ?? { ordered: [], unordered: [] };
-    const rateOf = (id: string, index: number): number => {
-      const place = (((future + index * 3) % FUTURES) + 0.5) / FUTURES;
-      const worse = series.arm === 'hidden' && future % 2 === 0;
-      return plausibleRate(
-        tallyOf(trials, id, () => [0, 1]),
-        worse ? 0.8 + place / 5 : place,
-      );
+  const checksByCase = new Map(cases.map(({ id, checks }) => [id, checks.map((check) => check.id)]));
+  const played = new Map<Study<unknown>, PlayedOut>();
+
+  const play = (study: Study<unknown>): PlayedOut => {
+    if (played.has(study)) return played.get(study)!;
+    const own = histories[studies.indexOf(study)] ?? NO_TRIALS;
+    const followed = studies.find(({ agent, subject }) => agent === study.agent && subject === study.follows);
+    const past: History = (series, subject) =>
+      (followed && subject === followed.subject ? play(followed).history : own)(series);
+    const ids = checksByCase.get(study.subject) ?? [study.subject];
+    const rates = new Map<string, number[]>();
+    const ratesOf = (series: Series): number[] =>
+      ids.map((id, index) => {
+        const place = (((future + index * 3) % FUTURES) + 0.5) / FUTURES;
+        const worse = future % 2 === 0 && suffers(design, series, id);
+        return plausibleRate(countOf(own(series).ordered, id), worse ? 0.7 + place / 4 : place);
+      });
+    const observe = (series: Series): Observation => {
+      const key = seriesKey(series);
+      if (!rates.has(key)) rates.set(key, ratesOf(series));
+      const outcomes = rates.get(key)!.map((rate) => (uniformFloat64(generator) < rate ? 'passed' : 'failed'));
+      return Object.fromEntries(ids.map((id, index) => [id, outcomes[index]!]));
     };
-    if (!rates.has(key)) rates.set(key, ids.map(rateOf));
-    return rates.get(key)!;
+    played.set(study, playOut(study, observe, { past }));
+    return played.get(study)!;
   };
-  const observe = (series: Series): Observation =>
-    Object.fromEntries(
-      ratesOf(series).map((rate, index) => [ids[index], uniformFloat64(generator) < rate ? 'passed' : 'failed']),
-    );
-  return playOut(study, observe, { past }).trials;
+  studies.forEach(play);
+  return played;
+}
+
+/** Which series do worse in a future where there is something to find. */
+function suffers(design: Design, { arm, depth }: Series, check: string): boolean {
+  if (design.kind === 'improve') return check === design.check && arm !== design.candidates?.[0];
+  if (design.kind === 'ablate') return !rulesRemovedIn(design, arm).includes(design.sections.flat()[0]!);
+  if (design.kind === 'decay') return depth > 0 && depth === Math.max(...design.depths);
+  return arm === 'hidden';
 }
 
 /** The rate at `place` (0 to 1) among the typical ones, each weighted by how well it fits the count. */

@@ -1,3 +1,4 @@
+import { rateOf } from '../stats/count.js';
 import { settleChange, settleLead } from '../stats/duel.js';
 import { comparison } from './compare.js';
 import type { DesignOf } from './design.js';
@@ -115,14 +116,15 @@ function verdictOf(
   const before = tallyIn(finalist === undefined ? PRESENT : confirming(PRESENT.arm));
   const after = tallyIn(finalist === undefined ? undefined : confirming(finalist));
   const measured = isMeasured(before) && isMeasured(after);
+  const gained = measured && winner !== undefined && rateOf(after) > rateOf(before);
   return {
     agent: target.agent,
     case: target.case.id,
     check: design.check,
     before,
     after,
-    change: measured && winner ? 'better' : measured && unchanged ? 'unchanged' : 'unclear',
-    winner: (measured && winner) || null,
+    change: gained ? 'better' : measured && unchanged ? 'unchanged' : 'unclear',
+    winner: gained ? winner : null,
     finalist: finalist ?? null,
     candidates: (design.candidates ?? []).map((arm) => ({ arm, tally: tallyIn({ arm, depth: 0, stage: RACE }) })),
   };

@@ -1,7 +1,11 @@
+import { judgedIn } from '../stats/count.js';
+import { PATIENCE, unjudgedLead } from '../stats/sequential.js';
 import type { Schedule } from './schedule.js';
 import { areMet, demandsFor } from './subjects.js';
 import { countOf } from './tally.js';
 import type { Demand, History } from './types.js';
+
+export const RACE = 'race';
 
 /** An arm drops out when it has this many passes fewer than the leader. */
 const MARGIN = 3;
@@ -23,12 +27,13 @@ export function race(
     const lap = demandsFor(trials, ...field);
     demands.push(...lap);
     if (!areMet(lap, history)) return { demands };
-    const passes = field.map((series) => countOf(history(series).ordered.slice(0, trials), id).passed);
-    const margin = trials >= Math.min(LONGEST, schedule.cap) ? 0 : MARGIN;
-    const best = Math.max(...passes);
-    field = margin ? field.filter((_, index) => best - passes[index]! < margin) : [field[passes.indexOf(best)]!];
+    const runners = field
+      .map((series) => ({ series, ...countOf(history(series).ordered.slice(0, trials), id) }))
+      .filter((runner) => unjudgedLead({ trials, unjudged: trials - judgedIn(runner) }) < PATIENCE);
+    const best = Math.max(...runners.map(({ passed }) => passed));
+    const over = trials >= Math.min(LONGEST, schedule.cap);
+    const staying = runners.filter(({ passed }) => best - passed < (over ? 1 : MARGIN));
+    field = staying.slice(0, over ? 1 : undefined).map(({ series }) => series);
   }
   return { demands, leader: field[0]?.arm };
 }
-
-export const RACE = 'race';

@@ -4,8 +4,10 @@ import type { Count } from '../stats/count.js';
 import type { Sampling } from './design.js';
 import type { Observation, Tally, Trials } from './types.js';
 
+type IntervalOf = (count: Count) => Interval;
+
 /** Counts every trial of one check or task. The default interval holds however the trials were stopped. */
-export function tallyOf(trials: Trials, id: string, intervalOf: (count: Count) => Interval = anytimeInterval): Tally {
+export function tallyOf(trials: Trials, id: string, intervalOf: IntervalOf = anytimeInterval): Tally {
   const counts = { passed: 0, failed: 0, notExercised: 0, outage: 0 };
   for (const list of [trials.ordered, trials.unordered]) {
     for (const observation of list) counts[observation[id] ?? 'notExercised']++;
@@ -26,10 +28,8 @@ export function tallyOf(trials: Trials, id: string, intervalOf: (count: Count) =
 }
 
 /** With the narrower interval that a finished, fixed number of trials allows. */
-export function tallyUnder({ runs }: Sampling, trials: Trials, id: string, miss?: number): Tally {
-  return trials.ordered.length === runs
-    ? tallyOf(trials, id, (count) => fixedInterval(count, miss))
-    : tallyOf(trials, id);
+export function tallyUnder({ runs }: Sampling, trials: Trials, id: string, ifFixed: IntervalOf = fixedInterval): Tally {
+  return tallyOf(trials, id, trials.ordered.length === runs ? ifFixed : anytimeInterval);
 }
 
 /** No verdict rests on a check of which fewer than half the trials were judged. */

@@ -24,7 +24,14 @@ export function chanceOf(count: Count, rate: number): number {
 
 /** The chance of at least this many passes in as many trials. */
 export function chanceOfAtLeast({ passed, failed }: Count, rate: number): number {
+  if (passed === 0 || rate === 1) return 1;
+  if (passed < (passed + failed) * rate)
+    return 1 - chanceOfAtLeast({ passed: failed + 1, failed: passed - 1 }, 1 - rate);
+  // From here on the terms only shrink.
   let sum = 0;
-  for (let more = 0; more <= failed; more++) sum += chanceOf({ passed: passed + more, failed: failed - more }, rate);
+  for (let more = 0, term = chanceOf({ passed, failed }, rate); term > sum * 1e-12; more++) {
+    sum += term;
+    term *= ((failed - more) / (passed + more + 1)) * (rate / (1 - rate));
+  }
   return sum;
 }

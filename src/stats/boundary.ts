@@ -40,6 +40,9 @@ export class Boundary {
       return chanceOfAtLeast({ passed: support, failed: contrary }, this.chance) <= this.claim.risk ? 0 : Infinity;
     }
     if (kind === 'last') return support >= this.supportAtCap(support + contrary) ? 0 : Infinity;
+    // Rows far out are slow to build, and not needed while the results lean the other way.
+    const toBreakEven = Math.ceil((contrary * this.chance) / (1 - this.chance)) - support;
+    if (contrary > 100 && toBreakEven > 0) return toBreakEven;
     return Math.max(0, this.supportFor(contrary) - support);
   }
 

@@ -1,14 +1,14 @@
 import { Boundary } from './boundary.js';
 import { judgedIn, rateOf, type Count } from './count.js';
-import type { Interval } from './interval.js';
+import { fixedInterval, type Interval } from './interval.js';
 import { trialsWanted, type Decision, type Look } from './sequential.js';
 
 export type Bucket = 'high' | 'medium' | 'low' | 'very-low';
 
 /** Short of 5%, because the interval is cut to a settled bucket and may also miss on its other side. */
 const RISK = 0.045;
-/** How often a fixed-size interval may miss if it is to be cut to a settled bucket. */
-export const SETTLED_INTERVAL_MISS = 2 * (0.05 - RISK);
+/** The observed bucket may change, and another be settled sooner, so trials are asked for only this far ahead. */
+const LOOK_AHEAD = 4;
 
 // The spreads minimise the calls for typical rates. The guarantee holds whatever they are.
 const floors = [
@@ -50,9 +50,6 @@ export function settleBucket(looks: Iterable<Look>): Decision<Interval> {
   return { answer: shown, wanted };
 }
 
-/** The observed bucket may change, and another be settled sooner, so trials are asked for only this far ahead. */
-const LOOK_AHEAD = 4;
-
 export function bucketOf(count: Count): Bucket {
   const rate = rateOf(count);
   return (['high', 'medium', 'low'] as const).find((bucket) => rate >= BUCKETS[bucket].from) ?? 'very-low';
@@ -66,4 +63,13 @@ export function isSettled(bucket: Bucket, [low, high]: Interval): boolean {
 export function cutToBucket([low, high]: Interval, bucket: Bucket): Interval {
   const [floor, ceiling] = BUCKETS[bucket].within;
   return [Math.max(low, floor), Math.min(high, ceiling)];
+}
+
+/**
+ * The interval after a fixed number of trials, fit to be cut to a settled bucket. At rates that a cut could wrongly
+ * exclude from one side, it may miss from the other only as often as is left of 5%.
+ */
+export function cuttableInterval(count: Count): Interval {
+  const [usual, wide] = [fixedInterval(count), fixedInterval(count, 2 * (0.05 - RISK))];
+  return [Math.min(usual[0], Math.max(wide[0], 0.6)), Math.max(usual[1], Math.min(wide[1], 0.8))];
 }

@@ -41,7 +41,8 @@ const FEWEST_DEEP_TRIALS = 6;
 const LOOK_AHEAD = 4;
 
 // The tests add up the exact chance of a false alarm under these.
-const alarmScore = (trials: number): number => 2.5 + 0.5 * Math.log(Math.max(1, trials / 22));
+const alarmScore = (deep: number, shallow: number): number =>
+  2.5 + 0.5 * Math.log(Math.max(1, deep / 22)) + 0.3 * Math.log(Math.max(1, shallow / 30));
 const LAST_LOOK_RISK = 0.025;
 const allClearScore = (trials: number): number => (trials <= 7 ? 1.9 : 2.2);
 /** Other checks of the case may keep the trials coming after an all-clear. It takes this much to overturn one. */
@@ -68,7 +69,7 @@ export function decaysAt(look: Pick<DepthLook, 'shallow' | 'passed' | 'failed' |
   if (kind === 'last' && showsGap(shallow, look, 0, LAST_LOOK_RISK * Math.min(1, (30 / judgedIn(look)) ** 2)))
     return true;
   if (judgedIn(look) < FEWEST_DEEP_TRIALS) return null;
-  if (gapScore(shallow, look) >= alarmScore(judgedIn(look))) return true;
+  if (gapScore(shallow, look) >= alarmScore(judgedIn(look), judgedIn(shallow))) return true;
   return gapScore(look, shallow, -LARGE_GAP) >= allClearScore(judgedIn(look)) ? false : null;
 }
 

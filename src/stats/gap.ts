@@ -15,7 +15,10 @@ export function showsGap(a: Count, b: Count, gap: number, risk: number): boolean
   const score = gapScore(a, b, gap);
   // The exact sum is slow, so it is skipped where the normal approximation is far above the risk.
   const roughly = Math.exp(-(score ** 2) / 2) / (2.5 * score + 1);
-  return score > 0 && roughly <= 4 * risk && gapPValue(a, b, gap) <= risk;
+  if (score <= 0 || roughly > 4 * risk) return false;
+  // Far below it, the approximation can be trusted only with many passes and failures in both arms.
+  const plenty = Math.min(a.passed, a.failed, b.passed, b.failed) >= 20;
+  return (plenty && roughly < risk / 100) || gapPValue(a, b, gap) <= risk;
 }
 
 /**

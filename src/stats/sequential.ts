@@ -44,6 +44,6 @@ export function trialsWanted<L extends Moment>(looks: Iterable<L>, stillNeeded: 
   return wanted;
 }
 
-export function unjudgedLead({ trials, unjudged }: Moment): number {
+export function unjudgedLead({ trials, unjudged }: Omit<Moment, 'kind'>): number {
   return 2 * unjudged - trials;
 }

@@ -95,7 +95,9 @@ for (const [name, study] of [
     const { calls, verdicts } = simulate(study, ({ arm }, check) => (arm === 'present' ? present : hidden)[check], 10);
     return { calls, settled: verdicts.filter(({ settled }) => settled).length / 10 };
   });
-  figure(`A case of ten checks from the mix, ${name}: calls in both arms`, ten.calls, { baseline: 126 });
+  figure(`A case of ten checks from the mix, ${name}: calls in both arms`, ten.calls, {
+    baseline: '126 fixed, for the buckets alone',
+  });
   share('  checks settled', ten.settled);
 }
 figure(

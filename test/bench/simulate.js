@@ -57,9 +57,9 @@ export function busyWorkers(study, rateOf) {
 export function means(measure, seeds = SEEDS) {
   const sums = {};
   for (let seed = 0; seed < seeds; seed++) {
-    for (const [key, value] of Object.entries(measure(seed))) sums[key] = (sums[key] ?? 0) + Number(value) / seeds;
+    for (const [key, value] of Object.entries(measure(seed))) sums[key] = (sums[key] ?? 0) + Number(value);
   }
-  return sums;
+  return Object.fromEntries(Object.entries(sums).map(([key, sum]) => [key, sum / seeds]));
 }
 
 /** The same for each of several settings. */
