@@ -49,6 +49,15 @@ export function availableAgents(config: Config): [string, ...string[]] {
   );
 }
 
+/** The variables that an agent needs as secrets in CI. It need not be installed here. */
+export async function keyVariablesOf(key: string, config: Config, model?: string): Promise<string[]> {
+  const own = Object.hasOwn(config.agents, key) ? config.agents[key] : undefined;
+  if (own?.command) return own.passEnv;
+  const adapter = await ADAPTERS.get(key)?.();
+  if (!adapter) throw unknownAgent(key, config);
+  return [...new Set([adapter.keyVariable(model ?? own?.model), ...(own?.passEnv ?? [])])];
+}
+
 async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> {
   const { model, config: suite, root, sandbox } = request;
   const configured = Object.hasOwn(suite.agents, key) ? suite.agents[key] : undefined;

@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import type { RunOptions } from '../modes/mode.js';
 import { agentFlags, runOptionsOf } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
@@ -7,16 +8,27 @@ export default class Init extends RunCommand {
   static override description =
     'Writes a new file in .agents-bench/cases and lists the rules that it could not draft. It calls no agent without ' +
     '--with. Run again, it adds only what is new and keeps your edits.';
-  static override examples = ['<%= config.bin %> init', '<%= config.bin %> init --with claude --max-calls 1'];
+  static override examples = [
+    '<%= config.bin %> init',
+    '<%= config.bin %> init --with claude --max-calls 1',
+    '<%= config.bin %> init --ci',
+  ];
   static override flags = {
     with: Flags.string({ description: 'Have this agent draft the rest', helpValue: 'AGENT' }),
+    ci: Flags.boolean({
+      description: 'Write a GitHub workflow that gates on the saved cases instead',
+      exclusive: ['with'],
+    }),
+    agent: Flags.string({ description: 'With --ci: the agent that the workflow tests', dependsOn: ['ci'] }),
     ...agentFlags,
     'dry-run': Flags.boolean({ description: 'Show what would be drafted, write nothing and call no agent' }),
   };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Init);
-    const options = runOptionsOf({ ...flags, agent: flags.with === undefined ? undefined : [flags.with] });
+    const agent = flags.with ?? flags.agent;
+    const options = runOptionsOf({ ...flags, agent: agent === undefined ? undefined : [agent] });
+    if (flags.ci) return this.setUpCi(options);
     const { printInit } = await import('../ui/init.js');
     if (flags.with === undefined) {
       const { findRepoRoot } = await import('../instructions/repo.js');
@@ -31,5 +43,17 @@ export default class Init extends RunCommand {
       printInit(result, options);
       return 0;
     });
+  }
+
+  private async setUpCi(options: RunOptions): Promise<void> {
+    const [{ openProject }, { setUpCi }, { ciSetupBlocks }, { print }] = await Promise.all([
+      import('../modes/project.js'),
+      import('../modes/init-ci.js'),
+      import('../ui/ci-setup.js'),
+      import('../ui/print.js'),
+    ]);
+    const setup = await setUpCi(await openProject(process.cwd()), options);
+    if (options.json) this.printJson(setup);
+    else print(ciSetupBlocks(setup));
   }
 }

@@ -68,23 +68,36 @@ const caseFields = z.strictObject({
   check: text.optional().describe('Short form: literal text to look for in the answer.'),
   expected_with_instructions: z.boolean().optional().describe('Short form: false makes it a must_not.'),
   expected_without_instructions: z.boolean().optional().describe('Short form: only annotates the report.'),
+  min_compliance: share.optional().describe("Short form: overrides the gate's threshold; 0 exempts the check."),
 });
 type CaseFields = z.output<typeof caseFields>;
 
-const caseSchema = caseFields.meta({ id: 'case', allOf: [exactlyOneOf('prompt', 'prompts'), exactlyOneOf('check', 'checks')] }).transform((fields, context): UnplacedCase => {
-  const { id, description, prompt, setup, cwd, timeout: timeoutSeconds } = fields;
-  if (prompt && fields.prompts) refuse(context, 'This case has both "prompt" and "prompts".', 'Keep one.', 'prompts');
-  const prompts = fields.prompts ?? [
-    prompt ?? refuse(context, 'This case has no prompt.', 'Add "prompt" or "prompts".'),
-  ];
-  return withoutUndefined({ id, description, prompts, setup, cwd, timeoutSeconds, checks: checksOf(fields, context) });
-});
+const caseSchema = caseFields
+  .meta({ id: 'case', allOf: [exactlyOneOf('prompt', 'prompts'), exactlyOneOf('check', 'checks')] })
+  .transform((fields, context): UnplacedCase => {
+    const { id, description, prompt, setup, cwd, timeout: timeoutSeconds } = fields;
+    if (prompt && fields.prompts) refuse(context, 'This case has both "prompt" and "prompts".', 'Keep one.', 'prompts');
+    const prompts = fields.prompts ?? [
+      prompt ?? refuse(context, 'This case has no prompt.', 'Add "prompt" or "prompts".'),
+    ];
+    return withoutUndefined({
+      id,
+      description,
+      prompts,
+      setup,
+      cwd,
+      timeoutSeconds,
+      checks: checksOf(fields, context),
+    });
+  });
 
 export const caseFileSchema = z.union([caseSchema, z.array(caseSchema)]);
 
 function checksOf(fields: CaseFields, context: z.RefinementCtx): UnplacedCheck[] {
   if (fields.checks) {
-    const stray = Object.keys(fields).find((key) => key === 'check' || key.startsWith('expected_'));
+    const stray = Object.keys(fields).find(
+      (key) => key === 'check' || key === 'min_compliance' || key.startsWith('expected_'),
+    );
     if (!stray) return fields.checks;
     return refuse(context, `"${stray}" belongs to the short form, which has no "checks".`, 'Keep one form.', stray);
   }
@@ -97,6 +110,7 @@ function checksOf(fields: CaseFields, context: z.RefinementCtx): UnplacedCheck[]
       in: 'answer',
       quantifier: fields.expected_with_instructions === false ? 'must_not' : 'must',
       matcher: fields.check,
+      minCompliance: fields.min_compliance,
       expectedWithoutInstructions: fields.expected_without_instructions,
     }),
   ];

@@ -1,5 +1,6 @@
 import type { Run } from '../ledger/types.js';
 import type { Summary } from '../report/types.js';
+import { tellGitHub } from './github.js';
 import { loadInk } from './ink/load.js';
 import { printJson } from './json.js';
 import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
@@ -57,6 +58,7 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
 
 /** Also for commands that show a stored run. With `json`, stdout gets the bytes of summary.json and nothing else. */
 export function printResult(summary: Summary, { json, footer }: { json: boolean; footer: string[] }): void {
+  tellGitHub(summary);
   const foot = footer.map((line) => verbatim(faint(line)));
   if (!json) return print(sections(resultBlocks(summary), foot));
   printJson(summary);

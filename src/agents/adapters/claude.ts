@@ -32,6 +32,7 @@ const PROMPT_SYNTAX = /^\s*\/|(^|\W)@/;
 export const claude: Adapter<ClaudeEvent> = {
   program: 'claude',
   npmPackage: '@anthropic-ai/claude-code',
+  keyVariable: () => 'ANTHROPIC_API_KEY',
   reportsCost: true,
   fixes: { shadowed: importIt, unread: importIt },
 

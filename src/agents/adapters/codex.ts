@@ -31,6 +31,7 @@ const QUIET = {
 export const codex: Adapter<CodexEvent> = {
   program: 'codex',
   npmPackage: '@openai/codex',
+  keyVariable: () => 'OPENAI_API_KEY',
   reportsCost: false,
   fixes: {
     cut: () => 'Shorten the file, or raise project_doc_max_bytes in .codex/config.toml: it is 32 KiB by default.',

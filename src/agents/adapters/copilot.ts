@@ -15,6 +15,7 @@ interface CopilotConfig {
 export const copilot: Adapter<CopilotEvent> = {
   program: 'copilot',
   npmPackage: '@github/copilot',
+  keyVariable: () => 'COPILOT_GITHUB_TOKEN',
   reportsCost: false,
 
   connect(user) {

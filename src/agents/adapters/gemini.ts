@@ -24,6 +24,7 @@ const QUIET = {
 export const gemini: Adapter<GeminiEvent> = {
   program: 'gemini',
   npmPackage: '@google/gemini-cli',
+  keyVariable: () => 'GEMINI_API_KEY',
   reportsCost: false,
   fixes: {
     unread: (file) =>

@@ -30,6 +30,7 @@ const PROVIDERS: Record<string, { hosts: string[]; variables?: RegExp }> = {
 export const opencode: Adapter<OpenCodeEvent> = {
   program: 'opencode',
   npmPackage: 'opencode-ai',
+  keyVariable: (model = 'opencode') => `${model.split('/')[0]!.toUpperCase().replaceAll('-', '_')}_API_KEY`,
   reportsCost: true,
   fixes: { shadowed: listInConfig, unread: listInConfig },
 

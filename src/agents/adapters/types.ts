@@ -6,6 +6,8 @@ export interface Adapter<Event = never> {
   /** The executable's name, which is also the agent's default key. */
   program: string;
   npmPackage: string;
+  /** The variable that holds the key in CI. */
+  keyVariable(model?: string): string;
   reportsCost: boolean;
   fixes?: DeliveryFixes;
   /** Works out, from the user's variables and settings, how a trial reaches their provider. */

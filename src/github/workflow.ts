@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Document, parse } from 'yaml';
+import { isInstructionPath } from '../instructions/names.js';
+import { packageRoot, packageVersion } from '../package.js';
+
+export const WORKFLOW_FILE = '.github/workflows/agents-bench.yml';
+
+export interface WorkflowSettings {
+  agent: string;
+  model?: string;
+  budget: number;
+  secrets: string[];
+  instructionPaths: string[];
+  /** Installs the repo's own dependencies, so that trials can share them. */
+  install?: string;
+  exempt: string[];
+}
+
+interface Step {
+  name: string;
+  env?: Record<string, string>;
+}
+
+const ALWAYS_WATCHED = [
+  '**/AGENTS.md',
+  '**/CLAUDE.md',
+  '**/GEMINI.md',
+  '.claude/rules/**',
+  '.github/*instructions*',
+  '.github/instructions/**',
+];
+const NOT_FROM_A_FORK =
+  "github.event_name != 'pull_request' || (github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]')";
+
+/** The steps of action.yml, written out, so that the workflow depends on no repository but the user's. */
+export function workflowOf(settings: WorkflowSettings): string {
+  const { instructionPaths, install, secrets, exempt } = settings;
+  const isCovered = (path: string): boolean =>
+    isInstructionPath(path) && /(^|\/)(AGENTS|CLAUDE|GEMINI)\.md$/.test(path);
+  const others = instructionPaths
+    .filter((path) => !isCovered(path))
+    .map((path) => path.replace(/[*?+[\]!\\]/g, '\\$&'));
+  const paths = [...ALWAYS_WATCHED, ...others, '.agents-bench/**', WORKFLOW_FILE];
+  const workflow = {
+    name: 'agents-bench',
+    on: {
+      pull_request: { paths },
+      push: { branches: ['main', 'master'], paths },
+      schedule: [{ cron: '17 6 * * 1' }],
+      workflow_dispatch: {},
+    },
+    permissions: { contents: 'read', actions: 'read' },
+    concurrency: { group: 'agents-bench-${{ github.ref }}', 'cancel-in-progress': true },
+    jobs: {
+      gate: {
+        if: NOT_FROM_A_FORK,
+        'runs-on': 'ubuntu-latest',
+        steps: [
+          { uses: 'actions/checkout@v5', with: { 'fetch-depth': 0, 'persist-credentials': false } },
+          { uses: 'actions/setup-node@v6', with: { 'node-version': 24 } },
+          ...(install ? [{ name: "Install the repo's dependencies", run: install }] : []),
+          ...actionSteps(settings),
+        ],
+      },
+    },
+  };
+  const document = new Document(workflow, { aliasDuplicateObjects: false });
+  document.commentBefore = [
+    ' Gates on the rules of the instruction files, when they change and every Monday. It never runs for a fork.',
+    ...(secrets.length > 0 ? [` It needs these repository secrets: ${secrets.join(', ')}.`] : []),
+    ...(exempt.length > 0 ? [` Exempt to begin with, by min_compliance: 0 in their cases: ${exempt.join(', ')}.`] : []),
+  ].join('\n');
+  return document.toString({ lineWidth: 0 });
+}
+
+function actionSteps({ agent, model = '', budget, secrets }: WorkflowSettings): Step[] {
+  const values: Record<string, string> = {
+    'inputs.agent': agent,
+    'inputs.model': model,
+    'inputs.min-compliance': '0.8',
+    'inputs.budget': String(budget),
+    'inputs.artifact': 'agents-bench',
+    'github.action_path': `agents-bench@${packageVersion()}`,
+  };
+  const fill = (_: unknown, value: unknown): unknown =>
+    typeof value === 'string'
+      ? value.replace(/\$\{\{ ([\w.-]+) \}\}/g, (whole, name: string) => values[name] ?? whole)
+      : value;
+  const action = parse(readFileSync(join(packageRoot, 'action.yml'), 'utf8'), fill) as { runs: { steps: Step[] } };
+  const keys = Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${name} }}`]));
+  // The job's own condition stands in for the first step, and only the gate is given the keys.
+  return action.runs.steps
+    .slice(1)
+    .map((step) => (step.name === 'Run the gate' ? { ...step, env: { ...step.env, ...keys } } : step));
+}

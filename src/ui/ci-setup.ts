@@ -1,0 +1,41 @@
+import type { CiSetup } from '../modes/init-ci.js';
+import { count, percent } from '../report/view/numbers.js';
+import { type Block, faint, sections, strong, table, text } from './layout/blocks.js';
+
+export function ciSetupBlocks({
+  file,
+  dryRun,
+  agent,
+  secrets,
+  budget,
+  basis,
+  isBudgetMeasured,
+  exempt,
+}: CiSetup): Block[] {
+  const exemptions = [
+    text(
+      `${count(exempt.length, 'check')} would fail the gate today, and ${dryRun ? 'would get' : 'got'} min_compliance: 0. Take that out as you mend each.`,
+    ),
+    table(
+      exempt.map(({ check, rate, file }) => [
+        strong(check),
+        rate === null ? 'not measured' : percent(rate),
+        faint(file),
+      ]),
+      '  ',
+    ),
+  ];
+  const unmeasured = text(
+    'No run has measured these instruction files, so no check is exempt and the gate may start out red. ' +
+      'For a better start, run "agents-bench compliance", delete the workflow and run this again.',
+  );
+  return sections(
+    [
+      text(strong(`${dryRun ? 'Would write' : 'Wrote'} ${file}`)),
+      text(`It gates ${agent} at 80% when an instruction file changes, and every Monday.`),
+      text(`Its budget is $${budget} a run${isBudgetMeasured ? ', from the cost of the calls measured so far' : ''}.`),
+    ],
+    basis === null ? [unmeasured] : exempt.length > 0 ? exemptions : [],
+    secrets.map((name) => text(`It needs the repository secret ${name}: gh secret set ${name}`)),
+  );
+}
