@@ -22,12 +22,14 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
     : followInPlainLines();
   const say = (blocks: Block[]): void => follower.interject(() => print(blocks, process.stderr));
   let run: Run | undefined;
+  let planned = false;
 
   return {
     async showPlan(plan, estimate) {
       if (!dryRun) say([...planBlocks(plan, estimate), blank]);
       else if (json) printJson({ format: 1, mode: plan.design.kind, dryRun, estimate, warnings: plan.warnings });
       else print(planBlocks(plan, estimate));
+      planned = true;
       follower.release();
     },
     async confirm(question, rest) {
@@ -37,7 +39,8 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       if (rest) say(estimateBlocks('Still to come', rest, run?.plan.agents ?? []));
       const agreed = await askYesNo(question);
       say([blank]);
-      if (agreed) follower.release();
+      // A command with no plan prints for itself, and the live view would draw over that.
+      if (agreed && planned) follower.release();
       return agreed;
     },
     onEvent(event) {

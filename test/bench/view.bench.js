@@ -20,13 +20,16 @@ try {
     { cases: 1000, checks: 1, runs: 5 },
   ]) {
     const run = storeRun(mkdtempSync(join(folder, 'repo-')), shape);
-    let [wall, cpu] = [Infinity, Infinity];
+    let [wall, answers, cpu] = [Infinity, Infinity, Infinity];
     for (let repeat = 0; repeat < 3; repeat++) {
       const mark = `took-${shape.cases}-${repeat}`;
       const start = performance.now();
       terminal.type(`TIMEFORMAT='${mark} %U %S'; time agents-bench view ${run.folder}`);
       await terminal.waitFor(/q quit/);
       wall = Math.min(wall, (performance.now() - start) / 1000);
+      terminal.press('j');
+      await terminal.waitFor(/^2 of /m);
+      answers = Math.min(answers, (performance.now() - start) / 1000);
       terminal.press('q');
       const times = new RegExp(`${mark} ([\\d.]+) ([\\d.]+)`);
       const [, user, system] = times.exec(await terminal.waitFor(times));
@@ -34,6 +37,7 @@ try {
     }
     const work = `${run.records.length} trials, ${shape.cases * shape.checks} checks`;
     figure(`Opens with ${work}`, wall, { format, atMost: 1 });
+    figure('  has answered its first key', answers, { format });
     figure('  CPU time', cpu, { format });
   }
 } finally {

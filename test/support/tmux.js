@@ -7,7 +7,13 @@ const entryPoint = fileURLToPath(new URL('../../bin/run.js', import.meta.url));
 
 /** A shell with an empty environment, in a tmux server of its own. `folder` is its HOME and holds the socket. */
 export function openTerminal(folder, { cwd = folder, columns = 80, rows = 24 } = {}) {
-  const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: folder, LANG: 'C.UTF-8', PS1: '$ ' };
+  const env = {
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    HOME: folder,
+    LANG: 'C.UTF-8',
+    PS1: '$ ',
+    HISTFILE: '',
+  };
   const tmux = (...args) =>
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', join(folder, 'socket'), ...args.map(String)], {
       env: { ...env, PATH: process.env.PATH },

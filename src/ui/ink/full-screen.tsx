@@ -1,34 +1,21 @@
 import { type Key as InkKey, render, useApp, useInput, useStdout } from 'ink';
 import { type ReactElement, useEffect, useReducer } from 'react';
-import { canvasOf } from '../print.js';
+import { linesOf, WIPE } from '../screen/open.js';
 import type { Key, Screen } from '../screen/types.js';
 import { Lines } from './lines.js';
 import { inkOutput } from './output.js';
 
-const WIPE = '\u001B[2J\u001B[H';
-/** The alternate screen, with the terminal's own line wrapping off. */
-const ENTER = `\u001B[?1049h\u001B[?7l${WIPE}`;
-const LEAVE = '\u001B[?7h\u001B[?1049l';
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** Takes over the terminal until the screen quits, and gives it back as it was, after a signal or a bug too. */
-export async function showFullScreen(screen: Screen): Promise<'quit' | 'interrupted'> {
+/** Redraws the screen after each key and each resize, until it quits or `signal` aborts. */
+export async function showFullScreen(screen: Screen, signal: AbortSignal): Promise<'quit' | 'interrupted'> {
   let ending: 'quit' | 'interrupted' = 'interrupted';
-  process.stdout.write(ENTER);
   const app = render(<Host screen={screen} onQuit={() => (ending = 'quit')} />, {
     stdout: inkOutput(process.stdout),
     patchConsole: false,
     exitOnCtrlC: false,
   });
-  const interrupt = (): void => app.unmount();
-  for (const signal of SIGNALS) process.on(signal, interrupt);
-  try {
-    await app.waitUntilExit();
-    return ending;
-  } finally {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
-    process.stdout.write(LEAVE);
-  }
+  signal.addEventListener('abort', () => app.unmount());
+  await app.waitUntilExit();
+  return ending;
 }
 
 function Host({ screen, onQuit }: { screen: Screen; onQuit: () => void }): ReactElement {
@@ -59,9 +46,7 @@ function Host({ screen, onQuit }: { screen: Screen; onQuit: () => void }): React
     }
   });
 
-  // Ink ends each frame with a line break, which takes the last row.
-  const height = Math.max(1, (process.stdout.rows || 24) - 1);
-  return <Lines lines={screen.frame({ ...canvasOf(process.stdout), height }).slice(0, height)} />;
+  return <Lines lines={linesOf(screen)} />;
 }
 
 const NAMED_KEYS: [keyof InkKey, Key][] = [

@@ -4,8 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { reportsFolderOf } from '../../../src/ledger/layout.js';
+import { writeScores } from '../../../src/modes/score.js';
 import { writeTrend } from '../../../src/report/trend/write.js';
 import { writeReports } from '../../../src/report/write.js';
+import { makeUpRatings } from '../../../src/scoring/made-up.js';
+import { Ratings } from '../../../src/scoring/ratings.js';
+import { rubricOf } from '../../../src/scoring/rubric.js';
 import { storeRun } from '../../report/runs.js';
 import { hostileSamples, samples } from '../../report/samples.js';
 import { tempFolder } from '../../support/repo.js';
@@ -35,6 +39,16 @@ test.each(Object.keys(scripts))('%s', async (name) => {
     readFileSync(join(run.folder, 'junit.xml'), 'utf8'),
   );
   expect(parseErrors).toBeUndefined();
+});
+
+test('rubric scores', async () => {
+  const rubric = rubricOf();
+  const run = storeRun(tempFolder(), { ...hostileSamples.tasks, rubric });
+  const ratings = new Ratings(run, rubric);
+  makeUpRatings(run, ratings, rubric);
+  writeScores({ run, rubric, ratings });
+  const page = await openCleanly(`${run.folder}.scores/summary.html`);
+  expect(await page.innerText('.ratings')).toContain('<script>alert(1)</script>');
 });
 
 test('trend', async () => {
