@@ -2,6 +2,42 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
+/** Folders of src/, from the top. Each imports only from the rows below it, types aside. */
+const LAYERS = [
+  ['commands'],
+  ['ui'],
+  ['modes'],
+  ['queue'],
+  ['runner', 'github'],
+  ['report'],
+  ['tasks', 'drafts', 'doctor', 'fillers', 'scoring'],
+  ['ledger'],
+  ['experiments', 'checks', 'agents'],
+  ['workspace', 'suite', 'stats'],
+  ['instructions'],
+  ['text'],
+];
+
+const oneWayImports = LAYERS.slice(1).flatMap((row, index) =>
+  row.map((folder) => {
+    const closed = LAYERS.slice(0, index + 2)
+      .flat()
+      .filter((other) => other !== folder);
+    const regex = `^(\\.\\.\\x2F)+(${closed.join('|')})\\x2F`;
+    const message = `src/${folder} imports only from the layers below it: see docs/architecture.md.`;
+    return {
+      files: [`src/${folder}/**/*.{ts,tsx}`],
+      rules: {
+        '@typescript-eslint/no-restricted-imports': [
+          'error',
+          { patterns: [{ regex, message, allowTypeImports: true }] },
+        ],
+        'no-restricted-syntax': ['error', { selector: `ImportExpression[source.value=/${regex}/]`, message }],
+      },
+    };
+  }),
+);
+
 export default tseslint.config(
   { ignores: ['dist', '.cache', 'reports', '**/fixtures'] },
   js.configs.recommended,
@@ -16,4 +52,5 @@ export default tseslint.config(
       '@typescript-eslint/no-misused-promises': 'error',
     },
   },
+  oneWayImports,
 );
