@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { leavesOfCheck } from '../checks/needs.js';
 import { UserError } from '../errors.js';
 import { comparable } from '../instructions/locate.js';

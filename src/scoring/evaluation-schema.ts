@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { refuse } from '../suite/fields.js';
 import { RATED_ITEMS } from '../suite/rubric-schema.js';
 import { nearMissOf } from './near-miss.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { conditionFields, QUANTIFIERS, toCondition, whenSchema } from './condition-schema.js';
 import { exactlyOneOf, oneOrMany, refuse, share, text, withoutUndefined } from './fields.js';
 import type { Case, Check } from './types.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { exactlyOneOf, oneOrMany, refuse, withoutUndefined } from './fields.js';
 import { isKind, landmarkOf, leavesOf, looksAtWholeTrial, type Leaf } from './leaves.js';
 import { globPattern, matcherSchema } from './matcher-schema.js';

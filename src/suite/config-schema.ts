@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneOrMany, percent, refuse, text, withoutUndefined } from './fields.js';
 import { rubricSchema } from './rubric-schema.js';
 import type { AgentConfig, Config } from './types.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseShare, SHARE_HINT } from './share.js';
 
 export const text = z

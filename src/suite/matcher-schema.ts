@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../errors.js';
 import { refuse, text } from './fields.js';
 import type { Matcher } from './types.js';
@@ -23,7 +23,12 @@ const regex = z
   })
   .superRefine(({ regex: source, flags = 'mu' }, context) => {
     if (/^\/(?:\^|\\b).*\/[a-z]*$|^\/.*(?:(?:\$|\\b)\/[a-z]*|\/(?:g|i|gi|gm))$/.test(source)) {
-      refuse(context, 'This regex is written between slashes, which it would look for.', 'Remove them; flags go in "flags".', 'regex');
+      refuse(
+        context,
+        'This regex is written between slashes, which it would look for.',
+        'Remove them; flags go in "flags".',
+        'regex',
+      );
     }
     if (source.includes('\b')) {
       refuse(context, 'In double quotes, YAML reads \\b as a backspace.', 'Use single quotes.', 'regex');
@@ -41,16 +46,16 @@ const member = z.lazy(() => matcherSchema);
 
 export const matcherSchema: z.ZodType<Matcher> = z
   .union([
-      text.describe('Literal text.'),
-      regex,
-      z.strictObject({ glob: globPattern.describe('A path pattern, as in .gitignore.') }),
-      z.strictObject({ any: z.array(member).min(1) }),
-      z.strictObject({ all: z.array(member).min(1).describe('Each may match a different item.') }),
-      z.strictObject({ not: member.describe('Matches an item that this does not.') }),
-      z.strictObject({
-        ast: z.union([text, z.record(z.string(), z.unknown())]).describe('An ast-grep pattern or rule.'),
-      }),
-      z.strictObject({ run: text.describe('A shell command, run afterwards. Exit 0 matches.') }),
-      z.strictObject({ judge: text.describe('A yes/no question for a fresh agent. Yes matches.') }),
-    ])
+    text.describe('Literal text.'),
+    regex,
+    z.strictObject({ glob: globPattern.describe('A path pattern, as in .gitignore.') }),
+    z.strictObject({ any: z.array(member).min(1) }),
+    z.strictObject({ all: z.array(member).min(1).describe('Each may match a different item.') }),
+    z.strictObject({ not: member.describe('Matches an item that this does not.') }),
+    z.strictObject({
+      ast: z.union([text, z.record(z.string(), z.unknown())]).describe('An ast-grep pattern or rule.'),
+    }),
+    z.strictObject({ run: text.describe('A shell command, run afterwards. Exit 0 matches.') }),
+    z.strictObject({ judge: text.describe('A yes/no question for a fresh agent. Yes matches.') }),
+  ])
   .meta({ id: 'matcher' });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { suggestNearest } from '../text/nearest.js';
 import { oneOrMany, refuse, text } from './fields.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../errors.js';
 import { suggestNearest } from '../text/nearest.js';
 import { valueAt, type Path, type YamlDocument } from './yaml-document.js';
@@ -51,7 +51,10 @@ function describe(issue: Issue, path: Path, value: unknown, schema: z.ZodType): 
   if (issue.code === 'unrecognized_keys') {
     const known = [...new Set(schemasAt(schema, issue.path).flatMap((inner) => Object.keys(shapeOf(inner))))];
     if (known.includes(key!)) {
-      return [`This has both "${Object.keys(issue.input ?? {}).find((other) => other !== key)}" and "${key}".`, 'Keep one, or put each in a list under "any" or "all".'];
+      return [
+        `This has both "${Object.keys(issue.input ?? {}).find((other) => other !== key)}" and "${key}".`,
+        'Keep one, or put each in a list under "any" or "all".',
+      ];
     }
     const hint =
       value === null && !/^\w+$/.test(key!)

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneOrMany, percent, refuse, text } from '../suite/fields.js';
 
 export const LEVELS = ['L1', 'L2', 'L3'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ReportFormat, TestResult } from './types.js';
 
 const assertion = z.object({ ancestorTitles: z.array(z.string()).default([]), title: z.string(), status: z.string() });
