@@ -9,7 +9,8 @@ const STATEMENT = /\b(?:is|are|has|have|enabled|disabled|config\w*)\b|(?:ます|
 const ASIDE =
   /^[^\p{L}]*(?:(?:for )?examples?\b(?!.*\b(?:must|should)\b)|e\.g\.|why\b|reasons?\b|see\b(?!.* before )|(?:例|理由|示例)\d?[*:：])/iu;
 const ABOUT_THE_FILE = /^this (?:file|document|guide)\b/i;
-const TOOL_MARKER = /\b(?:BEGIN|END|START|TODO)\b|generated|\bthis (?:file|section|block)\b|^\S+$/i;
+const TOOL_MARKER =
+  /\b(?:BEGIN|END|START|TODO)\b|^(?:auto-?|automatically )?generated\b|generated (?:by|from|with)\b|\bthis (?:file|section|block)\b|^\S+$/i;
 const LABELLED_COMMAND = /^[^`.]{1,60}[:：] ?`\d+`|^`\d+`$/g;
 const LISTED_COMMAND = /(?:^\W{0,4}?|[:：|→–—-] ?|\b(?:with|via|using) )`\d+`/g;
 
