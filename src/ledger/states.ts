@@ -19,6 +19,8 @@ const STATUSES: Partial<Record<`${TaskTrial['runState']}/${TaskTrial['gradeState
   'timeout/skipped': ['failed'],
   'crashed/skipped': ['failed'],
   'outage/skipped': ['outage'],
+  // The grader was known to be out, so no agent was called.
+  'outage/outage': ['outage'],
 };
 
 const OUTCOMES: Record<TaskTrial['status'], Outcome> = {

@@ -44,7 +44,11 @@ export async function taskTrials(stage: Stage, tasks: Task[]): Promise<TrialSour
       return typeof calibration === 'string' ? calibration : undefined;
     },
     async grade({ agent, subject }, { evidence: { ending, patch } }) {
-      const grade = ungraded(ending) ?? (await gradePatch(prepared.get(subject) as Calibration, patch));
+      const calibration = prepared.get(subject)!;
+      const grade: Grade =
+        typeof calibration === 'string'
+          ? { status: 'outage', gradeState: 'outage', reason: calibration }
+          : (ungraded(ending) ?? (await gradePatch(calibration, patch)));
       const reason = grade.reason && site.agent(agent).redact(grade.reason);
       return {
         task: { ...grade, reason, runState: runStateOf(ending), score: scoreOf(grade, project.config.scores) },

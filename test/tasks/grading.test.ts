@@ -111,7 +111,7 @@ it("calls a report invalid that lacks or repeats the reference's tests", async (
 it('pays for no call where the reference fix cannot be graded', async () => {
   const root = taskRepo({}, { success_criteria: { test_cmd: 'no-such-runner', report: 'report.xml' } });
   const { exitCode, summary, trials } = await runCandidates(root, [{ 'add.js': FIXED }]);
-  expect([exitCode, summary.calls, trials[0].status, trials[0].score]).toEqual([3, 0, 'outage', null]);
+  expect([exitCode, summary.calls, trials[0].gradeState, trials[0].score]).toEqual([3, 0, 'outage', null]);
 });
 
 it.each([
