@@ -21,7 +21,7 @@ export function scoreTables(card: Scorecard): Table[] {
 function totals({ scores, profile }: Scorecard): Table {
   const among = (which: (score: Score) => string[]): string => listed([...new Set(scores.flatMap(which))], 8);
   const unrated = scores.filter(({ total }) => total === null).length;
-  const scaled = scores.filter(({ notApplicable }) => notApplicable.length > 0).length;
+  const scaled = scores.filter(({ total, notApplicable }) => total !== null && notApplicable.length > 0).length;
   const unfinished = scores.filter(({ input }) => input.completed === false).length;
   return {
     title: `Scores out of 100 (${profile} profile)`,
