@@ -34,7 +34,7 @@ export interface Plan {
   arms: Record<string, InstructionFile[]>;
   /** By arm, for arms that the user may want to adopt: what turns the files on disk into that arm's. */
   patches?: Record<string, string>;
-  /** By check id, for the checks whose `rule` quote was found. */
+  /** By check id, for the checks whose `rule` quote was found. `tokens` is an estimate. */
   rules: Record<string, RuleLocation & { tokens: number }>;
   /** By agent key. */
   delivery: Record<string, Delivery>;

@@ -2,6 +2,7 @@ import { formatPlace } from '../errors.js';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Plan } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
+import { estimateTokens } from '../text/tokens.js';
 
 /** Ties each check that quotes a rule to that rule's lines. `stale` has a warning for each quote that is gone. */
 export async function locateRules(
@@ -13,18 +14,16 @@ export async function locateRules(
   const stale: string[] = [];
   if (!checks.some(({ rule }) => rule)) return { rules, stale };
 
-  const [{ withImports }, { locateQuote }, { loadTokenCounter }] = await Promise.all([
+  const [{ withImports }, { locateQuote }] = await Promise.all([
     import('../instructions/imports.js'),
     import('../instructions/locate.js'),
-    import('../text/tokens.js'),
   ]);
-  const countTokens = await loadTokenCounter();
   const documents = await withImports(root, files);
   for (const { id, rule, definedAt } of checks) {
     if (!rule) continue;
     const located = locateQuote(documents, rule);
     if ('found' in located) {
-      rules[id] = { ...located.found, tokens: countTokens(located.found.text) };
+      rules[id] = { ...located.found, tokens: estimateTokens(located.found.text) };
       continue;
     }
     const { nearest } = located;

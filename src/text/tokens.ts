@@ -7,6 +7,13 @@ export function loadTokenCounter(): Promise<TokenCounter> {
   return (counter ??= createCounter());
 }
 
+/** For a figure that is shown as rough: the encoder takes longer to load, and more memory, than the rest of a run. */
+export function estimateTokens(text: string): number {
+  const asciiPieces = text.match(/[A-Z]?[a-z]{1,10}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,3}/g) ?? [];
+  const otherBytes = Buffer.byteLength(text.replace(/\p{ASCII}/gu, ''));
+  return asciiPieces.length + Math.ceil(otherBytes / 4);
+}
+
 async function createCounter(): Promise<TokenCounter> {
   const { get_encoding } = await import('tiktoken');
   const encoding = get_encoding('o200k_base');

@@ -20,7 +20,7 @@ test.each([
   [{ present: 0.4, hidden: 0 }, 'enforce', /linter, hook or CI check. Keep the rule/],
   [{ present: 0.05, hidden: 0.05 }, 'enforce-and-remove', removal],
   [{ present: 0.3, hidden: 1 }, 'harms', /better without/],
-  [{ present: 1, hidden: 1 }, 'redundant', /costs 12 tokens.*--prune/],
+  [{ present: 1, hidden: 1 }, 'redundant', /costs about 12 tokens.*--prune/],
   [{ present: 1, hidden: 1, define: { quantifier: 'must_not' } }, 'unprovoked', /no reason to delete/],
   [{ present: 1, hidden: 1, define: { type: 'prohibition' } }, 'redundant', /Keep it: it is a prohibition/],
   [{ present: 'outage', reason: 'overloaded' }, 'outages', /150 of 150 trials met an outage \(overloaded\)/],

@@ -50,7 +50,9 @@ function measuredAdvice(
   }
   const keep = reasonToKeep(verdict, context, others);
   if (effect === 'redundant') {
-    const cost = context.rule ? ` The rule costs ${count(context.rule.tokens, 'token')} in every conversation.` : '';
+    const cost = context.rule
+      ? ` The rule costs about ${count(context.rule.tokens, 'token')} in every conversation.`
+      : '';
     const idle = `The agent does about as well without being told.${cost}`;
     if (bucket !== 'high') return advice(remedy.code, remedy.text, idle);
     if (isProhibition(context)) return advice('redundant', idle, 'Keep it: it is a prohibition.');
