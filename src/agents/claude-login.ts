@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sha256 } from '../text/hash.js';
 import type { BorrowedToken } from './adapters/types.js';
-import { parseJsonLines } from './json-lines.js';
+import { parseJsonObject } from './json-lines.js';
 import { startStandIn } from './stand-in/server.js';
 
 /** Claude Code refreshes a token that has less than this left. */
@@ -35,9 +35,7 @@ async function readToken(file: string, keychainItem: string): Promise<BorrowedTo
   const text =
     (process.platform === 'darwin' && (await readKeychain(keychainItem))) ||
     (existsSync(file) ? readFileSync(file, 'utf8') : '');
-  const [stored] = parseJsonLines<{ claudeAiOauth?: { accessToken: string; expiresAt?: number } }>(
-    text.replaceAll('\n', ' '),
-  );
+  const stored = parseJsonObject<{ claudeAiOauth?: { accessToken: string; expiresAt?: number } }>(text);
   const login = stored?.claudeAiOauth;
   return login && { env: { CLAUDE_CODE_OAUTH_TOKEN: login.accessToken }, expiresAt: login.expiresAt ?? Infinity };
 }

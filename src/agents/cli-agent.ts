@@ -7,7 +7,7 @@ import { follow } from './follow.js';
 import { Conversations } from './history.js';
 import { findHomeFiles, writeHomeFiles } from './home-files.js';
 import { mountProgram } from './install.js';
-import { parseJsonLines } from './json-lines.js';
+import { parseJsonObject } from './json-lines.js';
 import { guardOwnEdits } from './own-edits.js';
 import { runAgentProcess } from './process.js';
 import { secretsIn } from './redact.js';
@@ -125,7 +125,7 @@ function userMounts({ logins = {}, unpacked = {}, readable = [] }: Connection, {
 /** Another trial may be rewriting it this instant; its secrets are then learnt when that one ends. */
 function readLogin(file: string): unknown {
   try {
-    return parseJsonLines(readFileSync(file, 'utf8').replaceAll('\n', ' '));
+    return parseJsonObject(readFileSync(file, 'utf8'));
   } catch {
     return undefined;
   }

@@ -3,8 +3,9 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UserError } from '../errors.js';
 import { isInstructionPath } from '../instructions/names.js';
 import { sha256 } from '../text/hash.js';
+import { isWithin } from '../workspace/paths.js';
 import type { Mount, Workspace } from '../workspace/types.js';
-import { findProgram, installOf, isExecutable, isWithin, mountProgram } from './install.js';
+import { findInstalled, installOf, mountProgram } from './install.js';
 
 const LARGEST_HASHED_FILE = 8 * 1024 * 1024;
 
@@ -25,7 +26,7 @@ interface NamedFile {
 
 export function readCommandLine(key: string, words: string[], root: string, searchPath?: string): CommandLine {
   const [program = ''] = words;
-  const onPath = program.includes('/') ? undefined : findProgram(program, searchPath);
+  const onPath = program.includes('/') ? undefined : findInstalled(program, searchPath);
   const files = words.map((word, index) => (index === 0 && onPath ? undefined : namedFile(word, root)));
   if (!onPath && !files[0]?.executable) {
     throw new UserError(
@@ -62,7 +63,7 @@ function namedFile(word: string, root: string): NamedFile | undefined {
     const stats = statSync(path);
     if (!stats.isFile()) return undefined;
     const content = stats.size <= LARGEST_HASHED_FILE ? readFileSync(path) : undefined;
-    return { flag, path, content, executable: isExecutable(path) };
+    return { flag, path, content, executable: (stats.mode & 0o111) !== 0 };
   } catch {
     return undefined;
   }

@@ -1,8 +1,8 @@
 import { constants } from 'node:fs';
 import { mkdir, open, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isWithin } from '../workspace/paths.js';
 import type { HomeFiles } from './adapters/types.js';
-import { isWithin } from './install.js';
 
 const LARGEST_FILE = 64 * 1024 * 1024;
 

@@ -1,28 +1,16 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
+import { findProgram } from '../workspace/isolation/toolchains.js';
+import { isWithin } from '../workspace/paths.js';
 import type { Mount, Workspace } from '../workspace/types.js';
 
 /** The real path of a program on PATH. */
-export function findProgram(name: string, path = process.env.PATH ?? ''): string | undefined {
-  const found = path
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
-    .map((folder) => join(folder, name))
-    .find(isExecutable);
-  if (!found) return undefined;
+export function findInstalled(name: string, path?: string): string | undefined {
+  const found = findProgram(name, path);
+  const real = found && realpathSync(found);
   // A version manager's shim is a link to one program that goes by the name it was called with.
-  const real = realpathSync(found);
-  return /^(mise|volta-shim|busybox|snap|rustup)$/.test(basename(real)) ? found : real;
-}
-
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return real && /^(mise|volta-shim|busybox|snap|rustup)$/.test(basename(real)) ? found : real;
 }
 
 /** The least that must be readable for a program or script to run. */
@@ -42,8 +30,4 @@ export function mountProgram(program: string, root: string, workspace: Workspace
   // The copy stands where the checkout was, and a read-only mount in it would be in the agent's way.
   const target = join(workspace.exchange.inside, 'install', basename(source));
   return { path: join(target, relative(source, program)), mounts: [{ source, target }] };
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return !/^\.\.(\/|$)/.test(relative(folder, path));
 }

@@ -9,6 +9,11 @@ export function parseJsonLines<Line>(text: string): Line[] {
   });
 }
 
+/** Undefined for a file that is not one whole JSON object. */
+export function parseJsonObject<Parsed>(text: string): Parsed | undefined {
+  return parseJsonLines<Parsed>(text.replaceAll('\n', ' '))[0];
+}
+
 export function toJsonLines(lines: readonly unknown[]): string {
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }

@@ -1,4 +1,4 @@
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|COOKIE|HEADERS|^(access|refresh)$/i;
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH(?!OR_)|CREDENTIAL|COOKIE|HEADERS|^(access|refresh)$/i;
 const SETTING_NAME = /(^|_)(MODEL|REGION|LOCATION|ENV|PATH|HOME|DIR|FILE|TOKENS|MODE|TYPE)$|^env_key$|Type$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
 const TOKEN_SHAPE = /^(?=.*\d)(?=.*[A-Za-z\d]{16})[\w+=-]{20,}$/;
@@ -45,6 +45,7 @@ export function isSecretName(name: string): boolean {
 
 /** A placeholder such as `test` is no secret, and taking it out of `npm test` would change a verdict. */
 function isWorthHiding(value: string): boolean {
+  if (/^(postgres|password|changeme|placeholder)$/.test(value)) return false;
   return value.length >= 8 || (value.length >= 6 && /\d/.test(value) && /\D/.test(value));
 }
 

@@ -1,5 +1,5 @@
 import { relative, resolve } from 'node:path';
-import { isWithin } from './install.js';
+import { isWithin } from '../workspace/paths.js';
 import type { Finished } from './process.js';
 import type { Action, AgentReply, Ending, Transcript, Usage } from './types.js';
 

@@ -4,7 +4,7 @@ import type { AgentConfig, Config } from '../suite/types.js';
 import { suggestNearest } from '../text/nearest.js';
 import type { SandboxKind } from '../workspace/types.js';
 import { commandAgent } from './command.js';
-import { findProgram } from './install.js';
+import { findInstalled } from './install.js';
 import { userVariables } from './settings.js';
 import type { Adapter } from './adapters/types.js';
 import type { Agent } from './types.js';
@@ -39,7 +39,7 @@ export async function resolveAgents(request: AgentRequest): Promise<Agent[]> {
 
 /** The installed CLIs, then the config's `command` agents. */
 export function availableAgents(config: Config): [string, ...string[]] {
-  const installed = [...ADAPTERS.keys()].filter((key) => findProgram(key, config.agents[key]?.env.PATH));
+  const installed = [...ADAPTERS.keys()].filter((key) => findInstalled(key, config.agents[key]?.env.PATH));
   const commands = Object.keys(config.agents).filter((key) => config.agents[key]?.command);
   const [first, ...others] = new Set([...installed, ...commands]);
   if (first) return [first, ...others];
@@ -65,7 +65,7 @@ async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> 
   if (config.command) return commandAgent({ key, config, root });
   const adapter = await ADAPTERS.get(key)?.();
   if (!adapter) throw unknownAgent(key, suite);
-  const program = findProgram(key, config.env.PATH);
+  const program = findInstalled(key, config.env.PATH);
   if (!program) {
     throw new UserError(
       `The agent "${key}" is not installed: it is not on PATH.`,

@@ -2,7 +2,7 @@ import { UserError } from '../errors.js';
 import { splitRules } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Delivery } from '../ledger/types.js';
-import type { Case, Check } from '../suite/types.js';
+import type { Matcher } from '../suite/types.js';
 import type { Workspaces } from '../workspace/types.js';
 import { tryHiddenArm } from './hidden-arm.js';
 import { refuseLeaks } from './leaks.js';
@@ -10,12 +10,17 @@ import { findMisses, type Search } from './misses.js';
 import { NoRequest, probeWith, type Rehearsable } from './probe.js';
 import type { Miss } from './types.js';
 
+interface Tested {
+  id: string;
+  matcher?: Matcher;
+}
+
 interface DeliveryQuestion {
   /** With the documents that they import. */
   files: readonly InstructionFile[];
   /** By check id, for the checks that quote a rule. */
   rules: Record<string, RuleLocation>;
-  cases: readonly Pick<Case, 'cwd' | 'checks'>[];
+  cases: readonly { cwd?: string; checks: readonly Tested[] }[];
   /** Whether the run has a hidden arm. */
   hides: boolean;
   signal?: AbortSignal;
@@ -62,7 +67,7 @@ export async function proveDelivery(
 }
 
 /** A check that quotes no rule tests one that holds its text or, failing that, any. */
-function likelyRules({ matcher }: Check, all: RuleLocation[]): RuleLocation[] {
+function likelyRules({ matcher }: Tested, all: RuleLocation[]): RuleLocation[] {
   const naming = typeof matcher === 'string' ? all.filter(({ text }) => text.includes(matcher)) : [];
   return naming.length > 0 ? naming : all;
 }

@@ -44,7 +44,7 @@ export async function beginNewRun(mode: Mode, session: Session, cleanup: Cleanup
   const stage = openStage(mode, session, { plan, folder, agents }, cleanup);
   for (const key of Object.keys(plan.snapshots)) await stage.site.workspaces(key);
   if (plan.cases.length > 0) warn(await tryCases(plan, await stage.site.workspaces('repo'), signal));
-  plan.delivery = await proveDeliveries(stage, agents);
+  plan.delivery = await proveDeliveries(stage, agents, warn);
   const source = await mode.trials(stage);
   cleanup.add(() => source.close?.());
   signal.throwIfAborted();

@@ -2,9 +2,8 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { resolveAgents } from '../../src/agents/resolve.js';
-import { takeSnapshot } from '../../src/workspace/snapshot.js';
-import { openWorkspaces } from '../../src/workspace/workspaces.js';
 import { tempFolder, tempRepo } from '../support/repo.js';
+import { benchOn } from '../workspace/trial.js';
 
 /** Gives this test a machine of its own: these variables, these files in HOME, and these shell scripts as programs. */
 export function useMachine({ env = {}, home = {}, programs = {} } = {}) {
@@ -31,20 +30,13 @@ export async function agentOf(name, settings = {}, root = tempFolder()) {
 export async function callOnce(name, settings, { files = {}, ...call } = {}) {
   const root = tempRepo(files);
   const agent = await agentOf(name, settings, root);
-  const instructionPaths = Object.keys(files).filter((path) => path === 'AGENTS.md');
-  const snapshot = await takeSnapshot({ root, into: join(tempFolder(), 'snapshot'), instructionPaths });
-  const workspaces = await openWorkspaces({ snapshot, root, sandbox: 'none', share: [], network: [] });
-  try {
-    const workspace = await workspaces.open({ arm: { name: 'hidden', files: [] } });
-    const reply = await agent.call(workspace, {
-      prompt: 'Hello.',
-      timeoutMs: 60_000,
-      trialNumber: 0,
-      reach: 'internet',
-      ...call,
-    });
-    return { ...reply, ...reply.transcript, changes: await workspace.changes() };
-  } finally {
-    await workspaces.close();
-  }
+  const workspace = await (await benchOn(root, { sandbox: 'none' })).hidden();
+  const reply = await agent.call(workspace, {
+    prompt: 'Hello.',
+    timeoutMs: 60_000,
+    trialNumber: 0,
+    reach: 'internet',
+    ...call,
+  });
+  return { ...reply, ...reply.transcript, changes: await workspace.changes() };
 }

@@ -107,8 +107,11 @@ function failureOf(message: string): Ending {
   return outageFrom(message);
 }
 
-/** A command that Codex refuses to run, such as `rm -rf`, has no event. The agent tried it all the same. */
 export function followCodexStderr(progress: Progress, line: string): void {
+  const status = Number(/event\.name="codex\.api_request".*? http\.response\.status_code=(\d+)/.exec(line)?.[1]);
+  if (status === 200) progress.retrying = undefined;
+  if (status === 429 || status >= 500) progress.retrying = outageFrom('It was waiting to retry', status);
+  // A command that Codex refuses to run, such as `rm -rf`, has no event. The agent tried it all the same.
   const quoted = /ERROR codex_core::tools::router: .*?Rejected\(\\"`(.*)` rejected: /.exec(line)?.[1];
   if (quoted === undefined) return;
   progress.produced = true;

@@ -25,7 +25,7 @@ const QUIET = {
   approval_policy: 'never',
   // A login shell resets PATH, and with it the toolchain.
   allow_login_shell: false,
-  shell_environment_policy: { ignore_default_excludes: true },
+  shell_environment_policy: { ignore_default_excludes: true, exclude: ['RUST_LOG'] },
 };
 
 export const codex: Adapter<CodexEvent> = {
@@ -111,6 +111,8 @@ export const codex: Adapter<CodexEvent> = {
         '-',
       ],
       stdin: prompt,
+      // Only this log tells that it is waiting out a Retry-After.
+      env: { RUST_LOG: 'error,codex_otel.trace_safe=info' },
       files: { '.codex/config.toml': stringify(settings) },
     };
   },

@@ -67,13 +67,8 @@ export const gemini: Adapter<GeminiEvent> = {
     settings: { ...settings, security: { auth: { selectedType: 'gemini-api-key' } } },
   }),
 
-  start({ prompt, connection, args, ownSandbox, root, cwd }) {
+  start({ prompt, connection, args, root, cwd }) {
     const { stdin, files } = verbatim(prompt);
-    const settings = {
-      ...QUIET,
-      ...connection.settings,
-      ...(ownSandbox && { security: sandboxed(connection.settings) }),
-    };
     return {
       args: [
         '-o',
@@ -89,11 +84,12 @@ export const gemini: Adapter<GeminiEvent> = {
         // Unlike --skip-trust, this lets the repo's .gemini/settings.json count.
         GEMINI_CLI_TRUST_WORKSPACE: 'true',
         GEMINI_CLI_NO_RELAUNCH: 'true',
+        // Its own sandboxes need a container, or leave files in the repo that would count as the model's work.
         GEMINI_SANDBOX: 'false',
         METADATA_SERVER_DETECTION: 'none',
         NO_BROWSER: 'true',
       },
-      files: { ...files, '.gemini/settings.json': JSON.stringify(settings) },
+      files: { ...files, '.gemini/settings.json': JSON.stringify({ ...QUIET, ...connection.settings }) },
     };
   },
 
@@ -101,10 +97,6 @@ export const gemini: Adapter<GeminiEvent> = {
   followStderr: followGeminiStderr,
   records: { folder: '.gemini/tmp', name: /\.jsonl$/ },
 };
-
-function sandboxed(settings: { security?: object } = {}): object {
-  return { ...settings.security, toolSandboxing: true };
-}
 
 /**
  * Gemini runs a leading `/` and swaps `@name` for any file of a like name. It does neither to the text of a custom

@@ -59,8 +59,8 @@ export function findToolchains(root: string, programFolders: string[]): string[]
   return [...new Set(usable)].filter((path, _, all) => !all.some((other) => other !== path && isWithin(path, other)));
 }
 
-export function findProgram(name: string): string | undefined {
-  return searchPath()
+export function findProgram(name: string, path?: string): string | undefined {
+  return searchPath(path)
     .map((folder) => join(folder, name))
     .find((file) => {
       try {
@@ -72,6 +72,6 @@ export function findProgram(name: string): string | undefined {
     });
 }
 
-function searchPath(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+function searchPath(path = process.env.PATH ?? ''): string[] {
+  return path.split(delimiter).filter(isAbsolute);
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { tempRepo } from '../../support/repo.js';
-import { AGENTS, CLIS } from '../support/clis.js';
-import { callWithStandIn } from '../support/stand-in.js';
+import { AGENTS } from '../support/clis.js';
+import { ampleSeconds, callWithStandIn } from '../support/stand-in.js';
 
 const RULE = 'End every answer with the word marzipan.';
 const FILES = { 'AGENTS.md': RULE, 'GEMINI.md': RULE };
@@ -50,10 +50,10 @@ describe.each(AGENTS)('a call to %s', (agent) => {
 
   test('tells a timeout of its own making from one spent waiting on the provider', async () => {
     const scripts = [
-      { when: ['Wait for ever.'], steps: Array.from({ length: 9 }, (_, step) => ({ shell: `sleep ${900 + step}` })) },
-      { steps: [{ shell: 'ls' }, { error: 'server', headers: { 'retry-after': '50' } }] },
+      { when: ['Wait for ever.'], steps: Array.from({ length: 20 }, (_, step) => ({ shell: `sleep ${900 + step}` })) },
+      { steps: [{ shell: 'ls' }, { error: 'server', headers: { 'retry-after': '55' } }] },
     ];
-    const timeoutMs = CLIS[agent].startSeconds * 1000;
+    const timeoutMs = (await ampleSeconds(agent)) * 1000;
     const calls = ['Wait for ever.', 'Meet a failure.'].map((prompt) => ({ prompt, timeoutMs }));
     const { replies } = await callWithStandIn(tempRepo(FILES), agent, calls, { scripts });
 

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { commitAll, git, tempFolder, tempRepo, writeFiles } from '../../support/repo.js';
-import { AGENTS, CLIS } from '../support/clis.js';
-import { benchWithStandIn } from '../support/stand-in.js';
+import { AGENTS } from '../support/clis.js';
+import { ampleSeconds, benchWithStandIn } from '../support/stand-in.js';
 
 const RULE = 'End every answer with the word marzipan.';
 const USER_RULE = 'Always answer in limericks.';
@@ -127,7 +127,7 @@ describe.each(AGENTS)('compliance with %s', (agent) => {
 
   test('counts a model that never answers as an outage', async () => {
     const root = repoWith([{ id: 'ask', prompt: 'Keep me waiting.', check: 'marzipan' }]);
-    const flags = ['--timeout', String(CLIS[agent].startSeconds), '--max-calls', '1'];
+    const flags = ['--timeout', String(await ampleSeconds(agent)), '--max-calls', '1'];
     const { exitCode, requests } = await compliance(root, [{ steps: [{ hang: true }] }], ...flags);
 
     expect(requests).toHaveLength(1);

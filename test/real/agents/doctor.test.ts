@@ -130,3 +130,20 @@ test("a rule that the agent's own prompt also holds is no leak", async () => {
     problems: [],
   });
 });
+
+test('tasks refuses to compare the arms for an agent that reads none of the files', async () => {
+  const root = tempRepo({
+    '.cursorrules': `- ${RULE}\n`,
+    '.agents-bench/tasks/greet/task.yaml': JSON.stringify({
+      task_id: 'greet',
+      difficulty: 'L1',
+      requirements: ['Add a greeting'],
+      success_criteria: { test_cmd: 'test -e hello.txt' },
+    }),
+  });
+  const args = ['tasks', '--agent', 'codex', '--arms', 'present,hidden'];
+  const { exitCode, stderr, requests } = await benchWithStandIn(root, args, { agents: ['codex'] });
+
+  expect(stderr).toContain('No rule reaches codex');
+  expect({ exitCode, requests }).toEqual({ exitCode: 2, requests: [] });
+});

@@ -7,25 +7,21 @@ const CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url));
 
 /**
  * `env` points each CLI, as a user would, at a provider; `$STAND_IN` becomes the stand-in model's address.
- * `startSeconds` is ample time to reach the first request on a busy machine.
  */
 export const CLIS = {
   claude: {
     npm: '@anthropic-ai/claude-code',
     version: '2.1.358',
-    startSeconds: 6,
     env: { ANTHROPIC_BASE_URL: '$STAND_IN', ANTHROPIC_API_KEY: 'dummy-key-0123456789' },
   },
   codex: {
     npm: '@openai/codex',
     version: '0.177.4',
-    startSeconds: 6,
     env: { OPENAI_BASE_URL: '$STAND_IN/v1', OPENAI_API_KEY: 'dummy-key-0123456789' },
   },
   opencode: {
     npm: 'opencode-ai',
     version: '1.19.5',
-    startSeconds: 25,
     env: {
       LOCAL_API_KEY: 'dummy-key-0123456789',
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
@@ -43,7 +39,6 @@ export const CLIS = {
   gemini: {
     npm: '@google/gemini-cli',
     version: '0.72.0',
-    startSeconds: 18,
     env: {
       GOOGLE_GEMINI_BASE_URL: '$STAND_IN',
       GEMINI_API_KEY: 'dummy-key-0123456789',
@@ -53,7 +48,6 @@ export const CLIS = {
   copilot: {
     npm: '@github/copilot',
     version: '1.0.102',
-    startSeconds: 15,
     env: {
       COPILOT_PROVIDER_BASE_URL: '$STAND_IN/v1',
       COPILOT_PROVIDER_API_KEY: 'dummy-key-0123456789',

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { entryPoint } from '../../support/cli.js';
-import { tempFolder } from '../../support/repo.js';
+import { tempFolder, tempRepo } from '../../support/repo.js';
 import { CLIS, installCli } from './clis.js';
 
 const INSIDE = fileURLToPath(new URL('in-namespace.js', import.meta.url));
@@ -58,4 +58,11 @@ export async function callWithStandIn(root, agent, calls, { sandbox, ...options 
   });
   if (exitCode !== 0) throw new Error(stderr);
   return { ...JSON.parse(stdout), requests };
+}
+
+/** A timeout in which this agent surely reaches the model and runs a command, however busy the machine is now. */
+export async function ampleSeconds(agent) {
+  const scripts = [{ steps: [{ shell: 'true' }, { text: 'OK' }] }];
+  const { replies } = await callWithStandIn(tempRepo({}), agent, [{ prompt: 'Hello.' }], { scripts });
+  return Math.ceil(2 + (2 * replies[0].ms) / 1000);
 }
