@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, rmSync } from 'node:fs';
+import { close, openSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import type { Exit, Launch, Workspace } from '../workspace/types.js';
@@ -84,8 +84,12 @@ class Output {
   }
 
   discard(): void {
-    closeSync(this.descriptor);
-    rmSync(this.path, { force: true, recursive: true });
+    try {
+      rmSync(this.path, { force: true, recursive: true });
+    } finally {
+      // The last close frees the file's blocks, which can wait for the disk.
+      close(this.descriptor);
+    }
   }
 
   private take(restOfLines: string): void {

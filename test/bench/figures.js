@@ -1,4 +1,7 @@
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const seconds = (value) => `${value.toFixed(2)} s`;
+export const megabytes = (value) => `${value.toFixed(0)} MB`;
+export const times = (value) => `${value.toFixed(1)}x`;
 
 /** Prints a figure beside its baseline and target. A missed target makes the exit code 1. */
 export function figure(name, value, { format = (number) => number.toFixed(1), baseline, atMost, atLeast } = {}) {

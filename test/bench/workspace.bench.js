@@ -1,12 +1,11 @@
 // What isolation costs, without the runner and the ledger: open a workspace, run an instant program, read its changes.
-import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { detectSandbox } from '../../dist/workspace/sandbox.js';
 import { takeSnapshot } from '../../dist/workspace/snapshot.js';
 import { openWorkspaces } from '../../dist/workspace/workspaces.js';
+import { makeRepo } from './repos.js';
 
 const CONCURRENCY = 4;
 const ARMS = [
@@ -23,7 +22,7 @@ try {
     { name: 'tiny', tracked: 1, ignored: 0, trials: 200, baseline: 14.5, target: 1.4 },
     { name: 'large', tracked: 5000, ignored: 20_000, trials: 40, baseline: 25, target: 2.5 },
   ]) {
-    const root = makeRepo(join(folder, name), tracked, ignored);
+    const root = makeRepo(join(folder, name), { tracked, ignored });
     // Without overlays each worker copies the large repo, which measures the disk.
     for (const sandbox of sandboxes.filter((kind) => ignored === 0 || kind === 'bubblewrap')) {
       for (const [agent, command] of Object.entries(AGENTS)) {
@@ -69,18 +68,4 @@ async function measure(root, sandbox, command, trials) {
     'ms a trial': round((done - ready) / trials),
     'in all s': round((performance.now() - began) / 1000),
   };
-}
-
-function makeRepo(root, tracked, ignored) {
-  const write = (path, content) => {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-  };
-  write('.gitignore', 'node_modules\n');
-  for (let n = 0; n < tracked; n++) write(`src/${n % 100}/${n}.js`, `${randomBytes(4000).toString('hex')}\n`);
-  for (let n = 0; n < ignored; n++) write(`node_modules/${n % 1000}/${n}.js`, `export default ${n};\n`);
-  const commit =
-    'git init -q && git add -A && git -c user.name=B -c user.email=b@example.com -c gc.auto=0 commit -qm Start';
-  execFileSync('sh', ['-c', `${commit} && sync`], { cwd: root });
-  return root;
 }
