@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { parse as parseToml } from 'smol-toml';
-import stripJsonComments from 'strip-json-comments';
 import { messageOf, UserError } from '../errors.js';
 import { decodeText } from '../text/decode.js';
+import { parseJsonWithComments } from '../text/json-with-comments.js';
 
 /** An agent CLI's own settings file, TOML or JSON with comments. Empty where there is none. */
 export function readSettings<Settings extends object>(file: string): Partial<Settings> {
@@ -12,7 +12,7 @@ export function readSettings<Settings extends object>(file: string): Partial<Set
 export function parseSettings<Settings extends object>(text: string, file: string): Partial<Settings> {
   try {
     if (file.endsWith('.toml')) return parseToml(text) as Partial<Settings>;
-    return (JSON.parse(stripJsonComments(text, { trailingCommas: true }).trim() || '{}') ?? {}) as Partial<Settings>;
+    return (parseJsonWithComments(text) ?? {}) as Partial<Settings>;
   } catch (error) {
     // A parser's message can quote the file, keys and all.
     const place = /position \d+|line \d+/.exec(messageOf(error))?.[0];

@@ -12,6 +12,8 @@ export default class Tasks extends RunCommand {
   static override description =
     'Shows which agent gets work done, and whether the instruction files help. ' +
     'It runs the tasks in .agents-bench/tasks, or nine bundled ones where there are none.';
+  // oclif's own line would spell out which flags exclude which.
+  static override usage = 'tasks [FLAGS]';
   static override examples = [
     '<%= config.bin %> tasks --agent claude,codex --level L2',
     '<%= config.bin %> tasks --arms present,hidden',

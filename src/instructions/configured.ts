@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { messageOf } from '../errors.js';
 import { decodeText } from '../text/decode.js';
+import { parseJsonWithComments } from '../text/json-with-comments.js';
 import { follow } from './links.js';
 import { readFromDisk, type Tree } from './tree.js';
 
@@ -13,7 +14,7 @@ interface ConfigFile {
   paths?: { settings: string[]; from: string };
 }
 
-const json = async (text: string): Promise<unknown> => (await import('jsonc-parser')).parse(text);
+const json = async (text: string): Promise<unknown> => parseJsonWithComments(text);
 const openCode = { parse: json, paths: { settings: ['instructions'], from: '.' } };
 
 const CONFIG_FILES: ConfigFile[] = [

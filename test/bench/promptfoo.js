@@ -14,18 +14,21 @@ folder=\${last#*'"working_dir":"'}
 cd "\${folder%%'"'*}" && [ -f AGENTS.md ] && [ "$PWD" != "$1" ] && echo "Run npm test."
 `;
 
+export function installPromptfoo() {
+  const programs = dirname(node24());
+  return installInCache(PROMPTFOO.replace('@', '-'), (folder) => [
+    ['npm', 'install', '--prefix', folder, '--no-audit', '--no-fund', PROMPTFOO],
+    { PATH: `${programs}:${process.env.PATH}` },
+  ]);
+}
+
 /** `home` takes its database and our config. */
 export function openPromptfoo(home) {
   const node = node24();
-  const installed = installInCache(PROMPTFOO.replace('@', '-'), (folder) => [
-    [join(dirname(node), 'npm'), 'install', '--prefix', folder, '--no-audit', '--no-fund', PROMPTFOO],
-    { PATH: `${dirname(node)}:${process.env.PATH}` },
-  ]);
-  const entry = join(installed, 'node_modules/promptfoo/dist/src/entrypoint.js');
+  const entry = join(installPromptfoo(), 'node_modules/promptfoo/dist/src/entrypoint.js');
   const time = (args) => timeNode([entry, ...args], { cwd: home, home, node, env: QUIET });
   writeFileSync(join(home, 'provider.sh'), PROVIDER);
   return {
-    installed,
     version: () => time(['--version']),
     /** Four cases and two providers, with the stub suite's two checks. Exit 0 means that every trial passed both. */
     evaluate(root, runs) {
