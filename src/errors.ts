@@ -14,6 +14,9 @@ export class UserError extends Error {
   }
 }
 
+/** An agent cannot answer at all, as after a failed login. It exits 3: nothing was measured. */
+export class OutageError extends UserError {}
+
 export function formatPlace({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }

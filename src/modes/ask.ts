@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Agent, Transcript } from '../agents/types.js';
-import { UserError } from '../errors.js';
+import { OutageError } from '../errors.js';
 import { findInstructions } from '../instructions/find.js';
 import { askAgent } from '../runner/ask.js';
 import { isFatal } from '../runner/backoff.js';
@@ -18,7 +18,7 @@ export interface Desk {
   agents: readonly Agent[];
   /**
    * A new conversation, in a copy of the repo with no instruction files. Undefined, with no call made, where
-   * `--budget` or `--max-calls` leaves no room. A failed login is a UserError; other failures are endings.
+   * `--budget` or `--max-calls` leaves no room. A failed login is an OutageError; other failures are endings.
    */
   ask(agent: Agent, prompt: string): Promise<Transcript | undefined>;
   spent(): { calls: number; cost: number | null };
@@ -57,7 +57,7 @@ export async function withDesk<Result>(
           budget.release(hold);
           budget.charge({ ...call, ...reply, calls: 1, cost: reply.usage.cost });
           if (reply.ending.kind === 'outage' && isFatal(reply.ending)) {
-            throw new UserError(
+            throw new OutageError(
               `${call.agent} cannot answer: ${reply.ending.detail}`,
               'Mend that, and run this again.',
             );

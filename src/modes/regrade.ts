@@ -64,7 +64,7 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
       const planned = caseJob(plan, stored, { name: stored.arm, files });
       const job = { ...planned, prompt: readTrialFile(source, stored, 'prompt.txt'), filler: stored.filler };
       const result = stop ? undefined : await regradeTrial({ source, stored, job, isKnown, site, signal });
-      if (signal.aborted) stop = { reason: 'interrupted', detail: 'The run was interrupted.' };
+      if (signal.aborted) stop = { reason: 'interrupted', detail: '' };
       if (stop || !result) break;
       const { startedAt, retried } = stored;
       budget.charge(recordTrial(ledger, { id: ledger.openTrial(), startedAt, retried, request: stored, job, result }));

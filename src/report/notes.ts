@@ -43,7 +43,7 @@ function simulatedNote({ agents }: Plan): string | undefined {
 
 function stopNote({ reason, detail }: Stop): string {
   const cause = {
-    budget: 'The budget ran out',
+    budget: 'The run stopped at its limit',
     outage: 'An outage stopped the run',
     interrupted: 'The run was interrupted',
   };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Run } from '../ledger/types.js';
 import { damageIn } from './damage.js';
+import { jsonText } from '../text/json.js';
 import { summaryCsv, trialsCsv } from './formats/csv.js';
 import { junitOf } from './formats/junit.js';
 import { markdownOf } from './formats/markdown.js';
@@ -13,7 +14,7 @@ import type { Summary } from './types.js';
 type Format = (summary: Summary, run: Run) => string | Promise<string>;
 
 export const formats: Record<string, Format> = {
-  'summary.json': (summary) => `${JSON.stringify(summary, null, 2)}\n`,
+  'summary.json': jsonText,
   'summary.md': markdownOf,
   'summary.csv': summaryCsv,
   'trials.csv': (_, run) => trialsCsv(run),

@@ -69,7 +69,7 @@ class Pool {
       if (this.running.size > 0 || isWaiting)
         await Promise.race([...this.running, ...(isWaiting ? [sleep(WAIT_STEP_MS)] : [])]);
     }
-    if (signal.aborted) return { reason: 'interrupted', detail: 'The run was interrupted.' };
+    if (signal.aborted) return { reason: 'interrupted', detail: '' };
     return this.schedule.wants() ? this.stop : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { Command } from '@oclif/core';
+import { OutageError } from '../errors.js';
 import { showError } from './error.js';
 import { printJson } from './json.js';
 
@@ -6,6 +7,9 @@ import { printJson } from './json.js';
 export abstract class BaseCommand extends Command {
   protected override catch(error: Error): Promise<void> {
     showError(error);
+    if (error instanceof OutageError && this.argv.includes('--json')) {
+      printJson({ format: 1, mode: this.id, stopped: 'outage', notes: [error.problem] });
+    }
     return Promise.resolve();
   }
 

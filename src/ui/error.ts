@@ -1,10 +1,10 @@
 import { Errors } from '@oclif/core';
-import { UserError } from '../errors.js';
+import { OutageError, UserError } from '../errors.js';
 import { inert } from '../text/terminal.js';
 
 /** Every error goes to stderr, a bug with its stack. None can exit 1, which means a failed gate. */
 export function showError(error: Error): void {
   const expected = error instanceof UserError || error instanceof Errors.CLIError;
-  process.exitCode = 2;
+  process.exitCode = error instanceof OutageError ? 3 : 2;
   process.stderr.write(`Error: ${inert(expected ? error.message : (error.stack ?? String(error)))}\n`);
 }

@@ -1,3 +1,5 @@
+import { jsonText } from '../text/json.js';
+
 export function printJson(document: unknown): void {
-  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+  process.stdout.write(jsonText(document));
 }

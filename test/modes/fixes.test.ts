@@ -67,6 +67,11 @@ describe('improve', () => {
     expect([summary.results[0].regressions, summary.offers]).toEqual([['polite'], []]);
   });
 
+  test('a failed login of the proposer is no measurement', async () => {
+    const { run } = project({ agent: 'case "$prompt" in *Propose*) exit 77;; esac; echo no' });
+    expect(await run('improve', 'names')).toMatchObject({ exitCode: 3, summary: { stopped: 'outage' } });
+  });
+
   test('says so when no rewrite did better', async () => {
     const { exitCode, summary } = await project({ agent: agent(), cases }).run('improve', 'names', '--try', 'Test it.');
     expect([exitCode, summary.results[0].advice.code, summary.offers]).toEqual([0, 'no-gain', []]);

@@ -118,7 +118,7 @@ test.each([
     { trial: () => ({ denied: ['network: localhost:5432'] }) },
     /denied network: localhost:5432 \(4 trials\).*`network`/,
   ],
-  [{ stop: { reason: 'budget', detail: 'It was $20' } }, /budget ran out.*partial.*\$20/],
+  [{ stop: { reason: 'budget', detail: 'It was $20' } }, /stopped at its limit.*partial.*\$20/],
   [{ design: gate }, /^The gate at 80% tells/],
   [{ derivedFrom: 'older' }, /run older, judged again/],
   [{ warnings: ['A quote is stale.'] }, /stale/],

@@ -8,7 +8,7 @@ import { Diff, Section, type PageProps } from './parts.js';
 type Edit = [title: string, before: InstructionFile[] | undefined, after: InstructionFile[] | undefined];
 
 /** The change to the instructions that the run is about, unless it is shown as a patch to adopt. */
-export function Edits({ run: { plan }, summary, findings }: PageProps): JSX.Element {
+export function Edits({ run: { plan }, summary }: PageProps): JSX.Element {
   if (offersOf(summary).some(({ file }) => file.endsWith('.patch'))) return <></>;
   const edits: Edit[] = [
     // A pruning is shown as an offer, and only where it did no harm.
