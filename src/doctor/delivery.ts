@@ -6,7 +6,7 @@ import type { Matcher } from '../suite/types.js';
 import type { Workspaces } from '../workspace/types.js';
 import { tryHiddenArm } from './hidden-arm.js';
 import { refuseLeaks } from './leaks.js';
-import { findMisses, type Search } from './misses.js';
+import { arrived, findMisses, type Search } from './misses.js';
 import { NoRequest, probeWith, type Rehearsable } from './probe.js';
 import type { Miss } from './types.js';
 
@@ -75,7 +75,7 @@ function likelyRules({ matcher }: Tested, all: RuleLocation[]): RuleLocation[] {
 /** Undefined as soon as one of the rules can arrive. */
 async function missOfAll(rules: readonly RuleLocation[], search: Search): Promise<Miss | undefined> {
   const atStart = await search.probe(search.files, search.cwd);
-  if (rules.some(({ text }) => atStart.holds(text))) return undefined;
+  if (rules.some((rule) => arrived(rule, search.files, atStart))) return undefined;
   const misses = await findMisses(rules, search);
   return misses.size === rules.length ? [...misses.values()][0] : undefined;
 }

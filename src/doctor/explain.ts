@@ -41,7 +41,7 @@ export async function explainMiss(rule: RuleLocation, circumstances: Circumstanc
     return cut(`after line ${lastLine} of ${path}, at ${kib} KiB`);
   }
   const alone = await circumstances.probeAlone();
-  if (wasLoaded(file, [], alone) || alone.holds(rule.text)) {
+  if (wasLoaded(file, [], alone) || alone.holdsLine(file.text.split('\n')[rule.line - 1] ?? rule.text)) {
     const loaded = files.filter((other) => received.some((request) => wasLoaded(other, files, request)));
     const filled = loaded.find((other) =>
       received.every((request) => lastLineIn(request, other) < lastTellingLine(other)),

@@ -7,10 +7,7 @@ import { takeSnapshot } from '../workspace/snapshot.js';
 import type { SandboxKind } from '../workspace/types.js';
 import { openWorkspaces } from '../workspace/workspaces.js';
 import { probeWith, type Rehearsable } from './probe.js';
-import { piecesOf, type Received } from './received.js';
-
-/** A shorter rule, such as "Use TypeScript", may be part of a commit subject by chance. */
-const TELLING_LETTERS = 20;
+import { isTelling, type Received } from './received.js';
 
 /** Throws if the model still receives one of these rules when the instruction files are hidden. */
 export async function refuseLeaks(
@@ -20,9 +17,7 @@ export async function refuseLeaks(
 ): Promise<void> {
   const isWholeLine = (text: string): boolean =>
     [text, `- ${text}`, `* ${text}`].some((line) => hidden.holdsLine(line));
-  const suspects = rules.filter(({ text }) =>
-    piecesOf(text).join('').length < TELLING_LETTERS ? isWholeLine(text) : hidden.holds(text),
-  );
+  const suspects = rules.filter(({ text }) => (isTelling(text) ? hidden.holds(text) : isWholeLine(text)));
   if (suspects.length === 0) return;
   const ownPrompt = await probeEmptyRepo(agent, sandbox, signal);
   const leak = suspects.find(({ text }) => !ownPrompt.holds(text));

@@ -2,7 +2,7 @@ import type { DeliveryFixes } from '../agents/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import { explainMiss, wasLoaded } from './explain.js';
 import type { Probe } from './probe.js';
-import type { Received } from './received.js';
+import { isTelling, type Received } from './received.js';
 import { entrancesTo, pointedTo, scopeOf, unconditional } from './routes.js';
 import type { Miss } from './types.js';
 
@@ -24,12 +24,12 @@ export async function findMisses<Rule extends RuleLocation>(
   const atStart = await probe(files, cwd);
   const misses = new Map<Rule, Miss>();
   for (const file of files) {
-    const missing = rules.filter((rule) => rule.file === file.path && !arrived(rule, file, atStart));
+    const missing = rules.filter((rule) => rule.file === file.path && !arrived(rule, files, atStart));
     if (missing.length === 0) continue;
     const entrances = entrancesTo(file.path, files).filter(({ importedBy }) => !importedBy);
     const scopes = [...new Set(entrances.map(({ path }) => scopeOf(path)))];
     const received = [atStart];
-    const isMissing = (rule: Rule): boolean => !received.some((request) => arrived(rule, file, request));
+    const isMissing = (rule: Rule): boolean => !received.some((request) => arrived(rule, files, request));
     for (const route of scopes.flatMap((scope) => routesOnDemand(scope, search))) {
       if (missing.some(isMissing)) received.push(await route());
     }
@@ -44,9 +44,18 @@ export async function findMisses<Rule extends RuleLocation>(
   return misses;
 }
 
-/** Of a file that is not UTF-8, the accented letters are lost, but the rule is still there. */
-function arrived({ text }: RuleLocation, file: InstructionFile, received: Received): boolean {
-  return received.holds(text) || (file.base64 !== undefined && received.holds(text.replace(/[À-ÿ]/g, '')));
+export function arrived(rule: RuleLocation, files: readonly InstructionFile[], received: Received): boolean {
+  const own = files.find(({ path }) => path === rule.file);
+  // Of a file that is not UTF-8 the accented letters are lost, but the rule is still there.
+  if (own?.base64 && /[À-ÿ]/.test(rule.text) && received.holds(rule.text.replace(/[À-ÿ]/g, ''))) return true;
+  if (!received.holds(rule.text)) return false;
+  if (isTelling(rule.text)) return true;
+  // A short rule counts only with the whole of its line, in its own file or in a copy.
+  const [start = ''] = rule.text.split('\n');
+  const lines = files.flatMap((file) =>
+    file.text.split('\n').filter((line, index) => line.includes(start) || (file === own && index + 1 === rule.line)),
+  );
+  return lines.some((line) => received.holdsLine(line) || (/@|<!--/.test(line) && received.holds(line)));
 }
 
 /** A file loads on demand if, with no path condition, it arrives when the agent starts in its folder or reads there. */

@@ -21,14 +21,20 @@ export class Received {
   }
 }
 
+/** Whether a passage is too long to be in a request by chance, as part of a path or a commit subject. */
+export function isTelling(passage: string): boolean {
+  return piecesOf(passage).join('').length >= 20;
+}
+
 /** What must be found of a passage. */
 export function piecesOf(passage: string): string[] {
   return passage.split(CHANGES_ON_THE_WAY).map(lettersOf).filter(Boolean);
 }
 
+/** The zero bytes of a file in UTF-16 stay, as they do for the model. */
 function lettersOf(text: string): string {
   return text
     .replace(/^[ \t>]*\d+[.)] /gm, '')
-    .replace(/[^\p{L}\p{N}]+/gu, '')
+    .replace(/(?!\0)[^\p{L}\p{N}]/gu, '')
     .toLowerCase();
 }

@@ -1,10 +1,13 @@
+import truncate from 'cli-truncate';
 import type { AgentHealth, DoctorReport } from '../doctor/types.js';
 import { formatPlace } from '../errors.js';
 import { count } from '../report/view/numbers.js';
+import { inertLine } from '../text/terminal.js';
 import { type Block, faint, sections, strong, table, text, toned } from './layout/blocks.js';
 import { print } from './print.js';
 
 const RULES_SHOWN = 5;
+const RULE_WIDTH = 100;
 const GOOD = ['  ', toned('good', '✓ ')];
 const BAD = ['  ', toned('bad', '✗ ')];
 const NOTE = ['  ', toned('warn', '! ')];
@@ -50,7 +53,9 @@ function agentSection(
 function sameMiss(misses: AgentHealth['undelivered']): Block[] {
   const { reason, fix } = misses[0]!;
   const more = misses.length - RULES_SHOWN;
-  const rows = misses.slice(0, RULES_SHOWN).map((miss) => [faint(formatPlace(miss)), miss.text.split('\n')[0] ?? '']);
+  const rows = misses
+    .slice(0, RULES_SHOWN)
+    .map((miss) => [faint(formatPlace(miss)), truncate(inertLine(miss.text), RULE_WIDTH)]);
   return [
     text(`${count(misses.length, 'rule')} ${reason}`, '    '),
     table(rows, '      '),

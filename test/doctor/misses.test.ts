@@ -18,7 +18,7 @@ async function missesOf(texts, { names = ['CLAUDE.md', 'AGENTS.md'], limit = Inf
       .flatMap((scope) => names.map((name) => at(posix.join(scope, name))).find(Boolean) ?? [])
       .map((file) => (file.link ? at(posix.join(posix.dirname(file.path), file.link)) : file).text);
     return new Received(
-      `├───AGENTS.md\n${loaded
+      `Never commit.\n├───AGENTS.md\n${loaded
         .join('\n')
         .replace(/<!--.*?-->/gs, '')
         .slice(0, limit)}`,
@@ -31,6 +31,7 @@ async function missesOf(texts, { names = ['CLAUDE.md', 'AGENTS.md'], limit = Inf
 test.each([
   ['a plain file', { 'AGENTS.md': RULE }],
   ['a copy under another name', { 'AGENTS.md': `1. ${RULE.slice(2)}`, 'CLAUDE.md': RULE.replace(' in ', '\n  in ') }],
+  ['a short rule in a copy', { 'AGENTS.md': '- Never push', 'CLAUDE.md': '* Never push' }],
   ['a link', { 'docs/rules.md': RULE, 'CLAUDE.md': { link: 'docs/rules.md' } }],
   ['a nested file', { 'AGENTS.md': RULE, 'api/AGENTS.md': OTHER }],
   ['a nested link', { 'docs/api.md': OTHER, 'api/AGENTS.md': { link: '../docs/api.md' } }],
@@ -60,6 +61,7 @@ test.each([
     { 'GEMINI.md': 'AGENTS.md\n.cursorrules', '.cursorrules': RULE },
     '.cursorrules:1 unread',
   ],
+  ['that is short, and in the request by chance', { '.cursorrules': '- Never commit' }, '.cursorrules:1 unread'],
   ['in a last comment', { 'AGENTS.md': `${OTHER}\n\n<!--\n${RULE}\n-->` }, 'AGENTS.md:4 stripped'],
   ['in a file that is all comment', { 'AGENTS.md': `<!--\n${RULE}\n-->` }, 'AGENTS.md:2 stripped'],
 ])('a rule %s is not', async (_, files, miss) => {
@@ -69,4 +71,16 @@ test.each([
 test('a rule that the limit cuts in two is cut, and so is a nested file that finds no room', async () => {
   const files = { 'AGENTS.md': `${OTHER}\n${RULE}`, 'api/AGENTS.md': '- Always validate the request body.' };
   expect(await missesOf(files, { limit: OTHER.length + 20 })).toEqual(['AGENTS.md:2 cut', 'api/AGENTS.md:1 cut']);
+});
+
+test('a file in UTF-16 is garbled, and one in Latin-1 still arrives', async () => {
+  const text = '- Never translate the word café in TypeScript files.';
+  const causesIn = async (encoding) => {
+    const bytes = Buffer.from(text, encoding);
+    const files = [{ path: 'AGENTS.md', text, base64: bytes.toString('base64') }];
+    const probe = async () => new Received(bytes.toString());
+    return [...(await findMisses(splitRules(files), { probe, files, cwd: '.' })).values()].map(({ cause }) => cause);
+  };
+  expect(await causesIn('utf16le')).toEqual(['garbled']);
+  expect(await causesIn('latin1')).toEqual([]);
 });

@@ -134,6 +134,7 @@ test("a rule that the agent's own prompt also holds is no leak", async () => {
 test('tasks refuses to compare the arms for an agent that reads none of the files', async () => {
   const root = tempRepo({
     '.cursorrules': `- ${RULE}\n`,
+    '.agents-bench/tasks/greet/solution/hello.txt': 'Hello\n',
     '.agents-bench/tasks/greet/task.yaml': JSON.stringify({
       task_id: 'greet',
       difficulty: 'L1',
