@@ -16,7 +16,7 @@ export default class Check extends RunCommand {
     run: Args.string({ description: "A stored run's name or path, or latest", ignoreStdin: true }),
   };
   static override flags = {
-    'min-compliance': shareFlag({ description: 'The threshold of checks that set no min_compliance', default: 0.8 }),
+    'min-compliance': shareFlag({ description: 'The threshold of checks that set no min_compliance [default: 0.8]' }),
     baseline: Flags.string({ description: 'Also fail on a real drop from this stored run', helpValue: 'RUN' }),
     ...runFlags,
   };

@@ -24,9 +24,8 @@ export default class Decay extends RunCommand {
   static override flags = {
     depths: depthsFlag({ description: 'Tokens of padding [default: 5k,10k,20k,50k]', helpValue: '5k,20k' }),
     mode: Flags.option({
-      description: 'Send the padding in the prompt, or as earlier turns of the conversation',
+      description: 'Send the padding in the prompt, or as earlier turns of the conversation [default: prompt]',
       options: ['prompt', 'turns'] as const,
-      default: 'prompt',
     })(),
     filler: Flags.string({
       description: 'Pad with your own text or saved conversation, or with "repo" your source files',

@@ -39,6 +39,8 @@ export const DEFAULT_MAX_RUNS = { compliance: 30, gate: 300, decay: 30, maxDrop:
 
 export const DEFAULT_TASK_RUNS = 3;
 
+export const DEFAULT_MIN_COMPLIANCE = 0.8;
+
 export interface PaddingDesign {
   mode: 'prompt' | 'turns';
   /** `repo`, or the name of the user's file. Without it, the bundled fillers take turns. */

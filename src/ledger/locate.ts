@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../errors.js';
 import { findRepoRoot } from '../instructions/repo.js';
 import { suggestNearest } from '../text/nearest.js';
@@ -11,7 +11,7 @@ export async function locateRun(cwd: string, wanted = 'latest'): Promise<string>
   if (isRunFolder(asPath)) return realpathSync(asPath);
 
   const folders = listRunFolders(await projectRoot(cwd));
-  const found = wanted === 'latest' ? folders.at(-1) : folders.find((folder) => basename(folder) === wanted);
+  const found = wanted === 'latest' ? latestOf(folders) : folders.find((folder) => basename(folder) === wanted);
   if (found) return found;
   const names = folders.map((folder) => basename(folder));
   if (names.length === 0) {
@@ -21,6 +21,14 @@ export async function locateRun(cwd: string, wanted = 'latest'): Promise<string>
     );
   }
   throw new UserError(`There is no run "${wanted}".`, `${suggestNearest(wanted, names)} A path or "latest" works too.`);
+}
+
+/** Where the link leads, which after a resume is not the last name. Archives and CI caches may have lost the link. */
+function latestOf(folders: string[]): string | undefined {
+  const last = folders.at(-1);
+  const link = last && join(dirname(last), 'latest');
+  const linked = link && existsSync(link) ? basename(realpathSync(link)) : undefined;
+  return folders.find((folder) => basename(folder) === linked) ?? last;
 }
 
 /** The repo's root. The bundled tasks run in any folder, and outside git they store their runs in that folder. */

@@ -44,7 +44,7 @@ export interface Plan {
   /** `--timeout`, where it was given. It overrides a case's and a task's own. */
   timeoutSeconds?: number;
   /** Flags that the run began with and that `--resume` keeps, where they were given. */
-  flags?: { budget?: number; maxCalls?: number; model?: string };
+  flags?: { budget?: number; maxCalls?: number; model?: string; fresh?: true };
   /** Calls paid for before the first trial, such as those that proposed rewrites. They count in the run's. */
   preparation?: { calls: number; cost: number | null };
   /** The cases were drafted for this run, and nobody has reviewed them. */
@@ -96,6 +96,8 @@ export interface TrialRecord extends Series {
   denied: string[];
   /** A hash of what the plan fixes for this trial: agent, model, snapshot, prompt, timeout, sandbox. */
   conditions: string;
+  /** It ran after a resume, when the agent's settings were no longer the plan's. */
+  reconfigured?: true;
   /** A hash of all that the agent saw. Only trials that may be reused have one. */
   inputKey?: string;
   /** `<run>/<trial>` where the evidence was first paid for. */

@@ -18,6 +18,7 @@ export function ablateMode(check: string): Mode {
         .filter((section) => section.length > 0);
       return { ...suite, arms: { whole: documents }, design: { kind: 'ablate', check, sections, runs, maxRuns } };
     },
+    givenAndPlanned: ({ design }) => ({ 'The check': [check, (design as DesignOf<'ablate'>).check] }),
     trials({ plan }) {
       const arms = new Map<string, Arm>();
       return caseTrials(plan, (name) => {

@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_RUNS } from '../experiments/design.js';
+import { DEFAULT_MAX_RUNS, type DesignOf } from '../experiments/design.js';
 import { fileFromBytes } from '../instructions/file.js';
 import { instructionsAt } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
@@ -37,6 +37,9 @@ export function compareMode(ref?: string): Mode {
         design: { kind: 'compare', edit, runs, maxRuns },
       };
     },
+    givenAndPlanned: ({ design }) => ({
+      'The revision': [ref, (design as DesignOf<'compare'>).edit?.ref ?? '--prune'],
+    }),
     trials: ({ plan }) => caseTrials(plan),
   };
 }

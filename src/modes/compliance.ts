@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_RUNS } from '../experiments/design.js';
+import { DEFAULT_MAX_RUNS, DEFAULT_MIN_COMPLIANCE, type DesignOf } from '../experiments/design.js';
 import { refuseIdleGate, refuseUnrelated } from '../report/trend/baseline.js';
 import type { Baseline } from '../report/trend/types.js';
 import type { Case } from '../suite/types.js';
@@ -16,11 +16,15 @@ export function complianceMode(minCompliance?: number): Mode {
       const suite = await outlineSuite(project, options, { mayDraft: !isGate });
       return { ...suite, design: { kind: 'compliance', minCompliance, runs, maxRuns, gateMaxRuns } };
     },
+    givenAndPlanned: ({ design }) => ({
+      '--min-compliance': [minCompliance, (design as DesignOf<'compliance'>).minCompliance],
+    }),
     trials: ({ plan }) => caseTrials(plan),
   };
 }
 
-export function checkMode(minCompliance: number, baseline?: Baseline): Mode {
+export function checkMode(given?: number, baseline?: Baseline): Mode {
+  const minCompliance = given ?? DEFAULT_MIN_COMPLIANCE;
   if (baseline) refuseIdleGate(minCompliance);
   let cases: Case[] = [];
   return {
@@ -31,6 +35,10 @@ export function checkMode(minCompliance: number, baseline?: Baseline): Mode {
       cases = suite.cases ?? [];
       return { ...suite, baseline, design: { kind: 'check', minCompliance, runs, maxRuns } };
     },
+    givenAndPlanned: (plan) => ({
+      '--min-compliance': [given, (plan.design as DesignOf<'check'>).minCompliance],
+      '--baseline': [baseline?.run, plan.baseline?.run],
+    }),
     admit: (agents) => baseline && refuseUnrelated(baseline, { agents: agents.map(({ identity }) => identity), cases }),
     trials: ({ plan }) => caseTrials(plan),
   };

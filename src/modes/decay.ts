@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Turn } from '../agents/types.js';
 import { UserError } from '../errors.js';
-import { DEFAULT_MAX_RUNS, type PaddingDesign } from '../experiments/design.js';
+import { DEFAULT_MAX_RUNS, type DesignOf, type PaddingDesign } from '../experiments/design.js';
 import { bundledFillers } from '../fillers/bundled.js';
 import { DEFAULT_DEPTHS } from '../fillers/depths.js';
 import { type Sieve, sieveFor } from '../fillers/neutral.js';
@@ -16,7 +16,7 @@ import { caseJob, plannedArm } from './case-trials.js';
 import type { Mode, Stage } from './mode.js';
 import { outlineSuite } from './suite.js';
 
-export interface DecaySettings extends PaddingDesign {
+export interface DecaySettings extends Partial<PaddingDesign> {
   depths?: number[];
   maxDrop?: number;
 }
@@ -25,7 +25,8 @@ export interface DecaySettings extends PaddingDesign {
 const CHARACTERS_READ_PER_TOKEN = 24;
 const SAMPLE_TURNS_EACH = 4;
 
-export function decayMode({ depths: asked = DEFAULT_DEPTHS, maxDrop, mode, filler }: DecaySettings): Mode {
+export function decayMode(given: DecaySettings): Mode {
+  const { depths: asked = DEFAULT_DEPTHS, maxDrop, mode = 'prompt', filler } = given;
   const depths = [...new Set([0, ...asked])].sort((a, b) => a - b);
   const deepest = depths.at(-1)!;
   let ownTurns: Turn[] | undefined;
@@ -46,6 +47,15 @@ export function decayMode({ depths: asked = DEFAULT_DEPTHS, maxDrop, mode, fille
       const { runs, maxRuns = maxDrop === undefined ? DEFAULT_MAX_RUNS.decay : DEFAULT_MAX_RUNS.maxDrop } = options;
       const design = { kind: 'decay', depths, maxDrop, padding, runs, maxRuns } as const;
       return { ...suite, design, warnings: [...suite.warnings, ...unavoidable] };
+    },
+    givenAndPlanned({ design }) {
+      const planned = design as DesignOf<'decay'>;
+      return {
+        '--depths': [given.depths && depths, planned.depths],
+        '--max-drop': [maxDrop, planned.maxDrop],
+        '--mode': [given.mode, planned.padding?.mode],
+        '--filler': [filler && basename(filler), planned.padding?.filler],
+      };
     },
     admit(agents) {
       const unable = mode === 'turns' && agents.find(({ takesHistory }) => !takesHistory);

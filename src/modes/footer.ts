@@ -21,15 +21,20 @@ export function footerOf(run: Run, summary: Summary, seal: string, session: Sess
 }
 
 /** Limits count the whole run, so a run that met one needs a higher one. */
-function resumeCommand({ plan: { design }, records }: Run, { calls }: Summary, { options, project }: Session): string {
+function resumeCommand(
+  { plan: { design, agents }, records }: Run,
+  { calls }: Summary,
+  { options, project }: Session,
+): string {
   const last = records.at(-1);
   const detail = last?.type === 'stop' ? last.detail : '';
   return [
     'agents-bench',
     project.subjects && 'demo',
     design.kind,
-    'check' in design && design.check,
+    !project.subjects && 'check' in design && design.check,
     '--resume',
+    project.subjects && !project.simulatedAgents && `--agent ${agents.map(({ key }) => key).join(',')}`,
     detail.includes('--budget') && `--budget ${2 * (options.budget ?? DEFAULT_BUDGET_USD)}`,
     detail.includes('--max-calls') && `--max-calls ${2 * Math.max(calls, 1)}`,
   ]

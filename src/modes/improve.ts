@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { UserError } from '../errors.js';
-import { DEFAULT_MAX_RUNS } from '../experiments/design.js';
+import { DEFAULT_MAX_RUNS, type DesignOf } from '../experiments/design.js';
 import { patchBetween, withRuleReplaced } from '../instructions/edit.js';
 import { readRun } from '../ledger/read.js';
 import type { Plan, Run } from '../ledger/types.js';
@@ -11,7 +11,7 @@ import type { Display } from '../ui/types.js';
 import { withDesk } from './ask.js';
 import { caseTrials } from './case-trials.js';
 import { runsOfInstructions } from './earlier-runs.js';
-import type { Mode, Outline, Session } from './mode.js';
+import type { FlagPairs, Mode, Outline, Session } from './mode.js';
 import { proposeRun } from './new-run.js';
 import { type Failure, failuresIn, MOST_REWRITES, proposerPrompt, rewritesIn } from './proposer.js';
 import { runExperiment } from './session.js';
@@ -23,7 +23,12 @@ type Spent = NonNullable<Plan['preparation']>;
 /** Failing evidence, then rewrites, then one run that races and confirms them. Returns the exit code. */
 export async function improveRule(id: string, ownRewrites: string[], session: Session): Promise<number> {
   const { project, options, display } = session;
-  if (options.resume) return runExperiment(improveMode(), session);
+  if (options.resume) {
+    const givenAndPlanned = ({ design }: Plan): FlagPairs => ({
+      'The check': [id, (design as DesignOf<'improve'>).check],
+    });
+    return runExperiment({ ...improveMode(), givenAndPlanned }, session);
+  }
   const suite = await outlineSuite(
     project,
     { ...options, checks: options.checks && [id, ...options.checks] },

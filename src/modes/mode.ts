@@ -58,7 +58,14 @@ export interface ReadyRun {
   source: TrialSource;
   executor: Executor;
   limits: Limits;
+  /** On a resume: the agents whose settings are no longer the plan's. */
+  reconfigured?: string[];
 }
+
+type FlagValue = string | number | (string | number)[] | undefined;
+
+/** By flag: what was typed, if anything, and what a plan has. */
+export type FlagPairs = Record<string, [given: FlagValue, planned: FlagValue]>;
 
 export type SnapshotSource = Omit<Parameters<typeof takeSnapshot>[0], 'into'>;
 
@@ -99,6 +106,8 @@ export interface Mode {
   kind: Design['kind'];
   /** Reads the user's files for a new run, and refuses bad input. Not called on `--resume`. */
   outline(project: Project, options: RunOptions): Promise<Outline>;
+  /** The mode's own flags, which `--resume` must not change. */
+  givenAndPlanned?(plan: Plan): FlagPairs;
   /** Refuses agents that cannot do what the design asks. */
   admit?(agents: readonly Agent[], design: Design): void;
   /** Works from the plan, so that a resumed run does the same. May refuse, as it comes before the first call. */

@@ -88,7 +88,12 @@ function planOf(outline: Outline, agents: Agent[], sandbox: SandboxKind, { proje
     snapshots: {},
     environment: { sandbox, share, prepare, network },
     timeoutSeconds: options.timeoutSeconds,
-    flags: { budget: options.budget, maxCalls: options.maxCalls, model: options.model },
+    flags: {
+      budget: options.budget,
+      maxCalls: options.maxCalls,
+      model: options.model,
+      fresh: options.fresh || undefined,
+    },
     preparation: outline.preparation,
     baseline: outline.baseline,
     drafted: outline.drafted ?? false,

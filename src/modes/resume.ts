@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Agent } from '../agents/types.js';
 import { UserError } from '../errors.js';
 import { studiesOfRun } from '../ledger/history.js';
 import { brokenLinks } from '../ledger/integrity.js';
@@ -10,23 +9,22 @@ import { lockRun, unlockRun } from '../ledger/lock.js';
 import { markLatest } from '../ledger/folder.js';
 import { readPlan, readRun, unlessDamaged } from '../ledger/read.js';
 import { readSealText } from '../ledger/seal.js';
-import type { Plan, Run } from '../ledger/types.js';
+import type { Run } from '../ledger/types.js';
 import { LedgerWriter } from '../ledger/writer.js';
 import type { Limits } from '../runner/budget.js';
 import { estimateRun } from '../runner/estimate.js';
 import type { Cleanup } from './cleanup.js';
 import type { Mode, ReadyRun, RunOptions, Session } from './mode.js';
 import { chooseAgents } from './project.js';
+import { reconfiguredAgents, refuseOtherAgents, refuseOtherFlags, START_ANEW } from './same-plan.js';
 import { openStage } from './stage.js';
-
-const START_ANEW = 'Run without --resume to start a new run.';
 
 /** Opens the last unfinished run of this mode. Cases, instructions and code come from the run, not the checkout. */
 export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup): Promise<ReadyRun | undefined> {
   const { project, options, display } = session;
   const run = lastUnfinished(project.reportsFolder, mode.kind);
   const { plan, folder } = run;
-  refuseOtherFlags(plan, options);
+  refuseOtherFlags(mode, plan, options);
   const { agents } = await chooseAgents(project, {
     agents: plan.agents.map(({ key }) => key),
     model: options.model ?? plan.flags?.model,
@@ -53,7 +51,7 @@ export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup):
     const at = new Date().toISOString();
     ledger.append({ type: 'stop', at, reason: 'interrupted', detail: 'The process was killed.', abandonedCalls });
   }
-  return { ledger, source, executor: stage.site, limits };
+  return { ledger, source, executor: stage.site, limits, reconfigured: reconfiguredAgents(plan, agents) };
 }
 
 export function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {
@@ -87,33 +85,4 @@ function limitsOf({ plan, records }: Run, { budget, maxCalls }: RunOptions): Lim
     budget: budget ?? kept('--budget', plan.flags?.budget),
     maxCalls: maxCalls ?? kept('--max-calls', plan.flags?.maxCalls),
   };
-}
-
-function refuseOtherFlags({ design, agents, seed, environment }: Plan, options: RunOptions): void {
-  const pairs = {
-    '--agent': [options.agents?.toSorted(), agents.map(({ key }) => key).sort()],
-    '--runs': [options.runs, design.runs ?? 'no value'],
-    '--max-runs': [options.maxRuns, design.maxRuns],
-    '--seed': [options.seed, seed],
-    '--no-sandbox': [options.sandbox ? undefined : 'none', environment.sandbox],
-  };
-  for (const [flag, [given, planned]] of Object.entries(pairs)) {
-    if (given === undefined || String(given) === String(planned)) continue;
-    throw new UserError(
-      `${flag} differs from the run's plan, which has ${String(planned)}.`,
-      `Leave it out. ${START_ANEW}`,
-    );
-  }
-}
-
-function refuseOtherAgents(plan: Plan, agents: readonly Agent[]): void {
-  for (const planned of plan.agents) {
-    const now = agents.find(({ identity }) => identity.key === planned.key)?.identity;
-    const changed = (['kind', 'version', 'model'] as const).find((part) => now?.[part] !== planned[part]);
-    if (!changed) continue;
-    throw new UserError(
-      `The run used ${planned.key} with ${changed} ${planned[changed] ?? 'unset'}; now it is ${now?.[changed] ?? 'unset'}.`,
-      `Trials of two ${changed}s cannot be counted together. Go back to that one. ${START_ANEW}`,
-    );
-  }
 }

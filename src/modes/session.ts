@@ -19,14 +19,14 @@ export async function runExperiment(mode: Mode, session: Session): Promise<numbe
     if (!ready) return 0;
     const stop = await runUntilDone(ready, session);
     await cleanup.run();
-    return await finishRun(ready.ledger, stop, session);
+    return await finishRun(ready.ledger, stop, { ...session, options: { ...session.options, ...ready.limits } });
   } finally {
     await cleanup.run();
   }
 }
 
 function runUntilDone(ready: ReadyRun, { options, display, signal }: Session): Promise<Stop | undefined> {
-  const { concurrency, fresh, yes } = options;
+  const { concurrency, yes } = options;
   const confirmRest = (): Promise<boolean> =>
     display.confirm(
       'Go on until the verdicts are settled?',
@@ -35,7 +35,7 @@ function runUntilDone(ready: ReadyRun, { options, display, signal }: Session): P
   return runTrials({
     ...ready,
     concurrency,
-    fresh,
+    fresh: options.fresh || ready.ledger.run.plan.flags?.fresh === true,
     signal,
     onEvent: (event) => display.onEvent(event),
     confirmRest: process.stdin.isTTY && !yes ? confirmRest : undefined,

@@ -1,5 +1,5 @@
 import { UserError } from '../errors.js';
-import type { Design } from '../experiments/design.js';
+import { DEFAULT_MIN_COMPLIANCE, type Design } from '../experiments/design.js';
 import { refuseDamaged } from '../ledger/integrity.js';
 import { locateRun, projectRoot } from '../ledger/locate.js';
 import { readRun, trialsOf } from '../ledger/read.js';
@@ -18,7 +18,7 @@ import { refuseUnknown, select } from './suite.js';
 export async function judgeStoredRun(
   cwd: string,
   wanted: string,
-  minCompliance: number,
+  minCompliance = DEFAULT_MIN_COMPLIANCE,
   options: Pick<RunOptions, 'agents' | 'cases' | 'checks'> & { baseline?: Baseline },
 ): Promise<{ summary: Summary; footer: string[]; exitCode: number }> {
   const run = readRun(await locateRun(cwd, wanted));

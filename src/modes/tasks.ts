@@ -1,5 +1,5 @@
 import { UserError } from '../errors.js';
-import { DEFAULT_TASK_RUNS } from '../experiments/design.js';
+import { DEFAULT_TASK_RUNS, type DesignOf } from '../experiments/design.js';
 import { findInstructions } from '../instructions/find.js';
 import { requireBases, snapshotSourceOf } from '../tasks/bench.js';
 import { promptOf } from '../tasks/prompt.js';
@@ -38,6 +38,13 @@ export function tasksMode({ tasks: all, subjects, hide, notes }: TaskSet, select
         instructions,
         warnings: [...notes, ...warnings],
         sources: Object.fromEntries(tasks.map((task) => [task.id, snapshotSourceOf(repo, task)])),
+      };
+    },
+    givenAndPlanned({ design, tasks }) {
+      const chosen = (selection.ids ?? selection.levels) && selectTasks(all, selection).map(({ id }) => id);
+      return {
+        [selection.ids ? '--task' : '--level']: [chosen, tasks.map(({ id }) => id)],
+        '--arms': [selection.arms, (design as DesignOf<'tasks'>).arms],
       };
     },
     trials(stage) {

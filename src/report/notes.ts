@@ -22,6 +22,7 @@ export function notesOf(run: Run, stop: Stop | null): string[] {
       real.length > 0 &&
       'Trials ran with no sandbox, so an agent could read files and instructions outside its copy of the repo.',
     ...real.map(({ key }) => deliveryNote(plan, key)),
+    ...real.flatMap(({ key }) => mixtureNotes(trials, key)),
     !plan.derivedFrom && reuseNote(trials),
     real.some(({ billing }) => billing === 'subscription') &&
       'Dollars are API-equivalent: on a subscription, calls count against the plan instead.',
@@ -55,6 +56,18 @@ function deliveryNote({ delivery }: Plan, agent: string): string | undefined {
   return proof?.proven === false
     ? `No proof that the instructions reach ${agent}: ${sentence(proof.reason)}`
     : undefined;
+}
+
+function mixtureNotes(trials: TrialRecord[], key: string): (string | false)[] {
+  const own = trials.filter(({ agent, ending }) => agent === key && ending.kind === 'completed');
+  const models = byFrequency(own.flatMap(({ model }) => model ?? []));
+  const named = models.map(({ value, times }) => `${clipLine(value, 60)} (${count(times, 'trial')})`);
+  const later = own.filter(({ reconfigured }) => reconfigured).length;
+  return [
+    models.length > 1 && `The figures of ${key} mix several models: ${listed(named)}.`,
+    later > 0 &&
+      `The program or settings of ${key} changed before a resume, and ${later} of its ${count(own.length, 'trial')} ran after that.`,
+  ];
 }
 
 function reuseNote(trials: TrialRecord[]): string | undefined {

@@ -15,6 +15,7 @@ import { outageOf } from './perform.js';
 import { ProgressMeter } from './progress.js';
 import { recordTrial } from './record.js';
 import { Reuse } from './reuse.js';
+import { SameModel } from './same-model.js';
 import { type OpenSlot, Schedule } from './schedule.js';
 
 export type Stop = Pick<StopRecord, 'reason' | 'detail'>;
@@ -26,6 +27,8 @@ export interface PoolSettings {
   limits: Limits;
   concurrency: number;
   fresh: boolean;
+  /** Agents whose settings are no longer the plan's. Their trials say so, and have no part in reuse. */
+  reconfigured?: string[];
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
   /** Where it is given, nothing past the first rounds starts until it says yes. */
@@ -44,6 +47,7 @@ class Pool {
   private readonly budget: Budget;
   private readonly backoff: Backoff;
   private readonly reuse: Reuse;
+  private readonly sameModel: SameModel;
   private readonly milestones: Milestones;
   private readonly meter: ProgressMeter;
   private readonly running = new Set<Promise<void>>();
@@ -57,6 +61,7 @@ class Pool {
     this.budget = new Budget(settings.limits, run);
     this.backoff = new Backoff(settings.concurrency);
     this.reuse = new Reuse(run, settings.fresh);
+    this.sameModel = new SameModel(trialsOf(run));
     this.milestones = new Milestones(run, this.schedule, settings);
     this.meter = new ProgressMeter(run, this.budget);
   }
@@ -94,7 +99,7 @@ class Pool {
   private async start(request: TrialRequest): Promise<boolean> {
     const { source, executor, signal } = this.settings;
     const job = await source.jobFor(request);
-    const inputKey = this.reuse.keyOf(job);
+    const inputKey = this.isReconfigured(job) ? undefined : this.reuse.keyOf(job);
     const reused = inputKey === undefined ? undefined : await this.reuse.take(job, inputKey);
     const obstacle = source.obstacleTo?.(request);
     const free = obstacle === undefined ? reused : outageOf(job, 'setup', obstacle);
@@ -123,17 +128,22 @@ class Pool {
   ): Promise<void> {
     const { ledger, source, signal } = this.settings;
     const began = { id: ledger.openTrial(), startedAt: new Date().toISOString() };
-    const performed = await perform();
+    const performed = this.sameModel.admit(job, await perform());
     const result = { ...performed, ...(await source.grade?.(request, performed, signal)) };
     signal.throwIfAborted();
     const retried = this.backoff.willRetry(request, result.evidence.ending);
-    const record = recordTrial(ledger, { ...began, request, job, result, retried, inputKey });
+    const reconfigured = this.isReconfigured(job) || undefined;
+    const record = recordTrial(ledger, { ...began, request, job, result, retried, inputKey, reconfigured });
     this.schedule.finish(record);
     this.budget.charge(record);
     this.backoff.observe(record);
     this.reuse.observe(record);
     this.settings.onEvent({ type: 'trial', record, progress: this.meter.count(this.running.size - 1) });
     this.answerOutage(record);
+  }
+
+  private isReconfigured({ agent }: TrialJob): boolean {
+    return this.settings.reconfigured?.includes(agent) ?? false;
   }
 
   private answerOutage({ agent, subject, ending }: TrialRecord): void {

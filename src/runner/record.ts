@@ -4,7 +4,7 @@ import type { LedgerWriter } from '../ledger/writer.js';
 import type { TrialJob, TrialRequest, TrialResult } from './job.js';
 import { sumOfKnown } from './prices.js';
 
-export interface FinishedTrial extends Pick<TrialRecord, 'id' | 'startedAt' | 'retried' | 'inputKey'> {
+export interface FinishedTrial extends Pick<TrialRecord, 'id' | 'startedAt' | 'retried' | 'inputKey' | 'reconfigured'> {
   request: TrialRequest;
   job: TrialJob;
   result: TrialResult;

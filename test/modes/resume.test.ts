@@ -73,3 +73,66 @@ test('a resume does not build on a ledger that was edited', async () => {
     stderr: expect.stringContaining('damaged'),
   });
 });
+
+test.each([
+  [['compliance'], ['--min-compliance', '0.9']],
+  [['compliance'], ['--timeout', '5']],
+  [
+    ['compliance', '--case', 'a'],
+    ['--case', 'b'],
+  ],
+  [
+    ['compliance', '--check', 'a'],
+    ['--check', 'a,b'],
+  ],
+  [
+    ['check', '--min-compliance', '0.5'],
+    ['--min-compliance', '0.8'],
+  ],
+  [
+    ['decay', '--depths', '200'],
+    ['--max-drop', '0.2'],
+  ],
+  [
+    ['decay', '--depths', '200'],
+    ['--depths', '300'],
+  ],
+])('a resume of %j refuses %j, which it would not honour', async (first, other) => {
+  const cases = ['a', 'b'].map((id) => ({ id, prompt: `${id}?`, check: 'npm test' }));
+  const { run, calls } = project({ cases, agent: 'exit 77' });
+  await run(...first, '--concurrency', '1');
+  const refused = await run(first[0], ...other, '--resume');
+  expect([refused.exitCode, calls()]).toEqual([2, 1]);
+  expect(refused.stderr).toContain(`${other[0]} differs`);
+  for (const same of [first, [first[0]]]) expect((await run(...same, '--resume', '--dry-run')).exitCode).toBe(0);
+});
+
+test('a resume does not count the trials of another model behind the same name', async () => {
+  const agent = `echo "{\\"model\\":\\"$(cat "$SHARED/model")\\"}" >>"$AGENTS_BENCH_EVENTS"; ${OBEDIENT}`;
+  const { run, read, shared } = project({ agent });
+  writeFiles(shared, { model: 'm1' });
+  await run('compliance', '--runs', '5', '--max-calls', '4');
+  writeFiles(shared, { model: 'm2' });
+  const moved = await run('compliance', '--resume', '--concurrency', '1');
+  expect([moved.exitCode, moved.summary.calls, moved.summary.results[0].present.passed]).toEqual([3, 5, 2]);
+  expect(moved.stderr).toContain('now m2 answers');
+  writeFiles(shared, { model: 'm1' });
+  expect((await run('compliance', '--resume')).summary.results[0].present.passed).toBe(5);
+  expect((await read('verify')).exitCode).toBe(0);
+});
+
+test('the report tells of a program that changed before a resume, and "latest" is the run that went on', async () => {
+  const { run, read, root } = project();
+  const first = await run('compliance', '--runs', '2', '--max-calls', '1');
+  await run('compliance', '--runs', '1');
+  writeFiles(root, { '.agents-bench/agent.sh': 'echo npm test' });
+  expect((await run('compliance', '--resume')).summary.notes.join()).toContain('3 of its 4 trials ran after that');
+  expect((await read('report', 'latest')).summary.run).toBe(first.summary.run);
+});
+
+test('the command that resumes a run raises the budget that it met, even one kept from its start', async () => {
+  const { run, shared } = project({ agent: `[ -e "$SHARED/in" ] || exit 77; cost 20; ${OBEDIENT}` });
+  await run('compliance', '--runs', '5', '--budget', '50', '--concurrency', '1');
+  writeFiles(shared, { in: '' });
+  expect((await run('compliance', '--resume', '--concurrency', '1')).stderr).toContain('--resume --budget 100');
+});

@@ -1,0 +1,30 @@
+import type { TrialRecord } from '../ledger/types.js';
+import type { TrialJob, TrialResult } from './job.js';
+import { outageOf } from './perform.js';
+
+/** An alias or a CLI's default can move while a run lies unfinished, and only an answer shows that it has. */
+export class SameModel {
+  /** By agent: the models that answered before the resume, until one of them has answered again. */
+  private readonly awaited = new Map<string, Set<string>>();
+
+  constructor(earlier: readonly TrialRecord[]) {
+    for (const { agent, model, ending } of earlier) {
+      if (model === null || ending.kind !== 'completed') continue;
+      this.awaited.set(agent, (this.awaited.get(agent) ?? new Set<string>()).add(model));
+    }
+  }
+
+  /** Another model's trial becomes a fatal outage, so that it is not counted and its slot stays open. */
+  admit(job: TrialJob, result: TrialResult): TrialResult {
+    const { model, ending, usage } = result.evidence;
+    const before = this.awaited.get(job.agent);
+    if (!before || model === null || ending.kind !== 'completed') return result;
+    if (before.has(model)) {
+      this.awaited.delete(job.agent);
+      return result;
+    }
+    const detail = `The run used the model ${[...before].join(', ')}, and now ${model} answers. Start a new run.`;
+    const { evidence, results } = outageOf(job, 'auth', detail);
+    return { ...result, evidence: { ...evidence, model, usage }, results };
+  }
+}
