@@ -2,9 +2,9 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node
 import { basename, join } from 'node:path';
 import ignore from 'ignore';
 import type { Turn } from '../agents/types.js';
+import { askCheckout, fieldsOf } from '../checkout.js';
 import { UserError } from '../errors.js';
 import { isInstructionPath } from '../instructions/names.js';
-import { readGit } from '../instructions/repo.js';
 import { decodeText } from '../text/decode.js';
 import { turnsOfConversation } from './conversation.js';
 import type { Filler } from './padding.js';
@@ -68,9 +68,8 @@ function pasted(name: string, text: string): Turn[] {
 
 async function sourceFiles(root: string, instructionPaths: string[]): Promise<{ path: string; name: string }[]> {
   const excluded = ignore().add(NOT_SOURCE);
-  return String(await readGit(root, ['ls-files', '-z']))
-    .split('\0')
-    .filter((name) => name && !excluded.ignores(name) && !isInstructionPath(name) && !instructionPaths.includes(name))
+  return fieldsOf(await askCheckout(root, ['ls-files', '-z']))
+    .filter((name) => !excluded.ignores(name) && !isInstructionPath(name) && !instructionPaths.includes(name))
     .map((name) => ({ name, path: join(root, name) }))
     .filter(({ path }) => {
       const stats = lstatSync(path, { throwIfNoEntry: false });

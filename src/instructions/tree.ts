@@ -1,11 +1,11 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
+import { askCheckout, fieldsOf } from '../checkout.js';
 import { UserError } from '../errors.js';
 import { suggestNearest } from '../text/nearest.js';
 import { isForeignPath, isInAgentFolder } from './names.js';
-import { readGit } from './repo.js';
 
-export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** A repo's files, on disk or at a revision. Paths run from its root. */
 export interface Tree {
@@ -22,7 +22,7 @@ const BUILD_OUTPUT = /(?:^|\/)(?:target|dist|build|out|coverage|tmp|temp|venv|\.
 export async function treeOnDisk(root: string): Promise<Tree & { ignored: ReadonlySet<string> }> {
   const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   // A plain folder, such as a bundled sample, ignores nothing.
-  const ignored = new Set((await readGit(root, listing).catch(() => '')).toString().split('\0'));
+  const ignored = new Set(await askCheckout(root, listing).then(fieldsOf, () => []));
   const paths: string[] = [];
   const folders = [{ folder: '', isIgnored: false }];
   for (const { folder, isIgnored } of folders) {
@@ -55,8 +55,8 @@ export function diskAt(root: string): Omit<Tree, 'paths'> {
 }
 
 export async function treeAt(root: string, ref: string): Promise<Tree> {
-  const listing = await readGit(root, ['ls-tree', '-r', '-t', '-z', '--end-of-options', ref]).catch(async () => {
-    const refs = await readGit(root, ['for-each-ref', '--format=%(refname:short)']);
+  const listing = await askCheckout(root, ['ls-tree', '-r', '-t', '-z', '--end-of-options', ref]).catch(async () => {
+    const refs = await askCheckout(root, ['for-each-ref', '--format=%(refname:short)']);
     const nearest = suggestNearest(ref, ['HEAD', ...refs.toString().split('\n').filter(Boolean)]);
     throw new UserError(`There is no revision "${ref}".`, `${nearest} In a shallow clone, fetch it first.`);
   });
@@ -68,7 +68,7 @@ export async function treeAt(root: string, ref: string): Promise<Tree> {
     root,
     paths: [...entries].filter(([path, { kind }]) => kind !== 'folder' && !isForeignPath(path)).map(([path]) => path),
     kindOf: (path) => entries.get(path)?.kind,
-    read: (path) => readGit(root, ['cat-file', 'blob', entries.get(path)!.object]),
+    read: (path) => askCheckout(root, ['cat-file', 'blob', entries.get(path)!.object]),
   };
 }
 

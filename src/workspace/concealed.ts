@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { askCheckout, fieldsOf } from '../checkout.js';
 import { INSTRUCTION_NAMES, isForeignPath, isInstructionPath } from '../instructions/names.js';
 import { packageRoot } from '../package.js';
-import { askCheckout, fieldsOf } from './git.js';
 import { foldersAbove, realPathOf } from './paths.js';
 
 export const TASK_ANSWERS: string = join(packageRoot, 'cases/tasks');

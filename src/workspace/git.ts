@@ -1,4 +1,4 @@
-import { outputOf, type ProgramOptions } from './program.js';
+import { outputOf, type ProgramOptions } from '../program.js';
 
 export const IDENTITY = { name: 'Developer', email: 'developer@example.com' };
 
@@ -13,20 +13,6 @@ export async function ownGit(gitDir: string, args: string[], options: ProgramOpt
   return (await outputOf('git', ['-c', 'core.compression=0', '-c', 'core.fsync=none', ...args], { ...options, env }))
     .toString()
     .trimEnd();
-}
-
-/** Asks git about the user's checkout. It takes no lock, and ignores the repo that a calling git hook would name. */
-export function askCheckout(root: string, args: string[], input?: string): Promise<Buffer> {
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/.test(name)),
-  );
-  const quiet = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
-  return outputOf('git', [...quiet, ...args], { cwd: root, env, input });
-}
-
-/** The fields of git's `-z` output. */
-export function fieldsOf(output: Buffer | string): string[] {
-  return output.toString().split('\0').slice(0, -1);
 }
 
 /** The opening of a commit in a `git fast-import` stream. */

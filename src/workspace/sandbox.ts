@@ -1,9 +1,9 @@
 import { messageOf, UserError } from '../errors.js';
+import { outputOf } from '../program.js';
 import { probe } from './isolation/bubblewrap.js';
 import { seatbeltProfile } from './isolation/seatbelt-profile.js';
 import { SANDBOX_EXEC } from './isolation/seatbelt.js';
 import { findProgram } from './isolation/toolchains.js';
-import { outputOf } from './program.js';
 import type { SandboxKind } from './types.js';
 
 const OR_WITHOUT = 'Or pass --no-sandbox to let agents run unconfined, in a copy of the repo.';

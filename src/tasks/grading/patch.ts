@@ -1,4 +1,5 @@
-import { fieldsOf, ownGit } from '../../workspace/git.js';
+import { fieldsOf } from '../../checkout.js';
+import { ownGit } from '../../workspace/git.js';
 
 export interface PatchedPath {
   path: string;

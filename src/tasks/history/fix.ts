@@ -1,6 +1,6 @@
+import { askCheckout, fieldsOf } from '../../checkout.js';
 import { isInstructionPath } from '../../instructions/names.js';
 import { isOwnMaterial } from '../../workspace/concealed.js';
-import { askCheckout, fieldsOf } from '../../workspace/git.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
 import { isInTestFolder, isTestConfiguration, isTestFile, mayBeTest } from '../grading/test-paths.js';
 

@@ -1,8 +1,8 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { askCheckout } from '../../checkout.js';
 import { UserError } from '../../errors.js';
 import { commitIdOf, resolveCommit } from '../../workspace/capture/commit.js';
-import { askCheckout } from '../../workspace/git.js';
 import { type Bench, withGround, withScratch } from '../bench.js';
 import { loadTask, loadTasks, TASKS_FOLDER } from '../load.js';
 import type { TaskFile } from '../schema.js';

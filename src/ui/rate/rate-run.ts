@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { askCheckout } from '../../checkout.js';
 import type { RatedRun } from '../../modes/score.js';
 import { Sheet } from '../../scoring/sheet.js';
 import { text } from '../layout/blocks.js';
@@ -12,7 +12,7 @@ export async function rateRun(
   rater: string | undefined,
 ): Promise<'show-scores' | 'unfinished' | 'interrupted'> {
   if (!canOpenScreen()) return 'show-scores';
-  const sheet = new Sheet(run, rater?.trim() || usualName(), ratings, rubric);
+  const sheet = new Sheet(run, rater?.trim() || (await usualName()), ratings, rubric);
   if (sheet.trials.length === 0 || sheet.questions.length === 0) return 'show-scores';
   const ending = await openScreen(new RatingScreen(sheet));
   if (ending === 'quit' && sheet.ratedCount === sheet.trials.length) return 'show-scores';
@@ -25,7 +25,7 @@ export async function rateRun(
   return ending === 'quit' ? 'unfinished' : 'interrupted';
 }
 
-function usualName(): string {
-  const fromGit = spawnSync('git', ['config', 'user.name'], { encoding: 'utf8' }).stdout?.trim();
-  return fromGit || process.env.USER || 'anonymous';
+async function usualName(): Promise<string> {
+  const fromGit = await askCheckout(process.cwd(), ['config', 'user.name']).then(String, () => '');
+  return fromGit.trim() || process.env.USER || 'anonymous';
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { askCheckout, fieldsOf } from '../../checkout.js';
 import { UserError } from '../../errors.js';
-import { askCheckout, fieldsOf } from '../git.js';
 import type { Entry } from './entry.js';
 
 const BATCH_BYTES = 16 * 2 ** 20;

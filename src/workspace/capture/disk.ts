@@ -1,9 +1,9 @@
 import { accessSync, constants, lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { askCheckout, fieldsOf } from '../../checkout.js';
 import { UserError } from '../../errors.js';
 import { isInstructionPath } from '../../instructions/names.js';
 import { walk } from '../files/walk.js';
-import { askCheckout, fieldsOf } from '../git.js';
 import { realPathOf } from '../paths.js';
 import type { Entry } from './entry.js';
 

@@ -1,6 +1,6 @@
+import { askCheckout } from '../../checkout.js';
 import { isInstructionPath } from '../../instructions/names.js';
 import { isOwnMaterial } from '../concealed.js';
-import { askCheckout } from '../git.js';
 import { commitIdOf } from './commit.js';
 
 const KEPT = 20;

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fieldsOf } from '../../checkout.js';
 import type { Survey } from '../files/walk.js';
-import { fieldsOf } from '../git.js';
 import type { ScriptResult } from '../slot.js';
 import type { Changes, Commit, FileChange } from '../types.js';
 import type { Inspector, Start } from './inspector.js';

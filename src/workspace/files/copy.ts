@@ -1,5 +1,5 @@
 import { constants, copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
-import { outputOf } from '../program.js';
+import { outputOf } from '../../program.js';
 
 /** Keeps the time of last change, by which git and build tools tell what is fresh. */
 export function copyFile(source: string, target: string, mtimeMs = statSync(source).mtimeMs): void {

@@ -1,8 +1,9 @@
 import { linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fieldsOf } from '../../checkout.js';
 import { bytesOf } from '../../instructions/file.js';
 import type { InstructionFile } from '../../instructions/types.js';
-import { commitRecord, fieldsOf, IDENTITY, ownGit } from '../git.js';
+import { commitRecord, IDENTITY, ownGit } from '../git.js';
 import { assertTreePath } from '../paths.js';
 import type { Manifest } from '../snapshot.js';
 import { copyFile } from './copy.js';

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { outputOf } from '../program.js';
+import { outputOf } from '../../program.js';
 import { entriesOf, walk } from './walk.js';
 
 /** Above this many entries, starting `rm` costs less than doing without it. */

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore from 'ignore';
+import { askCheckout, fieldsOf } from '../../checkout.js';
 import { isOwnMaterial } from '../concealed.js';
-import { askCheckout, fieldsOf } from '../git.js';
 import { foldersAbove, isWithin, realPathOf } from '../paths.js';
 import type { Share } from './types.js';
 import { entriesOf } from './walk.js';

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readlinkSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { messageOf } from '../../errors.js';
+import { outputOf } from '../../program.js';
 import { openNetworks } from '../network/namespaces.js';
 import { isWithin, realPathOf } from '../paths.js';
-import { outputOf } from '../program.js';
 import { findProgram } from './toolchains.js';
 import type { Binding, Isolation, IsolationRequest } from './types.js';
 

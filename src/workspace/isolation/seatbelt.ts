@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
+import { outputOf } from '../../program.js';
 import { openGateway } from '../network/gateway.js';
 import { isLoopbackName } from '../network/endpoints.js';
 import { proxyVariables } from '../network/upstream.js';
 import { realPathOf } from '../paths.js';
-import { outputOf } from '../program.js';
 import { withLinks } from './links.js';
 import { type ProfileNetwork, seatbeltProfile } from './seatbelt-profile.js';
 import type { Confinement, Enclosure, Isolation, IsolationRequest } from './types.js';
