@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import { literalPattern } from '../checks/matchers/literal.js';
 import { isKind, type Leaf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
+import { shellWord } from '../text/escape.js';
 import { inertLine } from '../text/terminal.js';
 import type { Offer } from './types.js';
 
@@ -26,7 +27,7 @@ export function enforcementOf(check: Check, places: readonly string[]): Offer[] 
   const leaf = check.matcher as Leaf;
   const forbids = check.quantifier === 'must_not';
   if (isKind(leaf, 'ast') && forbids) return lintRule(check, leaf.ast, places);
-  if (isKind(leaf, 'run')) return [hook('pre-commit', check, `${forbids ? '! ' : ''}sh -c ${quoted(leaf.run)}`)];
+  if (isKind(leaf, 'run')) return [hook('pre-commit', check, `${forbids ? '! ' : ''}sh -c ${shellWord(leaf.run)}`)];
   if (check.in === 'files' && isKind(leaf, 'glob') && forbids && !check.paths) {
     const filter = { added: 'A', modified: 'M', deleted: 'D', any: 'AMD' }[check.change ?? 'any'];
     const staged = `git diff --cached --no-renames --diff-filter=${filter} --quiet -- ${pathspecs([leaf.glob])}`;
@@ -38,7 +39,7 @@ export function enforcementOf(check: Check, places: readonly string[]): Offer[] 
       ? literalPattern(leaf)
       : isKind(leaf, 'regex') && new RegExp(leaf.regex, leaf.flags ?? 'mu');
   if (!pattern) return [];
-  const test = `node -e ${quoted(`process.exit(${String(pattern)}.test(fs.readFileSync(0, "utf8").trimEnd()) === ${forbids} ? 1 : 0)`)}`;
+  const test = `node -e ${shellWord(`process.exit(${String(pattern)}.test(fs.readFileSync(0, "utf8").trimEnd()) === ${forbids} ? 1 : 0)`)}`;
   if (check.in === 'commits') {
     const part = check.part === 'body' ? 'tail -n +3' : 'head -n 1';
     return [hook('commit-msg', check, `git stripspace --strip-comments <"$1" | ${part} | ${test}`)];
@@ -59,7 +60,7 @@ function lintRule({ id, rule, paths }: Check, ast: string | object, places: read
 }
 
 function hook(name: string, { id, rule }: Check, test: string): Offer {
-  const refusal = quoted(inertLine(`Refused by the rule: ${rule ?? id}`));
+  const refusal = shellWord(inertLine(`Refused by the rule: ${rule ?? id}`));
   return {
     file: name,
     text: `A git hook that enforces it. Copy it to \`.git/hooks/${name}\` and make it executable.`,
@@ -70,7 +71,7 @@ function hook(name: string, { id, rule }: Check, test: string): Offer {
 function pathspecs(patterns: readonly string[]): string {
   const [kept = [], excluded = []] = [globsOf(patterns, false), globsOf(patterns, true)];
   return [...kept.map((glob) => `:(glob)${glob}`), ...excluded.map((glob) => `:(glob,exclude)${glob}`)]
-    .map(quoted)
+    .map(shellWord)
     .join(' ');
 }
 
@@ -82,8 +83,4 @@ function globsOf(patterns: readonly string[] = [], negated: boolean): string[] |
     .map((pattern) => (pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`))
     .flatMap((glob) => (glob.endsWith('**') ? [glob] : [glob, `${glob}/**`]));
   return globs.length > 0 ? globs : undefined;
-}
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }

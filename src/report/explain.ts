@@ -1,11 +1,11 @@
 import { RACE } from '../experiments/race.js';
 import type { CheckVerdict } from '../experiments/types.js';
 import type { Plan, Run, TrialRecord } from '../ledger/types.js';
+import { clip } from '../text/clip.js';
 import { withDenials, type AdviceContext } from './advice/context.js';
 import { groupBy } from '../text/group-by.js';
 import { indexTrials } from './trials.js';
 import type { Advice, Explained } from './types.js';
-import { clip } from './view/clip.js';
 
 /** Adds to each verdict its rule, a failing excerpt and advice. */
 export function explain<Verdict extends CheckVerdict>(

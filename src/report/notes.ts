@@ -1,9 +1,9 @@
 import { describeGate } from '../experiments/gate-power.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Plan, Run, StopRecord, TrialRecord } from '../ledger/types.js';
+import { clipLine, listed } from '../text/clip.js';
 import { sentence } from './advice/context.js';
 import { byFrequency } from './trials.js';
-import { clipLine, listed } from './view/clip.js';
 import { count } from './view/numbers.js';
 
 export type Stop = Pick<StopRecord, 'reason' | 'detail'>;

@@ -1,4 +1,5 @@
 import type { Run, TrialRecord } from '../ledger/types.js';
+import { escapeRegExp } from '../text/escape.js';
 import { sha256 } from '../text/hash.js';
 import { ratableTrials } from './from-run.js';
 
@@ -25,7 +26,7 @@ export function blindfoldOf(run: Run): Blindfold {
     .filter((name) => name !== null)
     .filter((name) => name.length >= SHORTEST_NAME)
     .sort((a, b) => b.length - a.length)
-    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    .map(escapeRegExp);
   const named = new RegExp(`(?<![a-z0-9])(?:${[MAKERS, ...new Set(names)].join('|')})(?![a-z0-9])`, 'gi');
   return {
     showsFile: (path) => !AGENT_FILE.test(path),

@@ -1,7 +1,7 @@
 import type { InitResult, Leftover } from '../drafts/init.js';
 import { formatPlace } from '../errors.js';
-import { listed } from '../report/view/clip.js';
 import { count, dollars } from '../report/view/numbers.js';
+import { listed } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
 import { printJson } from './json.js';
 import { faint, sections, strong, table, text, verbatim, type Block, type Row } from './layout/blocks.js';

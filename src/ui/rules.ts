@@ -1,6 +1,6 @@
 import type { ListedRule, RuleListing } from '../drafts/list-rules.js';
-import { clipLine } from '../report/view/clip.js';
 import { count } from '../report/view/numbers.js';
+import { clipLine } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
 import { faint, sections, strong, table, text, toned, type Block, type Row } from './layout/blocks.js';
 import { print } from './print.js';

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../text/escape.js';
 import type { Finding } from '../finding.js';
 import type { Scope } from '../trial.js';
 import { otherPathsOf, search } from './regex.js';
@@ -9,7 +10,7 @@ export function matchLiteral(literal: string, { items }: Scope): Finding {
 
 export function literalPattern(literal: string): RegExp {
   const text = literal.normalize().trim();
-  const body = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+');
+  const body = escapeRegExp(text).replace(/\s+/g, '\\s+');
   const pattern = `${/^\w/.test(text) ? '\\b' : ''}${body}${/\w$/.test(text) ? '\\b' : ''}`;
   return new RegExp(pattern);
 }

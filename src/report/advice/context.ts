@@ -2,9 +2,9 @@ import { isMeasured } from '../../experiments/tally.js';
 import type { Tally } from '../../experiments/types.js';
 import type { TrialRecord } from '../../ledger/types.js';
 import type { Check } from '../../suite/types.js';
+import { clipLine, listed } from '../../text/clip.js';
 import { byFrequency } from '../trials.js';
 import type { Advice, Explained } from '../types.js';
-import { clipLine, listed } from '../view/clip.js';
 import { count, judgedOf } from '../view/numbers.js';
 
 /** What advice may draw on besides the verdict. */

@@ -1,8 +1,8 @@
 import { formatPlace } from '../../errors.js';
+import { clip, clipLine } from '../../text/clip.js';
 import { inert } from '../../text/terminal.js';
 import { offersOf } from '../offers.js';
 import type { Summary } from '../types.js';
-import { clip, clipLine } from '../view/clip.js';
 import { changeFirst, findingsOf, wordingsText, type Finding } from '../view/findings.js';
 import { factsOf, headlineOf } from '../view/headline.js';
 import { count, intervalText, missing, rateText, unjudgedText } from '../view/numbers.js';

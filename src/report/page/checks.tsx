@@ -1,10 +1,10 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
 import type { Run } from '../../ledger/types.js';
+import { clipLine } from '../../text/clip.js';
 import { failingExcerpts, isInQuestion } from '../explain.js';
 import { groupBy } from '../../text/group-by.js';
 import { indexTrials } from '../trials.js';
-import { clipLine } from '../view/clip.js';
 import type { Finding } from '../view/findings.js';
 import { intervalText, rateText, unjudgedText } from '../view/numbers.js';
 import { Excerpt, More, mostRows, Pill, Prose, RuleQuote, Section, type PageProps } from './parts.js';

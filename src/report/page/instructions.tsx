@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { splitRules } from '../../instructions/rules.js';
 import type { InstructionFile } from '../../instructions/types.js';
+import { clip } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
-import { clip } from '../view/clip.js';
 import { count, percent } from '../view/numbers.js';
 import { standings, type Tone } from '../view/standings.js';
 import { anchorOf } from './checks.js';

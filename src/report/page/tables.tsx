@@ -1,9 +1,9 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
+import { clipLine } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
 import { byFrequency } from '../trials.js';
 import type { Leaderboard } from '../types.js';
-import { clipLine } from '../view/clip.js';
 import { agentLabel } from '../view/headline.js';
 import { tablesOf } from '../view/tables.js';
 import { mostRows, Section, TableSection, type PageProps } from './parts.js';

@@ -5,7 +5,7 @@ import { locateRun } from '../../ledger/locate.js';
 import { readRun } from '../../ledger/read.js';
 import type { Plan, Run } from '../../ledger/types.js';
 import { isRealDrop } from '../../stats/drop.js';
-import { listed } from '../view/clip.js';
+import { listed } from '../../text/clip.js';
 import { changesBetween } from './changes.js';
 import { keyOf, measurementsOf } from './measure.js';
 import type { AgainstBaseline, Baseline } from './types.js';

@@ -1,6 +1,6 @@
 import { patchBetween } from '../../instructions/patch.js';
 import type { InstructionFile } from '../../instructions/types.js';
-import { listed } from '../view/clip.js';
+import { listed } from '../../text/clip.js';
 import type { Measurement } from './measure.js';
 import type { Change } from './types.js';
 

@@ -1,6 +1,6 @@
+import { clipLine } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
 import type { Summary, SummaryOf } from '../types.js';
-import { clipLine } from './clip.js';
 import { findingsOf } from './findings.js';
 import { missing, percent, points, rateText } from './numbers.js';
 import { symbols, type Tone } from './standings.js';

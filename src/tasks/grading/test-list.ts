@@ -1,3 +1,4 @@
+import { clip, listed } from '../../text/clip.js';
 import type { TestResult } from '../reports/types.js';
 
 /** Outcomes by full name. Tests may share a name, so they are counted. */
@@ -44,9 +45,5 @@ export function gains(reference: TestList, from: TestList, to: TestList): string
 }
 
 export function someOf(names: string[]): string {
-  const shown = names
-    .slice(0, 3)
-    .map((name) => `"${name.slice(0, 200)}"`)
-    .join(', ');
-  return names.length > 3 ? `${shown} and ${names.length - 3} more` : shown;
+  return listed(names.map((name) => `"${clip(name, 200)}"`));
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { shellWord } from '../../text/escape.js';
 import { scriptsIn } from '../grading/calibrate.js';
 import { isTestFile, mayBeTest } from '../grading/test-paths.js';
 import { type Fix, fileAt } from './fix.js';
@@ -28,5 +29,5 @@ export async function testCommandsFor(root: string, fix: Fix): Promise<string[]>
 }
 
 function quote(path: string): string {
-  return /^\w[\w./-]*$/.test(path) ? path : `'./${path.replaceAll("'", `'\\''`)}'`;
+  return /^\w[\w./-]*$/.test(path) ? path : shellWord(`./${path}`);
 }

@@ -1,6 +1,6 @@
 import type { Run, TrialRecord } from '../../ledger/types.js';
-import { clipLine } from '../../report/view/clip.js';
 import { compact, dollars, duration } from '../../report/view/numbers.js';
+import { clipLine } from '../../text/clip.js';
 import { type Block, faint, strong, text } from '../layout/blocks.js';
 import { type Canvas, padToWidth, renderBlocks } from '../layout/render.js';
 import { outcomeLabel, sightingLine } from '../run/evidence.js';

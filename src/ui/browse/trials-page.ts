@@ -1,5 +1,5 @@
 import type { Run, TrialRecord } from '../../ledger/types.js';
-import { clipLine } from '../../report/view/clip.js';
+import { clipLine } from '../../text/clip.js';
 import { type Block, faint, type Row } from '../layout/blocks.js';
 import { outcomeLabel } from '../run/evidence.js';
 import { ListPage } from './list-page.js';

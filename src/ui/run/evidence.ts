@@ -1,9 +1,9 @@
 import type { CheckResult, Excerpt, Outcome } from '../../checks/types.js';
 import { formatPlace } from '../../errors.js';
 import type { TrialRecord } from '../../ledger/types.js';
-import { clipLine } from '../../report/view/clip.js';
 import { symbols, type Tone } from '../../report/view/standings.js';
 import type { TaskTrial } from '../../tasks/types.js';
+import { clipLine } from '../../text/clip.js';
 import { faint, type Span, toned } from '../layout/blocks.js';
 
 const LONGEST_EXCERPT = 200;

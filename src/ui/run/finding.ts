@@ -1,9 +1,9 @@
 import { formatPlace } from '../../errors.js';
 import type { Tally } from '../../experiments/types.js';
-import { clipLine } from '../../report/view/clip.js';
 import { type Finding, wordingsText } from '../../report/view/findings.js';
 import { intervalText, judgedOf, percent, unjudgedText } from '../../report/view/numbers.js';
 import type { Standing, Tone } from '../../report/view/standings.js';
+import { clipLine } from '../../text/clip.js';
 import { type Block, faint, type Line, type Span, text, toned } from '../layout/blocks.js';
 import { excerptLine } from './evidence.js';
 

@@ -1,9 +1,9 @@
 import type { AgentIdentity } from '../../agents/types.js';
 import type { Plan } from '../../ledger/types.js';
-import { listed } from '../../report/view/clip.js';
 import { agentLabel } from '../../report/view/headline.js';
 import { compact, count, dollars, duration, grouped, percent } from '../../report/view/numbers.js';
 import type { Estimate, Range } from '../../runner/events.js';
+import { listed } from '../../text/clip.js';
 import { blank, type Block, faint, type Line, sections, strong, table, text } from '../layout/blocks.js';
 import { noteBlocks, noticeBlock } from './notes.js';
 

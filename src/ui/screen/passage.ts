@@ -1,6 +1,6 @@
 import { parsePatch, type StructuredPatch } from 'diff';
-import { clip } from '../../report/view/clip.js';
 import { count } from '../../report/view/numbers.js';
+import { clip } from '../../text/clip.js';
 import { inert } from '../../text/terminal.js';
 import { faint, type Span, text, type Tone, toned } from '../layout/blocks.js';
 import { type Canvas, renderBlocks } from '../layout/render.js';

@@ -1,4 +1,4 @@
-import { inertLine } from '../../text/terminal.js';
+import { inertLine } from './terminal.js';
 
 /** At most `length` characters, never half of one. */
 export function clip(text: string, length: number): string {
