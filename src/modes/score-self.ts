@@ -17,7 +17,7 @@ const SECONDS_A_CALL: Range = [5, 30];
 const CHARACTERS_A_TOKEN = 4;
 
 /** Those with a diff that their agent has not been asked about. */
-export function trialsToSelfRate({ run, ratings }: RatedRun): TrialRecord[] {
+function trialsToSelfRate({ run, ratings }: RatedRun): TrialRecord[] {
   return ratableTrials(run).filter(({ id, files }) => files['diff.patch'] && ratings.of(id, 'ai_self').size === 0);
 }
 

@@ -1,5 +1,5 @@
+import { knownMean } from '../stats/known.js';
 import { groupBy } from '../text/group-by.js';
-import { knownMean } from './trials.js';
 import type { SummaryOf, TypeDecay } from './types.js';
 
 /** The steepest first. */

@@ -1,6 +1,6 @@
 import type { Gate } from '../experiments/types.js';
+import { judgedIn } from '../stats/count.js';
 import type { Summary } from './types.js';
-import { judgedOf } from './view/numbers.js';
 import { talliesOf, type Result } from './view/tallies.js';
 
 export function exitCodeOf(summary: Summary): number {
@@ -12,7 +12,7 @@ export function exitCodeOf(summary: Summary): number {
   // A gate whose checks are all exempt needs no trial.
   if (gates.length > 0 && gates.every((gate) => gate === 'pass') && summary.mode === 'check') return 0;
   if (summary.mode === 'compare' && summary.edit?.isEmpty && summary.calls === 0) return 0;
-  return results.some((result) => talliesOf(result).some(({ tally }) => judgedOf(tally) > 0)) ? 0 : 3;
+  return results.some((result) => talliesOf(result).some(({ tally }) => judgedIn(tally) > 0)) ? 0 : 3;
 }
 
 /** What a result means for a build. Without a gate, nothing. */

@@ -10,6 +10,7 @@ import type {
 import { studiesOfRun } from '../ledger/history.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Run } from '../ledger/types.js';
+import { knownSum } from '../stats/known.js';
 import { ablateAdvice, compareAdvice, editNotes, improveAdvice } from './advice/change.js';
 import { decayAdvice } from './advice/decay.js';
 import { gateAdvice } from './advice/gate.js';
@@ -20,7 +21,6 @@ import { explain } from './explain.js';
 import { notesOf, type Stop } from './notes.js';
 import { improveOffers, pruneOffers } from './offers.js';
 import { taskResults } from './tasks/results.js';
-import { knownSum } from './trials.js';
 import type { Summary, SummaryHead } from './types.js';
 
 /** Works on a run in progress too, which counts as interrupted until its experiment is over. */

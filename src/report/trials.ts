@@ -17,18 +17,6 @@ export function byFrequency(values: Iterable<string>): { value: string; times: n
     .sort((a, b) => b.times - a.times);
 }
 
-/** Null where no value is known: an unreported figure is not a zero. */
-export function knownSum(values: readonly (number | null | undefined)[]): number | null {
-  const known = values.filter((value) => typeof value === 'number');
-  const sum = known.reduce((total, value) => total + value, 0);
-  return known.length === 0 ? null : Number(sum.toFixed(9));
-}
-
-export function knownMean(values: readonly (number | null | undefined)[]): number | null {
-  const known = values.filter((value) => typeof value === 'number');
-  return known.length === 0 ? null : knownSum(known)! / known.length;
-}
-
 /** For one check. Without one, each trial counts for its own task. */
 export function tallyTrials(trials: TrialRecord[], check?: string, intervalOf?: Parameters<typeof tallyOf>[2]): Tally {
   const ordered = trials.map(({ results, subject }) => ({ it: results[check ?? subject]?.outcome ?? 'notExercised' }));

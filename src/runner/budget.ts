@@ -1,6 +1,7 @@
 import type { AgentIdentity } from '../agents/types.js';
 import type { Plan, Run, TrialRecord } from '../ledger/types.js';
-import { ASSUMED, priceOf, sumOfKnown } from './prices.js';
+import { knownSum } from '../stats/known.js';
+import { ASSUMED, priceOf } from './prices.js';
 
 export const DEFAULT_BUDGET_USD = 20;
 
@@ -77,7 +78,7 @@ export class Budget {
     const unpriced = agent && isChargedByTheCall(agent, this.limits) ? ASSUMED.perCall : 0;
     const usd = record.cost ?? (priceOf(record) ?? unpriced) * record.calls;
     this.calls += record.calls;
-    this.cost = sumOfKnown([this.cost, record.cost]);
+    this.cost = knownSum([this.cost, record.cost]);
     this.charged += usd;
     if (record.ending.kind === 'outage' && usd === 0) return;
     const dearest = this.dearest.get(record.agent) ?? { usd: 0, depth: 0 };

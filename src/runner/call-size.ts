@@ -1,4 +1,4 @@
-import { quantile } from 'simple-statistics';
+import { mean, quantile } from 'simple-statistics';
 import type { AgentIdentity } from '../agents/types.js';
 import { runFoldersIn } from '../ledger/locate.js';
 import { readRun, trialsOf, unlessDamaged } from '../ledger/read.js';
@@ -41,8 +41,7 @@ function sizeOf(trials: TrialRecord[], agent: AgentIdentity): CallSize {
   const unpriced = agent.kind === 'command' ? 0 : ASSUMED.perCall;
   const range = (figure: (trial: TrialRecord) => number): Range => {
     const values = trials.map(figure);
-    const mean = values.reduce((sum, value) => sum + value) / values.length;
-    return [Math.min(mean, quantile(values, 0.25)), Math.max(mean, quantile(values, 0.75))];
+    return [Math.min(mean(values), quantile(values, 0.25)), Math.max(mean(values), quantile(values, 0.75))];
   };
   return {
     tokens: range(({ usage }) => (usage.input ?? 0) + (usage.output ?? 0)),

@@ -1,8 +1,7 @@
+import { OPENING_TRIALS } from '../experiments/compliance.js';
 import type { Run } from '../ledger/types.js';
 import type { RunEvent } from './events.js';
 import type { OpenSlot, Schedule } from './schedule.js';
-
-const FIRST_ROUNDS = 5;
 
 interface Audience {
   onEvent(event: RunEvent): void;
@@ -43,5 +42,5 @@ export class Milestones {
 }
 
 function isEarly({ slot }: OpenSlot): boolean {
-  return slot < FIRST_ROUNDS;
+  return slot < OPENING_TRIALS;
 }

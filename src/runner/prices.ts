@@ -14,8 +14,3 @@ export function priceOf({ usage, ending }: { usage: Usage; ending: Ending }): nu
     (usage.output ?? 0) * ASSUMED.perOutputToken
   );
 }
-
-/** Null when no part is known. */
-export function sumOfKnown(values: readonly (number | null)[]): number | null {
-  return values.reduce<number | null>((sum, value) => (value === null ? sum : (sum ?? 0) + value), null);
-}

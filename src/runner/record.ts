@@ -1,8 +1,8 @@
 import { conditionsOf } from '../ledger/conditions.js';
 import type { TrialRecord } from '../ledger/types.js';
 import type { LedgerWriter } from '../ledger/writer.js';
+import { knownSum } from '../stats/known.js';
 import type { TrialJob, TrialRequest, TrialResult } from './job.js';
-import { sumOfKnown } from './prices.js';
 
 export interface FinishedTrial extends Pick<TrialRecord, 'id' | 'startedAt' | 'retried' | 'inputKey' | 'reconfigured'> {
   request: TrialRequest;
@@ -26,7 +26,7 @@ export function recordTrial(ledger: LedgerWriter, { request, job, result, ...tri
       model: evidence.model,
       usage: evidence.usage,
       calls: result.paid.length,
-      cost: sumOfKnown(result.paid.map(({ usage }) => usage.cost)),
+      cost: knownSum(result.paid.map(({ usage }) => usage.cost)),
       results: result.results,
       task: result.task,
       denied: result.denied,

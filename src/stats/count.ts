@@ -9,11 +9,6 @@ export function rateOf({ passed, failed }: Count): number {
   return passed / (passed + failed);
 }
 
-/** Laplace's estimate: never 0, 1 or undefined. */
-export function smoothedRateOf({ passed, failed }: Count): number {
-  return (passed + 1) / (passed + failed + 2);
-}
-
 export function judgedIn({ passed, failed }: Count): number {
   return passed + failed;
 }

@@ -5,7 +5,7 @@ import { oneOrMany, refuse, text } from './fields.js';
 export const MEASURED_PARTS = ['tests', 'time'] as const;
 export const RATED_ITEMS = ['readability', 'error_handling', 'ui_quality', 'documentation', 'test_coverage'] as const;
 export const REVIEW = 'review';
-export const DEFAULT_MINUTES = { full_minutes: 30, zero_minutes: 180 };
+const DEFAULT_MINUTES = { full_minutes: 30, zero_minutes: 180 };
 
 const itemSchema = z.strictObject({
   title: text.optional(),

@@ -4,7 +4,7 @@ import { gains, listOf, passesOf, someOf, type TestList } from './grading/test-l
 import { reaches } from './scores.js';
 import type { Level } from './types.js';
 
-export const VERIFY_RUNS = 3;
+const VERIFY_RUNS = 3;
 
 type Passes = ReturnType<typeof passesOf>;
 

@@ -1,6 +1,7 @@
 import type { Bucket, ComplianceVerdict } from '../../experiments/types.js';
+import { judgedIn } from '../../stats/count.js';
 import type { Advice } from '../types.js';
-import { count, judgedOf, percent } from '../view/numbers.js';
+import { count, percent } from '../view/numbers.js';
 import { advice, doubtingCheck, isProhibition, whyUnmeasured, type AdviceContext } from './context.js';
 
 /** `others` are the verdicts of every other check and agent on the same rule: one that needs it keeps it. */
@@ -79,7 +80,7 @@ function reasonToKeep(
 /** A short-form case may say whether its text should appear without the file. */
 function surprise({ hidden }: ComplianceVerdict, { check }: AdviceContext): string | undefined {
   const expected = check.expectedWithoutInstructions;
-  const judged = judgedOf(hidden);
+  const judged = judgedIn(hidden);
   if (expected === undefined || judged === 0) return undefined;
   const appeared = check.quantifier === 'must_not' ? hidden.failed : hidden.passed;
   if (appeared * 2 >= judged === expected) return undefined;

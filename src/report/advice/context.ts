@@ -1,11 +1,12 @@
 import { isMeasured } from '../../experiments/tally.js';
 import type { Tally } from '../../experiments/types.js';
 import type { TrialRecord } from '../../ledger/types.js';
+import { judgedIn } from '../../stats/count.js';
 import type { Check } from '../../suite/types.js';
 import { clipLine, listed } from '../../text/clip.js';
 import { byFrequency } from '../trials.js';
 import type { Advice, Explained } from '../types.js';
-import { count, judgedOf } from '../view/numbers.js';
+import { count } from '../view/numbers.js';
 
 /** What advice may draw on besides the verdict. */
 export interface AdviceContext extends Omit<Explained, 'advice'> {
@@ -50,7 +51,7 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
 
 /** Puts first the doubt about a check that nothing has ever passed. */
 export function doubtingCheck(given: Advice, tallies: Tally[], { excerpt, check }: AdviceContext): Advice {
-  const judged = tallies.filter((tally) => judgedOf(tally) > 0);
+  const judged = tallies.filter((tally) => judgedIn(tally) > 0);
   if (given.code === 'undelivered' || judged.length === 0 || judged.some(({ passed }) => passed > 0)) return given;
   const seen = excerpt?.text.trim() ? `"${clipLine(excerpt.text, 100)}"` : undefined;
   return advice(

@@ -1,9 +1,10 @@
 import type { GateVerdict } from '../../experiments/types.js';
 import { bucketOf } from '../../stats/bucket.js';
+import { judgedIn } from '../../stats/count.js';
 import { changesText } from '../trend/changes.js';
 import type { AgainstBaseline } from '../trend/types.js';
 import type { Advice } from '../types.js';
-import { count, judgedOf, percent, rateText } from '../view/numbers.js';
+import { count, percent, rateText } from '../view/numbers.js';
 import { remedyFor } from './compliance.js';
 import { advice, doubtingCheck, whyUnmeasured, type AdviceContext } from './context.js';
 
@@ -17,7 +18,7 @@ export function gateAdvice(verdict: GateVerdict & AgainstBaseline, context: Advi
   if (gate === 'pass') return advice('gate-passed', `Meets the gate at ${percent(threshold)}.`);
   const tooLittle = advice(
     'too-little-evidence',
-    `${present.passed} of ${count(judgedOf(present), 'trial')} passed: too little to judge against ${percent(threshold)}.`,
+    `${present.passed} of ${count(judgedIn(present), 'trial')} passed: too little to judge against ${percent(threshold)}.`,
     'Allow more trials with `--budget`, `--max-calls` or `--max-runs`.',
   );
   if (gate === 'unmeasured') return doubtingCheck(whyUnmeasured(present, context) ?? tooLittle, [present], context);

@@ -31,7 +31,7 @@ export function summaryCsv(summary: Summary): string {
 }
 
 /** One for each trial. A trial of several checks has the worst of their outcomes, and the share that passed as its score. */
-export function trialRows(run: Run): Row[] {
+function trialRows(run: Run): Row[] {
   const agents = new Map(run.plan.agents.map((agent) => [agent.key, agent]));
   return trialsOf(run).map((trial) => {
     const { task, usage } = trial;

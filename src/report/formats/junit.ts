@@ -1,9 +1,10 @@
 import XmlBuilder from 'fast-xml-builder';
+import { judgedIn } from '../../stats/count.js';
 import { inertLine } from '../../text/terminal.js';
 import { gateOf } from '../exit-code.js';
 import { groupBy } from '../../text/group-by.js';
 import type { ExplainedResult, Summary, TaskResult } from '../types.js';
-import { judgedOf, rateText, unjudgedText } from '../view/numbers.js';
+import { rateText, unjudgedText } from '../view/numbers.js';
 import { standingOf } from '../view/standings.js';
 import { talliesOf, type Result } from '../view/tallies.js';
 
@@ -67,7 +68,7 @@ function checkTest(result: ExplainedResult, mode: Summary['mode']): TestCase {
 function taskTest({ agent, task, level, arm, tally }: TaskResult): TestCase {
   const unjudged = tally.assigned === 0 ? 'skipped' : 'error';
   return {
-    status: judgedOf(tally) === 0 ? unjudged : tally.failed > 0 ? 'failure' : 'passed',
+    status: judgedIn(tally) === 0 ? unjudged : tally.failed > 0 ? 'failure' : 'passed',
     attributes: { name: `${task} (${arm})`, classname: `${agent}.${level}` },
     message: `${tally.passed} of ${tally.assigned} trials succeeded.`,
   };

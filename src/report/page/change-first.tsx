@@ -1,7 +1,8 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
+import { judgedIn } from '../../stats/count.js';
 import { changeFirst } from '../view/findings.js';
-import { count, judgedOf, percent } from '../view/numbers.js';
+import { count, percent } from '../view/numbers.js';
 import { Excerpt, Pill, Prose, RuleQuote, Section, type PageProps } from './parts.js';
 
 const most = 5;
@@ -19,7 +20,7 @@ export function ChangeFirst({ summary }: PageProps): JSX.Element | null {
               <p class="figure">
                 <b>{percent(rate)}</b>
                 {rate !== null && (
-                  <small>{`${main.tally.passed} of ${judgedOf(main.tally)}${main.depth > 0 ? ` at ${main.label}` : ''}`}</small>
+                  <small>{`${main.tally.passed} of ${judgedIn(main.tally)}${main.depth > 0 ? ` at ${main.label}` : ''}`}</small>
                 )}
               </p>
               <div class="stack">

@@ -1,5 +1,5 @@
 import { probit } from 'simple-statistics';
-import { knownMean } from '../trials.js';
+import { knownMean } from '../../stats/known.js';
 import type { Difference } from '../types.js';
 
 /** The two sides' values on one task. */

@@ -1,8 +1,9 @@
 import type { TrialRecord } from '../../ledger/types.js';
 import { fixedInterval } from '../../stats/interval.js';
+import { knownMean, knownSum } from '../../stats/known.js';
 import type { PlannedTask } from '../../tasks/types.js';
 import { groupBy } from '../../text/group-by.js';
-import { knownMean, knownSum, tallyTrials } from '../trials.js';
+import { tallyTrials } from '../trials.js';
 import type { TaskFigures } from '../types.js';
 
 export function figuresOf(trials: TrialRecord[], tasks: PlannedTask[]): TaskFigures {

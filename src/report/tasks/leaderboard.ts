@@ -1,6 +1,7 @@
 import type { Run, TrialRecord } from '../../ledger/types.js';
+import { knownMean } from '../../stats/known.js';
 import type { PlannedTask } from '../../tasks/types.js';
-import { indexTrials, knownMean } from '../trials.js';
+import { indexTrials } from '../trials.js';
 import type { ArmComparison, Leaderboard, LeaderboardEntry, TaskStanding } from '../types.js';
 import { differenceOf, type Stratum } from './difference.js';
 import { figuresOf, isJudged, isSuccess, secondsOf } from './figures.js';

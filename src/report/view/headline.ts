@@ -1,8 +1,9 @@
 import type { AgentIdentity } from '../../agents/types.js';
+import { judgedIn } from '../../stats/count.js';
 import { gateOf } from '../exit-code.js';
 import type { Summary, SummaryOf } from '../types.js';
 import { findingsOf } from './findings.js';
-import { count, dollars, judgedOf, rateText } from './numbers.js';
+import { count, dollars, rateText } from './numbers.js';
 import type { StandingKey } from './standings.js';
 
 export const questions: Record<Summary['mode'], string> = {
@@ -35,7 +36,7 @@ export function headlineOf(summary: Summary): string {
   if (unmeasured.length > 0) return `No verdict from the gate: ${verb(unmeasured.length, 'is', 'are')} unmeasured.`;
   if (summary.mode === 'check')
     return `The gate passes${among('exempt') ? `, with ${among('exempt')} of ${all} exempt` : ''}.`;
-  if (!findings.some(({ tallies }) => tallies.some(({ tally }) => judgedOf(tally) > 0))) return 'Nothing was measured.';
+  if (!findings.some(({ tallies }) => tallies.some(({ tally }) => judgedIn(tally) > 0))) return 'Nothing was measured.';
 
   const open = among('unclear', 'unmeasured', 'undelivered');
   const end = open > 0 ? `; ${open} ${open === 1 ? 'has' : 'have'} no verdict.` : '.';

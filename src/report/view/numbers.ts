@@ -1,4 +1,5 @@
 import type { Tally } from '../../experiments/types.js';
+import { judgedIn } from '../../stats/count.js';
 
 export const missing = '–';
 
@@ -17,13 +18,9 @@ export function intervalText(interval: Tally['interval']): string {
   return interval ? `${Math.round(interval[0] * 100)}–${Math.round(interval[1] * 100)}%` : missing;
 }
 
-export function judgedOf(tally: Tally): number {
-  return tally.passed + tally.failed;
-}
-
 /** `80% (8/10)` */
 export function rateText(tally: Tally): string {
-  return tally.rate === null ? missing : `${percent(tally.rate)} (${tally.passed}/${judgedOf(tally)})`;
+  return tally.rate === null ? missing : `${percent(tally.rate)} (${tally.passed}/${judgedIn(tally)})`;
 }
 
 /** The operational rate and its reason, or nothing where every trial was judged. */

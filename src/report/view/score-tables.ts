@@ -1,7 +1,7 @@
 import type { Calibration, Score, Scorecard, SelfKnowledge } from '../../scoring/types.js';
+import { knownMean } from '../../stats/known.js';
 import { listed } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
-import { knownMean } from '../trials.js';
 import { count, dollars, missing } from './numbers.js';
 import type { Cell, Table } from './tables.js';
 

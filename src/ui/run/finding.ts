@@ -1,8 +1,9 @@
 import { formatPlace } from '../../errors.js';
 import type { Tally } from '../../experiments/types.js';
 import { type Finding, wordingsText } from '../../report/view/findings.js';
-import { intervalText, judgedOf, percent, unjudgedText } from '../../report/view/numbers.js';
+import { intervalText, percent, unjudgedText } from '../../report/view/numbers.js';
 import type { Standing, Tone } from '../../report/view/standings.js';
+import { judgedIn } from '../../stats/count.js';
 import { clipLine } from '../../text/clip.js';
 import { type Block, faint, type Line, type Span, text, toned } from '../layout/blocks.js';
 import { excerptLine } from './evidence.js';
@@ -18,7 +19,7 @@ export function standingLine({ tone, symbol, label, meaning }: Standing): Span[]
 export function rateCell(tally: Tally, tone: Tone = 'none'): Span[] {
   return [
     toned(tone, percent(tally.rate).padStart(4)),
-    faint(tally.rate === null ? '' : ` ${tally.passed}/${judgedOf(tally)}`),
+    faint(tally.rate === null ? '' : ` ${tally.passed}/${judgedIn(tally)}`),
   ];
 }
 

@@ -21,7 +21,7 @@ export function resultBlocks(summary: Summary): Block[] {
   );
 }
 
-export function titleBlock({ mode, simulated }: Summary): Block {
+function titleBlock({ mode, simulated }: Summary): Block {
   return text([strong(questions[mode]), simulated ? ' (simulated)' : '']);
 }
 
