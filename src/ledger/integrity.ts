@@ -42,9 +42,14 @@ export function trialFileProblems(run: Run): IntegrityProblem[] {
   return problems('seal', changed);
 }
 
-/** For whatever builds on a stored run. One that was killed has no seal, and is no less true for that. */
+/** A run that was killed has no seal, but its chain still vouches for what it holds. */
+export function damageIn(folder: string, ledger?: string): string | undefined {
+  return (readSealText(folder) === undefined ? brokenLinks(folder) : brokenSeal(folder, ledger))[0];
+}
+
+/** For whatever builds on a stored run. */
 export function refuseDamaged({ name, folder }: Run): void {
-  const [damage] = [...brokenLinks(folder), ...(readSealText(folder) === undefined ? [] : brokenSeal(folder))];
+  const damage = brokenLinks(folder)[0] ?? damageIn(folder);
   if (damage) throw new UserError(`Run ${name} is damaged: ${damage}`, `"agents-bench verify ${name}" tells more.`);
 }
 
@@ -65,7 +70,7 @@ export function brokenLinks(folder: string): string[] {
   });
 }
 
-export function brokenSeal(folder: string, ledger?: string): string[] {
+function brokenSeal(folder: string, ledger?: string): string[] {
   const text = readSealText(folder);
   if (text === undefined) return [`The run has no ${SEAL_FILE}: it is still going, or was killed.`];
   let sealed: Seal;

@@ -115,3 +115,5 @@ export interface StopRecord {
   /** Calls that were under way, and so were paid for, but left no trial. */
   abandonedCalls: number;
 }
+
+export type Stop = Pick<StopRecord, 'reason' | 'detail'>;

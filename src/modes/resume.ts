@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../errors.js';
-import { studiesOfRun } from '../ledger/history.js';
+import { studiesOfRun, wantsTrials } from '../ledger/history.js';
 import { brokenLinks } from '../ledger/integrity.js';
 import { LEDGER_FILE } from '../ledger/layout.js';
 import { runFoldersIn } from '../ledger/locate.js';
@@ -61,10 +61,7 @@ export function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {
     const [damage] = brokenLinks(folder);
     if (damage) throw new UserError(`The run is damaged: ${damage}`, START_ANEW, { file: join(folder, LEDGER_FILE) });
     const run = readRun(folder);
-    const wantsMore = studiesOfRun(run).some(({ study, history }) =>
-      study.next(history).some((demand) => history(demand).ordered.length < demand.upTo),
-    );
-    if (wantsMore || !isWrittenUp(folder)) return run;
+    if (wantsTrials(studiesOfRun(run)) || !isWrittenUp(folder)) return run;
   }
   throw new UserError(`There is no unfinished ${kind} run to resume.`, START_ANEW);
 }

@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import { snapshotsFolder } from '../ledger/layout.js';
+import type { Stop } from '../ledger/types.js';
 import type { LedgerWriter } from '../ledger/writer.js';
 import { exitCodeOf } from '../report/exit-code.js';
 import { writeReports } from '../report/write.js';
 import { estimateRun } from '../runner/estimate.js';
-import { runTrials, type Stop } from '../runner/pool.js';
+import { runTrials } from '../runner/pool.js';
 import { Cleanup } from './cleanup.js';
 import { footerOf } from './footer.js';
 import type { Mode, ReadyRun, Session } from './mode.js';

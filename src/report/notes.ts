@@ -1,12 +1,10 @@
 import { describeGate } from '../experiments/gate-power.js';
 import { trialsOf } from '../ledger/read.js';
-import type { Plan, Run, StopRecord, TrialRecord } from '../ledger/types.js';
+import type { Plan, Run, Stop, TrialRecord } from '../ledger/types.js';
 import { clipLine, listed } from '../text/clip.js';
 import { sentence } from './advice/context.js';
 import { byFrequency } from './trials.js';
 import { count } from './view/numbers.js';
-
-export type Stop = Pick<StopRecord, 'reason' | 'detail'>;
 
 /** What a reader must know before trusting the figures. */
 export function notesOf(run: Run, stop: Stop | null): string[] {

@@ -7,9 +7,9 @@ import type {
   ImproveVerdict,
   TaskVerdict,
 } from '../experiments/types.js';
-import { studiesOfRun } from '../ledger/history.js';
+import { studiesOfRun, wantsTrials } from '../ledger/history.js';
 import { trialsOf } from '../ledger/read.js';
-import type { Run } from '../ledger/types.js';
+import { type Run, type Stop } from '../ledger/types.js';
 import { knownSum } from '../stats/known.js';
 import { ablateAdvice, compareAdvice, editNotes, improveAdvice } from './advice/change.js';
 import { decayAdvice } from './advice/decay.js';
@@ -18,7 +18,7 @@ import { againstBaseline } from './trend/baseline.js';
 import { complianceResults } from './compliance.js';
 import { decayByType } from './decay-by-type.js';
 import { explain } from './explain.js';
-import { notesOf, type Stop } from './notes.js';
+import { notesOf } from './notes.js';
 import { improveOffers, pruneOffers } from './offers.js';
 import { taskResults } from './tasks/results.js';
 import type { Summary, SummaryHead } from './types.js';
@@ -84,10 +84,7 @@ function stopOf({ plan, records }: Run, studies: ReturnType<typeof studiesOfRun>
   if (last?.type === 'stop') return last;
   // It judges the trials that there are. Wanting more leaves verdicts open, but nobody interrupted it.
   if (plan.derivedFrom) return null;
-  const unfinished = studies.some(({ study, history }) =>
-    study.next(history).some((demand) => history(demand).ordered.length < demand.upTo),
-  );
-  return unfinished ? { reason: 'interrupted', detail: '' } : null;
+  return wantsTrials(studies) ? { reason: 'interrupted', detail: '' } : null;
 }
 
 function headOf(run: Run, stop: Stop | null): Omit<SummaryHead, 'format'> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { damageIn } from '../ledger/integrity.js';
 import type { Run } from '../ledger/types.js';
-import { damageIn } from './damage.js';
 import { jsonText } from '../text/json.js';
 import { summaryCsv, trialsCsv } from './formats/csv.js';
 import { junitOf } from './formats/junit.js';

@@ -4,7 +4,7 @@ import { messageOf } from '../errors.js';
 import { studiesOf } from '../experiments/studies.js';
 import { experimentOf } from '../ledger/history.js';
 import { trialsOf } from '../ledger/read.js';
-import type { StopRecord, TrialRecord } from '../ledger/types.js';
+import type { Stop, TrialRecord } from '../ledger/types.js';
 import type { LedgerWriter } from '../ledger/writer.js';
 import { Backoff, isFatal } from './backoff.js';
 import { Budget, type Limits } from './budget.js';
@@ -17,8 +17,6 @@ import { recordTrial } from './record.js';
 import { Reuse } from './reuse.js';
 import { SameModel } from './same-model.js';
 import { type OpenSlot, Schedule } from './schedule.js';
-
-export type Stop = Pick<StopRecord, 'reason' | 'detail'>;
 
 export interface PoolSettings {
   ledger: LedgerWriter;

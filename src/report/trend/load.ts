@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { messageOf, UserError } from '../../errors.js';
 import { wholeLines } from '../../ledger/chain.js';
+import { damageIn } from '../../ledger/integrity.js';
 import { readLedgerText, readPlan } from '../../ledger/read.js';
 import type { TrialRecord } from '../../ledger/types.js';
-import { damageIn } from '../damage.js';
 import { measurementsOf, type Measurement } from './measure.js';
 import type { Trend } from './types.js';
 
