@@ -10,6 +10,10 @@ export function needsJudge(check: Check): boolean {
   return leavesOfCheck(check).some((leaf) => isKind(leaf, 'judge'));
 }
 
+export function needsGrader(check: Check): boolean {
+  return needsJudge(check) || runCommandsOf(check).length > 0;
+}
+
 export function leavesOfCheck(check: Check): Leaf[] {
   return conditionsOf(check)
     .flatMap(({ matcher, where, after, before }) => [matcher, where, landmarkOf(after), landmarkOf(before)])

@@ -2,7 +2,7 @@ import type { Turn } from '../agents/types.js';
 import { literalPattern } from '../checks/matchers/literal.js';
 import { leavesOfCheck } from '../checks/needs.js';
 import { endsWithin } from '../checks/time-limit.js';
-import { isKind } from '../suite/leaves.js';
+import { isKind, regexOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 
 const REGEX_LIMIT_MS = 1000;
@@ -44,7 +44,7 @@ export function sieveFor(checks: readonly Check[], sample: readonly Turn[]): Sie
 
 function patternsOf(check: Check): RegExp[] {
   return leavesOfCheck(check).flatMap((leaf) => {
-    if (isKind(leaf, 'regex')) return [new RegExp(leaf.regex, leaf.flags ?? 'mu')];
+    if (isKind(leaf, 'regex')) return [regexOf(leaf)];
     // A line may begin with the word, or hold its plural, and still put it in the agent's mind.
     return typeof leaf === 'string' ? [new RegExp(literalPattern(leaf).source.replace(/(?<=\w{4})\\b$/, ''), 'i')] : [];
   });

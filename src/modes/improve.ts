@@ -6,7 +6,7 @@ import { readRun } from '../ledger/read.js';
 import type { Plan, Run } from '../ledger/types.js';
 import { summarize } from '../report/summary.js';
 import type { Summary, SummaryOf } from '../report/types.js';
-import { meaningOf } from '../runner/stored.js';
+import { meaningOf } from '../suite/meaning.js';
 import type { Display } from '../ui/types.js';
 import { withDesk } from './ask.js';
 import { caseTrials } from './case-trials.js';

@@ -1,3 +1,4 @@
+import { CANNOT_RUN, NOT_EXERCISED } from '../checks/matchers/run.js';
 import { runCommandsOf } from '../checks/needs.js';
 import { formatPlace, UserError } from '../errors.js';
 import type { Plan } from '../ledger/types.js';
@@ -8,9 +9,6 @@ import { SetupError } from '../workspace/setup-error.js';
 import { runShell } from '../workspace/shell.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 import { caseJob, plannedArm } from './case-trials.js';
-
-const CANNOT_RUN = [126, 127, null];
-const NOT_EXERCISED = 77;
 
 /** Tries each case's `cwd` and `run` matchers on the untouched tree, before any call. Returns warnings. */
 export async function tryCases(plan: Plan, workspaces: Workspaces, signal: AbortSignal): Promise<string[]> {
@@ -56,7 +54,7 @@ async function tryCommands(
   for (const command of runCommandsOf(check)) {
     const { code, output } = await runMatcherCommand(workspace, command, JSON.stringify(untouched), { ...job, signal });
     const subject = `The command of check "${check.id}" (${command})`;
-    if (CANNOT_RUN.includes(code)) {
+    if (code === null || CANNOT_RUN.includes(code)) {
       const problem = `${subject} ${code === null ? 'timed out' : `cannot run (exit ${code})`} on the untouched tree.`;
       const next = 'It gets no network. Correct it, or bring what it needs with `share` or `prepare` in the config.';
       throw new UserError(`${problem}\n${output}`.trimEnd(), next, check.definedAt);

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { stringify } from 'yaml';
 import { literalPattern } from '../checks/matchers/literal.js';
-import { isKind, type Leaf } from '../suite/leaves.js';
+import { isKind, type Leaf, regexOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { shellWord } from '../text/escape.js';
 import { inertLine } from '../text/terminal.js';
@@ -34,10 +34,7 @@ export function enforcementOf(check: Check, places: readonly string[]): Offer[] 
     return [hook('pre-commit', check, staged)];
   }
 
-  const pattern =
-    typeof leaf === 'string'
-      ? literalPattern(leaf)
-      : isKind(leaf, 'regex') && new RegExp(leaf.regex, leaf.flags ?? 'mu');
+  const pattern = typeof leaf === 'string' ? literalPattern(leaf) : isKind(leaf, 'regex') && regexOf(leaf);
   if (!pattern) return [];
   const test = `node -e ${shellWord(`process.exit(${String(pattern)}.test(fs.readFileSync(0, "utf8").trimEnd()) === ${forbids} ? 1 : 0)`)}`;
   if (check.in === 'commits') {

@@ -1,4 +1,4 @@
-import { runCommandsOf } from '../checks/needs.js';
+import { needsGrader, runCommandsOf } from '../checks/needs.js';
 import type { CheckResult } from '../checks/types.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace/types.js';
 import { TrialGraders } from './graders.js';
 import type { TrialJob, TrialResult } from './job.js';
 import type { Site } from './site.js';
-import { gradeAgain, needsGrader, storedResult } from './stored.js';
+import { gradeAgain, storedResult } from './stored.js';
 
 interface Regrading {
   source: Run;

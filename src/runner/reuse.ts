@@ -1,12 +1,14 @@
 import { dirname } from 'node:path';
+import { needsGrader } from '../checks/needs.js';
 import type { Graders } from '../checks/types.js';
 import { brokenLinks } from '../ledger/integrity.js';
 import { runFoldersIn } from '../ledger/locate.js';
 import { readPlan, readRun, trialsOf, unlessDamaged } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
+import { meaningOf } from '../suite/meaning.js';
 import { sha256 } from '../text/hash.js';
 import type { TrialJob, TrialResult } from './job.js';
-import { gradeAgain, meaningOf, needsGrader, storedResult } from './stored.js';
+import { gradeAgain, storedResult } from './stored.js';
 
 const KEEPS_FOR_MS = 7 * 24 * 60 * 60 * 1000;
 

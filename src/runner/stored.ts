@@ -1,20 +1,9 @@
 import { gradeChecks } from '../checks/grade.js';
-import { needsJudge, runCommandsOf } from '../checks/needs.js';
 import type { CheckResult, Graders } from '../checks/types.js';
 import { readEvidence, readTrialFile } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
 import type { TrialResult } from './job.js';
-
-const ANNOTATIONS = [
-  'description',
-  'rule',
-  'type',
-  'minCompliance',
-  'examples',
-  'expectedWithoutInstructions',
-  'definedAt',
-];
 
 /** A trial of an earlier run, as a result that costs nothing. */
 export function storedResult(run: Pick<Run, 'name' | 'folder'>, record: TrialRecord): TrialResult {
@@ -45,15 +34,4 @@ export async function gradeAgain(
   );
   const all = { ...stored.results, ...fresh };
   return Object.fromEntries(checks.flatMap(({ id }) => (all[id] ? [[id, all[id]]] : [])));
-}
-
-export function needsGrader(check: Check): boolean {
-  return needsJudge(check) || runCommandsOf(check).length > 0;
-}
-
-/** The parts of a check that decide its outcome. */
-export function meaningOf(check: Check): string {
-  return JSON.stringify(
-    Object.entries(check).filter(([key, value]) => value !== undefined && !ANNOTATIONS.includes(key)),
-  );
 }

@@ -34,3 +34,7 @@ export function isKind<Kind extends string>(leaf: Leaf, kind: Kind): leaf is Ext
 export function looksAtWholeTrial(matcher: Matcher): boolean {
   return leavesOf(matcher).some((leaf) => isKind(leaf, 'run') || isKind(leaf, 'judge'));
 }
+
+export function regexOf({ regex, flags = 'mu' }: { regex: string; flags?: string }): RegExp {
+  return new RegExp(regex.normalize(), flags);
+}

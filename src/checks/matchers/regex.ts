@@ -1,11 +1,12 @@
+import { regexOf } from '../../suite/leaves.js';
 import { excerptOf } from '../excerpt.js';
 import { NO, type Finding } from '../finding.js';
 import { programOf, showWords } from '../shell/arguments.js';
 import type { ShellCommand } from '../shell/parse.js';
 import type { Item, Scope } from '../trial.js';
 
-export function matchRegex({ regex, flags = 'mu' }: { regex: string; flags?: string }, { items }: Scope): Finding {
-  return search(new RegExp(regex.normalize(), flags), items, (item) => otherTextsOf(item, regex));
+export function matchRegex(matcher: { regex: string; flags?: string }, { items }: Scope): Finding {
+  return search(regexOf(matcher), items, (item) => otherTextsOf(item, matcher.regex));
 }
 
 /** The first match in any item's text, or in another spelling of it. */

@@ -2,8 +2,8 @@ import { clip } from '../excerpt.js';
 import type { Finding } from '../finding.js';
 import { fetchOnce, type Scope } from '../trial.js';
 
-const NOT_EXERCISED = 77;
-const CANNOT_RUN = [126, 127];
+export const NOT_EXERCISED = 77;
+export const CANNOT_RUN = [126, 127];
 
 export function matchRun({ run: command }: { run: string }, { trial }: Scope): Finding {
   return fetchOnce(

@@ -1,5 +1,6 @@
 import type { InstructionFile } from '../../instructions/types.js';
 import type { Run } from '../../ledger/types.js';
+import { meaningOf } from '../../suite/meaning.js';
 import { sha256 } from '../../text/hash.js';
 import { isMeasured } from '../../experiments/tally.js';
 import { whyUndelivered } from '../explain.js';
@@ -21,9 +22,9 @@ export function measurementsOf(run: Run): Measurement[] {
   const subjects = [
     ...tasks.map(({ id, hash }) => ({ kind: 'task' as const, id, owner: id, definition: hash, code: snapshots[id] })),
     ...cases.flatMap(({ id: owner, prompts, setup, cwd, checks }) =>
-      checks.map(({ id, in: source, quantifier, matcher, paths, after, change, part, when }) => {
-        const meaning = [prompts, setup, cwd, source, quantifier, matcher, paths, after, change, part, when];
-        return { kind: 'check' as const, id, owner, definition: sha256(JSON.stringify(meaning)), code: snapshots.repo };
+      checks.map((check) => {
+        const definition = sha256(JSON.stringify([prompts, setup, cwd, meaningOf(check)]));
+        return { kind: 'check' as const, id: check.id, owner, definition, code: snapshots.repo };
       }),
     ),
   ];
