@@ -1,4 +1,5 @@
 import { Args, Flags } from '@oclif/core';
+import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 import { runFlags, runOptionsOf, shareFlag } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
@@ -16,7 +17,9 @@ export default class Check extends RunCommand {
     run: Args.string({ description: "A stored run's name or path, or latest", ignoreStdin: true }),
   };
   static override flags = {
-    'min-compliance': shareFlag({ description: 'The threshold of checks that set no min_compliance [default: 0.8]' }),
+    'min-compliance': shareFlag({
+      description: 'The threshold of checks that set no min_compliance [default: DEFAULT_MIN_COMPLIANCE]',
+    }),
     baseline: Flags.string({ description: 'Also fail on a real drop from this stored run', helpValue: 'RUN' }),
     ...runFlags,
   };

@@ -1,3 +1,4 @@
+import { EXIT } from '../exit-codes.js';
 import { BaseCommand } from '../ui/base-command.js';
 import { agentFlags, listFlag } from '../ui/flags.js';
 
@@ -30,7 +31,7 @@ export default class Doctor extends BaseCommand {
       });
       if (flags.json) this.printJson(report);
       else view.printDoctorReport(report);
-      return report.agents.some(({ problems }) => problems.length > 0) ? 3 : 0;
+      return report.agents.some(({ problems }) => problems.length > 0) ? EXIT.unmeasured : 0;
     });
   }
 }

@@ -1,5 +1,5 @@
-import { Args, Flags } from '@oclif/core';
-import { agentFlags, runOptionsOf } from '../ui/flags.js';
+import { Flags } from '@oclif/core';
+import { agentFlags, runArg, runOptionsOf } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
 export default class Report extends RunCommand {
@@ -11,9 +11,7 @@ export default class Report extends RunCommand {
     '<%= config.bin %> report --regrade',
     '<%= config.bin %> report path/to/run --json',
   ];
-  static override args = {
-    run: Args.string({ description: "A run's name, its path, or latest", default: 'latest', ignoreStdin: true }),
-  };
+  static override args = { run: runArg };
   static override flags = {
     regrade: Flags.boolean({
       description: "Apply today's checks to the run's evidence, as a new run. No trial runs again",

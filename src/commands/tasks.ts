@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { EXIT } from '../exit-codes.js';
 import type { RunOptions } from '../modes/mode.js';
 import type { MakeSettings } from '../tasks/history/make.js';
 import type { TaskSelection } from '../tasks/select.js';
@@ -87,7 +88,7 @@ export default class Tasks extends RunCommand {
         const ok = tasks.every((task) => task.ok);
         if (options.json) this.printJson({ ok, tasks });
         else print(verificationBlocks(tasks, set.notes));
-        return ok ? 0 : 1;
+        return ok ? 0 : EXIT.failed;
       }),
     );
   }

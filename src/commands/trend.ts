@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
 import { BaseCommand } from '../ui/base-command.js';
+import { jsonFlag, listFlag } from '../ui/flags.js';
 
 export default class Trend extends BaseCommand {
   static override summary = 'Follow each check and task across stored runs';
@@ -7,13 +8,13 @@ export default class Trend extends BaseCommand {
     'Marks a drop that is too large to be noise, and says what changed between the two runs. Also writes the trend as a page. Calls no agent.';
   static override examples = ['<%= config.bin %> trend', '<%= config.bin %> trend --check no-any --agent claude'];
   static override flags = {
-    agent: Flags.string({ summary: 'Only these agents', helpValue: 'a,b', multiple: true, delimiter: ',' }),
-    check: Flags.string({ summary: 'Only these checks or tasks', helpValue: 'ID', multiple: true, delimiter: ',' }),
+    agent: listFlag({ description: 'Only these agents', helpValue: 'a,b' }),
+    check: listFlag({ description: 'Only these checks or tasks', helpValue: 'ID' }),
     output: Flags.string({
-      summary: 'Where to write the page (default: trend.html beside the runs)',
+      description: 'Where to write the page [default: trend.html beside the runs]',
       helpValue: 'FILE',
     }),
-    json: Flags.boolean({ summary: 'Print one JSON document' }),
+    json: jsonFlag,
   };
 
   async run(): Promise<void> {

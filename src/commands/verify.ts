@@ -1,6 +1,7 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
+import { EXIT } from '../exit-codes.js';
 import { BaseCommand } from '../ui/base-command.js';
-import { jsonFlag } from '../ui/flags.js';
+import { jsonFlag, runArg } from '../ui/flags.js';
 
 export default class Verify extends BaseCommand {
   static override summary = "Prove that a run's reports follow from its plan and ledger";
@@ -12,9 +13,7 @@ export default class Verify extends BaseCommand {
     '<%= config.bin %> verify path/to/run --seal 110102dc...',
     '<%= config.bin %> verify --self-test',
   ];
-  static override args = {
-    run: Args.string({ description: "A run's name, its path, or latest", default: 'latest', ignoreStdin: true }),
-  };
+  static override args = { run: runArg };
   static override flags = {
     seal: Flags.string({ description: 'The hash that was printed when the run ended', helpValue: 'SHA256' }),
     'self-test': Flags.boolean({
@@ -38,7 +37,7 @@ export default class Verify extends BaseCommand {
     const verification = verifyRun(folder, flags.seal);
     if (flags.json) this.printJson(verification);
     else print(verificationBlocks(verification));
-    process.exitCode = verification.ok ? 0 : 1;
+    process.exitCode = verification.ok ? 0 : EXIT.failed;
   }
 
   private async selfTest(sandbox: boolean, json: boolean): Promise<void> {
@@ -52,7 +51,7 @@ export default class Verify extends BaseCommand {
       const checks = await runSelfTest({ sandbox, signal }, (check) => json || print(selfTestBlocks(check)));
       const ok = checks.every((check) => check.ok);
       if (json) this.printJson({ ok, checks });
-      return ok ? 0 : 1;
+      return ok ? 0 : EXIT.failed;
     });
   }
 }

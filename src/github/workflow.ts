@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Document, parse } from 'yaml';
 import { isInstructionPath } from '../instructions/names.js';
 import { packageRoot, packageVersion } from '../package.js';
+import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 
 export const WORKFLOW_FILE = '.github/workflows/agents-bench.yml';
 
@@ -78,7 +79,7 @@ function actionSteps({ agent, model = '', budget, secrets }: WorkflowSettings): 
   const values: Record<string, string> = {
     'inputs.agent': agent,
     'inputs.model': model,
-    'inputs.min-compliance': '0.8',
+    'inputs.min-compliance': String(DEFAULT_MIN_COMPLIANCE),
     'inputs.budget': String(budget),
     'inputs.artifact': 'agents-bench',
     'github.action_path': `agents-bench@${packageVersion()}`,

@@ -14,6 +14,7 @@ import type { SummaryOf } from '../report/types.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
 import { estimateRun } from '../runner/estimate.js';
 import { parseCases } from '../suite/cases.js';
+import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 import type { Case, Check } from '../suite/types.js';
 import { runsOfInstructions } from './earlier-runs.js';
 import type { Project, RunOptions } from './mode.js';
@@ -31,7 +32,6 @@ export interface CiSetup {
   exempt: { check: string; rate: number | null; file: string }[];
 }
 
-const THRESHOLD = 0.8;
 /** Over the high end of the estimate, since a gate that runs out of money fails the build. */
 const BUDGET_MARGIN = 1.5;
 const INSTALLS = {
@@ -103,7 +103,7 @@ function failingChecks(run: Run, agent: string, cases: Case[]): (Check & { rate:
       const fails =
         rate === null
           ? isUndelivered || (wasTried && present.notExercised > present.outages)
-          : rate < (check.minCompliance ?? THRESHOLD);
+          : rate < (check.minCompliance ?? DEFAULT_MIN_COMPLIANCE);
       return fails ? [{ ...check, rate }] : [];
     });
 }
@@ -114,7 +114,7 @@ function gateCost(run: Run, agent: string, cases: Case[], exempt: Check[], repor
     exempt.some(({ id }) => id === check.id) ? { ...check, minCompliance: 0 } : check;
   const plan: Run['plan'] = {
     ...run.plan,
-    design: { kind: 'check', minCompliance: THRESHOLD, maxRuns: DEFAULT_MAX_RUNS.gate },
+    design: { kind: 'check', minCompliance: DEFAULT_MIN_COMPLIANCE, maxRuns: DEFAULT_MAX_RUNS.gate },
     agents: run.plan.agents.filter(({ key }) => key === agent),
     cases: cases.map((entry) => ({ ...entry, checks: entry.checks.map(gated) })),
   };

@@ -1,5 +1,6 @@
+import { EXIT } from '../exit-codes.js';
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-export const EXIT_INTERRUPTED = 130;
 /** npm passes a Ctrl-C on to a child that the terminal has signalled already. */
 const SAME_KEYPRESS_MS = 1000;
 
@@ -8,15 +9,15 @@ export async function untilInterrupted(work: (signal: AbortSignal) => Promise<nu
   const controller = new AbortController();
   let firstAt: number | undefined;
   const interrupt = (): void => {
-    if (Date.now() - (firstAt ??= Date.now()) > SAME_KEYPRESS_MS) process.exit(EXIT_INTERRUPTED);
+    if (Date.now() - (firstAt ??= Date.now()) > SAME_KEYPRESS_MS) process.exit(EXIT.interrupted);
     controller.abort();
   };
   for (const name of SIGNALS) process.on(name, interrupt);
   try {
     const code = await work(controller.signal);
-    return controller.signal.aborted ? EXIT_INTERRUPTED : code;
+    return controller.signal.aborted ? EXIT.interrupted : code;
   } catch (error) {
-    if (controller.signal.aborted) return EXIT_INTERRUPTED;
+    if (controller.signal.aborted) return EXIT.interrupted;
     throw error;
   } finally {
     for (const name of SIGNALS) process.off(name, interrupt);

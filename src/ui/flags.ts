@@ -1,4 +1,4 @@
-import { Errors, Flags, type Interfaces } from '@oclif/core';
+import { Args, Errors, Flags, type Interfaces } from '@oclif/core';
 import type { RunOptions } from '../modes/mode.js';
 import { parseShare, SHARE_HINT } from '../suite/share.js';
 
@@ -26,6 +26,12 @@ const MOST_RUNS = 100_000;
 const LONGEST_TIMEOUT_SECONDS = 2_000_000;
 
 export const jsonFlag = Flags.boolean({ description: 'Print one JSON document on stdout' });
+
+export const runArg = Args.string({
+  description: "A run's name, its path, or latest",
+  default: 'latest',
+  ignoreStdin: true,
+});
 
 /** For every command that calls an agent, even once. */
 export const agentFlags = {

@@ -1,6 +1,6 @@
+import { EXIT } from '../exit-codes.js';
 import { projectRoot } from '../ledger/locate.js';
 import { rateDemoRun } from '../modes/demo-score.js';
-import { EXIT_INTERRUPTED } from '../modes/interrupt.js';
 import type { Project, Session } from '../modes/mode.js';
 import { projectAt } from '../modes/project.js';
 import { askForSelfRatings, estimateSelfRatings, refuseSimulated } from '../modes/score-self.js';
@@ -12,8 +12,6 @@ import { print } from './print.js';
 import { rateRun } from './rate/rate-run.js';
 import { estimateBlocks } from './run/plan.js';
 import { printScores } from './scores.js';
-
-const EXIT_UNMEASURED = 3;
 
 interface Wanted {
   run: string;
@@ -28,7 +26,7 @@ export async function scoreRun(
   const { rated } = await open(wanted);
   const ending = rate ? await rateRun(rated, rater) : 'show-scores';
   if (ending === 'show-scores') printScores(writeScores(rated, wanted.profile), json, rated.run);
-  return ending === 'interrupted' ? EXIT_INTERRUPTED : 0;
+  return ending === 'interrupted' ? EXIT.interrupted : 0;
 }
 
 export async function selfRateRun(wanted: Wanted, session: Omit<Session, 'project'>): Promise<number> {
@@ -45,7 +43,7 @@ export async function selfRateRun(wanted: Wanted, session: Omit<Session, 'projec
   if (dryRun || (pending && !(await session.display.confirm('Start?')))) return 0;
   const answered = pending ? await askForSelfRatings(rated, { ...session, project }) : undefined;
   printScores(writeScores(rated, wanted.profile), json, rated.run);
-  return answered === 0 ? EXIT_UNMEASURED : 0;
+  return answered === 0 ? EXIT.unmeasured : 0;
 }
 
 export async function scoreDemo(session: Session): Promise<number> {
