@@ -2,7 +2,7 @@ import { chmodSync, cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } f
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { plain, prose } from '../../src/report/formats/markdown-text.js';
 import { compact, duration, percent } from '../../src/report/view/numbers.js';
@@ -16,7 +16,8 @@ import { hostileSamples, samples } from './samples.js';
 const filesIn = (folder) =>
   Object.fromEntries(Object.keys(formats).map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
 const rowsOf = (csv) => parse(csv, { columns: true, bom: true });
-const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
+const tokensOf = (text) =>
+  new MarkdownIt({ html: true, linkify: true }).parse(text, {}).flatMap((token) => token.children ?? token);
 
 async function reportsOf(script) {
   const run = storeRun(tempFolder(), script);
@@ -129,9 +130,10 @@ describe.each(Object.keys(hostileSamples))('hostile text stays text: %s', (mode)
     expect(cells).toContain("'=cmd()");
     expect(cells.filter((cell) => /^[=+@-]/.test(cell))).toEqual([]);
 
-    const nodes = nodesOf(fromMarkdown(files['summary.md']));
-    expect(nodes.filter(({ type }) => ['link', 'image', 'emphasis'].includes(type))).toEqual([]);
-    for (const { value } of nodes.filter(({ type }) => type === 'html')) expect(value).toMatch(/^<\/?details>/);
+    const tokens = tokensOf(files['summary.md']);
+    expect(tokens.filter(({ type }) => ['link_open', 'image', 'em_open'].includes(type))).toEqual([]);
+    for (const { content } of tokens.filter(({ type }) => type.startsWith('html')))
+      expect(content).toMatch(/^<\/?details>/);
     for (const table of files['summary.md'].match(/(^\|.*\n)+/gm)) {
       const widths = table
         .trim()
@@ -151,15 +153,15 @@ describe.each(Object.keys(hostileSamples))('hostile text stays text: %s', (mode)
 test('any text renders as itself in Markdown', () => {
   const text = fc.string({ unit: fc.constantFrom(...'\\`*_[]()<>!#&;:@|~-+=1. a\n/漢'), maxLength: 20 });
   const property = fc.property(text, (given) => {
-    const shown = nodesOf(fromMarkdown(plain(given))).slice(2);
+    const shown = tokensOf(plain(given)).slice(1, -1);
     expect(
       shown
-        .map(({ value }) => value)
+        .map(({ content }) => content)
         .join('')
         .replaceAll('\u200B', ''),
     ).toBe(inertLine(given));
-    const types = [shown, nodesOf(fromMarkdown(`a ${prose(given)}`)).slice(2)].flat().map(({ type }) => type);
-    expect(types.filter((type) => type !== 'text' && type !== 'inlineCode')).toEqual([]);
+    const types = [shown, tokensOf(`a ${prose(given)}`).slice(1, -1)].flat().map(({ type }) => type);
+    expect(types.filter((type) => type !== 'text' && type !== 'code_inline')).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
