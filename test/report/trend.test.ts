@@ -61,6 +61,7 @@ test.each([
     [{ what: 'version', text: expect.stringContaining('1.0 to 2.0') }],
   ],
   [{ checks: [{ id: 'it', present: 0.2, prompts: ['Other.'] }] }, [{ what: 'case' }]],
+  [{ checks: [{ id: 'it', present: 0.2, define: { where: 'pytest' } }] }, [{ what: 'case' }]],
   [{ checks: [{ id: 'it', present: 0.2, define: { definedAt: { file: 'moved.yaml' }, minCompliance: 0.5 } }] }, []],
   [{ snapshots: { repo: 'other' } }, [{ what: 'code' }]],
 ])('says what changed: %j', (script, changes) => {
