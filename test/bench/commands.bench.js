@@ -1,4 +1,4 @@
-// Every command as a whole process, on a usual input and on ten times that. The agent is an instant stub that edits a file.
+// Every command as a whole process, on a usual suite and repo, and on ten times each. The agent is an instant stub that edits a file.
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -19,14 +19,14 @@ const commandsFor = (evaluations) => ({
   'init --dry-run': 'init --dry-run',
   doctor: 'doctor --agent stub',
   'compliance --dry-run': `compliance --dry-run ${STUB}`,
-  compliance: `compliance --runs 5 ${STUB}`,
+  compliance: `compliance --runs 2 ${STUB}`,
   report: 'report',
   verify: 'verify',
   view: 'view',
   'check RUN': 'check latest',
   'report --regrade': 'report --regrade',
   trend: 'trend',
-  check: `check ${STUB}`,
+  check: `check --min-compliance 0.5 ${STUB}`,
   decay: `decay --runs 1 ${STUB}`,
   ablate: `ablate names-npm-0 --runs 2 ${STUB}`,
   improve: `improve names-npm-0 --try=Test. --runs 2 ${STUB}`,
@@ -38,20 +38,23 @@ const commandsFor = (evaluations) => ({
 
 const folder = mkdtempSync(join(tmpdir(), 'bench-commands-'));
 try {
-  console.log('Usual: 30 rules, 4 cases, 1 task, 2 evaluations, 10 earlier runs, 500 tracked and 2,000 ignored files.');
+  console.log(
+    'Suite: 30 rules, 4 cases, 1 task, 2 evaluations, 10 earlier runs. Repo: 500 tracked and 2,000 ignored files.',
+  );
   console.log(`Simulated agent, in the sandbox. One run each; there is no baseline. Load: ${loadavg()[0].toFixed(1)}.`);
-  const [usual, tenfold] = [1, 10].map(timeAll);
+  const [usual, ...tenfold] = [{}, { suite: 10 }, { repo: 10 }].map(timeAll);
   const round = (value) => Number(value.toFixed(2));
   const rows = Object.entries(usual).map(([command, small]) => {
-    const large = tenfold[command];
-    if (large.cpu > 12 * small.cpu) process.exitCode = 1;
+    const [suite, repo] = tenfold.map((timings) => timings[command]);
+    const growth = Math.max(suite.cpu, repo.cpu) / small.cpu;
+    if (growth > 12) process.exitCode = 1;
     return {
       command,
       'usual s': round(small.wall),
-      'ten times s': round(large.wall),
-      'CPU s': round(large.cpu),
-      'CPU growth (at most 12)': round(large.cpu / small.cpu),
-      MB: Math.round(large.megabytes),
+      '10x suite s': round(suite.wall),
+      '10x files s': round(repo.wall),
+      'CPU growth (at most 12)': round(growth),
+      'most MB': Math.round(Math.max(suite.megabytes, repo.megabytes)),
     };
   });
   console.table(rows);
@@ -59,18 +62,18 @@ try {
   rmSync(folder, { recursive: true, force: true });
 }
 
-function timeAll(scale) {
-  const home = join(folder, `home-${scale}`);
+function timeAll({ suite: scale = 1, repo = 1 }, index) {
+  const home = join(folder, `home-${index}`);
   mkdirSync(home);
   const evaluations = evaluationFiles(2 * scale);
   const suite = stubSuite({ cases: 4 * scale, rules: 30 * scale, agent: AGENT });
   const files = { ...taskFiles(scale), ...suite, ...evaluations };
-  const cwd = makeRepo(join(folder, `repo-${scale}`), { tracked: 500 * scale, ignored: 2000 * scale, files });
+  const cwd = makeRepo(join(folder, `repo-${index}`), { tracked: 500 * repo, ignored: 2000 * repo, files });
   appendFileSync(join(cwd, 'AGENTS.md'), '- Keep each change small.\n');
   for (let day = 0; day < 10 * scale; day++) storeRun(cwd, { cases: 4, checks: 2, runs: 20 }, day);
 
   const timings = Object.entries(commandsFor(Object.keys(evaluations))).map(([name, line]) => {
-    // Five trials are too few for a gate.
+    // Two trials are too few for a gate.
     const exitCodes = [name === 'check RUN' ? 3 : 0];
     return [name, timeNode([entryPoint, ...line.split(' ')], { cwd, home, exitCodes })];
   });
