@@ -52,6 +52,6 @@ function flagsOf({ flags }: Command.Loadable): Command.Flag.Cached[] {
   return Object.values(flags).filter(({ hidden }) => !hidden);
 }
 
-function choicesOf({ args }: Command.Loadable): string[] {
+function choicesOf({ args }: Command.Loadable): readonly string[] {
   return Object.values(args)[0]?.options ?? [];
 }

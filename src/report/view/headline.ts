@@ -25,7 +25,7 @@ export function headlineOf(summary: Summary): string {
     findings.filter(({ standing }) => keys.some((key) => key === standing.key)).length;
   const all = count(findings.length, summary.agents.length > 1 ? 'result' : 'check');
   const verb = (amount: number, one: string, many: string): string =>
-    `${amount} of ${all} ${amount === 1 ? one : many}`;
+    `${amount} of ${all} ${amount === 1 || findings.length === 1 ? one : many}`;
   const gates = findings.map(({ result }) => gateOf(result, summary.mode));
   const [failing, unmeasured] = [
     gates.filter((gate) => gate === 'fail'),
