@@ -26,6 +26,15 @@ export async function outputOf(program: string, args: string[], options: Program
   return Buffer.concat(stdout);
 }
 
+/** Another user's process counts too. */
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
 function isClosedPipe({ code }: NodeJS.ErrnoException): boolean {
   return ['EPIPE', 'ECONNRESET', 'ENOTCONN', 'ERR_STREAM_PREMATURE_CLOSE'].includes(code ?? '');
 }

@@ -76,7 +76,7 @@ export default class Tasks extends RunCommand {
   }
 
   private async verify(bundled: boolean, selection: TaskSelection, options: RunOptions): Promise<void> {
-    const [{ withTaskSet }, { verifyTasks }, { verificationBlocks }, { print }] = await Promise.all([
+    const [{ withTaskSet }, { verifyTasks }, { verifiedTaskBlocks }, { print }] = await Promise.all([
       import('../modes/task-set.js'),
       import('../modes/task-upkeep.js'),
       import('../ui/task-checks.js'),
@@ -87,7 +87,7 @@ export default class Tasks extends RunCommand {
         const tasks = await verifyTasks(set, selection, options, signal);
         const ok = tasks.every((task) => task.ok);
         if (options.json) this.printJson({ ok, tasks });
-        else print(verificationBlocks(tasks, set.notes));
+        else print(verifiedTaskBlocks(tasks, set.notes));
         return ok ? 0 : EXIT.failed;
       }),
     );

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../errors.js';
+import { isRunning } from '../program.js';
 
 const LOCK_FILE = 'writer.pid';
 
@@ -24,10 +25,5 @@ export function lockStateOf(folder: string): 'free' | 'held' | 'abandoned' {
   const file = join(folder, LOCK_FILE);
   if (!existsSync(file)) return 'free';
   const pid = Number(readFileSync(file, 'utf8'));
-  try {
-    process.kill(pid, 0);
-    return pid === process.pid ? 'abandoned' : 'held';
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM' ? 'held' : 'abandoned';
-  }
+  return pid !== process.pid && isRunning(pid) ? 'held' : 'abandoned';
 }

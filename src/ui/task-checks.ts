@@ -5,7 +5,7 @@ import { type Block, faint, type Row, sections, strong, table, text, toned, verb
 
 const OUTPUT_LINES = 30;
 
-export function verificationBlocks(verifications: Verification[], notes: string[] = []): Block[] {
+export function verifiedTaskBlocks(verifications: Verification[], notes: string[] = []): Block[] {
   const sound = verifications.filter(({ ok }) => ok).length;
   const head = ['', 'Task', 'Level', 'Broken state', 'Reference fix', 'Repeats'].map(faint);
   return sections(
@@ -22,7 +22,7 @@ export function verificationBlocks(verifications: Verification[], notes: string[
 export function madeTaskBlocks(made: MadeTask[], wanted: number): Block[] {
   const verifications = made.flatMap(({ verification }) => verification ?? []);
   return sections(
-    verifications.length > 0 ? verificationBlocks(verifications) : [],
+    verifications.length > 0 ? verifiedTaskBlocks(verifications) : [],
     made.map(({ folder, verification }) => verbatim(`${verification ? 'Wrote' : 'Already there:'} ${folder}`)),
     made.length < wanted ? [text(`Only ${made.length} of the ${wanted} that you asked for could be found.`)] : [],
     [

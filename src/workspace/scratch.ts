@@ -2,6 +2,7 @@ import { lstatSync, mkdtempSync, readdirSync, readlinkSync } from 'node:fs';
 import { homedir, hostname, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { UserError } from '../errors.js';
+import { isRunning } from '../program.js';
 import { sha256 } from '../text/hash.js';
 import { removeLargeTree } from './files/remove.js';
 import { markedProcesses, signalAll } from './isolation/processes.js';
@@ -28,7 +29,7 @@ function processScope(): string {
 
 async function clearAbandoned(parent: string, prefix: string): Promise<void> {
   const abandoned = readdirSync(parent)
-    .filter((name) => name.startsWith(prefix) && isGone(Number.parseInt(name.slice(prefix.length))))
+    .filter((name) => name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length))))
     .map((name) => join(parent, name))
     .filter((folder) => lstatSync(folder, { throwIfNoEntry: false })?.uid === process.getuid?.());
   // Another run may be clearing the same folders.
@@ -38,13 +39,4 @@ async function clearAbandoned(parent: string, prefix: string): Promise<void> {
       await removeLargeTree(folder);
     }),
   );
-}
-
-function isGone(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
 }
