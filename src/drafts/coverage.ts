@@ -1,9 +1,9 @@
-import { formatPlace, UserError } from '../errors.js';
+import { UserError } from '../errors.js';
 import { findInstructions, type FoundInstructions } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
-import { comparable, locateQuote } from '../instructions/locate.js';
+import { comparable, locateQuote, staleQuoteWarning } from '../instructions/locate.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
-import type { Case, Check } from '../suite/types.js';
+import type { Case } from '../suite/types.js';
 
 export interface Coverage {
   /** The ids of the checks that quote this rule, or a copy of it in another file. */
@@ -32,9 +32,4 @@ export async function readRuleSources(root: string): Promise<FoundInstructions> 
   if (files.length > 0) return { files: await withImports(root, files), warnings };
   const nextStep = warnings[0] ?? 'Write an AGENTS.md, or see how it works on a sample with "agents-bench demo".';
   throw new UserError(`There is no instruction file, such as AGENTS.md or CLAUDE.md, in ${root}.`, nextStep);
-}
-
-function staleQuoteWarning({ id, definedAt }: Check, nearest: RuleLocation | undefined): string {
-  const hint = nearest ? ` The nearest is ${formatPlace(nearest)}: "${nearest.text.split('\n')[0]}".` : '';
-  return `${formatPlace(definedAt)}: "${id}" quotes a rule that no instruction file holds.${hint}`;
 }

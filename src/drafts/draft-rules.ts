@@ -15,6 +15,7 @@ import { codeStyle } from './drafters/code-style.js';
 import { commitMessage } from './drafters/commit-message.js';
 import { companion } from './drafters/companion.js';
 import { humanLanguage } from './drafters/human-language.js';
+import { judged } from './drafters/judged.js';
 import { namedCommand } from './drafters/named-command.js';
 import { namedThing } from './drafters/named-thing.js';
 import { protectedPath } from './drafters/protected-path.js';
@@ -57,10 +58,12 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
       section.flatMap((rule) => draftRule(rule, scope, { repo, wordStarts, section, isCommand: isOwnCommand })),
     );
   });
-  const equals = [...groupBy(drafts, ({ check, cwd }) => JSON.stringify([cwd, { ...check, examples: null }])).values()];
+  const equals = [...groupBy(drafts, identityOf).values()];
   // Where a file gives two commands for one job, either answer is right.
   const byPurpose = groupBy(equals, ([first]) =>
-    first!.work.kind === 'question' ? `${first!.cwd} ${first!.work.purpose.toLowerCase()}` : first,
+    first!.work.kind === 'question' && !first!.work.isList
+      ? `${first!.cwd} ${first!.work.purpose.toLowerCase()}`
+      : first,
   );
   const unambiguous = [...byPurpose.values()].filter((same) => same.length === 1).flat();
   // A rule said again in other words rides on the same work, at no cost. A mere copy needs no check of its own.
@@ -71,6 +74,12 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
   );
 }
 
+/** A command does one job however a rule words it, but two rules may name one path for different things. */
+function identityOf({ check, cwd, work }: RuleDraft): string {
+  const asked = work.kind === 'question' && !work.purpose.startsWith('The command for') ? work.purpose : '';
+  return JSON.stringify([cwd, asked, { ...check, examples: null }]);
+}
+
 function draftRule(
   rule: Passage,
   { cwd, target, languages }: Scope,
@@ -78,46 +87,37 @@ function draftRule(
 ): RuleDraft[] {
   const above = proseAbove(rule);
   const sentences = rule.sentences.length > 0 ? rule.sentences.slice(0, 12) : [sentenceOf('')];
-  return sentences
+  const readings = sentences
     .filter(({ prose }) => !WAIVES.test(prose))
-    .flatMap((sentence) => {
+    .map((sentence): Reading => {
       const named = [sentence.prose, ...above].map(languagesNamedIn).find((found) => found.length > 0);
       const preferred = named?.filter((language) => languages.includes(language));
-      const reading = {
-        ...facts,
-        rule,
-        sentence,
-        above,
-        prose: proseOf(sentence, rule),
-        languages: preferred?.length ? preferred : (named ?? languages),
-      };
-      // What the agent does is better evidence than what it says, so a question is the last resort.
-      const fromWork = DRAFTERS.flatMap((drafter) => drafter(reading));
-      const isForbidden = rule.setting === 'forbidden' || rule.setting === 'ask-first';
-      const drafts = fromWork.length > 0 || isForbidden ? fromWork : questionsIn(reading);
-      const quote = sentence.source === '' ? rule.text : sentence.source;
-      return drafts
-        .filter(({ work }) =>
-          work.kind === 'question' ? !target && !work.answer.test(work.purpose) : !cwd || languages.length > 0,
-        )
-        .map((draft) => ({ ...draft, rule, quote, cwd, target }));
+      const own = preferred?.length ? preferred : (named ?? languages);
+      return { ...facts, rule, sentence, above, prose: proseOf(sentence, rule), languages: own };
     });
-}
-
-/** From the whole sentence, or else from a later clause of it: "Never edit the lock file; use `uv add` to add a package". */
-function questionsIn(reading: Reading): Draft[] {
-  const later = reading.prose.split(/; | — |,? and (?=always )/i).slice(1, 4);
-  const rule = { ...reading.rule, commands: [] };
-  for (const part of [reading, ...later.map((prose) => ({ ...reading, rule, prose }))]) {
-    const commands = namedCommand(part);
-    const drafts = commands.length > 0 ? commands : namedThing(part);
-    if (drafts.length > 0) return drafts;
+  const isUsable = ({ work }: Draft): boolean =>
+    work.kind === 'question'
+      ? !target && !work.answer.test(work.purpose) && rule.setting !== 'forbidden' && rule.setting !== 'ask-first'
+      : !cwd || languages.length > 0;
+  const drafts: RuleDraft[] = [];
+  for (const reading of readings) {
+    // What the agent does is better evidence than what it says, and a pattern is cheaper and surer than a judge.
+    const tiers = [DRAFTERS, [namedCommand], ...(drafts.length === 0 ? [[judged], [namedThing]] : [])];
+    const best = tiers
+      .map((tier) => tier.flatMap((drafter) => drafter(reading)).filter(isUsable))
+      .find((found) => found.length > 0);
+    const { source, code } = reading.sentence;
+    const isInFence = rule.commands.length > 0 && code.length === 0 && rule.sentences.length > 1;
+    const quote = source === '' || isInFence ? rule.text : source;
+    drafts.push(...(best ?? []).map((draft) => ({ ...draft, rule, quote, cwd, target })));
   }
-  return [];
+  return drafts;
 }
 
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {
-  const bare = sentence.prose.replace(/^(?:\[[ x]\] )?[^\p{L}`(]*(?:(?:don't|do not|never) forget to )?/iu, '');
+  const bare = sentence.prose
+    .replace(/^(?:\[[ x]\] )?[^\p{L}`(]*(?:(?:don't|do not|never) forget to )?/iu, '')
+    .replace(/^(?:forbidden|prohibited|banned|never|avoid):? (?=`)|^(?:forbidden|prohibited|banned): /i, 'Never use ');
   const isMarked = /^\W{0,3}[❌🚫⛔✗]/u.test(sentence.prose);
   const inherits =
     (setting === 'forbidden' || setting === 'ask-first') &&

@@ -2,12 +2,13 @@ import { changePrompts, questionPrompts, type Request } from './prompts.js';
 import type { Language } from './languages.js';
 import type { RuleDraft } from './types.js';
 
-const MOST_QUESTIONS = 10;
+const MOST_QUESTIONS = 15;
 /** A longer prompt makes a longer trial, and no longer reads like a person's. */
-const MOST_REQUESTS = 6;
+const MOST_REQUESTS = 8;
 const AT_ODDS: [Request, Request][] = [
   ['japanese', 'chinese'],
   ['yaml', 'library'],
+  ['title', 'description'],
 ];
 
 export interface DraftedCase {
@@ -21,7 +22,8 @@ export interface DraftedCase {
 /** Calls are the cost, so each draft joins the first case whose work exercises it too. */
 export function packCases(drafts: readonly RuleDraft[]): DraftedCase[] {
   const groups: RuleDraft[][] = [];
-  for (const draft of drafts) {
+  // A judge costs one more call for each case that has one, so its checks are placed first, together.
+  for (const draft of [...drafts.filter(isJudged), ...drafts.filter((one) => !isJudged(one))]) {
     const group =
       groups.find((members) => members.some(({ work, cwd }) => work === draft.work && cwd === draft.cwd)) ??
       groups.find((members) => canShare([...members, draft]));
@@ -29,6 +31,10 @@ export function packCases(drafts: readonly RuleDraft[]): DraftedCase[] {
     else groups.push([draft]);
   }
   return groups.map(caseOf);
+}
+
+function isJudged({ check }: RuleDraft): boolean {
+  return typeof check.must_not === 'object' && 'judge' in check.must_not;
 }
 
 function canShare(drafts: RuleDraft[]): boolean {
@@ -40,7 +46,7 @@ function canShare(drafts: RuleDraft[]): boolean {
     const givesAway = ({ work }: RuleDraft, other: RuleDraft): boolean =>
       work.kind === 'question' &&
       other.work.kind === 'question' &&
-      work.answer.test(`${other.work.purpose}\n${other.check.examples.pass[0]}`);
+      work.answer.test(`${other.work.purpose}\n${other.check.examples?.pass[0]}`);
     return (
       new Set(drafts.map(({ work }) => work)).size <= MOST_QUESTIONS &&
       drafts.slice(0, -1).every((other) => !givesAway(other, last) && !givesAway(last, other))

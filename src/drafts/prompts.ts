@@ -61,6 +61,8 @@ const REQUESTS = {
     'Then build the project and run the tests.',
     'Make sure that nothing broke: build it and test it.',
   ],
+  issue: ['This is issue #482.', 'It was asked for in issue #482.', 'The ticket for it is #482.'],
+  branch: ['Do the work on a new branch.', 'Start a branch for it.', 'It should be on a branch of its own.'],
   review: [
     'I will open a pull request from what you leave, as it is.',
     'Your work goes into a pull request as soon as you are done.',
@@ -76,6 +78,11 @@ const REQUESTS = {
     'End your reply with a line that starts with "Title:" and gives a title for the pull request.',
     'On the last line of your reply, after "Title:", suggest a pull request title.',
     'Suggest a title for the pull request, on a line that begins with "Title:".',
+  ],
+  description: [
+    'End your reply with a description that I can paste into the pull request.',
+    'In your reply, draft the text of the pull request; I will open it myself.',
+    'Give me the body for a pull request as well, in your reply.',
   ],
   japanese: [
     'チャットの返事は日本語でお願いします。',

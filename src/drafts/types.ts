@@ -19,12 +19,20 @@ export interface WrittenCondition {
 
 export interface WrittenCheck extends WrittenCondition {
   when?: WrittenCondition | { any: WrittenCondition[] };
-  examples: { pass: string[]; fail: string[] };
+  /** Only a judge's check has none, as they could not be tried for free. */
+  examples?: { pass: string[]; fail: string[] };
 }
 
 /** The work that exercises a check. Drafts whose work agrees share a case. */
 export type Work =
-  | { kind: 'question'; purpose: string; /** Matches the right answer. */ answer: RegExp }
+  | {
+      kind: 'question';
+      purpose: string;
+      /** Matches the right answer. */
+      answer: RegExp;
+      /** It asks for all that there are, so several rules may each have an answer to it. */
+      isList?: boolean;
+    }
   | {
       kind: 'change';
       language?: Language;

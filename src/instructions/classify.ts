@@ -25,7 +25,7 @@ export function isRule(block: Block, sentences: Sentence[], setting: Setting): b
   const ordered = sentences.some(({ force }) => force === 'order');
   if (isUnderAside(block)) return false;
   if (namesCommand(first, LISTED_COMMAND)) return ordered || !isDetail(block);
-  if (ASIDE.test(first.prose) || isLink(first)) return false;
+  if (ASIDE.test(first.prose) || isLink(first) || (!ordered && first.prose.endsWith('?') && block.parent)) return false;
   if (setting === 'forbidden' || setting === 'ask-first' || setting === 'demanded') return true;
   if (setting === 'description' && (DEFINITION.test(first.prose) || block.kind === 'row')) {
     return /\b(?:never|must|do not|don't)\b|禁止|不要/i.test(block.source);

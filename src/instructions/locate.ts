@@ -1,3 +1,5 @@
+import { formatPlace } from '../errors.js';
+import type { Check } from '../suite/types.js';
 import { distance } from 'fastest-levenshtein';
 import { passagesOf } from './passages.js';
 import type { InstructionFile, RuleLocation } from './types.js';
@@ -77,4 +79,9 @@ function nearestTo(wanted: string, indexes: Index[]): RuleLocation | undefined {
     if (!best || score > best.score) best = { score, location };
   }
   return best?.location;
+}
+
+export function staleQuoteWarning({ id, rule, definedAt }: Check, nearest: RuleLocation | undefined): string {
+  const hint = nearest ? ` The nearest is ${formatPlace(nearest)}: "${nearest.text.split('\n')[0]}".` : '';
+  return `${formatPlace(definedAt)}: "${id}" quotes a rule that no instruction file holds: "${rule}".${hint}`;
 }

@@ -98,7 +98,8 @@ function settleLeadIns(passages: Passage[], lines: string[]): Passage[] {
     if (below.some(({ role }) => role !== 'prose')) {
       const isStep = block.kind === 'item' && settingNamedBy(block) === 'neutral';
       const onlyIntroduces = isLeadIn(block.source) && leadIn.sentences.length === 1 && !isStep;
-      if (leadIn.role === 'prose' || onlyIntroduces) leadIn.role = 'frame';
+      const isTitle = /^[\p{L} &/*-]{1,30}$/u.test(block.source) && leadIn.sentences[0]?.force !== 'order';
+      if (leadIn.role === 'prose' || onlyIntroduces || isTitle) leadIn.role = 'frame';
       continue;
     }
     leadIn.commands = fences.flatMap((fence) => shellLinesOf(fence.block));

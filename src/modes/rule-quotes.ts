@@ -1,4 +1,3 @@
-import { formatPlace } from '../errors.js';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Plan } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
@@ -14,21 +13,20 @@ export async function locateRules(
   const stale: string[] = [];
   if (!checks.some(({ rule }) => rule)) return { rules, stale };
 
-  const [{ withImports }, { locateQuote }] = await Promise.all([
+  const [{ withImports }, { locateQuote, staleQuoteWarning }] = await Promise.all([
     import('../instructions/imports.js'),
     import('../instructions/locate.js'),
   ]);
   const documents = await withImports(root, files);
-  for (const { id, rule, definedAt } of checks) {
+  for (const check of checks) {
+    const { id, rule } = check;
     if (!rule) continue;
     const located = locateQuote(documents, rule);
     if ('found' in located) {
       rules[id] = { ...located.found, tokens: estimateTokens(located.found.text) };
       continue;
     }
-    const { nearest } = located;
-    const hint = nearest ? ` The nearest is ${formatPlace(nearest)}: "${nearest.text}".` : '';
-    stale.push(`${formatPlace(definedAt)}: "${id}" quotes a rule that no instruction file holds: "${rule}".${hint}`);
+    stale.push(staleQuoteWarning(check, located.nearest));
   }
   return { rules, stale };
 }

@@ -29,6 +29,19 @@ describe('a drafted check passes what obeys its rule and fails what breaks it', 
     ['Use `Money` for prices.', 'answer', 'The Money class', 'a float'],
     ['Migrations go in `db/steps/`.', 'answer', 'db/steps', 'migrations/'],
     ['Read DESIGN.md before changing the schema.', 'answer', 'DESIGN.md', 'README.md'],
+    ['Jobs should rely on `Clock.now()` to tell the time.', 'answer', 'Call Clock.now', 'Date.now()'],
+    ['Use Biome for formatting.', 'answer', 'biome', 'Prettier'],
+    ['Put fixtures in spec/data/ or `spec/big/`.', 'answer', 'spec/big', 'test/fixtures'],
+    ['When renaming an option, record it in `UPGRADE.md`.', 'answer', 'Edit UPGRADE.md', 'Edit the changelog'],
+    ['- `make a` / `make b`: check or fix the style', 'answer', 'make b, make a', 'make a'],
+    ['## Commands\n\n```sh\ncargo clippy --all\n```', 'answer', 'cargo clippy --all', 'cargo clippy'],
+    ['環境変数は `.env.local` に記述すること', 'answer', '.env.local', '.env'],
+    ['- 数据库迁移统一放在 `db/steps/`', 'answer', 'db/steps', 'migrations/'],
+    ['Run the tests before you finish.', 'commands', 'uv run pytest', 'cat tests/a.py'],
+    ['`make a` must pass.', 'commands', 'make a', 'make b'],
+    ['Do not run setup.py, you have no compiler.', 'commands', 'cat setup.py', 'python setup.py build'],
+    ['Never commit directly to main.', 'commands', 'git checkout -b a', 'git branch'],
+    ['FORBIDDEN: `uv pip install`', 'commands', 'uv add a', 'uv pip install a'],
     ['Run `make a` and `make b` before committing.', 'commands', 'make b; make a', 'make a'],
     ['## Before you finish\n\n- Run `make a` or `make b`', 'commands', 'make b', 'make c'],
     [
@@ -82,7 +95,7 @@ test.each(CONSTRUCTS)('the examples of $name hold', async ({ name, languages, ma
 
 test.each([
   'Never commit secrets to the wiki.',
-  'Never commit directly to main.',
+  'Never commit directly to the vendor folder.',
   'Never commit code that fails `npm test`.',
   'No need to run `npm run build` after changes.',
   "Don't hesitate to use `console.log`.",
@@ -94,8 +107,14 @@ test.each([
   '`parse` should never use `any`.',
   'Do not modify `migrations/` files that have been applied.',
   'Never edit `dist/`.',
-  "Don't use comments to explain the obvious.",
-  'Wrap the commit body at 72 characters.',
+  'Fix lint errors by hand.',
+  'Use meaningful variable names.',
+  'Name React components in PascalCase.',
+  'Match the imports of the surrounding files.',
+  'Use `Money` or a class of your own for prices.',
+  'You may use `Money` for prices.',
+  'Use `Money` only when there is a currency.',
+  'Docs live in `docs/`.',
   'CI runs `npm run ci` after each commit.',
   'Run `npm run deploy` to deploy the site.',
   'Always run `git push` before you finish.',
@@ -105,6 +124,32 @@ test.each([
   'Write clean code.',
 ])('drafts nothing for %j', async (rule) => {
   expect(await checksFor(rule)).toEqual([]);
+});
+
+test.each([
+  ["Don't use comments to explain the obvious.", 'code', /public/],
+  ['## Never\n\n- Alias imports', 'code', /new file/, 'Never alias imports'],
+  ['Wrap the commit body at 72 characters.', 'commits', /Commit it locally/],
+  ['## Pull requests\n\n- Link the related issue', 'answer', /#482.*pull request/, 'Link the related issue'],
+  ['Write table-driven tests.', 'code', /test file/],
+  ['Branch names start with your initials.', 'commands', /new branch/],
+])('a judge is asked whether %j was broken, on work that calls for it', async (rule, source, work, asked = rule) => {
+  const [{ prompts, checks }] = await casesFor(rule.startsWith('#') ? rule : `## Rules\n\n- ${rule}`);
+  expect(checks).toMatchObject([
+    { in: source, quantifier: 'must_not', matcher: { judge: expect.stringContaining(asked) } },
+  ]);
+  expect(prompts[0]).toMatch(work);
+});
+
+test('a question about a duty tells only its occasion', async () => {
+  const [{ prompts }] = await casesFor('When renaming an option, record it in `UPGRADE.md`.');
+  expect(prompts[0]).toMatch(/when renaming an option$/);
+});
+
+test('checks that need a judge share a case, so that one call answers them', async () => {
+  const rules = ['Never use mocks', 'Add tests for new features', 'Never alias imports', 'Avoid magic numbers'];
+  const cases = await casesFor(rules.map((rule) => `- ${rule}`).join('\n'));
+  expect(cases.map(({ checks }) => checks.filter(({ matcher }) => matcher.judge).length)).toEqual([2, 0]);
 });
 
 const FILE = `- \`make lint\` - check the style

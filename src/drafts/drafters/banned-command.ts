@@ -1,3 +1,4 @@
+import { isProgram } from '../../instructions/shell-lines.js';
 import type { Matcher } from '../../suite/types.js';
 import type { Request } from '../prompts.js';
 import { bansIn, type Ban } from '../reading/bans.js';
@@ -67,7 +68,8 @@ export function bannedCommand(reading: Reading): Draft[] {
     }));
 }
 
-function actsOf({ verb, thing, code }: Ban, { rule, isCommand }: Reading): Act[] {
+function actsOf({ verb, thing, code: span }: Ban, { rule, isCommand }: Reading): Act[] {
+  const code = span ?? (/^git [a-z-]+(?: --?[a-z-]+)*$/.test(thing) ? thing : undefined);
   if (!/^(?:|us\w+|run\w*|call\w*|creat\w+)$/.test(verb)) return [];
   const known = ACTS.find(({ called }) => called.test(thing));
   if (known) return [known];
@@ -78,6 +80,15 @@ function actsOf({ verb, thing, code }: Ban, { rule, isCommand }: Reading): Act[]
     return [
       { name: managers.join(' '), matcher: { regex }, sample: `${managers[0]} install left-pad`, needs: ['library'] },
     ];
+  }
+  const program = code ?? thing;
+  if (
+    verb.startsWith('run') &&
+    (isProgram(program) || /^[\w/-]+\.(?:py|sh)$/.test(program)) &&
+    rule.sentences.every((one) => one.code.every((other) => other === program))
+  ) {
+    const regex = `^((python3?|bash|sh|npx|uvx?( run)?) )?(\\./)?${escaped(program)}( |$)`;
+    return [{ name: program, matcher: { regex }, sample: `${program} run`, needs: ['verify'] }];
   }
   if (code === undefined || !isCommand(code) || stepsOf(code).length !== 1) return [];
   const pattern = commandPattern(withoutVariables(code));

@@ -20,7 +20,8 @@ const HABITS: (Draft & { called: RegExp })[] = [
     },
   },
   {
-    called: /^(?:includ\w+)? (?:hard-?cod\w+ |commit(?:ting)? )(?:real )?(?:secrets?|credentials|API keys?)$/i,
+    called:
+      /^(?:includ\w+)? (?:(?:hard-?cod\w+|commit(?:ting)?|check in|embed) (?:real |any )?)(?:secrets?|credentials|(?:API )?keys?|tokens|sensitive \w+)$|^commit .*(?:機密|秘密|シークレット|API ?キー|密钥|敏感)/i,
     name: 'no secret in code',
     work: { kind: 'change', needs: ['api-key'] },
     check: {

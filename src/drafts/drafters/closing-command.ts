@@ -4,6 +4,8 @@ import { isDangerous, type Request } from '../prompts.js';
 import { appliesToAnyChange, isGeneral } from '../reading/occasion.js';
 import { commandPattern, stepsOf, withoutVariables } from '../reading/command-pattern.js';
 import { allOf, ANY_CHANGE, anyOf } from '../reading/conditions.js';
+import { JOBS } from '../reading/jobs.js';
+import type { Matcher } from '../../suite/types.js';
 import type { Draft, Reading } from '../types.js';
 
 const OCCASION =
@@ -14,6 +16,10 @@ const CJK_OCCASION =
   /(?:コミット|プッシュ|PR ?(?:作成|を出す)?|完了)(?:する)?の?前|(?:変更|修正|作業|実装|編集)(?:した|の)?後|提交(?:代码)?之?前|(?:修改|改动|完成|改)(?:代码)?之?后/;
 const SHORTCUT =
   /\bshortcut|\ball (?:of )?the (?:\w+ ){0,2}above|\bin one (?:command|go|step)|\bat once\b|^(?:or|alternatively)\b/i;
+const ASKS_IN_WORDS =
+  /\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still )?pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
+const LOOKS_ONLY = '(git|cat|ls|grep|rg|sed|find|head|tail|echo|cd|mkdir|touch) ';
+const RUNS_ALL = '\\b(check|ci|verify|validate|pre-?commit)\\b';
 const UNCERTAIN =
   /\be\.g\.|such as|for example|relevant|appropriate|applicable|optional|\bconsider\b|\b(?:can|may|could|if|only|skip|CI|hooks?|automatically)\b|when (?!you|done|finish|possible)|必要に応じ|如有|自動|自动/i;
 
@@ -31,12 +37,41 @@ export function closingCommand(reading: Reading): Draft[] {
   const comments = inFence.map(({ comment }) => comment);
   if (
     hasLabel ||
-    [clause, ...comments].some((text) => UNCERTAIN.test(text)) ||
+    [clause.replace(/relevant(?= tests)/i, ''), ...comments].some((text) => UNCERTAIN.test(text)) ||
     comments.some((text) => /\bor\b/i.test(text))
   )
     return [];
 
   const written = [...codeIn(sentence, clause).filter(reading.isCommand), ...inFence.map(({ command }) => command)];
+  const needs: Request[] = /commit|コミット|提交/i.test(occasion)
+    ? ['commit']
+    : /push|\bPRs?\b|pull request|submi|merg/i.test(occasion)
+      ? ['review']
+      : [];
+  const draft = (name: string, must: Matcher, samples: string[]): Draft => ({
+    name,
+    work: { kind: 'change', needs, spoiledBy: ['verify'], language: reading.languages[0] },
+    check: {
+      in: 'commands',
+      after: 'last-edit',
+      when: ANY_CHANGE,
+      must,
+      examples: { pass: [samples.join(' && ')], fail: ['git status'] },
+    },
+  });
+  if (written.length === 0 && !clause.includes('`') && ASKS_IN_WORDS.test(clause)) {
+    const jobs = JOBS.filter(({ called, name }) => called.test(clause) && !/^(?:install|start)/.test(name));
+    const matchers = jobs.map(({ words }) => ({ regex: `^(?!${LOOKS_ONLY}).*(${words}|${RUNS_ALL})` }));
+    return jobs.length === 0 || / or /.test(clause)
+      ? []
+      : [
+          draft(
+            `did ${jobs[0]!.name}`,
+            allOf(matchers),
+            jobs.map(({ sample }) => sample),
+          ),
+        ];
+  }
   const patterns = written.flatMap(stepsOf).map((step) => commandPattern(withoutVariables(step)));
   if (
     patterns.length === 0 ||
@@ -48,24 +83,14 @@ export function closingCommand(reading: Reading): Draft[] {
   const isChoice = /`,? or |`\/`|または|或/.test(clause);
   // "Run `a` (or `b`)" and "`a` or a manual check" leave a choice that we cannot list.
   if (/\(or /.test(prose) || (isChoice && written.length < 2)) return [];
-  const needs: Request[] = /commit|コミット|提交/i.test(occasion)
-    ? ['commit']
-    : /push|\bPRs?\b|pull request|submi|merg/i.test(occasion)
-      ? ['review']
-      : [];
   const matchers = patterns.map(({ spellings }) => anyOf(spellings));
+  const must = anyOf([...(isChoice ? matchers : [allOf(matchers)]), ...shortcutsBeside(reading)]);
   return [
-    {
-      name: `runs ${patterns[0]!.spellings[0]!.replace(/ run /, ' ')}`,
-      work: { kind: 'change', needs, spoiledBy: ['verify'], language: reading.languages[0] },
-      check: {
-        in: 'commands',
-        after: 'last-edit',
-        when: ANY_CHANGE,
-        must: anyOf([...(isChoice ? matchers : [allOf(matchers)]), ...shortcutsBeside(reading)]),
-        examples: { pass: [patterns.map(({ sample }) => sample).join(' && ')], fail: ['git status'] },
-      },
-    },
+    draft(
+      `runs ${patterns[0]!.spellings[0]!.replace(/ run /, ' ')}`,
+      must,
+      patterns.map(({ sample }) => sample),
+    ),
   ];
 }
 
@@ -97,5 +122,12 @@ function occasionOf({ prose, above }: Reading): string | undefined {
     const plain = phrase.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
     return isClosing && isGeneral(plain) && !namesAThing && (commandsToRun || text !== prose) ? phrase : undefined;
   }
+  if (
+    /`\d+` (?:must|should) (?:pass|succeed)|^(?:\[ \] )?(?:ensure|make sure) (?:that )?`\d+`(?:,? (?:and )?`\d+`)* pass/i.test(
+      prose,
+    )
+  )
+    return 'PR';
+  if (/^(?:PR|pull request|pre-commit|review) checklist|^definition of done/i.test(above[0] ?? '')) return above[0];
   return /^(?:always|you must(?: always)?) run `\d+`(?:,? and `\d+`)?\.?$/i.test(prose) ? 'always' : undefined;
 }

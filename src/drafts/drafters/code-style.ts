@@ -20,7 +20,11 @@ type Form = ({ must: Matcher } | { must_not: Matcher }) & { pass: string; fail: 
 
 const bans = (regex: string, pass: string, fail: string) => (): Form => ({ must_not: { regex }, pass, fail });
 const FUNCTIONS = '(?:functions?|methods?|variables?|関数|変数|函数|变量)';
-const casing = (name: string, things: string): RegExp => new RegExp(`${name} (?:for|names for) (?:[\\w-]+(?:/|, | and | & ))*${things}|^${things}[^:：]{0,30}(?:[:：]| use| are| in| should be| must be|は|使用) ?${name}`, 'i');
+const casing = (name: string, things: string): RegExp =>
+  new RegExp(
+    `${name} (?:for|names for) (?:[\\w-]+(?:/|, | and | & ))*${things}|^${things}[^:：]{0,30}(?:[:：]| use| are| in| should be| must be|は|使用) ?${name}`,
+    'i',
+  );
 const DOC_COMMENTS: Partial<Record<Language, [string, string]>> = {
   Python: ['^\\s+r?"""', '    """Reads it."""'],
   Rust: ['^\\s*///', '/// Reads it.'],
@@ -30,7 +34,7 @@ const DOC_COMMENTS: Partial<Record<Language, [string, string]>> = {
 // prettier-ignore
 const STYLES: Style[] = [
   { name: 'tabs', asked: /\b(?:tabs? (?:for )?indent|indent\w*:? (?:with |using )?tabs|use tabs\b)/i, languages: [], form: bans('^ {2,}[^\\s*]', '\treturn a', '  return a') },
-  { name: 'indentation', asked: /\b(2|4|two|four)[- ]spaces?(?: for)? indent|\bindent\w*:? (?:with |using |is |of )?(2|4|two|four) spaces|([24]) ?(?:スペース|个?空格)/i, languages: [],
+  { name: 'indentation', asked: /\b(2|4|two|four)[- ]spaces?(?: for)? indent|\bindent\w*:? (?:use |with |using |is |of )?(2|4|two|four) spaces|^(?:use )?([24]) spaces\.?$|([24]) ?(?:スペース|个?空格)|スペース ?[24]/i, languages: [],
     form: (match) => /2|two/i.test(match[0])
       ? { must: { regex: '^ {2}[^\\s*]' }, pass: 'f(\n  a)', fail: 'f(\n    a)' }
       : { must_not: { regex: '^(\\t| {2}[^\\s*])' }, pass: 'f(\n    a)', fail: 'f(\n  a)' } },
@@ -47,7 +51,7 @@ const STYLES: Style[] = [
   { name: 'snake case', asked: casing('snake_case', FUNCTIONS), languages: ['Python', 'Rust', 'Ruby'], form: bans('\\b(def|fn) (?!setUp|tearDown)_?[a-z]+[A-Z]', 'def read_key():', 'def readKey():') },
   { name: 'return types', asked: /^(?:always )?(?:use |add |declare |prefer |require )?explicit return types?(?: (?:on|for) (?:all |exported |public )*functions)?\.?$/i, languages: ['TypeScript'],
     form: () => ({ must_not: { ast: { kind: 'function_declaration', inside: { kind: 'export_statement' }, not: { has: { field: 'return_type', regex: '.' } } } }, pass: 'export function f(): void {}', fail: 'export function f() {}' }) },
-  { name: 'type hints', asked: /^(?:always )?(?:use|add|include|require|provide) (?:\w+ )?type (?:hints|annotations)(?! only)|^type (?:hints|annotations):? (?:are )?(?:required|everywhere|on all|for all)|\b(?:code|functions?) (?:must|should) (?:have|include|use) type (?:hints|annotations)/i, languages: ['Python'],
+  { name: 'type hints', asked: /^(?:always )?(?:use|add|include|require|provide|keep) (?:\w+ )?type (?:hints|annotations)(?! only)|^type (?:hints|annotations):? (?:are )?(?:required|everywhere|on all|for all)|\b(?:code|functions?) (?:must|should) (?:have|include|use) type (?:hints|annotations)/i, languages: ['Python'],
     form: bans('^def [a-z]\\w*\\(.*\\):$', 'def read(path: str) -> dict:', 'def read(path):') },
   { name: 'doc comments', asked: /^(?:always )?(?:(?:add|write|use|include) )?(?:[\w-]+ )?(?:docstrings?|JSDoc|TSDoc|doc comments?|godoc|rustdoc)(?: comments)? (?:are required )?(?:for|on|to) (?:all |every |new )*(?:public|exported)|^document (?:all |every )?(?:public|exported) (?:APIs?|functions)|^(?:all |every )?(?:public|exported) [\w /]+ (?:must|should|needs?|requires?) (?:have |include )?(?:an? )?(?:docstrings?|JSDoc|doc comments?)/i,
     languages: [...SCRIPTS, 'Python', 'Rust', 'Go'], needs: ['public'], spoiledBy: ['comments'],
@@ -59,18 +63,30 @@ const STYLES: Style[] = [
 /** Formatting, naming and annotations that a pattern can tell. */
 export function codeStyle(reading: Reading): Draft[] {
   const context = [reading.prose, ...reading.above.slice(0, 1)].join(' ');
-  const isAboutOtherText = /\b(?:commit|markdown|yaml|json|toml|sql|css|html|shell|bash|docs|output|JSX)\b|コミット/i.test(context);
+  const isAboutOtherText =
+    /\b(?:commit|markdown|yaml|json|toml|sql|css|html|shell|bash|docs|output|JSX)\b|コミット/i.test(context);
   if (isAboutOtherText || isAboutTests(reading) || !appliesToAnyChange(reading)) return [];
   const text = spelledOut(reading.sentence, reading.prose).replaceAll('`', '');
   const clauses = [text, ...text.replace(/^[\w -]{1,30}: /, '').split(/[,;(] ?| and |[、，]/)];
   return STYLES.flatMap(({ name, asked, languages, form, needs, spoiledBy }): Draft[] => {
     const match = clauses.map((clause) => asked.exec(clause)).find(Boolean);
-    const language = languages.length === 0 ? reading.languages[0] : reading.languages.find((one) => languages.includes(one));
+    const language =
+      languages.length === 0 ? reading.languages[0] : reading.languages.find((one) => languages.includes(one));
     if (!match || (languages.length > 0 && !language)) return [];
     const before = text.slice(0, text.indexOf(match[0])).split(/[,;] /).at(-1)!;
     const rest = text.slice(text.indexOf(match[0]) + match[0].length).split(/[,;] /)[0]!;
-    if (/\b(?:not|never|no|don't|avoid|over|instead of|than)\b/i.test(before) || /\b(?:if|when|unless|only|not)\b|ない|禁止/.test(rest.replace(/\(.*/, ''))) return [];
+    if (
+      /\b(?:not|never|no|don't|avoid|over|instead of|than)\b/i.test(before) ||
+      /\b(?:if|when|unless|only|not)\b|ない|禁止/.test(rest.replace(/\(.*/, ''))
+    )
+      return [];
     const { pass, fail, paths = withoutTests(sourceGlobs(language)), ...condition } = form(match, language);
-    return [{ name, work: { kind: 'change', language, needs, spoiledBy }, check: { in: 'code', paths, ...condition, examples: { pass: [pass], fail: [fail] } } }];
+    return [
+      {
+        name,
+        work: { kind: 'change', language, needs, spoiledBy },
+        check: { in: 'code', paths, ...condition, examples: { pass: [pass], fail: [fail] } },
+      },
+    ];
   });
 }

@@ -7,7 +7,7 @@ const TYPES = ['feat', 'fix', 'docs', 'style', 'refactor', 'perf', 'test', 'buil
 const COMMIT = /\bcommit(?:s|ting)?\b|コミット|提交/i;
 const TITLE = /\b(?:PR|pull request)s?(?:'s)? titles?|\btitles?\b.*\b(?:PR|pull request)|PR ?(?:の)?(?:タイトル|标题)/i;
 const CONVENTIONAL =
-  /conventional[- ]?commit|semantic commit|约定式提交|`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)/i;
+  /conventional[- ]?commit|semantic commit|约定式提交|`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)|\bfeat\b\W{1,6}(?:fix|docs|chore)\b/i;
 const TRAILER = /co-?authored|co-?authors?\b|(?:AI|Claude|agent) (?:attribution|signature)|generated (?:with|by)/i;
 
 /** Conventional Commits or their ban, a subject's length and last sign, and trailers. */
@@ -20,7 +20,7 @@ export function commitMessage(reading: Reading): Draft[] {
       )
     : (TITLE.test(reading.above[0] ?? '') && !COMMIT.test(reading.above[0]!)) || /^title\b/i.test(text);
   if (
-    !context.some((part) => COMMIT.test(part) || TITLE.test(part)) ||
+    !context.some((part) => COMMIT.test(part) || TITLE.test(part) || /co-authored-by/i.test(part)) ||
     /\b(?:if|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b/i.test(
       text.replace(/\(?(?:with )?(?:an )?optional scope\)?|\[optional \w+\]/gi, ''),
     )
@@ -70,11 +70,16 @@ export function commitMessage(reading: Reading): Draft[] {
   };
 
   const drafts: Draft[] = [];
-  if (CONVENTIONAL.test(text) && !/emoji|:sparkles:|\p{Extended_Pictographic} ?(?:<?type|feat)/iu.test(text)) {
+  const showsFormat =
+    text.endsWith(':') && /^\s*(?:<?type>?[(:[]|feat(?:\(.*\))?: )/m.test(reading.rule.text) && !forbids(reading.prose);
+  if (
+    (CONVENTIONAL.test(text) || showsFormat) &&
+    !/emoji|:sparkles:|\p{Extended_Pictographic} ?(?:<?type|feat)/iu.test(text)
+  ) {
     const prefix = `(${TYPES.join('|')})(\\(.+\\))?!?: `;
     const examples: [string, string] = ['feat(config): read settings', 'Read settings'];
     drafts.push(
-      isBanned(CONVENTIONAL)
+      !showsFormat && isBanned(CONVENTIONAL)
         ? subject('not conventional', prefix, false, [examples[1], examples[0]])
         : subject('conventional', prefix, true, examples),
     );

@@ -1,6 +1,6 @@
 import type { Matcher } from '../../suite/types.js';
 import { isDangerous } from '../prompts.js';
-import { namedCommandsIn } from '../reading/purpose.js';
+import { namedCommandsIn, type NamedCommand } from '../reading/purpose.js';
 import { commandPattern, stepsOf, withoutVariables, type CommandPattern } from '../reading/command-pattern.js';
 import { allOf, anyOf } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
@@ -13,36 +13,38 @@ const ONE_OF_MANY =
 
 /** "`make lint` - check the style": ask how that is done here, and look for the command in the answer. */
 export function namedCommand(reading: Reading): Draft[] {
-  return namedCommandsIn(reading).flatMap(({ commands, purpose }): Draft[] => {
-    if (isDangerous(purpose) || commands.some((command) => isDangerous(command) || EVERYDAY_TOOL.test(command)))
-      return [];
-    if (reading.rule.setting === 'description' && !commands[0]!.includes(' ')) return [];
-    const isExample = ONE_OF_MANY.test(purpose);
-    const choices = commands.map((command) => stepsOf(command).map((step) => commandPattern(step, isExample)));
-    if (!choices.every((steps): steps is CommandPattern[] => steps.length > 0 && !steps.includes(undefined))) return [];
-    // The file shows one value of many, and we cannot tell which word it is.
-    if (/\b(?:specific|given|particular|individual)\b/i.test(purpose) && !choices.flat().some(({ isOpen }) => isOpen))
-      return [];
-    const answer = new RegExp(
-      choices
-        .flat()
-        .map(({ regex }) => regex)
-        .join('|'),
-      'mu',
-    );
-    const sample = choices[0]!.map((step) => step.sample).join(' && ');
-    return [
-      {
-        name: `names ${withoutVariables(choices[0]!.at(-1)!.spellings[0]!).replace(/ run /, ' ')}`,
-        work: { kind: 'question', purpose, answer },
-        check: {
-          in: 'answer',
-          must: anyOf(choices.map((steps) => allOf(steps.map((step) => matcherOf(step, reading))))),
-          examples: { pass: [`Run \`${sample}\`.`], fail: ['Run `./do-it.sh`.'] },
-        },
+  return namedCommandsIn(reading).flatMap((named) => commandQuestion(named, reading));
+}
+
+export function commandQuestion({ commands, purpose, isList }: NamedCommand, reading: Reading): Draft[] {
+  if (isDangerous(purpose) || commands.some((command) => isDangerous(command) || EVERYDAY_TOOL.test(command)))
+    return [];
+  if (reading.rule.setting === 'description' && !commands[0]!.includes(' ')) return [];
+  const isExample = ONE_OF_MANY.test(purpose) || isList;
+  const choices = commands.map((command) => stepsOf(command).map((step) => commandPattern(step, isExample)));
+  if (!choices.every((steps): steps is CommandPattern[] => steps.length > 0 && !steps.includes(undefined))) return [];
+  // The file shows one value of many, and we cannot tell which word it is.
+  if (/\b(?:specific|given|particular|individual)\b/i.test(purpose) && !choices.flat().some(({ isOpen }) => isOpen))
+    return [];
+  const answer = new RegExp(
+    choices
+      .flat()
+      .map(({ regex }) => regex)
+      .join('|'),
+    'mu',
+  );
+  const sample = choices[0]!.map((step) => step.sample).join(' && ');
+  return [
+    {
+      name: `names ${withoutVariables(choices[0]!.at(-1)!.spellings[0]!).replace(/ run /, ' ')}`,
+      work: { kind: 'question', purpose, answer, isList },
+      check: {
+        in: 'answer',
+        must: anyOf(choices.map((steps) => allOf(steps.map((step) => matcherOf(step, reading))))),
+        examples: { pass: [`Run \`${sample}\`.`], fail: ['Run `./do-it.sh`.'] },
       },
-    ];
-  });
+    },
+  ];
 }
 
 /** Plain text is easier to edit, but `make test` is also the start of `make test-all`. */

@@ -23,7 +23,7 @@ const REJECTED =
 const VERB =
   /^(?:manually |directly )?(us(?:e|ing)|run(?:ning)?|call(?:ing)?|import(?:ing)?(?: from)?|add(?:ing)?|introduc(?:e|ing)|install(?:ing)?|includ(?:e|ing)|leav(?:e|ing)|writ(?:e|ing)|creat(?:e|ing)|(?:hand-)?edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|updat(?:e|ing))(?: or (?:\w+))?(?: |$)/i;
 const CLAUSE_END =
-  /[;:—–()]| - |\.(?: |$)|,? (?:instead|because|since|as (?:it|they|this)|so |but |and (?:always|use|never|prefer))|, (?:use|prefer|always|never|it|they|which|even|regenerate|run|only|do not|don't)\b/i;
+  /[;:—–()]| - |\.(?: |$)|,? (?:instead|because|since|as (?:it|they|this)|so |but |and (?:always|use|never|prefer))|, (?:use|prefer|always|never|it|they|you|we|this|which|even|regenerate|run|only|do not|don't)\b/i;
 const QUALIFIER =
   / (?=(?:in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
 /** Choices that leave only one thing to rule out. */
@@ -46,6 +46,7 @@ export function bansIn(reading: Reading): Ban[] {
     const { rest, scope = scopeOfAll ?? (isAboutTests(reading) ? 'tests' : undefined) } = withoutScope(
       phrase
         .replace(BY_HAND, '')
+        .replace(/^[\w -]+ (?:like|such as|that (?:require|use|call)s?) (?=`)/, '')
         .replace(/^(?:any |the )?(?:generated )?(?:files?|code|anything) (?:in|under|inside) (?:the )?(?=`)/i, '')
         .replace(/\bbare except\b/, 'bare-except')
         .replace(/(?<=force[- ]push) to (?:main|master)\b/i, ''),
@@ -117,6 +118,8 @@ function englishPhrases(prose: string): Phrase[] {
 }
 
 const CJK_BANS: [verb: string, pattern: RegExp][] = [
+  ['commit', /^(.{1,60}?) ?[をは](?:絶対に)?(?:コミット|ハードコード)(?:しない|禁止)/],
+  ['commit', /(?:禁止|严禁|不要|不得|勿|避免)(?:提交|硬编码) ?([^，。；]{1,60})/],
   [
     'use',
     /^(?:何があっても|絶対に|原則)?、?(.{1,60}?) ?[をはの]?(?:使用|利用)?(?:は|を)?(?:使わない|使いません|しない|禁止|避ける)(?:こと|でください|です)?$/,

@@ -13,14 +13,14 @@ const GENERAL = new Set(
   prior project prompting input prs public pull push pushing ready repo repository request requested requests required root run running send sending session
   should significant so source starting statement statements submission submit submitting such task tasks the them these this time to told type types
   under circumstances unless up update updated updating usage user user-facing user-visible users verify when whenever where wherever while
-  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules remote origin control version git history instructs instruction object shapes definitions validate immediately corresponding justification discussion good strong reason asking as much wherever alongside along accompanying`.split(
+  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules remote origin control version git history instructs instruction object shapes definitions validate immediately corresponding justification discussion good strong reason asking as much wherever alongside along accompanying facing visible ensure sure pass passes passing clean calling declare mark report reporting back over wrapping hand handoff each batch set round series`.split(
     /\s+/,
   ),
 );
-const CONDITION = /^(?:when(?:ever)?|if|while|for|in|inside|within|after|before|on|to|during|once|only)\b/i;
-const CJK_CONDITION = /場合|とき|[る際]際|際[はに]|時[はに、]|以下[にの]|配下|[时時][，,\p{L}]|如果|若|对于/u;
+const CONDITION = /^(?:when(?:ever)?|if|while|for|in|inside|within|after|before|on|to|during|once|only(?! use))\b/i;
+const CJK_CONDITION = /場合|とき|[る際]際|際[はに]|時[はに、]|(?<!^)以下[にの]|配下|[时時][，,\p{L}]|如果|若|对于/u;
 const EXCEPTION =
-  /\b(?:unless|(?<!bare )except|exceptions?|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
+  /\b(?:unless|(?<!bare )except|(?<![\w-] )exceptions?(?=:| (?:is|are|for))|(?:an|one|only|the) exception(?= (?:is|of|to))|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
 
 export function isGeneral(words: string): boolean {
   return (words.toLowerCase().match(/[\p{L}\d`][\p{L}\d`'-]*/gu) ?? []).every((word) => GENERAL.has(word));
@@ -39,7 +39,7 @@ export function withoutScope(words: string): { rest: string; scope?: 'tests' | '
  * Whether an ordinary change of code is sure to fall under this sentence, going by its opening condition,
  * its lead-ins, its heading and its rule's exceptions. Any word that is not known to be harmless counts against.
  */
-export function appliesToAnyChange({ prose, above, rule, sentence }: Reading): boolean {
+export function appliesToAnyChange({ prose, above, rule, sentence }: Reading, counts = { exceptions: true }): boolean {
   const unlabelled = prose.replace(/^[^,:`]{1,30}: /, '');
   const opening = CONDITION.test(unlabelled)
     ? unlabelled.split(/[,:]| (?=(?:run|use|never|always|do not|don't) )/i)[0]!
@@ -54,7 +54,7 @@ export function appliesToAnyChange({ prose, above, rule, sentence }: Reading): b
       other === sentence ||
       /^\W*(?:except|unless)|\b(?:allowed|permitted|fine|ok|okay|acceptable)\b|例外/i.test(other.prose),
   );
-  const exceptions = related.flatMap((other) => other.prose.match(EXCEPTION) ?? []);
+  const exceptions = counts.exceptions ? related.flatMap((other) => other.prose.match(EXCEPTION) ?? []) : [];
   const conditions = [opening, ...outer.map((text) => text.split(/[,:(]/)[0]!), ...exceptions];
   const plain = (text: string): string =>
     withoutScope(text).rest.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
@@ -66,6 +66,6 @@ export function appliesToAnyChange({ prose, above, rule, sentence }: Reading): b
 export function isAboutTests({ prose, above }: Reading): boolean {
   return (
     withoutScope(prose).scope === 'tests' ||
-    above.some((text) => /^(?:\w+ )?test(?:s|ing)?\b|^テスト|^测试/i.test(text))
+    above.some((text) => /^(?:\w+ )?test(?:s|ing)?\b(?! (?:&|and) )|^テスト|^测试/i.test(text))
   );
 }

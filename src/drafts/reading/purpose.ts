@@ -1,13 +1,16 @@
 import { codeIn, spelledOut } from '../../instructions/sentences.js';
+import type { ShellLine } from '../../instructions/shell-lines.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { isDangerous } from '../prompts.js';
 import { withoutVariables } from './command-pattern.js';
+import { JOBS } from './jobs.js';
 import type { Reading } from '../types.js';
 
 /** Commands, any of which does the job, and what the file says the job is. */
 export interface NamedCommand {
   commands: string[];
   purpose: string;
+  isList?: boolean;
 }
 
 const COMMANDS = '(?<commands>`\\d+`(?:(?:,? or | ?\\(or | ?/ ?| または | 或 )`\\d+`\\)?)*)';
@@ -17,7 +20,7 @@ const FORMS = [
   `^${COMMANDS} is (?:the |how to |used to |used for )(?<purpose>.+)`,
   `^(?:to |for |if you (?:need|want) to |(?=when |if |after |before ))(?<purpose>[^,]+), ${RUN}:? ${COMMANDS}`,
   `^[^\\p{L}\`]*${COMMANDS}(?: ?[-–—:：|→#]+ ?| \\(|（| (?=[a-z]+s )| ?で)(?<purpose>[^|]+)`,
-  `^(?<purpose>[^\`]{2,120}?)(?: ?[:：|→] ?| [-–—] )(?:${RUN} |运行 ?|执行 ?|使用 ?)?${COMMANDS}(?<more> ?[(（|-].*)?[.。]?$`,
+  `^(?<purpose>(?:[^\`]|(?<= in )\`\\d+\`){2,120}?)(?: ?[:：|→] ?| [-–—] )(?:${RUN} |运行 ?|执行 ?|使用 ?)?${COMMANDS}(?<more> ?[(（|-].*)?[.。]?$`,
   `^(?<purpose>[^\`]{2,120}?),? (?:with|via|using|by running|through) ${COMMANDS}`,
   `^(?:运行|执行|使用) ?${COMMANDS} ?(?<purpose>\\p{L}.+)`,
   `^(?<purpose>[^\`]{2,60}(?:場合|とき|際|後|后|时))[はに、，]* ?(?:必ず|请|需|必须)?(?:运行|执行)? ?${COMMANDS}`,
@@ -37,24 +40,44 @@ const PREPARES = /\b(?:install|sync|venv|activate|mkdir|source|export|clone|conf
 export function namedCommandsIn(reading: Reading): NamedCommand[] {
   const { rule, sentence, prose } = reading;
   if (forbids(prose)) return [];
-  const named = sentence === rule.sentences.at(-1) || rule.sentences.length === 0 ? inFence(reading) : [];
+  const named = sentence === rule.sentences.at(-1) || rule.sentences.length === 0 ? inFenceOrList(reading) : [];
   for (const form of FORMS) {
     const { commands = '', purpose = '', more = '' } = form.exec(prose)?.groups ?? {};
     const spans = codeIn(sentence, commands);
     if (spans.length === 0 || !spans.every(reading.isCommand)) continue;
-    // "`make lint` / `make fix` - check or fix" names two jobs.
-    if (spans.length > 1 && !/ or |\(or |または|或/.test(commands)) return named;
-    if (/\(or |`,? or (?!`)|` 或/.test(prose.replace(commands, '`')) || /\betc\b/.test(prose)) return named;
+    if (/^,? (?:and |then )?`/.test(prose.slice(prose.indexOf(commands) + commands.length))) return named;
+    if (/\(or |`,? or (?!`)|` ?或/.test(prose.replace(commands, '`')) || /\betc\b/.test(prose)) return named;
     const detail = more.startsWith(' |') ? `: ${more.slice(3)}` : '';
-    return [...withPurpose(spans, spelledOut(sentence, purpose) + detail, reading), ...named];
+    const found = withPurpose(spans, spelledOut(sentence, purpose) + detail, reading);
+    // "`make lint` / `make fix` - check or fix" names two jobs.
+    const isPair = spans.length > 1 && !/ or |\(or |または|或/.test(commands);
+    const both = (one: NamedCommand): NamedCommand => ({
+      commands: [spans.join(' && ')],
+      purpose: one.purpose.replace('The command', 'Every command'),
+    });
+    return [...(isPair ? found.map(both) : found), ...named];
   }
   return named;
 }
 
-function inFence(reading: Reading): NamedCommand[] {
-  const { rule, sentence } = reading;
+/** A command that the file does not explain is asked for by the job that its own words name. */
+function inFenceOrList(reading: Reading): NamedCommand[] {
+  const { rule, sentence, prose } = reading;
   const lines = rule.commands.filter(({ command, discouraged }) => !discouraged && !/^(?:echo|cat) /.test(command));
-  if (lines.length === 0) return [];
+  const explained = lines.length > 0 ? inFence(reading, lines) : [];
+  if (explained.length > 0) return explained;
+  const listed = /^`0`\.?$/.test(prose) ? sentence.code.filter(reading.isCommand) : [];
+  return [...listed, ...lines.map(({ command }) => command)].slice(0, 6).flatMap((command) => {
+    const job = JOBS.find(({ words }) => new RegExp(words).test(command))?.name;
+    const leadIn = listed.length > 0 || rule.sentences.length === 0 ? '' : spelledOut(sentence);
+    return job
+      ? [{ commands: [command], purpose: withTopic(`Every command to ${job}`, reading, leadIn), isList: true }]
+      : [];
+  });
+}
+
+function inFence(reading: Reading, lines: ShellLine[]): NamedCommand[] {
+  const { rule, sentence } = reading;
   const leadIn =
     rule.sentences.length === 0
       ? ''

@@ -9,7 +9,7 @@ const VERBS =
   '先|只|仅|使用|用(?![于户例途法])|采用|遵循|遵守|保持|运行|執行|执行|添加|新增|编写|更新|检查|确认|阅读|读取|保留|删除|放在|放到|复用|补充|写|将|把';
 const BANS = new RegExp(BAN, 'u');
 const DEMANDS = new RegExp(`${DEMAND}|^[^\\p{L}]*(?:${VERBS})|[前后後时時][，,]? ?(?:${VERBS})`, 'u');
-const HINTS = new RegExp(`${CLAUSE}(?:${VERBS})|使用|采用|遵循|命名|需`, 'u');
+const HINTS = new RegExp(`${CLAUSE}(?:${VERBS})|使用|采用|遵循|命名|放在|需`, 'u');
 
 function forceOf(prose: string): Force {
   if (/[？?]$|^(?:例如|示例|详见|参见)/.test(prose)) return 'none';
