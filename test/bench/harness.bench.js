@@ -10,6 +10,7 @@ import { stubSuite } from './stub-suite.js';
 
 const CASES = 4;
 const ARMS = 2;
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 
 const folder = mkdtempSync(join(tmpdir(), 'bench-harness-'));
 const home = join(folder, 'home');
@@ -21,14 +22,18 @@ try {
   console.log(
     `Simulated agents, four at a time, in our sandbox. Ours on Node ${process.version}, ${PROMPTFOO} on Node 24.`,
   );
-  console.log(`Medians, the two in turn. Load at the start: ${loadavg()[0].toFixed(1)}.`);
+  console.log(`The two in turn: medians of ${ROUNDS} rounds (BENCH_ROUNDS sets that), and two more for --help.`);
 
   const help = () => timeNode([entryPoint, '--help'], { cwd: home, home });
-  compare('--help, against its --version', { rounds: 5, atLeast: 10 }, help, promptfoo.version);
+  compare('--help, against its --version', { rounds: ROUNDS + 2, atLeast: 10 }, help, promptfoo.version);
   // Its first evaluation makes its database.
   promptfoo.evaluate(tiny, 1);
   const trialsOn = (root, runs) => [() => runTrials(root, runs), () => promptfoo.evaluate(root, runs)];
-  const [usual, peer] = compare('200 isolated trials, tiny repo', { rounds: 3, atLeast: 6 }, ...trialsOn(tiny, 25));
+  const [usual, peer] = compare(
+    '200 isolated trials, tiny repo',
+    { rounds: ROUNDS, atLeast: 6 },
+    ...trialsOn(tiny, 25),
+  );
 
   const long = runTrials(tiny, 250);
   figure('Peak memory, 200 trials', usual.megabytes, {
@@ -42,7 +47,7 @@ try {
   const large = makeRepo(join(folder, 'large'), { tracked: 5000, ignored: 20_000, files });
   compare(
     '40 isolated trials, 5,000 tracked and 20,000 ignored files',
-    { rounds: 3, atLeast: 10 },
+    { rounds: ROUNDS, atLeast: 10 },
     ...trialsOn(large, 5),
   );
 } finally {
@@ -54,7 +59,10 @@ function compare(name, { rounds, atLeast }, ...contenders) {
   const [ours, peer] = contenders.map((_, index) => medianOf(timings.map((round) => round[index])));
   figure(name, ours.wall, { format: seconds, baseline: seconds(peer.wall) });
   figure('  CPU time', ours.cpu, { format: seconds, baseline: seconds(peer.cpu) });
-  figure('  Faster by the clock', peer.wall / ours.wall, { format: times, atLeast });
+  figure(`  Faster by the clock, at a load of ${loadavg()[0].toFixed(1)}`, peer.wall / ours.wall, {
+    format: times,
+    atLeast,
+  });
   return [ours, peer];
 }
 
