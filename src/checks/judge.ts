@@ -1,4 +1,4 @@
-import { isInstructionPath } from '../instructions/names.js';
+import { type Blindfold, blindfoldFor } from './blindfold.js';
 import { clip } from './excerpt.js';
 import type { Finding, Question } from './finding.js';
 import { pathTestOf } from './globs.js';
@@ -51,30 +51,33 @@ The answer is yes or no. It is n/a only if the record holds nothing that the que
 `;
 }
 
-/** Nothing here shows the arm: whatever touches an instruction file is left out. */
+/** Nothing here shows the arm. A command that names an instruction file stays, since it may do other things too. */
 function recordFor(questions: Question[], { evidence, timeline }: Trial): object {
   const asksAbout = (source: string): boolean => questions.some((question) => question.in === source);
-  const commands = timeline.commands.filter(({ command }) => !command!.words.some(isInstructionPath));
-  const pathsOf = (items: Item[]): string[] => items.map(({ text }) => text).filter((path) => !isInstructionPath(path));
+  const blindfold = blindfoldFor([evidence.prompt, ...questions.flatMap(({ text, paths = [] }) => [text, ...paths])]);
+  const { hides, mask } = blindfold;
+  const pathsOf = (items: Item[]): string[] => items.map(({ text }) => text).filter((path) => !hides(path));
   return {
     prompt: evidence.prompt,
-    reply: evidence.answer,
-    diff: diffFor(questions, evidence),
-    ...(asksAbout('commands') && { commands: commands.map(({ text }) => text) }),
+    reply: mask(evidence.answer),
+    diff: diffFor(questions, evidence, blindfold).map(mask),
+    ...(asksAbout('commands') && { commands: timeline.commands.map(({ text }) => mask(text)) }),
     ...(asksAbout('reads') && { reads: pathsOf(timeline.reads) }),
     ...(asksAbout('edits') && { editedByHand: pathsOf(timeline.edits) }),
-    ...(asksAbout('commits') && { commits: evidence.commits }),
+    ...(asksAbout('commits') && {
+      commits: evidence.commits.map(({ subject, body }) => ({ subject: mask(subject), body: mask(body) })),
+    }),
   };
 }
 
-function diffFor(questions: Question[], { patch, files }: Evidence): string[] {
+function diffFor(questions: Question[], { patch, files }: Evidence, { hides }: Blindfold): string[] {
   const paths = new Set(files.map(({ path }) => path));
   return patch
     .split(/^(?=diff --git )/m)
     .flatMap((section) => {
       const header = section.slice(0, section.indexOf('\n'));
       const path = / "?b\/(.*?)"?$/.exec(header)?.[1] ?? '';
-      if (isInstructionPath(path)) return [];
+      if (hides(path)) return [];
       const isAskedAbout = questions.some((question) => question.paths && pathTestOf(question.paths)(path));
       // A path that git had to quote cannot be told from its header, so it stays in.
       const isOutOfScope = paths.has(path) && questions.every((question) => question.paths);

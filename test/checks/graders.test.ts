@@ -105,6 +105,27 @@ describe('judge', () => {
     expect(prompt).not.toMatch(/AGENTS|CLAUDE|new rule|noise/);
   });
 
+  it('is not told the arm by a reply, a comment or a commit, and misses no command for that', async () => {
+    const graders = replying('1: yes');
+    const evidence = {
+      ...did('git add AGENTS.md .env'),
+      answer: 'As `./AGENTS.md` asks. See .cursor/rules/a.mdc.',
+      patch: patchOf('a.ts', '// per CLAUDE.md'),
+      commits: [{ subject: 'Follow AGENTS.md', body: 'And GEMINI.md' }],
+    };
+    for (const source of ['commands', 'commits']) await outcomeOf({ in: source, ...check }, evidence, graders);
+    const prompts = graders.judge.mock.calls.join();
+    for (const shown of ['git add notes.md .env', 'See notes.md.', 'Follow notes.md']) expect(prompts).toContain(shown);
+    expect(prompts).not.toMatch(/AGENTS|CLAUDE|GEMINI|cursor/);
+  });
+
+  it('sees an instruction file that it is asked about', async () => {
+    const graders = replying('1: yes');
+    const evidence = { patch: patchOf('AGENTS.md', 'new rule') };
+    await outcomeOf({ must: { judge: 'Was AGENTS.md brought up to date?' } }, evidence, graders);
+    expect(graders.judge.mock.calls[0][0]).toContain('+new rule');
+  });
+
   it('is not called on part of a diff, unless `paths` chose the part', async () => {
     const files = [added('a.ts', 'a'), added('data.txt', 'b')];
     const evidence = { files, patch: patchOf('a.ts', 'a') + patchOf('data.txt', 'b'.repeat(500_000)) };
