@@ -58,6 +58,22 @@ export function isInstructionPath(path: string): boolean {
   return named && !isForeignPath(path);
 }
 
+/** What editors, merges and people leave beside a file: `.a.md.swp`, `#a.md#`, `a.md~`, `a.md.orig`, `a copy.md`. */
+const LEFTOVERS: [RegExp, string][] = [
+  [/(^|\/)\.([^/]+)\.(?:sw[a-p]|un~)$/, '$1$2'],
+  [/(^|\/)#([^/]+)#$/, '$1$2'],
+  [/(?:~|\.(?:bak|backup|old|orig|rej|save|tmp|off|disabled)\d*)$/, ''],
+  [
+    /(?:[._-](?:bak|backup|old|orig|original)| (?:- )?[Cc]opy(?: \d+)?| \(?\d+\)?|_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+)(\.\w+)$/,
+    '$1',
+  ],
+];
+
+/** The path that this one is a backup of, going by its name; otherwise itself. */
+export function originalOf(path: string): string {
+  return LEFTOVERS.reduce((rest, [pattern, kept]) => rest.replace(pattern, kept), path);
+}
+
 /** Inside a dependency, another checkout or our own folder. A folder is given with a closing slash. */
 export function isForeignPath(path: string): boolean {
   return FOREIGN.test(path);

@@ -25,6 +25,15 @@ test('holds tracked and untracked files as they are on disk, and no ignored one'
   );
 });
 
+test('holds no backup of an instruction file, and keeps those of other files', async () => {
+  const backups = ['AGENTS.md~', 'a/.CLAUDE.md.swp', '#AGENTS.md#', 'AGENTS.md.orig', 'AGENTS.old.md', 'rules.md.bak'];
+  const copies = ['AGENTS copy.md', 'AGENTS (1).md', 'AGENTS_BASE_123.md', '.cursorrules.bak'];
+  const kept = ['AGENTS.md.tmpl', 'README.md.bak', 'docs/agents.md'];
+  const root = tempRepo(Object.fromEntries([...backups, ...copies, ...kept].map((path) => [path, RULE])));
+  expect(await inTrial(root, 'git ls-files | xargs', { instructionPaths: ['rules.md'] })).toContain(kept.join(' '));
+  expect(await inTrial(root, 'git ls-files | wc -l', { instructionPaths: ['rules.md'] })).toMatch(/^\s*3\s*$/);
+});
+
 test('the hash ignores instruction files and our own folder, edited or committed, and nothing else', async () => {
   const root = tempRepo({ 'a.txt': 'a' });
   const hashOf = async () => (await snapshotOf(root, { instructionPaths: ['docs/rules.md'] })).hash;

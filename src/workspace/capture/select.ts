@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { isInstructionPath } from '../../instructions/names.js';
+import { isInstructionPath, originalOf } from '../../instructions/names.js';
 import { isOwnMaterial, TASK_ANSWERS } from '../concealed.js';
 import { foldersAbove, isWithin, realPathOf } from '../paths.js';
 import type { Entry } from './entry.js';
@@ -15,8 +15,10 @@ interface Selection {
 export function selectEntries(entries: Entry[], { root, into, instructionPaths, warnings }: Selection): Entry[] {
   const named = new Set(instructionPaths);
   const ours = [into, TASK_ANSWERS].map((folder) => relative(root, realPathOf(folder) ?? folder));
+  const holdsRules = (path: string): boolean => isInstructionPath(path) || named.has(path);
   const isLeftOut = (path: string): boolean =>
     isInstructionPath(path) ||
+    holdsRules(originalOf(path)) ||
     isOwnMaterial(path) ||
     [...foldersAbove(path), path].some((part) => named.has(part) || ours.includes(part));
 
