@@ -7,6 +7,8 @@ import type { Check } from '../suite/types.js';
 
 const REGEX_LIMIT_MS = 1000;
 const ACKNOWLEDGEMENT = 'Noted.';
+const WORD = /\p{Ideographic}|[^\P{L}\p{Ideographic}]+/gu;
+const TELLING_WORDS = 6;
 
 export interface Sieve {
   /** The turn without lines that a check matches, and without anything that an agent CLI would expand. */
@@ -15,8 +17,15 @@ export interface Sieve {
   unavoidable: string[];
 }
 
-/** A line that matches a check could show the agent what to write, or remind it of the rule. */
-export function sieveFor(checks: readonly Check[], sample: readonly Turn[]): Sieve {
+/**
+ * A line that matches a check could show the agent what to write, or remind it of the rule. So would a line of the
+ * `instructions`, which a saved conversation holds wherever the agent read the file.
+ */
+export function sieveFor(
+  checks: readonly Check[],
+  sample: readonly Turn[],
+  instructions: readonly string[] = [],
+): Sieve {
   const lines = sample.flatMap(({ user, assistant }) => `${user}\n${assistant}`.split('\n')).filter(Boolean);
   const patterns: RegExp[] = [];
   const unavoidable = new Set<string>();
@@ -30,7 +39,13 @@ export function sieveFor(checks: readonly Check[], sample: readonly Turn[]): Sie
   }
 
   const isClean = (text: string): boolean => !patterns.some((pattern) => pattern.test(text));
-  const cleaned = (text: string): string => defused(text).split('\n').filter(isClean).join('\n').trim();
+  const recites = reciterOf(instructions);
+  const cleaned = (text: string): string =>
+    defused(text)
+      .split('\n')
+      .filter((line) => isClean(line) && !recites(line))
+      .join('\n')
+      .trim();
   const sift = (turn: Turn): Turn | undefined => {
     let sifted: Turn | undefined;
     endsWithin(REGEX_LIMIT_MS, () => {
@@ -40,6 +55,19 @@ export function sieveFor(checks: readonly Check[], sample: readonly Turn[]): Sie
     return sifted;
   };
   return { sift, unavoidable: [...unavoidable] };
+}
+
+/** Goes by runs of words, so that line numbers, list marks and other wraps make no difference. */
+function reciterOf(instructions: readonly string[]): (line: string) => boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+  const runsOf = (words: string[], length: number): string[] =>
+    words.slice(length - 1).map((_, at) => words.slice(at, at + length).join(' '));
+  const lines = instructions.flatMap((text) => text.split('\n').map(wordsOf));
+  const known = new Set(lines.flatMap((words) => runsOf(words, Math.max(2, Math.min(TELLING_WORDS, words.length)))));
+  return (line) => {
+    const words = wordsOf(line);
+    return known.has(words.join(' ')) || runsOf(words, TELLING_WORDS).some((run) => known.has(run));
+  };
 }
 
 function patternsOf(check: Check): RegExp[] {

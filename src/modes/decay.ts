@@ -9,8 +9,8 @@ import { type Sieve, sieveFor } from '../fillers/neutral.js';
 import { ownFillers, readOwnTurns } from '../fillers/own.js';
 import { buildPadding, type Filler, type Padding } from '../fillers/padding.js';
 import { snapshotsFolder } from '../ledger/layout.js';
+import type { Plan } from '../ledger/types.js';
 import type { TrialSource } from '../runner/job.js';
-import type { Case } from '../suite/types.js';
 import { loadTokenCounter } from '../text/tokens.js';
 import { caseJob, plannedArm } from './case-trials.js';
 import type { Mode, Stage } from './mode.js';
@@ -36,7 +36,7 @@ export function decayMode(given: DecaySettings): Mode {
       if (deepest === 0) throw new UserError('Depth 0 alone shows no decay.', 'Add a depth, such as --depths 20k.');
       const suite = await outlineSuite(project, options, { mayDraft: maxDrop === undefined });
       const padding = { mode, filler: filler && basename(filler) };
-      const sieve = sieveOf(suite.cases);
+      const sieve = sieveOf(suite);
       if (filler) {
         const paths = suite.instructions.map(({ path }) => path);
         ownTurns = await readOwnTurns(filler, project.root, paths, deepest * CHARACTERS_READ_PER_TOKEN + 100_000);
@@ -69,7 +69,7 @@ export function decayMode(given: DecaySettings): Mode {
 async function paddedTrials({ plan, runFolder }: Stage, ownTurns?: Turn[]): Promise<TrialSource> {
   const { mode = 'prompt', filler: own } = (plan.design.kind === 'decay' && plan.design.padding) || {};
   const fillers = own ? ownFillers(own, keptTurns(runFolder, ownTurns)) : bundledFillers(plan.seed);
-  const settings = { mode, sieve: sieveOf(plan.cases), count: await loadTokenCounter() };
+  const settings = { mode, sieve: sieveOf(plan), count: await loadTokenCounter() };
   const built = new Map<string, Padding>();
   return {
     jobFor(request) {
@@ -99,7 +99,7 @@ function keptTurns(runFolder: string, turns?: Turn[]): Turn[] {
   return turns ?? (JSON.parse(readFileSync(file, 'utf8')) as Turn[]);
 }
 
-function sieveOf(cases: readonly Case[]): Sieve {
+function sieveOf({ cases, instructions, rules }: Pick<Plan, 'cases' | 'instructions' | 'rules'>): Sieve {
   const sample = bundledFillers(0).flatMap((filler) => {
     const turns = filler.turns()[Symbol.iterator]();
     return Array.from({ length: SAMPLE_TURNS_EACH }, () => turns.next().value as Turn);
@@ -107,5 +107,6 @@ function sieveOf(cases: readonly Case[]): Sieve {
   return sieveFor(
     cases.flatMap(({ checks }) => checks),
     sample,
+    [...instructions, ...Object.values(rules)].map(({ text }) => text),
   );
 }

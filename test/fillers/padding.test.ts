@@ -103,3 +103,14 @@ test('depths are read as people type them', () => {
   for (const typed of ['-5k', '5kb', 'five', '', '2001k', '5', '1.5', '1e3'])
     expect(parseDepth(typed)).toBeTypeOf('string');
 });
+
+test('no line of the instructions is repeated in the padding, however it was quoted', () => {
+  const rules = '# Rules\n\n- Be brief.\n- Route handlers must **never** talk to the database\n- 不要提交生成的文件';
+  const user = [
+    '     3\t- Be brief.',
+    'The file says that route handlers must never talk to the database, so:',
+    '> 记住不要提交生成的文件。',
+    'The database was slow, to be brief.',
+  ].join('\n');
+  expect(sieveFor([], [], [rules]).sift({ user, assistant: 'Yes.' }).user).toBe('The database was slow, to be brief.');
+});
