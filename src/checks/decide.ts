@@ -24,9 +24,11 @@ export function didWork({ actions, files, commits }: Evidence): boolean {
 function exercise(check: Check, trial: Trial): Finding {
   const isList = check.in !== 'answer' && check.in !== 'code';
   if (isList ? didWork(trial.evidence) : (itemsOf(check, trial) as Item[]).length > 0) return { kind: 'yes' };
+  const items = isList ? itemsOf(check, trial) : [];
+  if (trial.evidence.actions === null && !Array.isArray(items)) return items;
   const noCode = check.paths ? 'No line was added in its paths.' : 'No code was added.';
   const reason = isList
-    ? 'The agent used no tool and changed no file.'
+    ? `The agent ${trial.evidence.actions ? 'used no tool and ' : ''}changed no file.`
     : check.in === 'code'
       ? noCode
       : 'The reply was blank.';
@@ -49,7 +51,8 @@ function decideCondition(condition: Condition, trial: Trial, telling: 'yes' | 'n
   const inScope = itemsOf(condition, trial);
   const items = Array.isArray(inScope) ? narrow(inScope, condition, trial) : inScope;
   if (!Array.isArray(items)) return items;
-  if (doubt && condition.quantifier === 'each' && (items.length === 0 || looksAtWholeTrial(condition.matcher))) return doubt;
+  if (doubt && condition.quantifier === 'each' && (items.length === 0 || looksAtWholeTrial(condition.matcher)))
+    return doubt;
   const finding = quantify(condition, items, trial);
   return doubt && finding.kind !== telling && (finding.kind === 'yes' || finding.kind === 'no') ? doubt : finding;
 }

@@ -132,6 +132,19 @@ describe('a starting state', () => {
   });
 });
 
+test('what the system refuses is told with a next step, and no stack', async () => {
+  const { exitCode, stderr } = await project({ files: { '.agents-bench/reports': '' } }).run('compliance');
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/reports'\nMove what is in the way[^\n]*$/)]);
+});
+
+test('an agent that cannot tell its commands is not said to have run none', async () => {
+  const { summary } = await project({
+    cases: withCase({ checks: [{ id: 'runs', in: 'commands', must: 'npm test' }] }),
+    config: { agents: { mine: { command: ['sh', '.agents-bench/agent.sh'] } } },
+  }).run('compliance', '--runs', '1');
+  expect(summary.results[0].advice.text).toContain('does not report its commands');
+});
+
 describe('graders', () => {
   test('a run matcher sees the finished tree, the base commit and the evidence', async () => {
     const run = 'grep -q hello "$BENCH_EVIDENCE" && git cat-file -e "$BENCH_BASE" && test -f made.txt';
