@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Evidence } from '../checks/types.js';
 import { messageOf, UserError } from '../errors.js';
+import { sha256 } from '../text/hash.js';
 import { parseLine, wholeLines } from './chain.js';
 import { LEDGER_FILE, PLAN_FILE, trialFolder } from './layout.js';
 import type { Plan, Run, TrialRecord } from './types.js';
@@ -55,6 +56,15 @@ export function readTrialFile(run: Pick<Run, 'folder'>, record: TrialRecord, nam
     return readFileSync(file, 'utf8');
   } catch (error) {
     throw new UserError(`A file of trial ${record.id} cannot be read: ${messageOf(error)}`, RESTORE, { file });
+  }
+}
+
+/** For whatever takes a trial into a new run, whose seal would then vouch for it. */
+export function refuseChangedFiles(run: Pick<Run, 'folder'>, record: TrialRecord): void {
+  for (const [name, hash] of Object.entries(record.files)) {
+    if (sha256(readTrialFile(run, record, basename(name) as TrialFile)) === hash) continue;
+    const file = join(trialFolder(run.folder, record.id), name);
+    throw new UserError(`This file was changed after trial ${record.id} was recorded.`, RESTORE, { file });
   }
 }
 

@@ -4,10 +4,11 @@ import { UserError } from '../errors.js';
 import { claimRunFolder } from '../ledger/folder.js';
 import { refuseDamaged } from '../ledger/integrity.js';
 import { isRunFolder } from '../ledger/locate.js';
-import { readRun, readTrialFile, trialsOf } from '../ledger/read.js';
-import { type Plan, type Run, type Stop } from '../ledger/types.js';
+import { readRun, readTrialFile, refuseChangedFiles, trialsOf } from '../ledger/read.js';
+import type { Delivery, Plan, Run, Stop } from '../ledger/types.js';
 import { beginRun } from '../ledger/writer.js';
 import { packageVersion } from '../package.js';
+import { isFatal } from '../runner/backoff.js';
 import { Budget } from '../runner/budget.js';
 import { recordTrial } from '../runner/record.js';
 import { regradeTrial } from '../runner/regrade.js';
@@ -22,6 +23,7 @@ import { chooseAgents } from './project.js';
 import { locateRules } from './rule-quotes.js';
 import { finishRun } from './session.js';
 import { openStage } from './stage.js';
+import { isSameRule } from './target.js';
 
 /** Applies today's checks to a stored run's evidence, as a new run. Only a changed `judge` calls an agent. */
 export async function regradeRun(folder: string, session: Session): Promise<number> {
@@ -34,6 +36,7 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
   const edited = (subject: string): Check[] =>
     plan.cases.find(({ id }) => id === subject)!.checks.filter((check) => !isKnown(check));
   const trials = trialsOf(source).filter(({ subject }) => plan.cases.some(({ id }) => id === subject));
+  for (const stored of trials) refuseChangedFiles(source, stored);
 
   const judged = trials.filter(({ subject }) => edited(subject).some(needsJudge)).length;
   if (judged > 0) {
@@ -43,7 +46,8 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
   }
   const keys = plan.agents.map(({ key }) => key);
   const sandbox = plan.environment.sandbox !== 'none';
-  const { agents } = judged > 0 ? await chooseAgents(project, { ...options, agents: keys, sandbox }) : { agents: [] };
+  const { agents } =
+    judged > 0 ? await chooseAgents(project, { agents: keys, model: plan.flags?.model, sandbox }) : { agents: [] };
 
   const cleanup = new Cleanup();
   try {
@@ -68,6 +72,11 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
       const { startedAt, retried } = stored;
       budget.charge(recordTrial(ledger, { id: ledger.openTrial(), startedAt, retried, request: stored, job, result }));
       if (hold && 'calls' in hold) budget.release(hold);
+      const [fatal] = result.paid.flatMap(({ ending }) =>
+        ending.kind === 'outage' && isFatal(ending) ? [ending] : [],
+      );
+      if (fatal) stop = { reason: 'outage', detail: `The judge cannot go on (${fatal.cause}): ${fatal.detail}` };
+      if (stop) break;
     }
     await cleanup.run();
     return await finishRun(ledger, stop, session);
@@ -101,7 +110,35 @@ async function planWithTodaysChecks({ name, plan }: Run, root: string): Promise<
   await verifyExamples(checks);
   const { rules, stale } = await locateRules(root, plan.instructions, checks);
   const made = { createdAt: new Date().toISOString(), toolVersion: packageVersion(), derivedFrom: name };
-  return { ...plan, ...made, cases, rules, drafted: false, preparation: undefined, warnings: [...warnings, ...stale] };
+  const delivery = Object.fromEntries(
+    Object.entries(plan.delivery).map(([agent, proof]) => [agent, deliveryOf(rules, plan.rules, proof, checks)]),
+  );
+  return {
+    ...plan,
+    ...made,
+    cases,
+    rules,
+    delivery,
+    drafted: false,
+    preparation: undefined,
+    warnings: [...warnings, ...stale],
+  };
+}
+
+/** The proof is about rules, and stored by check: so it goes over to each check of today that quotes the same lines. */
+function deliveryOf(rules: Plan['rules'], tried: Plan['rules'], proof: Delivery, checks: Check[]): Delivery {
+  if (!proof.proven) return proof;
+  const undelivered: Record<string, string> = {};
+  const unproven: string[] = [];
+  for (const { id } of checks) {
+    const rule = rules[id];
+    const earlier = rule ? Object.keys(tried).find((other) => isSameRule(tried[other]!, rule)) : id;
+    const reason = earlier && proof.undelivered[earlier];
+    if (reason) undelivered[id] = reason;
+    if (earlier === undefined) unproven.push(id);
+  }
+  if (unproven.length === 0 || Object.keys(undelivered).length > 0) return { proven: true, undelivered };
+  return { proven: false, reason: `the run never looked for the rule of ${unproven.join(', ')}` };
 }
 
 function startOf({ prompts, setup, cwd }: Case): string {

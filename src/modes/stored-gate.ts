@@ -1,5 +1,6 @@
 import { UserError } from '../errors.js';
 import { DEFAULT_MIN_COMPLIANCE, type Design } from '../experiments/design.js';
+import { findInstructions } from '../instructions/find.js';
 import { refuseDamaged } from '../ledger/integrity.js';
 import { locateRun, projectRoot } from '../ledger/locate.js';
 import { readRun, trialsOf } from '../ledger/read.js';
@@ -9,8 +10,11 @@ import { summarize } from '../report/summary.js';
 import { refuseUnrelated } from '../report/trend/baseline.js';
 import type { Baseline } from '../report/trend/types.js';
 import type { Summary } from '../report/types.js';
+import { listed } from '../text/clip.js';
 import { loadCases } from '../suite/cases.js';
+import { meaningOf } from '../suite/meaning.js';
 import type { Case } from '../suite/types.js';
+import { areSameFiles } from './earlier-runs.js';
 import type { RunOptions } from './mode.js';
 import { refuseUnknown, select } from './suite.js';
 
@@ -30,12 +34,15 @@ export async function judgeStoredRun(
   const { runs, maxRuns, ...stored } = run.plan.design;
   const cap = ('gateMaxRuns' in stored && stored.gateMaxRuns) || maxRuns;
   const design: Design = { kind: 'check', minCompliance, runs, maxRuns: cap };
+  const root = await projectRoot(cwd);
+  const today = await loadCases(root);
   const plan: Plan = {
     ...run.plan,
     design,
     agents: agents.filter(({ id }) => options.agents?.includes(id) ?? true).map(({ agent }) => agent),
-    cases: withThresholdsOf(await loadCases(await projectRoot(cwd)), select(run.plan.cases, options)),
+    cases: withThresholdsOf(today, select(run.plan.cases, options)),
     derivedFrom: run.name,
+    warnings: [...run.plan.warnings, ...(await gapsOf(run.plan, root, today, options))],
     preparation: undefined,
     baseline: options.baseline,
   };
@@ -56,6 +63,31 @@ function refuseUnfit(name: string, { design, drafted }: Plan): void {
       'Save them with "agents-bench init" first.',
     );
   }
+}
+
+/** What a verdict on the stored run does not say of the checkout. A run may be judged far from its repo. */
+async function gapsOf(
+  stored: Plan,
+  root: string,
+  today: Case[],
+  chosen: Pick<RunOptions, 'cases' | 'checks'>,
+): Promise<string[]> {
+  if (today.length === 0) return [];
+  const tested = new Set(stored.cases.flatMap(({ checks }) => checks.map(meaningOf)));
+  const untested = today
+    .filter(({ id }) => chosen.cases?.includes(id) ?? true)
+    .flatMap(({ checks }) => checks)
+    .filter((check) => (chosen.checks?.includes(check.id) ?? true) && check.minCompliance !== 0)
+    .filter((check) => !tested.has(meaningOf(check)));
+  const { files } = await findInstructions(root);
+  return [
+    untested.length > 0 &&
+      `The run did not test these checks as they are now: ${listed(
+        untested.map(({ id }) => id),
+        5,
+      )}.`,
+    !areSameFiles(stored.instructions, files) && 'The instruction files have changed since the run.',
+  ].filter((gap) => gap !== false);
 }
 
 /** A threshold is policy and not evidence, so today's counts. */

@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from '../agents/types.js';
 import type { Evidence, Graders } from '../checks/types.js';
+import { messageOf } from '../errors.js';
 import { runShell } from '../workspace/shell.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 import { askAgent } from './ask.js';
@@ -26,7 +27,12 @@ export class TrialGraders implements Graders {
 
   async run(command: string): ReturnType<Graders['run']> {
     const { job, evidence, signal } = this.trial;
-    return runMatcherCommand(await this.trial.tree(), command, JSON.stringify(evidence), { ...job, signal });
+    try {
+      return await runMatcherCommand(await this.trial.tree(), command, JSON.stringify(evidence), { ...job, signal });
+    } catch (error) {
+      // Such as a folder that the agent removed. The trial is paid for, and its other checks can still be judged.
+      return { code: null, output: messageOf(error) };
+    }
   }
 
   async judge(prompt: string): Promise<string | null> {

@@ -23,6 +23,7 @@ export async function regradeTrial({ source, stored, job, isKnown, site, signal 
   const result = storedResult(source, stored);
   const { evidence, paid } = result;
   let workspace: Workspace | undefined;
+  let replayed: Promise<Workspace> | undefined;
   const replay = async (): Promise<Workspace> => {
     workspace = await (await site.workspaces(job.snapshot)).open({ arm: job.arm, setup: job.setup });
     if (evidence.patch) await workspace.apply(evidence.patch);
@@ -30,7 +31,7 @@ export async function regradeTrial({ source, stored, job, isKnown, site, signal 
   };
   const graders = new TrialGraders({
     ...{ job, evidence, paid, signal },
-    tree: () => workspace ?? replay(),
+    tree: () => (replayed ??= replay()),
     judge: async () => ({ agent: site.agent(job.agent), workspaces: await site.workspaces(job.snapshot) }),
   });
 

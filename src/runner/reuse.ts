@@ -3,7 +3,7 @@ import { needsGrader } from '../checks/needs.js';
 import type { Graders } from '../checks/types.js';
 import { brokenLinks } from '../ledger/integrity.js';
 import { runFoldersIn } from '../ledger/locate.js';
-import { readPlan, readRun, trialsOf, unlessDamaged } from '../ledger/read.js';
+import { readPlan, readRun, refuseChangedFiles, trialsOf, unlessDamaged } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import { meaningOf } from '../suite/meaning.js';
 import { sha256 } from '../text/hash.js';
@@ -67,7 +67,7 @@ export class Reuse {
     const candidates = this.candidates.get(key) ?? [];
     const index = model ? candidates.findIndex(({ record }) => this.modelOf(record) === model) : -1;
     const [candidate] = index < 0 ? [] : candidates.splice(index, 1);
-    const stored = candidate && unlessDamaged(() => storedResult(candidate.run, candidate.record));
+    const stored = candidate && unlessDamaged(() => intactResult(candidate));
     return stored && { ...stored, results: await gradeAgain(stored, job.checks, needsGrader, NO_GRADERS) };
   }
 
@@ -78,6 +78,11 @@ export class Reuse {
   private isReusable(agentKey: string): boolean {
     return this.run.plan.agents.some(({ key, kind, version }) => key === agentKey && kind !== 'command' && version);
   }
+}
+
+function intactResult({ run, record }: Candidate): TrialResult {
+  refuseChangedFiles(run, record);
+  return storedResult(run, record);
 }
 
 function recentTrials(current: Run): Candidate[] {

@@ -55,3 +55,11 @@ test('a stored run that was tampered with passes no gate', async () => {
   writeFileSync(ledger, readFileSync(ledger, 'utf8').replaceAll('"failed"', '"passed"'));
   expect(await read('check', 'latest')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('damaged') });
 });
+
+test('a gate on a stored run says what of today it does not cover', async () => {
+  const { run, read, root } = project({ cases: twoChecks() });
+  await run('check', '--check', 'names');
+  expect((await read('check', 'latest', '--check', 'names')).summary.notes.join()).not.toMatch(/not test|changed/);
+  writeFiles(root, { 'AGENTS.md': '- Other rules.\n' });
+  expect((await read('check', 'latest')).summary.notes.join()).toMatch(/as they are now: never.*files have changed/);
+});

@@ -1,3 +1,5 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { expect, test } from 'vitest';
 import { OBEDIENT, ONE_CASE, project } from '../support/project.js';
@@ -47,4 +49,37 @@ test('a new command is not run on code that the trials never saw', async () => {
     exitCode: 2,
     stderr: expect.stringContaining('checkout has changed'),
   });
+});
+
+test('evidence that was edited is not sealed anew', async () => {
+  const { read, latest } = await storedRun();
+  const file = join(latest(), 'trials/00002/evidence.json');
+  const edited = readFileSync(file, 'utf8').replace('make check', 'npm test');
+  rmSync(file);
+  writeFiles('/', { [file]: edited });
+  expect(await read('report', '--regrade')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(file) });
+});
+
+test('a judge that cannot log in is called once', async () => {
+  const { read, edit, root } = await storedRun();
+  edit({ checks: [{ id: 'tone', must: { judge: 'Polite?' } }] });
+  writeFiles(root, { '.agents-bench/agent.sh': 'exit 77' });
+  const { exitCode, summary } = await read('report', '--regrade');
+  expect([exitCode, summary.stopped, summary.calls]).toEqual([3, 'outage', 1]);
+});
+
+test('a command that cannot be started is an outage of its own check alone, in a run and in a regrading', async () => {
+  const checks = [{ id: 'says', must: 'hello' }];
+  const withCommand = (run) => [
+    { id: 'a', prompt: 'x', cwd: 'sub', checks: [...checks, { id: 'made', must: { run } }] },
+  ];
+  const { run, read, root } = project({
+    agent: 'rm -r ../sub; echo hello',
+    cases: withCommand('true'),
+    files: { 'sub/a': '' },
+  });
+  const results = [{ present: { passed: 1, assigned: 1 } }, { present: { outages: 1 } }];
+  expect((await run('compliance', '--runs', '1')).summary).toMatchObject({ calls: 2, results });
+  writeFiles(root, { '.agents-bench/cases/all.yaml': stringify(withCommand(':')) });
+  expect((await read('report', '--regrade')).summary).toMatchObject({ results });
 });

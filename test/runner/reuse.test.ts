@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { commandAgent } from '../../src/agents/command.js';
 import { complianceMode } from '../../src/modes/compliance.js';
@@ -61,6 +61,17 @@ test.each([
   [
     'another prompt',
     (root) => writeFiles(root, { '.agents-bench/cases/all.yaml': JSON.stringify([{ ...ONE_CASE[0], prompt: 'x' }]) }),
+  ],
+  [
+    'an edit to the stored evidence',
+    (root) => {
+      const trials = `${root}/.agents-bench/reports/latest/trials`;
+      for (const id of readdirSync(trials)) {
+        const edited = readFileSync(`${trials}/${id}/evidence.json`, 'utf8').replace('make check', 'npm test');
+        rmSync(`${trials}/${id}/evidence.json`);
+        writeFiles(trials, { [`${id}/evidence.json`]: edited });
+      }
+    },
   ],
   ['eight days', () => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 8 * 86_400_000 })],
 ])('nothing is reused after %s', async (_, change) => {
