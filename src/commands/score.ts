@@ -30,7 +30,7 @@ export default class Score extends RunCommand {
       description: 'Ask each agent to rate its own work: one call for each trial',
       dependsOn: ['run'],
     }),
-    concurrency: runFlags.concurrency,
+    concurrency: { ...runFlags.concurrency, description: 'Calls at a time [default: 4]' },
     ...agentFlags,
   };
 

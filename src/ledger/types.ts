@@ -102,6 +102,8 @@ export interface TrialRecord extends Series {
   inputKey?: string;
   /** `<run>/<trial>` where the evidence was first paid for. */
   reusedFrom?: string;
+  /** Who ran it, behind a queue. `ownSettings`: its agent's arguments or settings were not those of the plan. */
+  worker?: { name: string; ownSettings?: true };
   /** SHA-256 of each file in its folder, by name. */
   files: Record<string, string>;
 }

@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import type { Run } from '../ledger/types.js';
+import { parseQueueAddress } from '../queue/address.js';
 import { offersOf } from '../report/offers.js';
 import type { Summary } from '../report/types.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
@@ -34,6 +35,7 @@ function resumeCommand(
     design.kind,
     !project.subjects && 'check' in design && design.check,
     '--resume',
+    options.queue && `--queue ${parseQueueAddress(options.queue.url).shown}`,
     project.subjects && !project.simulatedAgents && `--agent ${agents.map(({ key }) => key).join(',')}`,
     detail.includes('--budget') && `--budget ${2 * (options.budget ?? DEFAULT_BUDGET_USD)}`,
     detail.includes('--max-calls') && `--max-calls ${2 * Math.max(calls, 1)}`,

@@ -29,6 +29,8 @@ export interface RunOptions {
   yes: boolean;
   sandbox: boolean;
   json: boolean;
+  /** Hands trials to workers. `url` may hold a password. `concurrency` then bounds only this machine's own work. */
+  queue?: { url: string; waitSeconds: number; mostAtOnce: number };
 }
 
 /** Where a command works: the user's repo, or the demo's sample. */

@@ -14,9 +14,9 @@ import type { SandboxKind } from '../workspace/types.js';
 import { takeSnapshot } from '../workspace/snapshot.js';
 import type { Cleanup } from './cleanup.js';
 import { proveDeliveries } from './delivery.js';
+import { chooseTrialAgents, openExecutor } from './executor.js';
 import type { Mode, Outline, ReadyRun, Session } from './mode.js';
 import { tryCases } from './preflight.js';
-import { chooseAgents } from './project.js';
 import { openStage, snapshotFolderOf } from './stage.js';
 
 /** Plans a run, asks, and does all that can fail for free. Undefined after a dry run, or a "no". */
@@ -36,7 +36,7 @@ export async function beginNewRun(mode: Mode, session: Session, cleanup: Cleanup
     }
   };
   for (const [key, source] of Object.entries(outline.sources)) {
-    const snapshot = await takeSnapshot({ ...source, into: snapshotFolderOf(folder, key) });
+    const snapshot = await takeSnapshot({ ...source, hide: mode.hide, into: snapshotFolderOf(folder, key) });
     plan.snapshots[key] = snapshot.hash;
     warn(snapshot.warnings);
   }
@@ -47,8 +47,9 @@ export async function beginNewRun(mode: Mode, session: Session, cleanup: Cleanup
   plan.delivery = await proveDeliveries(stage, agents, warn);
   const source = await mode.trials(stage);
   cleanup.add(() => source.close?.());
+  const executor = await openExecutor(stage, session, cleanup);
   signal.throwIfAborted();
-  return { ledger: beginRun(folder, plan), source, executor: stage.site, limits };
+  return { ledger: beginRun(folder, plan), source, executor, limits };
 }
 
 /** Shows the plan and its cost, and asks. Writes nothing. */
@@ -58,7 +59,7 @@ export async function proposeRun(
 ): Promise<{ outline: Outline; agents: Agent[]; plan: Plan } | undefined> {
   const { project, options, display } = session;
   const outline = await mode.outline(project, options);
-  const { agents, sandbox } = await chooseAgents(project, options);
+  const { agents, sandbox } = await chooseTrialAgents(project, options);
   mode.admit?.(agents, outline.design);
   const plan = planOf(outline, agents, sandbox, session);
   refuseHopelessGate(experimentOf(plan), options.maxCalls);

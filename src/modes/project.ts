@@ -17,12 +17,10 @@ export async function projectAt(root: string): Promise<Project> {
 
 export async function chooseAgents(
   { root, agentsRoot = root, config, simulatedAgents }: Project,
-  options: Pick<RunOptions, 'agents' | 'model' | 'sandbox'>,
+  options: Pick<RunOptions, 'agents' | 'model' | 'sandbox'> & { rehearsalOnly?: boolean },
 ): Promise<{ agents: Agent[]; sandbox: SandboxKind }> {
   if (simulatedAgents) return { agents: simulatedAgents, sandbox: 'none' };
   const sandbox = options.sandbox ? await detectSandbox() : 'none';
-  return {
-    agents: await resolveAgents({ names: options.agents, model: options.model, config, root: agentsRoot, sandbox }),
-    sandbox,
-  };
+  const { agents: names, model, rehearsalOnly } = options;
+  return { agents: await resolveAgents({ names, model, config, root: agentsRoot, sandbox, rehearsalOnly }), sandbox };
 }

@@ -14,8 +14,8 @@ import { LedgerWriter } from '../ledger/writer.js';
 import type { Limits } from '../runner/budget.js';
 import { estimateRun } from '../runner/estimate.js';
 import type { Cleanup } from './cleanup.js';
+import { chooseTrialAgents, openExecutor } from './executor.js';
 import type { Mode, ReadyRun, RunOptions, Session } from './mode.js';
-import { chooseAgents } from './project.js';
 import { reconfiguredAgents, refuseOtherAgents, refuseOtherFlags, START_ANEW } from './same-plan.js';
 import { openStage } from './stage.js';
 
@@ -25,7 +25,8 @@ export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup):
   const run = lastUnfinished(project.reportsFolder, mode.kind);
   const { plan, folder } = run;
   refuseOtherFlags(mode, plan, options);
-  const { agents } = await chooseAgents(project, {
+  const { agents } = await chooseTrialAgents(project, {
+    ...options,
     agents: plan.agents.map(({ key }) => key),
     model: options.model ?? plan.flags?.model,
     sandbox: plan.environment.sandbox !== 'none',
@@ -43,6 +44,7 @@ export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup):
   for (const key of Object.keys(plan.snapshots)) await stage.site.workspaces(key);
   const source = await mode.trials(stage);
   cleanup.add(() => source.close?.());
+  const executor = await openExecutor(stage, session, cleanup);
 
   ledger = new LedgerWriter(folder);
   markLatest(folder);
@@ -51,7 +53,7 @@ export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup):
     const at = new Date().toISOString();
     ledger.append({ type: 'stop', at, reason: 'interrupted', detail: 'The process was killed.', abandonedCalls });
   }
-  return { ledger, source, executor: stage.site, limits, reconfigured: reconfiguredAgents(plan, agents) };
+  return { ledger, source, executor, limits, reconfigured: reconfiguredAgents(plan, agents) };
 }
 
 export function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {

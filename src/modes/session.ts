@@ -35,7 +35,7 @@ function runUntilDone(ready: ReadyRun, { options, display, signal }: Session): P
     );
   return runTrials({
     ...ready,
-    concurrency,
+    concurrency: options.queue?.mostAtOnce ?? concurrency,
     fresh: options.fresh || ready.ledger.run.plan.flags?.fresh === true,
     signal,
     onEvent: (event) => display.onEvent(event),

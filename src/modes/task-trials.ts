@@ -18,6 +18,8 @@ export async function taskTrials(stage: Stage, tasks: Task[]): Promise<TrialSour
   const { plan, project, site } = stage;
   const calibrations = await mapTasks(tasks, (task) => prepare(stage, task));
   const prepared = new Map(tasks.map(({ id }, index) => [id, calibrations[index]!]));
+  // Many workers can finish at once, and tests that are starved of CPU would time out.
+  const inTurn = pLimit(Math.max(4, availableParallelism()));
   return {
     jobFor({ agent, subject, arm, number }) {
       const { prompt, timeBudgetSeconds, allowNetwork } = plan.tasks.find(({ id }) => id === subject)!;
@@ -48,7 +50,7 @@ export async function taskTrials(stage: Stage, tasks: Task[]): Promise<TrialSour
       const grade: Grade =
         typeof calibration === 'string'
           ? { status: 'outage', gradeState: 'outage', reason: calibration }
-          : (ungraded(ending) ?? (await gradePatch(calibration, patch)));
+          : (ungraded(ending) ?? (await inTurn(gradePatch, calibration, patch)));
       const reason = grade.reason && site.agent(agent).redact(grade.reason);
       return {
         task: { ...grade, reason, runState: runStateOf(ending), score: scoreOf(grade, project.config.scores) },

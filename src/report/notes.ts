@@ -27,6 +27,7 @@ export function notesOf(run: Run, stop: Stop | null): string[] {
     costNote(plan, trials),
     judgeNote(trials),
     denialNote(trials),
+    workerNote(trials),
     describeGate(plan.design),
     plan.baseline && `A check also fails on a drop from run ${plan.baseline.run} that is too large to be noise.`,
     ...plan.warnings,
@@ -88,6 +89,13 @@ function judgeNote(trials: TrialRecord[]): string | undefined {
   return judged.size === 0
     ? undefined
     : `Model-judged, and so only as good as the judge: ${listed([...judged].sort(), 5)}.`;
+}
+
+function workerNote(trials: TrialRecord[]): string | undefined {
+  const names = trials.flatMap(({ worker }) => (worker?.ownSettings ? worker.name : []));
+  if (names.length === 0) return undefined;
+  const workers = listed([...new Set(names)]);
+  return `${count(names.length, 'trial')} ran with a worker's own arguments or settings for the agent: ${workers}.`;
 }
 
 function denialNote(trials: TrialRecord[]): string | undefined {

@@ -10,7 +10,7 @@ const MOST_OUTAGES_IN_A_ROW = 36;
 const SUCCESSES_TO_WIDEN = 5;
 
 export function isTransient(ending: Ending): boolean {
-  return ending.kind === 'outage' && ['rate-limit', 'provider', 'harness'].includes(ending.cause);
+  return ending.kind === 'outage' && ['rate-limit', 'provider', 'harness', 'worker'].includes(ending.cause);
 }
 
 export function isFatal(ending: Ending): boolean {
@@ -23,6 +23,7 @@ export class Backoff {
   private readonly retries = new Map<string, { count: number; at: number }>();
   private pausedUntil = 0;
   private narrowedAt = 0;
+  private workerLostAt = 0;
   private pauses = 0;
   private outagesInARow = 0;
   private successes = 0;
@@ -44,24 +45,34 @@ export class Backoff {
     return this.pauses > MOST_PAUSES || this.outagesInARow >= MOST_OUTAGES_IN_A_ROW;
   }
 
-  observe(record: TrialRecord): void {
-    if (isTransient(record.ending)) this.slowDown(record);
+  /** `capacity` is how many trials could run at once, where that is less than what the user allows. */
+  observe(record: TrialRecord, capacity = Infinity): void {
+    if (isTransient(record.ending)) this.slowDown(record, capacity);
     else if (record.ending.kind !== 'outage' && !record.reusedFrom) this.recover();
   }
 
-  private slowDown(record: TrialRecord): void {
+  private slowDown(record: TrialRecord, capacity: number): void {
     const now = Date.now();
     const count = this.retriesOf(record);
     this.retries.set(slotKey(record), { count: count + 1, at: now + (RETRY_DELAYS_MS[count] ?? 0) });
+    const cause = record.ending.kind === 'outage' && record.ending.cause;
+    if (cause === 'worker') return this.countLostWorker(record, now);
     this.outagesInARow++;
     this.successes = 0;
     // Trials that were already running met the same trouble, which has been answered.
     if (Date.parse(record.startedAt) <= this.narrowedAt) return;
     this.narrowedAt = now;
-    this.concurrency = Math.ceil(this.concurrency / 2);
-    if (record.ending.kind === 'outage' && record.ending.cause === 'rate-limit') {
+    this.concurrency = Math.ceil(Math.min(this.concurrency, Math.max(1, capacity)) / 2);
+    if (cause === 'rate-limit') {
       this.pausedUntil = now + Math.min(LONGEST_PAUSE_MS, 1000 * 2 ** this.pauses++);
     }
+  }
+
+  /** All the trials that were lost with it are one outage, and no reason for the other workers to slow down. */
+  private countLostWorker({ startedAt }: TrialRecord, now: number): void {
+    if (Date.parse(startedAt) <= this.workerLostAt) return;
+    this.workerLostAt = now;
+    this.outagesInARow++;
   }
 
   private recover(): void {

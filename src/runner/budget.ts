@@ -76,7 +76,11 @@ export class Budget {
     if (record.calls === 0) return;
     const agent = this.run.plan.agents.find(({ key }) => key === record.agent);
     const unpriced = agent && isChargedByTheCall(agent, this.limits) ? ASSUMED.perCall : 0;
-    const usd = record.cost ?? (priceOf(record) ?? unpriced) * record.calls;
+    // The harness, or a worker, failed after the call was made, and what it used went with the evidence.
+    const isLost = record.ending.kind === 'outage' && ['harness', 'worker'].includes(record.ending.cause);
+    const price = priceOf(record) ?? unpriced;
+    if (isLost && record.cost === null && price === 0) return this.chargeLost(record, unpriced);
+    const usd = record.cost ?? price * record.calls;
     this.calls += record.calls;
     this.cost = knownSum([this.cost, record.cost]);
     this.charged += usd;
@@ -86,6 +90,11 @@ export class Budget {
       usd: Math.max(dearest.usd, usd / record.calls),
       depth: Math.max(dearest.depth, record.depth),
     });
+  }
+
+  private chargeLost({ agent, calls }: Pick<TrialRecord, 'agent' | 'calls'>, unpriced: number): void {
+    this.calls += calls;
+    this.charged += calls * (this.dearest.get(agent)?.usd ?? unpriced);
   }
 
   private firstPriceOf(key: string): number {

@@ -2,6 +2,7 @@ import type { Turn } from '../agents/types.js';
 import type { CheckResult, Evidence } from '../checks/types.js';
 import type { Arm } from '../instructions/types.js';
 import type { Cell } from '../ledger/results.js';
+import type { TrialRecord } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
 import type { TaskTrial } from '../tasks/types.js';
 
@@ -46,12 +47,17 @@ export interface TrialResult {
   judgeReply?: string;
   task?: TaskTrial;
   reusedFrom?: string;
+  worker?: TrialRecord['worker'];
 }
 
 /** Where jobs run: on this machine, or behind a queue. */
 export interface Executor {
   /** Rejects only when `signal` aborts. */
   perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult>;
+  /** Where workers come and go: how many trials they take at once. */
+  capacity?(): number;
+  /** Whether such a trial could start now. Throws where there is no more point in waiting. */
+  hasRoomFor?(trial: Pick<TrialRequest, 'agent' | 'subject'>): boolean;
   close(): Promise<void>;
 }
 

@@ -76,13 +76,13 @@ class Pool {
     return this.schedule.wants() ? this.stop : undefined;
   }
 
-  /** True where a slot is only waiting for its back-off to pass. */
+  /** True where a slot is only waiting for its back-off to pass, or for a worker. */
   private async startWhatIsReady(): Promise<boolean> {
     if (!this.stop && !this.settings.signal.aborted && !(await this.milestones.pass())) {
       this.stop = { reason: 'budget', detail: 'You chose to stop after the first rounds.' };
     }
     while (!this.stop && !this.settings.signal.aborted && this.running.size < this.backoff.concurrency) {
-      const slot = this.schedule.peek((slot) => this.mayStart(slot) && this.backoff.readyAt(slot) <= Date.now());
+      const slot = this.schedule.peek((slot) => this.mayStart(slot) && this.isDue(slot));
       if (!slot) return this.schedule.peek((slot) => this.mayStart(slot)) !== undefined;
       if (!(await this.start(this.schedule.requestFor(slot)))) break;
     }
@@ -91,6 +91,10 @@ class Pool {
 
   private mayStart(slot: OpenSlot): boolean {
     return !this.milestones.holdsBack(slot) && !(this.running.size > 0 && this.reuse.isUndecided(slot));
+  }
+
+  private isDue(slot: OpenSlot): boolean {
+    return this.backoff.readyAt(slot) <= Date.now() && (this.settings.executor.hasRoomFor?.(slot) ?? true);
   }
 
   /** False where the limits leave no room for it, at least while other trials hold theirs. */
@@ -134,7 +138,7 @@ class Pool {
     const record = recordTrial(ledger, { ...began, request, job, result, retried, inputKey, reconfigured });
     this.schedule.finish(record);
     this.budget.charge(record);
-    this.backoff.observe(record);
+    this.backoff.observe(record, this.settings.executor.capacity?.());
     this.reuse.observe(record);
     this.settings.onEvent({ type: 'trial', record, progress: this.meter.count(this.running.size - 1) });
     this.answerOutage(record);

@@ -32,6 +32,7 @@ export function recordTrial(ledger: LedgerWriter, { request, job, result, ...tri
       denied: result.denied,
       conditions: conditionsOf(ledger.run.plan, request),
       reusedFrom: result.reusedFrom,
+      worker: result.worker,
     },
     {
       'prompt.txt': job.history ? `${earlierTurns.join('')}[user]\n${job.prompt}` : job.prompt,

@@ -96,7 +96,7 @@ function reusableTrialsIn(folder: string, since: number): Candidate[] {
   if (Date.parse(readPlan(folder).createdAt) < since || brokenLinks(folder).length > 0) return [];
   const { name, records } = readRun(folder);
   return trialsOf({ records })
-    .filter(({ inputKey, reusedFrom }) => inputKey && !reusedFrom)
+    .filter(({ inputKey, reusedFrom, worker }) => inputKey && !reusedFrom && !worker?.ownSettings)
     .filter(({ results }) => Object.values(results).every(({ outcome }) => outcome !== 'outage'))
     .sort((a, b) => Number(a.id) - Number(b.id))
     .map((record) => ({ run: { name, folder }, record }));

@@ -39,6 +39,7 @@ export interface Foundation {
   layers: Layers;
   store: Store;
   machine: Machine;
+  shared: string[];
 }
 
 const ISOLATIONS: Record<SandboxKind, (request: IsolationRequest) => Isolation> = {
@@ -74,7 +75,7 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
     const stage = { layers, store, slot: new Slot(join(scratch, 'slot-first'), machine) };
     await removeFromStage(stage, telltales);
     if (prepare) await runPrepare(stage, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
-    return { layers, store, machine };
+    return { layers, store, machine, shared: shares.map(({ path }) => relative('repo', path)) };
   } catch (error) {
     isolation.close();
     throw error;

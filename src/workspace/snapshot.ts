@@ -15,6 +15,8 @@ export interface SnapshotRequest {
   into: string;
   /** Left out, like every path that has an instruction file's name. */
   instructionPaths: readonly string[];
+  /** Absolute paths that are left out too, such as a task's hidden tests: a snapshot may be sent to other machines. */
+  hide?: readonly string[];
   /** A folder laid over the tree. */
   overlay?: string;
   /** A commit whose tree and history are used instead of the disk's. */
@@ -46,7 +48,7 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
     request.subjects ?? (request.plain ? [] : recentSubjects(root, base ?? 'HEAD', instructionPaths)),
   ]);
   const laidOver = request.overlay === undefined ? [] : filesOfFolder(request.overlay);
-  const entries = selectEntries([...found, ...laidOver], { root, into: folder, instructionPaths, warnings });
+  const entries = selectEntries([...found, ...laidOver], { root, hide: [folder, ...(request.hide ?? [])], instructionPaths, warnings });
 
   const gitDir = join(folder, 'incoming');
   mkdirSync(gitDir, { recursive: true });

@@ -13,6 +13,8 @@ export interface Snapshot {
 /** Makes workspaces from one snapshot, after `prepare` has run once. */
 export interface Workspaces {
   readonly sandbox: SandboxKind;
+  /** The ignored folders that trials get, from the repo root. */
+  readonly shared: string[];
   /** Throws `SetupError` when the start's `setup` fails. */
   open(start: StartingState): Promise<Workspace>;
   close(): Promise<void>;

@@ -25,7 +25,7 @@ export async function openWorkspaces(request: WorkspacesRequest): Promise<Worksp
 }
 
 function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesRequest, scratch: string): Workspaces {
-  const { layers, store, machine } = foundation;
+  const { layers, store, machine, shared } = foundation;
   const arms = new Map<string, Promise<ArmLayer>>();
   const slots: Slot[] = [];
   const idle: { slot: Slot; arm: ArmLayer }[] = [];
@@ -86,6 +86,7 @@ function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesReq
 
   return {
     sandbox,
+    shared,
     open({ arm, setup }) {
       const workspace = openOne(arm, setup).finally(() => opening.delete(workspace));
       opening.add(workspace);

@@ -6,15 +6,15 @@ import type { Entry } from './entry.js';
 
 interface Selection {
   root: string;
-  into: string;
+  hide: readonly string[];
   instructionPaths: readonly string[];
   warnings: string[];
 }
 
 /** What of these entries a trial may see. Of two at one path, the later counts. */
-export function selectEntries(entries: Entry[], { root, into, instructionPaths, warnings }: Selection): Entry[] {
+export function selectEntries(entries: Entry[], { root, hide, instructionPaths, warnings }: Selection): Entry[] {
   const named = new Set(instructionPaths);
-  const ours = [into, TASK_ANSWERS].map((folder) => relative(root, realPathOf(folder) ?? folder));
+  const ours = [...hide, TASK_ANSWERS].map((folder) => relative(root, realPathOf(folder) ?? folder));
   const holdsRules = (path: string): boolean => isInstructionPath(path) || named.has(path);
   const isLeftOut = (path: string): boolean =>
     isInstructionPath(path) ||

@@ -1,0 +1,40 @@
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { readManifest } from '../../workspace/snapshot.js';
+import type { Snapshot } from '../../workspace/types.js';
+import type { Link } from '../link.js';
+import type { Chunk, ToCoordinator } from '../messages.js';
+import { wrap } from '../parcels.js';
+
+const CHUNK_BYTES = 2 ** 20;
+
+type Fetch = Extract<ToCoordinator, { type: 'fetch' }>;
+
+/** Sends snapshots piece by piece as messages, so that Redis never stores the code. */
+export function snapshotServer(link: Link, snapshots: readonly Snapshot[]): (fetch: Fetch) => void {
+  // One at a time, so that heartbeats get through a slow line.
+  const inTurn = pLimit(1);
+  const waiting = new Set<string>();
+  return (fetch) => {
+    const snapshot = snapshots.find(({ hash }) => hash === fetch.hash);
+    if (!snapshot || waiting.has(fetch.seat)) return;
+    waiting.add(fetch.seat);
+    inTurn(async () => {
+      const chunk = await chunkOf(snapshot, fetch.offset).finally(() => waiting.delete(fetch.seat));
+      await link.send(fetch.seat, chunk);
+    }).catch(() => {});
+  };
+}
+
+async function chunkOf({ folder, hash }: Snapshot, offset: number): Promise<Chunk> {
+  const pack = await open(join(folder, 'tree.pack'));
+  try {
+    const { buffer, bytesRead } = await pack.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, offset);
+    if (bytesRead > 0) return { type: 'chunk', hash, offset, data: await wrap(buffer.subarray(0, bytesRead)) };
+    const { tree, subjects } = readManifest(folder);
+    return { type: 'chunk', hash, offset, manifest: { tree, subjects } };
+  } finally {
+    await pack.close();
+  }
+}

@@ -1,0 +1,86 @@
+import type { Agent } from '../../agents/types.js';
+import { messageOf, UserError } from '../../errors.js';
+import { packageVersion } from '../../package.js';
+import type { TrialJob, TrialResult } from '../../runner/job.js';
+import { outageOf, performTrial } from '../../runner/perform.js';
+import { SERVICE_FOLDER } from '../../tasks/bundled.js';
+import type { Workspaces } from '../../workspace/types.js';
+import { openWorkspaces } from '../../workspace/workspaces.js';
+import { type Chunk, type Offer, offerSchema, type Report } from '../messages.js';
+import { requireAgent, requireEnvironment, requireShares } from './terms.js';
+import type { Workshop } from './types.js';
+
+interface Preparation {
+  fetch(hash: string, offset: number): Promise<Chunk>;
+  onChange(): void;
+  signal: AbortSignal;
+}
+
+/** The agents and workspaces that a worker puts up for one run, and why it declines the rest. */
+export class Outfit {
+  private readonly agents = new Map<string, Agent>();
+  private readonly workspaces = new Map<string, Workspaces>();
+  private readonly declined = new Set<string>();
+  private preparing = true;
+
+  constructor(private readonly shop: Workshop) {}
+
+  get state(): Pick<Report, 'agents' | 'ready' | 'preparing' | 'declined'> {
+    const agents = Object.fromEntries([...this.agents].map(([key, { identity }]) => [key, identity.settingsHash]));
+    return { agents, ready: [...this.workspaces.keys()], preparing: this.preparing, declined: [...this.declined] };
+  }
+
+  /** One snapshot after another, so that trials can start on the first. Never rejects. */
+  async prepare(offered: { toolVersion: string }, preparation: Preparation): Promise<void> {
+    const attempt = async (step: () => Promise<unknown>): Promise<void> => {
+      if (preparation.signal.aborted) return;
+      await step().catch((error: unknown) => preparation.signal.aborted || this.decline(error));
+      preparation.onChange();
+    };
+    await attempt(async () => {
+      if (offered.toolVersion !== packageVersion()) {
+        throw new Error(`it has agents-bench ${packageVersion()}, and the coordinator ${offered.toolVersion}.`);
+      }
+      const offer = offerSchema.parse(offered);
+      requireEnvironment(offer, this.shop);
+      for (const planned of offer.agents) {
+        await attempt(async () => this.agents.set(planned.key, await requireAgent(planned, this.shop)));
+      }
+      for (const key of this.agents.size > 0 ? Object.keys(offer.snapshots) : []) {
+        await attempt(async () => this.workspaces.set(key, await this.open(offer, key, preparation)));
+      }
+    });
+    this.preparing = false;
+    preparation.onChange();
+  }
+
+  async perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult> {
+    const [agent, workspaces] = [this.agents.get(job.agent), this.workspaces.get(job.snapshot)];
+    if (!agent || !workspaces) return outageOf(job, 'harness', 'It did not agree to this agent or snapshot.');
+    return performTrial(job, agent, workspaces, signal);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.workspaces.values()].map((workspaces) => workspaces.close()));
+  }
+
+  private async open(offer: Offer, key: string, { fetch, signal }: Preparation): Promise<Workspaces> {
+    const { shop } = this;
+    const { hash, shared } = offer.snapshots[key]!;
+    const root = offer.bundled ? await shop.serviceRoot() : shop.root;
+    const share = await requireShares(shared, root, offer.bundled ? ['node_modules'] : shop.config.share);
+    const snapshot = await shop.snapshots.get(hash, offer.instructionPaths, (offset) => {
+      if (offset === 0) shop.log(`Fetching snapshot ${hash.slice(0, 12)}`);
+      return fetch(hash, offset);
+    });
+    const hide = offer.bundled ? [SERVICE_FOLDER, `${shop.root}/.agents-bench/reports`] : [];
+    const { prepare, network } = offer;
+    return openWorkspaces({ snapshot, root, sandbox: shop.sandbox, share, prepare, network, hide, signal });
+  }
+
+  private decline(error: unknown): void {
+    const reason = error instanceof UserError ? error.problem : messageOf(error);
+    if (!this.declined.has(reason)) this.shop.log(`This worker declines: ${reason}`);
+    this.declined.add(reason);
+  }
+}

@@ -1,0 +1,72 @@
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { ownGit } from '../../workspace/git.js';
+import { type Manifest, openSnapshot, readManifest } from '../../workspace/snapshot.js';
+import type { Snapshot } from '../../workspace/types.js';
+import type { Chunk } from '../messages.js';
+import { unwrap } from '../parcels.js';
+
+type Fetch = (offset: number) => Promise<Chunk>;
+
+/** Snapshots by content hash. Each is fetched once, and kept until a run comes that needs others. */
+export class SnapshotCache {
+  private readonly kept = new Map<string, Snapshot>();
+  private readonly inTurn = pLimit(1);
+
+  constructor(private readonly folder: string) {}
+
+  get(hash: string, instructionPaths: string[], fetch: Fetch): Promise<Snapshot> {
+    return this.inTurn(async () => {
+      const snapshot = this.kept.get(hash) ?? (await this.download(hash, fetch));
+      this.kept.set(hash, snapshot);
+      // The hash does not cover these, so two runs of one snapshot may name different ones.
+      const manifest = readManifest(snapshot.folder);
+      if (String(manifest.instructionPaths) !== String(instructionPaths)) {
+        writeManifest(snapshot.folder, { ...manifest, instructionPaths });
+      }
+      return snapshot;
+    });
+  }
+
+  keepOnly(hashes: readonly string[]): void {
+    for (const [hash, { folder }] of this.kept) {
+      if (hashes.includes(hash)) continue;
+      this.kept.delete(hash);
+      rmSync(folder, { recursive: true, force: true });
+    }
+  }
+
+  private async download(hash: string, fetch: Fetch): Promise<Snapshot> {
+    const folder = mkdtempSync(join(this.folder, 'snapshot-'));
+    try {
+      let offset = 0;
+      let chunk: Chunk;
+      while ((chunk = await fetch(offset)).data !== undefined) {
+        const bytes = await unwrap(chunk.data);
+        appendFileSync(join(folder, 'tree.pack'), bytes);
+        offset += bytes.length;
+      }
+      writeManifest(folder, { format: 1, tree: '', subjects: [], ...chunk.manifest, instructionPaths: [], warnings: [] });
+      await indexPack(folder);
+      const snapshot = await openSnapshot(folder);
+      if (snapshot.hash !== hash) throw new Error('the snapshot that arrived is not the one that the run names.');
+      return snapshot;
+    } catch (error) {
+      rmSync(folder, { recursive: true, force: true });
+      throw error;
+    }
+  }
+}
+
+/** Git names each object by its content as it indexes, so the tree's id vouches for every byte. */
+async function indexPack(folder: string): Promise<void> {
+  const gitDir = join(folder, 'git');
+  for (const name of ['objects', 'refs']) mkdirSync(join(gitDir, name), { recursive: true });
+  writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');
+  await ownGit(gitDir, ['index-pack', 'tree.pack'], { cwd: folder });
+}
+
+function writeManifest(folder: string, manifest: Manifest): void {
+  writeFileSync(join(folder, 'snapshot.json'), JSON.stringify(manifest));
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { resolveAgents } from '../../agents/resolve.js';
+import type { Agent } from '../../agents/types.js';
+import { findShares } from '../../workspace/files/shares.js';
+import { covers, parseEndpoint } from '../../workspace/network/endpoints.js';
+import type { Offer } from '../messages.js';
+import type { Premises } from './types.js';
+
+/* A trial gets what the plan says: less would change its result, and more is not the queue's to ask for. */
+
+export function requireEnvironment(offer: Offer, { sandbox, config }: Premises): void {
+  if (offer.sandboxed && sandbox === 'none') throw new Error('the run needs a sandbox, and it has --no-sandbox.');
+  const own = config.network;
+  if (own === 'all') return;
+  const isAllowed = (entry: string): boolean => {
+    // No port stands for any, which only an entry with no port covers.
+    const { host, port = -1 } = parseEndpoint(entry);
+    return own.some((allowed) => covers(parseEndpoint(allowed), host, port));
+  };
+  const missing = offer.network === 'all' ? ['all'] : offer.network.filter((entry) => !isAllowed(entry));
+  if (missing.length > 0) throw new Error(`the "network" of its config lacks ${missing.join(', ')}.`);
+}
+
+export async function requireAgent(planned: Offer['agents'][number], premises: Premises): Promise<Agent> {
+  const { key, model } = planned;
+  if (!premises.agents.includes(key)) throw new Error(`its config does not name the agent ${key}.`);
+  const [agent] = (await resolveAgents({ ...premises, names: [key], model: model ?? undefined })) as [Agent];
+  const differs = (['kind', 'version', 'model'] as const).find((part) => agent.identity[part] !== planned[part]);
+  if (!differs) return agent;
+  const [own, wanted] = [agent.identity, planned].map((identity) => identity[differs] ?? 'unset');
+  throw new Error(`its ${key} has ${differs} ${own}, and the run's has ${wanted}.`);
+}
+
+/** Returns globs that match these folders and no others. */
+export async function requireShares(needed: string[], root: string, allowed: string[]): Promise<string[]> {
+  const neighbours = needed.map((path) => join(path, '..', '.neighbour')).filter((path) => !/^(\/|\.\.\/)/.test(path));
+  const found = await findShares(root, root, allowed, neighbours);
+  const missing = needed.filter((path) => !found.some((share) => share.path === `repo/${path}`));
+  if (missing.length === 0) return needed.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
+  throw new Error(
+    `it cannot provide the shared folder ${missing.join(', ')}, which must be in its folder and in its config's "share".`,
+  );
+}
