@@ -96,4 +96,5 @@ export type Ending =
   | { kind: 'outage'; cause: OutageCause; detail: string; /** ISO time. */ resetsAt?: string };
 
 /** `auth` covers whatever no retry can mend: a failed login, no credit, an unknown model. `worker` is a queue's. */
-export type OutageCause = 'auth' | 'plan-limit' | 'rate-limit' | 'provider' | 'overflow' | 'setup' | 'harness' | 'worker';
+export type OutageCause =
+  'auth' | 'plan-limit' | 'rate-limit' | 'provider' | 'overflow' | 'setup' | 'harness' | 'worker';

@@ -26,7 +26,10 @@ export function parseQueueAddress(typed: string): QueueAddress {
     db: Number(url.pathname.slice(1)),
     username: decodeURIComponent(url.username) || undefined,
     password: decodeURIComponent(url.password) || process.env[PASSWORD_VARIABLE] || undefined,
-    tls: url.protocol === 'rediss:' ? { ...(/[a-z]$/i.test(host) && !host.includes(':') && { servername: host }) } : undefined,
+    tls:
+      url.protocol === 'rediss:'
+        ? { ...(/[a-z]$/i.test(host) && !host.includes(':') && { servername: host }) }
+        : undefined,
   };
   // In redis://WORD@HOST, the word is often meant as the password.
   if (!connection.password) url.username = '';

@@ -76,7 +76,11 @@ export class Link {
   }
 
   /** Messages of another shape are dropped. Returns what ends the listening. */
-  async listen<Message>(name: string, schema: z.ZodType<Message>, handle: (message: Message) => void): Promise<() => void> {
+  async listen<Message>(
+    name: string,
+    schema: z.ZodType<Message>,
+    handle: (message: Message) => void,
+  ): Promise<() => void> {
     const channel = this.channel(name);
     this.handlers.set(channel, (text) => {
       const parsed = schema.safeParse(jsonOrNothing(text));

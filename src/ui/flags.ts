@@ -63,9 +63,19 @@ export const runFlags = {
     max: MOST_RUNS,
     helpValue: 'N',
   }),
-  concurrency: Flags.integer({ description: 'Trials at a time [default: 4, or all that the workers take]', min: 1, max: MOST_AT_ONCE, helpValue: 'N' }),
+  concurrency: Flags.integer({
+    description: 'Trials at a time [default: 4, or all that the workers take]',
+    min: 1,
+    max: MOST_AT_ONCE,
+    helpValue: 'N',
+  }),
   queue: Flags.string({ description: 'Hand trials to workers through this Redis', helpValue: 'redis://HOST:PORT' }),
-  'queue-wait': Flags.integer({ description: 'How long to go without Redis or a worker [default: 60]', min: 4, helpValue: 'SECONDS', dependsOn: ['queue'] }),
+  'queue-wait': Flags.integer({
+    description: 'How long to go without Redis or a worker [default: 60]',
+    min: 4,
+    helpValue: 'SECONDS',
+    dependsOn: ['queue'],
+  }),
   seed: Flags.integer({ description: 'Fixes the padding and the order of tasks', min: 0, helpValue: 'N' }),
   resume: Flags.boolean({ description: 'Go on with the last unfinished run of this command' }),
   fresh: Flags.boolean({ description: 'Reuse no trial of an earlier run' }),
@@ -91,7 +101,10 @@ export function runOptionsOf(flags: Partial<Interfaces.InferredFlags<typeof runF
     yes: flags.yes ?? false,
     sandbox: !flags['no-sandbox'],
     json: flags.json ?? false,
-    queue: flags.queue === undefined ? undefined : { url: flags.queue, waitSeconds: flags['queue-wait'] ?? 60, mostAtOnce: flags.concurrency ?? MOST_AT_ONCE },
+    queue:
+      flags.queue === undefined
+        ? undefined
+        : { url: flags.queue, waitSeconds: flags['queue-wait'] ?? 60, mostAtOnce: flags.concurrency ?? MOST_AT_ONCE },
   };
 }
 

@@ -48,7 +48,12 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
     request.subjects ?? (request.plain ? [] : recentSubjects(root, base ?? 'HEAD', instructionPaths)),
   ]);
   const laidOver = request.overlay === undefined ? [] : filesOfFolder(request.overlay);
-  const entries = selectEntries([...found, ...laidOver], { root, hide: [folder, ...(request.hide ?? [])], instructionPaths, warnings });
+  const entries = selectEntries([...found, ...laidOver], {
+    root,
+    hide: [folder, ...(request.hide ?? [])],
+    instructionPaths,
+    warnings,
+  });
 
   const gitDir = join(folder, 'incoming');
   mkdirSync(gitDir, { recursive: true });

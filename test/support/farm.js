@@ -36,7 +36,9 @@ export async function startRedis(password) {
   const redis = {
     url: `redis://${password ? `:${encodeURIComponent(password)}@` : ''}127.0.0.1:${port}`,
     async start() {
-      server = watched(execa('redis-server', password ? [...args, '--requirepass', password] : args, { reject: false }));
+      server = watched(
+        execa('redis-server', password ? [...args, '--requirepass', password] : args, { reject: false }),
+      );
       await server.says('Ready to accept connections');
     },
     async stop() {

@@ -50,7 +50,8 @@ export class Coordinator implements Executor {
     tell('info', `Waiting up to ${waitSeconds} s for workers: agents-bench worker --queue ${link.shown}`);
     this.timer = setInterval(() => this.beat(), BEAT_MS);
     this.beat();
-    const isStaffed = (key: string): boolean => this.needs.some((need) => need.agent === key && this.roster.bestFor(need));
+    const isStaffed = (key: string): boolean =>
+      this.needs.some((need) => need.agent === key && this.roster.bestFor(need));
     while (!offer.agents.every(({ key }) => isStaffed(key))) {
       const problem = this.needs.map((need) => this.obstacleTo(need)).find(Boolean);
       const nextStep = `Start a worker that fits: agents-bench worker --queue ${link.shown}. --queue-wait waits longer.`;
@@ -96,7 +97,8 @@ export class Coordinator implements Executor {
 
   private obstacleTo(need: Coordinator['needs'][number]): string | undefined {
     const { link, waitSeconds } = this.settings;
-    if (this.beatsWithoutRedis > waitSeconds) return `Redis at ${link.shown} has been out of reach for ${waitSeconds} s.`;
+    if (this.beatsWithoutRedis > waitSeconds)
+      return `Redis at ${link.shown} has been out of reach for ${waitSeconds} s.`;
     return need.unservedBeats > waitSeconds ? this.roster.whyUnserved(need) : undefined;
   }
 
@@ -132,7 +134,9 @@ export class Coordinator implements Executor {
   }
 
   private hasOwnSettings({ report }: RemoteSeat, agent: string): boolean {
-    return this.settings.plan.agents.some(({ key, settingsHash }) => key === agent && settingsHash !== report.agents[key]);
+    return this.settings.plan.agents.some(
+      ({ key, settingsHash }) => key === agent && settingsHash !== report.agents[key],
+    );
   }
 
   private dismiss(seat: RemoteSeat, how: string): void {

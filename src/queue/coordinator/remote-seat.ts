@@ -124,6 +124,9 @@ export class RemoteSeat {
 
   private openQueue(): Queue<string, string> {
     const options = { prefix: this.link.keyPrefixOf(this.offer.run), streams: { events: { maxLen: 10 } } };
-    return new Queue<string, string>(this.report.seat, { ...options, connection: this.link.jobs }).on('error', () => {});
+    return new Queue<string, string>(this.report.seat, { ...options, connection: this.link.jobs }).on(
+      'error',
+      () => {},
+    );
   }
 }

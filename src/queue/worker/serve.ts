@@ -55,7 +55,9 @@ export async function serveRuns(shop: Workshop, signal: AbortSignal): Promise<vo
   await link.listen(OFFERS_CHANNEL, offerHeadSchema, hear);
   await link.clearKeys();
   const timer = setInterval(beat, BEAT_MS);
-  log(`Worker ${shop.name} takes trials of ${shop.agents.join(', ')} from ${link.shown}, ${shop.slots.concurrency} at a time`);
+  log(
+    `Worker ${shop.name} takes trials of ${shop.agents.join(', ')} from ${link.shown}, ${shop.slots.concurrency} at a time`,
+  );
   if (!signal.aborted) await once(signal, 'abort');
   clearInterval(timer);
   for (const id of runs.keys()) leave(id, 'this worker was stopped');

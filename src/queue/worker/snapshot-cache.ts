@@ -47,7 +47,14 @@ export class SnapshotCache {
         appendFileSync(join(folder, 'tree.pack'), bytes);
         offset += bytes.length;
       }
-      writeManifest(folder, { format: 1, tree: '', subjects: [], ...chunk.manifest, instructionPaths: [], warnings: [] });
+      writeManifest(folder, {
+        format: 1,
+        tree: '',
+        subjects: [],
+        ...chunk.manifest,
+        instructionPaths: [],
+        warnings: [],
+      });
       await indexPack(folder);
       const snapshot = await openSnapshot(folder);
       if (snapshot.hash !== hash) throw new Error('the snapshot that arrived is not the one that the run names.');

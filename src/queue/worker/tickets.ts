@@ -23,7 +23,8 @@ export class Tickets {
   ) {}
 
   get state(): Pick<Report, Stage> {
-    const at = (wanted: Stage): number[] => [...this.held].flatMap(([number, { stage }]) => (stage === wanted ? number : []));
+    const at = (wanted: Stage): number[] =>
+      [...this.held].flatMap(([number, { stage }]) => (stage === wanted ? number : []));
     return { queued: at('queued'), asking: at('asking'), running: at('running'), done: at('done') };
   }
 

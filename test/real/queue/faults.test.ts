@@ -38,7 +38,10 @@ test("a killed worker's calls are counted and told of, and another worker retrie
   doomed.kill('SIGKILL');
   await workerIn(root, redis, '--no-sandbox');
   release();
-  expect(await summaryOf(run)).toMatchObject({ calls: 8, results: [{ present: { passed: 3 }, hidden: { failed: 3 } }] });
+  expect(await summaryOf(run)).toMatchObject({
+    calls: 8,
+    results: [{ present: { passed: 3 }, hidden: { failed: 3 } }],
+  });
   expect(calls()).toBe(8);
   const lost = { calls: 1, retried: true, ending: { cause: 'worker' } };
   expect(records().filter(({ ending }) => ending.kind === 'outage')).toMatchObject([lost, lost]);
@@ -77,7 +80,10 @@ test("one worker's failed login does not stop the run", async () => {
   await workerIn(project({ agent: 'exit 77' }).root, redis, '--no-sandbox', '--concurrency', '2');
   await run.says('Exit 77');
   release();
-  expect(await summaryOf(run)).toMatchObject({ stopped: null, results: [{ present: { passed: 3 }, hidden: { failed: 3 } }] });
+  expect(await summaryOf(run)).toMatchObject({
+    stopped: null,
+    results: [{ present: { passed: 3 }, hidden: { failed: 3 } }],
+  });
 });
 
 test.each([

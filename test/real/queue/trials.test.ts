@@ -40,7 +40,10 @@ test('a worker prepares in its own sandbox, with its own key and shared folder, 
 
   const first = await sandboxed(root, 'compliance', '--runs', '3', '--queue', redis.url);
   expect(first.exitCode, first.stderr).toBe(0);
-  expect(JSON.parse(first.stdout)).toMatchObject({ calls: 6, results: [{ present: { passed: 3 }, hidden: { failed: 3 } }] });
+  expect(JSON.parse(first.stdout)).toMatchObject({
+    calls: 6,
+    results: [{ present: { passed: 3 }, hidden: { failed: 3 } }],
+  });
   expect(first.stdout).toContain("6 trials ran with a worker's own arguments or settings");
   expect(records()[0].worker.name).toContain(`:${worker.pid}`);
   expect(readFileSync(join(latest(), 'trials/00001/stdout.txt'), 'utf8')).toContain('the code\nworker\n[redacted]\n');
@@ -61,7 +64,8 @@ test('a worker prepares in its own sandbox, with its own key and shared folder, 
 test('a task is graded by the coordinator, and no hidden test crosses, even from a linked folder', async () => {
   const redis = await redisFor();
   const heard = await overhear(redis);
-  const hidden = "// HIDDEN-MARK\nrequire('node:test')('two', () => require('node:assert').equal(require('./n.js'), 2));";
+  const hidden =
+    "// HIDDEN-MARK\nrequire('node:test')('two', () => require('node:assert').equal(require('./n.js'), 2));";
   const { root } = project({ agent: 'echo "module.exports = 2;" >n.js', cases: [] });
   writeFiles(root, {
     'n.js': 'module.exports = 1; // VISIBLE-MARK\n',
@@ -87,7 +91,9 @@ test('the bundled tasks need no checkout on the worker', async () => {
   const [task] = readdirSync(new URL('../../../cases/tasks', import.meta.url)).filter((name) => !name.includes('.'));
   const flags = ['--agent', 'mine', '--task', task, '--runs', '1', '--queue', redis.url];
   const { stdout, stderr } = await sandboxed(root, 'tasks', ...flags);
-  expect(stdout && JSON.parse(stdout).results[0].trials, stderr).toMatchObject([{ runState: 'completed', gradeState: 'graded' }]);
+  expect(stdout && JSON.parse(stdout).results[0].trials, stderr).toMatchObject([
+    { runState: 'completed', gradeState: 'graded' },
+  ]);
 });
 
 test('workers that cannot give a trial what the plan says decline, and the coordinator says why', async () => {
