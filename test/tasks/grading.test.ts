@@ -176,3 +176,19 @@ it('restores the scripts that the command names, and what the task protects', as
     { status: 'failed', reason: expect.stringContaining('left out of grading: "setup.js"') },
   ]);
 });
+
+const JUNIT = 'node --test --test-reporter=junit --test-reporter-destination=report.xml';
+
+it.each([JUNIT, 'sh run.sh'])('counts a test that fails after its subtests have passed, under %s', async (test_cmd) => {
+  const hidden = [
+    "const { test } = require('node:test'), assert = require('node:assert'), { add } = require('../add.js');",
+    "test('adds', () => assert.equal(add(1, 2), 3));",
+    "test('signs', async (t) => { await t.test('zero', () => {}); assert.equal(add(1, -2), -1); });",
+  ].join('\n');
+  const root = taskRepo(
+    { [`${TASK_FOLDER}/hidden/test/add.test.js`]: hidden, 'run.sh': JUNIT },
+    { success_criteria: { test_cmd, report: 'report.xml' } },
+  );
+  const { states } = await runCandidates(root, [{ 'add.js': HALF_FIXED }, { 'add.js': FIXED }]);
+  expect(states).toEqual(['partial/graded', 'success/graded']);
+});

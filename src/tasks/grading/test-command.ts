@@ -4,7 +4,7 @@ import type { Task } from '../types.js';
 /** How a task's tests are run, worked out once from the starting tree. */
 export interface TestCommand {
   command: string;
-  /** The scripts of the root package.json that had to be given a report file. */
+  /** The scripts of the root package.json that had to be given a report file, or another reporter. */
   rewrittenScripts: Record<string, string>;
   /** Every script that the command may run, whether it exists or not. */
   scriptNames: string[];
@@ -21,19 +21,18 @@ const RUNNERS: { call: RegExp; flags(report: string): string }[] = [
   { call: callOf('jest(?:\\.js)?|react-scripts test'), flags: (report) => `--json --outputFile=${report}` },
   { call: callOf('vitest(?:\\.mjs)?(?: run)?'), flags: (report) => `--reporter=json --outputFile.json=${report}` },
   { call: callOf('py\\.?test'), flags: (report) => `--junitxml=${report}` },
-  {
-    // Node's JUnit reporter leaves out the failure of a test that has subtests.
-    call: callOf('(?:node|tsx) (?:[^;&|\\n]*? )?--test'),
-    flags: (report) => `--test-reporter=tap --test-reporter-destination=${report}`,
-  },
+  { call: callOf('(?:node|tsx) (?:[^;&|\\n]*? )?--test'), flags: (report) => `--test-reporter=tap --test-reporter-destination=${report}` },
 ];
 
 export function testCommandOf(task: Task, scripts: Record<string, string>): TestCommand {
   const scriptNames = reachableScripts(task.testCommand, scripts);
   const used = Object.entries(scripts).filter(([name]) => scriptNames.includes(name));
   const words = [task.testCommand, ...used.map(([, script]) => script)].flatMap(wordsOf);
-  if (task.report)
-    return { command: task.testCommand, rewrittenScripts: {}, scriptNames, words, reports: [task.report] };
+  if (task.report) {
+    const changed = used.filter(([, script]) => withTap(script) !== script);
+    const rewrittenScripts = Object.fromEntries(changed.map(([name, script]) => [name, withTap(script)]));
+    return { command: withTap(task.testCommand), rewrittenScripts, scriptNames, words, reports: [task.report] };
+  }
 
   const reports: string[] = [];
   const withReports = (script: string): string =>
@@ -53,6 +52,11 @@ export function testCommandOf(task: Task, scripts: Record<string, string>): Test
     'Have it write JUnit, Jest JSON or TAP to a file, and name that file in success_criteria.report.',
     { file: task.file },
   );
+}
+
+/** Node's JUnit reporter leaves out the failure of a test that has subtests. A report's format is told from its content. */
+function withTap(script: string): string {
+  return script.replace(/(?<=--test-reporter[= ])(['"]?)junit\1(?![\w./-])/g, 'tap');
 }
 
 function callOf(program: string): RegExp {

@@ -9,8 +9,10 @@ export const junit: ReportFormat = {
   signature: /^\s*</,
   parse(text) {
     const tests: TestResult[] = [];
-    const open: { tag: string; suite?: string; test?: TestResult }[] = [];
+    const open: { tag: string; suite?: string; test?: TestResult; first?: number }[] = [];
+    const suites: TestResult[][] = [];
     let roots = 0;
+    let statedFailures = 0;
     const parser = new Parser(
       {
         onopentag(tag, { name = '', classname = '', status }) {
@@ -19,7 +21,8 @@ export const junit: ReportFormat = {
           const around = open.at(-1)?.test;
           if (around && (tag === 'failure' || tag === 'error')) around.outcome = 'failed';
           if (around?.outcome === 'passed' && tag === 'skipped') around.outcome = 'skipped';
-          if (tag !== 'testcase') return void open.push({ tag, suite: tag === 'testsuite' ? name : undefined });
+          if (tag === 'testsuite') return void open.push({ tag, suite: name, first: tests.length });
+          if (tag !== 'testcase') return void open.push({ tag });
 
           const path = [...open.map(({ suite }) => suite ?? ''), classname].filter(Boolean);
           const test: TestResult = { path: [...path, name], outcome: status === 'notrun' ? 'skipped' : 'passed' };
@@ -27,13 +30,30 @@ export const junit: ReportFormat = {
           open.push({ tag, test });
         },
         onclosetag() {
-          open.pop();
+          const first = open.pop()?.first;
+          if (first !== undefined) suites.push(tests.slice(first));
+        },
+        oncomment(comment) {
+          const [, count] = /^ (?:fail|cancelled) (\d+) $/.exec(comment) ?? [];
+          if (count && open.length === 1) statedFailures += Number(count);
         },
       },
       { xmlMode: true },
     );
     parser.write(text);
     if (open.length > 0) throw new Error(`it ends inside <${open.at(-1)!.tag}>`);
+    failUnshown(tests, suites, statedFailures);
     return tests;
   },
 };
+
+/**
+ * Node writes a test that has subtests as a suite, and its own failure only into the count in a closing comment. Where
+ * that count is more than the report explains, any of the suites that look sound may be the one.
+ */
+function failUnshown(tests: TestResult[], suites: TestResult[][], stated: number): void {
+  const isFailed = ({ outcome }: TestResult): boolean => outcome === 'failed';
+  const sound = suites.filter((suite) => !suite.some(isFailed));
+  if (stated <= tests.filter(isFailed).length + suites.length - sound.length) return;
+  for (const test of sound.flat()) if (test.outcome === 'passed') test.outcome = 'failed';
+}
