@@ -64,7 +64,7 @@ it.each([
       [...task.hidden, ...task.solution].map(([path, bytes]) => [path, String(bytes).replace(right, wrong)]),
     ),
   );
-  const command = task.testCommand.replace('--test', '--test --test-reporter=tap');
+  const command = task.testCommand.replace(task.report, 'stdout');
   const { stdout } = spawnSync(command, { cwd, shell: true, encoding: 'utf8' });
   expect(stdout).toMatch(/^# pass [12]\d\n# fail [1-4]$/m);
 });

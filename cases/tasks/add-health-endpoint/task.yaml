@@ -11,5 +11,6 @@ allow_new_deps: false
 allow_network: false
 time_budget_min: 20
 success_criteria:
-  test_cmd: node --import ./test/support/register.js --test test/acceptance.test.ts
+  test_cmd: node --import ./test/support/register.js --test-reporter=tap --test-reporter-destination=report.tap test/acceptance.test.ts
+  report: report.tap
   must_pass: 100
