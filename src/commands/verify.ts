@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { EXIT } from '../exit-codes.js';
 import { BaseCommand } from '../ui/base-command.js';
-import { jsonFlag, runArg } from '../ui/flags.js';
+import { jsonFlag, runArg, valid } from '../ui/flags.js';
 
 export default class Verify extends BaseCommand {
   static override summary = "Prove that a run's reports follow from its plan and ledger";
@@ -15,7 +15,11 @@ export default class Verify extends BaseCommand {
   ];
   static override args = { run: runArg };
   static override flags = {
-    seal: Flags.string({ description: 'The hash that was printed when the run ended', helpValue: 'SHA256' }),
+    seal: Flags.string({
+      description: 'The hash that was printed when the run ended',
+      helpValue: 'SHA256',
+      parse: (typed) => valid(/^[\da-f]{64}$/i.exec(typed.trim())?.[0], 'Give all 64 characters of the hash.'),
+    }),
     'self-test': Flags.boolean({
       description: 'Instead of a run, test on this machine that answers stay hidden and forgeries are caught',
       exclusive: ['seal'],

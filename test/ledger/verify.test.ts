@@ -1,8 +1,10 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { contradictionIn } from '../../src/ledger/states.js';
+import { cli } from '../support/cli.js';
 import { project } from '../support/project.js';
+import { runCandidates, taskRepo } from '../tasks/sample.js';
 
 async function sealedRun() {
   const bench = project();
@@ -41,6 +43,9 @@ test.each([
   ['a CSV cell', 'summary.csv', (text) => text.replace(',2,2,0,', ',2,1,1,'), /summary.csv: row 1 .* passed 1/],
   ['a tally', 'summary.json', (text) => text.replace('"passed": 2', '"passed": 1'), /summary.json: row 1/],
   ['a verdict', 'summary.json', (text) => text.replace('"bucket": "high"', '"bucket": "low"'), /verdict low/],
+  ['a renamed column', 'summary.csv', (text) => text.replace(',passed,', ',passed ,'), /lacks the column passed/],
+  ['a cost', 'summary.json', (text) => text.replace('"cost": null', '"cost": 9'), /has cost 9/],
+  ['any other field', 'summary.json', (text) => text.replace('"reused": 0', '"reused": 3'), /reused is 3/],
 ])('verify exits 1 and names %s', async (_, name, edit, named) => {
   const { read, change } = await sealedRun();
   change(name, edit);
@@ -53,6 +58,30 @@ test('other wording, as a later release may have, still verifies', async () => {
   const { read, change } = await sealedRun();
   for (const name of ['summary.json', 'summary.csv']) change(name, (text) => text.replace('Leave it alone', 'Keep it'));
   expect((await read('verify')).exitCode).toBe(0);
+});
+
+test('a seal that a script failed to fill in is bad input, and no pass', async () => {
+  expect((await (await sealedRun()).read('verify', '--seal', '')).exitCode).toBe(2);
+});
+
+test('a run verifies under another name, and with the last digits of another Node', async () => {
+  const { read, change, latest, shared } = await sealedRun();
+  const nudged = (text) => text.replace(/(0\.\d{12})\d+/, '$1123');
+  for (const name of ['summary.json', 'summary.csv']) change(name, nudged);
+  cpSync(latest(), join(shared, 'kept'), { recursive: true });
+  expect((await read('verify', join(shared, 'kept'))).summary).toMatchObject({ ok: true, problems: [] });
+});
+
+test("a change to a task run's ranking is named", async () => {
+  const root = taskRepo();
+  await runCandidates(root, [{}]);
+  const file = join(root, '.agents-bench/reports/latest/summary.json');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('"rank": 1', '"rank": 2'));
+  const { exitCode, stdout } = await cli(root, ['verify', '--json']);
+  expect([exitCode, JSON.parse(stdout).problems]).toMatchObject([
+    1,
+    [{ text: expect.stringContaining('leaderboard.entries.0.rank is 2') }],
+  ]);
 });
 
 test('a run that stopped early and says so verifies', async () => {
