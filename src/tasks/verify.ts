@@ -25,7 +25,11 @@ export interface Verification {
 }
 
 /** Shows, with no agent, that the broken state fails, that the reference fix passes, and that each does so every time. */
-export async function verifyTask(ground: Ground, runs = VERIFY_RUNS): Promise<Verification> {
+export async function verifyTask(
+  ground: Ground,
+  runs = VERIFY_RUNS,
+  { stopsAtFlaw = false } = {},
+): Promise<Verification> {
   const { id: task, level, mustPass } = ground.task;
   const calibration = await calibrate(ground);
   if ('problem' in calibration) {
@@ -37,7 +41,7 @@ export async function verifyTask(ground: Ground, runs = VERIFY_RUNS): Promise<Ve
   const broken = passesOf(calibration.reference, calibration.broken);
   const reference = passesOf(calibration.reference, calibration.reference);
   const flaw = flawOf(calibration);
-  const flakes = await flakesOf(calibration, runs);
+  const flakes = flaw && stopsAtFlaw ? [] : await flakesOf(calibration, runs);
   const lenient = !flaw && reaches(broken, mustPass) && `the broken state already meets must_pass (${mustPass}%)`;
   const problems = [flaw, lenient, ...flakes].filter((problem) => typeof problem === 'string');
   return {

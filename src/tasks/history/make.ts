@@ -118,7 +118,9 @@ async function verifyDraft(
   runs?: number,
 ): Promise<Verification | Exclude<Attempt, MadeTask>> {
   try {
-    const verification = await withGround(bench, await loadTask(scratch, name), (ground) => verifyTask(ground, runs));
+    const verification = await withGround(bench, await loadTask(scratch, name), (ground) =>
+      verifyTask(ground, runs, { stopsAtFlaw: true }),
+    );
     return verification.ok ? verification : { unfit: verification.problems.join('; '), output: verification.output };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
