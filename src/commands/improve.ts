@@ -26,7 +26,7 @@ export default class Improve extends RunCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Improve);
     const [{ improveRule }, { openProject }] = await Promise.all([
-      import('../modes/improve.js'),
+      import('../modes/improve/improve.js'),
       import('../modes/project.js'),
     ]);
     const [project, options] = [await openProject(process.cwd()), runOptionsOf(flags)];

@@ -54,4 +54,6 @@ export interface Edit {
   tokens: { before: number; after: number };
   /** The arms hold the same bytes, so that no trial is needed. */
   isEmpty: boolean;
+  /** The checks whose rules were taken out. */
+  pruned?: string[];
 }

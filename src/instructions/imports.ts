@@ -14,8 +14,11 @@ const DOCUMENT = /\.(?:md|mdc|mdx|markdown|txt|rst)$|(?:^|\/)[A-Z]+$/;
  * The files, and after them the documents that they import with `@path`, each marked `importedBy`.
  * Rules are looked for in all of these, but an imported document belongs to no arm: it stays when the files are hidden.
  */
-export async function withImports(root: string, files: readonly InstructionFile[]): Promise<InstructionFile[]> {
-  const disk = diskAt(root);
+export async function withImports(
+  root: string,
+  files: readonly InstructionFile[],
+  disk = diskAt(root),
+): Promise<InstructionFile[]> {
   const queue = files.map((file) => ({ file, depth: 0 }));
   const seen = new Set(files.map(({ path }) => path));
   for (const { file, depth } of queue) {

@@ -1,15 +1,14 @@
 import { DEFAULT_MAX_RUNS, type DesignOf } from '../experiments/design.js';
-import { fileFromBytes } from '../instructions/file.js';
 import { instructionsAt } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
-import { treeAt } from '../instructions/tree.js';
+import { diskAt, treeAt } from '../instructions/tree.js';
 import type { InstructionFile } from '../instructions/types.js';
 import { loadTokenCounter } from '../text/tokens.js';
 import { caseTrials } from './case-trials.js';
 import { areSameFiles } from './earlier-runs.js';
 import type { Mode } from './mode.js';
 import { pruned } from './prune.js';
-import { outlineSuite } from './suite.js';
+import { outlineSuite, unguarded } from './suite.js';
 
 /** The files at `ref` against those on disk; or with no `ref`, those on disk against their pruned selves. */
 export function compareMode(ref?: string): Mode {
@@ -19,7 +18,7 @@ export function compareMode(ref?: string): Mode {
       const { root } = project;
       const suite = await outlineSuite(project, options, { mayDraft: false });
       const onDisk = await withImports(root, suite.instructions);
-      const pruning = ref === undefined ? pruned(project, suite, onDisk) : undefined;
+      const pruning = ref === undefined ? await pruned(project, suite, onDisk) : undefined;
       const [before, after] = ref === undefined ? [onDisk, pruning!.files] : [await documentsAt(root, ref), onDisk];
 
       const count = await loadTokenCounter();
@@ -28,11 +27,13 @@ export function compareMode(ref?: string): Mode {
         ref,
         tokens: { before: tokensOf(before), after: tokensOf(after) },
         isEmpty: areSameFiles(before, after),
+        pruned: pruning?.checks,
       };
       const { runs, maxRuns = DEFAULT_MAX_RUNS.duel } = options;
       return {
         ...suite,
         arms: { before, after },
+        warnings: [...suite.warnings, ...(pruning ? unguarded(options) : [])],
         patches: pruning && { after: pruning.patch },
         design: { kind: 'compare', edit, runs, maxRuns },
       };
@@ -44,14 +45,13 @@ export function compareMode(ref?: string): Mode {
   };
 }
 
-/** An edit to an imported document is an edit to the instructions. */
+/** An edit to an imported document is an edit to the instructions. One that git does not track is as on disk. */
 async function documentsAt(root: string, ref: string): Promise<InstructionFile[]> {
-  const [files, tree] = await Promise.all([instructionsAt(root, ref), treeAt(root, ref)]);
-  return Promise.all(
-    (await withImports(root, files)).map(async (file) =>
-      file.importedBy && tree.kindOf(file.path) === 'file'
-        ? { ...fileFromBytes(file.path, await tree.read(file.path)), importedBy: file.importedBy }
-        : file,
-    ),
-  );
+  const [files, past] = await Promise.all([instructionsAt(root, ref), treeAt(root, ref)]);
+  const treeOf = (path: string): ReturnType<typeof diskAt> => (past.kindOf(path) ? past : diskAt(root));
+  return withImports(root, files, {
+    root,
+    kindOf: (path) => treeOf(path).kindOf(path),
+    read: (path) => treeOf(path).read(path),
+  });
 }

@@ -4,6 +4,7 @@ import { refuseDamaged } from '../ledger/integrity.js';
 import { runFoldersIn } from '../ledger/locate.js';
 import { readPlan, readRun, unlessDamaged } from '../ledger/read.js';
 import type { Plan, Run } from '../ledger/types.js';
+import type { Case } from '../suite/types.js';
 
 /** The undamaged runs of these very instruction files that `isWanted` accepts, newest first. */
 export function* runsOfInstructions(
@@ -27,4 +28,9 @@ export function areSameFiles(a: readonly InstructionFile[], b: readonly Instruct
   const isIn = (file: InstructionFile): boolean =>
     b.some((other) => other.path === file.path && other.link === file.link && bytesOf(other).equals(bytesOf(file)));
   return a.length === b.length && a.every(isIn);
+}
+
+/** What a case's trials depend on. */
+export function startOf({ prompts, setup, cwd }: Case): string {
+  return JSON.stringify([prompts, setup, cwd]);
 }

@@ -9,14 +9,12 @@ import { withExemptions } from '../github/exempt.js';
 import { WORKFLOW_FILE, workflowOf } from '../github/workflow.js';
 import { withImports } from '../instructions/imports.js';
 import type { Run } from '../ledger/types.js';
-import { summarize } from '../report/summary.js';
-import type { SummaryOf } from '../report/types.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
 import { estimateRun } from '../runner/estimate.js';
 import { parseCases } from '../suite/cases.js';
 import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 import type { Case, Check } from '../suite/types.js';
-import { runsOfInstructions } from './earlier-runs.js';
+import { isUndelivered, type LatestResult, latestResults } from './latest-results.js';
 import type { Project, RunOptions } from './mode.js';
 import { outlineSuite } from './suite.js';
 
@@ -26,9 +24,11 @@ export interface CiSetup {
   agent: string;
   secrets: string[];
   budget: number;
-  /** The run that the exemptions come from. */
+  /** The newest of the runs that the exemptions come from. */
   basis: string | null;
   isBudgetMeasured: boolean;
+  /** The checks that no run has tried as they are now. */
+  untried: string[];
   exempt: { check: string; rate: number | null; file: string }[];
 }
 
@@ -40,7 +40,7 @@ const INSTALLS = {
   'yarn.lock': 'corepack enable && yarn install',
 };
 
-/** Writes the workflow, and exempts the checks that the last run shows would fail it. Calls no agent. */
+/** Writes the workflow, and exempts the checks that the last runs show would fail it. Calls no agent. */
 export async function setUpCi(project: Project, options: RunOptions): Promise<CiSetup> {
   const { root, config, reportsFolder } = project;
   if (existsSync(join(root, WORKFLOW_FILE))) {
@@ -50,15 +50,12 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   }
   const suite = await outlineSuite(project, {}, { mayDraft: false });
   const wanted = options.agents?.[0] ?? config.agent;
-  const [run] = runsOfInstructions(
-    reportsFolder,
-    suite.instructions,
-    ({ design, agents }) =>
-      ['compliance', 'check'].includes(design.kind) && agents.some(({ key }) => key === (wanted ?? key)),
-  );
-  const agent = wanted ?? run?.plan.agents[0]?.key ?? availableAgents(config)[0];
+  const latest = latestResults(reportsFolder, suite, ['compliance', 'check']);
+  const agent = wanted ?? latest[0]?.result.agent ?? availableAgents(config)[0];
+  const results = latest.filter(({ result }) => result.agent === agent);
+  const run = results[0]?.run;
   const model = options.model ?? run?.plan.flags?.model;
-  const failing = run ? failingChecks(run, agent, suite.cases) : [];
+  const failing = results.flatMap(failingCheck);
   const measured = run && gateCost(run, agent, suite.cases, failing, reportsFolder);
   const budget = options.budget ?? (measured ? Math.ceil(measured * BUDGET_MARGIN) : DEFAULT_BUDGET_USD);
   const secrets = await keyVariablesOf(agent, config, model);
@@ -85,27 +82,22 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
     basis: run?.name ?? null,
     isBudgetMeasured,
     exempt,
+    untried: suite.cases
+      .flatMap(({ checks }) => checks)
+      .filter((check) => check.minCompliance !== 0 && !results.some((entry) => entry.check === check))
+      .map(({ id }) => id),
   };
 }
 
 /** A check that cannot be measured keeps a gate from being green just as one that fails does. */
-function failingChecks(run: Run, agent: string, cases: Case[]): (Check & { rate: number | null })[] {
-  const { results } = summarize(run) as SummaryOf<'compliance' | 'check'>;
-  const delivery = run.plan.delivery[agent];
-  return cases
-    .flatMap(({ checks }) => checks)
-    .flatMap((check) => {
-      const present = results.find((result) => result.agent === agent && result.check === check.id)?.present;
-      if (!present || check.minCompliance === 0) return [];
-      const isUndelivered = delivery?.proven === true && check.id in delivery.undelivered;
-      const wasTried = present.assigned > present.outages;
-      const rate = isMeasured(present) ? present.rate : null;
-      const fails =
-        rate === null
-          ? isUndelivered || (wasTried && present.notExercised > present.outages)
-          : rate < (check.minCompliance ?? DEFAULT_MIN_COMPLIANCE);
-      return fails ? [{ ...check, rate }] : [];
-    });
+function failingCheck({ check, run, result }: LatestResult): (Check & { rate: number | null })[] {
+  const { present } = result;
+  const rate = isMeasured(present) ? present.rate : null;
+  const fails =
+    rate === null
+      ? isUndelivered(run.plan, result) || present.notExercised > present.outages
+      : rate < (check.minCompliance ?? DEFAULT_MIN_COMPLIANCE);
+  return fails && check.minCompliance !== 0 ? [{ ...check, rate }] : [];
 }
 
 /** Undefined where no call has told its price. */

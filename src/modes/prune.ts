@@ -2,52 +2,53 @@ import { UserError } from '../errors.js';
 import { patchBetween, withoutRules } from '../instructions/edit.js';
 import { splitRules } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
-import { summarize } from '../report/summary.js';
-import type { SummaryOf } from '../report/types.js';
-import { runsOfInstructions } from './earlier-runs.js';
+import type { Check } from '../suite/types.js';
+import { latestResults } from './latest-results.js';
 import type { Project } from './mode.js';
-import type { SuiteOutline } from './suite.js';
+import { outlineSuite, type SuiteOutline } from './suite.js';
 import { isSameRule } from './target.js';
 
-/** The files without each rule that the last compliance run found redundant in every check, for every agent. */
-export function pruned(
-  { reportsFolder }: Project,
-  suite: SuiteOutline,
-  documents: InstructionFile[],
-): { files: InstructionFile[]; patch: string } {
-  const [run] = runsOfInstructions(
-    reportsFolder,
-    suite.instructions,
-    (plan) => plan.design.kind === 'compliance' && !plan.drafted,
-  );
-  if (!run) {
+export interface Pruning {
+  files: InstructionFile[];
+  patch: string;
+  /** The checks whose rules were taken out. */
+  checks: string[];
+}
+
+/** The files without each rule of `chosen` that was last found redundant in all its checks, for every agent. */
+export async function pruned(project: Project, chosen: SuiteOutline, documents: InstructionFile[]): Promise<Pruning> {
+  // A check that --check leaves out still has a say about its rule.
+  const suite = await outlineSuite(project, {}, { mayDraft: false });
+  const latest = latestResults(project.reportsFolder, suite, ['compliance']).filter(({ run }) => !run.plan.drafted);
+  if (latest.length === 0) {
     throw new UserError(
-      'No compliance run has tested the instruction files as they are now, so no rule is known to be redundant.',
+      'No compliance run has tested the instruction files and checks as they are now, so no rule is known to be redundant.',
       'Run "agents-bench compliance" first.',
     );
   }
 
-  const { results } = summarize(run) as SummaryOf<'compliance'>;
+  const isRedundant = (check: Check): boolean => {
+    const effects = latest
+      .filter((entry) => entry.check === check)
+      .map(({ result }) => 'effect' in result && result.effect);
+    const forbids = check.quantifier === 'must_not' || check.type === 'prohibition';
+    return !forbids && effects.length > 0 && effects.every((effect) => effect === 'redundant');
+  };
   const checks = suite.cases.flatMap((entry) => entry.checks);
   const prohibitions = splitRules(documents).filter(({ negative, type }) => negative || type === 'prohibition');
   const isSpare = (rule: RuleLocation): boolean =>
     !prohibitions.some((other) => isSameRule(other, rule)) &&
-    results.every((result) => !result.rule || !isSameRule(result.rule, rule) || result.effect === 'redundant') &&
-    checks
-      .filter(({ id }) => suite.rules[id] && isSameRule(suite.rules[id], rule))
-      .every(
-        ({ id, quantifier, type }) =>
-          quantifier !== 'must_not' && type !== 'prohibition' && results.some(({ check }) => check === id),
-      );
-  const spare = Object.values(suite.rules)
-    .filter((rule, index, all) => all.findIndex((other) => isSameRule(other, rule)) === index)
-    .filter(isSpare);
+    checks.filter(({ id }) => suite.rules[id] && isSameRule(suite.rules[id], rule)).every(isRedundant);
+  const spare = Object.entries(chosen.rules).filter(([, rule]) => isSpare(rule));
   if (spare.length === 0) {
     throw new UserError(
-      `Run ${run.name} found no redundant rule that can be taken out.`,
+      'No compliance run has found a redundant rule that can be taken out.',
       'Only rules that a check quotes under `rule:` can be, and never a prohibition.',
     );
   }
-  const files = withoutRules(documents, spare);
-  return { files, patch: patchBetween(documents, files) };
+  const rules = spare
+    .map(([, rule]) => rule)
+    .filter((rule, index, all) => all.findIndex((other) => isSameRule(other, rule)) === index);
+  const files = withoutRules(documents, rules);
+  return { files, patch: patchBetween(documents, files), checks: spare.map(([id]) => id) };
 }

@@ -15,9 +15,10 @@ import { regradeTrial } from '../runner/regrade.js';
 import { verifyExamples } from '../checks/examples.js';
 import { loadCases } from '../suite/cases.js';
 import { meaningOf } from '../suite/meaning.js';
-import type { Case, Check } from '../suite/types.js';
+import type { Check } from '../suite/types.js';
 import { caseJob } from './case-trials.js';
 import { Cleanup } from './cleanup.js';
+import { startOf } from './earlier-runs.js';
 import type { Session } from './mode.js';
 import { chooseAgents } from './project.js';
 import { locateRules } from './rule-quotes.js';
@@ -139,8 +140,4 @@ function deliveryOf(rules: Plan['rules'], tried: Plan['rules'], proof: Delivery,
   }
   if (unproven.length === 0 || Object.keys(undelivered).length > 0) return { proven: true, undelivered };
   return { proven: false, reason: `the run never looked for the rule of ${unproven.join(', ')}` };
-}
-
-function startOf({ prompts, setup, cwd }: Case): string {
-  return JSON.stringify([prompts, setup, cwd]);
 }

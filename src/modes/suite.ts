@@ -74,3 +74,9 @@ export function refuseUnknown(kind: string, wanted: string[] | undefined, known:
   const unknown = wanted?.find((id) => !ids.includes(id));
   if (unknown !== undefined) throw new UserError(`There is no ${kind} "${unknown}".`, suggestNearest(unknown, ids));
 }
+
+/** The warning for a patch that is tried on only a part of the suite. */
+export function unguarded({ cases, checks }: Pick<RunOptions, 'cases' | 'checks'>): string[] {
+  if (!cases && !checks) return [];
+  return [`With ${cases ? '--case' : '--check'}, nothing shows what the change does to the other checks.`];
+}

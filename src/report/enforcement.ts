@@ -9,10 +9,13 @@ import type { Offer } from './types.js';
 
 const LANGUAGES: Record<string, string> = {
   '.ts': 'TypeScript',
+  '.mts': 'TypeScript',
+  '.cts': 'TypeScript',
   '.tsx': 'Tsx',
   '.js': 'JavaScript',
   '.jsx': 'JavaScript',
   '.mjs': 'JavaScript',
+  '.cjs': 'JavaScript',
   '.py': 'Python',
   '.go': 'Go',
   '.rs': 'Rust',
@@ -22,12 +25,12 @@ const LANGUAGES: Record<string, string> = {
  * The lint rule or git hook that a check already spells out. Nothing where it would not mean the same: a hook that
  * ignored a `when` would refuse good commits. `places` are the files where trials broke the rule.
  */
-export function enforcementOf(check: Check, places: readonly string[]): Offer[] {
+export function enforcementOf(check: Check, places: readonly string[], cwd?: string): Offer[] {
   if (check.when || check.where || check.matcher === undefined) return [];
   const leaf = check.matcher as Leaf;
   const forbids = check.quantifier === 'must_not';
   if (isKind(leaf, 'ast') && forbids) return lintRule(check, leaf.ast, places);
-  if (isKind(leaf, 'run')) return [hook('pre-commit', check, `${forbids ? '! ' : ''}sh -c ${shellWord(leaf.run)}`)];
+  if (isKind(leaf, 'run')) return commandHook(check, leaf.run, cwd);
   if (check.in === 'files' && isKind(leaf, 'glob') && forbids && !check.paths) {
     const filter = { added: 'A', modified: 'M', deleted: 'D', any: 'AMD' }[check.change ?? 'any'];
     const staged = `git diff --cached --no-renames --diff-filter=${filter} --quiet -- ${pathspecs([leaf.glob])}`;
@@ -39,11 +42,22 @@ export function enforcementOf(check: Check, places: readonly string[]): Offer[] 
   const test = `node -e ${shellWord(`process.exit(${String(pattern)}.test(fs.readFileSync(0, "utf8").trimEnd()) === ${forbids} ? 1 : 0)`)}`;
   if (check.in === 'commits') {
     const part = check.part === 'body' ? 'tail -n +3' : 'head -n 1';
-    return [hook('commit-msg', check, `git stripspace --strip-comments <"$1" | ${part} | ${test}`)];
+    // `git commit --verbose` puts the diff below a line of scissors.
+    return [
+      hook('commit-msg', check, `sed '/^. -* >8 -*$/,$d' "$1" | git stripspace --strip-comments | ${part} | ${test}`),
+    ];
   }
   if (check.in !== 'code' || !forbids) return [];
-  const added = `git diff --cached -U0 --output-indicator-new='>' -- ${pathspecs(check.paths ?? [])} | sed -n 's/^>//p'`;
+  const added = `git diff --cached --no-color --no-ext-diff -U0 --output-indicator-new='>' -- ${pathspecs(check.paths ?? [])} | sed -n 's/^>//p'`;
   return [hook('pre-commit', check, `${added} | ${test}`)];
+}
+
+/** Before a commit, the work began at HEAD. There is no trial then, so no evidence file and no new commit to look at. */
+function commandHook(check: Check, command: string, cwd?: string): Offer[] {
+  if (/BENCH_EVIDENCE|\bgit (?:log|show|rev-list|status)\b|\bHEAD\b/.test(command) || check.in === 'commits') return [];
+  const run = `(${cwd ? `cd ${shellWord(`./${cwd}`)} || exit 127; ` : ''}BENCH_BASE=HEAD sh -c ${shellWord(command)})`;
+  const outcomes = check.quantifier === 'must_not' ? '0 | 126 | 127) false ;; *) true' : '0 | 77) true ;; *) false';
+  return [hook('pre-commit', check, `${run}\ncase $? in ${outcomes} ;; esac`)];
 }
 
 function lintRule({ id, rule, paths }: Check, ast: string | object, places: readonly string[]): Offer[] {

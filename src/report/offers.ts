@@ -1,4 +1,4 @@
-import type { DesignOf } from '../experiments/design.js';
+import type { DesignOf, Edit } from '../experiments/design.js';
 import type { CompareVerdict, ImproveVerdict } from '../experiments/types.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Run } from '../ledger/types.js';
@@ -21,20 +21,27 @@ export function improveOffers(
   const verdict = results.find((result) => 'winner' in result);
   if (!verdict) return [];
   const patch = !stopped && verdict.winner && verdict.regressions.length === 0 && run.plan.patches?.[verdict.winner];
-  const check = run.plan.cases.flatMap(({ checks }) => checks).find(({ id }) => id === design.check);
+  const holder = run.plan.cases.find(({ id }) => id === verdict.case);
+  const check = holder?.checks.find(({ id }) => id === design.check);
   const needsEnforcing = design.decays || (verdict.before.rate ?? 1) < ENFORCE_BELOW;
   const places = trialsOf(run).flatMap(({ results }) => results[design.check]?.excerpt?.place ?? []);
   return [
     ...(patch ? [patchOffer('rewrite.patch', 'The rewrite', patch, results)] : []),
-    ...(check && needsEnforcing ? enforcementOf(check, places) : []),
+    ...(check && needsEnforcing ? enforcementOf(check, places, holder?.cwd) : []),
   ];
 }
 
-export function pruneOffers({ plan }: Run, results: CompareVerdict[], stopped: boolean): Offer[] {
+/** A rule goes only once its own checks are shown to hold without it. */
+export function pruneOffers(
+  { plan }: Run,
+  edit: Edit | undefined,
+  results: CompareVerdict[],
+  stopped: boolean,
+): Offer[] {
   const patch = plan.patches?.after;
-  const isHarmless =
-    results.every(({ change }) => change !== 'worse') && results.some(({ change }) => change !== 'unclear');
-  return patch && isHarmless && !stopped
+  const holds = ({ check, change }: CompareVerdict): boolean =>
+    change !== 'worse' && (change !== 'unclear' || edit?.pruned?.includes(check) === false);
+  return patch && results.every(holds) && !stopped
     ? [patchOffer('prune.patch', 'The redundant rules taken out', patch, results)]
     : [];
 }

@@ -64,16 +64,9 @@ export function summarize(run: Run): Summary {
     case 'compare': {
       const { edit } = design;
       const results = explain(run, verdicts<CompareVerdict>(), compareAdvice);
-      const notes = [...head.notes, ...editNotes(edit)];
-      return {
-        format,
-        mode: design.kind,
-        ...head,
-        notes,
-        results,
-        edit,
-        offers: pruneOffers(run, results, stop !== null),
-      };
+      const offers = pruneOffers(run, edit, results, stop !== null);
+      const notes = [...head.notes, ...editNotes(edit, offers)];
+      return { format, mode: design.kind, ...head, notes, results, edit, offers };
     }
   }
 }

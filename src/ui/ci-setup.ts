@@ -11,6 +11,7 @@ export function ciSetupBlocks({
   basis,
   isBudgetMeasured,
   exempt,
+  untried,
 }: CiSetup): Block[] {
   const exemptions = [
     text(
@@ -36,6 +37,9 @@ export function ciSetupBlocks({
       text(`Its budget is $${budget} a run${isBudgetMeasured ? ', from the cost of the calls measured so far' : ''}.`),
     ],
     basis === null ? [unmeasured] : exempt.length > 0 ? exemptions : [],
+    basis !== null && untried.length > 0
+      ? [text(`No run has tried ${untried.join(', ')}, so the gate may start out red.`)]
+      : [],
     secrets.map((name) => text(`It needs the repository secret ${name}: gh secret set ${name}`)),
   );
 }

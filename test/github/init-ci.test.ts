@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { cli } from '../support/cli.js';
 import { OBEDIENT, ONE_CASE, project } from '../support/project.js';
+import { writeFiles } from '../support/repo.js';
 
 const workflowIn = (root) => parse(readFileSync(join(root, '.github/workflows/agents-bench.yml'), 'utf8'));
 const gateStep = (root) => workflowIn(root).jobs.gate.steps.find(({ name }) => name === 'Run the gate');
@@ -18,6 +19,17 @@ test('checks that fail today start out exempt, and the budget comes from measure
   expect(gateStep(root).env).toMatchObject({ AGENT: 'mine', BUDGET: String(summary.budget), MIN_COMPLIANCE: '0.8' });
   expect((await run('check')).exitCode).toBe(0);
   expect((await read('init', '--ci')).stderr).toContain('there already');
+});
+
+test("exemptions come from each check's last result, and never from what it used to be", async () => {
+  const failing = (id, check = 'cargo test') => ({ id, prompt: 'And?', check });
+  const { run, read, root } = project({ cases: [...ONE_CASE, failing('hopeless'), failing('mended')] });
+  await run('compliance', '--runs', '2');
+  await run('compliance', '--runs', '2', '--check', 'names');
+  writeFiles(root, {
+    '.agents-bench/cases/all.yaml': stringify([...ONE_CASE, failing('hopeless'), failing('mended', 'npm')]),
+  });
+  expect((await read('init', '--ci')).summary).toMatchObject({ exempt: [{ check: 'hopeless' }], untried: ['mended'] });
 });
 
 test('the key is named, and given to the gate alone; forks and other edits start nothing', async () => {

@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { rewritesIn } from '../../src/modes/improve/proposer.js';
 import { fingerprint, ONE_CASE, project, RULES } from '../support/project.js';
 import { git, writeFiles } from '../support/repo.js';
 
@@ -43,7 +45,7 @@ describe('improve', () => {
     esac`;
 
   test("proves the agent's rewrite on a wording that it never saw, and gives a patch that applies", async () => {
-    const { run, root, latest, shared, calls, records } = project({ agent: agent(), cases });
+    const { run, read, root, latest, shared, calls, records } = project({ agent: agent(), cases });
     const before = fingerprint(root);
     const { exitCode, summary } = await run('improve', 'names');
     expect([exitCode, summary.calls]).toEqual([0, calls()]);
@@ -59,6 +61,10 @@ describe('improve', () => {
     expect(fingerprint(root)).toEqual(before);
     git(root, 'apply', join(latest(), 'rewrite.patch'));
     expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe('# Rules\n\n- Only ever test by npm.\n');
+
+    expect((await read('verify')).exitCode).toBe(0);
+    writeFiles(latest(), { 'rewrite.patch': 'another' });
+    expect((await read('verify')).summary.problems).toMatchObject([{ text: expect.stringContaining('rewrite.patch') }]);
   });
 
   test('offers no patch when another rule gets worse', async () => {
@@ -67,8 +73,17 @@ describe('improve', () => {
     expect([summary.results[0].regressions, summary.offers]).toEqual([['polite'], []]);
   });
 
-  test('a failed login of the proposer is no measurement', async () => {
-    const { run } = project({ agent: 'case "$prompt" in *Propose*) exit 77;; esac; echo no' });
+  test('takes no prose, and no text with unseen characters, for a rewrite', () => {
+    const reply = 'Prose</rewrite><rewrite>A\x1b[8m</rewrite><rewrite>B\u202E</rewrite><rewrite>C\r\n試験</rewrite>';
+    expect(rewritesIn(reply, 'rule')).toEqual(['C\n試験']);
+  });
+
+  test("refuses the rule's own words as a rewrite", async () => {
+    expect((await project().run('improve', 'names', '--try', 'Run the tests with `npm test`.')).exitCode).toBe(2);
+  });
+
+  test.each([75, 77])('an outage of the proposer (exit %i) is no measurement', async (code) => {
+    const { run } = project({ agent: `case "$prompt" in *Propose*) exit ${code};; esac; echo no` });
     expect(await run('improve', 'names')).toMatchObject({ exitCode: 3, summary: { stopped: 'outage' } });
   });
 
@@ -99,6 +114,36 @@ describe('compare', () => {
     });
     writeFiles(root, { 'rules.md': '# Rules\n' });
     expect((await run('compare', 'HEAD')).exitCode).toBe(1);
+  });
+
+  test('so is the loss of an imported document', async () => {
+    const { run, root } = project({
+      agent: says(has('npm test')),
+      files: { 'AGENTS.md': '@rules.md\n', 'rules.md': RULES },
+    });
+    rmSync(join(root, 'rules.md'));
+    expect((await run('compare', 'HEAD')).exitCode).toBe(1);
+  });
+
+  test('--prune keeps a rule that helped, though its check quoted it only afterwards', async () => {
+    const { run, root } = project({ cases: [{ ...ONE_CASE[0], checks: [{ id: 'names', must: 'npm test' }] }] });
+    await run('compliance');
+    writeFiles(root, { '.agents-bench/cases/all.yaml': stringify(ONE_CASE) });
+    expect(await run('compare', '--prune')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('found a redundant'),
+    });
+  });
+
+  test('--prune gives no patch until the checks of the rules taken out are shown to hold', async () => {
+    const cases = [...ONE_CASE, { id: 'tone', prompt: 'Hello', check: 'npm' }];
+    const agent = '[ "$prompt" != Hello ] && [ -f "$SHARED/mute" ] && ! grep -q npm AGENTS.md || echo npm test';
+    const { run, shared } = project({ agent, cases });
+    await run('compliance');
+    writeFiles(shared, { mute: '' });
+    const { results, offers, notes } = (await run('compare', '--prune')).summary;
+    expect([results.map(({ change }) => change), offers]).toEqual([['unclear', 'unchanged'], []]);
+    expect(notes.join()).toContain('No patch is offered');
   });
 
   test('no edit costs no call', async () => {

@@ -24,6 +24,9 @@ test.each([
     [{ 'b.js': 'console.log(1)' }, 'm'],
   ],
   [{ must: { run: "! test -f 'bad'" } }, [{ bad: '' }, 'm'], [{ good: '' }, 'm']],
+  [{ must_not: { run: 'git diff --name-only "$BENCH_BASE" | grep bad' } }, [{ bad: '' }, 'm'], [{ good: '' }, 'm']],
+  [{ must: { run: 'test -f bad || exit 77; false' } }, [{ bad: '' }, 'm'], [{ good: '' }, 'm']],
+  [{ must_not: { run: 'test -f bad && no-such-program' } }, [{ bad: '' }, 'm'], [{ good: '' }, 'm']],
 ])(
   'the hook for %j refuses a commit that breaks the rule, and no other',
   (check, [badFiles, badSubject], [files, subject]) => {
@@ -48,5 +51,6 @@ test('an ast check becomes an ast-grep rule in the language where it was broken'
 
 test('nothing is offered where a hook would mean something else', () => {
   expect(offerFor({ in: 'commits', when: { in: 'files', must: { glob: 'src' } }, must: 'x' })).toBeUndefined();
+  expect(offerFor({ must: { run: 'grep -q x "$BENCH_EVIDENCE"' } })).toBeUndefined();
   expect(offerFor({ must: 'npm test' })).toBeUndefined();
 });

@@ -3,9 +3,12 @@ import type { DesignOf, Edit } from '../../experiments/design.js';
 import type { AblateVerdict, CompareVerdict, ImproveVerdict } from '../../experiments/types.js';
 import { isMeasured } from '../../experiments/tally.js';
 import { bucketOf } from '../../stats/bucket.js';
-import type { Advice } from '../types.js';
+import type { Advice, Offer } from '../types.js';
 import { percent } from '../view/numbers.js';
 import { advice, whyUnmeasured, type AdviceContext } from './context.js';
+
+const NO_PRUNING =
+  'No patch is offered: that takes a finished run in which no check gets worse, and those of the rules taken out are shown to hold.';
 
 export function ablateAdvice(verdict: AblateVerdict, context: AdviceContext): Advice {
   const { cause, conflicts, present, alone, check } = verdict;
@@ -47,19 +50,22 @@ export function improveAdvice({ rewrites = {} }: DesignOf<'improve'>): typeof co
     const unmeasured = whyUnmeasured(finalist || candidates.length === 0 ? before : candidates[0]!.tally, context);
     if (unmeasured) return unmeasured;
     if (candidates.length === 0) {
-      return advice('not-rewritten', `No rewrite was tried: it failed ${before.failed} of ${before.assigned} trials.`);
+      const tried = `No rewrite was tried: it failed ${before.failed} of ${before.assigned} trials.`;
+      const next = before.failed > 0 ? [`\`agents-bench improve ${verdict.check}\` goes on from those.`] : [];
+      return advice('not-rewritten', tried, ...next);
     }
     if (!finalist) return advice('unclear', 'The race between the rewrites did not end.');
     return advice('no-gain', `No rewrite did better. The best, "${rewrites[finalist]}", went ${rates}.`);
   };
 }
 
-export function editNotes(edit?: Edit): string[] {
+export function editNotes(edit: Edit | undefined, offers: Offer[]): string[] {
   if (!edit) return [];
   if (edit.isEmpty) return [`The instruction files are the same as at ${edit.ref}.`];
   const { before, after } = edit.tokens;
   const what = edit.ref === undefined ? 'Without their redundant rules' : `Since ${edit.ref}`;
   return [
     `${what}, the instruction files go from ${before} to ${after} tokens (${after < before ? '' : '+'}${after - before}).`,
+    ...(edit.ref === undefined && offers.length === 0 ? [NO_PRUNING] : []),
   ];
 }
