@@ -1,8 +1,12 @@
 import type { Agent } from '../agents/types.js';
+import type { proveDelivery } from '../doctor/delivery.js';
 import type { Rehearsable } from '../doctor/probe.js';
 import { UserError } from '../errors.js';
 import type { Delivery, Plan } from '../ledger/types.js';
 import type { Stage } from './mode.js';
+import { locateRules } from './rule-quotes.js';
+
+type Prove = (changes: Partial<Parameters<typeof proveDelivery>[2]>) => Promise<Delivery>;
 
 /** Shows for free, before the first paid call, which rules reach each agent's model. */
 export async function proveDeliveries(
@@ -33,7 +37,13 @@ async function deliveryTo(agent: Rehearsable, stage: Stage, warn: (warnings: str
   const hides = design.kind === 'compliance' || (design.kind === 'tasks' && design.arms.includes('hidden'));
   const question = { files: await withImports(project.root, plan.instructions), rules, hides, signal };
   const [task] = tasks;
-  if (!task) return proveDelivery(agent, await site.workspaces('repo'), { ...question, cases });
+  if (!task) {
+    const workspaces = await site.workspaces('repo');
+    const prove: Prove = (changes) => proveDelivery(agent, workspaces, { ...question, cases, ...changes });
+    const delivery = await prove({});
+    const testsEdit = design.kind === 'compare' && design.edit?.ref !== undefined;
+    return testsEdit ? withoutCutOffByEdit(delivery, prove, stage, warn) : delivery;
+  }
 
   // A task tests no one rule, so it is enough that any arrives.
   const delivery = await proveDelivery(agent, await site.workspaces(task.id), {
@@ -46,4 +56,25 @@ async function deliveryTo(agent: Rehearsable, stage: Stage, warn: (warnings: str
   if (hides) throw new UserError(`${problem} The two arms would be the same.`, '"agents-bench doctor" shows the fix.');
   warn([problem]);
   return { proven: true, undelivered: {} };
+}
+
+/** A rule that arrived before the edit and no longer does is just what a comparison is to catch, so it gets its trials. */
+async function withoutCutOffByEdit(
+  after: Delivery,
+  prove: Prove,
+  { plan, project }: Stage,
+  warn: (warnings: string[]) => void,
+): Promise<Delivery> {
+  if (!after.proven || Object.keys(after.undelivered).length === 0) return after;
+  const files = plan.arms.before!;
+  const checks = plan.cases.flatMap(({ checks }) => checks).filter(({ id }) => Object.hasOwn(after.undelivered, id));
+  const { rules } = await locateRules(project.root, files, checks);
+  const before = await prove({ files, rules });
+  const cutOff = checks
+    .filter(({ id, rule }) => !rule || Object.hasOwn(rules, id))
+    .map(({ id }) => id)
+    .filter((id) => !before.proven || !Object.hasOwn(before.undelivered, id));
+  warn(cutOff.map((id) => `After the edit, the rule of "${id}" does not reach the model (${after.undelivered[id]}).`));
+  const undelivered = Object.entries(after.undelivered).filter(([id]) => !cutOff.includes(id));
+  return { proven: true, undelivered: Object.fromEntries(undelivered) };
 }
