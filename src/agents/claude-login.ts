@@ -1,7 +1,8 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packageRoot } from '../package.js';
 import { sha256 } from '../text/hash.js';
+import { withScratch } from '../workspace/scratch.js';
 import type { BorrowedToken } from './adapters/types.js';
 import { parseJsonObject } from './json-lines.js';
 import { startStandIn } from './stand-in/server.js';
@@ -49,7 +50,6 @@ async function readKeychain(item: string): Promise<string> {
 async function haveClaudeRefresh(program: string): Promise<void> {
   const { execa } = await import('execa');
   const standIn = await startStandIn(() => ({ text: 'OK' }));
-  const cwd = mkdtempSync(join(tmpdir(), 'agents-bench-'));
   const args = ['-p', '--tools', '', '--setting-sources', '', '--strict-mcp-config', '--no-session-persistence'];
   const env = {
     ANTHROPIC_BASE_URL: standIn.url,
@@ -57,9 +57,10 @@ async function haveClaudeRefresh(program: string): Promise<void> {
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
   };
   try {
-    await execa(program, args, { cwd, env, input: 'OK', timeout: 60_000, reject: false });
+    await withScratch(packageRoot, (cwd) =>
+      execa(program, args, { cwd, env, input: 'OK', timeout: 60_000, reject: false }),
+    );
   } finally {
     await standIn.close();
-    rmSync(cwd, { recursive: true, force: true });
   }
 }

@@ -1,6 +1,7 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packageRoot } from '../package.js';
+import { withScratch } from '../workspace/scratch.js';
 
 /** From the npm package where there is one: some CLIs take seconds to print it. */
 export async function versionOf(program: string): Promise<string | null> {
@@ -10,13 +11,10 @@ export async function versionOf(program: string): Promise<string | null> {
     return (JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string }).version ?? null;
   }
   const { execa } = await import('execa');
-  const home = mkdtempSync(join(tmpdir(), 'agents-bench-'));
-  try {
+  return withScratch(packageRoot, async (home) => {
     const env = { PATH: process.env.PATH, HOME: home };
     const options = { env, extendEnv: false, cwd: home, stdin: 'ignore', timeout: 30_000, reject: false } as const;
     const { stdout } = await execa(program, ['--version'], options);
     return /\d+\.\d+\.\d+(-[\w.]*\w)?/.exec(stdout)?.[0] ?? null;
-  } finally {
-    rmSync(home, { recursive: true, force: true });
-  }
+  });
 }

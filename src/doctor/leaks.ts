@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../errors.js';
 import type { RuleLocation } from '../instructions/types.js';
-import { takeSnapshot } from '../workspace/snapshot.js';
+import { packageRoot } from '../package.js';
+import { withScratch } from '../workspace/scratch.js';
 import type { SandboxKind } from '../workspace/types.js';
-import { openWorkspaces } from '../workspace/workspaces.js';
+import { withWorkspaces } from '../workspace/with-workspaces.js';
 import { probeWith, type Rehearsable } from './probe.js';
 import { isTelling, type Received } from './received.js';
 
@@ -30,20 +30,12 @@ export async function refuseLeaks(
 }
 
 /** An agent's own prompt may say what a rule says, and that is no leak. */
-async function probeEmptyRepo(agent: Rehearsable, sandbox: SandboxKind, signal?: AbortSignal): Promise<Received> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'agents-bench-')));
-  const root = join(folder, 'repo');
-  try {
-    mkdirSync(root);
+function probeEmptyRepo(agent: Rehearsable, sandbox: SandboxKind, signal?: AbortSignal): Promise<Received> {
+  return withScratch(packageRoot, (root) => {
     writeFileSync(join(root, 'README.md'), '');
-    const snapshot = await takeSnapshot({ root, into: join(folder, 'snapshot'), instructionPaths: [], plain: true });
-    const workspaces = await openWorkspaces({ snapshot, root, sandbox, share: [], network: [], signal });
-    try {
-      return await probeWith(agent, workspaces, signal)([]);
-    } finally {
-      await workspaces.close();
-    }
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    const settings = { root, sandbox, share: [], network: [], signal };
+    return withWorkspaces({ root, instructionPaths: [], plain: true }, settings, (workspaces) =>
+      probeWith(agent, workspaces, signal)([]),
+    );
+  });
 }

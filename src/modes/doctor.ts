@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { availableAgents, resolveAgents } from '../agents/resolve.js';
 import { verifyExamples } from '../checks/examples.js';
 import { examineAgent } from '../doctor/examine.js';
@@ -7,12 +6,8 @@ import { findInstructions } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
 import { splitRules } from '../instructions/rules.js';
 import { loadCases } from '../suite/cases.js';
-import { removeLargeTree } from '../workspace/files/remove.js';
 import { detectSandbox } from '../workspace/sandbox.js';
-import { openScratch } from '../workspace/scratch.js';
-import { takeSnapshot } from '../workspace/snapshot.js';
-import { openWorkspaces } from '../workspace/workspaces.js';
-import { Cleanup } from './cleanup.js';
+import { withWorkspaces } from '../workspace/with-workspaces.js';
 import type { Project, RunOptions } from './mode.js';
 import { locateRules } from './rule-quotes.js';
 import { repoSource } from './suite.js';
@@ -34,14 +29,9 @@ export async function runDoctor(
   const names = options.agents ?? availableAgents(config);
   const agents = await resolveAgents({ names, model: options.model, config, root, sandbox, rehearsalOnly: true });
 
-  const cleanup = new Cleanup();
-  try {
-    const scratch = await openScratch(root);
-    cleanup.add(() => removeLargeTree(scratch));
-    const snapshot = await takeSnapshot({ ...repoSource(project, found.files), into: join(scratch, 'snapshot') });
-    const { share, prepare, network } = config;
-    const workspaces = await openWorkspaces({ snapshot, root, sandbox, share, prepare, network, signal });
-    cleanup.add(() => workspaces.close());
+  const { share, prepare, network } = config;
+  const settings = { root, sandbox, share, prepare, network, signal };
+  return withWorkspaces(repoSource(project, found.files), settings, async (workspaces, snapshot) => {
     const healths = [];
     for (const agent of agents) {
       onAgent(agent.identity.key);
@@ -56,7 +46,5 @@ export async function runDoctor(
       prepare: prepare ?? null,
       warnings: [...noFiles, ...found.warnings, ...stale, ...snapshot.warnings],
     };
-  } finally {
-    await cleanup.run();
-  }
+  });
 }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { findRepoRoot } from '../instructions/repo.js';
 import { projectRoot } from '../ledger/locate.js';
 import { SUITE_FOLDER } from '../suite/folder.js';
-import { withScratch } from '../tasks/bench.js';
 import { loadBundledTasks, SERVICE_FOLDER, SERVICE_HISTORY, stageService } from '../tasks/bundled.js';
 import { loadTasks, TASKS_FOLDER } from '../tasks/load.js';
 import type { Task } from '../tasks/types.js';
+import { withScratch } from '../workspace/scratch.js';
 import type { Project } from './mode.js';
 import { projectAt } from './project.js';
 

@@ -7,8 +7,8 @@ import { openLink } from '../queue/link.js';
 import { serveRuns } from '../queue/worker/serve.js';
 import { SnapshotCache } from '../queue/worker/snapshot-cache.js';
 import type { Config } from '../suite/types.js';
-import { withScratch } from '../tasks/bench.js';
 import { stageService } from '../tasks/bundled.js';
+import { withScratch } from '../workspace/scratch.js';
 import { chooseAgents, projectAt } from './project.js';
 
 interface WorkerOptions {

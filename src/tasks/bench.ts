@@ -1,13 +1,10 @@
-import { join } from 'node:path';
 import { UserError } from '../errors.js';
 import { resolveCommit } from '../workspace/capture/commit.js';
 import type { Arm, InstructionFile } from '../instructions/types.js';
 import type { Config } from '../suite/types.js';
-import { removeTree } from '../workspace/files/remove.js';
-import { openScratch } from '../workspace/scratch.js';
-import { type SnapshotRequest, takeSnapshot } from '../workspace/snapshot.js';
+import type { SnapshotRequest } from '../workspace/snapshot.js';
 import type { SandboxKind } from '../workspace/types.js';
-import { openWorkspaces } from '../workspace/workspaces.js';
+import { withWorkspaces } from '../workspace/with-workspaces.js';
 import type { Ground } from './grading/calibrate.js';
 import type { Task } from './types.js';
 
@@ -61,22 +58,9 @@ export async function withGround<Result>(
 ): Promise<Result> {
   const { root, sandbox, signal } = bench;
   const { share, prepare, network } = bench.config;
-  return withScratch(root, async (scratch) => {
-    const snapshot = await takeSnapshot({ ...snapshotSourceOf(bench, task), into: join(scratch, 'snapshot') });
-    const workspaces = await openWorkspaces({ snapshot, root, sandbox, share, prepare, network, signal });
-    try {
-      return await work({ task, workspaces, arm: presentArm(bench.instructions, task), signal });
-    } finally {
-      await workspaces.close();
-    }
-  });
-}
-
-export async function withScratch<Result>(root: string, work: (folder: string) => Promise<Result>): Promise<Result> {
-  const scratch = await openScratch(root);
-  try {
-    return await work(scratch);
-  } finally {
-    await removeTree(scratch);
-  }
+  return withWorkspaces(
+    snapshotSourceOf(bench, task),
+    { root, sandbox, share, prepare, network, signal },
+    (workspaces) => work({ task, workspaces, arm: presentArm(bench.instructions, task), signal }),
+  );
 }

@@ -4,9 +4,18 @@ import { basename, join } from 'node:path';
 import { UserError } from '../errors.js';
 import { isRunning } from '../program.js';
 import { sha256 } from '../text/hash.js';
-import { removeLargeTree } from './files/remove.js';
+import { removeLargeTree, removeTree } from './files/remove.js';
 import { markedProcesses, signalAll } from './isolation/processes.js';
 import { isWithin, realPathOf } from './paths.js';
+
+export async function withScratch<Result>(root: string, work: (folder: string) => Promise<Result>): Promise<Result> {
+  const scratch = await openScratch(root);
+  try {
+    return await work(scratch);
+  } finally {
+    await removeTree(scratch);
+  }
+}
 
 /** A private folder outside the checkout and HOME, whose instruction files an agent would find by walking upwards. */
 export async function openScratch(root: string): Promise<string> {
