@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UserError } from '../errors.js';
 import { isInstructionPath } from '../instructions/names.js';
+import { CONFIG_FILE } from '../suite/folder.js';
 import { sha256 } from '../text/hash.js';
 import { isWithin } from '../workspace/paths.js';
 import type { Mount, Workspace } from '../workspace/types.js';
@@ -32,7 +33,7 @@ export function readCommandLine(key: string, words: string[], root: string, sear
     throw new UserError(
       `The command of agent "${key}" starts with "${program}", which is ${files[0] ? 'not executable' : 'not installed'}.`,
       'Name a program on PATH or an executable file, with each argument apart: command: [sh, agent.sh]',
-      { file: '.agents-bench/config.yaml' },
+      { file: CONFIG_FILE },
     );
   }
   return {

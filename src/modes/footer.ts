@@ -1,15 +1,15 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { Run } from '../ledger/types.js';
 import { parseQueueAddress } from '../queue/address.js';
 import { offersOf } from '../report/offers.js';
 import type { Summary } from '../report/types.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
+import { fromHere } from '../text/from-here.js';
 import type { Session } from './mode.js';
 
 /** Where the run is, its seal, and the command that goes on with it. */
 export function footerOf(run: Run, summary: Summary, seal: string, session: Session): string[] {
-  const near = relative(process.cwd(), run.folder);
-  const folder = near.length < run.folder.length ? near : run.folder;
+  const folder = fromHere(run.folder);
   return [
     ...offersOf(summary).map(
       ({ file }) => `${file.endsWith('.patch') ? 'Apply:  git apply' : 'File:  '} ${join(folder, file)}`,

@@ -14,9 +14,10 @@ import { listed } from '../text/clip.js';
 import { loadCases } from '../suite/cases.js';
 import { meaningOf } from '../suite/meaning.js';
 import type { Case } from '../suite/types.js';
+import { refuseUnknown } from '../text/nearest.js';
 import { areSameFiles } from './earlier-runs.js';
 import type { RunOptions } from './mode.js';
-import { refuseUnknown, select } from './suite.js';
+import { select } from './suite.js';
 
 /** Holds the present arm of a stored run against a gate. It calls no agent and stores nothing. */
 export async function judgeStoredRun(

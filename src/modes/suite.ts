@@ -4,7 +4,7 @@ import { findInstructions } from '../instructions/find.js';
 import type { InstructionFile } from '../instructions/types.js';
 import { CASES_FOLDER, loadCases } from '../suite/cases.js';
 import type { Case } from '../suite/types.js';
-import { suggestNearest } from '../text/nearest.js';
+import { refuseUnknown } from '../text/nearest.js';
 import type { Outline, Project, RunOptions, SnapshotSource } from './mode.js';
 import { locateRules } from './rule-quotes.js';
 
@@ -67,12 +67,6 @@ export function select(
   return cases
     .map((entry) => ({ ...entry, checks: entry.checks.filter(({ id }) => checkIds?.includes(id) ?? true) }))
     .filter(({ checks }) => checks.length > 0);
-}
-
-export function refuseUnknown(kind: string, wanted: string[] | undefined, known: readonly { id: string }[]): void {
-  const ids = known.map(({ id }) => id);
-  const unknown = wanted?.find((id) => !ids.includes(id));
-  if (unknown !== undefined) throw new UserError(`There is no ${kind} "${unknown}".`, suggestNearest(unknown, ids));
 }
 
 /** The warning for a patch that is tried on only a part of the suite. */

@@ -2,7 +2,8 @@ import { UserError } from '../errors.js';
 import { withImports } from '../instructions/imports.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Case, Check } from '../suite/types.js';
-import { refuseUnknown, type SuiteOutline } from './suite.js';
+import { refuseUnknown } from '../text/nearest.js';
+import type { SuiteOutline } from './suite.js';
 
 export interface Target {
   case: Case;

@@ -6,6 +6,7 @@ import { projectRoot } from '../ledger/locate.js';
 import { openLink } from '../queue/link.js';
 import { serveRuns } from '../queue/worker/serve.js';
 import { SnapshotCache } from '../queue/worker/snapshot-cache.js';
+import { CONFIG_FILE } from '../suite/folder.js';
 import type { Config } from '../suite/types.js';
 import { stageService } from '../tasks/bundled.js';
 import { withScratch } from '../workspace/scratch.js';
@@ -50,6 +51,6 @@ function agentsNamedIn(config: Config, chosen?: string[]): string[] {
   throw new UserError(
     `A worker runs only agents that its own config names, and this one ${unnamed ? `lacks ${unnamed}` : 'names none'}.`,
     `Add it, such as: agents: { ${unnamed ?? 'claude'}: {} }`,
-    { file: '.agents-bench/config.yaml' },
+    { file: CONFIG_FILE },
   );
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../errors.js';
 import { ledgerProblems, trialFileProblems } from '../ledger/integrity.js';
 import type { Run } from '../ledger/types.js';
+import { CONFIG_FILE } from '../suite/folder.js';
 import type { RubricSettings } from '../suite/rubric-schema.js';
 import { rubricOf } from './rubric.js';
 import type { Rubric } from './types.js';
@@ -31,6 +32,6 @@ export function fixedRubricOf(run: Run, current: RubricSettings | undefined): Ru
   throw new UserError(
     `The rubric has changed since run ${run.name} was planned: ${changed.map((key) => `rubric.${key}`).join(', ')}.`,
     `Put it back as "rubric.settings" in the run's plan.json has it, or start a new run.`,
-    { file: '.agents-bench/config.yaml' },
+    { file: CONFIG_FILE },
   );
 }

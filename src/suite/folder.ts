@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { messageOf, UserError } from '../errors.js';
 
 export const SUITE_FOLDER = '.agents-bench';
+export const CONFIG_FILE = `${SUITE_FOLDER}/config.yaml`;
 
 /** The YAML files of a folder, as paths from the root, in one order on every machine. Empty where there is no folder. */
 export async function listYamlFiles(root: string, folder: string, { recursive = false } = {}): Promise<string[]> {

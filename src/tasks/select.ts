@@ -1,5 +1,5 @@
 import { UserError } from '../errors.js';
-import { suggestNearest } from '../text/nearest.js';
+import { refuseUnknown } from '../text/nearest.js';
 import { LEVELS } from './schema.js';
 import type { Task } from './types.js';
 
@@ -12,9 +12,7 @@ export function selectTasks(all: Task[], { ids, levels: typed }: TaskSelection):
   const levels = typed?.map((level) => level.toUpperCase());
   const level = levels?.find((level) => !LEVELS.some((known) => known === level));
   if (level !== undefined) throw new UserError(`There is no level "${level}".`, 'Choose L1, L2 or L3.');
-  const known = all.map(({ id }) => id);
-  const unknown = ids?.find((id) => !known.includes(id));
-  if (unknown !== undefined) throw new UserError(`There is no task "${unknown}".`, suggestNearest(unknown, known));
+  refuseUnknown('task', ids, all);
 
   const tasks = all.filter(({ id, level }) => (ids?.includes(id) ?? true) && (levels?.includes(level) ?? true));
   if (tasks.length > 0) return tasks;

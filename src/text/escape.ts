@@ -7,3 +7,8 @@ export function escapeRegExp(text: string): string {
 export function shellWord(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
+
+/** A gitignore pattern for this one path, given from the root. */
+export function ignorePatternOf(path: string): string {
+  return `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;
+}

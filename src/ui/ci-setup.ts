@@ -1,5 +1,6 @@
 import type { CiSetup } from '../modes/init-ci.js';
 import { count, percent } from '../report/view/numbers.js';
+import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 import { type Block, faint, sections, strong, table, text } from './layout/blocks.js';
 
 export function ciSetupBlocks({
@@ -33,7 +34,9 @@ export function ciSetupBlocks({
   return sections(
     [
       text(strong(`${dryRun ? 'Would write' : 'Wrote'} ${file}`)),
-      text(`It gates ${agent} at 80% when an instruction file changes, and every Monday.`),
+      text(
+        `It gates ${agent} at ${percent(DEFAULT_MIN_COMPLIANCE)} when an instruction file changes, and every Monday.`,
+      ),
       text(`Its budget is $${budget} a run${isBudgetMeasured ? ', from the cost of the calls measured so far' : ''}.`),
     ],
     basis === null ? [unmeasured] : exempt.length > 0 ? exemptions : [],

@@ -1,8 +1,9 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { Run } from '../ledger/types.js';
 import { scoreTables } from '../report/view/score-tables.js';
 import { scoresFolderOf } from '../scoring/ratings.js';
 import type { Scorecard } from '../scoring/types.js';
+import { fromHere } from '../text/from-here.js';
 import { printJson } from './json.js';
 import { faint, sections, verbatim } from './layout/blocks.js';
 import { titledTable } from './layout/titled-table.js';
@@ -25,9 +26,4 @@ export function printScores(scorecard: Scorecard, json: boolean, run?: Run): voi
       footer.map((line) => verbatim(faint(line))),
     ),
   );
-}
-
-function fromHere(path: string): string {
-  const near = relative(process.cwd(), path);
-  return near.length < path.length ? near : path;
 }

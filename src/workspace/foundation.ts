@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { packageRoot } from '../package.js';
+import { ignorePatternOf } from '../text/escape.js';
 import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
 import { openCopyStore } from './files/copy-store.js';
@@ -107,5 +108,5 @@ function mountPoint(root: string): string {
 }
 
 function excludeLine({ path }: Share): string {
-  return `/${relative('repo', path).replace(/[\\*?[ ]/g, '\\$&')}\n`;
+  return `${ignorePatternOf(relative('repo', path))}\n`;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { resolveAgents } from '../../agents/resolve.js';
 import type { Agent } from '../../agents/types.js';
+import { ignorePatternOf } from '../../text/escape.js';
 import { findShares } from '../../workspace/files/shares.js';
 import { covers, parseEndpoint } from '../../workspace/network/endpoints.js';
 import type { Offer } from '../messages.js';
@@ -36,7 +37,7 @@ export async function requireShares(needed: string[], root: string, allowed: str
   const neighbours = needed.map((path) => join(path, '..', '.neighbour')).filter((path) => !/^(\/|\.\.\/)/.test(path));
   const found = await findShares(root, root, allowed, neighbours);
   const missing = needed.filter((path) => !found.some((share) => share.path === `repo/${path}`));
-  if (missing.length === 0) return needed.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
+  if (missing.length === 0) return needed.map(ignorePatternOf);
   throw new Error(
     `it cannot provide the shared folder ${missing.join(', ')}, which must be in its folder and in its config's "share".`,
   );
