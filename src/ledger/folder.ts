@@ -23,6 +23,7 @@ export function claimRunFolder(reportsFolder: string, at: Date = new Date()): st
 export function markLatest(folder: string): void {
   const pending = join(folder, 'latest');
   const latest = join(dirname(folder), 'latest');
+  rmSync(pending, { force: true });
   symlinkSync(basename(folder), pending);
   // Archives and CI caches often turn the link into a copy of the run.
   if (foldersIn(dirname(folder)).includes(latest)) rmSync(latest, { recursive: true });

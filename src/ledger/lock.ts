@@ -25,5 +25,6 @@ export function lockStateOf(folder: string): 'free' | 'held' | 'abandoned' {
   const file = join(folder, LOCK_FILE);
   if (!existsSync(file)) return 'free';
   const pid = Number(readFileSync(file, 'utf8'));
-  return pid !== process.pid && isRunning(pid) ? 'held' : 'abandoned';
+  // A kill or a full disk can leave the file empty, and 0 would mean our own process group.
+  return pid > 0 && pid !== process.pid && isRunning(pid) ? 'held' : 'abandoned';
 }

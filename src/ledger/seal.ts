@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../text/hash.js';
 import { wholeLines } from './chain.js';
@@ -16,13 +16,18 @@ export interface Seal {
 /** Makes the run read-only, and returns the SHA-256 to keep elsewhere. */
 export function sealRun(folder: string): string {
   const text = `${JSON.stringify(currentSeal(folder), null, 2)}\n`;
-  writeFileSync(join(folder, SEAL_FILE), text, { mode: READ_ONLY });
+  // Half a seal would read as damage.
+  const pending = join(folder, `${SEAL_FILE}.part`);
+  rmSync(pending, { force: true });
+  writeFileSync(pending, text, { mode: READ_ONLY });
+  renameSync(pending, join(folder, SEAL_FILE));
   chmodSync(join(folder, LEDGER_FILE), READ_ONLY);
   return sha256(text);
 }
 
+/** The summary goes too: it is written last, and so shows that a run's reports are whole and up to date. */
 export function unsealRun(folder: string): void {
-  rmSync(join(folder, SEAL_FILE), { force: true });
+  for (const name of [SEAL_FILE, 'summary.json']) rmSync(join(folder, name), { force: true });
   chmodSync(join(folder, LEDGER_FILE), 0o644);
 }
 

@@ -9,7 +9,7 @@ import { unlockRun } from './lock.js';
 import { readLedgerText, readRun, type TrialFile, trialsOf } from './read.js';
 import { sealRun, unsealRun } from './seal.js';
 import { contradictionIn } from './states.js';
-import type { LedgerRecord, Plan, Run, TrialRecord } from './types.js';
+import type { LedgerRecord, Plan, Run, Stop, TrialRecord } from './types.js';
 
 export function createRun(reportsFolder: string, plan: Plan): LedgerWriter {
   return beginRun(claimRunFolder(reportsFolder, new Date(plan.createdAt)), plan);
@@ -80,12 +80,17 @@ export class LedgerWriter {
     this.run.records.push(record);
   }
 
-  /** Removes the folders of trials that began but have no record, and counts them. */
-  discardUnfinished(): number {
+  /** The folders of trials that began but have no record. */
+  unfinished(): string[] {
     const recorded = new Set(trialsOf(this.run).map(({ id }) => id));
-    const unfinished = foldersIn(join(this.run.folder, 'trials')).filter((folder) => !recorded.has(basename(folder)));
+    return foldersIn(join(this.run.folder, 'trials')).filter((folder) => !recorded.has(basename(folder)));
+  }
+
+  /** Unfinished trials are removed only once they are counted: on a full disk their folders are the only trace. */
+  recordStop(stop: Stop): void {
+    const unfinished = this.unfinished();
+    this.append({ type: 'stop', at: new Date().toISOString(), ...stop, abandonedCalls: unfinished.length });
     for (const folder of unfinished) rmSync(folder, { recursive: true, force: true });
-    return unfinished.length;
   }
 
   /** Returns the seal's SHA-256. */

@@ -48,11 +48,7 @@ export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup):
 
   ledger = new LedgerWriter(folder);
   markLatest(folder);
-  const abandonedCalls = ledger.discardUnfinished();
-  if (abandonedCalls > 0) {
-    const at = new Date().toISOString();
-    ledger.append({ type: 'stop', at, reason: 'interrupted', detail: 'The process was killed.', abandonedCalls });
-  }
+  if (ledger.unfinished().length > 0) ledger.recordStop({ reason: 'interrupted', detail: 'The process was killed.' });
   return { ledger, source, executor, limits, reconfigured: reconfiguredAgents(plan, agents) };
 }
 

@@ -45,8 +45,7 @@ function runUntilDone(ready: ReadyRun, { options, display, signal }: Session): P
 
 /** Seals the run, writes its reports and shows it. Returns the exit code. */
 export async function finishRun(ledger: LedgerWriter, stop: Stop | undefined, session: Session): Promise<number> {
-  const abandonedCalls = ledger.discardUnfinished();
-  if (stop) ledger.append({ type: 'stop', at: new Date().toISOString(), ...stop, abandonedCalls });
+  if (stop) ledger.recordStop(stop);
   else rmSync(snapshotsFolder(ledger.run.folder), { recursive: true, force: true });
   const seal = ledger.seal();
   const summary = await writeReports(ledger.run);
