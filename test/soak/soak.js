@@ -83,6 +83,7 @@ function start(...args) {
 
 function strikeWhenDue(calls) {
   if (calls % stride !== 0 || struck === faults.length) return;
+  console.log(`  at call ${calls}: ${faults[struck]}`);
   const fault = FAULTS[faults[struck++]];
   striking = striking.then(() => sleep(roll(100))).then(fault);
 }
@@ -100,6 +101,7 @@ async function runToTheEnd() {
     coordinator = start('compliance', ...args, ...flags);
     const { exitCode, stdout, stderr } = await coordinator;
     if (exitCode === 0) return JSON.parse(stdout);
+    if (exitCode === 2) console.log(`  ${/^Error: .*/m.exec(stderr)?.[0]}`);
     if (stderr.includes('no unfinished')) return JSON.parse((await start('report', '--json')).stdout);
     idleStarts = provider.calls.length === before ? idleStarts + 1 : 0;
     if (idleStarts > MOST_IDLE_STARTS) throw new Error(`The run cannot be resumed:\n${stderr}`);
