@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { inTurn, startStandIn } from '../../../dist/agents/stand-in/server.js';
 
 const job = process.argv[2];
@@ -9,7 +11,11 @@ const standIn = await startStandIn((request) => {
   const script = scripts.find(({ when = [] }) => when.every((text) => request.text.includes(text)));
   return inTurn(script?.steps ?? [{ text: 'OK' }])(request);
 });
-const env = { ...process.env, ...JSON.parse(JSON.stringify(variables).replaceAll('$STAND_IN', standIn.url)) };
+// The address is one of an agent's settings, so runs that build on each other need the same. The namespace is ours alone.
+const ADDRESS = new URL('http://127.0.0.1:8787');
+const forward = (socket) => pipeline(socket, connect(new URL(standIn.url).port, '127.0.0.1'), socket, () => {});
+await once(createServer(forward).listen(ADDRESS.port, ADDRESS.hostname).unref(), 'listening');
+const env = { ...process.env, ...JSON.parse(JSON.stringify(variables).replaceAll('$STAND_IN', ADDRESS.origin)) };
 const [code] = await once(spawn(process.execPath, args, { env, stdio: 'inherit' }), 'exit');
 await standIn.close();
 writeFileSync(job, JSON.stringify({ requests: standIn.requests }));
