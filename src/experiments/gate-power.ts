@@ -60,7 +60,10 @@ function flawlessRun(experiment: Experiment): { calls: number; unpassed?: string
     });
     const unpassed = unpassedIn(study.conclude(played.history));
     if (unpassed) return { calls, unpassed };
-    calls += played.trials.length;
+    const isJudged = checks.some(
+      ({ minCompliance, matcher }) => minCompliance !== 0 && typeof matcher === 'object' && 'judge' in matcher,
+    );
+    calls += played.trials.length * (isJudged ? 2 : 1);
   }
   return { calls };
 }

@@ -63,3 +63,8 @@ test('a gate on a stored run says what of today it does not cover', async () => 
   writeFiles(root, { 'AGENTS.md': '- Other rules.\n' });
   expect((await read('check', 'latest')).summary.notes.join()).toMatch(/as they are now: never.*files have changed/);
 });
+
+test("a gate that its judge's calls would take past --max-calls is refused", async () => {
+  const { run, calls } = project({ cases: [{ ...ONE_CASE[0], checks: [{ id: 'tone', must: { judge: 'Polite?' } }] }] });
+  expect([(await run('check', '--max-calls', '20')).exitCode, calls()]).toEqual([2, 0]);
+});
