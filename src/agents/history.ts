@@ -56,7 +56,7 @@ export class Conversations {
         answer: '',
         ending: { kind: 'outage', cause: 'harness', detail },
       } as const;
-      return { failed: { ...reply, transcript } };
+      return { failed: { ...reply, transcript, unredacted: undefined } };
     } finally {
       await standIn.close();
     }

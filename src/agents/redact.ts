@@ -2,6 +2,9 @@ const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH(?!OR_)|CREDENTIAL|COOKIE|HEADERS
 const SETTING_NAME = /(^|_)(MODEL|REGION|LOCATION|ENV|PATH|HOME|DIR|FILE|TOKENS|MODE|TYPE)$|^env_key$|Type$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
 const TOKEN_SHAPE = /^(?=.*\d)(?=.*[A-Za-z\d]{16})[\w+=-]{20,}$/;
+const SHORTEST_END = 5;
+
+export const REDACTED = '[redacted]';
 
 /** Replaces every secret that it has been told of, also in its JSON, URL and base64 spellings. */
 export class Redactor {
@@ -19,7 +22,26 @@ export class Redactor {
   }
 
   readonly redact = (text: string): string =>
-    this.spellings.reduce((rest, spelling) => rest.replaceAll(spelling, '[redacted]'), text);
+    this.spellings.reduce((rest, spelling) => withoutEnds(rest.replaceAll(spelling, REDACTED), spelling), text);
+}
+
+/** An excerpt is cut with "…", and the cut may run through a secret. */
+function withoutEnds(text: string, secret: string): string {
+  if (!text.includes('…')) return text;
+  const lengthOf = (piece: string, matches: (length: number) => boolean): number => {
+    let length = Math.min(secret.length, piece.length);
+    while (length >= SHORTEST_END && !matches(length)) length--;
+    return length >= SHORTEST_END ? length : 0;
+  };
+  return text
+    .split('…')
+    .map((piece, index, pieces) => {
+      const head = index > 0 && lengthOf(piece, (length) => piece.startsWith(secret.slice(-length)));
+      const rest = head ? REDACTED + piece.slice(head) : piece;
+      const tail = index < pieces.length - 1 && lengthOf(rest, (length) => rest.endsWith(secret.slice(0, length)));
+      return tail ? rest.slice(0, -tail) + REDACTED : rest;
+    })
+    .join('…');
 }
 
 /** The secrets in variables or settings, told by name or shape. A name in `passed` is secret unless plainly a setting. */

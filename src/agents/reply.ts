@@ -13,18 +13,23 @@ export function replyOf(
   { root, cwd = '.', redact }: { root: string; cwd?: string; redact: (text: string) => string },
 ): AgentReply {
   const tidy = (action: Action): Action => {
-    if (action.kind === 'tool') return action;
-    if (action.kind === 'command') return { ...action, command: redact(action.command) };
+    if (!('path' in action)) return action;
     const path = resolve(root, cwd, action.path);
-    return { ...action, path: redact(isWithin(path, root) ? relative(root, path) || '.' : path) };
+    return { ...action, path: isWithin(path, root) ? relative(root, path) || '.' : path };
   };
-  const { ending } = transcript;
+  const withoutSecrets = (action: Action): Action => {
+    if (action.kind === 'command') return { ...action, command: redact(action.command) };
+    return 'path' in action ? { ...action, path: redact(action.path) } : action;
+  };
+  const { ending, answer } = transcript;
+  const actions = transcript.actions?.map(tidy) ?? null;
   return {
+    unredacted: () => ({ answer, actions }),
     transcript: {
       ...transcript,
       ending: 'detail' in ending ? { ...ending, detail: clip(redact(ending.detail), KEPT_DETAIL) } : ending,
-      answer: redact(transcript.answer),
-      actions: transcript.actions?.map(tidy) ?? null,
+      answer: redact(answer),
+      actions: actions?.map(withoutSecrets) ?? null,
     },
     stdout: clip(redact(finished.stdout), KEPT_OUTPUT),
     stderr: clip(redact(finished.stderr), KEPT_OUTPUT),

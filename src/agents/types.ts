@@ -53,6 +53,8 @@ export interface Turn {
 
 export interface AgentReply {
   transcript: Transcript;
+  /** For the checks alone, which must see a secret to object to it. A function, so that no JSON can hold it. */
+  unredacted?: () => Pick<Transcript, 'answer' | 'actions'>;
   /** Raw output, redacted and of bounded size. */
   stdout: string;
   stderr: string;

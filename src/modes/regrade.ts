@@ -12,9 +12,9 @@ import { isFatal } from '../runner/backoff.js';
 import { Budget } from '../runner/budget.js';
 import { recordTrial } from '../runner/record.js';
 import { regradeTrial } from '../runner/regrade.js';
+import { checksKnownTo } from '../runner/stored.js';
 import { verifyExamples } from '../checks/examples.js';
 import { loadCases } from '../suite/cases.js';
-import { meaningOf } from '../suite/meaning.js';
 import type { Check } from '../suite/types.js';
 import { caseJob } from './case-trials.js';
 import { Cleanup } from './cleanup.js';
@@ -32,8 +32,7 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
   const source = readRun(folder);
   refuseDamaged(source);
   const plan = await planWithTodaysChecks(source, project.root);
-  const known = new Set(source.plan.cases.flatMap(({ checks }) => checks.map(meaningOf)));
-  const isKnown = (check: Check): boolean => known.has(meaningOf(check));
+  const isKnown = checksKnownTo(source.plan);
   const edited = (subject: string): Check[] =>
     plan.cases.find(({ id }) => id === subject)!.checks.filter((check) => !isKnown(check));
   const trials = trialsOf(source).filter(({ subject }) => plan.cases.some(({ id }) => id === subject));

@@ -11,8 +11,8 @@ import { refuseUnrelated } from '../report/trend/baseline.js';
 import type { Baseline } from '../report/trend/types.js';
 import type { Summary } from '../report/types.js';
 import { listed } from '../text/clip.js';
+import { checksKnownTo } from '../runner/stored.js';
 import { loadCases } from '../suite/cases.js';
-import { meaningOf } from '../suite/meaning.js';
 import type { Case } from '../suite/types.js';
 import { refuseUnknown } from '../text/nearest.js';
 import { areSameFiles } from './earlier-runs.js';
@@ -74,12 +74,12 @@ async function gapsOf(
   chosen: Pick<RunOptions, 'cases' | 'checks'>,
 ): Promise<string[]> {
   if (today.length === 0) return [];
-  const tested = new Set(stored.cases.flatMap(({ checks }) => checks.map(meaningOf)));
+  const wasTested = checksKnownTo(stored);
   const untested = today
     .filter(({ id }) => chosen.cases?.includes(id) ?? true)
     .flatMap(({ checks }) => checks)
     .filter((check) => (chosen.checks?.includes(check.id) ?? true) && check.minCompliance !== 0)
-    .filter((check) => !tested.has(meaningOf(check)));
+    .filter((check) => !wasTested(check));
   const { files } = await findInstructions(root);
   return [
     untested.length > 0 &&

@@ -6,6 +6,7 @@ import { SetupError } from '../workspace/setup-error.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 import { TrialGraders } from './graders.js';
 import type { TrialJob, TrialResult } from './job.js';
+import { redacted, withoutPackedSecrets } from './redacted.js';
 
 /** One trial from start to end: workspace, agent, evidence, checks. Rejects only when `signal` aborts. */
 export async function performTrial(
@@ -22,11 +23,18 @@ export async function performTrial(
     const began = performance.now();
     const reply = await agent.call(workspace, { prompt, history, cwd, timeoutMs, trialNumber, reach, signal });
     const wallMs = Math.round(performance.now() - began);
-    const { transcript, ...output } = reply;
+    const { transcript, unredacted, ...output } = reply;
     paid.push({ usage: transcript.usage, ending: transcript.ending });
 
     const changes = await workspace.changes();
-    const evidence = { ...transcript, ...changes, prompt: job.wording.text, cwd: cwd ?? '', root: workspace.root };
+    const evidence = {
+      ...transcript,
+      ...unredacted?.(),
+      ...changes,
+      prompt: job.wording.text,
+      cwd: cwd ?? '',
+      root: workspace.root,
+    };
     const finished = workspace;
     const graders = new TrialGraders({
       job,
@@ -38,7 +46,8 @@ export async function performTrial(
     });
     const results = await gradeChecks(job.checks, evidence, graders);
     signal.throwIfAborted();
-    return { ...output, ...redacted({ evidence, results, judgeReply: graders.judgeReply }, agent), wallMs, paid };
+    const kept = { evidence: { ...evidence, patch: withoutPackedSecrets(evidence.patch, agent) }, results };
+    return { ...output, ...redacted({ ...kept, judgeReply: graders.judgeReply }, agent), wallMs, paid };
   } catch (error) {
     signal.throwIfAborted();
     const failedSetup = error instanceof SetupError;
@@ -66,10 +75,4 @@ export function outageOf(job: TrialJob, cause: OutageCause, detail: string): Tri
   };
   const results = Object.fromEntries(job.checks.map(({ id }) => [id, { outcome: 'outage' as const, reason: detail }]));
   return { evidence, stdout: '', stderr: '', denied: [], wallMs: 0, results, paid: [] };
-}
-
-/** An agent can write its key anywhere: a file, a path, a commit message. */
-export function redacted<Value>(value: Value, agent: Agent): Value {
-  const text = JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? agent.redact(part) : part));
-  return JSON.parse(text) as Value;
 }

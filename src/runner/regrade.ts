@@ -13,7 +13,7 @@ interface Regrading {
   stored: TrialRecord;
   job: TrialJob;
   /** Whether the stored run had this very check. */
-  isKnown(check: Check): boolean;
+  isKnown: (check: Check) => boolean;
   site: Site;
   signal: AbortSignal;
 }
@@ -44,7 +44,7 @@ export async function regradeTrial({ source, stored, job, isKnown, site, signal 
   const results = { ...result.results, ...Object.fromEntries(lost.map(({ id }) => [id, unjudged])) };
   const keeps = (check: Check): boolean => lost.includes(check) || (isKnown(check) && needsGrader(check));
   try {
-    const regraded = await gradeAgain({ ...result, results }, job.checks, keeps, graders);
+    const regraded = await gradeAgain({ ...result, results }, job.checks, { keeps, isKnown }, graders);
     return { ...result, results: regraded, judgeReply: graders.judgeReply ?? result.judgeReply };
   } finally {
     await workspace?.close();

@@ -6,15 +6,17 @@ import { runFoldersIn } from '../ledger/locate.js';
 import { readPlan, readRun, refuseChangedFiles, trialsOf, unlessDamaged } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import { meaningOf } from '../suite/meaning.js';
+import type { Check } from '../suite/types.js';
 import { sha256 } from '../text/hash.js';
 import type { TrialJob, TrialResult } from './job.js';
-import { gradeAgain, storedResult } from './stored.js';
+import { checksKnownTo, gradeAgain, storedResult } from './stored.js';
 
 const KEEPS_FOR_MS = 7 * 24 * 60 * 60 * 1000;
 
 interface Candidate {
   run: Pick<Run, 'name' | 'folder'>;
   record: TrialRecord;
+  isKnown: (check: Check) => boolean;
 }
 
 const NO_GRADERS: Graders = {
@@ -68,7 +70,9 @@ export class Reuse {
     const index = model ? candidates.findIndex(({ record }) => this.modelOf(record) === model) : -1;
     const [candidate] = index < 0 ? [] : candidates.splice(index, 1);
     const stored = candidate && unlessDamaged(() => intactResult(candidate));
-    return stored && { ...stored, results: await gradeAgain(stored, job.checks, needsGrader, NO_GRADERS) };
+    if (!stored) return undefined;
+    const { isKnown } = candidate;
+    return { ...stored, results: await gradeAgain(stored, job.checks, { keeps: needsGrader, isKnown }, NO_GRADERS) };
   }
 
   private modelOf(record: TrialRecord): string | null {
@@ -94,10 +98,11 @@ function recentTrials(current: Run): Candidate[] {
 
 function reusableTrialsIn(folder: string, since: number): Candidate[] {
   if (Date.parse(readPlan(folder).createdAt) < since || brokenLinks(folder).length > 0) return [];
-  const { name, records } = readRun(folder);
+  const { name, plan, records } = readRun(folder);
+  const isKnown = checksKnownTo(plan);
   return trialsOf({ records })
     .filter(({ inputKey, reusedFrom, worker }) => inputKey && !reusedFrom && !worker?.ownSettings)
     .filter(({ results }) => Object.values(results).every(({ outcome }) => outcome !== 'outage'))
     .sort((a, b) => Number(a.id) - Number(b.id))
-    .map((record) => ({ run: { name, folder }, record }));
+    .map((record) => ({ run: { name, folder }, record, isKnown }));
 }

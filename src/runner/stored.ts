@@ -1,9 +1,13 @@
+import { REDACTED } from '../agents/redact.js';
 import { gradeChecks } from '../checks/grade.js';
 import type { CheckResult, Graders } from '../checks/types.js';
 import { readEvidence, readTrialFile } from '../ledger/read.js';
-import type { Run, TrialRecord } from '../ledger/types.js';
+import type { Plan, Run, TrialRecord } from '../ledger/types.js';
+import { meaningOf } from '../suite/meaning.js';
 import type { Check } from '../suite/types.js';
 import type { TrialResult } from './job.js';
+
+const INCOMPLETE: CheckResult = { outcome: 'notExercised', reason: 'A secret was taken out of the stored evidence.' };
 
 /** A trial of an earlier run, as a result that costs nothing. */
 export function storedResult(run: Pick<Run, 'name' | 'folder'>, record: TrialRecord): TrialResult {
@@ -24,14 +28,21 @@ export function storedResult(run: Pick<Run, 'name' | 'folder'>, record: TrialRec
 export async function gradeAgain(
   stored: TrialResult,
   checks: readonly Check[],
-  keeps: (check: Check) => boolean,
+  { keeps, isKnown }: Record<'keeps' | 'isKnown', (check: Check) => boolean>,
   graders: Graders,
 ): Promise<Record<string, CheckResult>> {
-  const fresh = await gradeChecks(
-    checks.filter((check) => !keeps(check)),
-    stored.evidence,
-    graders,
-  );
+  const open = checks.filter((check) => !keeps(check));
+  // What was taken out may be just what a check looks for. One that the trial had then has seen it.
+  const isWhole = stored.evidence.ending.kind === 'outage' || !JSON.stringify(stored.evidence).includes(REDACTED);
+  const fresh = isWhole
+    ? await gradeChecks(open, stored.evidence, graders)
+    : Object.fromEntries(open.filter((check) => !isKnown(check)).map(({ id }) => [id, INCOMPLETE]));
   const all = { ...stored.results, ...fresh };
   return Object.fromEntries(checks.flatMap(({ id }) => (all[id] ? [[id, all[id]]] : [])));
+}
+
+/** Whether a plan had this very check. */
+export function checksKnownTo({ cases }: Plan): (check: Check) => boolean {
+  const known = new Set(cases.flatMap(({ checks }) => checks.map(meaningOf)));
+  return (check) => known.has(meaningOf(check));
 }

@@ -91,6 +91,32 @@ test('a secret that the agent prints, writes and commits reaches no stored file'
   expect(stored).not.toContain(secret);
 });
 
+test('checks see a secret, and no excerpt or binary diff keeps it', async () => {
+  const env = { MY_TOKEN: 'sk-live-0123456789abcdefghijklmnop' };
+  const checks = [
+    { id: 'said', must_not: { regex: 'sk-\\w+-' } },
+    { id: 'sent', in: 'commands', must_not: { regex: 'sk-\\w+-' } },
+    { id: 'cut', in: 'code', must: 'nothing' },
+  ];
+  const { root, read, latest } = project({
+    agent: `echo "$MY_TOKEN"; echo "{\\"command\\":\\"curl $MY_TOKEN\\"}" >>"$AGENTS_BENCH_EVENTS"
+      printf "%0280d $MY_TOKEN" 0 >long.txt; { seq 99; printf "\\0$MY_TOKEN"; } >secret.bin; printf '\\0' >plain.bin`,
+    cases: withCase({ checks }),
+    config: { agents: { mine: { command: ['sh', '.agents-bench/agent.sh'], events: true, env } } },
+  });
+  const { stdout } = await cli(root, ['compliance', '--runs', '1', '--no-sandbox', '--json']);
+  const failed = { present: { failed: 1 } };
+  expect(JSON.parse(stdout).results).toMatchObject([failed, failed, failed]);
+  expect(stdout + readFileSync(join(latest(), 'ledger.jsonl'), 'utf8')).not.toContain('sk-li');
+  expect(readFileSync(join(latest(), 'trials/00001/diff.patch'), 'utf8').match(/(?<= b\/)\w+\.bin/g)).toEqual([
+    'plain.bin',
+  ]);
+
+  const edited = withCase({ checks: [checks[0], { id: 'new', must_not: { regex: 'sk-' } }] });
+  writeFiles(root, { '.agents-bench/cases/all.yaml': JSON.stringify(edited) });
+  expect((await read('report', '--regrade')).summary.results).toMatchObject([failed, { present: { notExercised: 1 } }]);
+});
+
 test('a moved run still verifies, and rebuilds to the same bytes', async () => {
   const { run, latest, read } = project();
   await run('compliance', '--runs', '2');
