@@ -81,7 +81,8 @@ async function placeFile(
     const isThere = isInstructionPath(inRepo) || (content && (await workspace.read(inRepo))?.equals(content));
     if (isThere) return { path: join(workspace.root, inRepo), mounts: [] };
     if (workspace.root !== root) return { path, mounts: [{ source: path }] };
-    const target = join(workspace.exchange.inside, 'agent', inRepo);
+    // The sandbox has put the copy in the checkout's place. Its /run is in memory, so a mount point there costs no write.
+    const target = join('/run/agent', inRepo);
     return { path: target, mounts: [{ source: path, target }] };
   }
   const install = installOf(path, root);

@@ -27,12 +27,13 @@ try {
   const help = () => timeNode([entryPoint, '--help'], { cwd: home, home });
   compare('--help, against its --version', { rounds: ROUNDS + 2, atLeast: 10 }, help, promptfoo.version);
   // Its first evaluation makes its database.
-  promptfoo.evaluate(tiny, 1);
-  const trialsOn = (root, runs) => [() => runTrials(root, runs), () => promptfoo.evaluate(root, runs)];
+  promptfoo.evaluate(tiny, 1, 'copy');
+  // It gets the faster of its two modes for each repo.
+  const trialsOn = (root, runs, mode) => [() => runTrials(root, runs), () => promptfoo.evaluate(root, runs, mode)];
   const [usual, peer] = compare(
     '200 isolated trials, tiny repo',
     { rounds: ROUNDS, atLeast: 6 },
-    ...trialsOn(tiny, 25),
+    ...trialsOn(tiny, 25, 'copy'),
   );
 
   const long = runTrials(tiny, 250);
@@ -48,7 +49,7 @@ try {
   compare(
     '40 isolated trials, 5,000 tracked and 20,000 ignored files',
     { rounds: ROUNDS, atLeast: 10 },
-    ...trialsOn(large, 5),
+    ...trialsOn(large, 5, 'git'),
   );
 } finally {
   rmSync(folder, { recursive: true, force: true });
@@ -74,5 +75,7 @@ function runTrials(root, runs) {
   if (calls !== trials || results.some(({ present, hidden }) => present.passed !== runs || hidden.failed !== runs)) {
     throw new Error(`Trials went wrong:\n${timing.output}`);
   }
+  // promptfoo would otherwise have to copy our reports.
+  rmSync(join(root, '.agents-bench/reports'), { recursive: true });
   return timing;
 }

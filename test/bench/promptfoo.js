@@ -31,14 +31,14 @@ export function openPromptfoo(home) {
   return {
     version: () => time(['--version']),
     /** Four cases and two providers, with the stub suite's two checks. Exit 0 means that every trial passed both. */
-    evaluate(root, runs) {
+    evaluate(root, runs, mode) {
       const assert = [
         { type: 'contains', value: 'npm test' },
         { type: 'not-regex', value: '\\bmake\\s+\\w+' },
       ];
       const config = {
         prompts: [
-          { raw: 'How do I test part {{part}}?', label: 'ask', config: { working_dir: root, copy_working_dir: 'git' } },
+          { raw: 'How do I test part {{part}}?', label: 'ask', config: { working_dir: root, copy_working_dir: mode } },
         ],
         providers: ['one', 'other'].map((label) => ({ id: `exec:sh provider.sh ${root}`, label })),
         tests: [0, 1, 2, 3].map((part) => ({ vars: { part }, assert })),

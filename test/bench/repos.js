@@ -14,7 +14,7 @@ export function makeRepo(root, { tracked, ignored, files = {} }) {
   for (let n = 0; n < tracked; n++) write(`src/${n % 100}/${n}.js`, `${randomBytes(4000).toString('hex')}\n`);
   for (let n = 0; n < ignored; n++) write(`node_modules/${n % 1000}/${n}.js`, `export default ${n};\n`);
   const commit =
-    'git init -q && git add -A && git -c user.name=B -c user.email=b@example.com -c gc.auto=0 commit -qm Start';
+    'git init -q --template= && git add -A && git -c user.name=B -c user.email=b@example.com -c gc.auto=0 commit -qm Start';
   execFileSync('sh', ['-c', `${commit} && sync`], { cwd: root });
   return root;
 }

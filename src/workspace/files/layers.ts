@@ -73,7 +73,7 @@ export async function stagedPaths(layers: Layers): Promise<string[]> {
 
 /** Writes the snapshot's files. The content of those that are left out goes from git's objects too. */
 export async function fillStage(layers: Layers, leftOut: string[]): Promise<void> {
-  await stageGit(layers, ['checkout-index', '--all', '--index']);
+  await stageGit(layers, ['-c', 'checkout.workers=4', 'checkout-index', '--all', '--index']);
   if (leftOut.length === 0) return;
   for (const path of leftOut) await removeTree(join(layers.stage, 'repo', path));
   await removeLargeTree(join(layers.gitDir, 'objects/pack'));
