@@ -2,6 +2,7 @@ import { UserError } from '../errors.js';
 import { patchBetween, withoutRules } from '../instructions/edit.js';
 import { splitRules } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import { forbids } from '../instructions/wording/languages.js';
 import type { Check } from '../suite/types.js';
 import { latestResults } from './latest-results.js';
 import type { Project } from './mode.js';
@@ -31,12 +32,13 @@ export async function pruned(project: Project, chosen: SuiteOutline, documents: 
     const effects = latest
       .filter((entry) => entry.check === check)
       .map(({ result }) => 'effect' in result && result.effect);
-    const forbids = check.quantifier === 'must_not' || check.type === 'prohibition';
-    return !forbids && effects.length > 0 && effects.every((effect) => effect === 'redundant');
+    const isNegative = check.quantifier === 'must_not' || check.type === 'prohibition';
+    return !isNegative && effects.length > 0 && effects.every((effect) => effect === 'redundant');
   };
   const checks = suite.cases.flatMap((entry) => entry.checks);
   const prohibitions = splitRules(documents).filter(({ negative, type }) => negative || type === 'prohibition');
   const isSpare = (rule: RuleLocation): boolean =>
+    !holdsBan(rule.text) &&
     !prohibitions.some((other) => isSameRule(other, rule)) &&
     checks.filter(({ id }) => suite.rules[id] && isSameRule(suite.rules[id], rule)).every(isRedundant);
   const spare = Object.entries(chosen.rules).filter(([, rule]) => isSpare(rule));
@@ -51,4 +53,10 @@ export async function pruned(project: Project, chosen: SuiteOutline, documents: 
     .filter((rule, index, all) => all.findIndex((other) => isSameRule(other, rule)) === index);
   const files = withoutRules(documents, rules);
   return { files, patch: patchBetween(documents, files), checks: spare.map(([id]) => id) };
+}
+
+/** A rule's polarity is that of its first order, but "Use pnpm. Never use yarn" forbids something too. In doubt it stays. */
+function holdsBan(text: string): boolean {
+  const clauses = text.split(/[.,;:!(—。、，；（]/u).map((clause) => clause.trim());
+  return /\b(?:never|not|avoid)\b|n['’]t\b/i.test(text) || clauses.some(forbids);
 }

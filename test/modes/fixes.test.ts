@@ -153,17 +153,24 @@ describe('compare', () => {
   });
 
   test('--prune takes out a redundant rule, and never a prohibition', async () => {
-    const checks = [...ONE_CASE[0].checks, { id: 'no-yarn', rule: 'Never use yarn', must: 'npm' }];
+    const bans = [
+      'Never use yarn.',
+      'Use pnpm. Do not use bun.',
+      'Write `unknown`, never `any`.',
+      '使用中文，不要用英文。',
+    ];
+    const list = bans.map((ban) => `- ${ban}\n`).join('');
+    const checks = [...ONE_CASE[0].checks, ...bans.map((rule, at) => ({ id: `ban-${at}`, rule, must: 'npm' }))];
     const { run, root, latest } = project({
       agent: 'echo npm test',
       cases: [{ ...ONE_CASE[0], checks }],
-      files: { 'AGENTS.md': `${RULES}- Never use yarn.\n` },
+      files: { 'AGENTS.md': RULES + list },
     });
     expect((await run('compare', '--prune')).stderr).toContain('compliance" first');
     await run('compliance');
     expect((await run('compare', '--prune')).exitCode).toBe(0);
     git(root, 'apply', join(latest(), 'prune.patch'));
-    expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe('# Rules\n\n- Never use yarn.\n');
+    expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe(`# Rules\n\n${list}`);
   });
 });
 
