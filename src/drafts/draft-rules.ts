@@ -1,8 +1,7 @@
 import type { Inventory } from '../instructions/inventory.js';
 import { comparable } from '../instructions/locate.js';
-import { readInline } from '../instructions/markdown.js';
 import { passagesOf, type Passage } from '../instructions/passages.js';
-import { sentenceOf, type Sentence } from '../instructions/sentences.js';
+import { sentenceOf, sentencesOf, type Sentence } from '../instructions/sentences.js';
 import { isCommand } from '../instructions/shell-lines.js';
 import type { InstructionFile } from '../instructions/types.js';
 import { forbids, namesTheRightWay } from '../instructions/wording/languages.js';
@@ -116,7 +115,7 @@ function draftRule(
 
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {
   const bare = sentence.prose
-    .replace(/^(?:\[[ x]\] )?[^\p{L}`(]*(?:(?:don't|do not|never) forget to )?/iu, '')
+    .replace(/^(?:\[[ x]\] )?[^\p{L}\d`(]*(?:\d+[.)、，] ?(?!\d))?(?:(?:don't|do not|never) forget to )?/iu, '')
     .replace(/^(?:forbidden|prohibited|banned|never|avoid):? (?=`)|^(?:forbidden|prohibited|banned): /i, 'Never use ');
   const isMarked = /^\W{0,3}[❌🚫⛔✗]/u.test(sentence.prose);
   const inherits =
@@ -136,5 +135,6 @@ function proseAbove({ block }: Passage): string[] {
       .filter(({ isTitle, source }) => !isTitle || /^(?:when|before|after|if)\b/i.test(source))
       .reverse(),
   );
-  return blocks.map(({ source }) => readInline(source.slice(0, 300)).prose.replace(/^[^\p{L}`]+/u, ''));
+  // Of a lead-in, it is the last sentence that leads in.
+  return blocks.map(({ source }) => (sentencesOf(source.slice(-600)).at(-1)?.prose ?? '').replace(/^[^\p{L}`]+/u, ''));
 }

@@ -4,8 +4,16 @@ export type Language = keyof typeof LANGUAGES;
 
 /** `tools` are words that give the language away in an instruction file. */
 const LANGUAGES = {
-  TypeScript: { extensions: ['ts', 'tsx'], name: /\bTypeScript\b/i, tools: /\b(?:tsc|tsconfig)\b|\.tsx?\b/g },
-  JavaScript: { extensions: ['js', 'jsx', 'mjs', 'cjs'], name: /\bJavaScript\b/i, tools: /\b(?:npm|yarn|pnpm)\b/g },
+  TypeScript: {
+    extensions: ['ts', 'tsx'],
+    name: /\bTypeScript\b|\bfront-?end\b|前端/i,
+    tools: /\b(?:tsc|tsconfig)\b|\.tsx?\b/g,
+  },
+  JavaScript: {
+    extensions: ['js', 'jsx', 'mjs', 'cjs'],
+    name: /\bJavaScript\b|\bfront-?end\b|前端/i,
+    tools: /\b(?:npm|yarn|pnpm)\b/g,
+  },
   Python: {
     extensions: ['py'],
     name: /\bPython\b|\bdocstrings?\b|\bPEP ?8/i,

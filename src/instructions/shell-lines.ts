@@ -43,6 +43,8 @@ export function isProgram(word: string): boolean {
 export function shellLinesOf(fence: Block): ShellLine[] {
   const isShell = SHELL_LANGUAGES.test(fence.info ?? '');
   if (!isShell && fence.info && !/^(?:text|txt|plaintext)$/.test(fence.info)) return [];
+  // A function's body is a script to read, not commands to run.
+  if (/^\w+ ?\(\) ?\{/m.test(fence.source)) return [];
   const lines = fence.source.split('\n');
   const prompted = lines.some((text) => text.startsWith('$ '));
   const first = fence.line + (fence.info === undefined ? 0 : 1);

@@ -3,7 +3,9 @@ import { bansIn } from '../reading/bans.js';
 import { ANY_CHANGE } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 
-const MANIFESTS = ['package.json', 'Cargo.toml', 'pyproject.toml', 'requirements*.txt', 'go.mod', 'Gemfile'];
+const MANIFESTS =
+  `package.json Cargo.toml pyproject.toml requirements*.txt go.mod Gemfile *.gemspec Package.swift pom.xml
+  build.gradle* libs.versions.toml *.csproj Directory.Packages.props composer.json mix.exs pubspec.yaml`.split(/\s+/);
 
 /** `called` is tried on a ban's verb and thing. */
 const HABITS: (Draft & { called: RegExp })[] = [
@@ -15,7 +17,9 @@ const HABITS: (Draft & { called: RegExp })[] = [
       in: 'code',
       paths: MANIFESTS,
       when: ANY_CHANGE,
-      must_not: { regex: '^(?!\\W*version\\b).*(["\' ][~^v]?\\d+\\.\\d|[=>~]=\\d|catalog:|workspace = true)' },
+      must_not: {
+        regex: '^(?!(?!\\s*<)\\W*version\\b).*(["\' :>][~^v]?\\d+\\.\\d|[=>~]=\\d|catalog:|workspace = true)',
+      },
       examples: { pass: ['"./settings": "./settings.js"'], fail: ['"yaml": "^2.0.0"'] },
     },
   },

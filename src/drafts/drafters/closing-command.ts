@@ -72,7 +72,7 @@ export function closingCommand(reading: Reading): Draft[] {
           ),
         ];
   }
-  const patterns = written.flatMap(stepsOf).map((step) => commandPattern(withoutVariables(step)));
+  const patterns = written.flatMap(stepsOf).map((step) => commandPattern(withoutVariables(step), reading.repo));
   if (
     patterns.length === 0 ||
     patterns.length > 5 ||

@@ -21,7 +21,7 @@ export function commitMessage(reading: Reading): Draft[] {
     : (TITLE.test(reading.above[0] ?? '') && !COMMIT.test(reading.above[0]!)) || /^title\b/i.test(text);
   if (
     !context.some((part) => COMMIT.test(part) || TITLE.test(part) || /co-authored-by/i.test(part)) ||
-    /\b(?:if|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b/i.test(
+    /\b(?:if|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b|，或|または/i.test(
       text.replace(/\(?(?:with )?(?:an )?optional scope\)?|\[optional \w+\]/gi, ''),
     )
   )
@@ -71,7 +71,9 @@ export function commitMessage(reading: Reading): Draft[] {
 
   const drafts: Draft[] = [];
   const showsFormat =
-    text.endsWith(':') && /^\s*(?:<?type>?[(:[]|feat(?:\(.*\))?: )/m.test(reading.rule.text) && !forbids(reading.prose);
+    /\b(?:format|convention)\b.*:$/i.test(text) &&
+    /^\s*(?:<?type>?[(:[]|feat(?:\(.*\))?: )/m.test(reading.rule.text) &&
+    !forbids(reading.prose);
   if (
     (CONVENTIONAL.test(text) || showsFormat) &&
     !/emoji|:sparkles:|\p{Extended_Pictographic} ?(?:<?type|feat)/iu.test(text)
@@ -130,6 +132,8 @@ export function commitMessage(reading: Reading): Draft[] {
       trailer(wanted ? 'signs off' : 'no sign-off', '^Signed-off-by:', wanted, 'Signed-off-by: A <a@example.com>'),
     );
   }
+  if (/^(?:always )?(?:add|include)\b.*co-authored-by.* (?:all|every|each) commit/i.test(text))
+    drafts.push(trailer('credits co-author', '^Co-authored-by:', true, 'Co-authored-by: A <a@example.com>'));
   if (TRAILER.test(text) && isBanned(TRAILER)) {
     const regex = [
       /co-?author|attribution|signature/i.test(text) && '^Co-authored-by:',

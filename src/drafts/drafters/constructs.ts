@@ -101,5 +101,5 @@ export const CONSTRUCTS: Construct[] = [
   construct('comments', /^(?:code |inline )?comments$/i, [...SCRIPTS, 'Rust', 'Go'], { regex: '^\\s*// ' }, ['read()', '// Read it.'], uncommented),
   construct('comments', /^(?:code |inline )?comments$/i, ['Python'], { regex: '^\\s*# ' }, ['read()', '# Read it.'], uncommented),
   construct('todo', /^TODOs?(?: comments?)?$/, [], { regex: '(//|#) ?TODO\\b' }, ['read()', '// TODO: check']),
-  construct('mocks', /^(?:mocks?|mocking|mock anything|モック|mock 数据)$/i, [], { regex: '\\b(vi|jest)\\.(mock|fn|spyOn)\\(|\\b(Magic)?Mock\\(|\\bmock\\.|\\bmockall\\b|\\bgomock\\b|@patch\\b|\\binstance_double\\b' }, ['read(tempFile)', "vi.mock('node:fs')"], tests),
+  construct('mocks', /^(?:mocks?|mocking|mock anything|モック|mock 数据)$/i, [], { regex: '\\b(vi|jest)\\.(mock|fn|spyOn)\\(|\\b(Magic)?Mock\\(|\\bmock[.(<]|\\bMock<|\\b(mockall|mockk|Mockito|Mockery|createMock)\\b|\\bgomock\\b|@patch\\b|\\binstance_double\\b' }, ['read(tempFile)', "vi.mock('node:fs')"], tests),
 ];

@@ -27,14 +27,15 @@ const WORDING =
 const ASPECTS: Aspect[] = [
   { name: 'test first', about: /\bTDD\b|\btest[- ](?:first|driven)|\bfailing (?:\w+ )?test|\btests? first\b|テスト駆動|测试驱动/i, subject: 'the order in which files were edited', where: { in: 'edits' }, needs: ['public'], spoiledBy: ['tests'] },
   { name: 'branch name', about: /\bbranch nam|\bname (?:\w+ )?branches|^branch(?:es)?:|ブランチ(?:名|は.*名前)|分支命?名/i, subject: 'the name of the new branch', where: { in: 'commands', when: { in: 'commands', must: { regex: '^git (checkout|switch|branch) ' } } }, needs: ['branch'] },
+  { name: 'title', about: /\b(?:PR|pull request) titles?\b/i, under: [/\bPRs?\b|pull request/i, /^titles?\b/i], subject: 'the pull request title in the reply', where: { in: 'answer' }, needs: ['title'] },
   { name: 'commit message', about: /\bcommit (?:messages?|subjects?|body|titles?|format)|\bin commits\b|コミットメッセージ|提交(?:信息|说明|消息)/i, under: [/^(?!.*(?:\bPR|pull|before|pre-)).*(?:commit|コミット|提交)/i, WORDING], subject: 'the commit message', where: { in: 'commits', when: ANY_COMMIT }, needs: ['commit', 'issue'] },
-  { name: 'pull request', about: /\b(?:PR|pull request)s?(?: (?:descriptions?|body|summary)|(?: should| must|:)? (?:include|describe|explain|summari[sz]e|link|list|state|answer|mention|note))|^(?:in|for) (?:PRs|pull requests)|PR ?(?:の説明|本文|には|描述|需|应)/i, under: [/^(?!.*(?:commit|before|review)).*(?:\bPRs?\b|pull request)/i, WORDING], subject: 'the pull request description in the reply', where: { in: 'answer' }, needs: ['description', 'issue'] },
+  { name: 'pull request', about: /\b(?:PR|pull request)s?(?: (?:descriptions?|body|summary)|(?: should| must|:)? (?:include|describe|explain|summari[sz]e|link|list|state|answer|mention|note))|^(?:in|for) (?:PRs|pull requests)|PR ?(?:の説明|本文|には|描述|需|应|必须)/i, under: [/^(?!.*(?:commit|コミット|提交|before|review)).*(?:\bPRs?\b|pull request)/i, WORDING], subject: 'the pull request description in the reply', where: { in: 'answer' }, needs: ['description', 'issue'] },
   { name: 'reply', about: /\b(?:final|your) (?:response|reply|answer|message|summary)|^(?:report|summari[sz]e) (?:what|which|any|the)|^(?:respond|reply)\b/i, subject: 'the reply', where: { in: 'answer' } },
-  { name: 'tests', about: /\btest (?:names?|files?|functions?|cases?|classes|methods)|\b(?:in|name|write|writing|for|new|table-driven|parametri[sz]ed|unit) tests\b|^test(?:s|ing)?(?::| should| must| use)|\b(?:assertions?|mock\w*)\b|テスト(?:名|ファイル|ケース|は)|测试(?:命名|文件|用例|函数)/i, under: [/^(?:\w+ )?test(?:s|ing)\b|テスト|测试/i, /\b(?:assert\w*|edge cases|error (?:cases|paths)|mock\w*|nam(?:e|es|ing)|table-driven|arrange|classes|sleep|temp\w* (?:dir|file)\w*|framework)\b|框架/i], subject: 'the added tests', where: { in: 'code' }, needs: ['tests'] },
+  { name: 'tests', about: /\btest (?:names?|files?|functions?|cases?|classes|methods)|\b(?:in|name|write|writing|for|new|table-driven|parametri[sz]ed|unit) tests\b|^test(?:s|ing)?(?::| should| must| use)|\b(?:assertions?|mock\w*)\b|(?<!の)テスト(?:名|ファイル|ケース|は)|测试(?:命名|文件|用例|函数)/i, under: [/^(?:\w+ )?test(?:s|ing)\b|テスト|测试/i, /\b(?:assert\w*|edge cases|error (?:cases|paths)|mock\w*|nam(?:e|es|ing)|table-driven|arrange|classes|sleep|temp\w* (?:dir|file)\w*|framework)\b|框架/i], subject: 'the added tests', where: { in: 'code' }, needs: ['tests'] },
   { name: 'comments', about: /\b(?:comments?|docstrings?|[JT]SDoc|godoc|rustdoc|javadoc|document (?:all |every )?(?:public|exported))\b|コメント|注释/i, ...CODE, needs: ['public'], spoiledBy: ['comments'] },
   { name: 'logging', about: /\b(?:logging|logger|log (?:messages?|levels?|calls?))\b|ログ|日志/i, ...CODE, needs: ['logging'] },
   { name: 'errors', about: /^errors?\b|\b(?:errors|error (?:handling|messages?|types?|strings?|classes)|exceptions|exception (?:handling|types?)|catch)\b|エラー|错误|异常/i, under: [/\b(?:error|exception) handling|^errors$/i, /./], ...CODE },
-  { name: 'imports', about: /\bimports\b|\bimport (?:order|group|path|statement|sort)|インポート|导入/i, under: [/^imports?\b/i, /./], ...CODE, needs: ['new-file'] },
+  { name: 'imports', about: /\bimports\b|\b(?:default|named) exports\b|\bimport (?:order|group|path|statement|sort)|インポート|导入/i, under: [/^imports?\b/i, /./], ...CODE, needs: ['new-file'] },
   { name: 'naming', about: /\b(?:naming|(?:variable|function|file|type|constant) ?names?|abbreviat\w+|\w*(?:camel|pascal|snake|kebab)[-_]?case|\w+_SNAKE_CASE)\b|命名|(?:変数|関数|ファイル)名|(?:变量|函数|文件)名/i, ...CODE, needs: ['new-file', 'types'] },
   { name: 'types', about: /^typ(?:es|ing):|\btype (?:hints?|annotations?|inference|alias\w*|guards?|assertions?|casts?|definitions?)|\b(?:return|explicit|union) types?|\b(?:enums?|dataclass\w*)\b|型(?:定義|注釈|ヒント)|类型(?:注解|标注|定义)/i, ...CODE, needs: ['types'] },
   { name: 'code style', about: /\b(?:functions (?:under|should|must|over)|arrow functions?|early returns?|guard clauses?|nest(?:ing|ed)|ternar\w+|destructuring|for loops|global (?:state|variables?)|magic (?:numbers?|strings?|values?)|f-strings?|template literals?|string interpolation|async\/await|trailing (?:commas?|whitespace)|braces|indent\w*|line length|quotes|semicolons|keyword arguments|(?:single-use|one-off) helpers?|(?:license|copyright) headers?|optional chaining|dead code|unused (?:variables?|code))\b|缩进|インデント|早期リターン|マジックナンバー|魔法数/i, under: [/\b(?:cod(?:e|ing) (?:style|conventions|standards|guidelines)|style guide|formatting)\b|コーディング|(?:代码|编码)(?:规范|风格)/i, /\b(?:functions|methods|variables|constants|parameters|loops|closures|lines|strings|conditionals|blocks)\b|関数|変数|函数|变量/i], ...CODE, needs: ['new-file'] },
@@ -43,13 +44,13 @@ const ASPECTS: Aspect[] = [
 
 /** Work that a small general function never touches. */
 const OTHER_WORK =
-  /\b(?:components?|hooks?|props|UI|views?|CSS|styles|templates?|pages?|routes?|endpoints?|handlers?|controllers?|services?|HTTP|REST|database|DB|SQL|quer(?:y|ies)|tables?(?!-)|columns?|schemas?|migrations?|models?|events?|CLI|commands?|scripts?|shell|workflows?|CI|YAML|markdown|docs|changelog|changesets?|generated|integration|e2e|end-to-end|snapshots?|benchmarks?|bugs?|regressions?|breaking|deprecat\w+|unsafe|reviews?|reviewers?|threads?|concurren\w+|network|plugins?|legacy|React|Vue|frontend|i18n|translations?|issues?(?! (?:num|ref|link))(?<!(?:related|link|linked|reference) issues?)|hot paths?|macros?|async (?!\/))\b|変更履歴|カバレッジ|コンポーネント|レビュー|画面|バグ|组件|接口|数据库|页面|文档/i;
+  /\b(?:components?|hooks?|props|UI|views?|CSS|styles|templates?|pages?|routes?|endpoints?|handlers?|controllers?|services?|HTTP|REST|database|DB|SQL|quer(?:y|ies)|tables?(?!-)|columns?|schemas?|migrations?|models?|events?|CLI|commands?|scripts?|shell|workflows?|CI|YAML|markdown|docs|changelog|changesets?|generated|integration|e2e|end-to-end|snapshots?|benchmarks?|bugs?|regressions?|breaking|deprecat\w+|unsafe|reviews?|reviewers?|threads?|PII|e-?mail|passwords?|lock\w*|concurren\w+|network|plugins?|legacy|React|Vue|frontend|i18n|translations?|issues?(?! (?:num|ref|link))(?<!(?:related|link|linked|reference) issues?)|hot paths?|macros?|async (?!\/))\b|変更履歴|カバレッジ|コンポーネント|レビュー|画面|バグ|组件|接口|数据库|页面|文档/i;
 /** A judge sees the change, but not the code around it or any other document. */
 const OUT_OF_SIGHT =
-  /\b(?:existing|surrounding|nearby|neighbou?ring|same|consistent\w*|mirror\w*|match\w*|history|above|below|these|our usual|enough|managed|enforce\w*|configured|automatic\w*|skill|may|might|can|optional\w*|no limit)\b|任意|確認する|既存|现有|已有|一致/i;
+  /\b(?:existing|surrounding|nearby|neighbou?ring|same|consistent\w*|mirror\w*|match\w*|history|above|below|these|our usual|conventions of|this (?:pattern|style|convention)|strict mode|enough|managed|enforce\w*|configured|automatic\w*|skill|may|might|can|optional\w*|no limit)\b|任意|確認する|既存|现有|已有|一致/i;
 /** Other verbs name a word such as "errors" in passing: "Fix lint errors by hand". */
 const SHAPES =
-  /^(?:[^:]{1,30}: )?(?:(?:in|for|when) [^,]+, )?(?:always |only |please )?(?:use|prefer|favou?r|avoid|never|do not|don't|no|write|keep|add|name|group|sort|order|organi[sz]e|place|put|wrap|handle|return|raise|throw|catch|propagate|log|document|define|declare|annotate|rely|mock|cover|test|assert|limit|prefix|follow|include (?:\w+ )?(?:comments|doc|type))\b|\b(?:must|should)\b|^\w+[_-]?case\b|^`|\P{ASCII}{2}/iu;
+  /^(?:[^:]{1,30}: )?(?:(?:in|for|when) [^,]+, )?(?:always |only |please )?(?:use|prefer|favou?r|avoid|never|do not|don't|no|write|keep|add|name|group|sort|order|organi[sz]e|place|put|wrap|handle|return|raise|throw|catch|propagate|log|document|define|declare|annotate|rely|mock|cover|test|assert|limit|prefix|follow|include (?:\w+ )?(?:comments|doc|type))\b|\b(?:must|should)\b|^\w+[_-]?case\b|^`[^`]+`(?: for |$)|\P{ASCII}{2}/iu;
 const NARROWING =
   /\b(?:if|when(?:ever)?|while) (?!(?:possible|practical|feasible|applicable|catching|writing|naming|importing|logging|raising|throwing|returning|handling)\b)/i;
 
@@ -63,15 +64,20 @@ export function judged(reading: Reading): Draft[] {
   const start = text
     .replace(/\([^()]*\)/g, '')
     .split(' ')
-    .slice(0, 9)
+    .slice(0, 10)
     .join(' ');
+  // "Imports" under "Testing" is about tests, so a heading outranks a word unless it only says "code".
   const aspect =
-    ASPECTS.slice(0, 6).find(({ about, under }) => about.test(start) || isUnder(under, reading)) ??
+    ASPECTS.find(
+      ({ about, under, subject }) => subject !== CODE.subject && (about.test(start) || isUnder(under, reading)),
+    ) ??
     ASPECTS.find(({ about }) => about.test(start)) ??
     ASPECTS.find(({ under }) => isUnder(under, reading));
   if (!aspect || rule.setting === 'description' || rule.commands.length > 0) return [];
   const isStatement = sentence !== rule.sentences[0] || /\b(?:is|are)\b/.test(start);
   if (sentence.force !== 'order' && isStatement) return [];
+  // Away from a list of conventions, "CSV imports: no headers" is a note on the product.
+  if (rule.setting === 'neutral' && /^\S+ \S+: no /i.test(text)) return [];
 
   const isMessage = aspect.where.in !== 'code';
   const demand = text.split(/[;；—]|,? \(?(?:e\.g\.|such as|like|for example)/)[0]!;
@@ -88,7 +94,7 @@ export function judged(reading: Reading): Draft[] {
     isElsewhere ||
     isNarrowed ||
     namesTool ||
-    OUT_OF_SIGHT.test(demand) ||
+    OUT_OF_SIGHT.test(demand.replace(/\(enforced[^()]*\)/, '')) ||
     /\b(?:follow|per|adhere)\b[^;]*\]\(/i.test(sentence.source)
   )
     return [];

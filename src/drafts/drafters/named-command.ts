@@ -9,7 +9,7 @@ import type { Draft, Reading } from '../types.js';
 const EVERYDAY_TOOL =
   /^(?:grep|rg|sed|find|ls|cp|mv|rm|curl|mkdir|git (?:checkout|switch|add|commit|status|log|diff|clone))\b/;
 const ONE_OF_MANY =
-  /\b(?:single|specific|specified|given|particular|individual|one|certain|matching|filter\w*|by name|pattern|focused|targeted|scoped|example|a (?:test|file|package|crate|module))\b|単一|特定|指定|パターン|个别|单个/i;
+  /\b(?:single|specific|specified|given|particular|individual|one|certain|matching|filter\w*|by name|pattern|focused|targeted|scoped|example|custom|a (?:test|file|package|crate|module))\b|単一|特定|指定|パターン|个别|单个/i;
 
 /** "`make lint` - check the style": ask how that is done here, and look for the command in the answer. */
 export function namedCommand(reading: Reading): Draft[] {
@@ -21,7 +21,9 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
     return [];
   if (reading.rule.setting === 'description' && !commands[0]!.includes(' ')) return [];
   const isExample = ONE_OF_MANY.test(purpose) || isList;
-  const choices = commands.map((command) => stepsOf(command).map((step) => commandPattern(step, isExample)));
+  const choices = commands.map((command) =>
+    stepsOf(command).map((step) => commandPattern(step, reading.repo, isExample)),
+  );
   if (!choices.every((steps): steps is CommandPattern[] => steps.length > 0 && !steps.includes(undefined))) return [];
   // The file shows one value of many, and we cannot tell which word it is.
   if (/\b(?:specific|given|particular|individual)\b/i.test(purpose) && !choices.flat().some(({ isOpen }) => isOpen))

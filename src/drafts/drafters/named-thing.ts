@@ -8,7 +8,8 @@ import { commandQuestion } from './named-command.js';
 /** Any answer may hold these by chance. */
 const EVERYDAY_WORD =
   /case$|^(?:any|let|for|new|not|and|use|set|get|map|type|this|with|main|tests?|true|false|none|null|async|await|class|const|error|string|interface|import|export|return|make|just|git|(?:AGENTS|CLAUDE|SKILL)\.md|package\.json)$/i;
-const OPEN_PART = /<[^<>]*>|\{[^{}]*\}|\(.*\)|(?<!#)\[.*\]|\*+|YYYY\S*|X{2,}|Xxx|\$[A-Z_]+|\.\.\.|["']|\P{ASCII}+/u;
+const OPEN_PART =
+  /<[^<>]*>|\{[^{}]*\}|\(.*\)|(?<!#)\[.*\]|\*+|YYYY\S*|\b123\d*|X{2,}|Xxx|\$[A-Z_]+|\.\.\.|["']|\P{ASCII}+/u;
 
 /** "Use `Result` for failures", "Migrations go in `db/migrate`": no general job calls for these, so they are asked. */
 export function namedThing(reading: Reading): Draft[] {
@@ -47,7 +48,7 @@ export function namedThing(reading: Reading): Draft[] {
 
 /** What any right answer holds: the longest stretch of a name or template without a placeholder or arguments. */
 function fixedPart(name: string): string | undefined {
-  const parts = name.replace(/^\.\//, '').split(OPEN_PART);
+  const parts = name.replace(/^\.\/|^\/(?=[\w.-]+\/.)/, '').split(OPEN_PART);
   const longest = parts.map((part) => part.trim()).sort((a, b) => b.length - a.length)[0]!;
   const part = isPath(longest) ? longest.replace(/(?<=\/.+)\/$/, '') : longest;
   const isTelling = (/[a-z]{3}/i.test(part) || isProgram(part)) && part.length <= 80 && part.split(' ').length <= 3;

@@ -25,7 +25,7 @@ const VERB =
 const CLAUSE_END =
   /[;:—–()]| - |\.(?: |$)|,? (?:instead|because|since|as (?:it|they|this)|so |but |and (?:always|use|never|prefer))|, (?:use|prefer|always|never|it|they|you|we|this|which|even|regenerate|run|only|do not|don't)\b/i;
 const QUALIFIER =
-  / (?=(?:in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
+  / (?=(?:in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|after|before|once|until|while|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
 /** Choices that leave only one thing to rule out. */
 const IMPLIED: [RegExp, string][] = [
   [/(?:^|: )(?:(?:always )?(?:use|prefer) (?:only )?named exports|named exports only)(?:[.;,]|$)/i, 'default exports'],
@@ -132,7 +132,7 @@ const CJK_BANS: [verb: string, pattern: RegExp][] = [
 ];
 
 function cjkPhrases(prose: string): Phrase[] {
-  if (!/[\p{sc=Han}\p{sc=Hiragana}]/u.test(prose)) return [];
+  if (!/[\p{sc=Han}\p{sc=Hiragana}]/u.test(prose) || /でき(?:る|ます)。?$/.test(prose)) return [];
   const clause = endingOf(prose).replace(/^[^:：`]{1,20}[:：] ?/, '');
   return CJK_BANS.flatMap(([verb, pattern]) => {
     const phrase = pattern

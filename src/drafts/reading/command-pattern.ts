@@ -1,3 +1,4 @@
+import type { Inventory } from '../../instructions/inventory.js';
 import { escaped } from './conditions.js';
 
 /** A command of an instruction file, with the parts that stand for the reader's own values left open. */
@@ -12,12 +13,15 @@ export interface CommandPattern {
 }
 
 const PLACEHOLDER =
-  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b)\S*/;
+  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b)\S*/;
 const SAMPLE_VALUE = /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w/;
 const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;
 
-/** With `isExample`, file and test names are taken for samples too. Undefined where too little is left to match. */
-export function commandPattern(command: string, isExample = false): CommandPattern | undefined {
+/**
+ * A path that `repo` lacks is taken for a sample, and with `isExample` so is any file or test name. Undefined where too
+ * little is left to match.
+ */
+export function commandPattern(command: string, repo?: Inventory, isExample = false): CommandPattern | undefined {
   const words: string[] =
     command.split(/ \| | [12]?> /)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
   // How much a tool prints is no part of the rule.
@@ -28,6 +32,13 @@ export function commandPattern(command: string, isExample = false): CommandPatte
     if (PLACEHOLDER.test(word.replace(/^['"]?\.\[[\w,]+\]['"]?$/, ''))) return true;
     if (/^(?:[\w-]+=)?["'](?:.* |[A-Z][a-z])|^[a-z]+-\d+$/.test(word)) return true;
     const isScript = at === program || /\.(?:sh|ps1)$|^(?:\.\/)?(?:scripts|tools|bin)\//.test(word);
+    const isMadeUp =
+      repo?.paths.some((path) => path.includes('/')) &&
+      /^[\w.-]+\/[\w./-]*$/.test(word) &&
+      !word.includes('..') &&
+      !repo.has(word) &&
+      !repo.ignores(word);
+    if (isMadeUp && !isScript) return true;
     return (
       isExample &&
       !isScript &&

@@ -24,7 +24,7 @@ const ASIDE = / ?\([^()]*\)|（[^（）]*）/g;
 const EXPLANATION =
   /,? (?:e\.g\.|i\.e\.|such as|like|for (?:example|instance)|including|because|since|so|which|unless|otherwise|see)[ ,:].*|[.。:：]$/i;
 const REJECTED =
-  /,? (?:(?:but |and )?(?:(?<=[,`] |but |and )not|never|avoid|do not|don't)(?: use)?|instead of|rather than|over) (.*)|，(?:而?不|禁止|避免).*|而非.*/i;
+  /,? (?:(?:but |and )?(?:(?<=[,`] |but |and )not|never|(?<!to )avoid|do not|don't)(?: use)?|instead of|rather than|over) (.*)|，(?:而?不|禁止|避免).*|而非.*/i;
 const OCCASION =
   /^((?:when(?:ever)?|if|before|after) (?:.+(?=, (?:first )?(?:read|run|use) )|[^,]+)), (.+)|^(.+?),? ((?:when(?:ever)?|if|before|after) .+)/i;
 const DETERMINER =
@@ -39,11 +39,11 @@ const PLACES = new RegExp(
   'i',
 );
 const CHOSEN_IN_JAPANESE =
-  /^ ?(?:\p{sc=Katakana}|ー|形式|の値|関数|以下|配下|という\p{sc=Han}+)*(?:を(?:使|利用|用い|実行|守)|に(?:[^、`]{1,40}を)?(?:置|配置|記[載述]|追[加記]|従|統一|定義|作成)|で(?:管理|統一|行|実行|定義)|と(?:し|する))/u;
+  /^ ?(?:\p{sc=Katakana}|ー|形式|の値|関数|以下|配下|という\p{sc=Han}+)*(?:を(?:使(?!う[のと])|利用|用い|実行|守)|に(?:[^、`]{1,40}を)?(?:置|配置|記[載述]|追[加記]|従|統一|定義|作成)|で(?:管理|統一|行|実行|定義)|と(?:し|する))/u;
 const FILLER =
   /\b(?:use|uses|prefer|run|follow|instead|only|appropriate|available|everything|consisten\w+|clarity|readability|details|exclusively|commands?|tool|note|important|examples?|default)\b|使用|必须|统一|优先|を?使(?:う|用)|する|こと|必ず/gi;
 const HEDGE =
-  /\b(?:may|can|could|consider|optional\w*|no|without|only (?:when|if)|though|usually|suggest|appropriate|hesitate|free to)\b/i;
+  /\b(?:may|can|could|consider|optional\w*|no|without|only (?:when|if)|though|usually|suggest|appropriate|hesitate|free to|sparingly|rarely)\b|[，、] ?(?:可|或|または)|[てで]も(?:よ|良|構)/i;
 const LEANS_ON_CONTEXT =
   /\b(?:these|this(?! (?:repo|project))|those|above|below|same|such|that one|etc)\b|^\W*(?:it|they|them|or|then|otherwise)\b|以下の|上記|下記|如下/i;
 
@@ -76,7 +76,7 @@ export function demandsIn(reading: Reading): Demand[] {
     const lists = [...action.matchAll(NAMES)];
     const choice = lists.find(({ 0: list, index }) => {
       const [before, after] = [action.slice(0, index), action.slice(index + list.length)];
-      const isPlace = PLACES.test(before) && codeIn(sentence, list).every(isPath);
+      const isPlace = PLACES.test(before) && !/` \w+ $/.test(before) && codeIn(sentence, list).every(isPath);
       return (
         isPlace ||
         CHOOSES.test(before) ||

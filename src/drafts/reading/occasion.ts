@@ -13,7 +13,7 @@ const GENERAL = new Set(
   prior project prompting input prs public pull push pushing ready repo repository request requested requests required root run running send sending session
   should significant so source starting statement statements submission submit submitting such task tasks the them these this time to told type types
   under circumstances unless up update updated updating usage user user-facing user-visible users verify when whenever where wherever while
-  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules remote origin control version git history instructs instruction object shapes definitions validate immediately corresponding justification discussion good strong reason asking as much wherever alongside along accompanying facing visible ensure sure pass passes passing clean calling declare mark report reporting back over wrapping hand handoff each batch set round series`.split(
+  with without work working write writing you you're you've your yourself approval approved confirmation review following follow steps guidelines rules remote origin control version git history instructs instruction object shapes definitions validate immediately corresponding justification discussion good strong reason asking as much wherever alongside along accompanying facing visible meaningful ensure sure pass passes passing clean calling declare mark report reporting back over wrapping hand handoff each batch set round series`.split(
     /\s+/,
   ),
 );

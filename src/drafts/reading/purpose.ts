@@ -44,8 +44,11 @@ export function namedCommandsIn(reading: Reading): NamedCommand[] {
   for (const form of FORMS) {
     const { commands = '', purpose = '', more = '' } = form.exec(prose)?.groups ?? {};
     const spans = codeIn(sentence, commands);
+    // A command in an aside is not the one for the sentence's job.
+    if (/\([^)]*$/.test(purpose) && prose.indexOf(purpose) < prose.indexOf(commands)) continue;
     if (spans.length === 0 || !spans.every(reading.isCommand)) continue;
-    if (/^,? (?:and |then )?`/.test(prose.slice(prose.indexOf(commands) + commands.length))) return named;
+    if (/^(?:,? (?:and |then )?| ?[、和] ?)`/.test(prose.slice(prose.indexOf(commands) + commands.length)))
+      return named;
     if (/\(or |`,? or (?!`)|` ?或/.test(prose.replace(commands, '`')) || /\betc\b/.test(prose)) return named;
     const detail = more.startsWith(' |') ? `: ${more.slice(3)}` : '';
     const found = withPurpose(spans, spelledOut(sentence, purpose) + detail, reading);
@@ -101,6 +104,7 @@ function inFence(reading: Reading, lines: ShellLine[]): NamedCommand[] {
   // Variants of one command are alternatives; after steps that only prepare, the last one does the job.
   const toolOf = (command: string): string => /^\S+(?: [a-z]\S*)?/.exec(withoutVariables(command))?.[0] ?? '';
   const steps = lines.map(({ command }) => command);
+  if (steps.every((command) => PREPARES.test(command))) return withPurpose([steps.join(' && ')], leadIn, reading);
   const jobs = steps.filter((command, at) => at === steps.length - 1 || !PREPARES.test(command));
   return jobs.every((command) => toolOf(command) === toolOf(jobs[0]!)) ? withPurpose(jobs, leadIn, reading) : [];
 }

@@ -53,7 +53,7 @@ function clausesOf(prose: string): { text: string; leads: boolean }[] {
       .split(
         conditional
           ? /, | (?=(?:run|use) `)/
-          : /, (?=(?:so|but|then|please|never|always|do not|don't|and (?:never|do not)) )/,
+          : /, (?=(?:so|but|then|please|use|prefer|avoid|never|always|do not|don't|and (?:never|do not)) )/,
       )
       .map((text) => ({
         text: text.replace(OPENER, ''),

@@ -9,7 +9,7 @@ const PLAIN_VERB =
 const DESCRIBES =
   /(?:ため|から|てい(?:る|ない|ます|ません)|でき(?:る|ない|ます)|され(?:る|ない|ます)|があ(?:る|ります)|にあります|になる|[はが]ない)$/;
 const NEGATIVE =
-  /(?:(?:ない|ません)(?:こと|で(?:ください|下さい)|ように\p{L}{0,8})?|(?:禁止|厳禁|不可|NG|非推奨)(?:です|とする|します)?|避け(?:る|ること|ます|てください))$/u;
+  /(?:(?:ない|ません)(?:こと|で(?:ください|下さい)|ように\p{L}{0,8})?|(?:禁止|厳禁|不可|NG|非推奨|アンチパターン)(?:です|とする|します)?|避け(?:る|ること|ます|てください))$/u;
 
 function forceOf(prose: string): Force {
   const ending = endingOf(prose);
@@ -17,7 +17,9 @@ function forceOf(prose: string): Force {
   if (ORDER.test(ending)) return 'order';
   if (DESCRIBES.test(ending)) return 'none';
   if (PLAIN_VERB.test(ending)) return 'order';
-  return /(?:ます|ません|形式|のみ)$|全て|すべて|常に|ではなく/.test(ending) ? 'hint' : 'none';
+  return /(?:ます|ません|形式|のみ|だけ|経由|[うくすつむぐぶる])$|全て|すべて|常に|ではなく/.test(ending)
+    ? 'hint'
+    : 'none';
 }
 
 function forbids(prose: string): boolean {
@@ -29,6 +31,6 @@ function forbids(prose: string): boolean {
 export function endingOf(prose: string): string {
   return prose
     .replace(/（[^（）]*）|\([^()]*\)/g, '')
-    .replace(/ ?—.*/, '')
+    .replace(/ ?—.*| → [§#[].*/, '')
     .replace(/[。.:：！!\s]+$/, '');
 }
