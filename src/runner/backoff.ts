@@ -9,7 +9,7 @@ const MOST_PAUSES = 8;
 const MOST_OUTAGES_IN_A_ROW = 36;
 const SUCCESSES_TO_WIDEN = 5;
 
-export function isTransient(ending: Ending): boolean {
+function isTransient(ending: Ending): boolean {
   return ending.kind === 'outage' && ['rate-limit', 'provider', 'harness', 'worker'].includes(ending.cause);
 }
 
