@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { UserError } from '../errors.js';
 import { sha256 } from '../text/hash.js';
 import { linkAfter, parseLine, wholeLines } from './chain.js';
 import { LEDGER_FILE, PLAN_FILE, SEAL_FILE, trialFolder } from './layout.js';
+import { foldersIn } from './locate.js';
 import { readLedgerText, trialsOf } from './read.js';
 import { changedConditions, missingRecords, strayRecords } from './reconcile.js';
 import { currentSeal, readSealText, type Seal } from './seal.js';
@@ -39,7 +40,16 @@ export function trialFileProblems(run: Run): IntegrityProblem[] {
       return sha256(readFileSync(file)) === hash ? [] : [`trials/${id}/${name} was changed.`];
     }),
   );
-  return problems('seal', changed);
+  // A run that is still going, or was killed, has folders that no record names yet.
+  const recorded = new Map(trialsOf(run).map(({ id, files }) => [id, files]));
+  const isSealed = readSealText(run.folder) !== undefined;
+  const added = foldersIn(join(run.folder, 'trials')).flatMap((folder) => {
+    const files = recorded.get(basename(folder));
+    if (!files) return isSealed ? [`trials/${basename(folder)} was added.`] : [];
+    const names = readdirSync(folder).filter((name) => !name.startsWith('.') && !Object.hasOwn(files, name));
+    return names.map((name) => `trials/${basename(folder)}/${name} was added.`);
+  });
+  return problems('seal', [...changed, ...added]);
 }
 
 /** A run that was killed has no seal, but its chain still vouches for what it holds. */

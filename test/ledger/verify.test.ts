@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { contradictionIn } from '../../src/ledger/states.js';
 import { cli } from '../support/cli.js';
 import { project } from '../support/project.js';
+import { writeFiles } from '../support/repo.js';
 import { runCandidates, taskRepo } from '../tasks/sample.js';
 
 async function sealedRun() {
@@ -28,6 +29,21 @@ test('a finished run is read-only, and verifies against the printed seal and no 
   }
   expect((await read('verify', '--seal', seal)).summary).toMatchObject({ ok: true, problems: [] });
   expect((await read('verify', '--seal', '0'.repeat(64))).exitCode).toBe(1);
+});
+
+test('verify names a file and a trial that were added', async () => {
+  const { read, latest } = await sealedRun();
+  writeFiles(latest(), {
+    'trials/00001/diff.patch': 'x',
+    'trials/00001/.DS_Store': '',
+    'trials/00009/stdout.txt': 'x',
+  });
+  const { exitCode, summary } = await read('verify');
+  expect(exitCode).toBe(1);
+  expect(JSON.stringify(summary.problems).match(/trials\S+ was added/g)).toEqual([
+    'trials/00001/diff.patch was added',
+    'trials/00009 was added',
+  ]);
 });
 
 test.each([
