@@ -5,7 +5,7 @@ import { claimRunFolder } from '../ledger/folder.js';
 import { refuseDamaged } from '../ledger/integrity.js';
 import { isRunFolder } from '../ledger/locate.js';
 import { readRun, readTrialFile, refuseChangedFiles, trialsOf } from '../ledger/read.js';
-import type { Delivery, Plan, Run, Stop } from '../ledger/types.js';
+import type { Plan, Run, Stop } from '../ledger/types.js';
 import { beginRun } from '../ledger/writer.js';
 import { packageVersion } from '../package.js';
 import { isFatal } from '../runner/backoff.js';
@@ -16,6 +16,7 @@ import { checksKnownTo } from '../runner/stored.js';
 import { verifyExamples } from '../checks/examples.js';
 import { loadCases } from '../suite/cases.js';
 import type { Check } from '../suite/types.js';
+import { carriedDelivery } from './carried-delivery.js';
 import { caseJob } from './case-trials.js';
 import { Cleanup } from './cleanup.js';
 import { startOf } from './earlier-runs.js';
@@ -24,7 +25,6 @@ import { chooseAgents } from './project.js';
 import { locateRules } from './rule-quotes.js';
 import { finishRun } from './session.js';
 import { openStage } from './stage.js';
-import { isSameRule } from './target.js';
 
 /** Applies today's checks to a stored run's evidence, as a new run. Only a changed `judge` calls an agent. */
 export async function regradeRun(folder: string, session: Session): Promise<number> {
@@ -110,9 +110,7 @@ async function planWithTodaysChecks({ name, plan }: Run, root: string): Promise<
   await verifyExamples(checks);
   const { rules, stale } = await locateRules(root, plan.instructions, checks);
   const made = { createdAt: new Date().toISOString(), toolVersion: packageVersion(), derivedFrom: name };
-  const delivery = Object.fromEntries(
-    Object.entries(plan.delivery).map(([agent, proof]) => [agent, deliveryOf(rules, plan.rules, proof, checks)]),
-  );
+  const { delivery, unproven } = carriedDelivery(plan, rules, checks);
   return {
     ...plan,
     ...made,
@@ -121,22 +119,6 @@ async function planWithTodaysChecks({ name, plan }: Run, root: string): Promise<
     delivery,
     drafted: false,
     preparation: undefined,
-    warnings: [...warnings, ...stale],
+    warnings: [...warnings, ...stale, ...unproven],
   };
-}
-
-/** The proof is about rules, and stored by check: so it goes over to each check of today that quotes the same lines. */
-function deliveryOf(rules: Plan['rules'], tried: Plan['rules'], proof: Delivery, checks: Check[]): Delivery {
-  if (!proof.proven) return proof;
-  const undelivered: Record<string, string> = {};
-  const unproven: string[] = [];
-  for (const { id } of checks) {
-    const rule = rules[id];
-    const earlier = rule ? Object.keys(tried).find((other) => isSameRule(tried[other]!, rule)) : id;
-    const reason = earlier && proof.undelivered[earlier];
-    if (reason) undelivered[id] = reason;
-    if (earlier === undefined) unproven.push(id);
-  }
-  if (unproven.length === 0 || Object.keys(undelivered).length > 0) return { proven: true, undelivered };
-  return { proven: false, reason: `the run never looked for the rule of ${unproven.join(', ')}` };
 }

@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { expect, test } from 'vitest';
+import { carriedDelivery } from '../../src/modes/carried-delivery.js';
 import { OBEDIENT, ONE_CASE, project } from '../support/project.js';
 import { writeFiles } from '../support/repo.js';
 
@@ -82,4 +83,23 @@ test('a command that cannot be started is an outage of its own check alone, in a
   expect((await run('compliance', '--runs', '1')).summary).toMatchObject({ calls: 2, results });
   writeFiles(root, { '.agents-bench/cases/all.yaml': stringify(withCommand(':')) });
   expect((await read('report', '--regrade')).summary).toMatchObject({ results });
+});
+
+test('a rule that never reached the model stays undelivered under a renamed check', () => {
+  const at = (line) => ({ file: 'AGENTS.md', line, endLine: line, text: `Rule ${line}` });
+  const stored = {
+    rules: { cut: at(900), fine: at(1) },
+    delivery: { codex: { proven: true, undelivered: { cut: 'past the cut' } } },
+  };
+  const rules = { renamed: at(900), fine: at(1), fresh: at(901) };
+  expect(
+    carriedDelivery(
+      stored,
+      rules,
+      Object.keys(rules).map((id) => ({ id })),
+    ),
+  ).toEqual({
+    delivery: { codex: { proven: true, undelivered: { renamed: 'past the cut' } } },
+    unproven: [expect.stringContaining('"fresh"')],
+  });
 });
