@@ -16,13 +16,16 @@ export const RULE = 'Always wear the mauve hat';
 export const HIDDEN = { name: 'hidden', files: [] };
 export const INTERNET = { reach: 'internet', provider: [] };
 
+/** What a group of tests asks of all its workspaces. */
+export const defaults = { preferCopies: false };
+
 /** Workspaces on a repo, as a run would open them. They are closed when the test ends. */
 export async function benchOn(root, { snapshot: snapshotOptions, ...options }) {
   const { files } = await findInstructions(root);
   const instructionPaths = files.map(({ path }) => path);
   const snapshot = await takeSnapshot({ root, into: tempFolder(), instructionPaths, ...snapshotOptions });
   const share = ['node_modules', '.venv', 'target'];
-  const workspaces = await openWorkspaces({ snapshot, root, share, network: [], ...options });
+  const workspaces = await openWorkspaces({ snapshot, root, share, network: [], ...defaults, ...options });
   onTestFinished(() => workspaces.close());
   return {
     snapshot,

@@ -18,12 +18,19 @@ export interface StoreRequest {
   root: string;
 }
 
-/** Each trial writes to an empty folder that the kernel lays over the layers. Undefined where that does not work. */
-export async function openOverlayStore(request: StoreRequest): Promise<Store | undefined> {
+/**
+ * Each trial writes to an empty folder that the kernel lays over the layers. Undefined where that does not work.
+ * With `openCopy`, the repo comes from that store, and only the request's shared folders and caches are overlays.
+ */
+export async function openOverlayStore(
+  request: StoreRequest,
+  openCopy?: () => Promise<Store>,
+): Promise<Store | undefined> {
   const { layers, caches, scratch, root } = request;
   const shares = [...request.shares, ...caches.flatMap((cache) => cache.shares)];
   if (!(await overlaysWork(shares, scratch))) return undefined;
 
+  const copies = await openCopy?.();
   const stage = join(layers.stage, 'repo');
   const env = cacheVariables(caches);
   const settings = caches.flatMap(({ settings }): Binding[] => (settings ? [{ kind: 'read', ...settings }] : []));
@@ -50,7 +57,7 @@ export async function openOverlayStore(request: StoreRequest): Promise<Store | u
       const written = join(slot, 'upper');
       const repo = [layers.stage, layers.history, arm.folder].map((layer) => join(layer, 'repo'));
       const overlays = [
-        overlay(repo, written, root),
+        ...(copies ? [] : [overlay(repo, written, root)]),
         ...shares.map(({ source, target }, index) => {
           const lowers = readdirSync(staged(index)).length > 0 ? [source, staged(index)] : [source];
           return overlay(lowers, `${written}-${index}`, target);
@@ -60,12 +67,14 @@ export async function openOverlayStore(request: StoreRequest): Promise<Store | u
         await emptyFolder(upper);
         reclaimFolder(work);
       }
+      const bindings = [...overlays, ...settings];
+      const copy = await copies?.lay(slot, arm);
+      if (copy) return { ...copy, env, bindings: [...copy.bindings, ...bindings] };
       const untouched = (path: string): string[] => {
         const isShared = shares.some((share) => isWithin(`repo/${path}`, share.path));
         const isTouched = lstatSync(join(written, path.split('/')[0]!), { throwIfNoEntry: false }) !== undefined;
         return isShared || isTouched ? [] : repo.toReversed();
       };
-      const bindings = [...overlays, ...settings];
       return { root, env, written, bindings, touched: () => survey(written), layersOf: untouched };
     },
   };

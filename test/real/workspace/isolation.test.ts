@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, readdirSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test, vi } from 'vitest';
@@ -111,7 +111,6 @@ withAndWithoutOverlays((sandbox, overlays) => {
       writeFiles(folder, { 'package.json': '{"type":"module"}' });
       const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
       if (user.uid) execFileSync('chown', ['-R', '65534:65534', root, folder, TMPDIR]);
-      if (!overlays) chmodSync(process.env.PATH.split(':')[0], 0o755);
       const script = `
       const server = (await import('node:http')).createServer((_, response) => response.end('hello')).listen(0, '127.0.0.1').unref();
       await new Promise((listening) => server.on('listening', listening));

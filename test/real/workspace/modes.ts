@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, vi } from 'vitest';
 import { findProgram } from '../../../src/workspace/isolation/toolchains.js';
 import { tempFolder } from '../../support/repo.js';
+import { defaults } from '../../workspace/trial.js';
 
 /** Puts a bubblewrap on PATH that, like those before 0.10, knows no overlays. */
 export function useOldBubblewrap() {
@@ -10,13 +11,20 @@ export function useOldBubblewrap() {
 for word; do [ "$word" = --overlay-src ] && { echo 'bwrap: Unknown option --overlay-src' >&2; exit 1; }; done
 exec '${findProgram('bwrap')}' "$@"`;
   const folder = tempFolder({ bwrap });
-  chmodSync(join(folder, 'bwrap'), 0o755);
+  for (const path of [folder, join(folder, 'bwrap')]) chmodSync(path, 0o755);
   vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
 }
 
 export function withAndWithoutOverlays(tests) {
   afterEach(() => vi.unstubAllEnvs());
   describe('bubblewrap with overlays', () => tests('bubblewrap', true));
+  describe('bubblewrap with copies preferred', () => {
+    beforeEach(() => {
+      defaults.preferCopies = true;
+      return () => (defaults.preferCopies = false);
+    });
+    tests('bubblewrap', false);
+  });
   describe('bubblewrap without overlays', () => {
     beforeEach(useOldBubblewrap);
     tests('bubblewrap', false);
