@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { EXIT } from '../exit-codes.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -7,6 +8,8 @@ const SAME_KEYPRESS_MS = 1000;
 /** The first Ctrl-C aborts `work`, which then tidies up. A second one exits at once. */
 export async function untilInterrupted(work: (signal: AbortSignal) => Promise<number>): Promise<number> {
   const controller = new AbortController();
+  // Every running trial listens.
+  setMaxListeners(0, controller.signal);
   let firstAt: number | undefined;
   const interrupt = (): void => {
     if (Date.now() - (firstAt ??= Date.now()) > SAME_KEYPRESS_MS) process.exit(EXIT.interrupted);

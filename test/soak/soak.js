@@ -103,6 +103,7 @@ async function runToTheEnd() {
     if (exitCode === 0) return JSON.parse(stdout);
     if (exitCode === 2) console.log(`  ${/^Error: .*/m.exec(stderr)?.[0]}`);
     if (stderr.includes('no unfinished')) return JSON.parse((await start('report', '--json')).stdout);
+    if (provider.calls.length === 0) throw new Error(`The run did not start:\n${stderr}`);
     idleStarts = provider.calls.length === before ? idleStarts + 1 : 0;
     if (idleStarts > MOST_IDLE_STARTS) throw new Error(`The run cannot be resumed:\n${stderr}`);
   }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'bullmq';
 import type { TrialJob } from '../../runner/job.js';
@@ -35,6 +36,7 @@ export class Seat {
     private readonly offer: { run: string; toolVersion: string },
   ) {
     const { signal } = this.ended;
+    setMaxListeners(0, signal);
     this.outfit = new Outfit(shop);
     this.tickets = new Tickets(shop.slots, () => void this.report());
     shop.link

@@ -1,7 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { unwrap } from '../../../src/queue/parcels.js';
+import { sha256 } from '../../../src/text/hash.js';
 import { cli } from '../../support/cli.js';
 import { OBEDIENT, project, RULES } from '../../support/project.js';
 import { commitAll, tempFolder, writeFiles } from '../../support/repo.js';
@@ -119,4 +121,22 @@ test('workers that cannot give a trial what the plan says decline, and the coord
   expect(error.match(/cannot provide the shared folder node_modules/g)).toHaveLength(2);
   expect(error).toContain('the "network" of its config lacks localhost:1');
   expect(error).toContain('the run needs a sandbox');
+});
+
+test("all of a worker's slots are filled unless --concurrency says less, and a large snapshot arrives whole", async () => {
+  const redis = await redisFor();
+  const large = randomBytes(3.5 * 2 ** 20);
+  const { root, run, records } = project({
+    agent: 'until [ "$(wc -l <"$SHARED/calls")" -ge 12 ]; do sleep 0.2; done; sleep 0.2; sha256sum large.bin',
+    cases: [{ id: 'sum', prompt: 'Sum?', check: sha256(large) }],
+    files: { 'large.bin': large },
+  });
+  await workerIn(root, redis, '--no-sandbox', '--concurrency', '12');
+  const { summary, stderr } = await run('compliance', '--runs', '6', '--timeout', '60', '--queue', redis.url);
+  expect(summary.results).toMatchObject([{ present: { passed: 6 }, hidden: { passed: 6 } }]);
+  expect(stderr).not.toContain('MaxListeners');
+
+  await run('compliance', '--runs', '1', '--concurrency', '1', '--queue', redis.url);
+  const [first, second] = records();
+  expect(Date.parse(second.startedAt)).toBeGreaterThan(Date.parse(first.startedAt) + first.wallMs);
 });
