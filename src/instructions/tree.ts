@@ -1,7 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync, type Dirent } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { askCheckout, fieldsOf } from '../checkout.js';
 import { UserError } from '../errors.js';
+import { entriesOf } from '../folder-entries.js';
 import { suggestNearest } from '../text/nearest.js';
 import { isForeignPath, isInAgentFolder } from './names.js';
 
@@ -90,14 +91,5 @@ export function kindOnDisk(path: string): 'file' | 'link' | 'folder' | undefined
     return stats.isDirectory() ? 'folder' : stats.isFile() ? 'file' : undefined;
   } catch {
     return undefined;
-  }
-}
-
-/** A folder that we may not open is closed to the agent too. */
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }

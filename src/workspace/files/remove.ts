@@ -1,8 +1,9 @@
 import { chmodSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { entriesOf } from '../../folder-entries.js';
 import { outputOf } from '../../program.js';
-import { entriesOf, walk } from './walk.js';
+import { walk } from './walk.js';
 
 /** Above this many entries, starting `rm` costs less than doing without it. */
 const FEW = 200;

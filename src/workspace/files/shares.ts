@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore from 'ignore';
 import { askCheckout, fieldsOf } from '../../checkout.js';
+import { entriesOf } from '../../folder-entries.js';
 import { isOwnMaterial } from '../concealed.js';
 import { foldersAbove, isWithin, realPathOf } from '../paths.js';
 import type { Share } from './types.js';
-import { entriesOf } from './walk.js';
 
 /** The checkout's ignored folders that match `globs`: beside the snapshot's files, or named by their whole path. */
 export async function findShares(root: string, mountedAt: string, globs: string[], tree: string[]): Promise<Share[]> {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../../errors.js';
+import { entriesOf } from '../../folder-entries.js';
 import { isWithin, realPathOf } from '../paths.js';
 import type { Share } from './types.js';
-import { entriesOf } from './walk.js';
 
 /** The files by which an editable install finds its code. */
 export const EDITABLE_POINTER = /(\.pth|\.egg-link|__editable__[^/]*\.py)$/;

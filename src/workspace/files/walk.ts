@@ -1,4 +1,5 @@
-import { chmodSync, type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { chmodSync, type Dirent, lstatSync, type Stats } from 'node:fs';
+import { entriesOf } from '../../folder-entries.js';
 
 /** Everything under a folder, parents first, by relative path. It follows no link, and skips what `wanted` refuses. */
 export function* walk(
@@ -13,15 +14,6 @@ export function* walk(
       yield { path, entry };
       if (entry.isDirectory()) pending.push(`${path}/`);
     }
-  }
-}
-
-/** A folder that is gone or closed to us is empty, as it is to a trial. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
 

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -10,6 +10,7 @@ import { writeReports } from '../../../src/report/write.js';
 import { makeUpRatings } from '../../../src/scoring/made-up.js';
 import { Ratings } from '../../../src/scoring/ratings.js';
 import { rubricOf } from '../../../src/scoring/rubric.js';
+import { findProgram } from '../../../src/workspace/isolation/toolchains.js';
 import { storeRun } from '../../report/runs.js';
 import { hostileSamples, samples } from '../../report/samples.js';
 import { tempFolder } from '../../support/repo.js';
@@ -17,9 +18,7 @@ import { tempFolder } from '../../support/repo.js';
 let browser;
 
 beforeAll(async () => {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
-    .find(existsSync);
+  const executablePath = findProgram('chromium');
   if (!executablePath) throw new Error('This test needs chromium on the PATH: apt-get install chromium');
   browser = await chromium.launch({ executablePath });
 });
