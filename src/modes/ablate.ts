@@ -1,3 +1,4 @@
+import { UserError } from '../errors.js';
 import { rulesRemovedIn } from '../experiments/ablate-arms.js';
 import { DEFAULT_MAX_RUNS, type DesignOf } from '../experiments/design.js';
 import { sectionsOf, withoutRules } from '../instructions/edit.js';
@@ -10,8 +11,10 @@ import { isSameRule, targetOf } from './target.js';
 export function ablateMode(check: string): Mode {
   return {
     kind: 'ablate',
-    async outline(project, { runs, maxRuns = DEFAULT_MAX_RUNS.duel }) {
-      const suite = await outlineSuite(project, { checks: [check] }, { mayDraft: false });
+    async outline(project, { cases, checks, runs, maxRuns = DEFAULT_MAX_RUNS.duel }) {
+      if (checks?.some((other) => other !== check))
+        throw new UserError(`ablate looks into one check, here "${check}".`, 'Leave out --check.');
+      const suite = await outlineSuite(project, { cases, checks: [check] }, { mayDraft: false });
       const { rule, documents } = await targetOf(project.root, suite, check);
       const sections = sectionsOf(documents)
         .map((section) => section.filter((other) => !isSameRule(other, rule)))

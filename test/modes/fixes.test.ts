@@ -176,6 +176,7 @@ describe('compare', () => {
 
 test.each([
   [['ablate', 'nmaes'], /"names"/],
+  [['ablate', 'names', '--case', 'aks'], /"ask"/],
   [['improve', 'nmaes'], /"names"/],
   [['compare', 'mian'], /"main"/],
 ])('%j exits 2 and suggests the nearest', async (args, nearest) => {

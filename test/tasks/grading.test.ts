@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { tempFolder } from '../support/repo.js';
 import { BROKEN, FIXED, HALF_FIXED, runCandidates, SAMPLE, TASK_FOLDER, taskRepo, testFile } from './sample.js';
 
 const FIX = `echo '${FIXED.trim()}' > add.js`;
@@ -191,4 +192,17 @@ it.each([JUNIT, 'sh run.sh'])('counts a test that fails after its subtests have 
   );
   const { states } = await runCandidates(root, [{ 'add.js': HALF_FIXED }, { 'add.js': FIXED }]);
   expect(states).toEqual(['partial/graded', 'success/graded']);
+});
+
+it('takes a failed install for an outage of the registry, unless the agent chose the address', async () => {
+  const bin = tempFolder({ npm: '#!/bin/sh\necho npm error code ECONNREFUSED; exit 1\n' });
+  chmodSync(join(bin, 'npm'), 0o755);
+  const wanting = (spec) => ({ 'add.js': FIXED, 'package.json': manifest({ dependencies: { pad: spec } }) });
+  const { states } = await runCandidates(
+    taskRepo({}, { allow_new_deps: true }),
+    [wanting('https://pad.invalid/pad.tgz'), wanting('^1.0.0')],
+    ['--no-sandbox'],
+    { PATH: `${bin}:${dirname(process.execPath)}:/usr/bin:/bin` },
+  );
+  expect(states.slice(0, 2)).toEqual(['failed/invalid', 'outage/outage']);
 });

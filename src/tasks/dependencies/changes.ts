@@ -14,9 +14,19 @@ export function newDependencies(edits: ManifestEdit[]): string[] {
   return [...new Set(declared)].filter((name) => !known.has(name));
 }
 
-export function needsInstall({ path, before, after }: ManifestEdit): boolean {
-  const known = new Set(declaredIn(path, before).map((dependency) => JSON.stringify(dependency)));
-  return declaredIn(path, after).some((dependency) => !known.has(JSON.stringify(dependency)));
+export function needsInstall(edit: ManifestEdit): boolean {
+  return changedIn(edit).length > 0;
+}
+
+/** Whether it asks for a dependency from an address of its own choosing, and not from the registry. */
+export function namesOwnSource(edit: ManifestEdit): boolean {
+  return changedIn(edit).some((dependency) => /:\/\/|\bgit@|"(?:github|gitlab|bitbucket):/.test(dependency));
+}
+
+function changedIn({ path, before, after }: ManifestEdit): string[] {
+  const [known, declared] = [before, after].map((text) => declaredIn(path, text).map((entry) => JSON.stringify(entry)));
+  const isKnown = new Set(known);
+  return declared!.filter((dependency) => !isKnown.has(dependency));
 }
 
 /** A manifest that cannot be read installs nothing either. */

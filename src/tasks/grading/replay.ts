@@ -3,7 +3,7 @@ import { messageOf } from '../../errors.js';
 import { decodeText } from '../../text/decode.js';
 import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
-import { type ManifestEdit, needsInstall, newDependencies } from '../dependencies/changes.js';
+import { type ManifestEdit, namesOwnSource, needsInstall, newDependencies } from '../dependencies/changes.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
 import { withOriginalSettings } from './manifest-settings.js';
 import { type PatchedPath, sectionsOfPatch } from './patch.js';
@@ -30,7 +30,8 @@ export async function replay(rig: Rig, workspace: Workspace, patch: string): Pro
   if ('problem' in applied) return applied;
 
   const { edits, leftOut, vendored } = applied;
-  for (const { path } of rig.task.allowNewDeps ? edits.filter(needsInstall) : []) {
+  for (const edit of rig.task.allowNewDeps ? edits.filter(needsInstall) : []) {
+    const { path } = edit;
     const { code, output } = await runShell(workspace, manifestKindOf(path)!.install, {
       cwd: dirname(path),
       env: { ROOT: workspace.root, MANIFEST: basename(path) },
@@ -39,7 +40,8 @@ export async function replay(rig: Rig, workspace: Workspace, patch: string): Pro
       signal: rig.signal,
     });
     if (code === 0) continue;
-    const outage = code === 127 || REGISTRY_DOWN.test(output);
+    // An address that the agent made up fails as a registry that is down does, and must not leave the denominator.
+    const outage = code === 127 || (REGISTRY_DOWN.test(output) && !namesOwnSource(edit));
     return { problem: `the dependencies of ${path} cannot be installed`, output, outage };
   }
   return { newDependencies: [...new Set([...newDependencies(edits), ...vendored])], leftOut };
