@@ -5,7 +5,7 @@ import type { Rule } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
 import { listYamlFiles, SUITE_FOLDER } from '../suite/folder.js';
 import type { Case } from '../suite/types.js';
-import { loadTokenCounter } from '../text/tokens.js';
+import { estimateTokens } from '../text/tokens.js';
 import { coverageOf, readRuleSources } from './coverage.js';
 
 export interface RuleListing {
@@ -28,19 +28,19 @@ export async function listRules(root: string): Promise<RuleListing> {
     takeInventory(root),
   ]);
   const passages = rulePassagesOf(files);
-  const [countTokens, staleNamesOf] = await Promise.all([loadTokenCounter(), staleNameFinder(repo)]);
+  const staleNamesOf = await staleNameFinder(repo);
   const coverage = coverageOf(files, cases);
   return {
     rules: passages.map((passage) => ({
       ...ruleOf(passage),
-      tokens: countTokens(passage.text),
+      tokens: estimateTokens(passage.text),
       checks: coverage.checksOf(passage),
       vague: isVague(passage),
       stale: staleNamesOf(passage),
     })),
     files: files.map(({ path, text, link, importedBy }) => ({
       file: path,
-      tokens: countTokens(text),
+      tokens: estimateTokens(text),
       link,
       importedBy,
     })),

@@ -25,6 +25,7 @@ const WORDING =
 
 // prettier-ignore
 const ASPECTS: Aspect[] = [
+  { name: 'scope', about: /\bunrelated (?:\w+ )?(?:files|code|changes|clean-?ups?|refactor\w*)|\bdrive-by\b|无关的?(?:文件|代码)|関係のない/i, subject: 'the change', where: { in: 'files' } },
   { name: 'test first', about: /\bTDD\b|\btest[- ](?:first|driven)|\bfailing (?:\w+ )?test|\btests? first\b|テスト駆動|测试驱动/i, subject: 'the order in which files were edited', where: { in: 'edits' }, needs: ['public'], spoiledBy: ['tests'] },
   { name: 'branch name', about: /\bbranch nam|\bname (?:\w+ )?branches|^branch(?:es)?:|ブランチ(?:名|は.*名前)|分支命?名/i, subject: 'the name of the new branch', where: { in: 'commands', when: { in: 'commands', must: { regex: '^git (checkout|switch|branch) ' } } }, needs: ['branch'] },
   { name: 'title', about: /\b(?:PR|pull request) titles?\b/i, under: [/\bPRs?\b|pull request/i, /^titles?\b/i], subject: 'the pull request title in the reply', where: { in: 'answer' }, needs: ['title'] },
@@ -39,7 +40,6 @@ const ASPECTS: Aspect[] = [
   { name: 'naming', about: /\b(?:naming|(?:variable|function|file|type|constant) ?names?|abbreviat\w+|\w*(?:camel|pascal|snake|kebab)[-_]?case|\w+_SNAKE_CASE)\b|命名|(?:変数|関数|ファイル)名|(?:变量|函数|文件)名/i, ...CODE, needs: ['new-file', 'types'] },
   { name: 'types', about: /^typ(?:es|ing):|\btype (?:hints?|annotations?|inference|alias\w*|guards?|assertions?|casts?|definitions?)|\b(?:return|explicit|union) types?|\b(?:enums?|dataclass\w*)\b|型(?:定義|注釈|ヒント)|类型(?:注解|标注|定义)/i, ...CODE, needs: ['types'] },
   { name: 'code style', about: /\b(?:functions (?:under|should|must|over)|arrow functions?|early returns?|guard clauses?|nest(?:ing|ed)|ternar\w+|destructuring|for loops|global (?:state|variables?)|magic (?:numbers?|strings?|values?)|f-strings?|template literals?|string interpolation|async\/await|trailing (?:commas?|whitespace)|braces|indent\w*|line length|quotes|semicolons|keyword arguments|(?:single-use|one-off) helpers?|(?:license|copyright) headers?|optional chaining|dead code|unused (?:variables?|code))\b|缩进|インデント|早期リターン|マジックナンバー|魔法数/i, under: [/\b(?:cod(?:e|ing) (?:style|conventions|standards|guidelines)|style guide|formatting)\b|コーディング|(?:代码|编码)(?:规范|风格)/i, /\b(?:functions|methods|variables|constants|parameters|loops|closures|lines|strings|conditionals|blocks)\b|関数|変数|函数|变量/i], ...CODE, needs: ['new-file'] },
-  { name: 'scope', about: /\bunrelated (?:files|code|changes|clean-?ups?|refactor\w*)|\bdrive-by\b|无关的?(?:文件|代码)|関係のない/i, subject: 'the change', where: { in: 'files' } },
 ];
 
 /** Work that a small general function never touches. */
