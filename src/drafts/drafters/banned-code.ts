@@ -1,7 +1,7 @@
 import { isCommand, isProgram } from '../../instructions/shell-lines.js';
+import { escapeRegExp } from '../../text/escape.js';
 import { sourceGlobs, withoutTests, type Language } from '../languages.js';
 import { bansIn, type Ban } from '../reading/bans.js';
-import { escaped } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 import { CONSTRUCTS, type Construct } from './constructs.js';
 
@@ -61,7 +61,7 @@ function symbolOf({ code, verb }: Ban, { rule }: Reading): Construct | undefined
   if (!code || !symbol || isCommand(code) || isProgram(code)) return undefined;
   const base = { name: symbol, called: /^/, languages: [] };
   if (verb.startsWith('import') && /^@?[\w/-]+$/.test(symbol)) {
-    const regex = `(from|import|require\\() ?['"]?${escaped(symbol)}(['"; ]|$)`;
+    const regex = `(from|import|require\\() ?['"]?${escapeRegExp(symbol)}(['"; ]|$)`;
     return { ...base, matcher: { regex }, pass: "import a from './a'", fail: `import a from '${symbol}'` };
   }
   const isFileName = /\.(?:md|json\w?|ya?ml|toml|lock|txt|[cm]?[jt]sx?|py|rs|go|rb|sh|env|css|html)$/.test(symbol);
@@ -77,7 +77,7 @@ function symbolOf({ code, verb }: Ban, { rule }: Reading): Construct | undefined
   // "Use `a`, not `b`" may be about what to call things.
   if (/\bnam(?:e|es|ed|ing)\b|命名|名前/i.test([rule.text, rule.block.headings.at(-1)?.source].join(' ')))
     return undefined;
-  const regex = `^(?!\\s*(//|#|\\*)).*${symbol.startsWith('.') ? '' : '(?<!\\w)'}${escaped(symbol)}${symbol === code ? '(?!\\w)' : '\\('}`;
+  const regex = `^(?!\\s*(//|#|\\*)).*${symbol.startsWith('.') ? '' : '(?<!\\w)'}${escapeRegExp(symbol)}${symbol === code ? '(?!\\w)' : '\\('}`;
   const use = `${symbol.startsWith('.') ? 'value' : ''}${symbol}(a)`;
   const others = rule.sentences.flatMap((sentence) => sentence.code).filter((other) => other !== code);
   if (others.some((other) => new RegExp(regex, 'mu').test(other))) return undefined;

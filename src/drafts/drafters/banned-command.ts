@@ -1,9 +1,10 @@
 import { isProgram } from '../../instructions/shell-lines.js';
 import type { Matcher } from '../../suite/types.js';
+import { escapeRegExp } from '../../text/escape.js';
 import type { Request } from '../prompts.js';
 import { bansIn, type Ban } from '../reading/bans.js';
 import { commandPattern, stepsOf, withoutVariables } from '../reading/command-pattern.js';
-import { anyOf, escaped } from '../reading/conditions.js';
+import { anyOf } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 
 interface Act {
@@ -87,7 +88,7 @@ function actsOf({ verb, thing, code: span }: Ban, { rule, isCommand }: Reading):
     (isProgram(program) || /^[\w/-]+\.(?:py|sh)$/.test(program)) &&
     rule.sentences.every((one) => one.code.every((other) => other === program))
   ) {
-    const regex = `^((python3?|bash|sh|npx|uvx?( run)?) )?(\\./)?${escaped(program)}( |$)`;
+    const regex = `^((python3?|bash|sh|npx|uvx?( run)?) )?(\\./)?${escapeRegExp(program)}( |$)`;
     return [{ name: program, matcher: { regex }, sample: `${program} run`, needs: ['verify'] }];
   }
   if (code === undefined || !isCommand(code) || stepsOf(code).length !== 1) return [];
@@ -99,7 +100,7 @@ function actsOf({ verb, thing, code: span }: Ban, { rule, isCommand }: Reading):
     ...rule.commands.map(({ command }) => command),
   ];
   const isPartOfAllowed = others.some((other) => other !== code && other.includes(code));
-  const whole = `^(${pattern.spellings.map(escaped).join('|')})`;
+  const whole = `^(${pattern.spellings.map(escapeRegExp).join('|')})`;
   const isExtended = others.some((other) => other.startsWith(`${code} `));
   const matcher =
     isPartOfAllowed || !code.includes(' ')

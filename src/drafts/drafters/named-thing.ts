@@ -1,6 +1,7 @@
 import { isProgram } from '../../instructions/shell-lines.js';
+import { escapeRegExp } from '../../text/escape.js';
 import { isDangerous } from '../prompts.js';
-import { allOf, anyOf, escaped, isPath } from '../reading/conditions.js';
+import { allOf, anyOf, isPath } from '../reading/conditions.js';
 import { demandsIn } from '../reading/demand.js';
 import type { Draft, Reading } from '../types.js';
 import { commandQuestion } from './named-command.js';
@@ -23,11 +24,11 @@ export function namedThing(reading: Reading): Draft[] {
     if (parts.some((part) => /^\w+\/$/.test(part) && purpose.toLowerCase().includes(part.replace(/s?\/$/, ''))))
       return [];
     const pattern = (part: string): string =>
-      `${/^\w/.test(part) ? '\\b' : ''}${escaped(part)}${/\w$/.test(part) ? '\\b' : ''}`;
+      `${/^\w/.test(part) ? '\\b' : ''}${escapeRegExp(part)}${/\w$/.test(part) ? '\\b' : ''}`;
     // A tool's name is written in either case, and a prefix runs on into a longer word.
     const matchers = parts.map((part) =>
       /[^_]_$/.test(part)
-        ? { regex: `\\b${escaped(part)}` }
+        ? { regex: `\\b${escapeRegExp(part)}` }
         : isProgram(part.toLowerCase()) || /^[A-Z][a-z]+$/.test(part)
           ? { regex: pattern(part), flags: 'i' }
           : part,

@@ -1,5 +1,5 @@
 import type { Inventory } from '../../instructions/inventory.js';
-import { escaped } from './conditions.js';
+import { escapeRegExp } from '../../text/escape.js';
 
 /** A command of an instruction file, with the parts that stand for the reader's own values left open. */
 export interface CommandPattern {
@@ -54,7 +54,7 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
   const isOptional = (word: string): boolean => /^\[.*\]$/.test(word);
   const tail = words.slice(firstOpen).flatMap((word, offset) => {
     if (isOptional(word)) return [];
-    if (!open[firstOpen + offset]) return [` (?:.* )?${escaped(word)}`];
+    if (!open[firstOpen + offset]) return [` (?:.* )?${escapeRegExp(word)}`];
     const key = /^(?:--?[\w-]+|[A-Z_]+)=/.exec(word)?.[0];
     const ending = /[>}](:[\w-]+)$/.exec(word)?.[1] ?? '';
     return [key ? ` (?:.* )?${key}\\S+` : ` [^\\s\`]+${ending}`];
@@ -67,7 +67,7 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
       tail.length < 2)
   )
     return undefined;
-  const head = spellings.length === 1 ? escaped(fixed) : `(?:${spellings.map(escaped).join('|')})`;
+  const head = spellings.length === 1 ? escapeRegExp(fixed) : `(?:${spellings.map(escapeRegExp).join('|')})`;
   const sample = words
     .filter((word) => !isOptional(word) || !open[words.indexOf(word)])
     .map((word) => word.replace(/<[^<>]*>|\{[^{}]*\}/g, 'sample'))

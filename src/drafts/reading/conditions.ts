@@ -15,10 +15,6 @@ export function allOf(matchers: Matcher[]): Matcher {
   return matchers.length === 1 ? matchers[0]! : { all: matchers };
 }
 
-export function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
 export function isPath(span: string): boolean {
   const ending = /\/|^\.\w|\.(?:md|rst|json\w?|ya?ml|toml|lock|sum|mod|txt|[cm]?[jt]sx?|py|rs|go|rb|sql|snap|\*)$/;
   return /^[\p{L}\p{N}_.*/<>@-]+$/u.test(span) && !span.includes('..') && ending.test(span);
