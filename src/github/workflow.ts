@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, parse } from 'yaml';
 import { isInstructionPath } from '../instructions/names.js';
-import { packageRoot, packageVersion } from '../package.js';
+import { packageRoot } from '../package.js';
+import { TOOL_ARCHIVE } from './tool-archive.js';
 import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 
 export const WORKFLOW_FILE = '.github/workflows/agents-bench.yml';
@@ -82,7 +83,7 @@ function actionSteps({ agent, model = '', budget, secrets }: WorkflowSettings): 
     'inputs.min-compliance': String(DEFAULT_MIN_COMPLIANCE),
     'inputs.budget': String(budget),
     'inputs.artifact': 'agents-bench',
-    'github.action_path': `agents-bench@${packageVersion()}`,
+    'github.action_path': `./${TOOL_ARCHIVE}`,
   };
   const fill = (_: unknown, value: unknown): unknown =>
     typeof value === 'string'

@@ -6,6 +6,7 @@ import { UserError } from '../errors.js';
 import { DEFAULT_MAX_RUNS } from '../experiments/design.js';
 import { isMeasured } from '../experiments/tally.js';
 import { withExemptions } from '../github/exempt.js';
+import { TOOL_ARCHIVE, toolArchive } from '../github/tool-archive.js';
 import { WORKFLOW_FILE, workflowOf } from '../github/workflow.js';
 import { withImports } from '../instructions/imports.js';
 import type { Run } from '../ledger/types.js';
@@ -20,6 +21,8 @@ import { outlineSuite } from './suite.js';
 
 export interface CiSetup {
   file: string;
+  /** The copy of agents-bench that the workflow installs. */
+  archive: string;
   dryRun: boolean;
   agent: string;
   secrets: string[];
@@ -66,15 +69,20 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
     install: Object.entries(INSTALLS).find(([lockFile]) => existsSync(join(root, lockFile)))?.[1],
     exempt: failing.map(({ id }) => id),
   });
-  const files = new Map([...exemptedFiles(root, failing), [WORKFLOW_FILE, workflow]]);
-  for (const [path, text] of options.dryRun ? [] : files) {
+  const files = new Map<string, string | Buffer>([
+    ...exemptedFiles(root, failing),
+    [TOOL_ARCHIVE, await toolArchive()],
+    [WORKFLOW_FILE, workflow],
+  ]);
+  for (const [path, content] of options.dryRun ? [] : files) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
+    writeFileSync(join(root, path), content);
   }
   const exempt = failing.map(({ id, rate, definedAt }) => ({ check: id, rate, file: definedAt.file }));
   const isBudgetMeasured = options.budget === undefined && Boolean(measured);
   return {
     file: WORKFLOW_FILE,
+    archive: TOOL_ARCHIVE,
     dryRun: options.dryRun,
     agent,
     secrets,

@@ -5,6 +5,7 @@ import { type Block, faint, sections, strong, table, text } from './layout/block
 
 export function ciSetupBlocks({
   file,
+  archive,
   dryRun,
   agent,
   secrets,
@@ -37,6 +38,7 @@ export function ciSetupBlocks({
       text(
         `It gates ${agent} at ${percent(DEFAULT_MIN_COMPLIANCE)} when an instruction file changes, and every Monday.`,
       ),
+      text(`It installs this copy of agents-bench from ${archive}: commit both files.`),
       text(`Its budget is $${budget} a run${isBudgetMeasured ? ', from the cost of the calls measured so far' : ''}.`),
     ],
     basis === null ? [unmeasured] : exempt.length > 0 ? exemptions : [],

@@ -22,12 +22,12 @@ test('actionlint passes the workflow, and one that uses the action', async () =>
   expect(await execa('actionlint', { cwd: root, env, reject: false })).toMatchObject({ exitCode: 0, stdout: '' });
 });
 
-/** Runs the workflow's shell steps as a runner would. What would change this machine or reach GitHub only logs. */
+/** Runs the workflow's shell steps as a runner would. npm installs into a temp folder; sudo and gh only pretend. */
 async function runSteps(root, artifact) {
-  const bin = tempFolder();
+  const [bin, prefix] = [tempFolder(), tempFolder()];
+  const { stdout: npm } = await execa('sh', ['-c', 'command -v npm']);
   const programs = {
-    'agents-bench': `exec '${process.execPath}' '${entryPoint}' "$@"`,
-    npm: `echo "npm $*" >>'${bin}/log'`,
+    npm: `echo "npm $*" >>'${bin}/log'; exec '${npm}' "$@"`,
     sudo: `echo "sudo $*" >>'${bin}/log'`,
     sysctl: 'echo 1',
     gh: `case "$2 $3" in list*) echo 12; echo 11;; "download 11") cp -r '${artifact}' .agents-bench/reports;; *) exit 1;; esac`,
@@ -37,7 +37,8 @@ async function runSteps(root, artifact) {
     chmodSync(join(bin, name), 0o755);
   }
   const runner = {
-    PATH: `${bin}:${dirname(process.execPath)}:/usr/bin:/bin`,
+    npm_config_prefix: prefix,
+    PATH: `${bin}:${prefix}/bin:${dirname(process.execPath)}:/usr/bin:/bin`,
     HOME: tempFolder(),
     GITHUB_ACTIONS: 'true',
     GITHUB_WORKFLOW: 'agents-bench',
@@ -45,7 +46,10 @@ async function runSteps(root, artifact) {
   };
   const results = {};
   for (const { name, run, env } of parse(readFileSync(join(root, WORKFLOW), 'utf8')).jobs.gate.steps) {
-    const options = { cwd: root, env: { ...runner, ...env }, extendEnv: false, reject: false };
+    // Only npm gets this machine's settings, which tell it where its registry is.
+    const installs = name?.startsWith('Install') ?? false;
+    const home = installs && { HOME: process.env.HOME };
+    const options = { cwd: root, env: { ...runner, ...env, ...home }, extendEnv: installs, reject: false };
     if (run) results[name] = await execa('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], options);
   }
   return {
@@ -64,7 +68,7 @@ test('its shell steps gate in the sandbox, and keep earlier runs for the trend',
   const first = await runSteps(root, artifact);
   expect(Object.values(first.results).map(({ exitCode }) => exitCode)).toEqual([0, 0, 0, 0, 0]);
   expect(first.log).toMatch(
-    /sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0\nnpm install --global agents-bench@/,
+    /sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0\nnpm install --global \S+agents-bench\.tgz/,
   );
   expect(first.summary).toContain('agents-bench check');
 
