@@ -32,11 +32,11 @@ export default class Check extends RunCommand {
         ? undefined
         : await (await import('../report/trend/baseline.js')).loadBaseline(process.cwd(), flags.baseline);
     if (args.run === undefined) {
-      const { checkMode } = await import('../modes/compliance.js');
+      const { checkMode } = await import('../modes/cases/compliance.js');
       return this.runMode(checkMode(flags['min-compliance'], baseline), options);
     }
     const [{ judgeStoredRun }, { printResult }] = await Promise.all([
-      import('../modes/stored-gate.js'),
+      import('../modes/cases/stored-gate.js'),
       import('../ui/display.js'),
     ]);
     const { summary, footer, exitCode } = await judgeStoredRun(process.cwd(), args.run, flags['min-compliance'], {

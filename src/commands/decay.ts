@@ -37,7 +37,7 @@ export default class Decay extends RunCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Decay);
-    const { decayMode } = await import('../modes/decay.js');
+    const { decayMode } = await import('../modes/cases/decay.js');
     const { depths, mode, filler } = flags;
     await this.runMode(decayMode({ depths, mode, filler, maxDrop: flags['max-drop'] }), runOptionsOf(flags));
   }

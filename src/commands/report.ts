@@ -28,7 +28,7 @@ export default class Report extends RunCommand {
     const folder = await locateRun(process.cwd(), args.run);
     if (flags.regrade) {
       const [{ regradeRun }, { openProject }] = await Promise.all([
-        import('../modes/regrade.js'),
+        import('../modes/cases/regrade.js'),
         import('../modes/project.js'),
       ]);
       const [project, options] = [await openProject(process.cwd()), runOptionsOf(flags)];

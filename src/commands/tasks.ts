@@ -69,16 +69,16 @@ export default class Tasks extends RunCommand {
     if (flags.verify) return this.verify(flags.bundled, selection, options);
 
     const [{ withTaskSet }, { tasksMode }] = await Promise.all([
-      import('../modes/task-set.js'),
-      import('../modes/tasks.js'),
+      import('../modes/tasks/task-set.js'),
+      import('../modes/tasks/tasks.js'),
     ]);
     await withTaskSet(process.cwd(), flags, (set) => this.runMode(tasksMode(set, selection), options, set.project));
   }
 
   private async verify(bundled: boolean, selection: TaskSelection, options: RunOptions): Promise<void> {
     const [{ withTaskSet }, { verifyTasks }, { verifiedTaskBlocks }, { print }] = await Promise.all([
-      import('../modes/task-set.js'),
-      import('../modes/task-upkeep.js'),
+      import('../modes/tasks/task-set.js'),
+      import('../modes/tasks/task-upkeep.js'),
       import('../ui/task-checks.js'),
       import('../ui/print.js'),
     ]);
@@ -95,7 +95,7 @@ export default class Tasks extends RunCommand {
 
   private async make(source: string | number, settings: MakeSettings, options: RunOptions): Promise<void> {
     const [{ makeTasks }, { madeTaskBlocks }, { print }] = await Promise.all([
-      import('../modes/task-upkeep.js'),
+      import('../modes/tasks/task-upkeep.js'),
       import('../ui/task-checks.js'),
       import('../ui/print.js'),
     ]);

@@ -46,8 +46,8 @@ export default class Verify extends BaseCommand {
 
   private async selfTest(sandbox: boolean, json: boolean): Promise<void> {
     const [{ untilInterrupted }, { runSelfTest }, { selfTestBlocks }, { print }] = await Promise.all([
-      import('../modes/interrupt.js'),
-      import('../modes/self-test.js'),
+      import('../modes/run/interrupt.js'),
+      import('../modes/self-test/self-test.js'),
       import('../ui/task-checks.js'),
       import('../ui/print.js'),
     ]);

@@ -21,7 +21,7 @@ export default class Worker extends BaseCommand {
     const { flags } = await this.parse(Worker);
     const [{ runWorker }, { untilInterrupted }, { text }, { print }] = await Promise.all([
       import('../modes/worker.js'),
-      import('../modes/interrupt.js'),
+      import('../modes/run/interrupt.js'),
       import('../ui/layout/blocks.js'),
       import('../ui/print.js'),
     ]);

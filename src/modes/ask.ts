@@ -7,10 +7,10 @@ import { Budget } from '../runner/budget.js';
 import { withScratch } from '../workspace/scratch.js';
 import type { Workspaces } from '../workspace/types.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
-import { DEFAULT_TIMEOUT_SECONDS } from './case-trials.js';
+import { DEFAULT_TIMEOUT_SECONDS } from './cases/case-trials.js';
+import { repoSource } from './cases/suite.js';
 import { type Session, type SnapshotSource } from './mode.js';
 import { chooseAgents } from './project.js';
-import { repoSource } from './suite.js';
 
 export interface Desk {
   agents: readonly Agent[];

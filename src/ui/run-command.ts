@@ -7,7 +7,7 @@ export abstract class RunCommand extends BaseCommand {
   protected async runMode(mode: Mode, options: RunOptions, project?: Project): Promise<void> {
     await this.attend(options, async (display, signal) => {
       const [{ runExperiment }, { openProject }] = await Promise.all([
-        import('../modes/session.js'),
+        import('../modes/run/session.js'),
         import('../modes/project.js'),
       ]);
       return runExperiment(mode, { project: project ?? (await openProject(process.cwd())), options, display, signal });
@@ -21,7 +21,7 @@ export abstract class RunCommand extends BaseCommand {
   ): Promise<void> {
     const [{ openDisplay }, { untilInterrupted }] = await Promise.all([
       import('./display.js'),
-      import('../modes/interrupt.js'),
+      import('../modes/run/interrupt.js'),
     ]);
     const display = await openDisplay(options);
     try {

@@ -1,10 +1,10 @@
 import { EXIT } from '../exit-codes.js';
 import { projectRoot } from '../ledger/locate.js';
-import { rateDemoRun } from '../modes/demo-score.js';
+import { rateDemoRun } from '../modes/demo/demo-score.js';
 import type { Project, Session } from '../modes/mode.js';
 import { projectAt } from '../modes/project.js';
-import { askForSelfRatings, estimateSelfRatings, refuseSimulated } from '../modes/score-self.js';
-import { openRatedRun, type RatedRun, writeScores } from '../modes/score.js';
+import { askForSelfRatings, estimateSelfRatings, refuseSimulated } from '../modes/tasks/score-self.js';
+import { openRatedRun, type RatedRun, writeScores } from '../modes/tasks/score.js';
 import { weightsOf } from '../scoring/scorecard.js';
 import { printJson } from './json.js';
 import { text } from './layout/blocks.js';

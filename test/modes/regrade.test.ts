@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { expect, test } from 'vitest';
-import { carriedDelivery } from '../../src/modes/carried-delivery.js';
+import { carriedDelivery } from '../../src/modes/run/carried-delivery.js';
 import { OBEDIENT, ONE_CASE, project } from '../support/project.js';
 import { writeFiles } from '../support/repo.js';
 

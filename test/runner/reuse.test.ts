@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { commandAgent } from '../../src/agents/command.js';
-import { complianceMode } from '../../src/modes/compliance.js';
+import { complianceMode } from '../../src/modes/cases/compliance.js';
 import { projectAt } from '../../src/modes/project.js';
-import { runExperiment } from '../../src/modes/session.js';
+import { runExperiment } from '../../src/modes/run/session.js';
 import { OBEDIENT, ONE_CASE, project, RULES } from '../support/project.js';
 import { commitAll, writeFiles } from '../support/repo.js';
 

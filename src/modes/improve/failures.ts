@@ -3,9 +3,9 @@ import { readEvidence, readRun, trialsOf } from '../../ledger/read.js';
 import type { Plan, Run } from '../../ledger/types.js';
 import type { Summary } from '../../report/types.js';
 import { meaningOf } from '../../suite/meaning.js';
-import { runsOfInstructions } from '../earlier-runs.js';
+import { runsOfInstructions } from '../cases/earlier-runs.js';
 import type { Session } from '../mode.js';
-import { runExperiment } from '../session.js';
+import { runExperiment } from '../run/session.js';
 import { baselineMode, type Brief } from './modes.js';
 
 const MOST_FAILURES = 5;

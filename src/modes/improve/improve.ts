@@ -1,10 +1,10 @@
 import { UserError } from '../../errors.js';
 import type { Display } from '../../ui/types.js';
+import { outlineSuite } from '../cases/suite.js';
+import { targetOf } from '../cases/target.js';
 import type { Session } from '../mode.js';
-import { proposeRun } from '../new-run.js';
-import { runExperiment } from '../session.js';
-import { outlineSuite } from '../suite.js';
-import { targetOf } from '../target.js';
+import { proposeRun } from '../run/new-run.js';
+import { runExperiment } from '../run/session.js';
 import { freshFailures, storedFailures } from './failures.js';
 import { type Brief, raceMode, resumedMode, splitWordings } from './modes.js';
 import { MOST_REWRITES, propose } from './proposer.js';

@@ -4,11 +4,11 @@ import { patchBetween, withRuleReplaced } from '../../instructions/edit.js';
 import type { Plan } from '../../ledger/types.js';
 import { summarize } from '../../report/summary.js';
 import type { SummaryOf } from '../../report/types.js';
-import { caseTrials } from '../case-trials.js';
-import { runsOfInstructions } from '../earlier-runs.js';
+import { caseTrials } from '../cases/case-trials.js';
+import { runsOfInstructions } from '../cases/earlier-runs.js';
+import { type SuiteOutline, unguarded } from '../cases/suite.js';
+import type { Target } from '../cases/target.js';
 import type { Mode } from '../mode.js';
-import { type SuiteOutline, unguarded } from '../suite.js';
-import type { Target } from '../target.js';
 
 /** The rule to improve, and the suite that must not get worse. */
 export interface Brief {

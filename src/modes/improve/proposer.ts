@@ -1,8 +1,8 @@
 import { OutageError, UserError } from '../../errors.js';
 import type { Plan } from '../../ledger/types.js';
 import { withDesk } from '../ask.js';
+import type { Target } from '../cases/target.js';
 import type { Session } from '../mode.js';
-import type { Target } from '../target.js';
 import type { FailingEvidence, Failure } from './failures.js';
 
 export const MOST_REWRITES = 5;

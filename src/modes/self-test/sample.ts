@@ -8,9 +8,9 @@ import type { Display } from '../../ui/types.js';
 import { ownGit } from '../../workspace/git.js';
 import { withScratch } from '../../workspace/scratch.js';
 import type { Mode, RunOptions } from '../mode.js';
-import { runExperiment } from '../session.js';
-import { withTaskSet } from '../task-set.js';
-import { tasksMode } from '../tasks.js';
+import { runExperiment } from '../run/session.js';
+import { withTaskSet } from '../tasks/task-set.js';
+import { tasksMode } from '../tasks/tasks.js';
 
 export type Files = Record<string, string>;
 

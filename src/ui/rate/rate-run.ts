@@ -1,5 +1,5 @@
 import { askCheckout } from '../../checkout.js';
-import type { RatedRun } from '../../modes/score.js';
+import type { RatedRun } from '../../modes/tasks/score.js';
 import { Sheet } from '../../scoring/sheet.js';
 import { text } from '../layout/blocks.js';
 import { print } from '../print.js';

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { reportsFolderOf } from '../../../src/ledger/layout.js';
-import { writeScores } from '../../../src/modes/score.js';
+import { writeScores } from '../../../src/modes/tasks/score.js';
 import { writeTrend } from '../../../src/report/trend/write.js';
 import { writeReports } from '../../../src/report/write.js';
 import { makeUpRatings } from '../../../src/scoring/made-up.js';

@@ -1,0 +1,37 @@
+import type { Arm } from '../../instructions/types.js';
+import type { Plan } from '../../ledger/types.js';
+import type { TrialJob, TrialRequest, TrialSource } from '../../runner/job.js';
+
+export const DEFAULT_TIMEOUT_SECONDS = 600;
+
+/** Trials that give a case's wordings to the agent in turn, in the same order in every arm. */
+export function caseTrials(plan: Plan, armOf = (name: string): Arm => plannedArm(plan, name)): TrialSource {
+  return { jobFor: (request) => caseJob(plan, request, armOf(request.arm)) };
+}
+
+export function caseJob(plan: Plan, request: TrialRequest, arm: Arm): TrialJob {
+  const { prompts, setup, cwd, timeoutSeconds, checks } = plan.cases.find(({ id }) => id === request.subject)!;
+  const wordings = request.prompts ?? prompts;
+  const index = request.slot % wordings.length;
+  const text = wordings[index]!;
+  return {
+    agent: request.agent,
+    snapshot: 'repo',
+    arm,
+    prompt: text,
+    wording: { index, text },
+    setup,
+    cwd,
+    timeoutMs: 1000 * (plan.timeoutSeconds ?? timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS),
+    trialNumber: request.number,
+    reach: 'internet',
+    checks,
+  };
+}
+
+export function plannedArm(plan: Plan, name: string): Arm {
+  if (name === 'hidden') return { name, files: [] };
+  const files = name === 'present' ? plan.instructions : plan.arms[name];
+  if (!files) throw new Error(`The plan has no arm "${name}".`);
+  return { name, files };
+}

@@ -1,0 +1,124 @@
+import { rmSync } from 'node:fs';
+import { verifyExamples } from '../../checks/examples.js';
+import { needsJudge, runCommandsOf } from '../../checks/needs.js';
+import { UserError } from '../../errors.js';
+import { claimRunFolder } from '../../ledger/folder.js';
+import { refuseDamaged } from '../../ledger/integrity.js';
+import { isRunFolder } from '../../ledger/locate.js';
+import { readRun, readTrialFile, refuseChangedFiles, trialsOf } from '../../ledger/read.js';
+import type { Plan, Run, Stop } from '../../ledger/types.js';
+import { beginRun } from '../../ledger/writer.js';
+import { packageVersion } from '../../package.js';
+import { isFatal } from '../../runner/backoff.js';
+import { Budget } from '../../runner/budget.js';
+import { recordTrial } from '../../runner/record.js';
+import { regradeTrial } from '../../runner/regrade.js';
+import { checksKnownTo } from '../../runner/stored.js';
+import { loadCases } from '../../suite/cases.js';
+import type { Check } from '../../suite/types.js';
+import type { Session } from '../mode.js';
+import { chooseAgents } from '../project.js';
+import { carriedDelivery } from '../run/carried-delivery.js';
+import { Cleanup } from '../run/cleanup.js';
+import { finishRun } from '../run/session.js';
+import { openStage } from '../run/stage.js';
+import { caseJob } from './case-trials.js';
+import { startOf } from './earlier-runs.js';
+import { locateRules } from './rule-quotes.js';
+
+/** Applies today's checks to a stored run's evidence, as a new run. Only a changed `judge` calls an agent. */
+export async function regradeRun(folder: string, session: Session): Promise<number> {
+  const { project, options, display, signal } = session;
+  const source = readRun(folder);
+  refuseDamaged(source);
+  const plan = await planWithTodaysChecks(source, project.root);
+  const isKnown = checksKnownTo(source.plan);
+  const edited = (subject: string): Check[] =>
+    plan.cases.find(({ id }) => id === subject)!.checks.filter((check) => !isKnown(check));
+  const trials = trialsOf(source).filter(({ subject }) => plan.cases.some(({ id }) => id === subject));
+  for (const stored of trials) refuseChangedFiles(source, stored);
+
+  const judged = trials.filter(({ subject }) => edited(subject).some(needsJudge)).length;
+  if (judged > 0) {
+    const text = `Regrading ${trials.length} trials takes up to ${judged} calls of a judge.`;
+    display.onEvent({ type: 'notice', level: 'info', text });
+    if (!(await display.confirm('Start?'))) return 0;
+  }
+  const keys = plan.agents.map(({ key }) => key);
+  const sandbox = plan.environment.sandbox !== 'none';
+  const { agents } =
+    judged > 0 ? await chooseAgents(project, { agents: keys, model: plan.flags?.model, sandbox }) : { agents: [] };
+
+  const cleanup = new Cleanup();
+  try {
+    const target = claimRunFolder(project.reportsFolder);
+    cleanup.add(() => isRunFolder(target) || rmSync(target, { recursive: true, force: true }));
+    const { site } = openStage({}, session, { plan, folder: target, agents }, cleanup);
+    const runsCommands = plan.cases.some(({ id }) => edited(id).some((check) => runCommandsOf(check).length > 0));
+    if (judged > 0 || runsCommands) await site.workspaces('repo');
+
+    const ledger = beginRun(target, plan);
+    const budget = new Budget(options, ledger.run);
+    let stop: Stop | undefined;
+    for (const stored of trials) {
+      const hold = edited(stored.subject).some(needsJudge) ? budget.reserve({ ...stored, depth: 0 }, 1) : undefined;
+      if (hold && 'limit' in hold) stop = { reason: 'budget', detail: `One more judge could pass ${hold.limit}.` };
+      const files = stored.arm === 'hidden' ? [] : (plan.arms[stored.arm] ?? plan.instructions);
+      const planned = caseJob(plan, stored, { name: stored.arm, files });
+      const job = { ...planned, prompt: readTrialFile(source, stored, 'prompt.txt'), filler: stored.filler };
+      const result = stop ? undefined : await regradeTrial({ source, stored, job, isKnown, site, signal });
+      if (signal.aborted) stop = { reason: 'interrupted', detail: '' };
+      if (stop || !result) break;
+      const { startedAt, retried } = stored;
+      budget.charge(recordTrial(ledger, { id: ledger.openTrial(), startedAt, retried, request: stored, job, result }));
+      if (hold && 'calls' in hold) budget.release(hold);
+      const [fatal] = result.paid.flatMap(({ ending }) =>
+        ending.kind === 'outage' && isFatal(ending) ? [ending] : [],
+      );
+      if (fatal) stop = { reason: 'outage', detail: `The judge cannot go on (${fatal.cause}): ${fatal.detail}` };
+      if (stop) break;
+    }
+    await cleanup.run();
+    return await finishRun(ledger, stop, session);
+  } finally {
+    await cleanup.run();
+  }
+}
+
+async function planWithTodaysChecks({ name, plan }: Run, root: string): Promise<Plan> {
+  if (!['compliance', 'check', 'decay', 'compare'].includes(plan.design.kind)) {
+    const why = plan.design.kind === 'tasks' ? 'which has no checks' : 'whose trials were chosen by their outcomes';
+    throw new UserError(`Run ${name} is a ${plan.design.kind} run, ${why}.`, 'Run that command again instead.');
+  }
+  const today = await loadCases(root);
+  const warnings: string[] = [];
+  const cases = plan.cases.flatMap((stored) => {
+    const current = today.find(({ id }) => id === stored.id);
+    if (current && startOf(current) === startOf(stored)) return [{ ...stored, checks: current.checks }];
+    warnings.push(
+      `Case "${stored.id}" is left out: ${current ? 'its prompt, setup or cwd has changed' : 'it is gone'}.`,
+    );
+    return [];
+  });
+  if (cases.length === 0) {
+    throw new UserError(
+      `No case of run ${name} can be regraded. ${warnings.join(' ')}`,
+      'A changed prompt needs new trials.',
+    );
+  }
+  const checks = cases.flatMap(({ checks }) => checks);
+  await verifyExamples(checks);
+  const { rules, stale } = await locateRules(root, plan.instructions, checks);
+  const made = { createdAt: new Date().toISOString(), toolVersion: packageVersion(), derivedFrom: name };
+  const { delivery, unproven } = carriedDelivery(plan, rules, checks);
+  return {
+    ...plan,
+    ...made,
+    cases,
+    rules,
+    delivery,
+    drafted: false,
+    preparation: undefined,
+    warnings: [...warnings, ...stale, ...unproven],
+  };
+}

@@ -1,0 +1,101 @@
+import { UserError } from '../../errors.js';
+import { DEFAULT_MIN_COMPLIANCE, type Design } from '../../experiments/design.js';
+import { findInstructions } from '../../instructions/find.js';
+import { refuseDamaged } from '../../ledger/integrity.js';
+import { locateRun, projectRoot } from '../../ledger/locate.js';
+import { readRun, trialsOf } from '../../ledger/read.js';
+import type { Plan } from '../../ledger/types.js';
+import { exitCodeOf } from '../../report/exit-code.js';
+import { summarize } from '../../report/summary.js';
+import { refuseUnrelated } from '../../report/trend/baseline.js';
+import type { Baseline } from '../../report/trend/types.js';
+import type { Summary } from '../../report/types.js';
+import { checksKnownTo } from '../../runner/stored.js';
+import { loadCases } from '../../suite/cases.js';
+import type { Case } from '../../suite/types.js';
+import { listed } from '../../text/clip.js';
+import { refuseUnknown } from '../../text/nearest.js';
+import type { RunOptions } from '../mode.js';
+import { areSameFiles } from './earlier-runs.js';
+import { select } from './suite.js';
+
+/** Holds the present arm of a stored run against a gate. It calls no agent and stores nothing. */
+export async function judgeStoredRun(
+  cwd: string,
+  wanted: string,
+  minCompliance = DEFAULT_MIN_COMPLIANCE,
+  options: Pick<RunOptions, 'agents' | 'cases' | 'checks'> & { baseline?: Baseline },
+): Promise<{ summary: Summary; footer: string[]; exitCode: number }> {
+  const run = readRun(await locateRun(cwd, wanted));
+  refuseDamaged(run);
+  refuseUnfit(run.name, run.plan);
+  const agents = run.plan.agents.map((agent) => ({ id: agent.key, agent }));
+  refuseUnknown('agent', options.agents, agents);
+
+  const { runs, maxRuns, ...stored } = run.plan.design;
+  const cap = ('gateMaxRuns' in stored && stored.gateMaxRuns) || maxRuns;
+  const design: Design = { kind: 'check', minCompliance, runs, maxRuns: cap };
+  const root = await projectRoot(cwd);
+  const today = await loadCases(root);
+  const plan: Plan = {
+    ...run.plan,
+    design,
+    agents: agents.filter(({ id }) => options.agents?.includes(id) ?? true).map(({ agent }) => agent),
+    cases: withThresholdsOf(today, select(run.plan.cases, options)),
+    derivedFrom: run.name,
+    warnings: [...run.plan.warnings, ...(await gapsOf(run.plan, root, today, options))],
+    preparation: undefined,
+    baseline: options.baseline,
+  };
+  if (plan.baseline) refuseUnrelated(plan.baseline, plan);
+  const records = trialsOf(run).map((record) => ({ ...record, calls: 0, cost: null }));
+  const summary = summarize({ ...run, plan, records });
+  return { summary, footer: [], exitCode: exitCodeOf(summary) };
+}
+
+function refuseUnfit(name: string, { design, drafted }: Plan): void {
+  const next = 'Name a run of compliance or check, or leave the name out to run the gate.';
+  if (!['compliance', 'check', 'decay'].includes(design.kind)) {
+    throw new UserError(`Run ${name} is a ${design.kind} run, which holds no rates for a gate.`, next);
+  }
+  if (drafted) {
+    throw new UserError(
+      `Run ${name} used cases that nobody has reviewed.`,
+      'Save them with "agents-bench init" first.',
+    );
+  }
+}
+
+/** What a verdict on the stored run does not say of the checkout. A run may be judged far from its repo. */
+async function gapsOf(
+  stored: Plan,
+  root: string,
+  today: Case[],
+  chosen: Pick<RunOptions, 'cases' | 'checks'>,
+): Promise<string[]> {
+  if (today.length === 0) return [];
+  const wasTested = checksKnownTo(stored);
+  const untested = today
+    .filter(({ id }) => chosen.cases?.includes(id) ?? true)
+    .flatMap(({ checks }) => checks)
+    .filter((check) => (chosen.checks?.includes(check.id) ?? true) && check.minCompliance !== 0)
+    .filter((check) => !wasTested(check));
+  const { files } = await findInstructions(root);
+  return [
+    untested.length > 0 &&
+      `The run did not test these checks as they are now: ${listed(
+        untested.map(({ id }) => id),
+        5,
+      )}.`,
+    !areSameFiles(stored.instructions, files) && 'The instruction files have changed since the run.',
+  ].filter((gap) => gap !== false);
+}
+
+/** A threshold is policy and not evidence, so today's counts. */
+function withThresholdsOf(today: Case[], stored: Case[]): Case[] {
+  const current = new Map(today.flatMap(({ checks }) => checks.map((check) => [check.id, check])));
+  return stored.map((entry) => ({
+    ...entry,
+    checks: entry.checks.map((check) => ({ ...check, minCompliance: (current.get(check.id) ?? check).minCompliance })),
+  }));
+}

@@ -1,0 +1,32 @@
+import { homedir } from 'node:os';
+import { join, sep } from 'node:path';
+import { simulatedAgent } from '../../agents/simulated/agent.js';
+import { projectRoot } from '../../ledger/locate.js';
+import { packageRoot } from '../../package.js';
+import { loadConfig } from '../../suite/config.js';
+import { complianceMode } from '../cases/compliance.js';
+import type { Mode, Project, RunOptions } from '../mode.js';
+
+const SAMPLE = join(packageRoot, 'cases', 'sample');
+const SAMPLE_HISTORY = ['Start the API', 'List the books', 'Generate the models'];
+
+export const DEMO_MODES: Record<string, () => Mode | Promise<Mode>> = {
+  compliance: () => complianceMode(),
+  ablate: async () => (await import('../cases/ablate.js')).ablateMode('service-layer'),
+  decay: async () => (await import('../cases/decay.js')).decayMode({ mode: 'prompt' }),
+};
+
+/** The sample repo. Agents named with `--agent` are set up as the config of the current folder says. */
+export async function demoProject(cwd: string, { agents }: Pick<RunOptions, 'agents'>): Promise<Project> {
+  const sample = await loadConfig(SAMPLE);
+  const project = { root: SAMPLE, reportsFolder: demoReportsFolder(), config: sample, subjects: SAMPLE_HISTORY };
+  if (!agents) return { ...project, simulatedAgents: [simulatedAgent(SAMPLE)] };
+  const agentsRoot = await projectRoot(cwd);
+  return { ...project, agentsRoot, config: { ...sample, agents: (await loadConfig(agentsRoot)).agents } };
+}
+
+/** An installed package may be read-only, and the user's own folder is not ours to write to. */
+function demoReportsFolder(): string {
+  if (!packageRoot.split(sep).includes('node_modules')) return join(packageRoot, 'reports');
+  return join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'agents-bench', 'reports');
+}

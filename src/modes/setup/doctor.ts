@@ -1,0 +1,50 @@
+import { availableAgents, resolveAgents } from '../../agents/resolve.js';
+import { verifyExamples } from '../../checks/examples.js';
+import { examineAgent } from '../../doctor/examine.js';
+import type { DoctorReport } from '../../doctor/types.js';
+import { findInstructions } from '../../instructions/find.js';
+import { withImports } from '../../instructions/imports.js';
+import { splitRules } from '../../instructions/rules.js';
+import { loadCases } from '../../suite/cases.js';
+import { detectSandbox } from '../../workspace/sandbox.js';
+import { withWorkspaces } from '../../workspace/with-workspaces.js';
+import { locateRules } from '../cases/rule-quotes.js';
+import { repoSource } from '../cases/suite.js';
+import type { Project, RunOptions } from '../mode.js';
+
+/** Checks the suite, `prepare` and each agent, at no cost, and writes nothing into the repo. */
+export async function runDoctor(
+  project: Project,
+  options: Pick<RunOptions, 'agents' | 'model' | 'sandbox'>,
+  { signal, onAgent }: { signal: AbortSignal; onAgent(key: string): void },
+): Promise<DoctorReport> {
+  const { root, config } = project;
+  const [found, cases] = await Promise.all([findInstructions(root), loadCases(root)]);
+  const checks = cases.flatMap((entry) => entry.checks);
+  await verifyExamples(checks);
+  const { stale } = await locateRules(root, found.files, checks);
+  const files = await withImports(root, found.files);
+  const rules = splitRules(files);
+  const sandbox = options.sandbox ? await detectSandbox() : 'none';
+  const names = options.agents ?? availableAgents(config);
+  const agents = await resolveAgents({ names, model: options.model, config, root, sandbox, rehearsalOnly: true });
+
+  const { share, prepare, network } = config;
+  const settings = { root, sandbox, share, prepare, network, signal };
+  return withWorkspaces(repoSource(project, found.files), settings, async (workspaces, snapshot) => {
+    const healths = [];
+    for (const agent of agents) {
+      onAgent(agent.identity.key);
+      healths.push(await examineAgent(agent, workspaces, { files, rules, signal }));
+    }
+    const noFiles = files.length === 0 ? ['There is no instruction file. Write an AGENTS.md.'] : [];
+    return {
+      agents: healths,
+      sandbox,
+      rules: rules.length,
+      suite: { cases: cases.length, checks: checks.length },
+      prepare: prepare ?? null,
+      warnings: [...noFiles, ...found.warnings, ...stale, ...snapshot.warnings],
+    };
+  });
+}

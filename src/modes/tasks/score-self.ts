@@ -1,0 +1,111 @@
+import type { Agent } from '../../agents/types.js';
+import { UserError } from '../../errors.js';
+import { readTrialFile } from '../../ledger/read.js';
+import type { Plan, TrialRecord } from '../../ledger/types.js';
+import { count, dollars } from '../../report/view/numbers.js';
+import type { Estimate, Range } from '../../runner/events.js';
+import { ASSUMED } from '../../runner/prices.js';
+import { ratableTrials } from '../../scoring/from-run.js';
+import { parseSelfRating, selfRatingPrompt } from '../../scoring/self-rating.js';
+import { type Desk, withDesk } from '../ask.js';
+import type { Session } from '../mode.js';
+import type { RatedRun } from './score.js';
+
+/** Assumed: what an agent CLI adds to a prompt, and how long one reply takes. */
+const OVERHEAD_TOKENS: Range = [5000, 30_000];
+const SECONDS_A_CALL: Range = [5, 30];
+const CHARACTERS_A_TOKEN = 4;
+
+/** Those with a diff that their agent has not been asked about. */
+function trialsToSelfRate({ run, ratings }: RatedRun): TrialRecord[] {
+  return ratableTrials(run).filter(({ id, files }) => files['diff.patch'] && ratings.of(id, 'ai_self').size === 0);
+}
+
+export function estimateSelfRatings(rated: RatedRun, concurrency: number): Estimate {
+  const trials = trialsToSelfRate(rated);
+  const prompts = trials.reduce((sum, trial) => sum + promptFor(trial, rated).length / CHARACTERS_A_TOKEN, 0);
+  const tokens = OVERHEAD_TOKENS.map((overhead) => prompts + overhead * trials.length) as Range;
+  return {
+    calls: [trials.length, trials.length],
+    judgeCalls: [0, 0],
+    tokens,
+    paddingTokens: [0, 0],
+    cost: tokens.map((amount) => amount * ASSUMED.perInputToken) as Range,
+    seconds: SECONDS_A_CALL.map((seconds) => seconds * Math.ceil(trials.length / concurrency)) as Range,
+    basis: 'assumed',
+    notes: [],
+  };
+}
+
+/**
+ * Asks in an empty workspace, so that no rating kept in the repo can be read. Each answer is saved as it comes, and a
+ * trial whose call met an outage stays open. Returns how many were answered.
+ */
+export function askForSelfRatings(rated: RatedRun, session: Session): Promise<number> {
+  const { plan } = rated.run;
+  const queue = trialsToSelfRate(rated);
+  const agents = [...new Set(queue.map(({ agent }) => agent))];
+  const options = { ...session.options, agents, model: session.options.model ?? plan.flags?.model };
+  const say = (level: 'info' | 'warning', text: string): void =>
+    session.display.onEvent({ type: 'notice', level, text });
+  const wanted = queue.length;
+  let answered = 0;
+
+  async function takeFromQueue(desk: Desk): Promise<void> {
+    for (let trial = queue.shift(); trial; trial = queue.shift()) {
+      const agent = desk.agents.find(({ identity }) => identity.key === trial.agent)!;
+      const reply = await desk.ask(agent, promptFor(trial, rated));
+      // The budget has no room beside the calls under way. It may have once they end.
+      if (!reply) return void queue.unshift(trial);
+      if (reply.ending.kind === 'outage') {
+        say('warning', `${trial.agent} could not be asked: ${reply.ending.detail}`);
+        continue;
+      }
+      const answers = parseSelfRating(reply.ending.kind === 'completed' ? reply.answer : '', rated.rubric);
+      rated.ratings.add({ trial: trial.id, source: 'ai_self', by: trial.agent, ...answers });
+      answered++;
+      if (answered % Math.ceil(wanted / 10) === 0 && answered < wanted)
+        say('info', `${answered} of ${wanted} answered`);
+    }
+  }
+
+  const work = async (desk: Desk): Promise<number> => {
+    for (const agent of desk.agents) refuseAnotherModel(agent, plan);
+    const workers = Array.from({ length: options.concurrency }, () => takeFromQueue(desk));
+    // After a failure, calls that are under way have been paid for, so their answers are still saved.
+    await Promise.all(workers).finally(() => Promise.allSettled((queue.splice(0), workers)));
+    const { calls, cost } = desk.spent();
+    say(
+      'info',
+      `${answered} of ${wanted} answered, in ${count(calls, 'call')}${cost === null ? '' : `, for ${dollars(cost)}`}.`,
+    );
+    if (answered < wanted)
+      say('warning', `${queue.length > 0 ? 'The budget ran out. ' : ''}The same command asks for the rest.`);
+    return answered;
+  };
+  return withDesk({ ...session, options }, work, 'empty');
+}
+
+export function refuseSimulated({ agents }: Plan): void {
+  if (agents.some(({ simulated }) => simulated)) {
+    throw new UserError(
+      'A simulated agent has no opinion of its work.',
+      '"agents-bench demo score" shows made-up ones.',
+    );
+  }
+}
+
+function refuseAnotherModel({ identity }: Agent, { agents }: Plan): void {
+  const planned = agents.find(({ key }) => key === identity.key)!;
+  if (identity.kind === planned.kind && identity.model === planned.model) return;
+  const [then, now] = [planned, identity].map(({ kind, model }) => `${kind} with ${model ?? 'its default model'}`);
+  throw new UserError(
+    `The work of "${identity.key}" was done by ${then}, but that name now means ${now}.`,
+    'Set it back in the config.',
+  );
+}
+
+function promptFor(trial: TrialRecord, { run, rubric }: RatedRun): string {
+  const task = run.plan.tasks.find(({ id }) => id === trial.subject)!;
+  return selfRatingPrompt(task.prompt, readTrialFile(run, trial, 'diff.patch'), rubric);
+}

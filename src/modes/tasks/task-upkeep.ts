@@ -1,0 +1,49 @@
+import { findInstructions } from '../../instructions/find.js';
+import { type Bench, requireBases, withGround } from '../../tasks/bench.js';
+import { type MadeTask, type MakeSettings, taskFromCommit, tasksFromHistory } from '../../tasks/history/make.js';
+import { selectTasks, type TaskSelection } from '../../tasks/select.js';
+import { type Verification, verifyTask } from '../../tasks/verify.js';
+import { detectSandbox } from '../../workspace/sandbox.js';
+import type { Project, RunOptions } from '../mode.js';
+import { openProject } from '../project.js';
+import type { TaskSet } from './task-set.js';
+import { mapTasks } from './task-trials.js';
+
+export async function verifyTasks(
+  { project, tasks, subjects }: TaskSet,
+  selection: TaskSelection,
+  options: RunOptions,
+  signal: AbortSignal,
+): Promise<Verification[]> {
+  const chosen = selectTasks(tasks, selection);
+  await requireBases(project.root, chosen);
+  const bench = { ...(await benchOf(project, options, signal)), subjects };
+  return mapTasks(
+    chosen,
+    (task) => withGround(bench, task, (ground) => verifyTask(ground, options.runs)),
+    options.concurrency,
+  );
+}
+
+async function benchOf(
+  { root, config }: Project,
+  options: Pick<RunOptions, 'sandbox'>,
+  signal: AbortSignal,
+): Promise<Bench> {
+  const [{ files }, sandbox] = await Promise.all([
+    findInstructions(root),
+    options.sandbox ? detectSandbox() : ('none' as const),
+  ]);
+  return { root, config, instructions: files, sandbox, signal };
+}
+
+/** From one commit, or from as many of the last good ones as `source` says. */
+export async function makeTasks(
+  cwd: string,
+  source: string | number,
+  settings: MakeSettings & { sandbox: boolean; signal: AbortSignal; tell(line: string): void },
+): Promise<MadeTask[]> {
+  const bench = await benchOf(await openProject(cwd), settings, settings.signal);
+  if (typeof source === 'string') return [await taskFromCommit(bench, source, settings)];
+  return tasksFromHistory(bench, source, settings, settings.tell);
+}
