@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Vitest would keep a core free, though most tests only wait on a child process.
+    maxWorkers: '100%',
     globalSetup: ['test/support/build.ts'],
     projects: [
       {

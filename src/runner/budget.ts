@@ -99,8 +99,9 @@ export class Budget {
 
   private firstPriceOf(key: string): number {
     const agent = this.run.plan.agents.find((agent) => agent.key === key);
-    if (!agent || !isChargedByTheCall(agent, this.limits)) return 0;
-    return agent.kind === 'command' && !agent.reportsCost ? ASSUMED.perCall : UNKNOWN_PRICE_USD;
+    if (!agent || agent.simulated) return 0;
+    if (agent.reportsCost || agent.kind !== 'command') return UNKNOWN_PRICE_USD;
+    return isChargedByTheCall(agent, this.limits) ? ASSUMED.perCall : 0;
   }
 }
 

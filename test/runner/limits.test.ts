@@ -23,6 +23,12 @@ test.each([
   expect([summary.stopped, calls()]).toEqual(['budget', bought]);
 });
 
+test('the default budget holds for the first calls too', async () => {
+  const { run, calls } = project({ agent: `cost 5; ${OBEDIENT}` });
+  const { summary } = await run('compliance', '--runs', '20', '--concurrency', '8');
+  expect([summary.stopped, summary.cost, calls()]).toEqual(['budget', 20, 4]);
+});
+
 test('a limit that is just enough is no stop', async () => {
   expect((await project().run('compliance', '--runs', '2', '--max-calls', '4')).summary.stopped).toBeNull();
 });
