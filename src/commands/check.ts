@@ -1,5 +1,4 @@
 import { Args, Flags } from '@oclif/core';
-import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 import { runFlags, runOptionsOf, shareFlag } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
@@ -18,7 +17,7 @@ export default class Check extends RunCommand {
   };
   static override flags = {
     'min-compliance': shareFlag({
-      description: 'The threshold of checks that set no min_compliance [default: DEFAULT_MIN_COMPLIANCE]',
+      description: 'The threshold of checks that set no min_compliance [default: 0.8]',
     }),
     baseline: Flags.string({ description: 'Also fail on a real drop from this stored run', helpValue: 'RUN' }),
     ...runFlags,

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, parse } from 'yaml';
+import { DEFAULT_MIN_COMPLIANCE } from '../experiments/design.js';
 import { isInstructionPath } from '../instructions/names.js';
 import { packageRoot } from '../package.js';
 import { TOOL_ARCHIVE } from './tool-archive.js';
-import { DEFAULT_MIN_COMPLIANCE } from '../suite/share.js';
 
 export const WORKFLOW_FILE = '.github/workflows/agents-bench.yml';
 

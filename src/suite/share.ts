@@ -8,6 +8,3 @@ export function parseShare(typed: string | number): number | undefined {
 }
 
 export const SHARE_HINT = 'Write a share from 0 to 1, such as 0.8, or a percentage, such as 80%.';
-
-/** The gate's threshold where the user names none. */
-export const DEFAULT_MIN_COMPLIANCE = 0.8;
