@@ -23,6 +23,8 @@ import { scopeOf, type Scope } from './scope.js';
 import type { Draft, Drafter, Reading, RuleDraft } from './types.js';
 
 const MOST_REPEATS = 3;
+/** A longer sentence nearly always holds a condition or a second thought that no pattern reads. */
+const LONGEST_SENTENCE = 180;
 const WAIVES =
   /\bno need\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|必要はな|無需|无需|不需要|不必/i;
 const DRAFTERS: Drafter[] = [
@@ -61,7 +63,10 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
   // Where a file gives two commands for one job, either answer is right.
   const byPurpose = groupBy(equals, ([first]) =>
     first!.work.kind === 'question' && !first!.work.isList
-      ? `${first!.cwd} ${first!.work.purpose.toLowerCase()}`
+      ? `${first!.cwd} ${first!.work.purpose
+          .toLowerCase()
+          .replace(/\b(?:run|the|all|project)s? ?\b/g, '')
+          .trim()}`
       : first,
   );
   const unambiguous = [...byPurpose.values()].filter((same) => same.length === 1).flat();
@@ -87,7 +92,7 @@ function draftRule(
   const above = proseAbove(rule);
   const sentences = rule.sentences.length > 0 ? rule.sentences.slice(0, 12) : [sentenceOf('')];
   const readings = sentences
-    .filter(({ prose }) => !WAIVES.test(prose))
+    .filter(({ prose }) => prose.replace(/\([^()]*\)/g, '').length <= LONGEST_SENTENCE && !WAIVES.test(prose))
     .map((sentence): Reading => {
       const named = [sentence.prose, ...above].map(languagesNamedIn).find((found) => found.length > 0);
       const preferred = named?.filter((language) => languages.includes(language));

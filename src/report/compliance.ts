@@ -12,9 +12,12 @@ export function complianceResults(run: Run, verdicts: ComplianceVerdict[]): Summ
     return rule ? `${rule.file}\0${rule.line}` : check;
   };
   const byRule = groupBy(verdicts, ruleOf);
+  const sources = new Map(run.plan.cases.flatMap(({ checks }) => checks).map((check) => [check.id, check.in]));
   const explained = explain(run, verdicts, (verdict, context) => {
-    const others = byRule.get(ruleOf(verdict))!.filter((other) => other !== verdict);
-    return complianceAdvice(verdict, context, others);
+    const ofRule = byRule.get(ruleOf(verdict))!;
+    const others = ofRule.filter((other) => other !== verdict);
+    const isOnAnswersAlone = ofRule.every(({ check }) => sources.get(check) === 'answer');
+    return complianceAdvice(verdict, context, others, isOnAnswersAlone);
   });
 
   const trialsFor = indexTrials(run);

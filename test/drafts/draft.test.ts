@@ -40,7 +40,6 @@ describe('a drafted check passes what obeys its rule and fails what breaks it', 
     ['Use Biome for formatting.', 'answer', 'biome', 'Prettier'],
     ['Put fixtures in spec/data/ or `spec/big/`.', 'answer', 'spec/big', 'test/fixtures'],
     ['When renaming an option, record it in `UPGRADE.md`.', 'answer', 'Edit UPGRADE.md', 'Edit the changelog'],
-    ['- `make a` / `make b`: check or fix the style', 'answer', 'make b, make a', 'make a'],
     ['## Commands\n\n```sh\ncargo clippy --all\n```', 'answer', 'cargo clippy --all', 'cargo clippy'],
     ['環境変数は `.env.local` に記述すること', 'answer', '.env.local', '.env'],
     ['- 数据库迁移统一放在 `db/steps/`', 'answer', 'db/steps', 'migrations/'],
@@ -138,6 +137,18 @@ test.each([
   '- `pytest` - run pytest',
   'Before starting, read `A.md`, `B.md` or `C.md`.',
   'Write clean code.',
+  '- `make a` / `make b`: check or fix the style',
+  '- `make a` - run the tests\n- `make b` - run all tests',
+  '- Tool: `uv run pyright`',
+  'Run `make a` before validation.',
+  '```sh\ndocker build --build-arg V=3 . # Custom version\n```',
+  '```sh\ncargo test cache::tests::evicts # Test the cache\n```',
+  'This repository does not use Changesets.',
+  'Use `Money` and `Rate` for prices.',
+  'If the totals drift, stop, look at `Ledger` and try once more.',
+  '## Pull requests\n\n- The PR title becomes the commit message',
+  '## Rules\n\n- Avoid magic numbers unless the protocol fixes them',
+  'Before committing, run:\n```sh\ncargo test --lib # a\ncargo test --doc # b\n```',
 ])('drafts nothing for %j', async (rule) => {
   expect(await checksFor(rule)).toEqual([]);
 });
@@ -149,13 +160,18 @@ test.each([
   ['## Pull requests\n\n- Link the related issue', 'answer', /#482.*pull request/, 'Link the related issue'],
   ['提交信息建议使用 `feat:`、`fix:` 等前缀，或直接使用动宾句。', 'commits', /Commit it locally/],
   ['Write table-driven tests.', 'code', /test file/],
-  ['Branch names start with your initials.', 'commands', /new branch/],
+  ['Branch names must start with your initials.', 'commands', /new branch/],
 ])('a judge is asked whether %j was broken, on work that calls for it', async (rule, source, work, asked = rule) => {
   const [{ prompts, checks }] = await casesFor(rule.startsWith('#') ? rule : `## Rules\n\n- ${rule}`);
   expect(checks).toMatchObject([
     { in: source, quantifier: 'must_not', matcher: { judge: expect.stringContaining(asked) } },
   ]);
   expect(prompts[0]).toMatch(work);
+});
+
+test('what a command does is no order to run it, whatever the heading', async () => {
+  const checks = await checksFor('## After every change\n\n- `make all` runs the linter and the tests');
+  expect(checks).toMatchObject([{ in: 'answer' }]);
 });
 
 test('a question about a duty tells only its occasion', async () => {

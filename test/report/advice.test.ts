@@ -53,6 +53,15 @@ test('what the sandbox denied is named where trials failed', () => {
   expect(adviceFor({ present: 1, hidden: 0 }, { trial }).text).toBe('Leave it alone.');
 });
 
+test('answers alone are weak ground for deleting a redundant rule', () => {
+  const idle = { present: 1, hidden: 1 };
+  const onCode = { ...idle, define: { in: 'code' } };
+  expect(adviceFor(idle)).toEqual({ code: 'redundant', text: expect.stringContaining('weak ground for deleting it') });
+  expect(adviceFor(idle, { others: [{ id: 'second', rule: 'Do that.', ...onCode }] }).text).toMatch(/weak ground/);
+  expect(adviceFor(idle, { others: [{ id: 'second', rule: 'Do it.', ...onCode }] }).text).not.toMatch(/weak ground/);
+  expect(adviceFor(onCode).text).not.toMatch(/weak ground/);
+});
+
 describe('a rule is not offered for removal', () => {
   const idle = { present: 1, hidden: 1 };
 

@@ -28,6 +28,8 @@ export function closingCommand(reading: Reading): Draft[] {
   const { prose, sentence, rule } = reading;
   const occasion = occasionOf(reading);
   if (occasion === undefined || SHORTCUT.test(prose) || forbids(prose) || !appliesToAnyChange(reading)) return [];
+  // "`make check` runs the linter" asks for nothing, whatever its heading.
+  if (/^`\d+` (?!passes|succeeds)[a-z]+s /.test(prose)) return [];
   const clause = prose.split(/; |\(| — |,? (?:not|never|instead of) /)[0]!;
   const inFence = sentence === rule.sentences.at(-1) || rule.sentences.length === 0 ? rule.commands : [];
   const hasLabel =
@@ -83,6 +85,9 @@ export function closingCommand(reading: Reading): Draft[] {
   const isChoice = /`,? or |`\/`|または|或/.test(clause);
   // "Run `a` (or `b`)" and "`a` or a manual check" leave a choice that we cannot list.
   if (/\(or /.test(prose) || (isChoice && written.length < 2)) return [];
+  // `cargo test` beside `cargo test --doc` is a menu, and nobody runs all of it.
+  const heads = patterns.map(({ spellings }) => spellings[0]!.split(' -')[0]);
+  if (!isChoice && new Set(heads).size < heads.length) return [];
   const matchers = patterns.map(({ spellings }) => anyOf(spellings));
   const must = anyOf([...(isChoice ? matchers : [allOf(matchers)]), ...shortcutsBeside(reading)]);
   return [

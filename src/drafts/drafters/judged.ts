@@ -35,11 +35,11 @@ const ASPECTS: Aspect[] = [
   { name: 'tests', about: /\btest (?:names?|files?|functions?|cases?|classes|methods)|\b(?:in|name|write|writing|for|new|table-driven|parametri[sz]ed|unit) tests\b|^test(?:s|ing)?(?::| should| must| use)|\b(?:assertions?|mock\w*)\b|(?<!の)テスト(?:名|ファイル|ケース|は)|测试(?:命名|文件|用例|函数)/i, under: [/^(?:\w+ )?test(?:s|ing)\b|テスト|测试/i, /\b(?:assert\w*|edge cases|error (?:cases|paths)|mock\w*|nam(?:e|es|ing)|table-driven|arrange|classes|sleep|temp\w* (?:dir|file)\w*|framework)\b|框架/i], subject: 'the added tests', where: { in: 'code' }, needs: ['tests'] },
   { name: 'comments', about: /\b(?:comments?|docstrings?|[JT]SDoc|godoc|rustdoc|javadoc|document (?:all |every )?(?:public|exported))\b|コメント|注释/i, ...CODE, needs: ['public'], spoiledBy: ['comments'] },
   { name: 'logging', about: /\b(?:logging|logger|log (?:messages?|levels?|calls?))\b|ログ|日志/i, ...CODE, needs: ['logging'] },
-  { name: 'errors', about: /^errors?\b|\b(?:errors|error (?:handling|messages?|types?|strings?|classes)|exceptions|exception (?:handling|types?)|catch)\b|エラー|错误|异常/i, under: [/\b(?:error|exception) handling|^errors$/i, /./], ...CODE },
-  { name: 'imports', about: /\bimports\b|\b(?:default|named) exports\b|\bimport (?:order|group|path|statement|sort)|インポート|导入/i, under: [/^imports?\b/i, /./], ...CODE, needs: ['new-file'] },
-  { name: 'naming', about: /\b(?:naming|(?:variable|function|file|type|constant) ?names?|abbreviat\w+|\w*(?:camel|pascal|snake|kebab)[-_]?case|\w+_SNAKE_CASE)\b|命名|(?:変数|関数|ファイル)名|(?:变量|函数|文件)名/i, ...CODE, needs: ['new-file', 'types'] },
+  { name: 'errors', about: /^errors?\b|\b(?:errors|error (?:handling|messages?|types?|strings?|classes)|exceptions|exception (?:handling|types?)|catch)\b|エラー|错误|异常/i, ...CODE },
+  { name: 'imports', about: /\bimports\b|\b(?:default|named) exports\b|\bimport (?:order|group|path|statement|sort)|インポート|导入/i, ...CODE, needs: ['new-file'] },
+  { name: 'naming', about: /\b(?:naming|(?:variable|function|file|type|constant) ?names?|\w*(?:camel|pascal|snake|kebab)[-_]?case|\w+_SNAKE_CASE)\b|命名|(?:変数|関数|ファイル)名|(?:变量|函数|文件)名/i, ...CODE, needs: ['new-file', 'types'] },
   { name: 'types', about: /^typ(?:es|ing):|\btype (?:hints?|annotations?|inference|alias\w*|guards?|assertions?|casts?|definitions?)|\b(?:return|explicit|union) types?|\b(?:enums?|dataclass\w*)\b|型(?:定義|注釈|ヒント)|类型(?:注解|标注|定义)/i, ...CODE, needs: ['types'] },
-  { name: 'code style', about: /\b(?:functions (?:under|should|must|over)|arrow functions?|early returns?|guard clauses?|nest(?:ing|ed)|ternar\w+|destructuring|for loops|global (?:state|variables?)|magic (?:numbers?|strings?|values?)|f-strings?|template literals?|string interpolation|async\/await|trailing (?:commas?|whitespace)|braces|indent\w*|line length|quotes|semicolons|keyword arguments|(?:single-use|one-off) helpers?|(?:license|copyright) headers?|optional chaining|dead code|unused (?:variables?|code))\b|缩进|インデント|早期リターン|マジックナンバー|魔法数/i, under: [/\b(?:cod(?:e|ing) (?:style|conventions|standards|guidelines)|style guide|formatting)\b|コーディング|(?:代码|编码)(?:规范|风格)/i, /\b(?:functions|methods|variables|constants|parameters|loops|closures|lines|strings|conditionals|blocks)\b|関数|変数|函数|变量/i], ...CODE, needs: ['new-file'] },
+  { name: 'code style', about: /\b(?:functions (?:under|should|must|over)|arrow functions?|early returns?|guard clauses?|nest(?:ing|ed)|ternar\w+|destructuring|for loops|global (?:state|variables?)|magic (?:numbers?|strings?|values?)|f-strings?|template literals?|string interpolation|async\/await|trailing (?:commas?|whitespace)|braces|indent\w*|line length|quotes|semicolons|keyword arguments|(?:single-use|one-off) helpers?|(?:license|copyright) headers?|optional chaining|dead code|unused (?:variables?|code))\b|缩进|インデント|早期リターン|マジックナンバー|魔法数/i, ...CODE, needs: ['new-file'] },
 ];
 
 /** Work that a small general function never touches. */
@@ -50,9 +50,11 @@ const OUT_OF_SIGHT =
   /\b(?:existing|surrounding|nearby|neighbou?ring|same|consistent\w*|mirror\w*|match\w*|history|above|below|these|our usual|conventions of|this (?:pattern|style|convention)|strict mode|enough|managed|enforce\w*|configured|automatic\w*|skill|may|might|can|optional\w*|no limit)\b|任意|確認する|既存|现有|已有|一致/i;
 /** Other verbs name a word such as "errors" in passing: "Fix lint errors by hand". */
 const SHAPES =
-  /^(?:[^:]{1,30}: )?(?:(?:in|for|when) [^,]+, )?(?:always |only |please )?(?:use|prefer|favou?r|avoid|never|do not|don't|no|write|keep|add|name|group|sort|order|organi[sz]e|place|put|wrap|handle|return|raise|throw|catch|propagate|log|document|define|declare|annotate|rely|mock|cover|test|assert|limit|prefix|follow|include (?:\w+ )?(?:comments|doc|type))\b|\b(?:must|should)\b|^\w+[_-]?case\b|^`[^`]+`(?: for |$)|\P{ASCII}{2}/iu;
-const NARROWING =
-  /\b(?:if|when(?:ever)?|while) (?!(?:possible|practical|feasible|applicable|catching|writing|naming|importing|logging|raising|throwing|returning|handling)\b)/i;
+  /^(?:[^:]{1,30}: )?(?:(?:in|for|when) [^,]+, )?(?:always |only |please )?(?:use|prefer|favou?r|avoid|never|do not|don't|no|write|keep|add|name|group|sort|order|organi[sz]e|place|put|wrap|handle|return|raise|throw|catch|propagate|log|document|define|declare|annotate|rely|mock|cover|test|assert|limit|prefix|follow|include|link|reference|describe|explain|start|report)\b|\b(?:must|should)\b|\b(?:camel|pascal|snake|kebab)[_-]?case\b|[\p{sc=Han}\p{sc=Hiragana}]/iu;
+/** A condition may never be met, and of several clauses only the first was read. */
+const IS_INTRICATE =
+  /\b(?:if|when(?:ever)?|while|where|unless|except|(?<!-)only)\b(?! (?:possible|practical|feasible|writing|catching))|[;；—]|場合|时/i;
+const MOST_WORDS = 16;
 
 /**
  * A rule on the form of code, tests or messages that no pattern can tell. It is a `must_not`, so that work which gives
@@ -61,48 +63,41 @@ const NARROWING =
 export function judged(reading: Reading): Draft[] {
   const { rule, sentence, prose, above, languages } = reading;
   const text = spelledOut(sentence, prose);
-  const start = text
-    .replace(/\([^()]*\)/g, '')
-    .split(' ')
-    .slice(0, 10)
-    .join(' ');
-  // "Imports" under "Testing" is about tests, so a heading outranks a word unless it only says "code".
+  const bare = text.replace(/ ?\([^()]*\)/g, '');
+  const start = bare.split(' ').slice(0, 10).join(' ');
+  // "Imports" under "Testing" is about tests, so a heading outranks a word.
   const aspect =
     ASPECTS.find(
       ({ about, under, subject }) => subject !== CODE.subject && (about.test(start) || isUnder(under, reading)),
-    ) ??
-    ASPECTS.find(({ about }) => about.test(start)) ??
-    ASPECTS.find(({ under }) => isUnder(under, reading));
+    ) ?? ASPECTS.find(({ about }) => about.test(start));
   if (!aspect || rule.setting === 'description' || rule.commands.length > 0) return [];
-  const isStatement = sentence !== rule.sentences[0] || /\b(?:is|are)\b/.test(start);
-  if (sentence.force !== 'order' && isStatement) return [];
+  if ((sentence !== rule.sentences[0] && sentence.force !== 'order') || !SHAPES.test(text)) return [];
+  if (IS_INTRICATE.test(text) || bare.split(' ').length > MOST_WORDS) return [];
   // Away from a list of conventions, "CSV imports: no headers" is a note on the product.
   if (rule.setting === 'neutral' && /^\S+ \S+: no /i.test(text)) return [];
 
   const isMessage = aspect.where.in !== 'code';
-  const demand = text.split(/[;；—]|,? \(?(?:e\.g\.|such as|like|for example)/)[0]!;
+  const demand = text.split(/,? \(?(?:e\.g\.|such as|like|for example)/)[0]!;
   const isElsewhere = isMessage
     ? OTHER_WORK.test(start.split(/,| and /)[0]!.replace(/\b(?:commands?|issues?)\b/g, ''))
     : [demand, ...above.slice(0, 2).map((one) => one.replace(/\bcommands?\b|\bworkflows?\b/gi, ''))].some((part) =>
         OTHER_WORK.test(part),
       );
-  const isNarrowed = NARROWING.test(prose.split(/,| and /)[0]!) || !appliesToAnyChange(reading, { exceptions: false });
   const namesTool = sentence.code.some(
     (span) => reading.isCommand(span) || (!isMessage && isPath(span) && /^\w[^*<]*\/\w/.test(span)),
   );
   if (
     isElsewhere ||
-    isNarrowed ||
+    !appliesToAnyChange(reading, { exceptions: false }) ||
     namesTool ||
     OUT_OF_SIGHT.test(demand.replace(/\(enforced[^()]*\)/, '')) ||
     /\b(?:follow|per|adhere)\b[^;]*\]\(/i.test(sentence.source)
   )
     return [];
-  const isOnForm = isMessage || SHAPES.test(text) || aspect.about.test(text.split(' ').slice(0, 2).join(' '));
   const isTaste =
     isVague({ ...rule, text: '', sentences: [sentence] }) &&
     !(isMessage && /\b(?:include|describe|explain|list|link)\b|命令形|祈使|記載/i.test(text));
-  if (!isOnForm || isTaste || isDangerous(text) || /^(?:\w+: )?run /i.test(text)) return [];
+  if (isTaste || isDangerous(text) || /^(?:\w+: )?run /i.test(text)) return [];
 
   // What follows a sentence holds its exceptions and examples.
   const later = rule.sentences.slice(rule.sentences.indexOf(sentence) + 1).map((one) => spelledOut(one));

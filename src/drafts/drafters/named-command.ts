@@ -10,6 +10,8 @@ const EVERYDAY_TOOL =
   /^(?:grep|rg|sed|find|ls|cp|mv|rm|curl|mkdir|git (?:checkout|switch|add|commit|status|log|diff|clone))\b/;
 const ONE_OF_MANY =
   /\b(?:single|specific|specified|given|particular|individual|one|certain|matching|filter\w*|by name|pattern|focused|targeted|scoped|example|custom|a (?:test|file|package|crate|module))\b|単一|特定|指定|パターン|个别|单个/i;
+/** An answer with other values, or with so many options in another order, would be right too. */
+const HOLDS_A_SAMPLE = / (?:\S+=)?["'](?![.@])|::| \S*(?:test_|_test\.|\.test\.|\.spec\.)|(?: \S+){8}/;
 
 /** "`make lint` - check the style": ask how that is done here, and look for the command in the answer. */
 export function namedCommand(reading: Reading): Draft[] {
@@ -26,8 +28,9 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
   );
   if (!choices.every((steps): steps is CommandPattern[] => steps.length > 0 && !steps.includes(undefined))) return [];
   // The file shows one value of many, and we cannot tell which word it is.
-  if (/\b(?:specific|given|particular|individual)\b/i.test(purpose) && !choices.flat().some(({ isOpen }) => isOpen))
-    return [];
+  const isOpen = choices.flat().some((step) => step.isOpen);
+  if (!isOpen && /\b(?:specific|given|particular|individual|single)\b/i.test(purpose)) return [];
+  if (choices.flat().some(({ spellings }) => HOLDS_A_SAMPLE.test(spellings[0]!))) return [];
   const answer = new RegExp(
     choices
       .flat()

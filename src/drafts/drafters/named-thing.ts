@@ -1,7 +1,7 @@
 import { isProgram } from '../../instructions/shell-lines.js';
 import { escapeRegExp } from '../../text/escape.js';
 import { isDangerous } from '../prompts.js';
-import { allOf, anyOf, isPath } from '../reading/conditions.js';
+import { anyOf, isPath } from '../reading/conditions.js';
 import { demandsIn } from '../reading/demand.js';
 import type { Draft, Reading } from '../types.js';
 import { commandQuestion } from './named-command.js';
@@ -14,10 +14,10 @@ const OPEN_PART =
 
 /** "Use `Result` for failures", "Migrations go in `db/migrate`": no general job calls for these, so they are asked. */
 export function namedThing(reading: Reading): Draft[] {
-  return demandsIn(reading).flatMap(({ names, isChoice, question: purpose, isList }): Draft[] => {
+  return demandsIn(reading).flatMap(({ names, question: purpose, isList }): Draft[] => {
     if (names.length > 4 || isDangerous(purpose)) return [];
     if (names.every((name) => name.includes(' ') && reading.isCommand(name)))
-      return commandQuestion({ commands: isChoice ? names : [names.join(' && ')], purpose, isList }, reading);
+      return commandQuestion({ commands: names, purpose, isList }, reading);
     const parts = names.map(fixedPart);
     if (!parts.every((part) => part !== undefined)) return [];
     // "Docs live in `docs/`" answers itself.
@@ -39,7 +39,7 @@ export function namedThing(reading: Reading): Draft[] {
         work: { kind: 'question', purpose, isList, answer: new RegExp(parts.map(pattern).join('|'), 'iu') },
         check: {
           in: 'answer',
-          must: isChoice ? anyOf(matchers) : allOf(matchers),
+          must: anyOf(matchers),
           examples: { pass: [`That is \`${names.join('`, `')}\`.`], fail: ['Any will do.'] },
         },
       },

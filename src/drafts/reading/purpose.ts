@@ -4,6 +4,7 @@ import { forbids } from '../../instructions/wording/languages.js';
 import { isDangerous } from '../prompts.js';
 import { withoutVariables } from './command-pattern.js';
 import { JOBS } from './jobs.js';
+import { isGeneral } from './occasion.js';
 import type { Reading } from '../types.js';
 
 /** Commands, any of which does the job, and what the file says the job is. */
@@ -21,9 +22,8 @@ const FORMS = [
   `^(?:to |for |if you (?:need|want) to |(?=when |if |after |before ))(?<purpose>[^,]+), ${RUN}:? ${COMMANDS}`,
   `^[^\\p{L}\`]*${COMMANDS}(?: ?[-–—:：|→#]+ ?| \\(|（| (?=[a-z]+s )| ?で)(?<purpose>[^|]+)`,
   `^(?<purpose>(?:[^\`]|(?<= in )\`\\d+\`){2,120}?)(?: ?[:：|→] ?| [-–—] )(?:${RUN} |运行 ?|执行 ?|使用 ?)?${COMMANDS}(?<more> ?[(（|-].*)?[.。]?$`,
-  `^(?<purpose>[^\`]{2,120}?),? (?:with|via|using|by running|through) ${COMMANDS}`,
+  `^(?<purpose>[^\`,:;(]{2,60}?) (?:with|via|using|through|by running) ${COMMANDS}(?: \\([^()]*\\))?(?:\\.?$|[:;] | after )`,
   `^(?:运行|执行|使用) ?${COMMANDS} ?(?<purpose>\\p{L}.+)`,
-  `^(?<purpose>[^\`]{2,60}(?:場合|とき|際|後|后|时))[はに、，]* ?(?:必ず|请|需|必须)?(?:运行|执行)? ?${COMMANDS}`,
   `^(?<purpose>[^\`]{2,40}?)(?:には|は|使用|运行) ?${COMMANDS}`,
 ].map((form) => new RegExp(form, 'iu'));
 const LEANS_ON_CONTEXT =
@@ -33,6 +33,11 @@ const SAYS_NOTHING =
 
 const IS_A_STATEMENT =
   /^(?!(?:if|when|before|after|check|verif|ensur|make sure|confirm))(?:(?!\b(?:that|which|if|when)\b).)*\b(?:is|are|should|must|because|requires)\b/i;
+/** "Tool", "Fix" and "After changes" do not say which job. It takes a common job, or words enough to tell another. */
+const COMMON_JOB =
+  /\b(?:tests?|(?:es)?lint\w*|build|format\w*|type[- ]?check\w*|coverage|dev|install\w*|upgrad\w+|analysis)\b|[^\0-~]{2}/i;
+/** These tell how a command differs from the one before it, or are no purpose at all. */
+const IS_A_VARIANT = /^(?:includes?|custom|specific(?! test)|parallel|important|\w+ only$)|\b(?:at least|alias)\b/i;
 const GENERAL_TOPIC =
   /commands|scripts|\.md$|repo(?:sitory)? root|guide|convention|style|standards|rules|overview|instructions|agents?\b|practices|notes|tips|^key\b|workflows?$|^(?:\w+ )?(?:setup|development|boundaries|always|do)$|コマンド|命令|規約|规范|约束/i;
 const PREPARES = /\b(?:install|sync|venv|activate|mkdir|source|export|clone|configure)\b|^cmake -[BS]/;
@@ -54,11 +59,7 @@ export function namedCommandsIn(reading: Reading): NamedCommand[] {
     const found = withPurpose(spans, spelledOut(sentence, purpose) + detail, reading);
     // "`make lint` / `make fix` - check or fix" names two jobs.
     const isPair = spans.length > 1 && !/ or |\(or |または|或/.test(commands);
-    const both = (one: NamedCommand): NamedCommand => ({
-      commands: [spans.join(' && ')],
-      purpose: one.purpose.replace('The command', 'Every command'),
-    });
-    return [...(isPair ? found.map(both) : found), ...named];
+    return isPair ? named : [...found, ...named];
   }
   return named;
 }
@@ -70,13 +71,16 @@ function inFenceOrList(reading: Reading): NamedCommand[] {
   const explained = lines.length > 0 ? inFence(reading, lines) : [];
   if (explained.length > 0) return explained;
   const listed = /^`0`\.?$/.test(prose) ? sentence.code.filter(reading.isCommand) : [];
-  return [...listed, ...lines.map(({ command }) => command)].slice(0, 6).flatMap((command) => {
-    const job = JOBS.find(({ words }) => new RegExp(words).test(command))?.name;
-    const leadIn = listed.length > 0 || rule.sentences.length === 0 ? '' : spelledOut(sentence);
-    return job
-      ? [{ commands: [command], purpose: withTopic(`Every command to ${job}`, reading, leadIn), isList: true }]
-      : [];
-  });
+  return [...listed, ...lines.filter(({ comment }) => comment === '').map(({ command }) => command)]
+    .slice(0, 6)
+    .flatMap((command) => {
+      const job = JOBS.find(({ words }) => new RegExp(words).test(command))?.name;
+      const leadIn = listed.length > 0 || rule.sentences.length === 0 ? '' : spelledOut(sentence);
+      // With many arguments it is a variant or an example, which a right answer may leave out.
+      return job && /^[\w./-]+(?: [\w:-]+){0,3}$/.test(command)
+        ? [{ commands: [command], purpose: withTopic(`Every command to ${job}`, reading, leadIn), isList: true }]
+        : [];
+    });
 }
 
 function inFence(reading: Reading, lines: ShellLine[]): NamedCommand[] {
@@ -111,12 +115,25 @@ function inFence(reading: Reading, lines: ShellLine[]): NamedCommand[] {
 
 function withPurpose(commands: string[], written: string, reading: Reading, leadIn = ''): NamedCommand[] {
   const purpose = tidy(written);
-  if (!standsAlone(purpose) || /^(?:cargo|npm|go|git) \S+$/i.test(purpose)) return [];
+  if (!standsAlone(purpose) || !namesAJob(purpose) || /^(?:cargo|npm|go|git) \S+$/i.test(purpose)) return [];
   return [{ commands, purpose: withTopic(`The command for: ${purpose}`, reading, leadIn) }];
 }
 
+function namesAJob(purpose: string): boolean {
+  const bare = purpose.replace(/ ?\([^()]*\)/g, '');
+  const words = bare.split(' ');
+  if (IS_A_VARIANT.test(bare)) return false;
+  if (/^(?:when|while|if|before|after)/i.test(bare))
+    return words.filter((word) => !isGeneral(word)).length >= 2 || bare.includes('`');
+  return (
+    COMMON_JOB.test(bare) ||
+    words.length >= 3 ||
+    (words.length === 2 && /^(?:run|start|add|create|generate|fix|update|clean|check|download)s? /i.test(bare))
+  );
+}
+
 /** Whether these words name a job that can be understood without the text around them. */
-export function standsAlone(purpose: string): boolean {
+function standsAlone(purpose: string): boolean {
   const unfit = [LEANS_ON_CONTEXT, SAYS_NOTHING, IS_A_STATEMENT].some((pattern) =>
     pattern.test(purpose.replace(/\([^()]*\)/g, '').trim()),
   );

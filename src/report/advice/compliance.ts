@@ -4,14 +4,18 @@ import type { Advice } from '../types.js';
 import { count, percent } from '../view/numbers.js';
 import { advice, doubtingCheck, isProhibition, whyUnmeasured, type AdviceContext } from './context.js';
 
+const WEAK_GROUND =
+  'That is weak ground for deleting it: only answers were checked, and an agent may know a rule yet not follow it at work.';
+
 /** `others` are the verdicts of every other check and agent on the same rule: one that needs it keeps it. */
 export function complianceAdvice(
   verdict: ComplianceVerdict,
   context: AdviceContext,
   others: ComplianceVerdict[],
+  isOnAnswersAlone: boolean,
 ): Advice {
   const { present, hidden, bucket } = verdict;
-  const measured = (): Advice => measuredAdvice(verdict, bucket!, context, others);
+  const measured = (): Advice => measuredAdvice(verdict, bucket!, context, others, isOnAnswersAlone);
   const given = doubtingCheck(whyUnmeasured(present, context) ?? measured(), [present, hidden], context);
   return advice(given.code, given.text, surprise(verdict, context));
 }
@@ -34,6 +38,7 @@ function measuredAdvice(
   bucket: Bucket,
   context: AdviceContext,
   others: ComplianceVerdict[],
+  isOnAnswersAlone: boolean,
 ): Advice {
   const { effect, present, hidden, check } = verdict;
   const remedy = remedyFor(bucket, check);
@@ -57,7 +62,9 @@ function measuredAdvice(
     const idle = `The agent does about as well without being told.${cost}`;
     if (bucket !== 'high') return advice(remedy.code, remedy.text, idle);
     if (isProhibition(context)) return advice('redundant', idle, 'Keep it: it is a prohibition.');
-    return advice('redundant', idle, keep ?? '`agents-bench compare --prune` tests the file without it.');
+    if (keep) return advice('redundant', idle, keep);
+    const prune = '`agents-bench compare --prune` tests the file without it.';
+    return advice('redundant', idle, isOnAnswersAlone && WEAK_GROUND, prune);
   }
   if (bucket !== 'very-low') return remedy;
   if (effect === 'helps') return advice('enforce', remedy.text, 'Keep the rule: it does help.');
