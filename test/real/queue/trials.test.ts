@@ -132,7 +132,9 @@ test("all of a worker's slots are filled unless --concurrency says less, and a l
     files: { 'large.bin': large },
   });
   await workerIn(root, redis, '--no-sandbox', '--concurrency', '12');
-  const { summary, stderr } = await run('compliance', '--runs', '6', '--timeout', '60', '--queue', redis.url);
+  // The default budget would start only four calls whose price is unknown.
+  const limits = ['--timeout', '60', '--budget', '100'];
+  const { summary, stderr } = await run('compliance', '--runs', '6', ...limits, '--queue', redis.url);
   expect(summary.results).toMatchObject([{ present: { passed: 6 }, hidden: { passed: 6 } }]);
   expect(stderr).not.toContain('MaxListeners');
 
