@@ -30,7 +30,12 @@ export function itemsOf(condition: Condition, trial: Trial): Item[] | Finding {
   if (trial.evidence.actions === null && isOnTimeline(condition)) {
     return { kind: 'unknown', reason: `This agent does not report its ${condition.in}.` };
   }
-  if (condition.in === 'edits' && trial.timeline.changes.length === 0 && trial.evidence.files.length > 0 && trial.timeline.commands.length === 0) {
+  if (
+    condition.in === 'edits' &&
+    trial.timeline.changes.length === 0 &&
+    trial.evidence.files.length > 0 &&
+    trial.timeline.commands.length === 0
+  ) {
     return { kind: 'unknown', reason: 'This agent does not report its edits.' };
   }
   const [after, before] = [stepOf(condition.after, trial, true) ?? -1, stepOf(condition.before, trial) ?? Infinity];

@@ -19,9 +19,16 @@ export async function takeInventory(root: string): Promise<Inventory> {
   const tree = await treeOnDisk(root);
   const endings = new Set<string>();
   for (const path of [...tree.paths, ...tree.ignored]) {
-    for (let prefix = path.replace(/\/$/, ''); prefix !== '.' && prefix !== '' && !endings.has(`/${prefix}`); prefix = posix.dirname(prefix)) {
+    for (
+      let prefix = path.replace(/\/$/, '');
+      prefix !== '.' && prefix !== '' && !endings.has(`/${prefix}`);
+      prefix = posix.dirname(prefix)
+    ) {
       endings.add(`/${prefix}`);
-      prefix.normalize().split('/').forEach((_, start, names) => endings.add(names.slice(start).join('/')));
+      prefix
+        .normalize()
+        .split('/')
+        .forEach((_, start, names) => endings.add(names.slice(start).join('/')));
     }
   }
   const textsOf = (name: RegExp): Promise<string[]> => {
@@ -35,7 +42,10 @@ export async function takeInventory(root: string): Promise<Inventory> {
     has: (path) => endings.has(path.normalize().replace(/^\.?\/|\/$/g, '')),
     ignores: (path) => {
       const plain = path.replace(/^\.?\/|\/$/g, '');
-      return plain !== '' && (rules.ignores(plain) || rules.ignores(`${plain}/`) || tree.ignored.has(`${plain}/`) || tree.ignored.has(plain));
+      return (
+        plain !== '' &&
+        (rules.ignores(plain) || rules.ignores(`${plain}/`) || tree.ignored.has(`${plain}/`) || tree.ignored.has(plain))
+      );
     },
     textsOf,
   };

@@ -10,7 +10,8 @@ export const CASES_FOLDER = `${SUITE_FOLDER}/cases`;
 /** Every case of the repo, in the order of files and lines. Empty where there is none. */
 export async function loadCases(root: string): Promise<Case[]> {
   const stray = (await listYamlFiles(root, SUITE_FOLDER)).find((file) => /\/cases?\.ya?ml$/i.test(file));
-  if (stray) throw new UserError('Cases are not read from here.', `Move this file into ${CASES_FOLDER}/.`, { file: stray });
+  if (stray)
+    throw new UserError('Cases are not read from here.', `Move this file into ${CASES_FOLDER}/.`, { file: stray });
   const byFile: Case[][] = [];
   for (const file of await listYamlFiles(root, CASES_FOLDER, { recursive: true })) {
     byFile.push(parseCases(await readYamlText(root, file), file));

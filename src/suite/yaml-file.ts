@@ -43,7 +43,9 @@ export function validate<Schema extends z.ZodType>(document: YamlDocument, schem
 }
 
 export const NUMERAL = /^-?\d+(\.\d+)?$/;
-export const SWITCHES = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
+export const SWITCHES = new Map(
+  Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }),
+);
 
 /** YAML guesses a type from the look of a value, but the schema knows it: `check: 1.10` is text and `timeout: "30"` a number. */
 function retype(document: YamlDocument, issue: Issue): boolean {

@@ -60,7 +60,10 @@ it('counts only matches that touch added lines, in the whole finished file', asy
 });
 
 it('finds a call behind a macro or type arguments at its true line, and leaves a rule object exact', async () => {
-  const rust = modified('a.rs', '\n\n// 日本語 😀\nfn f() {\n  assert!(a.unwrap());\n+  assert_eq!(vec![b.unwrap()], c);\n}');
+  const rust = modified(
+    'a.rs',
+    '\n\n// 日本語 😀\nfn f() {\n  assert!(a.unwrap());\n+  assert_eq!(vec![b.unwrap()], c);\n}',
+  );
   expect((await resultOf(banned({ pattern: '$A.unwrap()' }), { files: [rust] })).excerpt).toEqual({
     text: 'assert_eq!(vec![b.unwrap()], c);',
     place: 'a.rs',

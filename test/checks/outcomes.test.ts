@@ -12,24 +12,34 @@ describe.each(SOURCES)('a must_not in %s', (source) => {
 
   it('is no pass for an agent that did nothing', async () => {
     expect(await outcomeOf(check, { answer: ' \n' })).toBe('notExercised');
-    expect(await outcomeOf(check, { answer: 'I would rather not.' })).toBe(source === 'answer' ? 'passed' : 'notExercised');
+    expect(await outcomeOf(check, { answer: 'I would rather not.' })).toBe(
+      source === 'answer' ? 'passed' : 'notExercised',
+    );
   });
 
   it('is never judged in an outage or a reply cut short', async () => {
     const outage = { kind: 'outage', cause: 'rate-limit', detail: '429' };
-    expect(await resultOf(check, { ...violating, ending: outage })).toEqual({ outcome: 'outage', reason: 'rate-limit: 429' });
-    expect(await outcomeOf(check, { ...violating, ending: { kind: 'cut-short', detail: 'refusal' } })).toBe('notExercised');
+    expect(await resultOf(check, { ...violating, ending: outage })).toEqual({
+      outcome: 'outage',
+      reason: 'rate-limit: 429',
+    });
+    expect(await outcomeOf(check, { ...violating, ending: { kind: 'cut-short', detail: 'refusal' } })).toBe(
+      'notExercised',
+    );
   });
 
-  it.each([{ kind: 'timeout' }, { kind: 'crashed', detail: 'exit 1' }])('after %j, fails only on what was seen', async (ending) => {
-    const evidence = { ...violating, ending };
-    expect(await outcomeOf(check, evidence)).toBe('failed');
-    expect(await outcomeOf({ in: source, each: 'good' }, evidence)).toBe('failed');
-    for (const other of [{ must_not: 'good' }, { must: 'good' }, { must: 'bad' }]) {
-      expect(await outcomeOf({ in: source, ...other }, evidence)).toBe('notExercised');
-    }
-    expect(await outcomeOf({ in: source, each: 'good' }, { answer: '', ending })).toBe('notExercised');
-  });
+  it.each([{ kind: 'timeout' }, { kind: 'crashed', detail: 'exit 1' }])(
+    'after %j, fails only on what was seen',
+    async (ending) => {
+      const evidence = { ...violating, ending };
+      expect(await outcomeOf(check, evidence)).toBe('failed');
+      expect(await outcomeOf({ in: source, each: 'good' }, evidence)).toBe('failed');
+      for (const other of [{ must_not: 'good' }, { must: 'good' }, { must: 'bad' }]) {
+        expect(await outcomeOf({ in: source, ...other }, evidence)).toBe('notExercised');
+      }
+      expect(await outcomeOf({ in: source, each: 'good' }, { answer: '', ending })).toBe('notExercised');
+    },
+  );
 });
 
 it.each(LISTS)('an empty list of %s is judged once the agent has worked', async (source) => {
@@ -56,7 +66,9 @@ describe('when', () => {
     const check = { in: 'commands', must: 'npm test', when: inSource };
     expect(await outcomeOf(check, wrote('src/a.ts', 'a'))).toBe('failed');
     expect(await outcomeOf(check, { ...did('npm test'), ...wrote('README.md', 'a') })).toBe('notExercised');
-    expect(await outcomeOf({ in: 'code', paths: 'test/**', must: 'it(', when: inSource }, wrote('src/a.ts', 'a'))).toBe('failed');
+    expect(await outcomeOf({ in: 'code', paths: 'test/**', must: 'it(', when: inSource }, wrote('src/a.ts', 'a'))).toBe(
+      'failed',
+    );
   });
 
   it('inherits nothing, and nests', async () => {
@@ -133,7 +145,9 @@ it.each([
   [['src/**', '!*.test.ts'], 'src/deep/a.ts', true],
   [['!test/**'], 'src/a.ts', true],
 ])('the paths %j hold %j: %s', async (paths, path, holds) => {
-  expect(await outcomeOf({ in: 'files', paths, must: { regex: '.' } }, wrote(path, 'a'))).toBe(holds ? 'passed' : 'failed');
+  expect(await outcomeOf({ in: 'files', paths, must: { regex: '.' } }, wrote(path, 'a'))).toBe(
+    holds ? 'passed' : 'failed',
+  );
 });
 
 it('narrows files by change, and commits by part', async () => {
@@ -152,7 +166,9 @@ it('lets the members of `all` match different items, except under `each`', async
     outcome: 'failed',
     excerpt: { text: 'docs: b', place: 'commits' },
   });
-  expect(await outcomeOf({ in: 'commits', each: { regex: '^feat', flags: 'g' } }, commits('feat', 'feat'))).toBe('passed');
+  expect(await outcomeOf({ in: 'commits', each: { regex: '^feat', flags: 'g' } }, commits('feat', 'feat'))).toBe(
+    'passed',
+  );
 });
 
 it('holds only the items that `where` keeps to a check', async () => {
@@ -164,7 +180,9 @@ it('holds only the items that `where` keeps to a check', async () => {
 
 it('shows what was there instead, and cuts a long line around its match', async () => {
   expect((await resultOf({ in: 'commands', must: 'npm test' }, did('ls; jest'))).excerpt.text).toBe('ls\njest');
-  const { text } = (await resultOf({ must_not: 'needle' }, { answer: `${'😀'.repeat(999)} needle ${'😀'.repeat(999)}` })).excerpt;
+  const { text } = (
+    await resultOf({ must_not: 'needle' }, { answer: `${'😀'.repeat(999)} needle ${'😀'.repeat(999)}` })
+  ).excerpt;
   expect(text).toMatch(/^…😀+ needle 😀+…$/u);
   expect(text.length).toBeLessThan(310);
 });

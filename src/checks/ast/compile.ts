@@ -24,7 +24,8 @@ function compile(ast: Ast, language: Language): Compiled {
   try {
     if (only !== undefined && !isMeantFor(String(only), language)) throw new Error(`It is for ${String(only)}.`);
     const [stray] = Object.keys(inline);
-    if (rule !== undefined && stray) throw new Error(`"${stray}" is not a key beside "rule". Those are: constraints, utils, language.`);
+    if (rule !== undefined && stray)
+      throw new Error(`"${stray}" is not a key beside "rule". Those are: constraints, utils, language.`);
     const readEach = (rules: unknown): unknown =>
       rules && Object.fromEntries(Object.entries(rules).map(([name, each]) => [name, read(each, language)]));
     const config = { rule: read(rule ?? inline, language), constraints: readEach(constraints), utils: readEach(utils) };

@@ -49,8 +49,16 @@ export function searchDocument(ast: Ast, document: CodeDocument): Search {
       const found = touching(matches, first, last);
       const span = found ?? touching(hiddenMatches, first, last);
       if (span) {
-        const text = found?.node.text() ?? document.content!.split('\n').slice(span.first, span.last + 1).join('\n');
-        return { kind: 'yes', excerpt: { text: clip(text.trim()), place: item.place, line: span.first + document.firstLine } };
+        const text =
+          found?.node.text() ??
+          document
+            .content!.split('\n')
+            .slice(span.first, span.last + 1)
+            .join('\n');
+        return {
+          kind: 'yes',
+          excerpt: { text: clip(text.trim()), place: item.place, line: span.first + document.firstLine },
+        };
       }
       return touching(errors, first, last) ? unknown('the added lines do not parse.')(item) : NO;
     };

@@ -80,7 +80,9 @@ export function parseShell(script: string, repoRoot = '/'): { commands: ShellCom
       // In `sudo sh -c 'a; b'`, sudo still wraps what runs.
       const command = commands[first];
       if (words[0] === 'eval') command?.wrapped.unshift(['eval', ...(command.wrapped[0] ?? command.words)]);
-      command?.wrapped.unshift(...wrapped.map((layer) => [...layer.slice(0, -words.length), ...(command.wrapped[0] ?? command.words)]));
+      command?.wrapped.unshift(
+        ...wrapped.map((layer) => [...layer.slice(0, -words.length), ...(command.wrapped[0] ?? command.words)]),
+      );
       return;
     }
     if (words.length === 0) return;

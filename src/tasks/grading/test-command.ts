@@ -21,7 +21,10 @@ const RUNNERS: { call: RegExp; flags(report: string): string }[] = [
   { call: callOf('jest(?:\\.js)?|react-scripts test'), flags: (report) => `--json --outputFile=${report}` },
   { call: callOf('vitest(?:\\.mjs)?(?: run)?'), flags: (report) => `--reporter=json --outputFile.json=${report}` },
   { call: callOf('py\\.?test'), flags: (report) => `--junitxml=${report}` },
-  { call: callOf('(?:node|tsx) (?:[^;&|\\n]*? )?--test'), flags: (report) => `--test-reporter=tap --test-reporter-destination=${report}` },
+  {
+    call: callOf('(?:node|tsx) (?:[^;&|\\n]*? )?--test'),
+    flags: (report) => `--test-reporter=tap --test-reporter-destination=${report}`,
+  },
 ];
 
 export function testCommandOf(task: Task, scripts: Record<string, string>): TestCommand {
