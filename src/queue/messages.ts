@@ -3,7 +3,7 @@
  * seat, which it takes for that run alone, and which has a BullMQ queue of its own. Each trial is a numbered ticket.
  * Offers and reports are repeated on every beat and tell the whole state, so none of them has to arrive.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const BEAT_MS = 1000;
 export const OFFERS_CHANNEL = 'offers';

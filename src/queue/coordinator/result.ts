@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { TrialJob, TrialResult } from '../../runner/job.js';
 import { unwrap } from '../parcels.js';
 
