@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { expect, test, vi } from 'vitest';
 import { packageRoot } from '../../../src/package.js';
 import { detectSandbox } from '../../../src/workspace/sandbox.js';
@@ -94,20 +94,8 @@ withAndWithoutOverlays((sandbox, overlays) => {
       writeFiles(root, { 'node_modules/x/AGENTS.md': RULE, 'node_modules/x/x.js': '' });
       const TMPDIR = tempFolder();
       // That user may not be able to read this checkout.
-      const entryPoints = ['snapshot', 'workspaces', 'shell'].map((name) =>
-        join(packageRoot, `src/workspace/${name}.ts`),
-      );
-      const banner = {
-        js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
-      };
-      await build({
-        entryPoints,
-        banner,
-        outdir: join(folder, 'dist/workspace'),
-        bundle: true,
-        format: 'esm',
-        platform: 'node',
-      });
+      const input = ['snapshot', 'workspaces', 'shell'].map((name) => join(packageRoot, `src/workspace/${name}.ts`));
+      await build({ input, platform: 'node', output: { dir: join(folder, 'dist/workspace') } });
       writeFiles(folder, { 'package.json': '{"type":"module"}' });
       const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
       if (user.uid) execFileSync('chown', ['-R', '65534:65534', root, folder, TMPDIR]);
