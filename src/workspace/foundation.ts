@@ -84,7 +84,7 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
     if (prepare) await runPrepare(stage, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
     return { layers, store, machine, shared: shares.map(({ path }) => relative('repo', path)) };
   } catch (error) {
-    isolation.close();
+    await isolation.close();
     throw error;
   }
 }

@@ -130,7 +130,7 @@ export class Slot {
       const enclosure = await isolation.enclose(confinement);
       let denied: string[] = [];
       const whole = { ...job, signal: controller.signal, folder: this.folder, mark };
-      const exit = await supervise(whole, enclosure, isolation.endsOwnProcesses).finally(() => {
+      const exit = await supervise(whole, enclosure).finally(() => {
         denied = enclosure.finish();
       });
       return { ...exit, denied };

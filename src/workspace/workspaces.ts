@@ -80,8 +80,7 @@ function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesReq
     await Promise.all(slots.map((slot) => slot.stop()));
     await Promise.allSettled(opening);
     await Promise.all([...open.values()].map((workspace) => workspace.close()));
-    machine.isolation.close();
-    await removeLargeTree(scratch);
+    await Promise.all([machine.isolation.close(), removeLargeTree(scratch)]);
   };
 
   return {

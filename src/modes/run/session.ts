@@ -6,6 +6,7 @@ import { exitCodeOf } from '../../report/exit-code.js';
 import { writeReports } from '../../report/write.js';
 import { estimateRun } from '../../runner/estimate.js';
 import { runTrials } from '../../runner/pool.js';
+import { startSpareOpeners } from '../../workspace/network/opener.js';
 import type { Mode, ReadyRun, Session } from '../mode.js';
 import { Cleanup } from './cleanup.js';
 import { footerOf } from './footer.js';
@@ -13,14 +14,17 @@ import { beginNewRun } from './new-run.js';
 
 /** The one way from flags to a report, for every mode. Returns the exit code. */
 export async function runExperiment(mode: Mode, session: Session): Promise<number> {
+  const { options, project } = session;
+  const runsSandboxes = options.sandbox && !options.dryRun && !options.queue && !project.simulatedAgents;
+  if (runsSandboxes && project.config.network !== 'all') startSpareOpeners(options.concurrency);
   const cleanup = new Cleanup();
   try {
-    const open = session.options.resume ? (await import('./resume.js')).resumeRun : beginNewRun;
+    const open = options.resume ? (await import('./resume.js')).resumeRun : beginNewRun;
     const ready = await open(mode, session, cleanup);
     if (!ready) return 0;
     const stop = await runUntilDone(ready, session);
     await cleanup.run();
-    return await finishRun(ready.ledger, stop, { ...session, options: { ...session.options, ...ready.limits } });
+    return await finishRun(ready.ledger, stop, { ...session, options: { ...options, ...ready.limits } });
   } finally {
     await cleanup.run();
   }

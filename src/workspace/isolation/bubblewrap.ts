@@ -13,9 +13,13 @@ const SYSTEM = ['/usr', '/etc', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/n
 const SYSTEM_CONCEALED = ['/etc/claude-code', '/etc/codex', '/etc/gemini-cli', '/etc/opencode'];
 const ROOT_CONCEALED = ['/etc/shadow', '/etc/ssh', '/etc/ssl/private'];
 
-/** With `--as-pid-1`, bubblewrap exits only after the kernel has ended every process inside. */
+/**
+ * With `--as-pid-1`, bubblewrap exits only after the kernel has ended every process inside. With `--new-session`, a
+ * `kill 0` in there does not reach the launcher.
+ */
 const CONFINE = [
-  ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL', '--die-with-parent', '--as-pid-1'],
+  ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL'],
+  ...['--die-with-parent', '--as-pid-1', '--new-session'],
   ...['--proc', '/proc', '--dev', '/dev', '--dir', '/run', '--dir', '/tmp', '--dir', '/var/tmp'],
 ];
 
@@ -48,7 +52,6 @@ export function openBubblewrap({ toolchains, concealed, services, scratch, repo 
   const networks = openNetworks(bwrap, services, scratch);
 
   return {
-    endsOwnProcesses: true,
     async enclose({ bindings, network, env }) {
       const isShown = (binding: Binding): boolean =>
         binding.kind === 'read' &&

@@ -13,9 +13,8 @@ export const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
 
 export function openSeatbelt(request: IsolationRequest): Isolation {
   return {
-    endsOwnProcesses: false,
     enclose: async (confinement) => withLinks(confinement.bindings, await enclose(request, confinement)),
-    close() {},
+    async close() {},
   };
 }
 

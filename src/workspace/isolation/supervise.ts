@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import {
   closeSync,
   fstatSync,
@@ -11,12 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../setup-error.js';
 import type { Exit } from '../types.js';
+import { startInGroup } from './process-group.js';
 import { markedProcesses, MARKER, signalAll } from './processes.js';
-import type { Enclosure } from './types.js';
-import { guardGroup } from './watchdog.js';
+import type { Command, Enclosure, Ended } from './types.js';
 
 export const OUTPUT_LIMIT = 64 * 2 ** 20;
 const LEAST_ROOM = 2 ** 20;
@@ -24,7 +22,7 @@ const POLL_MS = 50;
 const GRACE_MS = 2000;
 
 /** Descriptor 3 tells a sandbox that could not start from a program that failed. */
-const ENTER = 'printf s >&3 && cd -- "$1" || exit; unset OLDPWD; printf d >&3; shift; exec 3>&-;';
+const ENTER = 'cd -- "$1" || { printf lost >&3; exit 1; }; unset OLDPWD; printf entered >&3; shift; exec 3>&-;';
 
 export interface Job {
   argv: string[];
@@ -45,24 +43,23 @@ export interface Job {
  * Runs a job until it and all that it started are gone. Input and output are files: no grandchild can hold them open,
  * a flood costs no memory, and `/dev/stdin` works, which it does not on the sockets that Node calls pipes.
  */
-export async function supervise(job: Job, enclosure: Enclosure, contained: boolean): Promise<Omit<Exit, 'denied'>> {
+export async function supervise(job: Job, enclosure: Enclosure): Promise<Omit<Exit, 'denied'>> {
   const input = job.stdin ? overwrite(join(job.folder, 'stdin'), job.stdin) : '/dev/null';
-  const files: number[] = [];
+  const outputs: number[] = [];
   try {
-    files.push(openSync(input, 'r'), openSync(job.stdoutFile, 'w'));
-    files.push(job.stderrFile === job.stdoutFile ? files[1]! : openSync(job.stderrFile, 'w'));
-    files.push(openSync(join(job.folder, 'progress'), 'a'));
-    const stepsBefore = fstatSync(files[3]!).size;
+    for (const file of new Set([job.stdoutFile, job.stderrFile])) {
+      outputs.push(openSync(file, 'a'));
+      if (fstatSync(outputs.at(-1)!).size > 0) ftruncateSync(outputs.at(-1)!);
+    }
     if (job.signal?.aborted) return { code: null, endedBy: 'abort' };
-    const exit = await watch(job, enclosure, contained, files);
+    const { said, ...exit } = await watch(job, enclosure, [input, job.stdoutFile, job.stderrFile], outputs);
     assertRoomIn(job.folder);
-    const steps = fstatSync(files[3]!).size - stepsBefore;
-    if (exit.endedBy !== null || steps === 2) return exit;
+    if (exit.endedBy !== null || said === 'entered') return exit;
     const output = readFileSync(job.stderrFile, 'utf8').trim();
-    if (steps === 1) throw new SetupError(`The folder ${job.cwd} is not in the workspace.`, output);
+    if (said === 'lost') throw new SetupError(`The folder ${job.cwd} is not in the workspace.`, output);
     throw new Error(`The sandbox could not start: ${output}`);
   } finally {
-    for (const file of new Set(files)) closeSync(file);
+    for (const file of outputs) closeSync(file);
   }
 }
 
@@ -87,26 +84,22 @@ function overwrite(file: string, text: string): string {
 
 async function watch(
   job: Job,
-  enclosure: Enclosure,
-  contained: boolean,
-  files: number[],
-): Promise<Omit<Exit, 'denied'>> {
+  { prefix, env, launcher }: Enclosure,
+  files: Command['files'],
+  outputs: number[],
+): Promise<Ended & Pick<Exit, 'endedBy'>> {
   // As process 1 of a sandbox the shell stays, since a program there would ignore signals and leave zombies.
-  const script = `${ENTER} ${contained ? '(exec "$@"); exit' : 'exec "$@"'}`;
-  const [program, ...args] = [...enclosure.prefix, '/bin/sh', '-c', script, 'sh', job.cwd, ...job.argv];
-  const env = { ...enclosure.env, [MARKER]: job.mark };
-  const child = spawn(program!, args, { stdio: files, env, cwd: '/', detached: true });
-  const exited = new Promise<number | null>((resolve, reject) => child.on('error', reject).on('exit', resolve));
-  const { pid } = child;
-  if (pid === undefined) return { code: await exited, endedBy: null };
+  const script = `${ENTER} ${launcher ? '(exec "$@"); exit' : 'exec "$@"'}`;
+  const argv = [...prefix, '/bin/sh', '-c', script, 'sh', job.cwd, ...job.argv];
+  const { group, exited } = (launcher?.start ?? startInGroup)({ argv, env: { ...env, [MARKER]: job.mark }, files });
+  if (group === undefined) return { ...(await exited), endedBy: null };
 
   const began = performance.now();
-  const outputs = files.slice(1, 3);
   const flooded = (): number[] => outputs.filter((file) => fstatSync(file).size > OUTPUT_LIMIT);
   let ending: { reason: NonNullable<Exit['endedBy']>; killAt: number } | undefined;
-  // bubblewrap itself is spared: it exits only when the last process inside has.
+  // A launcher's group is spared: bubblewrap exits only when the last process inside has.
   const signal = (name: NodeJS.Signals): void =>
-    signalAll([...(contained ? [] : [-pid]), ...markedProcesses(job.mark).filter((other) => other !== pid)], name);
+    signalAll([...(launcher ? [] : [-group]), ...markedProcesses(job.mark).filter((pid) => pid !== group)], name);
   const end = (reason: NonNullable<Exit['endedBy']>): void => {
     if (ending) return;
     ending = { reason, killAt: performance.now() + GRACE_MS };
@@ -119,30 +112,20 @@ async function watch(
     if (isFlooded) end('output-limit');
     if (now - began > job.timeoutMs) end('timeout');
     if (ending && (isFlooded || now > ending.killAt)) signal('SIGKILL');
-    if (ending && now > ending.killAt + GRACE_MS) signalAll([-pid], 'SIGKILL');
+    if (ending && now > ending.killAt + GRACE_MS) signalAll([-group], 'SIGKILL');
   }, POLL_MS);
   job.signal?.addEventListener('abort', abort);
-  const release = contained ? undefined : guardGroup(pid);
   try {
-    const code = await exited;
-    if (!contained) await endStragglers(job.mark, pid, performance.now() - began < 1000 ? pid : 0);
+    // The last resort ends a launcher too.
+    const { code, said } = await exited.catch((error: unknown) =>
+      ending ? { code: null, said: '' } : Promise.reject(error),
+    );
     const cut = flooded();
     for (const file of cut) ftruncateSync(file, OUTPUT_LIMIT);
     const endedBy = ending?.reason ?? (cut.length > 0 ? 'output-limit' : null);
-    return { code: endedBy === null ? code : null, endedBy };
+    return { code: endedBy === null ? code : null, said, endedBy };
   } finally {
     clearInterval(poll);
     job.signal?.removeEventListener('abort', abort);
-    release?.();
-  }
-}
-
-async function endStragglers(mark: string, group: number, after: number): Promise<void> {
-  signalAll([-group], 'SIGKILL');
-  for (let round = 0; round < 200; round++) {
-    const left = markedProcesses(mark, after);
-    if (left.length === 0) return;
-    signalAll(left, 'SIGKILL');
-    await sleep(5);
   }
 }

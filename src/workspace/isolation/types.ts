@@ -1,4 +1,5 @@
 import type { NetworkAccess } from '../types.js';
+import type { Launcher } from './launcher.js';
 
 /** Something that a process can see at `target`. */
 export type Binding =
@@ -17,15 +18,33 @@ export interface Enclosure {
   /** Goes before the command. */
   prefix: string[];
   env: Record<string, string>;
+  /** Starts a sandbox whose first process takes all the others with it. Without one, the harness has to find them. */
+  launcher?: Launcher;
   /** Frees what it holds, and tells what was refused. */
   finish(): string[];
 }
 
+export interface Command {
+  argv: string[];
+  env: Record<string, string>;
+  files: [stdin: string, stdout: string, stderr: string];
+}
+
+export interface Started {
+  /** Its process group. Undefined where it could not start, and `exited` then rejects. */
+  group: number | undefined;
+  exited: Promise<Ended>;
+}
+
+export interface Ended {
+  code: number | null;
+  /** The word that it wrote to descriptor 3, if any. */
+  said: string;
+}
+
 export interface Isolation {
-  /** Whether the first process's end is the end of all the others. */
-  readonly endsOwnProcesses: boolean;
   enclose(confinement: Confinement): Promise<Enclosure>;
-  close(): void;
+  close(): Promise<void>;
 }
 
 export interface IsolationRequest {

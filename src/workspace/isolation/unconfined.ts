@@ -4,11 +4,10 @@ import type { Isolation } from './types.js';
 
 export function openUnconfined(): Isolation {
   return {
-    endsOwnProcesses: false,
     async enclose({ bindings, network, env }) {
       const proxies = network.reach === 'nothing' ? {} : proxyVariables(process.env);
       return withLinks(bindings, { prefix: [], env: { ...proxies, ...env }, finish: () => [] });
     },
-    close() {},
+    async close() {},
   };
 }

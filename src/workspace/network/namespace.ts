@@ -1,25 +1,8 @@
-import { spawn } from 'node:child_process';
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import type { Door } from './doors.js';
 import type { Gateway } from './gateway.js';
-
-/**
- * Runs once in a new network namespace: opens the ports and hands the listening sockets to the harness, which then
- * accepts connections from inside with no process in between. Sockets in TIME_WAIT would reach the next trial.
- */
-const OPEN_PORTS = `
-const { once } = require('node:events');
-(async () => {
-  try { require('node:fs').writeFileSync('/proc/sys/net/ipv4/tcp_max_tw_buckets', '0'); } catch {}
-  for (const [index, { address, port }] of JSON.parse(process.argv[1]).entries()) {
-    if (!/^(127\\.|::1$)/.test(address)) require('node:child_process').spawnSync('ip', ['address', 'add', address, 'dev', 'lo']);
-    const server = require('node:net').createServer().listen(port, address);
-    try { await once(server, 'listening'); } catch (error) { if (address === '::1') continue; throw error; }
-    await new Promise((sent) => process.send({ index }, server, sent));
-  }
-  process.send({ pid: process.pid });
-})().catch((error) => { console.error(error.message); process.exit(1); });`;
+import { takeOpener } from './opener.js';
 
 /** A network with nothing in it but our ports. It serves one launch at a time, and outlasts each. */
 export interface Namespace {
@@ -33,15 +16,10 @@ export interface Namespace {
   close(): void;
 }
 
-export function createNamespace(bwrap: string, doors: Door[]): Promise<Namespace> {
-  const ports = JSON.stringify([...doors, { address: '127.0.0.1', port: 0 }]);
-  const sandbox = ['--unshare-user', '--unshare-net', '--cap-add', 'ALL', '--die-with-parent', '--dev-bind', '/', '/'];
-  const helper = spawn(bwrap, [...sandbox, '--', process.execPath, '-e', OPEN_PORTS, ports], {
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` },
-    cwd: '/',
-    detached: true,
-  });
+export function createNamespace(doors: Door[]): Promise<Namespace> {
+  const helper = takeOpener();
+  // If it has ended, its own words say why.
+  helper.send?.([...doors, { address: '127.0.0.1', port: 0 }], () => {});
   const servers: Server[] = [];
   let namespace: Namespace | undefined;
   let stderr = '';
@@ -53,7 +31,7 @@ export function createNamespace(bwrap: string, doors: Door[]): Promise<Namespace
       for (const server of servers) server.close();
       reject(new Error(`The sandbox's network could not be made: ${stderr.trim()}`));
     });
-    helper.on('message', ({ index, pid }: { index: number; pid?: number }, server: Server) => {
+    helper.on('message', ({ index, pid }: { index?: number; pid?: number }, server: Server) => {
       if (pid !== undefined) {
         try {
           resolve((namespace = holdOpen(pid, servers)));
@@ -62,6 +40,7 @@ export function createNamespace(bwrap: string, doors: Door[]): Promise<Namespace
         }
         return helper.kill('SIGKILL');
       }
+      if (index === undefined) return;
       const door = doors[index];
       servers.push(Object.assign(server, { pauseOnConnect: true, allowHalfOpen: true }).unref());
       server.on('connection', (socket: Socket) => {

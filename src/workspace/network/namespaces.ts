@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../text/hash.js';
+import { type Launcher, openLauncher } from '../isolation/launcher.js';
 import { findProgram } from '../isolation/toolchains.js';
 import type { Binding, Enclosure } from '../isolation/types.js';
 import type { NetworkAccess } from '../types.js';
-import { doorsFor, hostsFile } from './doors.js';
+import { type Door, doorsFor, hostsFile } from './doors.js';
 import { openGateway } from './gateway.js';
 import { createNamespace, type Namespace } from './namespace.js';
 import { proxyVariables } from './upstream.js';
@@ -17,38 +18,64 @@ const REFUSED = 'network: a localhost port with no listener in the sandbox';
 export interface Networks {
   /** The prefix ends in bubblewrap, ready for its other arguments. */
   join(access: NetworkAccess, env: Record<string, string>): Promise<Enclosure & { bindings: Binding[] }>;
-  close(): void;
+  close(): Promise<void>;
+}
+
+/** Serves one launch at a time. Without a namespace, its launcher is in this machine's network. */
+interface Berth {
+  key: string;
+  launcher: Launcher;
+  namespace?: Namespace;
 }
 
 /** Gives each launch a private network. Making one takes a start of Node, so they are kept and used again. */
 export function openNetworks(bwrap: string, services: string[] | 'all', scratch: string): Networks {
   const nsenter = findProgram('nsenter') ?? 'nsenter';
-  const idle: { key: string; namespace: Namespace }[] = [];
+  const idle: Berth[] = [];
   let closed = false;
+
+  const take = async (doors?: Door[]): Promise<Berth> => {
+    const key = JSON.stringify(doors ?? null);
+    const at = idle.findIndex((berth) => berth.key === key && berth.launcher.isAlive);
+    if (at >= 0) return idle.splice(at, 1)[0]!;
+    const namespace = doors && (await createNamespace(doors));
+    return { key, namespace, launcher: openLauncher(namespace ? [nsenter, ...namespace.entry, '--'] : []) };
+  };
+  const giveBack = (berth: Berth): void => {
+    idle.push(berth);
+    if (closed || idle.length > MOST_IDLE) void closeBerth(idle.shift()!);
+  };
+  const withoutGateway = async (flags: string[], env: Record<string, string>): ReturnType<Networks['join']> => {
+    const berth = await take();
+    const finish = (): string[] => {
+      giveBack(berth);
+      return [];
+    };
+    return { prefix: [bwrap, ...flags], launcher: berth.launcher, bindings: [], env, finish };
+  };
 
   return {
     async join(access, env) {
-      if (access.reach === 'nothing') return { prefix: [bwrap, '--unshare-net'], bindings: [], env, finish: () => [] };
+      if (access.reach === 'nothing') return withoutGateway(['--unshare-net'], env);
       if (access.reach === 'internet' && services === 'all') {
-        return { prefix: [bwrap], bindings: [], env: { ...proxyVariables(process.env), ...env }, finish: () => [] };
+        return withoutGateway([], { ...proxyVariables(process.env), ...env });
       }
       const gateway = openGateway(access, services, env);
       const doors = doorsFor(gateway.endpoints);
       const bindings = hostsBinding(hostsFile(doors), scratch);
-      const key = JSON.stringify(doors);
-      const at = idle.findIndex((entry) => entry.key === key);
-      const namespace = at < 0 ? await createNamespace(bwrap, doors) : idle.splice(at, 1)[0]!.namespace;
+      const berth = await take(doors);
+      const namespace = berth.namespace!;
       const before = namespace.failures();
       namespace.gateway = gateway;
       return {
-        prefix: [nsenter, ...namespace.entry, '--', bwrap],
+        prefix: [bwrap],
+        launcher: berth.launcher,
         bindings,
         env: gateway.environment(namespace.proxyPort),
         finish() {
           const { unrouted, refused } = namespace.failures();
           namespace.gateway = undefined;
-          idle.push({ key, namespace });
-          if (closed || idle.length > MOST_IDLE) idle.shift()!.namespace.close();
+          giveBack(berth);
           return [
             ...gateway.close(),
             ...(unrouted > before.unrouted ? [UNROUTED] : []),
@@ -57,11 +84,17 @@ export function openNetworks(bwrap: string, services: string[] | 'all', scratch:
         },
       };
     },
-    close() {
+    async close() {
       closed = true;
-      for (const { namespace } of idle.splice(0)) namespace.close();
+      await Promise.all(idle.splice(0).map(closeBerth));
     },
   };
+}
+
+/** The launcher goes first: it enters the namespace by our descriptors, whose numbers are used again once closed. */
+async function closeBerth({ launcher, namespace }: Berth): Promise<void> {
+  await launcher.close();
+  namespace?.close();
 }
 
 function hostsBinding(hosts: string | undefined, scratch: string): Binding[] {

@@ -1,0 +1,84 @@
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import { shellWord } from '../../text/escape.js';
+import { MARKER } from './processes.js';
+import type { Command, Ended, Started } from './types.js';
+import { guardGroup } from './watchdog.js';
+
+/** Less the names that some shell keeps for itself. */
+const ASSIGNABLE = /^(?!(?:E?UID|PPID|OPTIND|SHELLOPTS|GROUPS|BASH\w*)$)[A-Za-z_]\w*$/;
+
+/** A shell that starts bubblewrap, one sandbox after another. Forking Node costs as much as the sandbox does. */
+export interface Launcher {
+  /** The command's first word is bubblewrap. */
+  start(command: Command): Started;
+  readonly isAlive: boolean;
+  /** Resolves once the shell has exited, after the sandbox that it runs. */
+  close(): Promise<void>;
+}
+
+/** `entry` goes before the shell, to put it in a namespace. */
+export function openLauncher(entry: string[]): Launcher {
+  const [program, ...args] = [...entry, '/bin/sh'];
+  const shell = spawn(program!, args, { env: {}, cwd: '/', detached: true });
+  const streams = [shell.stdin, shell.stdout, shell.stderr] as Socket[];
+  const keepHarnessAlive = (isKept: boolean): void => {
+    for (const handle of [shell, ...streams]) handle[isKept ? 'ref' : 'unref']();
+  };
+  const release = shell.pid === undefined ? undefined : guardGroup(shell.pid);
+  let waiting: { resolve(ended: Ended): void; reject(error: Error): void } | undefined;
+  let complaint = '';
+  let isAlive = true;
+
+  shell.stdin.on('error', () => {});
+  shell.stderr.on('data', (chunk: Buffer) => (complaint = chunk.toString()));
+  shell.on('error', ({ message }) => (complaint = message));
+  createInterface({ input: shell.stdout }).on('line', (line) => {
+    const [said = '', code] = line.split(' ');
+    keepHarnessAlive(shell.stdin.writableEnded);
+    waiting?.resolve({ code: Number(code), said });
+  });
+  const closed = new Promise<void>((resolve) =>
+    shell.on('close', (code, signal) => {
+      isAlive = false;
+      release?.();
+      waiting?.reject(new Error(`The sandbox's launcher ended (${signal ?? code}). ${complaint}`.trim()));
+      resolve();
+    }),
+  );
+  keepHarnessAlive(false);
+
+  return {
+    start(command) {
+      shell.stdin.write(scriptOf(command));
+      keepHarnessAlive(true);
+      return { group: shell.pid, exited: new Promise((resolve, reject) => (waiting = { resolve, reject })) };
+    },
+    get isAlive() {
+      return isAlive;
+    },
+    close() {
+      keepHarnessAlive(true);
+      shell.stdin.end();
+      return closed;
+    },
+  };
+}
+
+/**
+ * Variables hold keys, so they are on no command line and in no file. Those that a shell can assign cost no process.
+ * Any others go through a pipe. bubblewrap itself does not get the marker, so it is never signalled.
+ */
+function scriptOf({ argv: [bwrap, ...args], env: { [MARKER]: mark, ...env }, files }: Command): string {
+  const variables = Object.entries(env);
+  const words = (texts: string[]): string => texts.map(shellWord).join(' ');
+  const start = variables.every(([name]) => ASSIGNABLE.test(name))
+    ? `${variables.map(([name, value]) => `${name}=${shellWord(value)}`).join(' ')} ${shellWord(bwrap!)}`
+    : `printf '%s\\0' ${words(variables.flatMap((variable) => ['--setenv', ...variable]))} | ${shellWord(bwrap!)} --args 4 4<&0`;
+  const [stdin, stdout, stderr] = files.map(shellWord);
+  const script = `${start} ${words(['--setenv', MARKER, mark!, ...args])} 3>&1 <${stdin} >>${stdout} 2>>${stderr}; echo " $?"\n`;
+  // A shell would drop it without a word.
+  if (script.includes('\0')) throw new Error('An argument or a variable holds a NUL character.');
+  return script;
+}
