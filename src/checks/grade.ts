@@ -47,7 +47,7 @@ export async function trialOf(checks: readonly Check[], evidence: Evidence, grad
 /** What is still pending afterwards waits for the judge alone. */
 export async function decideWithoutJudge(checks: readonly Check[], trial: Trial): Promise<Finding[]> {
   for (;;) {
-    const findings = decideInTime(checks, (check) => decide(check, trial));
+    const findings = decideInTime(checks, trial.evidence.answer, (check) => decide(check, trial));
     const fetches = findings.map((finding) => needsOf([finding]).filter((need) => 'fetch' in need));
     const parses = fetches.flat().filter(({ cost }) => cost === 'parse');
     // One command for each check at a time, since its result may spare the next.

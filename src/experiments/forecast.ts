@@ -31,13 +31,16 @@ const TYPICAL_RATES = [1, 1, 1, 0.98, 0.98, 0.94, 0.94, 0.94, 0.88, 0.8, 0.73, 0
  */
 export function forecastTrials(experiment: Experiment, histories: readonly History[] = []): Forecast[] {
   const studies = studiesOf(experiment);
-  const futures = Array.from({ length: FUTURES }, (_, future) => imagine(experiment, studies, histories, future));
+  // With fixed runs, results change nothing, but for the arms that a search goes on to.
+  const { runs, kind } = experiment.design;
+  const length = runs === undefined || kind === 'ablate' || kind === 'improve' ? FUTURES : 1;
+  const futures = Array.from({ length }, (_, future) => imagine(experiment, studies, histories, future));
   return studies.flatMap((study) => {
     const played = futures.map((future) => future.get(study)!.trials);
     const depths = [...new Set(played.flat().map(({ depth }) => depth))].sort((a, b) => a - b);
     return depths.map((depth) => {
       const counts = played.map((trials) => trials.filter((trial) => trial.depth === depth).length);
-      const expected = Math.round(counts.reduce((sum, count) => sum + count) / FUTURES);
+      const expected = Math.round(counts.reduce((sum, count) => sum + count) / length);
       const [low, high] = [Math.min(...counts), Math.max(...counts)];
       return { agent: study.agent, subject: study.subject, depth, low, expected, high };
     });
