@@ -12,7 +12,8 @@ const COMMON_FILES = [
   { name: 'cli', tags: ['$initial'] },
   { name: 'display', test: /dist\/ui\/(print|json)\.js$/ },
   { name: 'rules', test: /dist\/instructions\/(find|imports|locate|repo|rules)\.js$/ },
-  { name: 'report', test: /dist\/(report\/write|ui\/display)\.js$/ },
+  { name: 'results', test: /dist\/ui\/display\.js$/ },
+  { name: 'reports', test: /dist\/report\/write\.js$/ },
   { name: 'suite', test: /dist\/suite\/(cases|config)\.js$/ },
   { name: 'run', test: /dist\/modes\/(project|run\/(session|interrupt)|cases\/compliance)\.js$/ },
 ];

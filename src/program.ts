@@ -17,7 +17,7 @@ export async function outputOf(program: string, args: string[], options: Program
   child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
   child.stderr.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
   const [fed, ended] = await Promise.allSettled([
-    pipeline(Readable.from(options.input ?? []), child.stdin),
+    options.input === undefined ? child.stdin.destroy() : pipeline(Readable.from(options.input), child.stdin),
     new Promise((resolve, reject) => child.on('error', reject).on('close', resolve)),
   ]);
   if (ended.status === 'rejected') throw ended.reason;

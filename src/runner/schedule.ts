@@ -76,8 +76,9 @@ export class Schedule {
     line.open = demands
       .flatMap(({ upTo, ...series }: Demand, position) => {
         const cell = { ...series, agent, subject };
+        const keyOfCell = cellKey(cell);
         return this.results.openSlots(cell, upTo).map((slot) => {
-          const key = slotKey({ ...cell, slot });
+          const key = keyOfCell + slot;
           return { ...cell, slot, key, rank: slot + this.placeInRound(key, position) };
         });
       })

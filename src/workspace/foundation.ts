@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { bothOf } from '../both.js';
 import { packageRoot } from '../package.js';
 import { ignorePatternOf } from '../text/escape.js';
 import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
 import { openCopyStore } from './files/copy-store.js';
-import { fillStage, type Layers, openLayers, stagedPaths } from './files/layers.js';
+import { fillStage, type Layers, openLayers } from './files/layers.js';
 import { openOverlayStore } from './files/overlay-store.js';
 import { findShares } from './files/shares.js';
 import type { Share, Store } from './files/types.js';
@@ -55,16 +56,18 @@ const ISOLATIONS: Record<SandboxKind, (request: IsolationRequest) => Isolation> 
 export async function layFoundation(request: WorkspacesRequest, scratch: string): Promise<Foundation> {
   const { snapshot, root, sandbox, prepare, signal } = request;
   const manifest = readManifest(snapshot.folder);
-  const [layers, checkouts] = await Promise.all([openLayers(snapshot.folder, manifest, scratch), otherCheckouts(root)]);
+  const [{ layers, tree }, checkouts] = await Promise.all([
+    openLayers(snapshot.folder, manifest, scratch),
+    otherCheckouts(root),
+  ]);
   const hide = (request.hide ?? []).flatMap((path) => realPathOf(resolve(root, path)) ?? []);
-  const tree = await stagedPaths(layers);
   const leftOut = hide.map((path) => relative(root, path)).filter((path) => tree.some((file) => isWithin(file, path)));
   const repo = mountPoint(root);
 
-  const filling = fillStage(layers, leftOut);
-  const finding = findSurroundings(request, { tree, repo, hide, checkouts });
-  await Promise.allSettled([filling, finding]);
-  const [{ shares, telltales, concealed, toolchains }] = await Promise.all([finding, filling]);
+  const [, { shares, telltales, concealed, toolchains }] = await bothOf(
+    fillStage(layers, leftOut),
+    findSurroundings(request, { tree, repo, hide, checkouts }),
+  );
   writeFileSync(join(layers.gitDir, 'info/exclude'), shares.map(excludeLine).join(''));
 
   const mounted = sandbox === 'bubblewrap';

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { bothOf } from '../both.js';
 import { messageOf, UserError } from '../errors.js';
 import { sha256 } from '../text/hash.js';
 import { filesAtCommit, resolveCommit } from './capture/commit.js';
@@ -43,10 +44,27 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
   const instructionPaths = [...request.instructionPaths];
   const warnings: string[] = [];
   const base = request.base === undefined ? undefined : await resolveCommit(root, request.base);
-  const [found, subjects] = await Promise.all([
-    base ? filesAtCommit(root, base, warnings) : request.plain ? filesOfFolder(root) : filesOfCheckout(root, warnings),
-    request.subjects ?? (request.plain ? [] : recentSubjects(root, base ?? 'HEAD', instructionPaths)),
-  ]);
+  const history = request.subjects ?? (request.plain ? [] : recentSubjects(root, base ?? 'HEAD', instructionPaths));
+  const [tree, subjects] = await bothOf(storeTree({ ...request, root, base, into: folder }, warnings), history);
+  const manifest: Manifest = {
+    format: 1,
+    tree,
+    subjects: subjects.length > 0 ? [...subjects] : ['Initial commit'],
+    instructionPaths,
+    warnings,
+  };
+  writeFileSync(join(folder, 'snapshot.json'), JSON.stringify(manifest));
+  return openSnapshot(folder);
+}
+
+/** Writes `tree.pack` and its index, and gives the tree's id. */
+async function storeTree(request: SnapshotRequest, warnings: string[]): Promise<string> {
+  const { root, base, plain, into: folder, instructionPaths } = request;
+  const found = await (base
+    ? filesAtCommit(root, base, warnings)
+    : plain
+      ? filesOfFolder(root)
+      : filesOfCheckout(root, warnings));
   const laidOver = request.overlay === undefined ? [] : filesOfFolder(request.overlay);
   const entries = selectEntries([...found, ...laidOver], {
     root,
@@ -63,13 +81,10 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
     for (const name of readdirSync(packs).filter((name) => /\.(pack|idx)$/.test(name))) {
       renameSync(join(packs, name), join(folder, name.replace(/^[^.]*/, 'tree')));
     }
-    const history = subjects.length > 0 ? [...subjects] : ['Initial commit'];
-    const manifest: Manifest = { format: 1, tree, subjects: history, instructionPaths, warnings };
-    writeFileSync(join(folder, 'snapshot.json'), JSON.stringify(manifest));
+    return tree;
   } finally {
     rmSync(gitDir, { recursive: true, force: true });
   }
-  return openSnapshot(folder);
 }
 
 export async function openSnapshot(folder: string): Promise<Snapshot> {

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { Agent } from '../../agents/types.js';
+import { bothOf } from '../../both.js';
 import { refuseHopelessGate } from '../../experiments/gate-power.js';
 import { claimRunFolder } from '../../ledger/folder.js';
 import { experimentOf } from '../../ledger/history.js';
@@ -58,8 +59,10 @@ export async function proposeRun(
   session: Session,
 ): Promise<{ outline: Outline; agents: Agent[]; plan: Plan } | undefined> {
   const { project, options, display } = session;
-  const outline = await mode.outline(project, options);
-  const { agents, sandbox } = await chooseTrialAgents(project, options);
+  const [outline, { agents, sandbox }] = await bothOf(
+    mode.outline(project, options),
+    chooseTrialAgents(project, options),
+  );
   mode.admit?.(agents, outline.design);
   const plan = planOf(outline, agents, sandbox, session);
   refuseHopelessGate(experimentOf(plan), options.maxCalls);

@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { bothOf } from '../../both.js';
 import { snapshotsFolder } from '../../ledger/layout.js';
 import type { Stop } from '../../ledger/types.js';
 import type { LedgerWriter } from '../../ledger/writer.js';
 import { exitCodeOf } from '../../report/exit-code.js';
-import { writeReports } from '../../report/write.js';
 import { estimateRun } from '../../runner/estimate.js';
 import { runTrials } from '../../runner/pool.js';
 import { startSpareOpeners } from '../../workspace/network/opener.js';
@@ -11,6 +12,9 @@ import type { Mode, ReadyRun, Session } from '../mode.js';
 import { Cleanup } from './cleanup.js';
 import { footerOf } from './footer.js';
 import { beginNewRun } from './new-run.js';
+
+/** They can load while the first trials run. */
+const loadReportWriters = () => import('../../report/write.js');
 
 /** The one way from flags to a report, for every mode. Returns the exit code. */
 export async function runExperiment(mode: Mode, session: Session): Promise<number> {
@@ -22,9 +26,12 @@ export async function runExperiment(mode: Mode, session: Session): Promise<numbe
     const open = options.resume ? (await import('./resume.js')).resumeRun : beginNewRun;
     const ready = await open(mode, session, cleanup);
     if (!ready) return 0;
-    const stop = await runUntilDone(ready, session);
-    await cleanup.run();
-    return await finishRun(ready.ledger, stop, { ...session, options: { ...options, ...ready.limits } });
+    const [stop] = await bothOf(runUntilDone(ready, session), loadReportWriters());
+    // The reports are written while the workspaces are being removed.
+    const finish = (): Promise<number> =>
+      finishRun(ready.ledger, stop, { ...session, options: { ...options, ...ready.limits } });
+    const [, exitCode] = await bothOf(cleanup.run(), nextTurn().then(finish));
+    return exitCode;
   } finally {
     await cleanup.run();
   }
@@ -52,6 +59,7 @@ export async function finishRun(ledger: LedgerWriter, stop: Stop | undefined, se
   if (stop) ledger.recordStop(stop);
   else rmSync(snapshotsFolder(ledger.run.folder), { recursive: true, force: true });
   const seal = ledger.seal();
+  const { writeReports } = await loadReportWriters();
   const summary = await writeReports(ledger.run);
   await session.display.showResult(summary, footerOf(ledger.run, summary, seal, session));
   return exitCodeOf(summary);

@@ -1,5 +1,6 @@
 import { linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bothOf } from '../../both.js';
 import { fieldsOf } from '../../checkout.js';
 import { bytesOf } from '../../instructions/file.js';
 import type { InstructionFile } from '../../instructions/types.js';
@@ -50,8 +51,12 @@ const CONFIG = `[core]
 /** Files are committed as they were on disk, so no filter or change of line ends may make them look modified. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !diff\n';
 
-/** The stage has its index, but no files until `fillStage`. */
-export async function openLayers(folder: string, manifest: Manifest, scratch: string): Promise<Layers> {
+/** The stage has its index, but no files until `fillStage`. `tree` has their paths. */
+export async function openLayers(
+  folder: string,
+  manifest: Manifest,
+  scratch: string,
+): Promise<{ layers: Layers; tree: string[] }> {
   const [stage, history] = [join(scratch, 'stage'), join(scratch, 'history')];
   const gitDir = join(history, 'repo/.git');
   const layers = { stage, history, gitDir, index: join(scratch, 'index'), subjects: manifest.subjects };
@@ -63,12 +68,11 @@ export async function openLayers(folder: string, manifest: Manifest, scratch: st
   for (const kind of ['pack', 'idx']) {
     linkOrCopy(join(folder, `tree.${kind}`), join(gitDir, `objects/pack/pack-${manifest.tree}.${kind}`));
   }
-  await stageGit(layers, ['read-tree', manifest.tree]);
-  return layers;
-}
-
-export async function stagedPaths(layers: Layers): Promise<string[]> {
-  return fieldsOf(await stageGit(layers, ['ls-files', '-z']));
+  const [, listing] = await bothOf(
+    stageGit(layers, ['read-tree', manifest.tree]),
+    stageGit(layers, ['ls-tree', '-r', '-z', '--name-only', manifest.tree]),
+  );
+  return { layers, tree: fieldsOf(listing) };
 }
 
 /** Writes the snapshot's files. The content of those that are left out goes from git's objects too. */

@@ -31,8 +31,9 @@ export async function removeLargeTree(path: string): Promise<void> {
  */
 export async function emptyFolder(path: string, spared: string[] = []): Promise<void> {
   reclaimFolder(path);
-  const [next, ...further] = spared;
   const entries = entriesOf(path);
+  if (entries.length === 0) return;
+  const [next, ...further] = spared;
   if (entries.length > FEW || entries.some(({ name }) => name.includes('\uFFFD'))) {
     await removeLargeTree(path);
     return reclaimFolder(path);

@@ -23,6 +23,8 @@ const CONFINE = [
   ...['--proc', '/proc', '--dev', '/dev', '--dir', '/run', '--dir', '/tmp', '--dir', '/var/tmp'],
 ];
 
+const MOST_KNOWN = 256;
+
 type Mount = Binding | { kind: 'conceal'; target: string; isFolder: boolean };
 
 /** The root starts empty: a process sees only what is bound into it. */
@@ -49,21 +51,31 @@ export function openBubblewrap({ toolchains, concealed, services, scratch, repo 
   const isSystem = (path: string): boolean => SYSTEM.some((folder) => isWithin(path, folder));
   const tools = toolchains.filter((path) => !isSystem(path)).map(readOnly);
   const common = withMasks([...system, ...tools]);
+  const isShown = (binding: Binding): boolean =>
+    binding.kind === 'read' &&
+    binding.source === binding.target &&
+    (isSystem(binding.source) || tools.some(({ target }) => isWithin(binding.source, target)));
+  // A mask inside the copy would leave its mount point there. The copy covers those paths anyway.
+  const isCovered = (mount: Mount): boolean =>
+    mount.kind === 'conceal' && mount.target !== repo && isWithin(mount.target, repo);
+  // A slot's launches have much the same mounts, trial after trial.
+  const known = new Map<string, string[]>();
+  const argumentsFor = (own: Mount[]): string[] => {
+    const key = JSON.stringify(own);
+    if (!known.has(key)) {
+      if (known.size >= MOST_KNOWN) known.clear();
+      const mounts = [...common, ...own].filter((mount) => !isCovered(mount));
+      known.set(key, [...CONFINE, ...links, ...bindingArguments(mounts), '--']);
+    }
+    return known.get(key)!;
+  };
   const networks = openNetworks(bwrap, services, scratch);
 
   return {
     async enclose({ bindings, network, env }) {
-      const isShown = (binding: Binding): boolean =>
-        binding.kind === 'read' &&
-        binding.source === binding.target &&
-        (isSystem(binding.source) || tools.some(({ target }) => isWithin(binding.source, target)));
       const own = withMasks(bindings.filter((binding) => !isShown(binding)));
       const joined = await networks.join(network, env);
-      // A mask inside the copy would leave its mount point there. The copy covers those paths anyway.
-      const isCovered = (mount: Mount): boolean =>
-        mount.kind === 'conceal' && mount.target !== repo && isWithin(mount.target, repo);
-      const mounts = bindingArguments([...common, ...own, ...joined.bindings].filter((mount) => !isCovered(mount)));
-      return { ...joined, prefix: [...joined.prefix, ...CONFINE, ...links, ...mounts, '--'] };
+      return { ...joined, prefix: joined.prefix.concat(argumentsFor([...own, ...joined.bindings])) };
     },
     close: () => networks.close(),
   };

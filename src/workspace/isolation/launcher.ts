@@ -36,6 +36,8 @@ export function openLauncher(entry: string[]): Launcher {
   shell.on('error', ({ message }) => (complaint = message));
   createInterface({ input: shell.stdout }).on('line', (line) => {
     const [said = '', code] = line.split(' ');
+    // A shell that is killed leaves half a line.
+    if (code === undefined) return;
     keepHarnessAlive(shell.stdin.writableEnded);
     waiting?.resolve({ code: Number(code), said });
   });
@@ -70,15 +72,19 @@ export function openLauncher(entry: string[]): Launcher {
  * Variables hold keys, so they are on no command line and in no file. Those that a shell can assign cost no process.
  * Any others go through a pipe. bubblewrap itself does not get the marker, so it is never signalled.
  */
-function scriptOf({ argv: [bwrap, ...args], env: { [MARKER]: mark, ...env }, files }: Command): string {
+function scriptOf({ argv, env: { [MARKER]: mark, ...env }, files }: Command): string {
   const variables = Object.entries(env);
-  const words = (texts: string[]): string => texts.map(shellWord).join(' ');
+  const bwrap = shellWords([argv[0]!, '--setenv', MARKER, mark!]);
   const start = variables.every(([name]) => ASSIGNABLE.test(name))
-    ? `${variables.map(([name, value]) => `${name}=${shellWord(value)}`).join(' ')} ${shellWord(bwrap!)}`
-    : `printf '%s\\0' ${words(variables.flatMap((variable) => ['--setenv', ...variable]))} | ${shellWord(bwrap!)} --args 4 4<&0`;
+    ? `${variables.map(([name, value]) => `${name}=${shellWords([value])}`).join(' ')} ${bwrap}`
+    : `printf '%s\\0' ${shellWords(variables.flatMap((pair) => ['--setenv', ...pair]))} | ${bwrap} --args 4 4<&0`;
   const [stdin, stdout, stderr] = files.map(shellWord);
-  const script = `${start} ${words(['--setenv', MARKER, mark!, ...args])} 3>&1 <${stdin} >>${stdout} 2>>${stderr}; echo " $?"\n`;
+  return `${start} ${shellWords(argv.slice(1))} 3>&1 <${stdin} >>${stdout} 2>>${stderr}; echo " $?"\n`;
+}
+
+/** Quoted all at once, as there are a hundred for each trial. */
+function shellWords(words: string[]): string {
   // A shell would drop it without a word.
-  if (script.includes('\0')) throw new Error('An argument or a variable holds a NUL character.');
-  return script;
+  if (words.join('').includes('\0')) throw new Error('An argument or a variable holds a NUL character.');
+  return shellWord(words.join('\0')).replaceAll('\0', "' '");
 }

@@ -90,7 +90,7 @@ async function watch(
 ): Promise<Ended & Pick<Exit, 'endedBy'>> {
   // As process 1 of a sandbox the shell stays, since a program there would ignore signals and leave zombies.
   const script = `${ENTER} ${launcher ? '(exec "$@"); exit' : 'exec "$@"'}`;
-  const argv = [...prefix, '/bin/sh', '-c', script, 'sh', job.cwd, ...job.argv];
+  const argv = prefix.concat('/bin/sh', '-c', script, 'sh', job.cwd, job.argv);
   const { group, exited } = (launcher?.start ?? startInGroup)({ argv, env: { ...env, [MARKER]: job.mark }, files });
   if (group === undefined) return { ...(await exited), endedBy: null };
 

@@ -73,7 +73,7 @@ function holdOpen(pid: number, servers: Server[]): Namespace {
 
 /** Each line of names is followed by a line of values. */
 function counter(table: string, name: string): number {
-  const lines = table.split('\n');
-  const at = lines.findIndex((line) => line.includes(` ${name}`));
-  return Number(lines[at + 1]?.split(' ')[lines[at]?.split(' ').indexOf(name) ?? -1]);
+  const start = table.lastIndexOf('\n', table.indexOf(` ${name}`)) + 1;
+  const [names = '', values = ''] = table.slice(start).split('\n', 2);
+  return Number(values.split(' ')[names.split(' ').indexOf(name)]);
 }

@@ -7,8 +7,10 @@ import { packageRoot } from '../../../src/package.js';
 import { detectSandbox } from '../../../src/workspace/sandbox.js';
 import { git, tempFolder, tempRepo, writeFiles } from '../../support/repo.js';
 import { repoWithRules } from '../../workspace/contract/arms.js';
-import { benchOn, launch, RULE, sh, startHarness } from '../../workspace/trial.js';
+import { benchOn, launch, RULE, sh, sleeper, startHarness } from '../../workspace/trial.js';
 import { withAndWithoutOverlays } from './modes.js';
+
+const PATIENCE = { timeout: 60_000, interval: 100 };
 
 test('bubblewrap is detected', async () => expect(await detectSandbox()).toBe('bubblewrap'));
 
@@ -61,6 +63,30 @@ withAndWithoutOverlays((sandbox, overlays) => {
     await expect(launch(workspace, 'true', { mounts: [{ source: '/no/such/install' }] })).rejects.toThrow(
       'could not start',
     );
+  });
+
+  test.each([[{}], [{ 'odd-name': '' }]])('no key is on a command line, beside %j', async (odd) => {
+    const { command, count } = sleeper();
+    const workspace = await (await benchOn(tempRepo({}), { sandbox })).hidden();
+    const running = launch(workspace, command, { env: { ...odd, API_KEY: 'key-of-mauve' } });
+    await expect.poll(count, PATIENCE).toBe(1);
+    const lines = execFileSync('ps', ['-eww', '-o', 'args='], { encoding: 'utf8' });
+    expect(lines.split('\n').filter((line) => line.includes('bwrap') && line.includes(command))).not.toEqual([]);
+    expect(lines).not.toContain('key-of-mauve');
+    await workspace.close();
+    await running;
+  });
+
+  test("a launcher that is killed takes its sandbox along, is not the agent's failure, and is replaced", async () => {
+    const { command, count } = sleeper();
+    const workspace = await (await benchOn(tempRepo({}), { sandbox })).hidden();
+    const running = launch(workspace, command);
+    await expect.poll(count, PATIENCE).toBe(1);
+    const monitor = execFileSync('pgrep', ['-of', `bwrap .*${command}`], { encoding: 'utf8' }).trim();
+    process.kill(Number(execFileSync('ps', ['-o', 'ppid=', '-p', monitor])), 'SIGKILL');
+    await expect(running).rejects.toThrow('launcher ended');
+    await expect.poll(count, PATIENCE).toBe(0);
+    expect(await sh(workspace, 'echo next')).toBe('next');
   });
 
   test("a full disk is an error, not the agent's failure, and the next trial is clean", async () => {

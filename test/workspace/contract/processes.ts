@@ -25,6 +25,26 @@ export function processTests(sandbox) {
     expect((await launch(workspace, '', { argv: ['no-such-program'] })).code).toBe(127);
   });
 
+  test.each([[{}], [{ 'odd-name': '$(touch b)', UID: '0' }]])(
+    'arguments and variables stay text, beside %j',
+    async (odd) => {
+      const workspace = await open();
+      const texts = ["it's", '$(touch a)`touch a`', 'two\nlines\\', '', ' é\u0081日本 ', '*; exit 9', "' '"];
+      const env = { ...odd, ...Object.fromEntries(texts.map((text, index) => [`TEXT_${index}`, text])) };
+      const script = `console.log(JSON.stringify(process.argv.slice(1).map((text, at) => [text, process.env['TEXT_' + at]])))`;
+      const { stdout } = await launch(workspace, '', { argv: [process.execPath, '-e', script, ...texts], env });
+      expect(JSON.parse(stdout)).toEqual(texts.map((text) => [text, text]));
+      expect((await workspace.changes()).files).toEqual([]);
+      await expect(launch(workspace, 'true', { env: { ...odd, TEXT: 'a\0b' } })).rejects.toThrow(/NUL|null bytes/);
+    },
+  );
+
+  test('an agent that kills its whole group ends only itself', async () => {
+    const workspace = await open();
+    expect((await launch(workspace, 'echo first; kill -s KILL 0')).stdout).toBe('first\n');
+    expect(await sh(workspace, 'echo second')).toBe('second');
+  });
+
   test("keeps the user's secrets out of the environment", async () => {
     vi.stubEnv('AWS_SECRET_ACCESS_KEY', 'mauve');
     vi.stubEnv('HTTPS_PROXY', 'http://me:mauve@127.0.0.1:9');
