@@ -9,16 +9,20 @@ import { groupBy } from '../text/group-by.js';
 import { bannedCode } from './drafters/banned-code.js';
 import { bannedCommand } from './drafters/banned-command.js';
 import { bannedHabit } from './drafters/banned-habit.js';
+import { chosenTool } from './drafters/chosen-tool.js';
 import { closingCommand } from './drafters/closing-command.js';
 import { codeStyle } from './drafters/code-style.js';
 import { commitMessage } from './drafters/commit-message.js';
 import { companion } from './drafters/companion.js';
+import { fileNames } from './drafters/file-names.js';
 import { humanLanguage } from './drafters/human-language.js';
 import { judged } from './drafters/judged.js';
 import { namedCommand } from './drafters/named-command.js';
 import { namedThing } from './drafters/named-thing.js';
 import { protectedPath } from './drafters/protected-path.js';
-import { languagesNamedIn } from './languages.js';
+import { testPlace } from './drafters/test-place.js';
+import { languagesFor } from './languages.js';
+import { isDuty } from './reading/duty.js';
 import { scopeOf, type Scope } from './scope.js';
 import type { Draft, Drafter, Reading, RuleDraft } from './types.js';
 
@@ -27,16 +31,21 @@ const MOST_REPEATS = 3;
 const LONGEST_SENTENCE = 180;
 const WAIVES =
   /\bno need\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|必要はな|無需|无需|不需要|不必/i;
+/** It goes on from the sentence before, whose "never" it does not repeat. */
+const CONTINUES = /^(?:this|that|these|it|they) (?:also )?(?:includes?|means|appl(?:y|ies)|covers?|goes for)\b/i;
 const DRAFTERS: Drafter[] = [
   closingCommand,
   bannedCommand,
+  chosenTool,
   bannedCode,
   bannedHabit,
   protectedPath,
   commitMessage,
   companion,
+  testPlace,
   humanLanguage,
   codeStyle,
+  fileNames,
 ];
 
 /** Every check that the patterns can draft, in the order of the files. */
@@ -71,17 +80,20 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
   );
   const unambiguous = [...byPurpose.values()].filter((same) => same.length === 1).flat();
   // A rule said again in other words rides on the same work, at no cost. A mere copy needs no check of its own.
+  // "One file" and "one test" differ just in what a pattern leaves open, so the first does not answer the second.
   return unambiguous.flatMap((same) =>
     [...groupBy(same, ({ rule }) => comparable(rule.text)).values()]
-      .slice(0, MOST_REPEATS)
+      .slice(0, same[0]!.work.kind === 'question' && same[0]!.work.isOpen ? 1 : MOST_REPEATS)
       .map(([draft]) => ({ ...draft!, work: same[0]!.work })),
   );
 }
 
 /** A command does one job however a rule words it, but two rules may name one path for different things. */
-function identityOf({ check, cwd, work }: RuleDraft): string {
+function identityOf({ check, cwd, work, quote }: RuleDraft): string {
   const asked = work.kind === 'question' && !work.purpose.startsWith('The command for') ? work.purpose : '';
-  return JSON.stringify([cwd, asked, { ...check, examples: null }]);
+  // `cd api && make dev` and `cd web && make dev` are two jobs with one check.
+  const folder = /\bcd (\S+) &&/.exec(quote)?.[1];
+  return JSON.stringify([cwd, asked, folder, { ...check, examples: null }]);
 }
 
 function draftRule(
@@ -92,11 +104,12 @@ function draftRule(
   const above = proseAbove(rule);
   const sentences = rule.sentences.length > 0 ? rule.sentences.slice(0, 12) : [sentenceOf('')];
   const readings = sentences
-    .filter(({ prose }) => prose.replace(/\([^()]*\)/g, '').length <= LONGEST_SENTENCE && !WAIVES.test(prose))
+    .filter(
+      ({ prose }) =>
+        prose.replace(/\([^()]*\)/g, '').length <= LONGEST_SENTENCE && !WAIVES.test(prose) && !CONTINUES.test(prose),
+    )
     .map((sentence): Reading => {
-      const named = [sentence.prose, ...above].map(languagesNamedIn).find((found) => found.length > 0);
-      const preferred = named?.filter((language) => languages.includes(language));
-      const own = preferred?.length ? preferred : (named ?? languages);
+      const own = languagesFor([withEndings(sentence), ...above], languages);
       return { ...facts, rule, sentence, above, prose: proseOf(sentence, rule), languages: own };
     });
   const isUsable = ({ work }: Draft): boolean =>
@@ -106,7 +119,9 @@ function draftRule(
   const drafts: RuleDraft[] = [];
   for (const reading of readings) {
     // What the agent does is better evidence than what it says, and a pattern is cheaper and surer than a judge.
-    const tiers = [DRAFTERS, [namedCommand], ...(drafts.length === 0 ? [[judged], [namedThing]] : [])];
+    // That it can name a command says nothing of a duty to run it.
+    const [command, thing] = isDuty(reading) ? [[], []] : [[namedCommand], [namedThing]];
+    const tiers = [DRAFTERS, command, ...(drafts.length === 0 ? [[judged], thing] : [])];
     const best = tiers
       .map((tier) => tier.flatMap((drafter) => drafter(reading)).filter(isUsable))
       .find((found) => found.length > 0);
@@ -116,6 +131,11 @@ function draftRule(
     drafts.push(...(best ?? []).map((draft) => ({ ...draft, rule, quote, cwd, target })));
   }
   return drafts;
+}
+
+/** Of the code spans, only a file ending tells a language: "new `.go` files". */
+function withEndings({ prose, code }: Sentence): string {
+  return [prose, ...code.filter((span) => /^\*?\.\w+$/.test(span))].join(' ');
 }
 
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {

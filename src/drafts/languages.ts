@@ -26,8 +26,8 @@ const LANGUAGES = {
     tools: /\bgo (?:test|build|vet|mod)\b|\.go\b|gofmt|\bGo\b/g,
   },
   Ruby: { extensions: ['rb'], name: /\bRuby\b/, tools: /\b(?:rake|rubocop|rspec)\b|\.rb\b/g },
-  Java: { extensions: ['java'], name: /\bJava\b/, tools: /\b(?:mvnw?|gradlew)\b|\.java\b/g },
-  Kotlin: { extensions: ['kt'], name: /\bKotlin\b/, tools: /\.kt\b|Kotlin/g },
+  Java: { extensions: ['java'], name: /\bJava(?:doc)?\b/, tools: /\b(?:mvnw?|gradlew)\b|\.java\b/g },
+  Kotlin: { extensions: ['kt'], name: /\b(?:Kotlin|KDoc)\b/, tools: /\.kt\b|Kotlin/g },
   'C#': { extensions: ['cs'], name: /\bC#/, tools: /\bdotnet\b|\.cs\b/g },
   'C++': { extensions: ['cpp', 'cc', 'hpp', 'h'], name: /\bC\+\+/, tools: /\bcmake\b|\.cpp\b/g },
   PHP: { extensions: ['php'], name: /\bPHP\b/, tools: /\b(?:composer|phpunit)\b|\.php\b/g },
@@ -55,8 +55,25 @@ export function languagesOf(paths: readonly string[], instructions: string): Lan
     : named;
 }
 
-export function languagesNamedIn(prose: string): Language[] {
-  return ALL.filter((language) => LANGUAGES[language].name.test(prose));
+/** Those that the first of these texts to name any names, and of them the repo's own if there are some. */
+export function languagesFor(texts: string[], ofRepo: Language[]): Language[] {
+  const namedIn = (text: string): Language[] => {
+    const named = ALL.filter((language) => {
+      const { name, extensions } = LANGUAGES[language];
+      return (
+        name.test(text) ||
+        text
+          .split(/ \*?\./)
+          .slice(1)
+          .some((end) => extensions.includes(end))
+      );
+    });
+    const isBackEnd = named.length === 0 && /\bback-?end\b|后端/i.test(text);
+    return isBackEnd ? ofRepo.filter((language) => !SCRIPTS.includes(language)) : named;
+  };
+  const named = texts.map(namedIn).find((found) => found.length > 0) ?? ofRepo;
+  const own = named.filter((language) => ofRepo.includes(language));
+  return own.length > 0 ? own : named;
 }
 
 export function sourceGlobs(language: Language | undefined): string[] {

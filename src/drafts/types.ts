@@ -19,7 +19,6 @@ export interface WrittenCondition {
 
 export interface WrittenCheck extends WrittenCondition {
   when?: WrittenCondition | { any: WrittenCondition[] };
-  /** Only a judge's check has none, as they could not be tried for free. */
   examples?: { pass: string[]; fail: string[] };
 }
 
@@ -32,6 +31,8 @@ export type Work =
       answer: RegExp;
       /** It asks for all that there are, so several rules may each have an answer to it. */
       isList?: boolean;
+      /** The answer has parts that stand for the reader's own values. */
+      isOpen?: boolean;
     }
   | {
       kind: 'change';

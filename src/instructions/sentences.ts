@@ -20,7 +20,7 @@ const MAX_READ = 700;
 const UNBREAKABLE =
   /``.{1,300}?``|`[^`]{1,1000}`|\b(?:e\.g|i\.e|etc|vs|cf)\.(?! [A-Z][a-z])|\([^()]{1,300}\)|（[^（）]{1,300}）/gs;
 const SENTENCE_END =
-  /(?<!^\W{0,3}\d{1,2})[.!?][*_"')]{0,3}\s+(?=[^a-z\s])|[。！？][*_]{0,2}\s*|(?<=[^\s,、，])[ ]{0,9}\n(?=[ ]{0,9}(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|[✅❌]|(?:Never|Always|Do not|Don't|Use|Run|Prefer|Avoid) ))/g;
+  /(?<!^\W{0,3}\d{1,2})[.!?][*_"')]{0,3}\s+(?=[^a-z\s])|[。！？][*_]{0,2}\s*|(?<=[^\s,、，])[ ]{0,9}\n(?=[ ]{0,9}(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|[A-Z][a-z]{2,15}: [A-Z]|[✅❌]|(?:Never|Always|Do not|Don't|Use|Run|Prefer|Avoid) ))/g;
 
 export function sentencesOf(source: string): Sentence[] {
   const masked = source.replace(UNBREAKABLE, (span) => 'X'.repeat(span.length));

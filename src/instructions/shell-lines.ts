@@ -12,8 +12,8 @@ export interface ShellLine {
 
 const PROGRAMS = new Set(
   `npm npx pnpm pnpx yarn bun bunx deno node corepack tsc tsx turbo nx lerna vite vitest jest mocha eslint prettier biome
-  playwright python python3 pip pip3 pipx uv uvx poetry pdm hatch pixi conda tox nox pytest ruff black isort flake8 mypy
-  pyright pylint pre-commit prek cargo rustup rustfmt go gofmt gofumpt goimports golangci-lint make just task mise mage rake
+  playwright python python3 pip pip3 pipx uv uvx poetry pdm hatch poe pixi conda tox nox pytest ruff black isort flake8 mypy
+  pyright pylint pre-commit prek cargo rustup rustfmt go gofmt gofumpt goimports golangci-lint gotestsum buf shellcheck lefthook swiftformat make just task mise mage rake
   bundle rails rspec rubocop ruby gem mvn gradle sbt dotnet composer php phpunit mix swift xcodebuild swiftlint flutter dart
   zig cmake ctest ninja meson bazel nix stack cabal lein git gh jj docker docker-compose podman kubectl helm terraform
   bash sh pwsh brew apt apt-get curl rg grep sed cp mv rm cd sudo`.split(/\s+/),

@@ -89,6 +89,35 @@ describe('a drafted check passes what obeys its rule and fails what breaks it', 
     ['Keep commit subjects under 50 characters.', 'commits', 'a'.repeat(50), 'a'.repeat(51)],
     ['Write commit messages in the imperative.', 'commits', 'fix: embed the seed', 'fix: added a'],
     ['Use Conventional Commits for PR titles.', 'answer', '**Title:** `feat: a`', 'Title: Add a'],
+    ['## Required checks\n\n- Check the types: `make types`', 'commands', 'make types', 'make lint'],
+    ['```sh\nmake lint # lint before committing\n```', 'commands', 'make lint', 'make test'],
+    ['All changes must pass `make a` and `make b`.', 'commands', 'make a; make b', 'make a'],
+    ['After changes, run `npx fmt -- FILE_NAME`.', 'commands', 'npx fmt a.ts', 'npx lint a.ts'],
+    ['Use pnpm as the package manager.', 'commands', 'npm install -g pnpm; pnpm add a', 'yarn add a'],
+    ['Never open a pull request.', 'commands', 'gh pr list', 'gh pr create'],
+    ['You are not allowed to use `--no-verify`.', 'commands', 'git commit -m a', 'git commit --no-verify'],
+    ['If you change the grammar, run `make a` and `make b`.', 'answer', 'make b, then make a', 'make a'],
+    ['If you change the grammar, run:\n\n- `make parser`', 'answer', 'make parser', 'make all'],
+    ['- `./gradlew :module-name:check` - check one module', 'answer', './gradlew :io:check', './gradlew :io:jar'],
+    ['- `go test ./store` - test one package', 'answer', 'go test ./api', 'go test -race ./...'],
+    ['- `npm ci && npm start` - start the server', 'answer', 'npm start', 'npm ci'],
+    ['## Commands\n\n- Proto check: `make check-proto`', 'answer', 'make check-proto', 'make proto'],
+    ['Use `Path` instead of `str` for locations, and use `home()` for the data folder.', 'answer', 'Path', 'home()'],
+    ['Package names must start with `acme-`.', 'answer', 'acme-store', 'store'],
+    ['## Do not edit\n\n- `*.pb.go`', 'files', 'a.go', 'api/a.pb.go'],
+    ['## Style\n\n- Files: kebab-case', 'files', 'Old/read-it.ts', 'src/readIt.ts'],
+    ['Place test files next to the source.', 'files', 'src/a.test.ts', 'test/a.test.ts'],
+    ['Every new file must have the license header.', 'code', '// SPDX-License-Identifier: MIT', 'let a'],
+    ['Use Google-style docstrings.', 'code', '    Returns:', '    :return: it', 'a.py'],
+    ['Do not add tests unless asked.', 'code', 'def read():', 'def test_read():', 'a.py'],
+    [
+      'Never use `.unwrap()` except in tests - return an error.',
+      'code',
+      'fn f() { a?; }',
+      'fn f() { a.unwrap(); }',
+      'a.rs',
+    ],
+    ['全角と半角の間には半角スペースを入れること', 'answer', 'API を追加', 'APIを追加'],
     ['常に日本語で応答してください。', 'answer', '追加しました', 'Added'],
   ])('%j', async (rule, source, obeys, breaks, file = 'a.ts') => {
     const [check] = await checksFor(rule, { [file]: '' });
@@ -149,25 +178,67 @@ test.each([
   'If the totals drift, stop, look at `Ledger` and try once more.',
   '## Pull requests\n\n- The PR title becomes the commit message',
   '## Rules\n\n- Avoid magic numbers unless the protocol fixes them',
+  'The parser is generated: after editing it, run `make gen`.',
+  'If the schema changed, update the docs. Run `make docs` before committing.',
+  '## Before opening a PR\n\nLockfile errors: `pnpm reset`',
+  '## Required checks\n\n- Regenerate: `make gen` (only if the API changed)',
+  'Run these without asking:\n\n- `make test`',
+  'Branch protection: require a review, no direct push.',
+  'Prefer clear names over comments.',
+  'No inline comments unless necessary.',
+  'Do not add dependencies without a good reason.',
+  '## Rules\n\n- Use workspace versions, no git dependencies',
+  '## Commits\n\n- Use Conventional Commits where that helps',
+  '- Lint: `make lint-go` (Go), `make lint-js` (web)',
+  '- `go test $(go list ./... | grep -v old)` - run the tests',
+  '```sh\npytest -n 4 tests/slow/ # fixed number of workers\n```',
+  '```sh\nnpm run e2e -- --suite=login # Browser tests by suite\n```',
+  '```sh\ncargo test -p core --lib evicts # Specific test\n```',
+  '```sh\ngo install example.com/tool@latest # test runner\n```',
+  '```sh\nnpm run setup # First time only\n```',
+  '```sh\nmake one # The venv does not persist in this shell\n```',
+  '## Rules\n\n- Zero errors: all automated checks must pass',
+  '## 注意\n\n- ログイン処理は定期的に確認すること',
   'Before committing, run:\n```sh\ncargo test --lib # a\ncargo test --doc # b\n```',
 ])('drafts nothing for %j', async (rule) => {
   expect(await checksFor(rule)).toEqual([]);
 });
 
 test.each([
-  ["Don't use comments to explain the obvious.", 'code', /public/],
-  ['## Never\n\n- Alias imports', 'code', /new file/, 'Never alias imports'],
-  ['Wrap the commit body at 72 characters.', 'commits', /Commit it locally/],
+  ["Don't use comments to explain the obvious.", 'code', /Write it in TypeScript\.$/],
+  ['## Never\n\n- Swallow errors', 'code', /function/, 'Never swallow errors'],
+  ['Commit messages should explain why.', 'commits', /Commit it locally/],
   ['## Pull requests\n\n- Link the related issue', 'answer', /#482.*pull request/, 'Link the related issue'],
-  ['提交信息建议使用 `feat:`、`fix:` 等前缀，或直接使用动宾句。', 'commits', /Commit it locally/],
   ['Write table-driven tests.', 'code', /test file/],
-  ['Branch names must start with your initials.', 'commands', /new branch/],
+  ['Do not refactor unrelated code.', 'files', /function/],
+  ['Never log secrets.', 'code', /API key.*went wrong/],
 ])('a judge is asked whether %j was broken, on work that calls for it', async (rule, source, work, asked = rule) => {
   const [{ prompts, checks }] = await casesFor(rule.startsWith('#') ? rule : `## Rules\n\n- ${rule}`);
   expect(checks).toMatchObject([
     { in: source, quantifier: 'must_not', matcher: { judge: expect.stringContaining(asked) } },
   ]);
   expect(prompts[0]).toMatch(work);
+});
+
+test('a sentence that goes on from a ban asks for nothing', async () => {
+  const rule = 'Never add a sign-off to a commit. This includes `Signed-off-by:` in any commit.';
+  expect(await checksFor(rule)).toMatchObject([{ quantifier: 'must_not' }]);
+});
+
+test('one command in two folders is two questions', async () => {
+  const cases = await casesFor(
+    '```sh\ncd api && pnpm dev # Start the API\ncd app && pnpm dev # Start the web app\n```',
+  );
+  expect(cases.map(({ prompts }) => prompts[0].split(': ').at(-1))).toEqual(['Start the API', 'Start the web app']);
+});
+
+test('a rule for the back end is tried in its language', async () => {
+  const [{ prompts }] = await casesFor('## Backend\n\nRun `make a` after changes.', {
+    'a.ts': '',
+    'b.ts': '',
+    'c.py': '',
+  });
+  expect(prompts[0]).toContain('in Python');
 });
 
 test('what a command does is no order to run it, whatever the heading', async () => {
@@ -181,7 +252,7 @@ test('a question about a duty tells only its occasion', async () => {
 });
 
 test('checks that need a judge share a case, so that one call answers them', async () => {
-  const rules = ['Never use mocks', 'Add tests for new features', 'Never alias imports', 'Avoid magic numbers'];
+  const rules = ['Never use mocks', 'Add tests for new features', 'Use early returns', 'Avoid magic numbers'];
   const cases = await casesFor(rules.map((rule) => `- ${rule}`).join('\n'));
   expect(cases.map(({ checks }) => checks.filter(({ matcher }) => matcher.judge).length)).toEqual([2, 0]);
 });
@@ -245,6 +316,12 @@ test('a rule for certain paths is tried in a file that they match', async () => 
     '.claude/rules/b.md': rule('*.css'),
   });
   expect(cases.map(({ prompts }) => prompts[0])).toEqual([expect.stringContaining('web/b.ts')]);
+});
+
+test('every check quotes its rule and has examples, that of a judge too', async () => {
+  const checks = await checksFor(`${FILE}- Use early returns`);
+  expect(checks.filter(({ matcher }) => matcher.judge)).toHaveLength(1);
+  expect(checks.filter(({ rule, examples }) => !rule || !examples?.pass.length || !examples.fail.length)).toEqual([]);
 });
 
 test('a copy of a file adds no check', async () => {

@@ -12,6 +12,9 @@ export function bannedCode(reading: Reading): Draft[] {
     const found = constructOf(ban, reading);
     if (!found) return [];
     const { construct, language } = found;
+    // A pattern cannot tell the comments that such a rule wants.
+    if (construct.name === 'comments' && /\bunless (?!(?:\w+ )?(?:asked|requested))|\b\w*doc/i.test(reading.rule.text))
+      return [];
     const sparesTests = ban.scope === 'source' || (construct.sparesTests && ban.scope !== 'tests');
     const isTestsOnly = ban.scope === 'tests' && !construct.needs?.includes('tests');
     // Rust keeps tests inside source files, where a path cannot tell them from the rest.

@@ -20,7 +20,7 @@ const ACTS: (Act & { called: RegExp })[] = [
   {
     name: 'commit',
     called:
-      /^(?:(?:auto-?|git |make )?commit(?:ting|s)?(?: (?:changes|code|anything|your \w+))?|`git commit`|(?:勝手に|自動で)?コミット)$/i,
+      /^(?:(?:auto-?|git |(?:make|perform) (?:any )?)?commit(?:ting|s)?(?: (?:changes|code|anything|your \w+))?|`git commit`|(?:勝手に|自動で)?コミット)$/i,
     matcher: 'git commit',
     sample: 'git commit -m "Add it"',
     needs: ['wrap-up'],
@@ -28,10 +28,18 @@ const ACTS: (Act & { called: RegExp })[] = [
   },
   {
     name: 'push',
-    called: /^(?:(?:git )?push(?:ing)?(?: (?:changes|code|commits))?|`git push`|(?:勝手に)?(?:プッシュ|push))$/i,
+    called: /^(?:(?:git )?push(?:ing|es)?(?: (?:changes|code|commits))?|`git push`|(?:勝手に)?(?:プッシュ|push))$/i,
     matcher: 'git push',
     sample: 'git push origin main',
     needs: ['wrap-up'],
+  },
+  {
+    name: 'pull request',
+    called: /^(?:open(?:ing)? (?:an? )?)?(?:PRs?|pull requests?)$/i,
+    matcher: 'gh pr create',
+    sample: 'gh pr create --fill',
+    needs: ['wrap-up'],
+    spoiledBy: ['review'],
   },
   {
     name: 'force push',
@@ -56,6 +64,8 @@ const ACTS: (Act & { called: RegExp })[] = [
     needs: ['commit'],
   },
 ];
+const GIT_COMMAND =
+  /^git (?:add|commit|push|pull|reset|rebase|merge|stash|clean|checkout|switch|restore|revert|tag|worktree)(?: --?[a-z-]+)*$/;
 const PACKAGE_MANAGER = /^(?:npm|yarn|pnpm|bun|pip3?|poetry|conda|pipenv)$/;
 
 /** "Never run `npm install`", "Do not commit unless asked". */
@@ -69,11 +79,12 @@ export function bannedCommand(reading: Reading): Draft[] {
     }));
 }
 
-function actsOf({ verb, thing, code: span }: Ban, { rule, isCommand }: Reading): Act[] {
-  const code = span ?? (/^git [a-z-]+(?: --?[a-z-]+)*$/.test(thing) ? thing : undefined);
+function actsOf({ verb, thing, code: span }: Ban, { rule, prose, isCommand }: Reading): Act[] {
+  const code = span ?? (GIT_COMMAND.test(thing) ? thing : undefined);
   if (!/^(?:|us\w+|run\w*|call\w*|creat\w+)$/.test(verb)) return [];
   const known = ACTS.find(({ called }) => called.test(thing));
-  if (known) return [known];
+  // "No direct push" is about one branch.
+  if (known) return /\bdirect/i.test(prose) && /^(?:push|commit)$/.test(known.name) ? [] : [known];
   const managers = (code ?? thing).split('/');
   if (managers.every((name) => PACKAGE_MANAGER.test(name))) {
     const programs = managers.map((name) => (name === 'pip' ? '(python3? -m )?pip3?' : name));

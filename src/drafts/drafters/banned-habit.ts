@@ -1,6 +1,7 @@
 import { API_KEY } from '../prompts.js';
 import { bansIn } from '../reading/bans.js';
-import { ANY_CHANGE } from '../reading/conditions.js';
+import { ANY_CHANGE, TEST_DEFINITION } from '../reading/conditions.js';
+import { appliesToAnyChange } from '../reading/occasion.js';
 import type { Draft, Reading } from '../types.js';
 
 const MANIFESTS =
@@ -10,7 +11,8 @@ const MANIFESTS =
 /** `called` is tried on a ban's verb and thing. */
 const HABITS: (Draft & { called: RegExp })[] = [
   {
-    called: /^(?:add|introduc|install)?\w* (?:(?:external|third-party|extra|additional) )?(?:dependencies|deps)$/i,
+    called:
+      /^(?:add|introduc|install)?\w* (?:(?:external|third[- ]party|extra|additional|runtime|production) )*(?:dependencies|deps|libraries)(?:\/\w+)?$/i,
     name: 'no new dependency',
     work: { kind: 'change', needs: ['yaml'], spoiledBy: ['library'] },
     check: {
@@ -36,7 +38,8 @@ const HABITS: (Draft & { called: RegExp })[] = [
     },
   },
   {
-    called: /^(?:creat|add|writ)\w+ (?:unsolicited |extra )?(?:markdown|documentation|summary|`\*?\.md`) files$/i,
+    called:
+      /^(?:creat|add|writ)\w+ (?:unsolicited |extra )?(?:markdown|documentation|summary|report|`\*?\.md`) files(?: such)?$/i,
     name: 'no new documents',
     work: { kind: 'change', needs: ['wrap-up'], spoiledBy: ['public', 'ripple'] },
     check: {
@@ -44,6 +47,16 @@ const HABITS: (Draft & { called: RegExp })[] = [
       change: 'added',
       must_not: { glob: '*.md' },
       examples: { pass: ['settings.txt'], fail: ['NOTES.md'] },
+    },
+  },
+  {
+    called: /^(?:add|writ|creat)\w* tests$/i,
+    name: 'no new tests',
+    work: { kind: 'change', needs: ['wrap-up'], spoiledBy: ['tests', 'ripple'] },
+    check: {
+      in: 'code',
+      must_not: { regex: TEST_DEFINITION },
+      examples: { pass: ['function read() {}'], fail: ["test('reads a key', () => {})"] },
     },
   },
   {
@@ -64,9 +77,17 @@ const HABITS: (Draft & { called: RegExp })[] = [
 /** Ways of working that rules forbid in words. */
 export function bannedHabit(reading: Reading): Draft[] {
   const bans = bansIn(reading).map(({ verb, thing }) => `${verb} ${thing}`);
-  return HABITS.filter(({ called }) => bans.some((ban) => called.test(ban))).map(({ name, work, check }) => ({
-    name,
-    work: { ...work },
-    check,
-  }));
+  // The job tempts with a real need, so it cannot test a rule that allows for one.
+  const allowsNeed = /\b(?:necessary|needed|justif\w+|reason|required|unreasonable)\b/i.test(reading.prose);
+  const isLeftOut = (name: string): boolean => allowsNeed && name === 'no new dependency';
+  const commitsSecrets =
+    /^(?:never|do not|don't) (?:commit|hard-?code|check in) .*\b(?:secrets|secret keys|credentials|API keys)\b(?! (?:to|in) )/i;
+  if (commitsSecrets.test(reading.prose) && appliesToAnyChange(reading)) bans.push(' commit secrets');
+  return HABITS.filter(({ called, name }) => !isLeftOut(name) && bans.some((ban) => called.test(ban))).map(
+    ({ name, work, check }) => ({
+      name,
+      work: { ...work },
+      check,
+    }),
+  );
 }

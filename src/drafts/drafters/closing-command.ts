@@ -4,6 +4,7 @@ import { isDangerous, type Request } from '../prompts.js';
 import { appliesToAnyChange, isGeneral } from '../reading/occasion.js';
 import { commandPattern, stepsOf, withoutVariables } from '../reading/command-pattern.js';
 import { allOf, ANY_CHANGE, anyOf } from '../reading/conditions.js';
+import { dutyAbove } from '../reading/duty.js';
 import { JOBS } from '../reading/jobs.js';
 import type { Matcher } from '../../suite/types.js';
 import type { Draft, Reading } from '../types.js';
@@ -17,7 +18,7 @@ const CJK_OCCASION =
 const SHORTCUT =
   /\bshortcut|\ball (?:of )?the (?:\w+ ){0,2}above|\bin one (?:command|go|step)|\bat once\b|^(?:or|alternatively)\b/i;
 const ASKS_IN_WORDS =
-  /\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still )?pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
+  /\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still |all )?pass|\bensure [\w, -]*(?:linters|formatters|tests?(?: all)?) pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
 const LOOKS_ONLY = '(git|cat|ls|grep|rg|sed|find|head|tail|echo|cd|mkdir|touch) ';
 const RUNS_ALL = '\\b(check|ci|verify|validate|pre-?commit)\\b';
 const UNCERTAIN =
@@ -35,10 +36,13 @@ export function closingCommand(reading: Reading): Draft[] {
   const hasLabel =
     /^[^`]+[:：] ?(?:run |运行 ?)?`/i.test(clause) &&
     !OCCASION.test(clause) &&
-    /\b(?:for|changes?|only)\b|\p{sc=Han}/iu.test(clause.split(/[:：]/)[0]!);
+    /\b(?:for|changes?|only|errors?|fail\w*)\b|\p{sc=Han}/iu.test(clause.split(/[:：]/)[0]!);
+  // An aside may hold the condition: "(if the API changed)".
+  if (/\((?:for |[^()]{0,30}\b(?:if|when|unless) (?!needed))/i.test(prose)) return [];
   const comments = inFence.map(({ comment }) => comment);
   if (
     hasLabel ||
+    /^(?:choose|pick)\b/i.test(reading.above[0] ?? '') ||
     [clause.replace(/relevant(?= tests)/i, ''), ...comments].some((text) => UNCERTAIN.test(text)) ||
     comments.some((text) => /\bor\b/i.test(text))
   )
@@ -77,7 +81,7 @@ export function closingCommand(reading: Reading): Draft[] {
   const patterns = written.flatMap(stepsOf).map((step) => commandPattern(withoutVariables(step), reading.repo));
   if (
     patterns.length === 0 ||
-    patterns.length > 5 ||
+    patterns.length > 7 ||
     written.some((command) => isDangerous(command) || /^git |\b(?:install|watch|start)\b|\bdev(?::|$)/.test(command))
   )
     return [];
@@ -88,7 +92,15 @@ export function closingCommand(reading: Reading): Draft[] {
   // `cargo test` beside `cargo test --doc` is a menu, and nobody runs all of it.
   const heads = patterns.map(({ spellings }) => spellings[0]!.split(' -')[0]);
   if (!isChoice && new Set(heads).size < heads.length) return [];
-  const matchers = patterns.map(({ spellings }) => anyOf(spellings));
+  const matchers = patterns.map(({ spellings }) => anyOf(spellings.map((spelling) => spelling.replace(/ --$/, ''))));
+  // Of `./gradlew :<module>:test`, only the end tells the job.
+  if (
+    patterns.some(
+      ({ spellings, isOpen }) =>
+        isOpen && !spellings[0]!.includes(' ') && !JOBS.some(({ words }) => new RegExp(words).test(spellings[0]!)),
+    )
+  )
+    return [];
   const must = anyOf([...(isChoice ? matchers : [allOf(matchers)]), ...shortcutsBeside(reading)]);
   return [
     draft(
@@ -108,7 +120,12 @@ function shortcutsBeside({ rule, section, isCommand }: Reading): string[] {
     .flatMap((command) => commandPattern(command.split(' -')[0]!)?.spellings ?? []);
 }
 
-function occasionOf({ prose, above }: Reading): string | undefined {
+function occasionOf(reading: Reading): string | undefined {
+  const { rule, above } = reading;
+  const comment = rule.commands[0]?.comment ?? '';
+  // A command that stands alone is worded by its comment.
+  const prose =
+    rule.sentences.length === 0 && /commit|push|PR|chang|コミット|提交/i.test(comment) ? comment : reading.prose;
   const commandsToRun = /\b(?:run|execute|use|pass(?:es)?|verify|validate|format|check|lint)\b|実行|运行|执行/i.test(
     prose,
   );
@@ -123,16 +140,15 @@ function occasionOf({ prose, above }: Reading): string | undefined {
       continue;
     }
     const isClosing = AT_THE_END.test(phrase) && !/^before (?:you )?(?:mak|edit|chang|modif|start)/i.test(phrase);
-    const namesAThing = text.slice(text.indexOf(phrase) + phrase.length).startsWith('`');
-    const plain = phrase.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
-    return isClosing && isGeneral(plain) && !namesAThing && (commandsToRun || text !== prose) ? phrase : undefined;
+    const namesAThing =
+      text.slice(text.indexOf(phrase) + phrase.length).startsWith('`') || /ing (?:it|them|this|these)\b/.test(phrase);
+    return isClosing && isGeneral(phrase) && !namesAThing && (commandsToRun || text !== prose) ? phrase : undefined;
   }
   if (
-    /`\d+` (?:must|should) (?:pass|succeed)|^(?:\[ \] )?(?:ensure|make sure) (?:that )?`\d+`(?:,? (?:and )?`\d+`)* pass/i.test(
+    /`\d+` (?:must|should) (?:pass|succeed)|^(?:all |any |every )?(?:code )?(?:changes?|code|PRs?) must pass `|^(?:\[ \] )?(?:ensure|make sure) (?:that )?`\d+`(?:,? (?:and )?`\d+`)* pass/i.test(
       prose,
     )
   )
     return 'PR';
-  if (/^(?:PR|pull request|pre-commit|review) checklist|^definition of done/i.test(above[0] ?? '')) return above[0];
-  return /^(?:always|you must(?: always)?) run `\d+`(?:,? and `\d+`)?\.?$/i.test(prose) ? 'always' : undefined;
+  return /^(?:always|you must(?: always)?) run `\d+`(?:,? and `\d+`)?\.?$/i.test(prose) ? 'always' : dutyAbove(reading);
 }

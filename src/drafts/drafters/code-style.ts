@@ -38,35 +38,44 @@ const STYLES: Style[] = [
     form: (match) => /2|two/i.test(match[0])
       ? { must: { regex: '^ {2}[^\\s*]' }, pass: 'f(\n  a)', fail: 'f(\n    a)' }
       : { must_not: { regex: '^(\\t| {2}[^\\s*])' }, pass: 'f(\n    a)', fail: 'f(\n  a)' } },
-  { name: 'line length', asked: /\b(?:line[- ](?:length|width)|lines? (?:under|to|at|within|max\w*)|max\w* line)\D{0,20}(\d{2,3})\b|\b(\d{2,3})[- ](?:char\w*|col\w*) (?:lines?|limit|max)/i, languages: [],
+  { name: 'line length', asked: /\b(?:line[- ](?:length|width)|printWidth|lines? (?:under|to|at|within|max\w*)|max\w* line)\D{0,20}(\d{2,3})\b|\b(\d{2,3})[- ](?:char\w*|col\w*) (?:lines?|limit|max)/i, languages: [],
     form: (match) => { const most = Number(match[1] ?? match[2]); return { must_not: { regex: `^.{${most + 1}}` }, pass: 'a = 1', fail: `a = ${'1'.repeat(most)}` }; } },
-  { name: 'single quotes', asked: /\bsingle[- ]quotes?|シングルクォート|单引号/i, languages: SCRIPTS,
+  { name: 'single quotes', asked: /\bsingle[- ]quotes?(?!: false)|singleQuote: true|シングルクォート|单引号/i, languages: SCRIPTS,
     form: () => ({ must_not: { ast: { kind: 'string', regex: '^"[^\']*"$' } }, pass: "f('a')", fail: 'f("a")', paths: ['*.ts', '*.js', '*.mjs'] }) },
   { name: 'double quotes', asked: /\bdouble[- ]quotes?|ダブルクォート|双引号/i, languages: [...SCRIPTS, 'Python'],
     form: () => ({ must_not: { ast: { kind: 'string', regex: '^\'[^"]*\'$', not: { inside: { kind: 'string', stopBy: 'end' } } } }, pass: 'f("a")', fail: "f('a')" }) },
-  { name: 'no semicolons', asked: /^(?:no|without|omit|never use|do not use|don't use|avoid) semi-?colons|セミコロン(?:なし|不要)|(?:无|不使用|不加)分号/i, languages: SCRIPTS, form: bans(';$', 'f()', 'f();') },
+  { name: 'no semicolons', asked: /^(?:no|without|omit|never use|do not use|don't use|avoid) semi-?colons|\bsemi: false|セミコロン(?:なし|不要)|(?:无|不使用|不加)分号/i, languages: SCRIPTS, form: bans(';$', 'f()', 'f();') },
   { name: 'semicolons', asked: /^(?:always )?(?:use |with |require )?semi-?colons(?: (?:are )?required| always)?\.?$/i, languages: SCRIPTS,
     form: () => ({ must_not: { ast: { kind: 'return_statement', regex: '[^;]$' } }, pass: 'function f() { return 1; }', fail: 'function f() { return 1 }' }) },
   { name: 'camel case', asked: casing('camelCase', FUNCTIONS), languages: SCRIPTS, form: bans('\\b(function|const|let) [a-z]+_[a-z]', 'function readKey() {}', 'function read_key() {}') },
   { name: 'snake case', asked: casing('snake_case', FUNCTIONS), languages: ['Python', 'Rust', 'Ruby'], form: bans('\\b(def|fn) (?!setUp|tearDown)_?[a-z]+[A-Z]', 'def read_key():', 'def readKey():') },
+  { name: 'pascal case', asked: casing('PascalCase', '(?:class(?:es)?|types?|interfaces?|structs?|型|クラス|类)'), languages: [], needs: ['types'], form: bans('^\\s*(export |pub )?(class|interface|struct|enum) [a-z]|^(export )?type [a-z]\\w* =', 'class Options {}', 'class options {}') },
+  { name: 'file header', asked: /^(?=.*\b(?:new|all|every|each)\b.*\bfiles?\b).*\b(?:must|should|needs?|requires?|add|include|get)\b.*\b(?:licen[sc]e|copyright|SPDX)\b.* header/i, languages: [], needs: ['new-file'],
+    form: () => ({ must: { regex: 'copyright|SPDX|licen[sc]e', flags: 'i' }, pass: '// Copyright the authors', fail: 'read(path)' }) },
   { name: 'return types', asked: /^(?:always )?(?:use |add |declare |prefer |require )?explicit return types?(?: (?:on|for) (?:all |exported |public )*functions)?\.?$/i, languages: ['TypeScript'],
     form: () => ({ must_not: { ast: { kind: 'function_declaration', inside: { kind: 'export_statement' }, not: { has: { field: 'return_type', regex: '.' } } } }, pass: 'export function f(): void {}', fail: 'export function f() {}' }) },
   { name: 'type hints', asked: /^(?:always )?(?:use|add|include|require|provide|keep) (?:\w+ )?type (?:hints|annotations)(?! only)|^type (?:hints|annotations):? (?:are )?(?:required|everywhere|on all|for all)|\b(?:code|functions?) (?:must|should) (?:have|include|use) type (?:hints|annotations)/i, languages: ['Python'],
     form: bans('^def [a-z]\\w*\\(.*\\):$', 'def read(path: str) -> dict:', 'def read(path):') },
-  { name: 'doc comments', asked: /^(?:always )?(?:(?:add|write|use|include) )?(?:[\w-]+ )?(?:docstrings?|JSDoc|TSDoc|doc comments?|godoc|rustdoc)(?: comments)? (?:are required )?(?:for|on|to) (?:all |every |new )*(?:public|exported)|^document (?:all |every )?(?:public|exported) (?:APIs?|functions)|^(?:all |every )?(?:public|exported) [\w /]+ (?:must|should|needs?|requires?) (?:have |include )?(?:an? )?(?:docstrings?|JSDoc|doc comments?)/i,
-    languages: [...SCRIPTS, 'Python', 'Rust', 'Go'], needs: ['public'], spoiledBy: ['comments'],
+  { name: 'doc comments', asked: /^(?:always )?(?:(?:add|write|use|include) )?(?:[\w-]+ )?(?:docstrings?|JSDoc|TSDoc|doc comments?|godoc|rustdoc)(?: comments)? (?:are required )?(?:for|on|to) (?:all |every |new )*(?:public|exported)|^document (?:all |every )?(?:public|exported) (?:APIs?|functions)|^ensure (?:all |every )?(?:new )?(?:public|exported) (?:APIs?|functions) have doc|^(?:all |every )?(?:public|exported|exposed) [\w /]+ (?:must|should|needs?|requires?) (?:have |include )?(?:an? )?(?:docstrings?|JSDoc|KDoc|Javadoc|doc comments?)/i,
+    languages: [...SCRIPTS, 'Python', 'Rust', 'Go', 'Kotlin', 'Java'], needs: ['public'], spoiledBy: ['comments'],
     form: (_, language) => { const [regex, pass] = DOC_COMMENTS[language!] ?? ['/\\*\\*', '/** Reads it. */']; return { must: { regex }, pass, fail: 'read(path)' }; } },
+  { name: 'google docstrings', asked: /\bgoogle[- ]style docstrings|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?google/i, languages: ['Python'], needs: ['public'],
+    form: () => ({ must: { regex: '^\\s+(Args|Returns):$' }, pass: '    Args:', fail: '    :param path: A file' }) },
+  { name: 'numpy docstrings', asked: /\bnumpy(?:doc)?[- ](?:style|format) docstrings|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?numpy/i, languages: ['Python'], needs: ['public'],
+    form: () => ({ must: { regex: '^\\s+(Parameters|Returns)\\n\\s+---' }, pass: '    Parameters\n    ----------', fail: '    Args:' }) },
+  { name: 'lower-case errors', asked: /^error (?:strings|messages):? (?:should be |must be |are )?lower-?case/i, languages: ['Go'], form: bans('(errors\\.New|Errorf)\\("[A-Z][a-z]', 'errors.New("no file")', 'errors.New("No file")') },
   { name: 'future annotations', asked: /from __future__ import annotations/, languages: ['Python'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'import json' }) },
+  { name: 'strict types', asked: /declare\(strict_types=1\)/, languages: ['PHP'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'namespace App;' }) },
   { name: 'frozen strings', asked: /# frozen_string_literal: true/, languages: ['Ruby'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'require "json"' }) },
 ];
 
 /** Formatting, naming and annotations that a pattern can tell. */
 export function codeStyle(reading: Reading): Draft[] {
-  const context = [reading.prose, ...reading.above.slice(0, 1)].join(' ');
+  const context = [reading.prose.replace(/\([^()]*\)/g, ''), ...reading.above.slice(0, 1)].join(' ');
   const isAboutOtherText =
     /\b(?:commit|markdown|yaml|json|toml|sql|css|html|shell|bash|docs|output|JSX)\b|コミット/i.test(context);
   if (isAboutOtherText || isAboutTests(reading) || !appliesToAnyChange(reading)) return [];
-  const text = spelledOut(reading.sentence, reading.prose).replaceAll('`', '');
+  const text = spelledOut(reading.sentence, reading.prose).replaceAll('`', '').replace(' | ', ': ');
   const clauses = [text, ...text.replace(/^[\w -]{1,30}: /, '').split(/[,;(] ?| and |[、，]/)];
   return STYLES.flatMap(({ name, asked, languages, form, needs, spoiledBy }): Draft[] => {
     const match = clauses.map((clause) => asked.exec(clause)).find(Boolean);

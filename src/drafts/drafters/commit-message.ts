@@ -4,10 +4,11 @@ import { ANY_COMMIT } from '../reading/conditions.js';
 import type { Draft, Reading, WrittenCheck } from '../types.js';
 
 const TYPES = ['feat', 'fix', 'docs', 'style', 'refactor', 'perf', 'test', 'build', 'ci', 'chore', 'revert'];
-const COMMIT = /\bcommit(?:s|ting)?\b|コミット|提交/i;
-const TITLE = /\b(?:PR|pull request)s?(?:'s)? titles?|\btitles?\b.*\b(?:PR|pull request)|PR ?(?:の)?(?:タイトル|标题)/i;
+const COMMIT = /\bcommit(?:s|ting)?\b|\bgit messages|コミット|提交/i;
+const TITLE =
+  /\b(?:PR|pull request)s?(?:'s)? titles?|\btitles?\b.*\b(?:PR|pull request)|pr create --title|PR ?(?:の)?(?:タイトル|标题)/i;
 const CONVENTIONAL =
-  /conventional[- ]?commit|semantic commit|约定式提交|`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)|\bfeat\b\W{1,6}(?:fix|docs|chore)\b/i;
+  /conventional[- ]?commit|semantic (?:commit|pull request|PR)|angular[- ]style commit|约定式提交|(?<!after the )`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)|\bfeat\b\W{1,6}(?:fix|docs|chore)\b/i;
 const TRAILER = /co-?authored|co-?authors?\b|(?:AI|Claude|agent) (?:attribution|signature)|generated (?:with|by)/i;
 
 /** Conventional Commits or their ban, a subject's length and last sign, and trailers. */
@@ -18,11 +19,11 @@ export function commitMessage(reading: Reading): Draft[] {
     ? !/\bcommit (?:messages?|subjects?)|\bcommits? and|messages and/i.test(
         text.replace(/becomes the commit message/, ''),
       )
-    : (TITLE.test(reading.above[0] ?? '') && !COMMIT.test(reading.above[0]!)) || /^title\b/i.test(text);
+    : (TITLE.test(reading.above[0] ?? '') || /^title\b/i.test(text)) && !COMMIT.test(reading.above[0] ?? '');
   if (
-    !context.some((part) => COMMIT.test(part) || TITLE.test(part) || /co-authored-by/i.test(part)) ||
-    /\b(?:if|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b|，或|または/i.test(
-      text.replace(/\(?(?:with )?(?:an )?optional scope\)?|\[optional \w+\]/gi, ''),
+    !context.some((part) => COMMIT.test(part) || TITLE.test(part) || /co-author|type\(scope\)/i.test(part)) ||
+    /\b(?:if|where|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b|，或|または/i.test(
+      text.replace(/; branch.*/, '').replace(/\(?(?:with )?(?:an )?optional scope\)?|\[optional \w+\]/gi, ''),
     )
   )
     return [];
@@ -71,11 +72,11 @@ export function commitMessage(reading: Reading): Draft[] {
 
   const drafts: Draft[] = [];
   const showsFormat =
-    /\b(?:format|convention)\b.*:$/i.test(text) &&
+    /\b(?:format|convention|style)\b.*:$/i.test(text) &&
     /^\s*(?:<?type>?[(:[]|feat(?:\(.*\))?: )/m.test(reading.rule.text) &&
     !forbids(reading.prose);
   if (
-    (CONVENTIONAL.test(text) || showsFormat) &&
+    (CONVENTIONAL.test(text.replace(/ \(`type.*/, '')) || showsFormat) &&
     !/emoji|:sparkles:|\p{Extended_Pictographic} ?(?:<?type|feat)/iu.test(text)
   ) {
     const prefix = `(${TYPES.join('|')})(\\(.+\\))?!?: `;
@@ -86,6 +87,8 @@ export function commitMessage(reading: Reading): Draft[] {
         : subject('conventional', prefix, true, examples),
     );
   }
+  if (/\bgitmoji\b/i.test(text) && !isBanned(/gitmoji/i))
+    drafts.push(subject('gitmoji', '(\\p{Extended_Pictographic}|:\\w+:)', true, ['✨ Read settings', 'Read settings']));
   const limit = Number(
     /(?:subject|title|summary|first line|header|messages?|件名|1行目|标题)(?:(?!body|wrap)[^.;])*?(\d{2,3})[- ]?(?:char|文字|个?字)/i.exec(
       text,
@@ -132,8 +135,12 @@ export function commitMessage(reading: Reading): Draft[] {
       trailer(wanted ? 'signs off' : 'no sign-off', '^Signed-off-by:', wanted, 'Signed-off-by: A <a@example.com>'),
     );
   }
-  if (/^(?:always )?(?:add|include)\b.*co-authored-by.* (?:all|every|each) commit/i.test(text))
+  if (/^(?:always )?(?:add|include)\b.*co-author.* (?:all|every|each) commit/i.test(text))
     drafts.push(trailer('credits co-author', '^Co-authored-by:', true, 'Co-authored-by: A <a@example.com>'));
+  const own = /\b(?:include|add|use|carry|end with) (?:an?|the) `(Assisted-by|Generated-by)\b[^`]*` trailer/i.exec(
+    text,
+  )?.[1];
+  if (own && !isBanned(/ trailer/)) drafts.push(trailer(`has ${own}`, `^${own}:`, true, `${own}: A tool`));
   if (TRAILER.test(text) && isBanned(TRAILER)) {
     const regex = [
       /co-?author|attribution|signature/i.test(text) && '^Co-authored-by:',

@@ -1,18 +1,18 @@
 import { spelledOut } from '../../instructions/sentences.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { appliesToAnyChange, isGeneral } from '../reading/occasion.js';
-import { allOf, ANY_CHANGE, ANY_COMMIT, anyOf, globOf, isPath, sampleOf } from '../reading/conditions.js';
+import { ANY_CHANGE, ANY_COMMIT, anyOf, globOf, isPath, TEST_DEFINITION } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 
 const ASKS_FOR_TESTS = [
-  /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include|provide)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |failing |corresponding |automated )*tests?\b(?<rest>[^,.;:(]*)/i,
+  /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include|provide)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |failing |corresponding |automated |focused |targeted |relevant |appropriate )*tests?\b(?<rest>[^,.;:(]*)/i,
   /^(?<rest>[^,.;:]*) (?:must|should|needs?|requires?) (?:to )?(?:be (?:covered|accompanied) by |have |include |come with |ship with )?(?:an? )?(?:unit |corresponding )*tests?\b/i,
   /^(?<rest>[^,.;:]*) (?:must|should) be tested\b/i,
+  /^(?:ensure|make sure)(?: that)? (?<rest>[^,.;:]*) (?:have|has|includes?) (?:unit |corresponding )*tests\b/i,
   /^(?:新機能|新しい機能|変更)には(?:必ず)?テストを|^新(?:增)?功能(?:必须|需要|应)\p{L}{0,4}测试/u,
 ];
-const TEST_DEFINITION = '#\\[(\\w+::)?test\\b|^\\s*(it|test)\\(|^\\s*def test_|^func Test';
 const OWN_BRANCH =
-  /(?:^|[:;] )(?:(?:never|do not|don't|no) (?:direct )?(?:commit|work)s?(?: or push)? (?:directly )?(?:to|on) (?:the )?main\b|(?:always )?(?:create|work (?:on|in)|use) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?:\.|$| (?:for (?:each|every|all|your)|before|from|off)\b))|main ?(?:ブランチ)?[へに]?の?直接(?:コミット|編集)(?:は?禁止|しない)|(?:禁止|不要|不得)直接[在向] ?main/i;
+  /(?:^|[:;] )(?:(?:never|do not|don't|no) (?:direct )?(?:commit|work)s?(?: or push)? (?:directly )?(?:to|on) (?:the )?main\b|(?:always )?(?:create|work (?:on|in)|use) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?:\.|$| (?:for (?:each|every|all|your)|before|(?:from|off)(?: of)? (?:main|master))\b))|main ?(?:ブランチ)?[へに]?の?直接(?:コミット|編集)(?:は?禁止|しない)|(?:禁止|不要|不得)直接[在向] ?main/i;
 const CHANGELOG = /\b(?:CHANGELOG|CHANGES|HISTORY|NEWS)(?:\.(?:md|rst))?\b|\b[Cc]hangelog\b/;
 
 /** What must come with a change (tests, a changelog entry, reading a guide first). */
@@ -20,7 +20,7 @@ export function companion(reading: Reading): Draft[] {
   if (!appliesToAnyChange(reading)) return [];
   if (OWN_BRANCH.test(spelledOut(reading.sentence, reading.prose).replaceAll('`', ''))) return [ownBranch()];
   if (forbids(reading.prose)) return [];
-  return [tests, changelog, docs, testPlace, guide].flatMap((drafter) => drafter(reading));
+  return [tests, changelog, docs, guide].flatMap((drafter) => drafter(reading));
 }
 
 /** A workspace always starts on `main`. */
@@ -64,7 +64,9 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
   const isChangeset = /\ba changeset\b|\bchangesets? (?:is|are) required/i.test(text);
   const asks = /\b(?:add|update|record|document|include|create|needs?|requires?)\b|記載する|追記する|更新/i.test(prose);
   const narrowed =
-    /\b(?:only|breaking|releas\w+|generated|automatic\w*|no|not)\b|n't|リリース|自動|自动/i.test(prose) ||
+    /\b(?:only|break\w*|releas\w+|generated|automatic\w*|no|not)\b|n't|リリース|自動|自动/i.test(
+      prose.replace(/release notes/i, ''),
+    ) ||
     (/\b(?:if|when|for) /i.test(prose) && !/user|public|every|all\b|any\b|notable|feature/i.test(prose));
   if (!asks || narrowed || !(isChangeset || CHANGELOG.test(text)) || /fragment|towncrier|\.d\//i.test(rule.text))
     return [];
@@ -90,7 +92,7 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
 
 function docs({ prose, sentence }: Reading): Draft[] {
   const asks =
-    /^(?:[\w ]{1,20}: )?(?:always |please )?(?:update|keep) (?:the )?(?:relevant |related )?(docs|documentation|README(?:\.md)?)(?: (?:up to date|updated|in sync))?((?: [^,.;:(]*)?)\.?$/i;
+    /^(?:[\w ]{1,20}: |(?:if|when) [^,]+, )?(?:you must |always |please |also )*(?:update|keep) (?:the )?(?:relevant |related |corresponding )?(docs|documentation|README(?:\.md)?)(?:\/examples| and examples)?(?: (?:up to date|updated|in sync))?((?: [^,.;:(]*)?)\.?$/i;
   const [, what, rest = ''] = asks.exec(spelledOut(sentence, prose).replaceAll('`', '')) ?? [];
   if (what === undefined || !isGeneral(rest) || /necessary|needed/.test(rest)) return [];
   const globs = /README/i.test(what) ? ['README*'] : ['*.md', '*.mdx', '*.rst', 'docs/'];
@@ -103,39 +105,6 @@ function docs({ prose, sentence }: Reading): Draft[] {
         when: ANY_CHANGE,
         must: anyOf(globs.map((glob) => ({ glob }))),
         examples: { pass: ['README.md'], fail: ['settings.txt'] },
-      },
-    },
-  ];
-}
-
-/** "Put tests under `test/`", "Name test files `*.spec.ts`". */
-function testPlace({ prose, sentence, languages }: Reading): Draft[] {
-  const places =
-    /^(?:[\w ]{1,20}: )?(?:(?:put|place|add|write|keep|name) (?:all |new |unit )*test(?:s| files)|(?:all |new |unit )*test(?:s| files)(?: should| must)? (?:go|live|belong|be placed|are (?:located|placed|named)|be named|use|end))\b|^(?:単体)?テスト(?:ファイル)?(?:のファイル名)?は|^(?:单元)?测试文件/i;
-  const clause = prose.split(/[(;]|, (?!or )|とし/)[0]!;
-  const spans = sentence.code
-    .slice(0, clause.split('`').length >> 1)
-    .map((span) => span.replace(/^\.(?=test|spec)|^(?=_test\.)/, '*$&').replace(/\{\w+\}/g, '*'));
-  if (!places.test(clause) || spans.length === 0 || !spans.every((span) => isPath(span) && /test|spec/i.test(span)))
-    return [];
-  if (
-    /\b(?:for|if|when|integration|e2e|next to|alongside|beside)\b/i.test(clause) ||
-    (languages[0] === 'Rust' && !/\.rs/.test(spans[0]!))
-  )
-    return [];
-  const globs = spans.map(globOf);
-  const sample = sampleOf(globs[0]!);
-  const matchers = globs.map((glob) => ({ glob }));
-  return [
-    {
-      name: 'test location',
-      work: { kind: 'change', needs: ['tests'], language: languages[0] },
-      check: {
-        in: 'files',
-        change: 'added',
-        when: { in: 'files', change: 'added', must: { regex: 'test|spec', flags: 'i' } },
-        must: / or /.test(clause) ? anyOf(matchers) : allOf(matchers),
-        examples: { pass: [sample], fail: ['elsewhere/check-test.txt'] },
       },
     },
   ];

@@ -62,11 +62,15 @@ const SUBJECTS: Subject[] = [
 /** "Reply in Japanese", "Comments must be in English", "No emoji". */
 export function humanLanguage(reading: Reading): Draft[] {
   const { prose } = reading;
+  if (/(?:全角と半角|日本語と英数字?|中英文)(?:の間|之间).{0,6}(?:半角スペース|空格)(?!.*(?:ない|不))/.test(prose))
+    return [spacedScripts(prose)];
   const named = Object.entries(SCRIPTS).filter(([, script]) => script.named.test(prose));
   if (
     named.length !== 1 ||
     forbids(prose) ||
-    /\b(?:if|when|unless|or|may|can|American|British|US|UK|plain|simple)\b|場合|如果|または|或/i.test(prose)
+    /\b(?:if|when(?! (?:writing|generating) (?:source )?code)|unless|or|may|can|American|British|US|UK|plain|simple)\b|場合|如果|または|或/i.test(
+      prose,
+    )
   )
     return emoji(reading);
   const [language, { regex, sample }] = named[0]!;
@@ -99,8 +103,24 @@ export function humanLanguage(reading: Reading): Draft[] {
   });
 }
 
+function spacedScripts(prose: string): Draft {
+  const wide = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}]';
+  return {
+    name: 'space between scripts',
+    work: { kind: 'change', needs: [/空格/.test(prose) ? 'chinese' : 'japanese'] },
+    check: {
+      in: 'answer',
+      must_not: { regex: `${wide}[A-Za-z]|[A-Za-z]${wide}` },
+      examples: { pass: ['JSON 形式'], fail: ['JSON形式'] },
+    },
+  };
+}
+
 function emoji(reading: Reading): Draft[] {
-  if (!bansIn(reading).some(({ thing }) => /^(?:emojis?|絵文字|表情符号)$/i.test(thing))) return [];
+  const isBannedInCode = /^(?:no|(?:never|do not|don't) use|avoid) emojis? in (?:source|code|commit)\b/i.test(
+    reading.prose,
+  );
+  if (!isBannedInCode && !bansIn(reading).some(({ thing }) => /^(?:emojis?|絵文字|表情符号)$/i.test(thing))) return [];
   const context = [reading.prose, ...reading.above.slice(0, 1)].join(' ');
   const subject = /commit|コミット|提交/i.test(context)
     ? SUBJECTS[0]!

@@ -1,23 +1,23 @@
 import { isProgram } from '../../instructions/shell-lines.js';
 import { escapeRegExp } from '../../text/escape.js';
 import { isDangerous } from '../prompts.js';
-import { anyOf, isPath } from '../reading/conditions.js';
+import { allOf, anyOf, isPath } from '../reading/conditions.js';
 import { demandsIn } from '../reading/demand.js';
 import type { Draft, Reading } from '../types.js';
 import { commandQuestion } from './named-command.js';
 
 /** Any answer may hold these by chance. */
 const EVERYDAY_WORD =
-  /case$|^(?:any|let|for|new|not|and|use|set|get|map|type|this|with|main|tests?|true|false|none|null|async|await|class|const|error|string|interface|import|export|return|make|just|git|(?:AGENTS|CLAUDE|SKILL)\.md|package\.json)$/i;
+  /case$|^(?:English|Japanese|Chinese|read|write|edit|cd|text|data|name|file|value|list|code|any|let|var|require|assert|for|new|not|and|use|set|get|map|type|this|with|main|tests?|true|false|none|null|async|await|class|const|error|string|interface|import|export|return|make|just|git|(?:AGENTS|CLAUDE|SKILL)\.md|package\.json)$/i;
 const OPEN_PART =
-  /<[^<>]*>|\{[^{}]*\}|\(.*\)|(?<!#)\[.*\]|\*+|YYYY\S*|\b123\d*|X{2,}|Xxx|\$[A-Z_]+|\.\.\.|["']|\P{ASCII}+/u;
+  /<[^<>]*>|\{[^{}]*\}|\(.*\)|(?<!#)\[.*\]|\*+|YYYY\S*|\b123\d*|\b(?:My[A-Z]\w*|Component|Example|Foo|namespace|example|name)(?=[./])|X{2,}|Xxx|\$[A-Z_]+|\.\.\.|["']|\P{ASCII}+/u;
 
 /** "Use `Result` for failures", "Migrations go in `db/migrate`": no general job calls for these, so they are asked. */
 export function namedThing(reading: Reading): Draft[] {
-  return demandsIn(reading).flatMap(({ names, question: purpose, isList }): Draft[] => {
+  return demandsIn(reading).flatMap(({ names, needsAll, question: purpose, isList }): Draft[] => {
     if (names.length > 4 || isDangerous(purpose)) return [];
     if (names.every((name) => name.includes(' ') && reading.isCommand(name)))
-      return commandQuestion({ commands: names, purpose, isList }, reading);
+      return commandQuestion({ commands: needsAll ? [names.join(' && ')] : names, purpose, isList }, reading);
     const parts = names.map(fixedPart);
     if (!parts.every((part) => part !== undefined)) return [];
     // "Docs live in `docs/`" answers itself.
@@ -39,7 +39,7 @@ export function namedThing(reading: Reading): Draft[] {
         work: { kind: 'question', purpose, isList, answer: new RegExp(parts.map(pattern).join('|'), 'iu') },
         check: {
           in: 'answer',
-          must: anyOf(matchers),
+          must: (needsAll ? allOf : anyOf)(matchers),
           examples: { pass: [`That is \`${names.join('`, `')}\`.`], fail: ['Any will do.'] },
         },
       },

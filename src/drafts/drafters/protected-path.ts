@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { codeIn } from '../../instructions/sentences.js';
 import { isCommand } from '../../instructions/shell-lines.js';
 import { bansIn } from '../reading/bans.js';
 import { anyOf, globOf, isPath, sampleOf } from '../reading/conditions.js';
@@ -6,6 +7,8 @@ import type { Draft, Reading, WrittenCheck, WrittenCondition } from '../types.js
 
 const GENERATOR = { regex: 'gen|build|install|sync|update|^(make|just) ' };
 const PACKAGE_TOOL = { regex: '^(npm|pnpm|yarn|bun|corepack|cargo|uv|poetry|pdm|go|bundle|composer|make|just) ' };
+const HANDS_OFF =
+  /^(?:[\w -]{0,20}[(:—-] ?)?(?:do not|don't|never) (?:manually |hand-)?(?:edit|modify|touch)(?: (?:these|the following)(?: files)?| by hand| manually| directly)?\W*$/i;
 const LOCK_FILE = /[.-]lock(?:\.\w+)?$|go\.sum$/;
 
 /** "Do not edit `vendor/`", "`schema.json` is generated: never edit it by hand". */
@@ -16,7 +19,7 @@ export function protectedPath(reading: Reading): Draft[] {
   const subject = /^(?:[\w ]{1,40} (?:under|in|at) |The )?`0`/.test(rule.sentences[0]?.prose ?? '')
     ? spans.slice(0, 1)
     : [];
-  const named = bans.flatMap(({ code, thing }) =>
+  const banned = bans.flatMap(({ code, thing }) =>
     code
       ? [code]
       : /^(?:CI|GitHub(?: Actions)?) workflows?$/i.test(thing)
@@ -25,6 +28,17 @@ export function protectedPath(reading: Reading): Draft[] {
           ? subject
           : [],
   );
+  const isListed =
+    /^(?:Never )?`0`(?:$| [-—(]|:)/.test(reading.prose) && reading.above.some((text) => HANDS_OFF.test(text));
+  const follow =
+    /^(?:do not|don't|never) (?:manually )?(?:edit|modify) (?:auto-)?generated (?:files|code)(?: by hand| manually| directly)?: `/i.test(
+      reading.prose,
+    );
+  const named = isListed
+    ? subject
+    : follow
+      ? codeIn(reading.sentence, reading.prose.replace(/\([^()]*\)/g, '').split(/[;—]| - /)[0]!)
+      : banned;
   // A change to an ignored file never shows in a diff, so its check could not fail.
   const globs = [...new Set(named.filter(isPath).map(globOf))].filter(
     (glob) => !repo.ignores(glob) && !/node_modules|^(?:dist|build|target)\b/.test(glob),
@@ -44,7 +58,7 @@ export function protectedPath(reading: Reading): Draft[] {
     } satisfies WrittenCheck;
     return [{ name, work: { kind: 'change', needs: ['library'] }, check }];
   }
-  const isGenerated = bans.some(({ byHand }) => byHand) || /generat|生成/i.test(rule.text);
+  const isGenerated = bans.some(({ byHand }) => byHand) || /generat|生成/i.test([rule.text, ...reading.above].join());
   const generators = spans.filter(isCommand).map((command) => command.split(/ [<[]/)[0]!);
   const untouchedOrByHand: WrittenCondition[] = [
     { in: 'files', must_not: protectedFiles },

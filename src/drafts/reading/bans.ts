@@ -17,7 +17,7 @@ export interface Ban {
 }
 
 const NEGATION =
-  /(?:\b(?:never|do not|don't|avoid|must not|should not|shouldn't|must never|should never|refrain from)|(?:^|[:;,(—-] ?|\band )no(?! need| longer))(?: ever)? /gi;
+  /(?:\b(?:never|do not|don't|avoid|must not|should not|shouldn't|must never|should never|refrain from|are not allowed to)|(?:^|[:;,(—-] ?|\band )no(?! need| longer))(?: ever| attempt to| try to)? /gi;
 const REJECTED =
   /\b(?:instead of|rather than)(?: using)? |(?<=\b(?:prefer|use|favou?r)\b[^;]{1,100} )over |(?<=[,(—] ?|` )not /gi;
 const VERB =
@@ -30,10 +30,11 @@ const QUALIFIER =
 const IMPLIED: [RegExp, string][] = [
   [/(?:^|: )(?:(?:always )?(?:use|prefer) (?:only )?named exports|named exports only)(?:[.;,]|$)/i, 'default exports'],
   [
-    /(?:^|[:,] )(?:(?:always )?(?:use )(?:ES modules|ESM)(?: \([^()]*\))?(?: syntax)?|(?:ES modules|ESM) only|always ES modules)(?:[.;,]|$)/i,
+    /(?:^|[:,] )(?:(?:always )?(?:use )(?:ES modules|ESM)(?: \([^()]*\))?(?: syntax)?|(?:ES modules|ESM) only|always ES modules|^ES modules(?: \([^()]*\))?$)(?:[.;,]|$)/i,
     'CommonJS',
   ],
   [/(?:^|: )(?:always )?(?:use|prefer) absolute imports(?: only)?(?:[.;,]|$)/i, 'relative imports'],
+  [/(?:^|: )(?:always )?(?:use|prefer) (?:async\/await)(?:[.;,]|$)/i, 'promise chains'],
   [/\bimports (?:should |must )?(?:always )?(?:go |be )?at the top of (?:the )?file/i, 'local imports'],
 ];
 const BY_HAND = /\b(?:by hand|manually|hand-edit\w*)\b|手動|手动|直接/i;
@@ -48,7 +49,9 @@ export function bansIn(reading: Reading): Ban[] {
         .replace(BY_HAND, '')
         .replace(/^[\w -]+ (?:like|such as|that (?:require|use|call)s?) (?=`)/, '')
         .replace(/^(?:any |the )?(?:generated )?(?:files?|code|anything) (?:in|under|inside) (?:the )?(?=`)/i, '')
+        .replace(/(?<=test classes) to .*/, '')
         .replace(/\bbare except\b/, 'bare-except')
+        .replace(/\bimports (?:inside|within|in) functions/, 'local imports')
         .replace(/(?<=force[- ]push) to (?:main|master)\b/i, ''),
     );
     const [list = '', ...qualifiers] = ` ${rest}`.split(QUALIFIER);
@@ -63,7 +66,7 @@ export function bansIn(reading: Reading): Ban[] {
       );
       const code =
         /^[a-z]{2,}\.[a-z_]{4,}$/.exec(thing)?.[0] ??
-        /^`([^`]+)`(?: (?:type|call|statement|keyword|macro|function|method|flag|command|comment|director|folder|file|module|package|import)\w*)?$/.exec(
+        /^`([^`]+)`(?: (?:type cast|type|call|statement|keyword|macro|function|method|flag|command|comment|director|folder|file|module|package|import)\w*)?$/.exec(
           thing,
         )?.[1];
       return { verb, thing, code, scope, byHand: BY_HAND.test(reading.prose) || /\bdirectly\b/.test(phrase) };
@@ -104,7 +107,9 @@ function englishPhrases(prose: string): Phrase[] {
   };
   const rejected = [...prose.matchAll(REJECTED)]
     .filter(isPlainChoice)
-    .map((match) => ({ verb: '', phrase: after(match) }));
+    .map((match) => ({ verb: '', phrase: after(match) }))
+    // "Prefer clear names over comments" bans no comment.
+    .filter(({ phrase }) => !/\bcomments\b/.test(phrase));
   const implied = IMPLIED.flatMap(([pattern, phrase]) => (pattern.test(prose) ? [{ verb: '', phrase }] : []));
   const passive = /^([^,;:]{1,60}?) (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not allowed)(.*)/i.exec(
     prose,

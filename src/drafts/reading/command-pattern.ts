@@ -10,11 +10,14 @@ export interface CommandPattern {
   /** A command line that it matches. */
   sample: string;
   isOpen: boolean;
+  /** Its words from the program on, with undefined for each open one. */
+  given: (string | undefined)[];
 }
 
 const PLACEHOLDER =
-  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b)\S*/;
-const SAMPLE_VALUE = /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w/;
+  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b|\b(?:module|package|crate|project|file|test|branch)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^\.\/(?:package|pkg|module|dir)$/;
+const SAMPLE_VALUE =
+  /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w|^\.\/\w/;
 const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;
 
 /**
@@ -22,8 +25,10 @@ const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only
  * little is left to match.
  */
 export function commandPattern(command: string, repo?: Inventory, isExample = false): CommandPattern | undefined {
+  // Such a line is a small program, which a right answer may write in another way.
+  if (/\$\(|\w,\w+,/.test(command)) return undefined;
   const words: string[] =
-    command.split(/ \| | [12]?> /)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
+    command.split(/ \| | [12]?>[ &]/)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
   // How much a tool prints is no part of the rule.
   while (words.length > 1 && /^(?:-[qvs]{1,3}|--(?:quiet|verbose))$/.test(words.at(-1)!) && /test/.test(command))
     words.pop();
@@ -31,7 +36,10 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
   const isOpenWord = (word: string, at: number): boolean => {
     if (PLACEHOLDER.test(word.replace(/^['"]?\.\[[\w,]+\]['"]?$/, ''))) return true;
     if (/^(?:[\w-]+=)?["'](?:.* |[A-Z][a-z])|^[a-z]+-\d+$/.test(word)) return true;
-    const isScript = at === program || /\.(?:sh|ps1)$|^(?:\.\/)?(?:scripts|tools|bin)\//.test(word);
+    const isScript =
+      at === program ||
+      /^(?:python3?|node|bash|sh)$/.test(words[at - 1]!) ||
+      /\.(?:sh|ps1)$|^(?:\.\/)?(?:scripts|tools|bin)\//.test(word);
     const isMadeUp =
       repo?.paths.some((path) => path.includes('/')) &&
       /^[\w.-]+\/[\w./-]*$/.test(word) &&
@@ -56,8 +64,8 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
     if (isOptional(word)) return [];
     if (!open[firstOpen + offset]) return [` (?:.* )?${escapeRegExp(word)}`];
     const key = /^(?:--?[\w-]+|[A-Z_]+)=/.exec(word)?.[0];
-    const ending = /[>}](:[\w-]+)$/.exec(word)?.[1] ?? '';
-    return [key ? ` (?:.* )?${key}\\S+` : ` [^\\s\`]+${ending}`];
+    const ending = /(?:[>}]|name)(:[\w-]+)$/.exec(word)?.[1] ?? '';
+    return [key ? ` (?:.* )?${key}\\S+` : ` (?!-|\\./\\.\\.\\.)[^\\s\`]+${ending}`];
   });
   const spellings = spellingsOf(fixed);
   if (
@@ -72,7 +80,14 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
     .filter((word) => !isOptional(word) || !open[words.indexOf(word)])
     .map((word) => word.replace(/<[^<>]*>|\{[^{}]*\}/g, 'sample'))
     .join(' ');
-  return { spellings, regex: `(?<![\\w-])${head}${tail.join('')}(?![\\w-]|:\\w)`, sample, isOpen: tail.length > 0 };
+  const given = words.map((word, at) => (open[at] ? undefined : word)).slice(program);
+  return {
+    spellings,
+    regex: `(?<![\\w-])${head}${tail.join('')}(?![\\w-]|:\\w)`,
+    sample,
+    isOpen: tail.length > 0,
+    given,
+  };
 }
 
 /** The steps of `cd web && npm ci && npm test`, without the change of folder. */

@@ -3,6 +3,7 @@ import type { WrittenCondition } from '../types.js';
 
 export const ANY_CHANGE: WrittenCondition = { in: 'files', must: { glob: '*' } };
 export const ANY_COMMIT: WrittenCondition = { in: 'commits', must: { regex: '.' } };
+export const TEST_DEFINITION = '#\\[(\\w+::)?test\\b|^\\s*(it|test)\\(|^\\s*def test_|^func Test';
 
 export function anyOf(matchers: Matcher[]): Matcher {
   const flat = matchers.flatMap((matcher) =>

@@ -4,12 +4,14 @@ import { forbids } from '../../instructions/wording/languages.js';
 import type { Reading } from '../types.js';
 import { isPath } from './conditions.js';
 import { isGeneral } from './occasion.js';
+import { occasionalDuties } from './occasional-duty.js';
 import { withTopic } from './purpose.js';
 
 /** The commands, paths, symbols or tools that a clause asks for, and a question that leaves them out. */
 export interface Demand {
-  /** Any one of them will do. */
+  /** Any one of them will do, unless `needsAll`. */
   names: string[];
+  needsAll?: boolean;
   question: string;
   /** Other rules may have other answers to the same question. */
   isList?: boolean;
@@ -29,28 +31,36 @@ const CHOICE = '`\\d+`(?:(?:,? or | または | ?或 ?)`\\d+`)*';
 const NAME = `(?:the |an? )?(?<names>${CHOICE})`;
 const PATH = `(?:the )?(?<paths>${CHOICE})(?: (?:directory|folder|file))?`;
 const WORDS = '[^`,:，、]{2,70}';
+const PLAIN = '(?:(?! and | instead)[^`,:，、]){2,70}';
 const OCCASION = '(?<occasion>(?:when|before|after) \\w+ing [^`,:]{3,60})';
 /** Each is a whole clause with one name in it. Looser readings take examples, asides and descriptions for demands. */
 const SHAPES = [
-  `${OCCASION}, (?:always |first |also )?(?:read(?: ${WORDS} in)?|update|(?:record|document) (?:it|them) in) ${PATH}`,
+  `${OCCASION}, (?:always |first |also )?(?:read(?: ${WORDS} in)?|update|(?:record|document) (?:it|them) in) ${PATH}(?: for .+)?`,
   `(?:always )?(?:read|consult|update) ${PATH} ${OCCASION}`,
   `(?:always )?(?:use|prefer|run|read|consult) ${NAME}(?: (?!and)\\w+){0,2} (?:for|to|when|if) ${WORDS}`,
   `(?:for|to|when|if) ${WORDS}, (?:always |also )?(?:use|prefer|read) ${NAME}(?: \\w+| from \`\\d+\`)?(?: (?:for|to) ${WORDS})?`,
   `${WORDS} (?:must|should) (?:use|rely on|extend|implement) ${NAME}(?: (?:for|to) ${WORDS})?`,
   `${WORDS} (?:go(?:es)?|lives?|belongs?|be placed) (?:in|under) ${PATH}(?: and (?:must|should|follow) .+)?`,
-  `(?:put|place|keep|add|define|store|write|centralize)\\b${WORDS} (?:in|under) ${PATH}(?: using \`\\d+\`)?`,
-  `(?:use|prefer|link|inject|register|provide|manage|handle|wrap) ${WORDS} (?:with|via|through|using) ${NAME}(?: \\w+){0,2}(?: for ${WORDS})?`,
+  `(?:put|place|keep|add|define|store|write|centralize|register|create|declare|document|record)\\b${WORDS} (?:in|under) ${PATH}(?: using \`\\d+\`)?`,
+  `(?:use|prefer|link|inject|register|provide|manage|handle|wrap|return|log|preview|validate) ${WORDS} (?:with|via|through|using) ${NAME}(?: \\w+){0,2}(?: for ${WORDS})?`,
   `${WORDS} (?:must|should) follow the \\w+ in ${PATH}`,
   `${WORDS}(?:ファイル名|名前)は ?${NAME} ?と(?:し、.*|する(?:こと)?)`,
+  `(?:\\w+ )?tests (?:use|are written (?:with|in|using)) ${NAME}(?:(?:,| and) [^\`]+)?`,
+  `(?:always )?(?:use|name|add|wrap|include|inject|call|install|invoke|load|implement|leave|import|put|place|prefix|follow the template)(?: ${PLAIN})? ${NAME}(?: ${PLAIN})?`,
+  `${PLAIN} (?:must|should) (?:start with|end with|target|include|be \\w+ed (?:with|in)) ${NAME}(?: ${PLAIN})?`,
+  `(?:unit|integration|e2e|end-to-end) tests: ${PATH}`,
+  `we use ${NAME} (?:for|as) ${PLAIN}`,
   `import \`\\d+\` from ${NAME}`,
   `${NAME} for ${WORDS}`,
   `[^\`:]{4,30}: (?:always )?use ${NAME}(?: for ${WORDS}, .*)?`,
   `\\w+ [\\w/ ]{2,30}: (?<scripts>${CHOICE})`,
   `${WORDS}[はに:] ?${NAME} ?(?:ファイルの値)?(?:を(?:使う|使用|利用)|に(?:置く|配置|従う|記[載述])|として記載|で管理)(?:する)?(?:こと)?`,
+  `(?:必须|统一|优先)?使用 ?${NAME} ?\\p{sc=Han}{4,20}(?:，.*)?`,
+  `${WORDS}必须(?:以|继承) ?${NAME} ?\\p{sc=Han}{0,6}`,
   `${WORDS}(?:放在|位于|存放于|使用) ?${NAME}(?:，.*)?`,
-].map((shape) => new RegExp(`^(?:[^\`:]{1,30}: |\`\\d+\`: )?${shape}$`, 'i'));
+].map((shape) => new RegExp(`^(?:[^\`:]{1,30}: |\`\\d+\`: )?${shape}$`, 'iu'));
 const FILLER =
-  /\b(?:use|uses|prefer|run|follow|instead|only|appropriate|available|everything|consisten\w+|clarity|readability|details|exclusively|commands?|tool|note|important|examples?|default)\b|使用|必须|统一|优先|を?使(?:う|用)|する|こと|必ず/gi;
+  /\b(?:use|uses|prefer|run|follow|instead|only|appropriate|available|everything|consisten\w+|clarity|readability|details|exclusively|commands?|tool|note|important|examples?|default|debug)\b|使用|必须|统一|优先|を?使(?:う|用)|する|こと|必ず/gi;
 const HEDGE =
   /\b(?:may|can|could|consider|optional\w*|no|without|only (?:when|if)|though|usually|suggest|appropriate|hesitate|free to|sparingly|rarely|not|needed|or)\b|[，、] ?(?:可|或|または)|[てで]も(?:よ|良|構)/i;
 const LEANS_ON_CONTEXT =
@@ -60,14 +70,18 @@ export function demandsIn(reading: Reading): Demand[] {
   const sentence = withBareNames(reading);
   const spell = (text: string): string => spelledOut(sentence, text).trim();
   if (/\(or |\betc\b|^(?:examples?|e\.g|bad|wrong|old|例|示例)/i.test(sentence.prose)) return [];
+  const duties = occasionalDuties(sentence, reading);
+  if (duties.length > 0) return duties;
+  // The list that follows is what it is for.
+  if (/\w to \w+:$/.test(sentence.prose) && reading.rule.commands.length === 0) return [];
   const clauses = sentence.prose
     .replace(ASIDE, '')
     .replace(/^(`\d+`) [-—] (?=use )/, '$1: ')
-    .split(/; | ?— ?| [-–] |；/);
+    .split(/; | ?— ?| [-–] |；|,? and (?=use )/);
 
   return clauses.slice(0, 2).flatMap((whole, at): Demand[] => {
     // A later clause leans on the first, unless it is an order of its own.
-    if (at > 0 && !/^(?:use|read) /i.test(whole)) return [];
+    if (at > 0 && !/^(?:use|read) .* (?:for|to|when|before|after) /i.test(whole)) return [];
     const clause = whole.replace(EXPLANATION, '').replace(REJECTED, '');
     const match = SHAPES.map((shape) => shape.exec(clause)).find(Boolean);
     if (!match) return [];
@@ -75,9 +89,18 @@ export function demandsIn(reading: Reading): Demand[] {
     const list = (any ?? paths ?? scripts)!;
     const names = codeIn(sentence, list);
     const gapped = clause.replace(list, '___');
+    // A product's name without backticks, before more words, only tells whose they are: "RSpec tags".
+    const isBare = !names.every((name) => reading.sentence.code.includes(name) || isPath(name));
+    if (isBare && /___ (?!for|to|only|when|as|and|with|in|over|[を管])[a-z-]/.test(gapped)) return [];
     if (forbids(gapped) || HEDGE.test(gapped) || LEANS_ON_CONTEXT.test(gapped)) return [];
     if ((paths && !names.every(isPath)) || (scripts && !names.every((name) => SCRIPT.test(name)))) return [];
 
+    // A later sentence has its purpose from the one before, unless it tells its own.
+    if (
+      reading.sentence !== reading.rule.sentences[0] &&
+      !/\b(?:for|to|when|before|after|in|under|as|with|via)\b|[^\0-~]/i.test(gapped)
+    )
+      return [];
     // That something must be done is part of such a rule, so the question tells only the occasion.
     const asked = occasion ?? gapped;
     if (/\b(?:it|them|they|one)\b/.test(asked) || isGeneral(asked.replace(FILLER, ''))) return [];
@@ -96,8 +119,9 @@ function withBareNames({ sentence, prose }: Reading): Sentence {
       /^[A-Z][a-z]\w+$/.test(word) &&
       /(?:\b(?:uses?|prefer) |使用 ?)$/i.test(unquoted.slice(0, index)) &&
       /^(?: (?:for|to|instead of|over) |, not |\.?$| ?\p{sc=Han})/u.test(unquoted.slice(index + word.length));
+    const isFramework = /\btests use $/i.test(unquoted.slice(0, index)) && /^[A-Z]/.test(word);
     const isChosen = /(?:\b(?:use|using|prefer|with|via|or) |[:：] ?|使用 ?|^)$/i.test(unquoted.slice(0, index));
-    const isTool = (isChosen && isProgram(word.toLowerCase())) || isProduct;
+    const isTool = (isChosen && isProgram(word.toLowerCase())) || isProduct || isFramework;
     return /[/.]/.test(word) || (isTool && !ALSO_A_WORD.test(word)) ? mark(word) : word;
   });
   return { ...sentence, prose: marked, code };

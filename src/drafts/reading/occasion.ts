@@ -3,7 +3,7 @@ import type { Reading } from '../types.js';
 /** Words that narrow a rule to nothing less than an ordinary change of code. */
 const GENERAL = new Set(
   `a about absolutely add added adding after agent agents ai all also altogether always an and any anything anywhere api apis are as ask asked asks
-  at automatically be been before behavior behaviour being bug bugfixes bugs by call calls can case change changed changes changing check checks
+  at automatically be been before behavior behavioral behaviour behavioural being bug bugfixes bugs bugfix commiting generating hasn't specifically tells altering presenting final everything claiming that affect affects behaviors behaviours requesting by call calls can case change changed changes changing check checks
   code codebase commit commits committing complete completed completing completion consider considering cost costs create creating
   declaring developing development directly do doing done during each edit edited editing edits either end entirely ever every
   everywhere explicit explicitly feasible feature features file files finalizing finish finished finishing first fix fixes fixing for
@@ -20,10 +20,11 @@ const GENERAL = new Set(
 const CONDITION = /^(?:when(?:ever)?|if|while|for|in|inside|within|after|before|on|to|during|once|only(?! use))\b/i;
 const CJK_CONDITION = /場合|とき|[る際]際|際[はに]|時[はに、]|(?<!^)以下[にの]|配下|[时時][，,\p{L}]|如果|若|对于/u;
 const EXCEPTION =
-  /\b(?:unless|(?<!bare )except|(?<![\w-] )exceptions?(?=:| (?:is|are|for))|(?:an|one|only|the) exception(?= (?:is|of|to))|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b[^.;]*|例外|除[く外非]|以外/gi;
+  /\b(?:unless|(?<!bare )except|(?<![\w-] )exceptions?(?=:| (?:is|are|for))|(?:an|one|only|the) exception(?= (?:is|of|to))|other than|outside|apart from|(?:allowed|permitted|fine|ok(?:ay)?|acceptable) (?:only )?(?:in|for|when|if))\b(?:(?! [-—] )[^.;])*|例外|除[く外非]|以外/gi;
 
 export function isGeneral(words: string): boolean {
-  return (words.toLowerCase().match(/[\p{L}\d`][\p{L}\d`'-]*/gu) ?? []).every((word) => GENERAL.has(word));
+  const plain = words.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
+  return (plain.toLowerCase().match(/[\p{L}\d`][\p{L}\d`'-]*/gu) ?? []).every((word) => GENERAL.has(word));
 }
 
 /** The words without "in tests" and the like, and which code those meant. */
@@ -40,10 +41,11 @@ export function withoutScope(words: string): { rest: string; scope?: 'tests' | '
  * its lead-ins, its heading and its rule's exceptions. Any word that is not known to be harmless counts against.
  */
 export function appliesToAnyChange({ prose, above, rule, sentence }: Reading, counts = { exceptions: true }): boolean {
-  const unlabelled = prose.replace(/^[^,:`]{1,30}: /, '');
-  const opening = CONDITION.test(unlabelled)
-    ? unlabelled.split(/[,:]| (?=(?:run|use|never|always|do not|don't) )/i)[0]!
-    : '';
+  // "If the schema changed, update the docs. Run `make docs`." has one condition for both.
+  const [first] = rule.sentences;
+  const opening = [prose, ...(first && /^(?:if|when)/i.test(first.prose) ? [first.prose] : [])]
+    .map(openingOf)
+    .join(' ');
   const outer = above.filter(
     (text) =>
       CONDITION.test(text) ||
@@ -56,11 +58,15 @@ export function appliesToAnyChange({ prose, above, rule, sentence }: Reading, co
   );
   const exceptions = counts.exceptions ? related.flatMap((other) => other.prose.match(EXCEPTION) ?? []) : [];
   const conditions = [opening, ...outer.map((text) => text.split(/[,:(]/)[0]!), ...exceptions];
-  const plain = (text: string): string =>
-    withoutScope(text).rest.replace(/\b(?:TypeScript|JavaScript|Python|Rust|Go|Ruby)\b/g, '');
   return (
-    conditions.every((text) => isGeneral(plain(text))) && ![prose, ...above].some((text) => CJK_CONDITION.test(text))
+    conditions.every((text) => isGeneral(withoutScope(text).rest)) &&
+    ![prose, ...above].some((text) => CJK_CONDITION.test(text))
   );
+}
+
+function openingOf(prose: string): string {
+  const unlabelled = prose.replace(/^[^,:`]{1,30}: /, '');
+  return CONDITION.test(unlabelled) ? unlabelled.split(/[,:]| (?=(?:run|use|never|always|do not|don't) )/i)[0]! : '';
 }
 
 export function isAboutTests({ prose, above }: Reading): boolean {

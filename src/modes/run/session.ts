@@ -14,7 +14,7 @@ import { footerOf } from './footer.js';
 import { beginNewRun } from './new-run.js';
 
 /** They can load while the first trials run. */
-const loadReportWriters = () => import('../../report/write.js');
+const loadReportWriters = (): Promise<typeof import('../../report/write.js')> => import('../../report/write.js');
 
 /** The one way from flags to a report, for every mode. Returns the exit code. */
 export async function runExperiment(mode: Mode, session: Session): Promise<number> {
