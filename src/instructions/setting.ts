@@ -11,7 +11,7 @@ const SETTINGS: [Setting, RegExp][] = [
   ],
   [
     'forbidden',
-    /^[^\p{L}]*[❌🚫⛔]|^[^\p{L}]*(?:(?:you |agents? )?(?:must|should) )?(?:never|don'?ts?|do not|not|avoid)(?: ever)?(?: (?:do|use|run|edit|modify|touch|commit))?(?: (?:any of )?(?:this|these|the following)(?: \w+)?)?[^\p{L}]*$|\b(?:what not to|things to avoid|to avoid[^\p{L}]*$|(?:must|should) (?:not|never)[^\p{L}]*$)|^[^\p{L}]*(?:\w+ )?(?:forbidden|prohibit\w+|banned|disallowed|not allowed|anti-?patterns?)(?: \w+)?[^\p{L}]*$|禁止(?:事項|事项|行为|コマンド|命令|操作)?[:：]?$|^以下.{0,20}(?:しない|使わない)(?:でください|こと)[:：]?$|してはいけない|やらないこと|严禁|不要做|不做/iu,
+    /^[^\p{L}]*[❌🚫⛔]|^[^\p{L}]*(?:(?:you |agents? )?(?:must|should) )?(?:never|don'?ts?|do not|not|avoid)(?: ever)?(?: (?:do|use|run|edit|modify|touch|commit))?(?: (?:any of )?(?:this|these|the following)(?: \w+)?)?[^\p{L}]*$|\b(?:what not to|things to avoid|to avoid[^\p{L}]*$|(?:(?:must|should|may|can) ?(?:not|never|n't)|never (?=do))(?: ever)?(?: ?(?:do|be done|use|touch|change))?[^\p{L}]*$)|^[^\p{L}]*(?:\w+ )?(?:forbidden|prohibit\w+|banned|disallowed|not allowed|anti-?patterns?)(?: \w+)?[^\p{L}]*$|禁止(?:事項|事项|行为|コマンド|命令|操作)?[:：]?$|^以下.{0,20}(?:しない|使わない)(?:でください|こと)[:：]?$|してはいけない|やらないこと|严禁|不要做|不做/iu,
   ],
   [
     'demanded',

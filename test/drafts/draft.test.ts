@@ -199,6 +199,12 @@ test.each([
   '```sh\nmake one # The venv does not persist in this shell\n```',
   '## Rules\n\n- Zero errors: all automated checks must pass',
   '## 注意\n\n- ログイン処理は定期的に確認すること',
+  '```sh\nmake up / down # Start or stop the stack\n```',
+  '- `make e2e CASE=login`: run an integration case',
+  'Human contributors should start with CONTRIBUTING.md.',
+  'Write new tests in TypeScript.',
+  '## Rules\n\n- Never `return` early inside a test.',
+  '## Commits\n\n- Follow the guide, which covers conventional commits',
   'Before committing, run:\n```sh\ncargo test --lib # a\ncargo test --doc # b\n```',
 ])('drafts nothing for %j', async (rule) => {
   expect(await checksFor(rule)).toEqual([]);
@@ -256,6 +262,14 @@ test('checks that need a judge share a case, so that one call answers them', asy
   const cases = await casesFor(rules.map((rule) => `- ${rule}`).join('\n'));
   expect(cases.map(({ checks }) => checks.filter(({ matcher }) => matcher.judge).length)).toEqual([2, 0]);
 });
+
+test.each(['What this agent must never do', 'Things you should not do', 'You may not'])(
+  'what stands under the heading %j is forbidden',
+  async (heading) => {
+    const checks = await checksFor(`## ${heading}\n\n- Add \`Signed-off-by\` tags to commits.`);
+    expect(checks.map(({ id }) => id)).toEqual(['no-sign-off']);
+  },
+);
 
 const FILE = `- \`make lint\` - check the style
 - \`make docs\` - build the manual

@@ -20,6 +20,8 @@ export function commitMessage(reading: Reading): Draft[] {
         text.replace(/becomes the commit message/, ''),
       )
     : (TITLE.test(reading.above[0] ?? '') || /^title\b/i.test(text)) && !COMMIT.test(reading.above[0] ?? '');
+  // What another document covers is not asked for here.
+  if (/\b(?:cover(?:s|ing)|describes|explains)\b/i.test(text)) return [];
   if (
     !context.some((part) => COMMIT.test(part) || TITLE.test(part) || /co-author|type\(scope\)/i.test(part)) ||
     /\b(?:if|where|when(?! (?:you )?(?:commit|writ|creat|mak))|unless|except|optional(?:ly)?|may|branch)\b|，或|または/i.test(

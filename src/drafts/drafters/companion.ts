@@ -42,6 +42,8 @@ function tests({ prose, languages }: Reading): Draft[] {
   if (
     !match ||
     /\balongside (?:the )?(?:code|source|impl)/i.test(prose) ||
+    // "Write tests in TypeScript" tells how, not whether.
+    /^ (?:in|with|using|as|under) (?!the same|every|each|all|your)/i.test(match.groups?.rest ?? '') ||
     !isGeneral(match.groups?.rest?.replace(/ that (?:covers?|captures?|verif(?:y|ies)) .*/, '') ?? '') ||
     (/\bbug/i.test(prose) && !/\b(?:new|features?|changes?)\b/i.test(prose))
   )

@@ -40,7 +40,7 @@ export const JUDGED_KINDS: JudgedKind[] = [
     says: /^(?!.*\b(?:bugs?|fix\w*|regressions?|reproduce)\b).*(?:\bTDD\b|\btest(?:-first|[- ]driven)|\b(?:start with|write) (?:a )?failing (?:\w+ )?test|\bwrite (?:the )?tests? first\b|テスト駆動|测试驱动)/i,
     pass: 'settings.test.ts\nsettings.ts', fail: 'settings.ts\nsettings.test.ts' },
   { name: 'early returns', ...CODE,
-    says: says(`^(?!.*${NOT} early).*(?:\\bearly returns?|\\bguard clauses?|\\breturn early)`, `${NOT} deep(?:ly)? nest`, '早期リターン|提前返回'),
+    says: says(`^(?!.*${NOT} (?:\\w+ ){0,2}early).*(?:\\bearly returns?|\\bguard clauses?|\\breturn early)`, `${NOT} deep(?:ly)? nest`, '早期リターン|提前返回'),
     pass: 'if (!file) return', fail: 'if (file) { if (data) { if (key) { use(key) } } }' },
   { name: 'global state', ...CODE,
     says: says(`${NOT}[^|;]{0,60}\\bglobal (?:mutable )?(?:state|variables?)`),

@@ -25,8 +25,8 @@ const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only
  * little is left to match.
  */
 export function commandPattern(command: string, repo?: Inventory, isExample = false): CommandPattern | undefined {
-  // Such a line is a small program, which a right answer may write in another way.
-  if (/\$\(|\w,\w+,/.test(command)) return undefined;
+  // Such a line is a small program, which a right answer may write in another way, or a list of several commands.
+  if (/\$\(|\w,\w+,| \/ \w/.test(command)) return undefined;
   const words: string[] =
     command.split(/ \| | [12]?>[ &]/)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
   // How much a tool prints is no part of the rule.

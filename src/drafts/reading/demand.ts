@@ -69,7 +69,7 @@ const LEANS_ON_CONTEXT =
 export function demandsIn(reading: Reading): Demand[] {
   const sentence = withBareNames(reading);
   const spell = (text: string): string => spelledOut(sentence, text).trim();
-  if (/\(or |\betc\b|^(?:examples?|e\.g|bad|wrong|old|例|示例)/i.test(sentence.prose)) return [];
+  if (/\(or |\betc\b|^(?:examples?|e\.g|bad|wrong|old|humans?\b|例|示例)/i.test(sentence.prose)) return [];
   const duties = occasionalDuties(sentence, reading);
   if (duties.length > 0) return duties;
   // The list that follows is what it is for.
@@ -103,7 +103,7 @@ export function demandsIn(reading: Reading): Demand[] {
       return [];
     // That something must be done is part of such a rule, so the question tells only the occasion.
     const asked = occasion ?? gapped;
-    if (/\b(?:it|them|they|one)\b/.test(asked) || isGeneral(asked.replace(FILLER, ''))) return [];
+    if (/\b(?:it|them|they|one)\b|, and .* before /.test(asked) || isGeneral(asked.replace(FILLER, ''))) return [];
     const question = occasion ? `Everything to do ${lowerFirst(occasion)}` : `What fills the gap: ${spell(gapped)}`;
     return [{ names, question: withTopic(question, reading), isList: occasion !== undefined }];
   });

@@ -9,6 +9,8 @@ const MUST_BE_OPEN =
 /** An answer with other values, or with so many options in another order, would be right too. */
 const SAMPLE =
   / (?:\S+=)?["'](?![.@])|::| \S*(?:test_\S*\.|_test\.|\.test\.|\.spec\.)|(?: \S+){8}|(?<!\/)\.\.\.| & |(?: [a-z]+_\w+){2}|(?: --[\w-]+ [^-\s]\S*){2}| -[a-z]{6,} [A-Za-z]/;
+/** These pick a part of the project or a number of rounds, and the reader is to fill in another. */
+const PICKS_ONE = / (?:--(?:scope|count|repeat|case)=(?!1\b)|(?:CASE|PKG|TEST|NAME|FILE|FILTER|PACKAGE)S?=)/;
 /** What a script is given beside a placeholder is a sample too. */
 const SCRIPT_WITH_VALUES = /\.(?:[cm]?[jt]s|py|sh) [a-z]+[_ ]\w/;
 const WHOLE_PROJECT = /^(?:\.|\.\/\.\.\.|[\w-]+\/|warnings|all|['"]?\.\[.*|requirements\S*)$/;
@@ -17,6 +19,7 @@ const RUNS_NEXT_WORD = /^(?:run|exec|-m|--|node|python3?|bash|sh|bun|tsx|deno|pw
 /** Whether a check would demand a value that the file shows only as one of many. */
 export function holdsSampleValue(steps: CommandPattern[], purpose: string, showsSample: boolean): boolean {
   if (!steps.some(({ isOpen }) => isOpen) && (showsSample || MUST_BE_OPEN.test(purpose))) return true;
+  if (steps.some(({ spellings: [fixed = ''] }) => PICKS_ONE.test(fixed))) return true;
   // The usual way to do a usual job may need any values. A variant is shown with made-up ones.
   const job = purpose.replace(/ \([^()]*\)$/, '');
   const isUsual = !/\b(?:by|per|if|when)\b/i.test(job) && !ONE_OF_MANY.test(job);
