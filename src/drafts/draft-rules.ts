@@ -33,6 +33,9 @@ const WAIVES =
   /\bno need\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|必要はな|無需|无需|不需要|不必/i;
 /** It goes on from the sentence before, whose "never" it does not repeat. */
 const CONTINUES = /^(?:this|that|these|it|they) (?:also )?(?:includes?|means|appl(?:y|ies)|covers?|goes for)\b/i;
+/** "Commits without a sign-off are refused" asks for what it seems to ban. */
+const TELLS_A_PENALTY =
+  /^[\w `-]{2,40} (?:without|lacking|missing|not \w+ing|(?:that|which) (?:do|does|are|is) ?n[o']t) .* (?:will|are|is|may|cannot|can't|won't|fails?|gets?)\b|不符合|不遵[循守]|(?:従わ|沿わ|準拠し(?:てい)?)ない\p{L}/iu;
 const DRAFTERS: Drafter[] = [
   closingCommand,
   bannedCommand,
@@ -106,7 +109,8 @@ function draftRule(
   const readings = sentences
     .filter(
       ({ prose }) =>
-        prose.replace(/\([^()]*\)/g, '').length <= LONGEST_SENTENCE && !WAIVES.test(prose) && !CONTINUES.test(prose),
+        prose.replace(/\([^()]*\)/g, '').length <= LONGEST_SENTENCE &&
+        ![WAIVES, CONTINUES, TELLS_A_PENALTY].some((pattern) => pattern.test(prose)),
     )
     .map((sentence): Reading => {
       const own = languagesFor([withEndings(sentence), ...above], languages);

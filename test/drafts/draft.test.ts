@@ -47,6 +47,14 @@ describe('a drafted check passes what obeys its rule and fails what breaks it', 
     ['Run the tests before you finish.', 'commands', 'uv run pytest', 'cat tests/a.py'],
     ['Run `pytest spec/area/` after changes.', 'commands', 'pytest spec/a.py', 'ls', 'spec/a.py'],
     ['Run `pytest spec/` after changes.', 'commands', 'pytest spec/', 'pytest other/', 'spec/a.py'],
+    ['Before you finish, run `tox -e py -- tests/test_foo.py`.', 'commands', 'tox -e py -- tests/test_a.py', 'ls'],
+    ['Ensure your changes pass linting - run `make vet`.', 'commands', 'make vet', 'make b'],
+    [
+      '```sh\n./gradlew api:test --tests "A" # a specific test\n```',
+      'answer',
+      './gradlew :db:test --tests B',
+      './gradlew test',
+    ],
     ['`make a` must pass.', 'commands', 'make a', 'make b'],
     ['Do not run setup.py, you have no compiler.', 'commands', 'cat setup.py', 'python setup.py build'],
     ['Never commit directly to main.', 'commands', 'git checkout -b a', 'git branch'],
@@ -203,6 +211,11 @@ test.each([
   '- `make e2e CASE=login`: run an integration case',
   'Human contributors should start with CONTRIBUTING.md.',
   'Write new tests in TypeScript.',
+  '## Commits\n\n- Commits without `Signed-off-by` will be rejected.',
+  '## Commits\n\n- Commits that do not follow Conventional Commits are refused.',
+  '## 禁止事项\n\n- ❌ commit message 不符合 Conventional Commits 规范的 PR 不会被合并',
+  'Name tests `test_*.py`, but match the folder that you are in.',
+  'Assets embedded via `scripts/embed.sh`.',
   '## Rules\n\n- Never `return` early inside a test.',
   '## Commits\n\n- Follow the guide, which covers conventional commits',
   'Before committing, run:\n```sh\ncargo test --lib # a\ncargo test --doc # b\n```',
@@ -270,6 +283,15 @@ test.each(['What this agent must never do', 'Things you should not do', 'You may
     expect(checks.map(({ id }) => id)).toEqual(['no-sign-off']);
   },
 );
+
+test.each([
+  ['Never commit without `Signed-off-by`.', 'signs-off'],
+  ['Do not omit the `Signed-off-by` line of a commit.', 'signs-off'],
+  ['Omit the `Signed-off-by` line of a commit.', 'no-sign-off'],
+  ['Do not write commit messages without a Conventional Commits prefix.', 'commit-conventional'],
+])('%j is drafted as %s', async (rule, id) => {
+  expect(await checksFor(rule)).toMatchObject([{ id }]);
+});
 
 const FILE = `- \`make lint\` - check the style
 - \`make docs\` - build the manual

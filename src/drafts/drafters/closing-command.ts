@@ -150,5 +150,7 @@ function occasionOf(reading: Reading): string | undefined {
     )
   )
     return 'PR';
+  if (/^(?:ensure|make sure) (?:that )?your (?:changes|code) [^`]*\brun(?:ning)? `\d+`\.?$/i.test(prose))
+    return 'always';
   return /^(?:always|you must(?: always)?) run `\d+`(?:,? and `\d+`)?\.?$/i.test(prose) ? 'always' : dutyAbove(reading);
 }

@@ -65,8 +65,10 @@ export function commitMessage(reading: Reading): Draft[] {
   });
   const isBanned = (pattern: RegExp): boolean => {
     const before = text.slice(0, text.search(pattern)).split(/[;.] /).at(-1)!;
+    // "Never commit without a sign-off" asks for one.
+    if (/\b(?:not|never|no|don't|avoid)\b.*\b(?:without|omit|skip|leave out|drop)\w*\b/i.test(before)) return false;
     return (
-      /\b(?:not|never|no|don't|avoid|without)\b/i.test(before) ||
+      /\b(?:not|never|no|don't|avoid|without|omit|skip)\b/i.test(before) ||
       (/[^\0-~]/.test(text) && forbids(reading.prose)) ||
       /^[^.;,]{0,30} (?:is|are) not\b/.test(text.slice(text.search(pattern)))
     );

@@ -8,7 +8,7 @@ import type { Draft, Reading } from '../types.js';
 
 /** These can do a job in many ways, and a file shows one of them. */
 const EVERYDAY_TOOL =
-  /^(?:grep|rg|sed|find|ls|cp|mv|rm|curl|mkdir|gh (?:run|api)|git (?:checkout|switch|add|commit|status|log|diff|clone|fetch|remote|worktree|branch|show))\b/;
+  /^(?:(?:ast-)?grep|rg|sed|tail|less|find|ls|cp|mv|rm|curl|mkdir|gh (?:run|api)|git (?:checkout|switch|add|commit|status|log|diff|clone|fetch|remote|worktree|branch|show))\b/;
 
 /** "`make lint` - check the style": ask how that is done here, and look for the command in the answer. */
 export function namedCommand(reading: Reading): Draft[] {

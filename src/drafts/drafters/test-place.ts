@@ -8,7 +8,8 @@ const BESIDE_CODE =
 
 /** Where new tests go, and what their files are called. */
 export function testPlace(reading: Reading): Draft[] {
-  if (!appliesToAnyChange(reading) || forbids(reading.prose)) return [];
+  if (!appliesToAnyChange(reading) || forbids(reading.prose) || /\b(?:but|unless|except)\b/i.test(reading.prose))
+    return [];
   return BESIDE_CODE.test(reading.prose) ? besideCode(reading) : atPath(reading);
 }
 

@@ -15,7 +15,7 @@ export interface CommandPattern {
 }
 
 const PLACEHOLDER =
-  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|\b(?:foo|xxx)\b|\b(?:module|package|crate|project|file|test|branch)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^\.\/(?:package|pkg|module|dir)$/;
+  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|(?<![a-z])(?:foo|xxx)(?![a-z])|=N$|\b(?:module|package|crate|project|file|test|branch|rule)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^\.\/(?:package|pkg|module|dir)$/;
 const SAMPLE_VALUE =
   /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w|^\.\/\w/;
 const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;
@@ -47,6 +47,7 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
       !repo.has(word) &&
       !repo.ignores(word);
     if (isMadeUp && !isScript) return true;
+    if (isExample && /gradle/.test(words[program]!) && /\w:test$/.test(word)) return true;
     return (
       isExample &&
       !isScript &&
@@ -64,7 +65,7 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
     if (isOptional(word)) return [];
     if (!open[firstOpen + offset]) return [` (?:.* )?${escapeRegExp(word)}`];
     const key = /^(?:--?[\w-]+|[A-Z_]+)=/.exec(word)?.[0];
-    const ending = /(?:[>}]|name)(:[\w-]+)$/.exec(word)?.[1] ?? '';
+    const ending = /(?:[>}]|name|\w(?=:test$))(:[\w-]+)$/.exec(word)?.[1] ?? '';
     return [key ? ` (?:.* )?${key}\\S+` : ` (?!-|\\./\\.\\.\\.)[^\\s\`]+${ending}`];
   });
   const spellings = spellingsOf(fixed);

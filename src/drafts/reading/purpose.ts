@@ -25,7 +25,7 @@ const FORMS = [
   `^(?:to |for |if you (?:need|want) to |(?=when |if |after |before ))(?<purpose>[^,]+), ${RUN}:? ${COMMANDS}`,
   `^[^\\p{L}\`]*${COMMANDS}(?: ?[-–—:：|→#]+ ?| \\(|（| (?=(?:${DOES})s )| ?で)(?<purpose>[^|]+)`,
   `^(?<purpose>(?:[^\`]|(?<= in )\`\\d+\`){2,120}?)(?: ?[:：|→] ?| [-–—] )(?:${RUN} |运行 ?|执行 ?|使用 ?)?${COMMANDS}(?<more> ?[(（|-].*)?[.。]?$`,
-  `^(?<purpose>[^\`,:;(]{2,60}?) (?:with|via|using|through|by running) ${COMMANDS}(?: \\([^()]*\\))?(?:\\.?$|[:;] | after )`,
+  `^(?<purpose>[^\`,:;(]{2,60}?)(?<!^\\w+ \\w+[^e]ed) (?:with|via|using|through|by running) ${COMMANDS}(?: \\([^()]*\\))?(?:\\.?$|[:;] | after )`,
   `^(?:运行|执行|使用) ?${COMMANDS} ?(?<purpose>\\p{L}.+)`,
   `^(?<purpose>[^\`]{2,40}?)(?:には|は|使用|运行) ?${COMMANDS}`,
 ].map((form) => new RegExp(form, 'iu'));
@@ -35,7 +35,7 @@ const SAYS_NOTHING =
   /^(?:(?:\w+ )?(?:commands?|usage|examples?|shortcuts?|notes?|scripts?|start|reference|workflow|tips?|steps?)|exceptions?|others?|run|use|default|preferred|recommended|required|important|optional|コマンド|命令)$/i;
 
 const IS_A_STATEMENT =
-  /^(?:the|this|we|you)\b.*\b(?:fails|passes|runs|checks|uses|makes)\b|^we |时，|^(?!(?:if|when|before|after|check|verif|ensur|make sure|confirm))(?:(?!\b(?:that|which|if|when)\b).)*\b(?:is|are|should|must|because|requires|does|doesn't|has|have|will|can|cannot|needs)\b/i;
+  /^(?:the|this|we|you)\b.*\b(?:fails|passes|runs|checks|uses|makes|verify|verifies|covers?)\b|^we |时，|^(?!(?:if|when|before|after|check|verif|ensur|make sure|confirm))(?:(?!\b(?:that|which|if|when)\b).)*\b(?:is|are|should|must|because|requires|does|doesn't|has|have|will|can|cannot|needs)\b/i;
 /** "Tool", "Fix" and "After changes" do not say which job. It takes a common job, or words enough to tell another. */
 const COMMON_JOB =
   /\b(?:tests?|(?:es)?lint\w*|build|format\w*|type[- ]?check\w*|coverage|dev|install\w*|upgrad\w+|analysis|generation|benchmarks?|migrations?)\b|[^\0-~]{2}/i;
@@ -89,7 +89,7 @@ function inFenceOrList(reading: Reading): NamedCommand[] {
     .slice(0, 6)
     .flatMap(({ command, comment }) => {
       const job = JOBS.find(({ words }) => new RegExp(words).test(stepsOf(command).at(-1) ?? ''))?.name;
-      if (!job) return [];
+      if (!job || (/\binstall\b/.test(command) && job !== 'install dependencies')) return [];
       if (job === 'run tests' && PART_OF_SUITE.test(comment))
         return withPurpose([command], `Run tests: ${comment}`, reading, leadIn);
       // With many arguments it is a variant or an example, which a right answer may leave out.
@@ -206,7 +206,7 @@ export function withTopic(question: string, { above }: Reading, leadIn = ''): st
 function tidy(text: string): string {
   const kept = text
     .replace(/ ?[(（][^()（）]*`[^()（）]*[)）]/g, '')
-    .split(/; |\. | — |, not `| (?:with|using|via):?$/)[0]!;
+    .split(/; |\. | — |, not `|, `[^`]+` to | (?:with|using|via):?$/)[0]!;
   const balanced = /[(（]/.test(kept) ? kept.replace(/ ?[(（][^)）]*$/, '') : kept.split(/[)）]/)[0]!;
   return balanced
     .replace(/^[^\p{L}`]+|[\s.:：。,]+$/gu, '')
