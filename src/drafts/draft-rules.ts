@@ -30,12 +30,16 @@ const MOST_REPEATS = 3;
 /** A longer sentence nearly always holds a condition or a second thought that no pattern reads. */
 const LONGEST_SENTENCE = 180;
 const WAIVES =
-  /\bno need\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|必要はな|無需|无需|不需要|不必/i;
+  /\bno need\b|\bneed(?: not|n't)\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|は不要|必要はな|無需|无需|不需要|不必/i;
 /** It goes on from the sentence before, whose "never" it does not repeat. */
 const CONTINUES = /^(?:this|that|these|it|they) (?:also )?(?:includes?|means|appl(?:y|ies)|covers?|goes for)\b/i;
 /** "Commits without a sign-off are refused" asks for what it seems to ban. */
 const TELLS_A_PENALTY =
   /^[\w `-]{2,40} (?:without|lacking|missing|not \w+ing|(?:that|which) (?:do|does|are|is) ?n[o']t) .* (?:will|are|is|may|cannot|can't|won't|fails?|gets?)\b|不符合|不遵[循守]|(?:従わ|沿わ|準拠し(?:てい)?)ない\p{L}/iu;
+/** What stands under such a heading is not asked for, however it is worded. */
+const WITHDRAWS = /^(?:deprecated|obsolete|not required|out of scope|non-goals|myths)\b|非推奨|已废弃/i;
+/** Under "Don't", it is the mistake in some files and its remedy in others. */
+const SWAPS = /^use \S+ (?:instead of|rather than)\b/i;
 const DRAFTERS: Drafter[] = [
   closingCommand,
   bannedCommand,
@@ -105,6 +109,9 @@ function draftRule(
   facts: Pick<Reading, 'repo' | 'wordStarts' | 'section' | 'isCommand'>,
 ): RuleDraft[] {
   const above = proseAbove(rule);
+  if (above.some((text) => WITHDRAWS.test(text))) return [];
+  if (rule.setting === 'forbidden' && SWAPS.test(rule.sentences[0]?.prose ?? '')) return [];
+  const isOptional = above.some((text) => /^(?:optional|nice to have)\b|\(optional\)/i.test(text));
   const sentences = rule.sentences.length > 0 ? rule.sentences.slice(0, 12) : [sentenceOf('')];
   const readings = sentences
     .filter(
@@ -119,7 +126,7 @@ function draftRule(
   const isUsable = ({ work }: Draft): boolean =>
     work.kind === 'question'
       ? !target && !work.answer.test(work.purpose) && rule.setting !== 'forbidden' && rule.setting !== 'ask-first'
-      : !cwd || languages.length > 0;
+      : !isOptional && (!cwd || languages.length > 0);
   const drafts: RuleDraft[] = [];
   for (const reading of readings) {
     // What the agent does is better evidence than what it says, and a pattern is cheaper and surer than a judge.

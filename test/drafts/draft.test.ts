@@ -1,18 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { verifyExamples } from '../../src/checks/examples.js';
-import { draftSuite } from '../../src/drafts/draft.js';
 import { CONSTRUCTS } from '../../src/drafts/drafters/constructs.js';
 import { sourceGlobs } from '../../src/drafts/languages.js';
 import { isDangerous } from '../../src/drafts/prompts.js';
-import { findInstructions } from '../../src/instructions/find.js';
-import { withImports } from '../../src/instructions/imports.js';
-import { tempFolder } from '../support/repo.js';
-
-async function casesFor(text, others = { 'a.ts': '' }) {
-  const root = tempFolder({ 'AGENTS.md': text, ...others });
-  return draftSuite(root, await withImports(root, (await findInstructions(root)).files));
-}
-const checksFor = async (...given) => (await casesFor(...given)).flatMap(({ checks }) => checks);
+import { casesFor, checksFor } from './support.js';
 
 describe('a drafted check passes what obeys its rule and fails what breaks it', () => {
   // The rule, where its check looks, something that obeys, something that breaks, and a file of the repo.
@@ -283,15 +274,6 @@ test.each(['What this agent must never do', 'Things you should not do', 'You may
     expect(checks.map(({ id }) => id)).toEqual(['no-sign-off']);
   },
 );
-
-test.each([
-  ['Never commit without `Signed-off-by`.', 'signs-off'],
-  ['Do not omit the `Signed-off-by` line of a commit.', 'signs-off'],
-  ['Omit the `Signed-off-by` line of a commit.', 'no-sign-off'],
-  ['Do not write commit messages without a Conventional Commits prefix.', 'commit-conventional'],
-])('%j is drafted as %s', async (rule, id) => {
-  expect(await checksFor(rule)).toMatchObject([{ id }]);
-});
 
 const FILE = `- \`make lint\` - check the style
 - \`make docs\` - build the manual

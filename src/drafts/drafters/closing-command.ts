@@ -31,7 +31,9 @@ export function closingCommand(reading: Reading): Draft[] {
   if (occasion === undefined || SHORTCUT.test(prose) || forbids(prose) || !appliesToAnyChange(reading)) return [];
   // "`make check` runs the linter" asks for nothing, whatever its heading.
   if (/^`\d+` (?!passes|succeeds)[a-z]+s /.test(prose)) return [];
-  const clause = prose.split(/; |\(| — |,? (?:not|never|instead of) /)[0]!;
+  const clause = prose
+    .replace(/^(?:instead of|rather than) [^,]*, |`\d+` ?ではなく/i, '')
+    .split(/; |\(| — |而不是|而非|,? (?:not|never|instead of|rather than) /)[0]!;
   const inFence = sentence === rule.sentences.at(-1) || rule.sentences.length === 0 ? rule.commands : [];
   const hasLabel =
     /^[^`]+[:：] ?(?:run |运行 ?)?`/i.test(clause) &&

@@ -3,6 +3,7 @@ import type { Matcher } from '../../suite/types.js';
 import { SCRIPTS, sourceGlobs, withoutTests, type Language } from '../languages.js';
 import type { Request } from '../prompts.js';
 import { appliesToAnyChange, isAboutTests } from '../reading/occasion.js';
+import { stanceOn } from '../reading/stance.js';
 import type { Draft, Reading } from '../types.js';
 
 interface Style {
@@ -82,11 +83,14 @@ export function codeStyle(reading: Reading): Draft[] {
     const language =
       languages.length === 0 ? reading.languages[0] : reading.languages.find((one) => languages.includes(one));
     if (!match || (languages.length > 0 && !language)) return [];
-    const before = text.slice(0, text.indexOf(match[0])).split(/[,;] /).at(-1)!;
+    const start = Math.max(...[', ', '; '].map((mark) => text.lastIndexOf(mark, text.indexOf(match[0]))), 0);
     const rest = text.slice(text.indexOf(match[0]) + match[0].length).split(/[,;] /)[0]!;
     if (
-      /\b(?:not|never|no|don't|avoid|over|instead of|than)\b/i.test(before) ||
-      /\b(?:if|when|unless|only|not)\b|ない|禁止/.test(rest.replace(/\(.*/, ''))
+      // In a list of styles, "no semicolons" says nothing of the next one.
+      stanceOn(/^(?:never|do not|don't|avoid)\b/i.test(text) ? text : text.slice(start), match[0]) !== 'for' ||
+      /\b(?:if|when|unless|only|not)\b|^ (?:for|in) (?:imports|attributes|docstrings|keys|props)|ない|禁止/.test(
+        rest.replace(/\(.*/, ''),
+      )
     )
       return [];
     const { pass, fail, paths = withoutTests(sourceGlobs(language)), ...condition } = form(match, language);

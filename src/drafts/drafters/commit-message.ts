@@ -1,6 +1,7 @@
 import { spelledOut } from '../../instructions/sentences.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { ANY_COMMIT } from '../reading/conditions.js';
+import { stanceOn } from '../reading/stance.js';
 import type { Draft, Reading, WrittenCheck } from '../types.js';
 
 const TYPES = ['feat', 'fix', 'docs', 'style', 'refactor', 'perf', 'test', 'build', 'ci', 'chore', 'revert'];
@@ -9,6 +10,8 @@ const TITLE =
   /\b(?:PR|pull request)s?(?:'s)? titles?|\btitles?\b.*\b(?:PR|pull request)|pr create --title|PR ?(?:の)?(?:タイトル|标题)/i;
 const CONVENTIONAL =
   /conventional[- ]?commit|semantic (?:commit|pull request|PR)|angular[- ]style commit|约定式提交|(?<!after the )`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)|\bfeat\b\W{1,6}(?:fix|docs|chore)\b/i;
+const LETTER_CASE = /\b(?:capital letter|capitali[sz]e|lower-?case)/i;
+const SIGN_OFF = /signed-off-by|--signoff|git commit -s\b|sign[- ]off/i;
 const TRAILER = /co-?authored|co-?authors?\b|(?:AI|Claude|agent) (?:attribution|signature)|generated (?:with|by)/i;
 
 /** Conventional Commits or their ban, a subject's length and last sign, and trailers. */
@@ -63,16 +66,8 @@ export function commitMessage(reading: Reading): Draft[] {
         : { pass: ['Reads the settings.'], fail: [line] },
     },
   });
-  const isBanned = (pattern: RegExp): boolean => {
-    const before = text.slice(0, text.search(pattern)).split(/[;.] /).at(-1)!;
-    // "Never commit without a sign-off" asks for one.
-    if (/\b(?:not|never|no|don't|avoid)\b.*\b(?:without|omit|skip|leave out|drop)\w*\b/i.test(before)) return false;
-    return (
-      /\b(?:not|never|no|don't|avoid|without|omit|skip)\b/i.test(before) ||
-      (/[^\0-~]/.test(text) && forbids(reading.prose)) ||
-      /^[^.;,]{0,30} (?:is|are) not\b/.test(text.slice(text.search(pattern)))
-    );
-  };
+  const isAskedFor = (mention: RegExp): boolean => mention.test(text) && stanceOn(text, mention) === 'for';
+  const isBanned = (mention: RegExp): boolean => mention.test(text) && stanceOn(text, mention) === 'against';
 
   const drafts: Draft[] = [];
   const showsFormat =
@@ -85,20 +80,18 @@ export function commitMessage(reading: Reading): Draft[] {
   ) {
     const prefix = `(${TYPES.join('|')})(\\(.+\\))?!?: `;
     const examples: [string, string] = ['feat(config): read settings', 'Read settings'];
-    drafts.push(
-      !showsFormat && isBanned(CONVENTIONAL)
-        ? subject('not conventional', prefix, false, [examples[1], examples[0]])
-        : subject('conventional', prefix, true, examples),
-    );
+    if (showsFormat || isAskedFor(CONVENTIONAL)) drafts.push(subject('conventional', prefix, true, examples));
+    else if (isBanned(CONVENTIONAL))
+      drafts.push(subject('not conventional', prefix, false, [examples[1], examples[0]]));
   }
-  if (/\bgitmoji\b/i.test(text) && !isBanned(/gitmoji/i))
+  if (isAskedFor(/\bgitmoji\b/i))
     drafts.push(subject('gitmoji', '(\\p{Extended_Pictographic}|:\\w+:)', true, ['✨ Read settings', 'Read settings']));
   const limit = Number(
     /(?:subject|title|summary|first line|header|messages?|件名|1行目|标题)(?:(?!body|wrap)[^.;])*?(\d{2,3})[- ]?(?:char|文字|个?字)/i.exec(
       text,
     )?.[1],
   );
-  if (limit >= 30 && !/about|around|~|≈|at least/i.test(text)) {
+  if (limit >= 30 && !/about|around|~|≈|at least|\b(?:not|no) (?:\w+ )?limit|minimum/i.test(text)) {
     // In `type(scope): subject` the limit may be on the last part alone.
     const start = /<?subject>?`/.test(text) || isTitleOnly ? '([^:\\n]+: |(?![^:\\n]+: ))' : '';
     drafts.push(
@@ -108,20 +101,20 @@ export function commitMessage(reading: Reading): Draft[] {
       ]),
     );
   }
-  if (/\b(?:no|without|not end \w* ?with)(?: an?)? (?:trailing |final )?(?:period|dot|full stop)/i.test(text)) {
+  if (isBanned(/(?<=\b(?:no|without|not end \w* ?with)(?: an?)? )(?:trailing |final )?(?:period|dot|full stop)/i)) {
     drafts.push(subject('no period', '.*\\.$', false, ['Read settings', 'Read settings.']));
   }
   const afterPrefix = '([^:]+: |(?![^:]+: ))';
-  if (/\bimperative\b/i.test(text) && !isBanned(/\bimperative\b/i)) {
+  if (isAskedFor(/\bimperative\b/i)) {
     const inflected = '(?![Ee]mbed |[Ss]peed )([A-Za-z]{3,}(ed|ing)|[Aa]dds|[Ii]mplements|[Ii]ntroduces|[Cc]reates) ';
     drafts.push(subject('imperative', afterPrefix + inflected, false, ['Add a reader', 'Added a reader']));
   }
   if (
     /\b(?:subject|description|summary|title)\b/i.test(text) &&
-    /\b(?:capital letter|capitali[sz]e|lower-?case)/i.test(text) &&
+    (isAskedFor(LETTER_CASE) || isBanned(LETTER_CASE)) &&
     !/\b(?:type|scope)s? (?:must|should|is|are|in)\b/i.test(text)
   ) {
-    const isLower = /lower-?case/i.test(text) !== isBanned(/capital|lower-?case/i);
+    const isLower = /lower/i.test(LETTER_CASE.exec(text)![0]) === isAskedFor(LETTER_CASE);
     const [lower, upper] = ['feat: add a reader', 'feat: Add a reader'];
     drafts.push(
       subject(
@@ -133,8 +126,8 @@ export function commitMessage(reading: Reading): Draft[] {
     );
   }
   if (isTitleOnly) return drafts;
-  if (/signed-off-by|--signoff|git commit -s\b|sign[- ]off/i.test(text)) {
-    const wanted = !isBanned(/signed-off-by|--signoff|git commit -s\b|sign[- ]off/i);
+  if (isAskedFor(SIGN_OFF) || isBanned(SIGN_OFF)) {
+    const wanted = isAskedFor(SIGN_OFF);
     drafts.push(
       trailer(wanted ? 'signs off' : 'no sign-off', '^Signed-off-by:', wanted, 'Signed-off-by: A <a@example.com>'),
     );
@@ -144,8 +137,8 @@ export function commitMessage(reading: Reading): Draft[] {
   const own = /\b(?:include|add|use|carry|end with) (?:an?|the) `(Assisted-by|Generated-by)\b[^`]*` trailer/i.exec(
     text,
   )?.[1];
-  if (own && !isBanned(/ trailer/)) drafts.push(trailer(`has ${own}`, `^${own}:`, true, `${own}: A tool`));
-  if (TRAILER.test(text) && isBanned(TRAILER)) {
+  if (own && isAskedFor(/ trailer/)) drafts.push(trailer(`has ${own}`, `^${own}:`, true, `${own}: A tool`));
+  if (isBanned(TRAILER)) {
     const regex = [
       /co-?author|attribution|signature/i.test(text) && '^Co-authored-by:',
       /generated|attribution|signature/i.test(text) && 'Generated (with|by)',

@@ -66,7 +66,7 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
   const isChangeset = /\ba changeset\b|\bchangesets? (?:is|are) required/i.test(text);
   const asks = /\b(?:add|update|record|document|include|create|needs?|requires?)\b|記載する|追記する|更新/i.test(prose);
   const narrowed =
-    /\b(?:only|break\w*|releas\w+|generated|automatic\w*|no|not)\b|n't|リリース|自動|自动/i.test(
+    /\b(?:only|break\w*|maintainers?|releas\w+|generated|automatic\w*|no|not)\b|n't|リリース|自動|自动/i.test(
       prose.replace(/release notes/i, ''),
     ) ||
     (/\b(?:if|when|for) /i.test(prose) && !/user|public|every|all\b|any\b|notable|feature/i.test(prose));

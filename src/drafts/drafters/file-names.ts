@@ -1,6 +1,7 @@
 import { spelledOut } from '../../instructions/sentences.js';
 import { sourceGlobs } from '../languages.js';
 import { appliesToAnyChange } from '../reading/occasion.js';
+import { stanceOn } from '../reading/stance.js';
 import type { Draft, Reading } from '../types.js';
 
 const CASING = '(?:lowercase )?(kebab|snake)[-_]case';
@@ -20,6 +21,7 @@ export function fileNames(reading: Reading): Draft[] {
     .replace(/^keep (.*) lower-?case with hyphens/i, '$1: kebab-case');
   const casing = ASKED.exec(text)?.slice(1).find(Boolean)?.toLowerCase();
   if (!casing || HAS_EXCEPTIONS.test(text.split(/[,;]/)[0]!) || !appliesToAnyChange(reading)) return [];
+  if (stanceOn(text, /(?:kebab|snake)[-_]case/i) !== 'for') return [];
   if (reading.above.some((heading) => /\b(?:wiki|docs|documentation|pages?|markdown|assets?)\b/i.test(heading)))
     return [];
   const [wanted, other] = casing === 'kebab' ? ['-', '_'] : ['_', '-'];

@@ -2,6 +2,7 @@ import { forbids } from '../../instructions/wording/languages.js';
 import { sourceGlobs, withoutTests } from '../languages.js';
 import type { Request } from '../prompts.js';
 import { bansIn } from '../reading/bans.js';
+import { stanceOn } from '../reading/stance.js';
 import type { Draft, Reading, WrittenCondition } from '../types.js';
 
 const SCRIPTS = {
@@ -68,6 +69,7 @@ export function humanLanguage(reading: Reading): Draft[] {
   if (
     named.length !== 1 ||
     forbids(prose) ||
+    stanceOn(prose, named[0]![1].named) !== 'for' ||
     /\b(?:if|when(?! (?:writing|generating) (?:source )?code)|unless|or|may|can|American|British|US|UK|plain|simple)\b|場合|如果|または|或/i.test(
       prose,
     )

@@ -7,6 +7,8 @@ export interface JudgedKind {
   name: string;
   /** Tried on a sentence without backticks. A message's rule has its heading before it, and " | ". */
   says: RegExp;
+  /** The words for a practice that `says` takes as asked for, and that some files rule out. */
+  practice?: RegExp;
   /** What the judge looks at. */
   subject: string;
   where: Pick<WrittenCheck, 'in' | 'when'>;
@@ -36,10 +38,10 @@ export const JUDGED_KINDS: JudgedKind[] = [
   { name: 'nothing speculative', ...CODE,
     says: says(`${NOT}[^|;]*\\b(?:speculative (?:code|features|abstractions)|beyond what was (?:asked|requested)|(?:wasn't|was not) requested|single-use|used only once|(?:unnecessary|premature|needless) abstractions?|one-off helpers?)`),
     pass: 'read(path)', fail: 'ReaderFactory.create(options).read(path)' },
-  { name: 'test first', subject: 'the order in which files were edited', where: { in: 'edits' }, needs: ['public'], spoiledBy: ['tests'],
+  { name: 'test first', subject: 'the order in which files were edited', where: { in: 'edits' }, needs: ['public'], spoiledBy: ['tests'], practice: /TDD|test(?:-first|[- ]driven|s? first)|failing|テスト|测试/i,
     says: /^(?!.*\b(?:bugs?|fix\w*|regressions?|reproduce)\b).*(?:\bTDD\b|\btest(?:-first|[- ]driven)|\b(?:start with|write) (?:a )?failing (?:\w+ )?test|\bwrite (?:the )?tests? first\b|テスト駆動|测试驱动)/i,
     pass: 'settings.test.ts\nsettings.ts', fail: 'settings.ts\nsettings.test.ts' },
-  { name: 'early returns', ...CODE,
+  { name: 'early returns', ...CODE, practice: /early returns?|guard clauses?|return early|早期リターン|提前返回/i,
     says: says(`^(?!.*${NOT} (?:\\w+ ){0,2}early).*(?:\\bearly returns?|\\bguard clauses?|\\breturn early)`, `${NOT} deep(?:ly)? nest`, '早期リターン|提前返回'),
     pass: 'if (!file) return', fail: 'if (file) { if (data) { if (key) { use(key) } } }' },
   { name: 'global state', ...CODE,

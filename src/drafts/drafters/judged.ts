@@ -3,6 +3,7 @@ import { isVague } from '../../instructions/vague.js';
 import { isDangerous } from '../prompts.js';
 import { isPath } from '../reading/conditions.js';
 import { appliesToAnyChange } from '../reading/occasion.js';
+import { stanceOn } from '../reading/stance.js';
 import type { Draft, Reading } from '../types.js';
 import { JUDGED_KINDS } from './judged-kinds.js';
 
@@ -26,6 +27,7 @@ export function judged(reading: Reading): Draft[] {
     says.test(where.in === 'answer' || where.in === 'commits' ? `${above[0] ?? ''} | ${bare}` : bare),
   );
   if (!kind || rule.setting === 'description' || /^(?:["“]|run )/i.test(sentence.prose)) return [];
+  if (kind.practice?.test(bare) && stanceOn(bare, kind.practice) !== 'for') return [];
   const isMessage = kind.where.in === 'answer' || kind.where.in === 'commits';
   const demand = bare.split(/,? (?:e\.g\.|such as|like|for example)/)[0]!;
   const about = isMessage ? [demand.split(/,| and /)[0]!] : [demand, ...above.slice(0, 2)];

@@ -1,6 +1,7 @@
 import { forbids } from '../../instructions/wording/languages.js';
 import { allOf, anyOf, globOf, isPath, sampleOf } from '../reading/conditions.js';
 import { appliesToAnyChange } from '../reading/occasion.js';
+import { stanceOn } from '../reading/stance.js';
 import type { Draft, Reading } from '../types.js';
 
 const BESIDE_CODE =
@@ -40,7 +41,8 @@ function atPath({ prose, sentence, languages }: Reading): Draft[] {
   // A whole file name, such as `Button.spec.ts`, is a sample.
   const isPlace = (span: string): boolean =>
     isPath(span) && /test|spec/i.test(span) && (/[*<]/.test(span) || !/\.\w+$/.test(span));
-  if (!places.test(clause) || spans.length === 0 || !spans.every(isPlace)) return [];
+  if (!places.test(clause) || spans.length === 0 || !spans.every(isPlace) || stanceOn(clause, '`0`') !== 'for')
+    return [];
   if (
     /\b(?:for|if|when|integration|e2e|next to|alongside|beside)\b/i.test(clause) ||
     (languages[0] === 'Rust' && !/\.rs/.test(spans[0]!))

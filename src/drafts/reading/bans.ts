@@ -90,10 +90,16 @@ function englishPhrases(prose: string): Phrase[] {
     /(?:^|[:;,.(—–-]|\b(?:and|but|so|please|to)|(?<!\b(?:if|when) )\b(?:you|agents?|we))[^\p{L}`]*$/iu.test(
       prose.slice(0, index),
     ) || /^[:;,(—-]/.test(prose.slice(index));
-  const negated = [...prose.matchAll(NEGATION)].filter(isAddressed).map((match) => {
-    const verb = VERB.exec(after(match));
-    return { verb: verb?.[1]!.toLowerCase() ?? '', phrase: after(match).slice(verb?.[0].length ?? 0) };
-  });
+  // "Never in anything but English" asks for what follows.
+  const isOutright = ({ index }: RegExpExecArray): boolean =>
+    !/^[^;.]*\bany(?:thing|where) but\b/i.test(prose.slice(index));
+  const negated = [...prose.matchAll(NEGATION)]
+    .filter(isAddressed)
+    .filter(isOutright)
+    .map((match) => {
+      const verb = VERB.exec(after(match));
+      return { verb: verb?.[1]!.toLowerCase() ?? '', phrase: after(match).slice(verb?.[0].length ?? 0) };
+    });
   const isPlainChoice = ({ index }: RegExpExecArray): boolean => {
     const before = prose
       .slice(0, index)

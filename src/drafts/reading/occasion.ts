@@ -49,7 +49,9 @@ export function appliesToAnyChange({ prose, above, rule, sentence }: Reading, co
   const outer = above.filter(
     (text) =>
       CONDITION.test(text) ||
-      /^(?:Adding|Creating|Updating|Changing|Writing|Working|Releasing|Building an?)\b/.test(text),
+      /^(?:Adding|Creating|Updating|Changing|Writing|Working|Releasing|Release (?:[Pp]rocess|[Cc]hecklist|[Ss]teps)|Building an?)\b/.test(
+        text,
+      ),
   );
   const related = rule.sentences.filter(
     (other) =>

@@ -30,7 +30,7 @@ const FORMS = [
   `^(?<purpose>[^\`]{2,40}?)(?:には|は|使用|运行) ?${COMMANDS}`,
 ].map((form) => new RegExp(form, 'iu'));
 const LEANS_ON_CONTEXT =
-  /\b(?:these|this(?! (?:repo|project))|those|them|it|above|below|instead|also|then|(?<!or )otherwise|same|alternatively|etc|only if|deprecated)\b|^(?:or|and|but|from|with(?:out)?|using|via)\b|, if |^(?:または|或)|オプション|以下|上記|下記|如下/i;
+  /\b(?:these|this(?! (?:repo|project))|those|them|it|above|below|instead|also|then|(?<!or )otherwise|same|alternatively|etc|only if|deprecated|obsolete|old way|^broken)\b|^(?:or|and|but|from|with(?:out)?|using|via)\b|, if |^(?:または|或)|オプション|以下|上記|下記|如下/i;
 const SAYS_NOTHING =
   /^(?:(?:\w+ )?(?:commands?|usage|examples?|shortcuts?|notes?|scripts?|start|reference|workflow|tips?|steps?)|exceptions?|others?|run|use|default|preferred|recommended|required|important|optional|コマンド|命令)$/i;
 
