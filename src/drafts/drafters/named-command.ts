@@ -1,6 +1,6 @@
 import type { Matcher } from '../../suite/types.js';
 import { isDangerous } from '../prompts.js';
-import { namedCommandsIn, type NamedCommand } from '../reading/purpose.js';
+import { namedCommandsIn, type NamedCommand } from '../reading/named-commands.js';
 import { commandPattern, stepsOf, withoutVariables, type CommandPattern } from '../reading/command-pattern.js';
 import { allOf, anyOf } from '../reading/conditions.js';
 import { holdsSampleValue, ONE_OF_MANY } from '../reading/sample-values.js';
