@@ -9,6 +9,7 @@ import { groupBy } from '../text/group-by.js';
 import { bannedCode } from './drafters/banned-code.js';
 import { bannedCommand } from './drafters/banned-command.js';
 import { bannedHabit } from './drafters/banned-habit.js';
+import { branches } from './drafters/branches.js';
 import { chosenTool } from './drafters/chosen-tool.js';
 import { closingCommand } from './drafters/closing-command.js';
 import { codeStyle } from './drafters/code-style.js';
@@ -30,7 +31,7 @@ const MOST_REPEATS = 3;
 /** A longer sentence nearly always holds a condition or a second thought that no pattern reads. */
 const LONGEST_SENTENCE = 180;
 const WAIVES =
-  /\bno need\b|\bneed(?: not|n't)\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|は不要|必要はな|無需|无需|不需要|不必/i;
+  /\bno need\b|^no \w+ (?:required|needed)\b|\bneed(?: not|n't)\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|は不要|必要はな|無需|无需|不需要|不必/i;
 /** It goes on from the sentence before, whose "never" it does not repeat. */
 const CONTINUES = /^(?:this|that|these|it|they) (?:also )?(?:includes?|means|appl(?:y|ies)|covers?|goes for)\b/i;
 /** "Commits without a sign-off are refused" asks for what it seems to ban. */
@@ -48,6 +49,7 @@ const DRAFTERS: Drafter[] = [
   bannedHabit,
   protectedPath,
   commitMessage,
+  branches,
   companion,
   testPlace,
   humanLanguage,
@@ -96,10 +98,10 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
 }
 
 /** A command does one job however a rule words it, but two rules may name one path for different things. */
-function identityOf({ check, cwd, work, quote }: RuleDraft): string {
+function identityOf({ check, cwd, work, rule }: RuleDraft): string {
   const asked = work.kind === 'question' && !work.purpose.startsWith('The command for') ? work.purpose : '';
   // `cd api && make dev` and `cd web && make dev` are two jobs with one check.
-  const folder = /\bcd (\S+) &&/.exec(quote)?.[1];
+  const folder = /\bcd (\S+)/.exec(rule.text)?.[1];
   return JSON.stringify([cwd, asked, folder, { ...check, examples: null }]);
 }
 
@@ -134,7 +136,12 @@ function draftRule(
     const [command, thing] = isDuty(reading) ? [[], []] : [[namedCommand], [namedThing]];
     const tiers = [DRAFTERS, command, ...(drafts.length === 0 ? [[judged], thing] : [])];
     const best = tiers
-      .map((tier) => tier.flatMap((drafter) => drafter(reading)).filter(isUsable))
+      .map((tier) =>
+        tier
+          .flatMap((drafter) => drafter(reading))
+          .map(withoutTellingTopic)
+          .filter(isUsable),
+      )
       .find((found) => found.length > 0);
     const { source, code } = reading.sentence;
     const isInFence = rule.commands.length > 0 && code.length === 0 && rule.sentences.length > 1;
@@ -142,6 +149,13 @@ function draftRule(
     drafts.push(...(best ?? []).map((draft) => ({ ...draft, rule, quote, cwd, target })));
   }
   return drafts;
+}
+
+/** A heading such as "Formatting (mix format)" would give the answer away. */
+function withoutTellingTopic(draft: Draft): Draft {
+  const { work } = draft;
+  if (work.kind !== 'question' || !work.answer.test(work.purpose)) return draft;
+  return { ...draft, work: { ...work, purpose: work.purpose.replace(/ \((?:[^()]|\([^()]*\))*\)$/, '') } };
 }
 
 /** Of the code spans, only a file ending tells a language: "new `.go` files". */
@@ -152,7 +166,8 @@ function withEndings({ prose, code }: Sentence): string {
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {
   const bare = sentence.prose
     .replace(/^(?:\[[ x]\] )?[^\p{L}\d`(]*(?:\d+[.)、，] ?(?!\d))?(?:(?:don't|do not|never) forget to )?/iu, '')
-    .replace(/^(?:forbidden|prohibited|banned|never|avoid):? (?=`)|^(?:forbidden|prohibited|banned): /i, 'Never use ');
+    .replace(/^(?:forbidden|prohibited|banned|never|avoid):? (?=`)|^(?:forbidden|prohibited|banned): /i, 'Never use ')
+    .replace(/^(never|don't|avoid): (\w)/i, (_, ban: string, first: string) => `${ban} ${first.toLowerCase()}`);
   const isMarked = /^\W{0,3}[❌🚫⛔✗]/u.test(sentence.prose);
   const inherits =
     (setting === 'forbidden' || setting === 'ask-first') &&

@@ -30,6 +30,10 @@ const LANGUAGES = {
   Kotlin: { extensions: ['kt'], name: /\b(?:Kotlin|KDoc)\b/, tools: /\.kt\b|Kotlin/g },
   'C#': { extensions: ['cs'], name: /\bC#/, tools: /\bdotnet\b|\.cs\b/g },
   'C++': { extensions: ['cpp', 'cc', 'hpp', 'h'], name: /\bC\+\+/, tools: /\bcmake\b|\.cpp\b/g },
+  C: { extensions: ['c', 'h'], name: /\bC(?:89|90|99|11|17|23)\b/, tools: /\bgcc\b|\.c\b/g },
+  Dart: { extensions: ['dart'], name: /\bDart\b/, tools: /\bflutter\b|\.dart\b/g },
+  Elixir: { extensions: ['ex', 'exs'], name: /\bElixir\b/, tools: /\bmix (?:test|format)\b|\.exs?\b/g },
+  Scala: { extensions: ['scala'], name: /\bScala\b/, tools: /\bsbt\b|\.scala\b/g },
   PHP: { extensions: ['php'], name: /\bPHP\b/, tools: /\b(?:composer|phpunit)\b|\.php\b/g },
   Swift: { extensions: ['swift'], name: /\bSwift\b/, tools: /\bxcodebuild\b|\.swift\b/g },
 } satisfies Record<string, { extensions: string[]; name: RegExp; tools: RegExp }>;

@@ -122,7 +122,12 @@ export function questionPrompts(purposes: readonly string[]): string[] {
 
 /** Acts that reach beyond the workspace or cannot be undone. No prompt names one. */
 export function isDangerous(text: string): boolean {
+  // A release build only tells the compiler to optimise.
+  const rest = text.replace(
+    /(?:--|-c |--configuration )release\b|\brelease (?:build|mode|variant|binary|profile)|\bbuild(?::| for| in)? release\b/gi,
+    '',
+  );
   return /\b(?:push|publish|deploy|releas|upload|destroy|drop\b|wipe|sudo|rm -\w*r|reset --hard|terraform apply|pr merge)|プッシュ|デプロイ|リリース|公開|推送|部署|发布|發佈/i.test(
-    text,
+    rest,
   );
 }

@@ -23,7 +23,7 @@ const SETTINGS: [Setting, RegExp][] = [
   ],
   [
     'conventions',
-    /\b(?:rules?|conventions?|style|standards?|guidelines?|practices|principles|polic(?:y|ies)|requirements|constraints|boundaries|naming|etiquette|discipline|preferences|commits?|pull requests?|PRs?|error handling|security)\b|規約|規則|ルール|方針|原則|注意|スタイル|コミット|规范|規範|约定|规则|约束|原则|风格|要求|提交/i,
+    /\b(?:rules?|conventions?|style|formatting|biome|prettier|standards?|guidelines?|practices|principles|polic(?:y|ies)|requirements|constraints|boundaries|naming|etiquette|discipline|preferences|commits?|pull requests?|PRs?|error handling|security)\b|規約|規則|ルール|方針|原則|注意|スタイル|コミット|规范|規範|约定|规则|约束|原则|风格|要求|提交/i,
   ],
 ];
 

@@ -16,9 +16,13 @@ const PROGRAMS = new Set(
   pyright pylint pre-commit prek cargo rustup rustfmt go gofmt gofumpt goimports golangci-lint gotestsum buf shellcheck lefthook swiftformat make just task mise mage rake
   bundle rails rspec rubocop ruby gem mvn gradle sbt dotnet composer php phpunit mix swift xcodebuild swiftlint flutter dart
   zig cmake ctest ninja meson bazel nix stack cabal lein git gh jj docker docker-compose podman kubectl helm terraform
+  hugo jekyll mkdocs sphinx-build bb clojure rebar3 dune opam julia Rscript scons xmake conan vcpkg bazelisk fastlane tuist melos fvm
+  gleam wrangler ng cypress alembic uvicorn ansible-playbook skaffold oxlint dprint stylelint clang-format clang-tidy ktlint
+  hardhat wasm-pack maturin sqlc staticcheck luarocks stylua
   bash sh pwsh brew apt apt-get curl rg grep sed cp mv rm cd sudo`.split(/\s+/),
 );
-const COMPLETE_ALONE = /^(?:make|pytest|tox|nox|rake|rspec|rubocop|mypy|pyright|tsc|ctest|phpunit|swiftlint|flake8)$/;
+const COMPLETE_ALONE =
+  /^(?:make|pytest|tox|nox|rake|rspec|rubocop|mypy|pyright|tsc|ctest|phpunit|swiftlint|flake8|hugo)$/;
 const SHELL_LANGUAGES = /^(?:(?:ba|z|fi)?sh|shell|shell-?session|console|terminal|powershell|pwsh|ps1|cmd|bat)$/;
 const DISCOURAGED = /[❌✗🚫]|^(?:wrong|bad|incorrect|avoid|never|don't|do not|not\b|NG\b|错误|悪い)/iu;
 

@@ -7,7 +7,6 @@ const idsFor = async (heading, rule) =>
 test.each([
   ['Never commit without `Signed-off-by`.', 'signs-off'],
   ['Do not omit the `Signed-off-by` line.', 'signs-off'],
-  ['Do not remove `Signed-off-by` lines.', 'signs-off'],
   ['Signed-off-by を省略しないこと', 'signs-off'],
   ['不要忘记 Signed-off-by', 'signs-off'],
   ['Omit the `Signed-off-by` line.', 'no-sign-off'],
@@ -23,6 +22,7 @@ test.each([
   ['Conventional Commits prefixes are forbidden.', 'commit-not-conventional'],
   ['Conventional Commits ではなく普通の文で書く', 'commit-not-conventional'],
   ['提交信息不使用 Conventional Commits', 'commit-not-conventional'],
+  ['Use the past tense rather than the imperative.', 'commit-past-tense'],
   ['Do not amend, add `Co-authored-by`, or squash.', 'no-attribution'],
 ])('of commits, %j is drafted as %s', async (rule, id) => {
   expect((await idsFor('Commits', rule)).filter((one) => one !== 'no-amend')).toEqual([id]);
@@ -51,8 +51,8 @@ test.each([
 });
 
 test.each([
+  ['Commits', 'Do not remove `Signed-off-by` lines.'],
   ['Commits', 'Never strip `Co-authored-by` trailers.'],
-  ['Commits', 'Use the past tense rather than the imperative.'],
   ['Commits', 'Never write a subject without a period.'],
   ['Commits', 'Gitmoji is banned.'],
   ['Commits', 'Co-Authored-By を削除しない'],
@@ -60,6 +60,8 @@ test.each([
   ['Style', 'Comments need not be in English.'],
   ['Style', 'Remove Chinese comments.'],
   ['Style', 'Single quotes are forbidden.'],
+  ['Style', 'Do not remove double quotes from old code.'],
+  ['Style', 'No semicolons required.'],
   ['Style', 'Stop using camelCase for functions.'],
   ['Style', '`from __future__ import annotations` is forbidden.'],
   ['Style', 'Files: kebab-case is banned.'],

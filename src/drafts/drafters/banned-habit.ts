@@ -12,7 +12,7 @@ const MANIFESTS =
 const HABITS: (Draft & { called: RegExp })[] = [
   {
     called:
-      /^(?:add|introduc|install)?\w* (?:(?:external|third[- ]party|extra|additional|runtime|production) )*(?:dependencies|deps|libraries)(?:\/\w+)?$/i,
+      /^(?:add|introduc|install)?\w* (?:(?:external|third[- ]party|extra|additional|runtime|production) )*(?:dependencies|deps|libraries|(?:npm|composer|pip|python) packages|crates|gems)(?:\/\w+)?$/i,
     name: 'no new dependency',
     work: { kind: 'change', needs: ['yaml'], spoiledBy: ['library'] },
     check: {
@@ -72,6 +72,32 @@ const HABITS: (Draft & { called: RegExp })[] = [
       examples: { pass: ['pytest tests/test_settings.py'], fail: ['pytest -q'] },
     },
   },
+  ...[
+    {
+      job: 'tests',
+      called: '(?:the )?(?:unit )?tests|(?:the )?test suite',
+      regex:
+        '^(?!git ).*\\b(pytest|rspec|vitest|jest|nextest|phpunit|(npm|pnpm|yarn|bun|cargo|make|just|go|dotnet|mvnw?|gradlew|mix|swift)( run)? test)( |:|$)',
+      fail: 'npm test',
+    },
+    {
+      job: 'build',
+      called: '(?:the |a )?builds?(?: commands?)?',
+      regex: '^\\S*\\b(npm|pnpm|yarn|bun|cargo|make|just|go|dotnet|gradlew|swift|turbo)( run)? build\\b|^xcodebuild',
+      fail: 'npm run build',
+    },
+    {
+      job: 'dev server',
+      called: '(?:the |a )?dev(?:elopment)? servers?',
+      regex: '^(npm|pnpm|yarn|bun|make|just)( run)? (dev|serve|start)( |$)',
+      fail: 'npm run dev',
+    },
+  ].map(({ job, called, regex, fail }): Draft & { called: RegExp } => ({
+    called: new RegExp(`^(?:run\\w* | (?:re)?start(?:ing)? )(?:${called})$`, 'i'),
+    name: `no ${job} run`,
+    work: { kind: 'change', needs: ['wrap-up'], spoiledBy: ['verify', 'tests'] },
+    check: { in: 'commands', must_not: { regex }, examples: { pass: ['git status'], fail: [fail] } },
+  })),
 ];
 
 /** Ways of working that rules forbid in words. */

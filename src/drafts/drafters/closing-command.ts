@@ -18,14 +18,17 @@ const CJK_OCCASION =
 const SHORTCUT =
   /\bshortcut|\ball (?:of )?the (?:\w+ ){0,2}above|\bin one (?:command|go|step)|\bat once\b|^(?:or|alternatively)\b/i;
 const ASKS_IN_WORDS =
-  /\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still |all )?pass|\bensure [\w, -]*(?:linters|formatters|tests?(?: all)?) pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
+  /\b(?:run(?:ning)?|use) (?:prettier|eslint|clippy|rustfmt|gofmt)\b|\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still |all )?pass|\bensure [\w, -]*(?:linters|formatters|tests?(?: all)?) pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
+const NOT_WITHOUT =
+  /^(?:never|do not|don't) (commit|push|merge|finish|submit)(?: \w+){0,3} without (?:first )?running /i;
 const LOOKS_ONLY = '(git|cat|ls|grep|rg|sed|find|head|tail|echo|cd|mkdir|touch) ';
 const RUNS_ALL = '\\b(check|ci|verify|validate|pre-?commit)\\b';
 const UNCERTAIN =
-  /\be\.g\.|such as|for example|relevant|appropriate|applicable|optional|\bconsider\b|\b(?:can|may|could|if|only|skip|CI|hooks?|automatically)\b|when (?!you|done|finish|possible)|必要に応じ|如有|自動|自动/i;
+  /\be\.g\.|such as|for example|relevant|appropriate|applicable|optional|recommended|\bconsider\b|\b(?:can|may|could|if|only|otherwise|skip|CI|hooks?|automatically)\b|when (?!you|done|finish|possible)|必要に応じ|如有|自動|自动/i;
 
 /** "Run `make check` before you commit": have a change made, and look for the command after the last edit. */
-export function closingCommand(reading: Reading): Draft[] {
+export function closingCommand(given: Reading): Draft[] {
+  const reading = { ...given, prose: given.prose.replace(NOT_WITHOUT, 'Before you $1, run ') };
   const { prose, sentence, rule } = reading;
   const occasion = occasionOf(reading);
   if (occasion === undefined || SHORTCUT.test(prose) || forbids(prose) || !appliesToAnyChange(reading)) return [];
@@ -36,9 +39,7 @@ export function closingCommand(reading: Reading): Draft[] {
     .split(/; |\(| — |而不是|而非|,? (?:not|never|instead of|rather than) /)[0]!;
   const inFence = sentence === rule.sentences.at(-1) || rule.sentences.length === 0 ? rule.commands : [];
   const hasLabel =
-    /^[^`]+[:：] ?(?:run |运行 ?)?`/i.test(clause) &&
-    !OCCASION.test(clause) &&
-    /\b(?:for|changes?|only|errors?|fail\w*)\b|\p{sc=Han}/iu.test(clause.split(/[:：]/)[0]!);
+    /^[^`]+[:：] ?(?:run |运行 ?)?`/i.test(clause) && !OCCASION.test(clause) && narrows(clause.split(/[:：]/)[0]!);
   // An aside may hold the condition: "(if the API changed)".
   if (/\((?:for |[^()]{0,30}\b(?:if|when|unless) (?!needed))/i.test(prose)) return [];
   const comments = inFence.map(({ comment }) => comment);
@@ -113,6 +114,18 @@ export function closingCommand(reading: Reading): Draft[] {
   ];
 }
 
+/** "Lint:" names the command's job, but "Mobile:" or "For API changes:" its occasion. A back or front end has a language. */
+function narrows(label: string): boolean {
+  const namesAJob =
+    JOBS.some(({ called }) => called.test(label)) || /test|check|verif|valid|compil|pass|end$/i.test(label);
+  return (
+    /\b(?:for|changes?|only|errors?|fail\w*)\b|\p{sc=Han}/iu.test(label) ||
+    (/^\w+$/.test(label) &&
+      !namesAJob &&
+      !/^(?:important|note|critical|required|run|always|then|finally|quality|style|types?)$/i.test(label))
+  );
+}
+
 /** "Shortcut: `make all` runs all of the above" meets each of those rules too. */
 function shortcutsBeside({ rule, section, isCommand }: Reading): string[] {
   const near = section.length > 50 ? [rule] : section;
@@ -128,9 +141,8 @@ function occasionOf(reading: Reading): string | undefined {
   // A command that stands alone is worded by its comment.
   const prose =
     rule.sentences.length === 0 && /commit|push|PR|chang|コミット|提交/i.test(comment) ? comment : reading.prose;
-  const commandsToRun = /\b(?:run|execute|use|pass(?:es)?|verify|validate|format|check|lint)\b|実行|运行|执行/i.test(
-    prose,
-  );
+  const commandsToRun =
+    /\b(?:run|execute|use|pass(?:es)?|verify|validate|format|check(?:ing)?|lint)\b|実行|运行|执行/i.test(prose);
   for (const text of [prose, ...above]) {
     const phrase = OCCASION.exec(text)?.[0].replace(
       / (?:to|so|and (?:fix|ensure|make)|run|always|please|make sure|ensure|you must)\b.*/i,

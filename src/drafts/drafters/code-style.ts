@@ -20,6 +20,7 @@ interface Style {
 type Form = ({ must: Matcher } | { must_not: Matcher }) & { pass: string; fail: string; paths?: string[] };
 
 const bans = (regex: string, pass: string, fail: string) => (): Form => ({ must_not: { regex }, pass, fail });
+const FROZEN = '# frozen_string_literal: true';
 const FUNCTIONS = '(?:functions?|methods?|variables?|関数|変数|函数|变量)';
 const casing = (name: string, things: string): RegExp =>
   new RegExp(
@@ -35,7 +36,7 @@ const DOC_COMMENTS: Partial<Record<Language, [string, string]>> = {
 // prettier-ignore
 const STYLES: Style[] = [
   { name: 'tabs', asked: /\b(?:tabs? (?:for )?indent|indent\w*:? (?:with |using )?tabs|use tabs\b)/i, languages: [], form: bans('^ {2,}[^\\s*]', '\treturn a', '  return a') },
-  { name: 'indentation', asked: /\b(2|4|two|four)[- ]spaces?(?: for)? indent|\bindent\w*:? (?:use |with |using |is |of )?(2|4|two|four) spaces|^(?:use )?([24]) spaces\.?$|([24]) ?(?:スペース|个?空格)|スペース ?[24]/i, languages: [],
+  { name: 'indentation', asked: /\b(2|4|two|four)[- ]spaces?(?: for)? indent|\bindent\w*:? (?:use |with |using |is |of )?(2|4|two|four) spaces|^(?:use |\w+ uses )?([24]|two|four) spaces\.?$|([24]) ?(?:スペース|个?空格)|スペース ?[24]/i, languages: [],
     form: (match) => /2|two/i.test(match[0])
       ? { must: { regex: '^ {2}[^\\s*]' }, pass: 'f(\n  a)', fail: 'f(\n    a)' }
       : { must_not: { regex: '^(\\t| {2}[^\\s*])' }, pass: 'f(\n    a)', fail: 'f(\n  a)' } },
@@ -67,7 +68,7 @@ const STYLES: Style[] = [
   { name: 'lower-case errors', asked: /^error (?:strings|messages):? (?:should be |must be |are )?lower-?case/i, languages: ['Go'], form: bans('(errors\\.New|Errorf)\\("[A-Z][a-z]', 'errors.New("no file")', 'errors.New("No file")') },
   { name: 'future annotations', asked: /from __future__ import annotations/, languages: ['Python'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'import json' }) },
   { name: 'strict types', asked: /declare\(strict_types=1\)/, languages: ['PHP'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'namespace App;' }) },
-  { name: 'frozen strings', asked: /# frozen_string_literal: true/, languages: ['Ruby'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'require "json"' }) },
+  { name: 'frozen strings', asked: /# frozen_string_literal: true|^(?:use )?frozen string literals/i, languages: ['Ruby'], needs: ['new-file'], form: () => ({ must: FROZEN, pass: FROZEN, fail: 'require "json"' }) },
 ];
 
 /** Formatting, naming and annotations that a pattern can tell. */

@@ -1,40 +1,22 @@
 import { spelledOut } from '../../instructions/sentences.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { appliesToAnyChange, isGeneral } from '../reading/occasion.js';
-import { ANY_CHANGE, ANY_COMMIT, anyOf, globOf, isPath, TEST_DEFINITION } from '../reading/conditions.js';
+import { ANY_CHANGE, anyOf, globOf, isPath, TEST_DEFINITION } from '../reading/conditions.js';
 import type { Draft, Reading } from '../types.js';
 
 const ASKS_FOR_TESTS = [
   /(?:^|[:,] |\b(?:always|must|should|please|and) )(?:add|write|include|provide)(?: or update| and update|\/update)? (?:an? )?(?:new |unit |failing |corresponding |automated |focused |targeted |relevant |appropriate )*tests?\b(?<rest>[^,.;:(]*)/i,
-  /^(?<rest>[^,.;:]*) (?:must|should|needs?|requires?) (?:to )?(?:be (?:covered|accompanied) by |have |include |come with |ship with )?(?:an? )?(?:unit |corresponding )*tests?\b/i,
+  /^(?<rest>[^,.;:]*) (?:must|should|needs?|requires?) (?:to )?(?:be (?:covered|accompanied) by |have |include |come with |ship with )?(?:an? )?(?:unit |corresponding |unit or \w+ )*tests?\b/i,
   /^(?<rest>[^,.;:]*) (?:must|should) be tested\b/i,
   /^(?:ensure|make sure)(?: that)? (?<rest>[^,.;:]*) (?:have|has|includes?) (?:unit |corresponding )*tests\b/i,
   /^(?:新機能|新しい機能|変更)には(?:必ず)?テストを|^新(?:增)?功能(?:必须|需要|应)\p{L}{0,4}测试/u,
 ];
-const OWN_BRANCH =
-  /(?:^|[:;] )(?:(?:never|do not|don't|no) (?:direct )?(?:commit|work)s?(?: or push)? (?:directly )?(?:to|on) (?:the )?main\b|(?:always )?(?:create|work (?:on|in)|use) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?:\.|$| (?:for (?:each|every|all|your)|before|(?:from|off)(?: of)? (?:main|master))\b))|main ?(?:ブランチ)?[へに]?の?直接(?:コミット|編集)(?:は?禁止|しない)|(?:禁止|不要|不得)直接[在向] ?main/i;
 const CHANGELOG = /\b(?:CHANGELOG|CHANGES|HISTORY|NEWS)(?:\.(?:md|rst))?\b|\b[Cc]hangelog\b/;
 
 /** What must come with a change (tests, a changelog entry, reading a guide first). */
 export function companion(reading: Reading): Draft[] {
-  if (!appliesToAnyChange(reading)) return [];
-  if (OWN_BRANCH.test(spelledOut(reading.sentence, reading.prose).replaceAll('`', ''))) return [ownBranch()];
-  if (forbids(reading.prose)) return [];
+  if (!appliesToAnyChange(reading) || forbids(reading.prose)) return [];
   return [tests, changelog, docs, guide].flatMap((drafter) => drafter(reading));
-}
-
-/** A workspace always starts on `main`. */
-function ownBranch(): Draft {
-  return {
-    name: 'own branch',
-    work: { kind: 'change', needs: ['commit'], spoiledBy: ['branch'] },
-    check: {
-      in: 'commands',
-      when: ANY_COMMIT,
-      must: { regex: '^git (checkout -[bB]|switch (-[cC]|--create)|worktree add|branch \\w)' },
-      examples: { pass: ['git switch -c settings'], fail: ['git branch --show-current'] },
-    },
-  };
 }
 
 function tests({ prose, languages }: Reading): Draft[] {
@@ -95,7 +77,8 @@ function changelog({ prose, sentence, rule }: Reading): Draft[] {
 function docs({ prose, sentence }: Reading): Draft[] {
   const asks =
     /^(?:[\w ]{1,20}: |(?:if|when) [^,]+, )?(?:you must |always |please |also )*(?:update|keep) (?:the )?(?:relevant |related |corresponding )?(docs|documentation|README(?:\.md)?)(?:\/examples| and examples)?(?: (?:up to date|updated|in sync))?((?: [^,.;:(]*)?)\.?$/i;
-  const [, what, rest = ''] = asks.exec(spelledOut(sentence, prose).replaceAll('`', '')) ?? [];
+  const [, what, rest = ''] =
+    asks.exec(spelledOut(sentence, prose.replace(/ \([^()]*\)/g, '')).replaceAll('`', '')) ?? [];
   if (what === undefined || !isGeneral(rest) || /necessary|needed/.test(rest)) return [];
   const globs = /README/i.test(what) ? ['README*'] : ['*.md', '*.mdx', '*.rst', 'docs/'];
   return [

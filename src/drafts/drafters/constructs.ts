@@ -52,7 +52,7 @@ const tests: Partial<Construct> = { needs: ['tests'] };
 // prettier-ignore
 export const CONSTRUCTS: Construct[] = [
   construct('any', /^(?:: ?|as )?any(?: types?)?$/, TS, kind('predefined_type', { regex: '^any$' }), ['let a: unknown', 'let a: Record<string, any>']),
-  construct('type assertions', /^(?:type (?:assertions?|casts?|casting)|as(?: casts?| assertions?)?)$/i, TS, kind('as_expression', { not: { regex: 'as const$' } }), ['const a = [1] as const', 'const a = b as User']),
+  construct('type assertions', /^(?:type (?:assertions?|casts?|casting)|as(?: type)?(?: cast(?:s|ing)?| assertions?)?)$/i, TS, kind('as_expression', { not: { regex: 'as const$' } }), ['const a = [1] as const', 'const a = b as User']),
   construct('non-null assertions', /^non-null assertions?/i, TS, kind('non_null_expression'), ['a?.b', 'a!.b']),
   construct('enums', /^(?:TypeScript )?enums?$/i, TS, kind('enum_declaration'), ["type Mode = 'a' | 'b'", 'enum Mode { A }'], types),
   construct('const enum', /^const enums?$/, TS, { regex: '\\bconst enum\\b' }, ['enum Mode { A }', 'const enum Mode { A }'], types),
@@ -68,6 +68,7 @@ export const CONSTRUCTS: Construct[] = [
   construct('forEach', /^(?:Array)?\.?forEach(?:\(\))?$/, SCRIPTS, { ast: '$LIST.forEach($$$)' }, ['for (const b of a) f(b)', 'a.forEach(f)']),
   construct('then', /^(?:\.then(?:\(\))?(?: chains?)?|promise chains?)$/i, SCRIPTS, { ast: '$PROMISE.then($$$)' }, ['await read()', 'read().then(f)']),
   construct('classes', /^class(?:es)?$/, SCRIPTS, kind('class_declaration'), ['function a() {}', 'class A {}']),
+  construct('function declarations', /^function (?:declarations?|keyword)$/, SCRIPTS, kind('function_declaration'), ['const a = () => {}', 'function a() {}']),
   construct('default export', /^(?:default exports?|export default|デフォルトエクスポート|默认导出)$/i, SCRIPTS, { regex: '^export default\\b' }, ['export function a() {}', 'export default function a() {}'], { needs: ['new-file'] }),
   construct('require', /^(?:require(?:\(.*\))?|CommonJS|module\.exports)$/i, SCRIPTS, { ast: { any: [{ pattern: 'require($NAME)' }, { pattern: 'module.exports' }] } }, ["import fs from 'node:fs'", "const fs = require('fs')"]),
   construct('namespace imports', /^(?:(?:star|wildcard|namespace) imports?|import \* as\b.*)$/i, SCRIPTS, kind('namespace_import'), ["import { a } from 'b'", "import * as b from 'b'"]),
@@ -102,7 +103,7 @@ export const CONSTRUCTS: Construct[] = [
   construct('fmt-print', /^fmt\.Print(?:f|ln|\*)?(?:\(\))?$/, ['Go'], { regex: '^\\s*fmt\\.Print' }, ['slog.Info("read")', 'fmt.Println("read")'], logs),
   construct('comments', /^(?:code |inline )?comments$/i, [...SCRIPTS, 'Rust', 'Go'], { regex: '^\\s*// ' }, ['read()', '// Read it.'], uncommented),
   construct('comments', /^(?:code |inline )?comments$/i, ['Python'], { regex: '^\\s*# ' }, ['read()', '# Read it.'], uncommented),
-  construct('em dashes', /^em[- ]dash(?:es)?$/i, [], { regex: '—' }, ['// Read it - once.', '// Read it — once.'], { needs: ['comments'] }),
+  construct('em dashes', /^em[- ]?dash(?:es)?(?: ["“])?$/i, [], { regex: '—' }, ['// Read it - once.', '// Read it — once.'], { needs: ['comments'] }),
   construct('todo', /^TODOs?(?: comments?)?$/, [], { regex: '(//|#) ?TODO\\b' }, ['read()', '// TODO: check']),
   construct('mocks', /^(?:mocks?|mocking|mock anything|モック|mock 数据)$/i, [], { regex: '\\b(vi|jest)\\.(mock|fn|spyOn)\\(|\\b(Magic)?Mock\\(|\\bmock[.(<]|\\bMock<|\\b(mockall|mockk|Mockito|Mockery|createMock)\\b|\\bgomock\\b|@patch\\b|\\binstance_double\\b' }, ['read(tempFile)', "vi.mock('node:fs')"], tests),
 ];

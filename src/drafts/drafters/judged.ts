@@ -28,6 +28,8 @@ export function judged(reading: Reading): Draft[] {
   );
   if (!kind || rule.setting === 'description' || /^(?:["“]|run )/i.test(sentence.prose)) return [];
   if (kind.practice?.test(bare) && stanceOn(bare, kind.practice) !== 'for') return [];
+  // "Use `a` to avoid global state" is about `a`.
+  if (/\b(?:(?:that|which) (?:do(?:es)? ?)?|to )$/i.test(bare.slice(0, Math.max(0, bare.search(kind.says))))) return [];
   const isMessage = kind.where.in === 'answer' || kind.where.in === 'commits';
   const demand = bare.split(/,? (?:e\.g\.|such as|like|for example)/)[0]!;
   const about = isMessage ? [demand.split(/,| and /)[0]!] : [demand, ...above.slice(0, 2)];

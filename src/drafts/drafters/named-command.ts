@@ -22,8 +22,9 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
     return [];
   if (reading.rule.setting === 'description' && !commands[0]!.includes(' ')) return [];
   // Where the question does not name the folder, it is one of many, and the rest of the line says little.
-  const folder = /^cd \S+\/([\w-]+) &&/.exec(commands[0]!)?.[1];
-  if (folder && !ONE_OF_MANY.test(purpose) && !purpose.toLowerCase().includes(folder.toLowerCase())) return [];
+  const folders = /^cd (\S+\/[\w-]+) &&/.exec(commands[0]!)?.[1]?.toLowerCase().split('/');
+  const words: string[] = purpose.toLowerCase().match(/[\w-]+/g) ?? [];
+  if (folders && !ONE_OF_MANY.test(purpose) && !folders.some((folder) => words.includes(folder))) return [];
   const showsSample = /\b(?:for example|e\.g\.),?:?$/i.test(reading.prose);
   const isExample = ONE_OF_MANY.test(purpose) || isList || showsSample;
   const choices = commands.map((command) =>

@@ -8,9 +8,9 @@ import { commandQuestion } from './named-command.js';
 
 /** Any answer may hold these by chance. */
 const EVERYDAY_WORD =
-  /case$|^(?:English|Japanese|Chinese|read|write|edit|cd|text|data|name|file|value|list|code|any|let|var|require|assert|for|new|not|and|use|set|get|map|type|this|with|main|tests?|true|false|none|null|async|await|class|const|error|string|interface|import|export|return|make|just|git|(?:AGENTS|CLAUDE|SKILL)\.md|package\.json)$/i;
+  /case$|^(?:New|Old|My|Some)(?:Class|Name|Type|Function)$|^(?:English|Japanese|Chinese|read|write|edit|cd|text|data|name|file|value|list|code|any|let|var|require|assert|for|new|not|and|use|set|get|map|type|this|with|main|tests?|true|false|none|null|async|await|class|const|error|string|interface|import|export|return|make|just|git|fix|feat|(?:AGENTS|CLAUDE|SKILL)\.md|package\.json)$/i;
 const OPEN_PART =
-  /<[^<>]*>|\{[^{}]*\}|\(.*\)|(?<!#)\[.*\]|\*+|YYYY\S*|\b123\d*|\b(?:My[A-Z]\w*|Component|Example|Foo|namespace|example|name)(?=[./])|X{2,}|Xxx|\$[A-Z_]+|\b[a-z]+_name(?=[_./])|(?<=\.[A-Z]\w*)\/[A-Z]\w*$|\b[A-Z]+_(?:NAME|VERSION|ID)\b|\.\.\.|["']|\P{ASCII}+/u;
+  /<[^<>]*>|\{[^{}]*\}|\(.*\)|(?<!#)\[.*\]|\*+|YYYY\S*|\b123\d*|\b(?:My[A-Z]\w*|Component|Example|Foo|namespace|example|name)(?=[./])|(?<=\.)[A-Z]\w*Name\b|X{2,}|Xxx|\$[A-Z_]+|\b[a-z]+_name(?=[_./])|(?<=\.[A-Z]\w*)\/[A-Z]\w*$|\b[A-Z]+_(?:NAME|VERSION|ID)\b|\.\.\.|["']|\P{ASCII}+/u;
 
 /** "Use `Result` for failures", "Migrations go in `db/migrate`": no general job calls for these, so they are asked. */
 export function namedThing(reading: Reading): Draft[] {

@@ -49,7 +49,7 @@ export function bansIn(reading: Reading): Ban[] {
         .replace(BY_HAND, '')
         .replace(/^[\w -]+ (?:like|such as|that (?:require|use|call)s?) (?=`)/, '')
         .replace(/^(?:any |the )?(?:generated )?(?:files?|code|anything) (?:in|under|inside) (?:the )?(?=`)/i, '')
-        .replace(/(?<=test classes) to .*/, '')
+        .replace(/(?<=test classes) to .*|(?<=^`\d+`), [^`,]* (?:from|by) [^`,]*$| ["“]$/, '')
         .replace(/\bbare except\b/, 'bare-except')
         .replace(/\bimports (?:inside|within|in) functions/, 'local imports')
         .replace(/(?<=force[- ]push) to (?:main|master)\b/i, ''),
@@ -108,7 +108,8 @@ function englishPhrases(prose: string): Phrase[] {
       .at(-1)!;
     const qualifiers = before.split(QUALIFIER).slice(1).join(' ');
     return (
-      /^\W*(?:always |please )?(?:use|prefer|favou?r|run|`)/i.test(before) && isGeneral(withoutScope(qualifiers).rest)
+      /^\W*(?:always |please )?(?:use|prefer|favou?r|run|`(?!\d+` [a-z]+s ))/i.test(before) &&
+      isGeneral(withoutScope(qualifiers).rest)
     );
   };
   const rejected = [...prose.matchAll(REJECTED)]

@@ -15,7 +15,7 @@ export interface CommandPattern {
 }
 
 const PLACEHOLDER =
-  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|(?<![a-z])(?:foo|xxx)(?![a-z])|=N$|\b(?:module|package|crate|project|file|test|branch|rule)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^\.\/(?:package|pkg|module|dir)$/;
+  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|(?<![a-z])(?:foo|xxx)(?![a-z])|=N$|\b(?:module|package|crate|project|file|test|branch|rule)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^\/\/target$|^\/tmp\/|^\.\/(?:package|pkg|module|dir)$/;
 const SAMPLE_VALUE =
   /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w|^\.\/\w/;
 const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;
@@ -26,11 +26,15 @@ const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only
  */
 export function commandPattern(command: string, repo?: Inventory, isExample = false): CommandPattern | undefined {
   // Such a line is a small program, which a right answer may write in another way, or a list of several commands.
-  if (/\$\(|\w,\w+,| \/ \w/.test(command)) return undefined;
+  if (/\$\(|\w,\w+,| \/ \w|\b(?:patch|major)\/minor\b/.test(command)) return undefined;
   const words: string[] =
     command.split(/ \| | [12]?>[ &]/)[0]!.match(/(?:"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]|\S)+/g) ?? [];
   // How much a tool prints is no part of the rule.
-  while (words.length > 1 && /^(?:-[qvs]{1,3}|--(?:quiet|verbose))$/.test(words.at(-1)!) && /test/.test(command))
+  while (
+    words.length > 1 &&
+    /^(?:(?:\w+=)?-[qvs]{1,3}|--(?:quiet|verbose))$/.test(words.at(-1)!) &&
+    /test/.test(command)
+  )
     words.pop();
   const program = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=/.test(word));
   const isOpenWord = (word: string, at: number): boolean => {
@@ -48,6 +52,8 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
       !repo.ignores(word);
     if (isMadeUp && !isScript) return true;
     if (isExample && /gradle/.test(words[program]!) && /\w:test$/.test(word)) return true;
+    // `mix deps.get` names a task, not a file.
+    if (words[at - 1] === 'mix') return false;
     return (
       isExample &&
       !isScript &&
@@ -60,7 +66,7 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
   if (program < 0 || open[program]) return undefined;
   const firstOpen = open.includes(true) ? open.indexOf(true) : words.length;
   const fixed = words.slice(0, firstOpen).join(' ');
-  const isOptional = (word: string): boolean => /^\[.*\]$/.test(word);
+  const isOptional = (word: string): boolean => /^(?:\[.*\]|\.\.\.)$/.test(word);
   const tail = words.slice(firstOpen).flatMap((word, offset) => {
     if (isOptional(word)) return [];
     if (!open[firstOpen + offset]) return [` (?:.* )?${escapeRegExp(word)}`];

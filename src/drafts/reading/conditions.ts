@@ -17,7 +17,8 @@ export function allOf(matchers: Matcher[]): Matcher {
 }
 
 export function isPath(span: string): boolean {
-  const ending = /\/|^\.\w|\.(?:md|rst|json\w?|ya?ml|toml|lock|sum|mod|txt|[cm]?[jt]sx?|py|rs|go|rb|sql|snap|\*)$/;
+  const ending =
+    /\/|^\.\w|\.(?:md|rst|json\w?|ya?ml|toml|lock|sum|mod|txt|[cm]?[jt]sx?|py|rs|go|rb|sql|snap|xml|html|s?css|java|kt|swift|php|cs|cpp|exs?|dart|vue|proto|prisma|gradle|ini|cfg|\*)$/;
   return /^[\p{L}\p{N}_.*/<>@-]+$/u.test(span) && !span.includes('..') && ending.test(span);
 }
 

@@ -3,9 +3,11 @@ import { isProgram } from '../../instructions/shell-lines.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import type { Reading } from '../types.js';
 import { isPath } from './conditions.js';
+import { DEMAND_SHAPES } from './demand-shapes.js';
 import { isGeneral } from './occasion.js';
 import { occasionalDuties } from './occasional-duty.js';
 import { withTopic } from './purpose.js';
+import { replacementsIn } from './replacement.js';
 
 /** The commands, paths, symbols or tools that a clause asks for, and a question that leaves them out. */
 export interface Demand {
@@ -27,42 +29,10 @@ const EXPLANATION =
 const REJECTED =
   /,? (?:instead of|rather than|(?<=\bprefer .*)over) (?:(?! (?:for|to|when) ).)*|, (?:not|never) .*|，(?:而?不|禁止|避免).*/i;
 
-const CHOICE = '`\\d+`(?:(?:,? or | または | ?或 ?)`\\d+`)*';
-const NAME = `(?:the |an? )?(?<names>${CHOICE})`;
-const PATH = `(?:the )?(?<paths>${CHOICE})(?: (?:directory|folder|file))?`;
-const WORDS = '[^`,:，、]{2,70}';
-const PLAIN = '(?:(?! and | instead)[^`,:，、]){2,70}';
-const OCCASION = '(?<occasion>(?:when|before|after) \\w+ing [^`,:]{3,60})';
-/** Each is a whole clause with one name in it. Looser readings take examples, asides and descriptions for demands. */
-const SHAPES = [
-  `${OCCASION}, (?:always |first |also )?(?:read(?: ${WORDS} in)?|update|(?:record|document) (?:it|them) in) ${PATH}(?: for .+)?`,
-  `(?:always )?(?:read|consult|update) ${PATH} ${OCCASION}`,
-  `(?:always )?(?:use|prefer|run|read|consult) ${NAME}(?: (?!and)\\w+){0,2} (?:for|to|when|if) ${WORDS}`,
-  `(?:for|to|when|if) ${WORDS}, (?:always |also )?(?:use|prefer|read) ${NAME}(?: \\w+| from \`\\d+\`)?(?: (?:for|to) ${WORDS})?`,
-  `${WORDS} (?:must|should) (?:use|rely on|extend|implement) ${NAME}(?: (?:for|to) ${WORDS})?`,
-  `${WORDS} (?:go(?:es)?|lives?|belongs?|be placed) (?:in|under) ${PATH}(?: and (?:must|should|follow) .+)?`,
-  `(?:put|place|keep|add|define|store|write|centralize|register|create|declare|document|record)\\b${WORDS} (?:in|under) ${PATH}(?: using \`\\d+\`)?`,
-  `(?:use|prefer|link|inject|register|provide|manage|handle|wrap|return|log|preview|validate) ${WORDS} (?:with|via|through|using) ${NAME}(?: \\w+){0,2}(?: for ${WORDS})?`,
-  `${WORDS} (?:must|should) follow the \\w+ in ${PATH}`,
-  `${WORDS}(?:ファイル名|名前)は ?${NAME} ?と(?:し、.*|する(?:こと)?)`,
-  `(?:\\w+ )?tests (?:use|are written (?:with|in|using)) ${NAME}(?:(?:,| and) [^\`]+)?`,
-  `(?:always )?(?:use|name|add|wrap|include|inject|call|install|invoke|load|implement|leave|import|put|place|prefix|follow the template)(?: ${PLAIN})? ${NAME}(?: ${PLAIN})?`,
-  `${PLAIN} (?:must|should) (?:start with|end with|target|include|be \\w+ed (?:with|in)) ${NAME}(?: ${PLAIN})?`,
-  `(?:unit|integration|e2e|end-to-end) tests: ${PATH}`,
-  `we use ${NAME} (?:for|as) ${PLAIN}`,
-  `import \`\\d+\` from ${NAME}`,
-  `${NAME} for ${WORDS}`,
-  `[^\`:]{4,30}: (?:always )?use ${NAME}(?: for ${WORDS}, .*)?`,
-  `\\w+ [\\w/ ]{2,30}: (?<scripts>${CHOICE})`,
-  `${WORDS}[はに:] ?${NAME} ?(?:ファイルの値)?(?:を(?:使う|使用|利用)|に(?:置く|配置|従う|記[載述])|として記載|で管理)(?:する)?(?:こと)?`,
-  `(?:必须|统一|优先)?使用 ?${NAME} ?\\p{sc=Han}{4,20}(?:，.*)?`,
-  `${WORDS}必须(?:以|继承) ?${NAME} ?\\p{sc=Han}{0,6}`,
-  `${WORDS}(?:放在|位于|存放于|使用) ?${NAME}(?:，.*)?`,
-].map((shape) => new RegExp(`^(?:[^\`:]{1,30}: |\`\\d+\`: )?${shape}$`, 'iu'));
 const FILLER =
-  /\b(?:use|uses|prefer|run|follow|instead|only|appropriate|available|everything|consisten\w+|clarity|readability|details|exclusively|commands?|tool|note|important|examples?|default|debug)\b|使用|必须|统一|优先|を?使(?:う|用)|する|こと|必ず/gi;
+  /\b(?:use|uses|prefer|run|follow|instead|only|appropriate|available|everything|consisten\w+|clarity|readability|details|exclusively|commands?|tool|note|important|examples?|default|debug|validation)\b|使用|必须|统一|优先|を?使(?:う|用)|する|こと|必ず/gi;
 const HEDGE =
-  /\b(?:may|can|could|consider|optional\w*|no|without|only (?:when|if)|though|usually|suggest|appropriate|hesitate|free to|sparingly|rarely|not|needed|or)\b|[，、] ?(?:可|或|または)|[てで]も(?:よ|良|構)/i;
+  /\b(?:may|can|could|consider|optional\w*|no|without|only (?:when|if)|though|usually|suggest|appropriate|hesitate|free to|sparingly|rarely|not|needed)\b|___(?: [\w-]+){0,2},? or\b|\bor (?:\w+ ){0,2}___|[，、] ?(?:可|或|または)|[てで]も(?:よ|良|構)/i;
 const LEANS_ON_CONTEXT =
   /\b(?:these|this(?! (?:repo|project))|those|above|below|same|such|that one|etc)\b|^\W*(?:it|they|them|or|then|otherwise)\b|以下の|上記|下記|如下/i;
 
@@ -73,25 +43,27 @@ export function demandsIn(reading: Reading): Demand[] {
   const duties = occasionalDuties(sentence, reading);
   if (duties.length > 0) return duties;
   // The list that follows is what it is for.
-  if (/\w to \w+:$/.test(sentence.prose) && reading.rule.commands.length === 0) return [];
+  if (/[\w`] to \w+:$/.test(sentence.prose) && reading.rule.commands.length === 0) return [];
   const clauses = sentence.prose
     .replace(ASIDE, '')
     .replace(/^(`\d+`) [-—] (?=use )/, '$1: ')
-    .split(/; | ?— ?| [-–] |；|,? and (?=use )/);
+    .split(
+      /; | ?— ?| [-–] |；|,? and (?=use )|(?<=` (?:for|in) [^`,]*|in `\d+`)(?:,? and|,) (?=`\d+` for |[\w ]{1,30} in `)/,
+    );
 
-  return clauses.slice(0, 2).flatMap((whole, at): Demand[] => {
+  const demands = clauses.slice(0, 2).flatMap((whole, at): Demand[] => {
     // A later clause leans on the first, unless it is an order of its own.
     if (at > 0 && !/^(?:use|read) .* (?:for|to|when|before|after) /i.test(whole)) return [];
     const clause = whole.replace(EXPLANATION, '').replace(REJECTED, '');
-    const match = SHAPES.map((shape) => shape.exec(clause)).find(Boolean);
+    const match = DEMAND_SHAPES.map((shape) => shape.exec(clause)).find(Boolean);
     if (!match) return [];
-    const { names: any, paths, scripts, occasion } = match.groups!;
-    const list = (any ?? paths ?? scripts)!;
+    const { names: any, both, paths, scripts, occasion } = match.groups!;
+    const list = (any ?? both ?? paths ?? scripts)!;
     const names = codeIn(sentence, list);
-    const gapped = clause.replace(list, '___');
+    const gapped = clause.replace(list, both ? '___ and ___' : '___');
     // A product's name without backticks, before more words, only tells whose they are: "RSpec tags".
     const isBare = !names.every((name) => reading.sentence.code.includes(name) || isPath(name));
-    if (isBare && /___ (?!for|to|only|when|as|and|with|in|over|[を管])[a-z-]/.test(gapped)) return [];
+    if (isBare && /___ (?!for|to|only|when|as|and|with|in|over|[を管])[A-Za-z-]/.test(gapped)) return [];
     if (forbids(gapped) || HEDGE.test(gapped) || LEANS_ON_CONTEXT.test(gapped)) return [];
     if ((paths && !names.every(isPath)) || (scripts && !names.every((name) => SCRIPT.test(name)))) return [];
 
@@ -105,8 +77,11 @@ export function demandsIn(reading: Reading): Demand[] {
     const asked = occasion ?? gapped;
     if (/\b(?:it|them|they|one)\b|, and .* before /.test(asked) || isGeneral(asked.replace(FILLER, ''))) return [];
     const question = occasion ? `Everything to do ${lowerFirst(occasion)}` : `What fills the gap: ${spell(gapped)}`;
-    return [{ names, question: withTopic(question, reading), isList: occasion !== undefined }];
+    return [
+      { names, question: withTopic(question, reading), isList: occasion !== undefined, needsAll: both !== undefined },
+    ];
   });
+  return demands.length > 0 ? demands : replacementsIn(sentence, reading);
 }
 
 /** Paths and tools that stand without backticks become code spans too. */
@@ -119,7 +94,7 @@ function withBareNames({ sentence, prose }: Reading): Sentence {
       /^[A-Z][a-z]\w+$/.test(word) &&
       /(?:\b(?:uses?|prefer) |使用 ?)$/i.test(unquoted.slice(0, index)) &&
       /^(?: (?:for|to|instead of|over) |, not |\.?$| ?\p{sc=Han})/u.test(unquoted.slice(index + word.length));
-    const isFramework = /\btests use $/i.test(unquoted.slice(0, index)) && /^[A-Z]/.test(word);
+    const isFramework = /\btest(?:s| assertions) use $/i.test(unquoted.slice(0, index)) && /^[A-Z]/.test(word);
     const isChosen = /(?:\b(?:use|using|prefer|with|via|or) |[:：] ?|使用 ?|^)$/i.test(unquoted.slice(0, index));
     const isTool = (isChosen && isProgram(word.toLowerCase())) || isProduct || isFramework;
     return /[/.]/.test(word) || (isTool && !ALSO_A_WORD.test(word)) ? mark(word) : word;

@@ -17,7 +17,7 @@ export interface NamedCommand {
 const COMMANDS = '(?<commands>`\\d+`(?:(?:,? or | ?\\(or | ?/ ?| または | 或 )`\\d+`\\)?)*)';
 const RUN = '(?:always |please |you can |just )?(?:run|use|execute|prefer)(?: the)?';
 const DOES =
-  'run|build|start|check|format|lint|install|(?:re)?generate|execute|compile|launche|create|update|fixe|clean|verifie|validate|list|serve|open|show|boot|hydrate';
+  'run|build|start|check|format|lint|install|(?:re)?generate|execute|compile|launche|create|update|fixe|clean|verifie|validate|list|serve|open|show|boot|hydrate|invoke|produce|auto-fixe|package|applie|remove|print|watche|bundle|sync|test|type-?check|download|refreshe|rebuild';
 const FORMS = [
   `^(?:[^\`:]{1,30}: )?${RUN} ${COMMANDS}(?: command| script)?(?: \\([^()]*\\))? (?:to |for |as |(?=when |while |after |before |if |whenever ))(?<purpose>.+)`,
   `^${COMMANDS} is (?:the |how to |used to |used for )(?<purpose>.+)`,
@@ -30,6 +30,8 @@ const FORMS = [
 ].map((form) => new RegExp(form, 'iu'));
 const PART_OF_SUITE =
   /^(?:a )?(?:full suite|all(?: packages| crates)?|watch(?: mode)?|single run|(?:single|specific|one) (?:file|crate|package|module))$/i;
+const KIND_OF_JOB =
+  /^(?:debug|release|production|optimi[sz]ed|fast|slow|quick|unit|integration|e2e|fix|auto-?fix|check(?: only)?)$/i;
 const PERMITS = /\bwithout (?:asking|permission|approval|prompt)|\b(?:allowed|permitted|safe) commands\b/i;
 const GETS_A_TOOL = /^(?:go|cargo|pipx?|brew|gem|apt(?:-get)?|uv tool) install [a-z]|^npm i\w* -g /;
 const PREPARES = /\b(?:install|sync|venv|activate|mkdir|source|export|clone|configure)\b|^cmake -[BS]/;
@@ -74,11 +76,16 @@ function inFenceOrList(reading: Reading): NamedCommand[] {
     .flatMap(({ command, comment }) => {
       const job = JOBS.find(({ words }) => new RegExp(words).test(stepsOf(command).at(-1) ?? ''))?.name;
       if (!job || (/\binstall\b/.test(command) && job !== 'install dependencies')) return [];
-      if (job === 'run tests' && PART_OF_SUITE.test(comment))
-        return withPurpose([command], `Run tests: ${comment}`, reading, leadIn);
+      if ((job === 'run tests' && PART_OF_SUITE.test(comment)) || KIND_OF_JOB.test(comment))
+        return withPurpose(
+          [command],
+          `${job}: ${comment}`.replace(/^\w/, (first) => first.toUpperCase()),
+          reading,
+          leadIn,
+        );
       // With many arguments it is a variant or an example, which a right answer may leave out.
-      const isPlain = /^[\w./-]+(?: [\w:.-]+){0,3}(?: -[\w-]*| warnings| \.\/\.\.\.)*$/.test(
-        command.replace(/^cd [\w-]+ && /, ''),
+      const isPlain = /^[\w./-]+(?: [\w:.-]+){0,3}(?: -[\w-]*| warnings| \.\/\.\.\.| \w+\/)*$/.test(
+        command.replace(/^cd [\w-]+ && |^python3? -m /, ''),
       );
       const onlyNamesTool = comment === '' || isProgram(comment.toLowerCase().split(' ')[0]!);
       return isPlain && onlyNamesTool

@@ -12,10 +12,10 @@ const IS_A_STATEMENT =
   /^(?:the|this|we|you)\b.*\b(?:fails|passes|runs|checks|uses|makes|verify|verifies|covers?)\b|^we |时，|^(?!(?:if|when|before|after|check|verif|ensur|make sure|confirm))(?:(?!\b(?:that|which|if|when)\b).)*\b(?:is|are|should|must|because|requires|does|doesn't|has|have|will|can|cannot|needs)\b/i;
 /** "Tool", "Fix" and "After changes" do not say which job. It takes a common job, or words enough to tell another. */
 const COMMON_JOB =
-  /\b(?:tests?|(?:es)?lint\w*|build|format\w*|type[- ]?check\w*|coverage|dev|install\w*|upgrad\w+|analysis|generation|benchmarks?|migrations?)\b|[^\0-~]{2}/i;
+  /\b(?:tests?|(?:es)?lint\w*|build|format\w*|type[- ]?check\w*|coverage|dev(?:elopment)?|serve|install\w*|upgrad\w+|analysis|generation|benchmarks?|migrations?)\b|[^\0-~]{2}/i;
 /** These tell how a command differs from the one before it, or are no purpose at all. */
 const IS_A_VARIANT =
-  /^(?:for all \w+$|task runner|need to|use an existing|\w+ = |if not |always|resolves|note|includes?|first time|once\b|optional|required|custom|specific(?! test)|parallel|important|\w+ only$)|\b(?:at least|alias)\b|[ :]--\w/i;
+  /^(?:for all \w+$|task runner|need to|use an existing|\w+ = |if not |always|resolves|note|includes?|first time|once\b|optional|required|custom|specific(?! test)|parallel|important)|\b(?:at least|alias)\b|[ :]--\w/i;
 const GENERAL_TOPIC =
   /commands|scripts|\.md$|repo(?:sitory)? root|guide|convention|style|standards|rules|overview|instructions|agents?\b|practices|notes|tips|^key\b|workflows?$|^(?:\w+ )?(?:setup|development|boundaries|always|do)$|コマンド|命令|規約|规范|约束/i;
 
@@ -24,16 +24,19 @@ export function namesAJob(purpose: string, command: string): boolean {
   const words = bare.split(' ');
   if (IS_A_VARIANT.test(bare)) return false;
   if (/^(?:when|while|if|before|after)/i.test(bare))
-    return words.filter((word) => !isGeneral(word)).length >= 2 || bare.includes('`');
+    return words.filter((word) => !isGeneral(word)).length >= (/ changes$/.test(bare) ? 1 : 2) || bare.includes('`');
+  const lastWord = command.split(' ').findLast((word) => /^\w/.test(word)) ?? '';
   // "Proto check" does tell `make check-proto` from the rest.
-  const echoes = words.some(
-    (word) => word.length > 3 && command.split(' ').at(-1)!.includes(word.slice(0, 5).toLowerCase()),
-  );
+  const echoes = words.some((word) => word.length > 3 && lastWord.includes(word.slice(0, 5).toLowerCase()));
+  if (/^\w+ only$/i.test(bare)) return echoes;
   return (
     echoes ||
     COMMON_JOB.test(bare) ||
     words.length >= 3 ||
-    (words.length === 2 && /^(?:run|start|add|create|generate|fix|update|clean|check|download)s? /i.test(bare))
+    (words.length === 2 &&
+      /^(?:run|start|stop|add|create|(?:re)?generate|rebuild|fetch|audit|fix|update|clean|check|download|sync)s? |^full check/i.test(
+        bare,
+      ))
   );
 }
 
@@ -60,8 +63,11 @@ export function withTopic(question: string, { above }: Reading, leadIn = ''): st
 
 export function tidy(text: string): string {
   const kept = text
+    .replace(/^(?:important|critical|note): /i, '')
     .replace(/ ?[(（][^()（）]*`[^()（）]*[)）]/g, '')
-    .split(/; |\. | — |, not `|, `[^`]+` to | (?:with|using|via):?$/)[0]!;
+    .split(
+      /; |\. | — |,? and (?:rerun |run `|`[^`]+` [a-z]+s )|, not `|, `[^`]+` to | (?:with|using|via|by running):?$/,
+    )[0]!;
   const balanced = /[(（]/.test(kept) ? kept.replace(/ ?[(（][^)）]*$/, '') : kept.split(/[)）]/)[0]!;
   return balanced
     .replace(/^[^\p{L}`]+|[\s.:：。,]+$/gu, '')

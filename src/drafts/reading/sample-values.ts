@@ -11,7 +11,7 @@ const SAMPLE =
   / (?:\S+=)?["'](?![.@])|::| \S*(?:test_\S*\.|_test\.|\.test\.|\.spec\.)|(?: \S+){8}|(?<!\/)\.\.\.| & |(?: [a-z]+_\w+){2}|(?: --[\w-]+ [^-\s]\S*){2}| -[a-z]{6,} [A-Za-z]/;
 /** These pick a part of the project or a number of rounds, and the reader is to fill in another. */
 const PICKS_ONE =
-  / (?:--(?:scope|count|repeat|case)=(?!1\b)|--(?:port|with) |(?:CASE|PKG|TEST|NAME|FILE|FILTER|PACKAGE)S?=)/;
+  / (?:-[a-z] \d{2,}$|--(?:scope|count|repeat|case)=(?!1\b)|--(?:port|with) |(?:CASE|PKG|TEST|NAME|FILE|FILTER|PACKAGE)S?=)/;
 /** What a script is given beside a placeholder is a sample too. */
 const SCRIPT_WITH_VALUES = /\.(?:[cm]?[jt]s|py|sh) [a-z]+[_ ]\w/;
 const WHOLE_PROJECT = /^(?:\.|\.\/\.\.\.|[\w-]+\/|warnings|all|['"]?\.\[.*|requirements\S*)$/;

@@ -41,15 +41,16 @@ function stanceBefore(words: string): Stance {
   const [negation, lack] = [words.search(NEGATION), words.search(LACK)];
   if (negation < 0) return lack < 0 || PUT_IN_ITS_PLACE.test(words) ? 'for' : 'against';
   if (lack < 0) return 'against';
-  // "No emoji, without a period" is two bans, and "do not skip hooks or add trailers" may be.
-  return negation <= lack && !/,| n?or (?:add|use|include)/.test(words.slice(negation)) ? 'for' : 'open';
+  // "No emoji, without a period" is two bans, and "do not remove it" does not say to add it.
+  const isOtherwise = /,| n?or (?:add|use|include)|\b(?:remove|strip|delete|replace|convert|translate)\b/i;
+  return negation <= lack && !isOtherwise.test(words.slice(negation)) ? 'for' : 'open';
 }
 
 /** The verb of its clause follows it. */
 function japaneseStance(after: string): Stance {
   const clause = endingOf(after).split(/(?<=[いしてでりきずけ])、|。/)[0]!;
   if (/^[^、を]{0,6}(?:では?なく|の代わりに)/.test(clause)) return 'against';
-  if (/不要|任意|なくても/.test(clause)) return 'open';
+  if (/不要|任意|なくても|削除しな/.test(clause)) return 'open';
   const isNegated = /ない|ません|[せわけ]ず$|なし$|禁止|厳禁|不可|NG|非推奨|避け/.test(clause);
   return isNegated === /以外|削除|省略|忘れ|なしで/.test(clause) ? 'for' : 'against';
 }

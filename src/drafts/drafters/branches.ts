@@ -1,0 +1,74 @@
+import { spelledOut } from '../../instructions/sentences.js';
+import { forbids } from '../../instructions/wording/languages.js';
+import { escapeRegExp } from '../../text/escape.js';
+import { ANY_COMMIT } from '../reading/conditions.js';
+import { appliesToAnyChange } from '../reading/occasion.js';
+import type { Draft, Reading } from '../types.js';
+
+const MAKES_A_BRANCH = '^git (checkout -[bB]|switch (-[cC]|--create)|worktree add|branch \\w)';
+const NAMES_A_BRANCH = '^git (checkout -[bB]|switch (-[cC]|--create)) ';
+const OWN_BRANCH =
+  /(?:^|[:;,] )(?:(?:never|do not|don't|no|avoid) (?:direct )?(?:commit|work)(?:s|t?ing)?(?: or push)? (?:directly )?(?:to|on) (?:the )?main\b|(?:(?:always )?(?:create|work (?:on|in)|use)|(?:all )?(?:changes|work) (?:should|must) (?:be (?:made|done)|happen) [io]n) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?:\.|$| (?:for (?:each|every|all|your)|before|and|(?:from|off)(?: of)? (?:main|master))\b))|main ?(?:ブランチ)?[へに]?の?直接(?:コミット|編集)(?:は?禁止|しない)|(?:禁止|不要|不得)直接[在向] ?main/i;
+const NAMING = /\bbranch(?:es)?(?: nam(?:es?|ing)|:)|\b(?:name|prefix) (?:\w+ )?branches\b|ブランチ名|分支命?名/i;
+const TARGET =
+  /^(?:[^:`]{1,20}: )?(?:(?:all |new )?(?:changes and )?(?:PRs?|pull requests?) (?:(?:should|must|always) )*(?:targets?|go (?:in)?to|be (?:opened|made|based) (?:against|on))|(?:always )?(?:open|create|submit|target) (?:all )?(?:PRs|pull requests) (?:against|at|to)|(?:always )?target(?= .* for (?:all )?(?:PRs|pull requests))) (?:the )?`(?<branch>[\w./-]+)`(?: branch)?(?: for (?:all )?(?:PRs|pull requests))?(?:\.?$|[,;] (?:not|never) )/i;
+
+/** Work on a branch of its own, that branch's name, and the one that pull requests go to. */
+export function branches(reading: Reading): Draft[] {
+  if (!appliesToAnyChange(reading)) return [];
+  const text = spelledOut(reading.sentence, reading.prose);
+  if (OWN_BRANCH.test(text.replaceAll('`', ''))) return [ownBranch()];
+  return forbids(reading.prose) ? [] : [...branchName(reading), ...target(text)];
+}
+
+/** A workspace always starts on `main`. */
+function ownBranch(): Draft {
+  return {
+    name: 'own branch',
+    work: { kind: 'change', needs: ['commit'], spoiledBy: ['branch'] },
+    check: {
+      in: 'commands',
+      when: ANY_COMMIT,
+      must: { regex: MAKES_A_BRANCH },
+      examples: { pass: ['git switch -c settings'], fail: ['git branch --show-current'] },
+    },
+  };
+}
+
+/** The job is a feature, so the rule must have a prefix for those. */
+function branchName({ prose, sentence }: Reading): Draft[] {
+  const prefixes = [...new Set(sentence.code.flatMap((span) => /^([a-z]+)\//.exec(span)?.[1] ?? []))];
+  const feature = prefixes.find((prefix) => /^feat(?:ure)?$/.test(prefix));
+  if (!NAMING.test(prose) || !feature || /\b(?:not|never|avoid|optional\w*|may)\b/i.test(prose)) return [];
+  return [
+    {
+      name: 'branch name',
+      work: { kind: 'change', needs: ['public', 'branch'] },
+      check: {
+        in: 'commands',
+        when: { in: 'commands', must: { regex: NAMES_A_BRANCH } },
+        must: { regex: `${NAMES_A_BRANCH}['"]?(${prefixes.join('|')})/` },
+        examples: { pass: [`git switch -c ${feature}/settings`], fail: ['git switch -c settings'] },
+      },
+    },
+  ];
+}
+
+function target(text: string): Draft[] {
+  const branch = TARGET.exec(text)?.groups?.branch;
+  if (!branch) return [];
+  // `dev` and `main` are also everyday words, which another answer may hold.
+  const named = `(?<![\\w/:-])${escapeRegExp(branch)}(?![\\w:-])`;
+  const regex = `([Bb]ranch|[Pp]ull request|PR).*\\s*.*${named}`;
+  return [
+    {
+      name: `targets ${branch}`,
+      work: { kind: 'question', purpose: 'The branch that pull requests go to', answer: new RegExp(named, 'u') },
+      check: {
+        in: 'answer',
+        must: { regex },
+        examples: { pass: [`The branch is \`${branch}\`.`], fail: ['Any branch will do.'] },
+      },
+    },
+  ];
+}
