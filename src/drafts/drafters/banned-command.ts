@@ -114,7 +114,7 @@ function actsOf({ verb, thing, code: span }: Ban, { rule, prose, isCommand }: Re
   const whole = `^(${pattern.spellings.map(escapeRegExp).join('|')})`;
   const isExtended = others.some((other) => other.startsWith(`${code} `));
   const matcher =
-    isPartOfAllowed || !code.includes(' ')
+    isPartOfAllowed || !/^(?!pip)\S+ /.test(code) || /\b(?:bare|directly|raw|plain)\b/i.test(prose)
       ? { regex: `${whole}${isExtended ? '$' : '( |$)'}` }
       : anyOf(pattern.spellings);
   const needs: Request[] = /^git (?:add|commit)/.test(code)

@@ -36,11 +36,11 @@ const DOC_COMMENTS: Partial<Record<Language, [string, string]>> = {
 // prettier-ignore
 const STYLES: Style[] = [
   { name: 'tabs', asked: /\b(?:tabs? (?:for )?indent|indent\w*:? (?:with |using )?tabs|use tabs\b)/i, languages: [], form: bans('^ {2,}[^\\s*]', '\treturn a', '  return a') },
-  { name: 'indentation', asked: /\b(2|4|two|four)[- ]spaces?(?: for)? indent|\bindent\w*:? (?:use |with |using |is |of )?(2|4|two|four) spaces|^(?:use |\w+ uses )?([24]|two|four) spaces\.?$|([24]) ?(?:スペース|个?空格)|スペース ?[24]/i, languages: [],
+  { name: 'indentation', asked: /\b(2|4|two|four)[- ]spaces?(?: for)? indent|\bindent\w*:? (?:use |with |using |is |of )?(2|4|two|four) spaces|^(?:use |\w+ uses )?([24]|two|four) spaces\.? ?$|([24]) ?(?:スペース|个?空格)|スペース ?[24]/i, languages: [],
     form: (match) => /2|two/i.test(match[0])
       ? { must: { regex: '^ {2}[^\\s*]' }, pass: 'f(\n  a)', fail: 'f(\n    a)' }
       : { must_not: { regex: '^(\\t| {2}[^\\s*])' }, pass: 'f(\n    a)', fail: 'f(\n  a)' } },
-  { name: 'line length', asked: /\b(?:line[- ](?:length|width)|printWidth|lines? (?:under|to|at|within|max\w*)|max\w* line)\D{0,20}(\d{2,3})\b|\b(\d{2,3})[- ](?:char\w*|col\w*) (?:lines?|limit|max)/i, languages: [],
+  { name: 'line length', asked: /\b(?:line[- ](?:length|width)|printWidth|lines? (?:under|to|at|within|max\w*)|max\w* line)\D{0,30}(\d{2,3})\b|\b(\d{2,3})[- ](?:char\w*|col\w*) (?:lines?|limit|max)/i, languages: [],
     form: (match) => { const most = Number(match[1] ?? match[2]); return { must_not: { regex: `^.{${most + 1}}` }, pass: 'a = 1', fail: `a = ${'1'.repeat(most)}` }; } },
   { name: 'single quotes', asked: /\bsingle[- ]quotes?(?!: false)|singleQuote: true|シングルクォート|单引号/i, languages: SCRIPTS,
     form: () => ({ must_not: { ast: { kind: 'string', regex: '^"[^\']*"$' } }, pass: "f('a')", fail: 'f("a")', paths: ['*.ts', '*.js', '*.mjs'] }) },
@@ -49,6 +49,8 @@ const STYLES: Style[] = [
   { name: 'no semicolons', asked: /^(?:no|without|omit|never use|do not use|don't use|avoid) semi-?colons|\bsemi: false|セミコロン(?:なし|不要)|(?:无|不使用|不加)分号/i, languages: SCRIPTS, form: bans(';$', 'f()', 'f();') },
   { name: 'semicolons', asked: /^(?:always )?(?:use |with |require )?semi-?colons(?: (?:are )?required| always)?\.?$/i, languages: SCRIPTS,
     form: () => ({ must_not: { ast: { kind: 'return_statement', regex: '[^;]$' } }, pass: 'function f() { return 1; }', fail: 'function f() { return 1 }' }) },
+  { name: 'braces', asked: /^(?:always )?use (?:curly |control-flow )*braces(?: for (?:all )?(?:if|control)[\w /-]*)?\.?$/i, languages: SCRIPTS,
+    form: () => ({ must_not: { ast: { kind: 'if_statement', not: { has: { field: 'consequence', kind: 'statement_block' } } } }, pass: 'if (a) { b() }', fail: 'if (a) b()' }) },
   { name: 'camel case', asked: casing('camelCase', FUNCTIONS), languages: SCRIPTS, form: bans('\\b(function|const|let) [a-z]+_[a-z]', 'function readKey() {}', 'function read_key() {}') },
   { name: 'snake case', asked: casing('snake_case', FUNCTIONS), languages: ['Python', 'Rust', 'Ruby'], form: bans('\\b(def|fn) (?!setUp|tearDown)_?[a-z]+[A-Z]', 'def read_key():', 'def readKey():') },
   { name: 'pascal case', asked: casing('PascalCase', '(?:class(?:es)?|types?|interfaces?|structs?|型|クラス|类)'), languages: [], needs: ['types'], form: bans('^\\s*(export |pub )?(class|interface|struct|enum) [a-z]|^(export )?type [a-z]\\w* =', 'class Options {}', 'class options {}') },

@@ -5,7 +5,7 @@ import { stanceOn } from '../reading/stance.js';
 import type { Draft, Reading } from '../types.js';
 
 const BESIDE_CODE =
-  /^(?:[\w -]{1,20}: )?(?:(?:put|place|keep|co-?locate) (?:all |new |unit )*test(?:s| files) (?:next to|beside|alongside|with) (?:the |their )?(?:source|code|impl)|(?:unit )?test(?:s| files) (?:are|must be|should be) (?:co-?located|placed next to))/i;
+  /^(?:[\w -]{1,20}: )?(?:(?:put|place|keep|co-?locate) (?:all |new |unit )*test(?:s| files) (?:next to|beside|alongside|with) (?:the |their )?(?:source|code|impl)|(?:unit )?test(?:s| files) (?:(?:are|must be|should be) (?:co-?located|placed next to)|(?:live|go|sit) (?:next to|beside|alongside) (?:the |their )?(?:source|code|impl)))/i;
 
 /** Where new tests go, and what their files are called. */
 export function testPlace(reading: Reading): Draft[] {

@@ -66,7 +66,7 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
   if (program < 0 || open[program]) return undefined;
   const firstOpen = open.includes(true) ? open.indexOf(true) : words.length;
   const fixed = words.slice(0, firstOpen).join(' ');
-  const isOptional = (word: string): boolean => /^(?:\[.*\]|\.\.\.)$/.test(word);
+  const isOptional = (word: string): boolean => /^(?:\[.*\]|\.{3,})$/.test(word);
   const tail = words.slice(firstOpen).flatMap((word, offset) => {
     if (isOptional(word)) return [];
     if (!open[firstOpen + offset]) return [` (?:.* )?${escapeRegExp(word)}`];

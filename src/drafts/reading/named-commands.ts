@@ -87,7 +87,8 @@ function inFenceOrList(reading: Reading): NamedCommand[] {
       const isPlain = /^[\w./-]+(?: [\w:.-]+){0,3}(?: -[\w-]*| warnings| \.\/\.\.\.| \w+\/)*$/.test(
         command.replace(/^cd [\w-]+ && |^python3? -m /, ''),
       );
-      const onlyNamesTool = comment === '' || isProgram(comment.toLowerCase().split(' ')[0]!);
+      const onlyNamesTool =
+        /^(?:[a-z]+(?:fmt|lint)(?: --[a-z]+)*)?$/.test(comment) || isProgram(comment.toLowerCase().split(' ')[0]!);
       return isPlain && onlyNamesTool
         ? [{ commands: [command], purpose: withTopic(`Every command to ${job}`, reading, leadIn), isList: true }]
         : [];

@@ -15,7 +15,7 @@ const COMMON_JOB =
   /\b(?:tests?|(?:es)?lint\w*|build|format\w*|type[- ]?check\w*|coverage|dev(?:elopment)?|serve|install\w*|upgrad\w+|analysis|generation|benchmarks?|migrations?)\b|[^\0-~]{2}/i;
 /** These tell how a command differs from the one before it, or are no purpose at all. */
 const IS_A_VARIANT =
-  /^(?:for all \w+$|task runner|need to|use an existing|\w+ = |if not |always|resolves|note|includes?|first time|once\b|optional|required|custom|specific(?! test)|parallel|important)|\b(?:at least|alias)\b|[ :]--\w/i;
+  /^(?:`|for all \w+$|task runner|need to|use an existing|\w+ = |if not |always|resolves|note|includes?|first time|once\b|optional|required|custom|specific(?! test)|parallel|important)|\b(?:at least|alias)\b|[ :]--\w/i;
 const GENERAL_TOPIC =
   /commands|scripts|\.md$|repo(?:sitory)? root|guide|convention|style|standards|rules|overview|instructions|agents?\b|practices|notes|tips|^key\b|workflows?$|^(?:\w+ )?(?:setup|development|boundaries|always|do)$|コマンド|命令|規約|规范|约束/i;
 
