@@ -43,6 +43,8 @@ export class Slot {
   /** Only the harness's own scripts see it. */
   readonly control: string;
   readonly #temp: SharedFolder;
+  /** From `clear` until a process runs, which may lock or replace the folders. */
+  #isSound = false;
   readonly #running = new Map<AbortController, Promise<unknown>>();
 
   constructor(
@@ -67,11 +69,12 @@ export class Slot {
       ...[this.home.outside, this.exchange.outside, this.control].map((folder) => emptyFolder(folder)),
       emptyFolder(this.#temp.outside, mountPoint),
     ]);
+    this.#isSound = true;
   }
 
   run(view: View, launch: Launch): Promise<Exit> {
     const own = [this.home, this.exchange, this.#temp].map(({ inside, outside }): Binding => {
-      reclaimFolder(outside);
+      if (!this.#isSound) reclaimFolder(outside);
       return { kind: 'write', source: outside, target: inside };
     });
     const mounts = (launch.mounts ?? [])
@@ -125,7 +128,8 @@ export class Slot {
     if (job.signal?.aborted) abort();
     job.signal?.addEventListener('abort', abort);
     const finished = (async (): Promise<Exit> => {
-      for (const folder of [this.control, view.written]) reclaimFolder(folder);
+      if (!this.#isSound) for (const folder of [this.control, view.written]) reclaimFolder(folder);
+      this.#isSound = false;
       const mark = `${basename(dirname(this.folder))}/${basename(this.folder)}/`;
       const enclosure = await isolation.enclose(confinement);
       let denied: string[] = [];

@@ -33,9 +33,7 @@ export async function startWorkspace({ inspector, arm, setup, signal, release }:
     root: view.root,
     home: slot.home,
     exchange: slot.exchange,
-    get baseCommit() {
-      return start.commit;
-    },
+    baseCommit: commit,
     run: (launch) => inTurn(() => slot.run(view, launch)),
     changes: () => inTurn(() => readChanges(inspector, start)),
     apply: (patch) => inTurn(() => applyPatch(inspector, patch)),
@@ -45,7 +43,7 @@ export async function startWorkspace({ inspector, arm, setup, signal, release }:
   };
   try {
     if (setup !== undefined) start = await runSetup(workspace, inspector, start, { command: setup, signal });
-    return workspace;
+    return Object.assign(workspace, { baseCommit: start.commit });
   } catch (error) {
     await workspace.close();
     throw error;

@@ -56,7 +56,7 @@ export async function readFile(inspector: Inspector, name: string): Promise<Buff
   if (isWithin(path, '..') || path.startsWith('/')) return undefined;
   const layers = inspector.view.layersOf(path);
   // A `command` agent's script in .agents-bench is asked for in every trial, and a sandbox to say no would double its cost.
-  const holdsTop = (layer: string): boolean => !!lstatSync(join(layer, path.split('/')[0]!), { throwIfNoEntry: false });
+  const holdsTop = (layer: string): boolean => !!lstatSync(`${layer}/${path.split('/')[0]}`, { throwIfNoEntry: false });
   if (layers.length > 0 && !layers.some(holdsTop)) return undefined;
   for (const folder of [inspector.view.written, ...layers]) {
     const file = join(folder, path);

@@ -67,7 +67,8 @@ export async function openCopyStore(request: CopyRequest): Promise<Store> {
         }),
       );
       mirrors.set(slot, mirror);
-      return { ...viewOf(folder), touched: () => mirror.touched(isEvidence), layersOf: () => [] };
+      const view = viewOf(folder);
+      return { touched: () => mirror.touched(isEvidence), layersOf: () => [view.written], ...view };
     },
   };
 }

@@ -4,10 +4,12 @@ import { bindingArguments, probe } from '../isolation/bubblewrap.js';
 import type { Binding } from '../isolation/types.js';
 import { isWithin } from '../paths.js';
 import { type Cache, cacheVariables } from './caches.js';
-import type { Layers } from './layers.js';
+import type { ArmLayer, Layers } from './layers.js';
 import { reclaimFolder, emptyFolder } from './remove.js';
-import type { Share, Store } from './types.js';
+import type { Share, Store, TrialView } from './types.js';
 import { survey } from './walk.js';
+
+type Overlay = Extract<Binding, { kind: 'overlay' }>;
 
 export interface StoreRequest {
   layers: Layers;
@@ -41,6 +43,26 @@ export async function openOverlayStore(
     }
   }
 
+  const overlaysOf = (slot: string, arm: ArmLayer): { overlays: Overlay[]; view: TrialView } => {
+    const written = join(slot, 'upper');
+    const repo = [layers.stage, layers.history, arm.folder].map((layer) => join(layer, 'repo'));
+    const overlays = [
+      ...(copies ? [] : [overlay(repo, written, root)]),
+      ...shares.map(({ source, target }, index) => {
+        const lowers = readdirSync(staged(index)).length > 0 ? [source, staged(index)] : [source];
+        return overlay(lowers, `${written}-${index}`, target);
+      }),
+    ];
+    const untouched = (path: string): string[] => {
+      const isShared = shares.some((share) => isWithin(`repo/${path}`, share.path));
+      const isTouched = lstatSync(`${written}/${path.split('/')[0]}`, { throwIfNoEntry: false }) !== undefined;
+      return isShared || isTouched ? [] : repo.toReversed();
+    };
+    const bindings = [...overlays, ...settings];
+    return { overlays, view: { root, env, written, bindings, touched: () => survey(written), layersOf: untouched } };
+  };
+  const laid = new Map<string, ReturnType<typeof overlaysOf>>();
+
   return {
     stage: () => ({
       root,
@@ -54,33 +76,20 @@ export async function openOverlayStore(
     }),
     staged: () => [{ folder: stage, path: 'repo' }, ...shares.map(({ path }, at) => ({ folder: staged(at), path }))],
     async lay(slot, arm) {
-      const written = join(slot, 'upper');
-      const repo = [layers.stage, layers.history, arm.folder].map((layer) => join(layer, 'repo'));
-      const overlays = [
-        ...(copies ? [] : [overlay(repo, written, root)]),
-        ...shares.map(({ source, target }, index) => {
-          const lowers = readdirSync(staged(index)).length > 0 ? [source, staged(index)] : [source];
-          return overlay(lowers, `${written}-${index}`, target);
-        }),
-      ];
+      const key = `${slot}\0${arm.folder}`;
+      if (!laid.has(key)) laid.set(key, overlaysOf(slot, arm));
+      const { overlays, view } = laid.get(key)!;
       for (const { upper, work } of overlays) {
         await emptyFolder(upper);
         reclaimFolder(work);
       }
-      const bindings = [...overlays, ...settings];
       const copy = await copies?.lay(slot, arm);
-      if (copy) return { ...copy, env, bindings: [...copy.bindings, ...bindings] };
-      const untouched = (path: string): string[] => {
-        const isShared = shares.some((share) => isWithin(`repo/${path}`, share.path));
-        const isTouched = lstatSync(join(written, path.split('/')[0]!), { throwIfNoEntry: false }) !== undefined;
-        return isShared || isTouched ? [] : repo.toReversed();
-      };
-      return { root, env, written, bindings, touched: () => survey(written), layersOf: untouched };
+      return copy ? { ...copy, env, bindings: [...copy.bindings, ...view.bindings] } : view;
     },
   };
 }
 
-function overlay(lowers: string[], upper: string, target: string): Extract<Binding, { kind: 'overlay' }> {
+function overlay(lowers: string[], upper: string, target: string): Overlay {
   return { kind: 'overlay', lowers, upper, work: `${upper}.work`, target };
 }
 

@@ -11,8 +11,8 @@ export interface Namespace {
   proxyPort: number;
   /** Takes the connections. */
   gateway: Gateway | undefined;
-  /** The kernel's counts of connections that found no route, and no listener. */
-  failures(): { unrouted: number; refused: number };
+  /** Whether, since it was last asked, a connection has found no route, or no listener. */
+  newFailures(): { unrouted: boolean; refused: boolean };
   close(): void;
 }
 
@@ -56,13 +56,19 @@ export function createNamespace(doors: Door[]): Promise<Namespace> {
 function holdOpen(pid: number, servers: Server[]): Namespace {
   const [user, net, counters] = ['ns/user', 'ns/net', 'net/snmp'].map((name) => openSync(`/proc/${pid}/${name}`, 'r'));
   const buffer = Buffer.alloc(8192);
+  const countFailures = (): { unrouted: number; refused: number } => {
+    const table = buffer.toString('latin1', 0, readSync(counters!, buffer, 0, buffer.length, 0));
+    return { unrouted: counter(table, 'OutNoRoutes'), refused: counter(table, 'AttemptFails') };
+  };
+  let failures = countFailures();
   return {
     entry: ['--preserve-credentials', `--user=/proc/${process.pid}/fd/${user}`, `--net=/proc/${process.pid}/fd/${net}`],
     proxyPort: (servers.at(-1)!.address() as AddressInfo).port,
     gateway: undefined,
-    failures() {
-      const table = buffer.toString('latin1', 0, readSync(counters!, buffer, 0, buffer.length, 0));
-      return { unrouted: counter(table, 'OutNoRoutes'), refused: counter(table, 'AttemptFails') };
+    newFailures() {
+      const before = failures;
+      failures = countFailures();
+      return { unrouted: failures.unrouted > before.unrouted, refused: failures.refused > before.refused };
     },
     close() {
       for (const server of servers) server.close();

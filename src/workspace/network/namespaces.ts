@@ -65,7 +65,6 @@ export function openNetworks(bwrap: string, services: string[] | 'all', scratch:
       const bindings = hostsBinding(hostsFile(doors), scratch);
       const berth = await take(doors);
       const namespace = berth.namespace!;
-      const before = namespace.failures();
       namespace.gateway = gateway;
       return {
         prefix: [bwrap],
@@ -73,14 +72,10 @@ export function openNetworks(bwrap: string, services: string[] | 'all', scratch:
         bindings,
         env: gateway.environment(namespace.proxyPort),
         finish() {
-          const { unrouted, refused } = namespace.failures();
+          const { unrouted, refused } = namespace.newFailures();
           namespace.gateway = undefined;
           giveBack(berth);
-          return [
-            ...gateway.close(),
-            ...(unrouted > before.unrouted ? [UNROUTED] : []),
-            ...(refused > before.refused ? [REFUSED] : []),
-          ];
+          return [...gateway.close(), ...(unrouted ? [UNROUTED] : []), ...(refused ? [REFUSED] : [])];
         },
       };
     },
