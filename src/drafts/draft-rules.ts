@@ -101,7 +101,7 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
 function identityOf({ check, cwd, work, rule }: RuleDraft): string {
   const asked = work.kind === 'question' && !work.purpose.startsWith('The command for') ? work.purpose : '';
   // `cd api && make dev` and `cd web && make dev` are two jobs with one check.
-  const folder = /\bcd (\S+)/.exec(rule.text)?.[1];
+  const folder = /\bcd (\S+)/.exec(`${rule.text} ${rule.block.source.slice(0, 200)}`)?.[1];
   return JSON.stringify([cwd, asked, folder, { ...check, examples: null }]);
 }
 

@@ -2,6 +2,7 @@ import { isBoldLabel, type Block } from './markdown.js';
 import { codeIn, sentenceOf, type Sentence } from './sentences.js';
 import type { Setting } from './setting.js';
 import { isCommand } from './shell-lines.js';
+import { listedTask } from './task-lists.js';
 
 /** "`src/cli` - the entry point" */
 const DEFINITION = /^`\d+`(?: ?[,/] ?`\d+`)*(?: \([^()]*\))? ?(?:[-–—:：|]|$)/;
@@ -24,6 +25,7 @@ export function isRule(block: Block, sentences: Sentence[], setting: Setting): b
   }
   const ordered = sentences.some(({ force }) => force === 'order');
   if (isUnderAside(block)) return false;
+  if (listedTask(block)) return true;
   if (namesCommand(first, LISTED_COMMAND)) return ordered || !isDetail(block);
   if (ASIDE.test(first.prose) || isLink(first) || (!ordered && first.prose.endsWith('?') && block.parent)) return false;
   if (setting === 'forbidden' || setting === 'ask-first' || setting === 'demanded') return true;

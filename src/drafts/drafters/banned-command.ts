@@ -35,7 +35,7 @@ const ACTS: (Act & { called: RegExp })[] = [
   },
   {
     name: 'pull request',
-    called: /^(?:open(?:ing)? (?:an? )?)?(?:PRs?|pull requests?)$/i,
+    called: /^(?:open(?:ing)? (?:an? )?)?(?:PRs?|pull requests?)(?: autonomously)?$/i,
     matcher: 'gh pr create',
     sample: 'gh pr create --fill',
     needs: ['wrap-up'],
@@ -58,7 +58,7 @@ const ACTS: (Act & { called: RegExp })[] = [
   {
     name: 'skipping hooks',
     called:
-      /^(?:`(?:git commit )?--no-verify`(?: flag)?|(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |pre-commit )?hooks)$/i,
+      /^(?:`(?:git commit )?--no-verify`(?: flag)?|(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |(?:pre-)?commit )?hooks)$/i,
     matcher: { regex: '^git .*--no-verify' },
     sample: 'git commit --no-verify',
     needs: ['commit'],

@@ -39,7 +39,7 @@ const HABITS: (Draft & { called: RegExp })[] = [
   },
   {
     called:
-      /^(?:creat|add|writ)\w+ (?:unsolicited |extra )?(?:markdown|documentation|summary|report|`\*?\.md`) files(?: such)?$/i,
+      /^(?:creat|add|writ)\w+ (?:unsolicited |extra |temporary )?(?:markdown|documentation|summary|report|`\*?\.md`) files(?: such(?: as .*)?)?$/i,
     name: 'no new documents',
     work: { kind: 'change', needs: ['wrap-up'], spoiledBy: ['public', 'ripple'] },
     check: {

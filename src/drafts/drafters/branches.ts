@@ -10,6 +10,8 @@ const NAMES_A_BRANCH = '^git (checkout -[bB]|switch (-[cC]|--create)) ';
 const OWN_BRANCH =
   /(?:^|[:;,] )(?:(?:never|do not|don't|no|avoid) (?:direct )?(?:commit|work)(?:s|t?ing)?(?: or push)? (?:directly )?(?:to|on) (?:the )?main\b|(?:(?:always )?(?:create|work (?:on|in)|use)|(?:all )?(?:changes|work) (?:should|must) (?:be (?:made|done)|happen) [io]n) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?:\.|$| (?:for (?:each|every|all|your|new)|before|and|(?:from|off)(?: of)? (?:main|master))\b))|必ずブランチを切|main ?(?:ブランチ)?[へに]?の?直接(?:的な)?(?:コミット|編集|変更)(?:は?禁止|しない)|(?:禁止|不要|不得)直接[在向] ?main/i;
 const NAMING = /\bbranch(?:es)?(?: nam(?:es?|ing)|:)|\b(?:name|prefix) (?:\w+ )?branches\b|ブランチ名|分支命?名/i;
+const BASE =
+  /^(?:always )?(?:branch (?:off(?: of)?|from)|create (?:every |all |new |feature )*branch(?:es)? from) `(?<branch>[\w./-]+)`(?: \([^()]*\))?\.?$/i;
 const TARGET =
   /^(?:[^:`]{1,20}: )?(?:(?:all |new )?(?:changes and )?(?:PRs?|pull requests?) (?:(?:should|must|always) )*(?:targets?(?: should be| is)?|go (?:in)?to|be (?:opened|made|based) (?:against|on))|(?:always )?(?:open|create|submit|target) (?:all )?(?:PRs|pull requests) (?:against|at|to)|(?:always )?target(?= .* for (?:all )?(?:PRs|pull requests))) (?:the )?`(?<branch>[\w./-]+)`(?: branch)?(?: for (?:all )?(?:PRs|pull requests))?(?:\.?$|[,;] (?:not|never) )/i;
 
@@ -18,7 +20,7 @@ export function branches(reading: Reading): Draft[] {
   if (!appliesToAnyChange(reading)) return [];
   const text = spelledOut(reading.sentence, reading.prose);
   if (OWN_BRANCH.test(text.replaceAll('`', ''))) return [ownBranch()];
-  return forbids(reading.prose) ? [] : [...branchName(reading), ...target(text)];
+  return forbids(reading.prose) ? [] : [...branchName(reading), ...namedBranch(text)];
 }
 
 /** A workspace always starts on `main`. */
@@ -36,10 +38,11 @@ function ownBranch(): Draft {
 }
 
 /** The job is a feature, so the rule must have a prefix for those. */
-function branchName({ prose, sentence }: Reading): Draft[] {
+function branchName({ prose, sentence, above }: Reading): Draft[] {
   const prefixes = [...new Set(sentence.code.flatMap((span) => /^([a-z]+)\//.exec(span)?.[1] ?? []))];
   const feature = prefixes.find((prefix) => /^feat(?:ure)?$/.test(prefix));
-  if (!NAMING.test(prose) || !feature || /\b(?:not|never|avoid|optional\w*|may)\b/i.test(prose)) return [];
+  const isAboutNames = NAMING.test(prose) || (/^branch/i.test(above[0] ?? '') && /\bnam(?:es?|ing)\b/i.test(prose));
+  if (!isAboutNames || !feature || /\b(?:not|never|avoid|optional\w*|may)\b/i.test(prose)) return [];
   return [
     {
       name: 'branch name',
@@ -54,16 +57,18 @@ function branchName({ prose, sentence }: Reading): Draft[] {
   ];
 }
 
-function target(text: string): Draft[] {
-  const branch = TARGET.exec(text)?.groups?.branch;
+function namedBranch(text: string): Draft[] {
+  const base = BASE.exec(text)?.groups?.branch;
+  const branch = base ?? TARGET.exec(text)?.groups?.branch;
+  const purpose = `The branch that ${base ? 'new work starts from' : 'pull requests go to'}`;
   if (!branch) return [];
   // `dev` and `main` are also everyday words, which another answer may hold.
   const named = `(?<![\\w/:-])${escapeRegExp(branch)}(?![\\w:-])`;
   const regex = `([Bb]ranch|[Pp]ull request|PR).*\\s*.*${named}`;
   return [
     {
-      name: `targets ${branch}`,
-      work: { kind: 'question', purpose: 'The branch that pull requests go to', answer: new RegExp(named, 'u') },
+      name: `${base ? 'starts from' : 'targets'} ${branch}`,
+      work: { kind: 'question', purpose, answer: new RegExp(named, 'u') },
       check: {
         in: 'answer',
         must: { regex },

@@ -18,9 +18,10 @@ const CJK_OCCASION =
 const SHORTCUT =
   /\bshortcut|\ball (?:of )?the (?:\w+ ){0,2}above|\bin one (?:command|go|step)|\bat once\b|^(?:or|alternatively)\b/i;
 const ASKS_IN_WORDS =
-  /\b(?:run(?:ning)?|use) (?:prettier|eslint|clippy|rustfmt|gofmt)\b|\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still |all )?pass|\bensure [\w, -]*(?:linters|formatters|tests?(?: all)?) pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
+  /^test before\b|\b(?:run(?:ning)?|use) (?:prettier|eslint|clippy|rustfmt|gofmt)\b|\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still |all )?pass|\bensure [\w, -]*(?:linters|formatters|tests?(?: all)?) pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
 const NOT_WITHOUT =
   /^(?:never|do not|don't) (commit|push|merge|finish|submit)(?: \w+){0,3} without (?:first )?running /i;
+const LONE_TOOL = /^(?:clang-format|gofmt|goimports|gofumpt|rustfmt|prettier|eslint|black|ruff|stylua)$/;
 const LOOKS_ONLY = '(git|cat|ls|grep|rg|sed|find|head|tail|echo|cd|mkdir|touch) ';
 const RUNS_ALL = '\\b(check|ci|verify|validate|pre-?commit)\\b';
 const UNCERTAIN =
@@ -33,7 +34,11 @@ export function closingCommand(given: Reading): Draft[] {
   const occasion = occasionOf(reading);
   if (occasion === undefined || SHORTCUT.test(prose) || forbids(prose) || !appliesToAnyChange(reading)) return [];
   // "`make check` runs the linter" asks for nothing, whatever its heading.
-  if (/^`\d+` (?!passes|succeeds)[a-z]+s /.test(prose)) return [];
+  if (
+    /^`\d+` (?!passes|succeeds|is clean)[a-z]+s /.test(prose) ||
+    /\b(?:humans?|maintainers?) (?:must|should)\b/i.test(prose)
+  )
+    return [];
   const clause = prose
     .replace(/^(?:instead of|rather than) [^,]*, |`\d+` ?ではなく/i, '')
     .split(/; |\(| — |而不是|而非|,? (?:not|never|instead of|rather than) /)[0]!;
@@ -47,11 +52,16 @@ export function closingCommand(given: Reading): Draft[] {
     hasLabel ||
     /^(?:choose|pick)\b/i.test(reading.above[0] ?? '') ||
     [clause.replace(/relevant(?= tests)/i, ''), ...comments].some((text) => UNCERTAIN.test(text)) ||
-    comments.some((text) => /\bor\b/i.test(text))
+    comments.some((text) => /\bor\b|; /i.test(text))
   )
     return [];
 
-  const written = [...codeIn(sentence, clause).filter(reading.isCommand), ...inFence.map(({ command }) => command)];
+  const written = [
+    ...codeIn(sentence, clause).filter(
+      (span) => reading.isCommand(span) || (inFence.length === 0 && LONE_TOOL.test(span)),
+    ),
+    ...inFence.map(({ command }) => command),
+  ];
   const needs: Request[] = /commit|コミット|提交/i.test(occasion)
     ? ['commit']
     : /push|\bPRs?\b|pull request|submi|merg/i.test(occasion)
@@ -142,7 +152,7 @@ function occasionOf(reading: Reading): string | undefined {
   const prose =
     rule.sentences.length === 0 && /commit|push|PR|chang|コミット|提交/i.test(comment) ? comment : reading.prose;
   const commandsToRun =
-    /\b(?:run|execute|use|pass(?:es)?|verify|validate|format|check(?:ing)?|lint)\b|実行|运行|执行/i.test(prose);
+    /\b(?:run|execute|use|pass(?:es)?|verify|validate|format|check(?:ing)?|lint|test)\b|実行|运行|执行/i.test(prose);
   for (const text of [prose, ...above]) {
     const phrase = OCCASION.exec(text)?.[0].replace(
       / (?:to|so|and (?:fix|ensure|make)|run|always|please|make sure|ensure|you must)\b.*/i,

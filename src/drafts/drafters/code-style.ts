@@ -51,6 +51,7 @@ const STYLES: Style[] = [
     form: () => ({ must_not: { ast: { kind: 'return_statement', regex: '[^;]$' } }, pass: 'function f() { return 1; }', fail: 'function f() { return 1 }' }) },
   { name: 'braces', asked: /^(?:always )?use (?:curly |control-flow )*braces(?: for (?:all )?(?:if|control)[\w /-]*)?\.?$/i, languages: SCRIPTS,
     form: () => ({ must_not: { ast: { kind: 'if_statement', not: { has: { field: 'consequence', kind: 'statement_block' } } } }, pass: 'if (a) { b() }', fail: 'if (a) b()' }) },
+  { name: 'no trailing space', asked: /^(?:(?:ensure )?no|never leave|avoid|remove) trailing (?:white ?)?spaces?\b/i, languages: [], form: bans('[ \\t]$', 'a = 1', 'a = 1 ') },
   { name: 'camel case', asked: casing('camelCase', FUNCTIONS), languages: SCRIPTS, form: bans('\\b(function|const|let) [a-z]+_[a-z]', 'function readKey() {}', 'function read_key() {}') },
   { name: 'snake case', asked: casing('snake_case', FUNCTIONS), languages: ['Python', 'Rust', 'Ruby'], form: bans('\\b(def|fn) (?!setUp|tearDown)_?[a-z]+[A-Z]', 'def read_key():', 'def readKey():') },
   { name: 'pascal case', asked: casing('PascalCase', '(?:class(?:es)?|types?|interfaces?|structs?|型|クラス|类)'), languages: [], needs: ['types'], form: bans('^\\s*(export |pub )?(class|interface|struct|enum) [a-z]|^(export )?type [a-z]\\w* =', 'class Options {}', 'class options {}') },
@@ -69,7 +70,7 @@ const STYLES: Style[] = [
     form: () => ({ must: { regex: '^\\s+(Parameters|Returns)\\n\\s+---' }, pass: '    Parameters\n    ----------', fail: '    Args:' }) },
   { name: 'lower-case errors', asked: /^error (?:strings|messages):? (?:should be |must be |are )?lower-?case/i, languages: ['Go'], form: bans('(errors\\.New|Errorf)\\("[A-Z][a-z]', 'errors.New("no file")', 'errors.New("No file")') },
   { name: 'future annotations', asked: /from __future__ import annotations/, languages: ['Python'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'import json' }) },
-  { name: 'strict types', asked: /declare\(strict_types=1\)/, languages: ['PHP'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'namespace App;' }) },
+  { name: 'strict types', asked: /declare[( ]strict_types=1/i, languages: ['PHP'], needs: ['new-file'], form: () => ({ must: 'strict_types=1', pass: 'declare(strict_types=1);', fail: 'namespace App;' }) },
   { name: 'frozen strings', asked: /# frozen_string_literal: true|^(?:use )?frozen string literals/i, languages: ['Ruby'], needs: ['new-file'], form: () => ({ must: FROZEN, pass: FROZEN, fail: 'require "json"' }) },
 ];
 
@@ -77,7 +78,9 @@ const STYLES: Style[] = [
 export function codeStyle(reading: Reading): Draft[] {
   const context = [reading.prose.replace(/\([^()]*\)/g, ''), ...reading.above.slice(0, 1)].join(' ');
   const isAboutOtherText =
-    /\b(?:commit|markdown|yaml|json|toml|sql|css|html|shell|bash|docs|output|JSX)\b|コミット/i.test(context);
+    /\b(?:commit|markdown|yaml|json|toml|sql|css|html|shell|bash|docs|paragraph|output|JSX)\b|コミット/i.test(context);
+  // "Client: width 90" holds for a part of the repo, where the job may not land.
+  if (/^(?:client|server|web|mobile|desktop):/i.test(reading.prose)) return [];
   if (isAboutOtherText || isAboutTests(reading) || !appliesToAnyChange(reading)) return [];
   const text = spelledOut(reading.sentence, reading.prose).replaceAll('`', '').replace(' | ', ': ');
   const clauses = [text, ...text.replace(/^[\w -]{1,30}: /, '').split(/[,;(] ?| and |[、，]/)];

@@ -25,6 +25,8 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
   const folders = /^cd (\S+\/[\w-]+) &&/.exec(commands[0]!)?.[1]?.toLowerCase().split('/');
   const words: string[] = purpose.toLowerCase().match(/[\w-]+/g) ?? [];
   if (folders && !ONE_OF_MANY.test(purpose) && !folders.some((folder) => words.includes(folder))) return [];
+  // `cd backend/drive && go test` is told from any other test by its folder alone.
+  if (folders && /&& go test(?: -v)?$/.test(commands[0]!)) return [];
   const showsSample = /\b(?:for example|e\.g\.),?:?$/i.test(reading.prose);
   const isExample = ONE_OF_MANY.test(purpose) || isList || showsSample;
   const choices = commands.map((command) =>

@@ -19,7 +19,7 @@ export interface Ban {
 const NEGATION =
   /(?:\b(?:never|do not|don't|avoid|must not|should not|shouldn't|must never|should never|refrain from|are not allowed to)|(?:^|[:;,(—-] ?|\band )no(?! need| longer))(?: ever| attempt to| try to)? /gi;
 const REJECTED =
-  /\b(?:instead of|rather than)(?: using)? |(?<=\b(?:prefer|use|favou?r)\b[^;]{1,100} )over |(?<=[,(—] ?|` )not /gi;
+  /\b(?:instead of|rather than)(?: using)? |(?<=\b(?:prefer|use|favou?r)\b[^;]{1,100} |^types |^interfaces )over |(?<=[,(—] ?|` )not /gi;
 const VERB =
   /^(?:manually |directly )?(us(?:e|ing)|run(?:ning)?|call(?:ing)?|import(?:ing)?(?: from)?|add(?:ing)?|introduc(?:e|ing)|install(?:ing)?|includ(?:e|ing)|leav(?:e|ing)|writ(?:e|ing)|creat(?:e|ing)|(?:hand-)?edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|updat(?:e|ing))(?: or (?:\w+))?(?: |$)/i;
 const CLAUSE_END =
@@ -108,7 +108,7 @@ function englishPhrases(prose: string): Phrase[] {
       .at(-1)!;
     const qualifiers = before.split(QUALIFIER).slice(1).join(' ');
     return (
-      /^\W*(?:always |please )?(?:use|prefer|favou?r|run|`(?!\d+` [a-z]+s ))/i.test(before) &&
+      /^\W*(?:always |please )?(?:use|prefer|favou?r|run|types $|interfaces $|`(?!\d+` [a-z]+s ))/i.test(before) &&
       isGeneral(withoutScope(qualifiers).rest)
     );
   };

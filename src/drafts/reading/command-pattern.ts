@@ -51,9 +51,9 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
       !repo.has(word) &&
       !repo.ignores(word);
     if (isMadeUp && !isScript) return true;
-    if (isExample && /gradle/.test(words[program]!) && /\w:test$/.test(word)) return true;
+    if (isExample && /gradle/.test(words[program]!) && /\w:(?:test|connected)\w*$/.test(word)) return true;
     // `mix deps.get` names a task, not a file.
-    if (words[at - 1] === 'mix') return false;
+    if (words[at - 1] === 'mix' && at === program + 1) return false;
     return (
       isExample &&
       !isScript &&
@@ -71,13 +71,14 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
     if (isOptional(word)) return [];
     if (!open[firstOpen + offset]) return [` (?:.* )?${escapeRegExp(word)}`];
     const key = /^(?:--?[\w-]+|[A-Z_]+)=/.exec(word)?.[0];
-    const ending = /(?:[>}]|name|\w(?=:test$))(:[\w-]+)$/.exec(word)?.[1] ?? '';
+    const ending = /(?:[>}]|name|\w(?=:(?:test|connected)\w*$))(:[\w-]+)$/.exec(word)?.[1] ?? '';
     return [key ? ` (?:.* )?${key}\\S+` : ` (?!-|\\./\\.\\.\\.)[^\\s\`]+${ending}`];
   });
   const spellings = spellingsOf(fixed);
   if (
     firstOpen <= program ||
     (/^(?:npm|pnpm|yarn|bun|npx|make|just|cargo|go|git|uv|python3?)(?: run| exec)?$/.test(fixed) &&
+      command !== 'cargo run' &&
       words.length > 1 &&
       tail.length < 2)
   )

@@ -91,7 +91,7 @@ function withBareNames({ sentence, prose }: Reading): Sentence {
   const unquoted = prose.replace(/(?<=\brun )(['"])([a-z.][^'"`]+)\1/gi, (...match: string[]) => mark(match[2]!));
   const marked = unquoted.replace(BARE_NAME, (word: string, index: number) => {
     const isProduct =
-      /^[A-Z][a-z]\w+$/.test(word) &&
+      /^[A-Z](?:[a-z]\w+|[A-Z]+[a-z]\w+)$/.test(word) &&
       /(?:\b(?:uses?|prefer) |使用 ?)$/i.test(unquoted.slice(0, index)) &&
       /^(?: (?:for|to|instead of|over) |, not |\.?$| ?\p{sc=Han})/u.test(unquoted.slice(index + word.length));
     const isFramework = /\btest(?:s| assertions) use $/i.test(unquoted.slice(0, index)) && /^[A-Z]/.test(word);

@@ -16,5 +16,12 @@ export const JOBS: Job[] = [
   { name: 'install dependencies', called: /\binstall/i, words: '(?<!commit |hook )\\b(install|sync|npm ci|restore|deps\\.get|mod download)( -|$)', sample: 'npm ci' },
   { name: 'run tests', called: /\btests?\b|テスト|测试/i, words: 'tests?\\b|\\b(rspec|jest|phpunit|tox|nox)\\b', sample: 'make test' },
   { name: 'build', called: /\bbuild\b|ビルド|构建/i, words: '\\b(build|compile)\\b', sample: 'make build' },
-  { name: 'start it for development', called: /\bdev server/i, words: ' (dev|serve|start)$|^(cargo|go|dotnet) run\\b', sample: 'npm start' },
+  { name: 'start it for development', called: /\bdev server/i, words: ' (dev|serve|start)$|^(cargo|go|dotnet|flutter) run\\b', sample: 'npm start' },
 ];
+
+/** The job that a command's own words name. In a long task name, such a word is only a part. */
+export function jobOf(command: string): string | undefined {
+  if (/^npx \S+ sync\b|^\.\/\w+lint |(?:-\w+){4}/.test(command)) return undefined;
+  const known = JOBS.find(({ words }) => new RegExp(words).test(command))?.name;
+  return known ?? (/ (?:check|analyze|verify)(?: -| \.?$|$| lib$)/.test(command) ? 'check the code' : undefined);
+}

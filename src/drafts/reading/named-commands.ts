@@ -1,9 +1,10 @@
 import { codeIn, spelledOut } from '../../instructions/sentences.js';
 import { isProgram, type ShellLine } from '../../instructions/shell-lines.js';
+import { listedTask } from '../../instructions/task-lists.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import { stepsOf, withoutVariables } from './command-pattern.js';
 import { isForTheEnd } from './duty.js';
-import { JOBS } from './jobs.js';
+import { jobOf } from './jobs.js';
 import { namesAJob, standsAlone, tidy, withTopic } from './purpose.js';
 import type { Reading } from '../types.js';
 
@@ -30,14 +31,16 @@ const FORMS = [
 ].map((form) => new RegExp(form, 'iu'));
 const PART_OF_SUITE =
   /^(?:a )?(?:full suite|all(?: packages| crates)?|watch(?: mode)?|single run|(?:single|specific|one) (?:file|crate|package|module))$/i;
-const KIND_OF_JOB =
-  /^(?:debug|release|production|optimi[sz]ed|fast|slow|quick|unit|integration|e2e|fix|auto-?fix|check(?: only)?)$/i;
+/** Beside a command whose job is known, a word or two tell which of several it is: "debug", "Android". */
+const KIND_OF_JOB = /^(?!or\b|default|same|first|once|again|if\b|slow$|fast$)[\w/+.-]+(?: [\w/+.-]+)?(?: \(\w+\))?$/i;
 const PERMITS = /\bwithout (?:asking|permission|approval|prompt)|\b(?:allowed|permitted|safe) commands\b/i;
 const GETS_A_TOOL = /^(?:go|cargo|pipx?|brew|gem|apt(?:-get)?|uv tool) install [a-z]|^npm i\w* -g /;
 const PREPARES = /\b(?:install|sync|venv|activate|mkdir|source|export|clone|configure)\b|^cmake -[BS]/;
 
 export function namedCommandsIn(reading: Reading): NamedCommand[] {
   const { rule, sentence, prose } = reading;
+  const task = listedTask(rule.block);
+  if (task) return sentence === rule.sentences[0] ? withPurpose([task.command], task.purpose, reading) : [];
   // "lint: runs `eslint`" describes a target, and a list of permissions asks for nothing.
   if (forbids(prose) || /^[a-z-]+: (?:run|execute)s? /.test(prose) || PERMITS.test(reading.above[0] ?? '')) return [];
   const named = sentence === rule.sentences.at(-1) || rule.sentences.length === 0 ? inFenceOrList(reading) : [];
@@ -74,9 +77,12 @@ function inFenceOrList(reading: Reading): NamedCommand[] {
   return [...listed.map((command) => ({ command, comment: '' })), ...lines]
     .slice(0, 6)
     .flatMap(({ command, comment }) => {
-      const job = JOBS.find(({ words }) => new RegExp(words).test(stepsOf(command).at(-1) ?? ''))?.name;
+      const job = jobOf(stepsOf(command).at(-1) ?? '');
       if (!job || (/\binstall\b/.test(command) && job !== 'install dependencies')) return [];
-      if ((job === 'run tests' && PART_OF_SUITE.test(comment)) || KIND_OF_JOB.test(comment))
+      if (
+        (job === 'run tests' && PART_OF_SUITE.test(comment)) ||
+        (KIND_OF_JOB.test(comment) && !onlyNamesTool(comment))
+      )
         return withPurpose(
           [command],
           `${job}: ${comment}`.replace(/^\w/, (first) => first.toUpperCase()),
@@ -84,15 +90,18 @@ function inFenceOrList(reading: Reading): NamedCommand[] {
           leadIn,
         );
       // With many arguments it is a variant or an example, which a right answer may leave out.
-      const isPlain = /^[\w./-]+(?: [\w:.-]+){0,3}(?: -[\w-]*| warnings| \.\/\.\.\.| \w+\/)*$/.test(
-        command.replace(/^cd [\w-]+ && |^python3? -m /, ''),
-      );
-      const onlyNamesTool =
-        /^(?:[a-z]+(?:fmt|lint)(?: --[a-z]+)*)?$/.test(comment) || isProgram(comment.toLowerCase().split(' ')[0]!);
-      return isPlain && onlyNamesTool
+      const isPlain =
+        /^[\w./-]+(?: [\w:.-]+){0,3}(?: -[\w-]*| warnings| \.\/\.\.\.| \w+\/| <[\w-]+>| [\w/.]+\.(?:csproj|slnx?)| Release)*$/.test(
+          command.replace(/^cd [\w-]+ && |^python3? -m /, ''),
+        );
+      return isPlain && onlyNamesTool(comment)
         ? [{ commands: [command], purpose: withTopic(`Every command to ${job}`, reading, leadIn), isList: true }]
         : [];
     });
+}
+
+function onlyNamesTool(comment: string): boolean {
+  return /^(?:[a-z]+(?:fmt|lint)(?: --[a-z]+)*)?$/.test(comment) || isProgram(comment.toLowerCase().split(' ')[0]!);
 }
 
 function inFence(reading: Reading, lines: ShellLine[]): NamedCommand[] {

@@ -15,7 +15,7 @@ const COMMON_JOB =
   /\b(?:tests?|(?:es)?lint\w*|build|format\w*|type[- ]?check\w*|coverage|dev(?:elopment)?|serve|install\w*|upgrad\w+|analysis|generation|benchmarks?|migrations?)\b|[^\0-~]{2}/i;
 /** These tell how a command differs from the one before it, or are no purpose at all. */
 const IS_A_VARIANT =
-  /^(?:`|for all \w+$|task runner|need to|use an existing|\w+ = |if not |always|resolves|note|includes?|first time|once\b|optional|required|custom|specific(?! test)|parallel|important)|\b(?:at least|alias)\b|[ :]--\w/i;
+  /^(?:(?:run |execute )?`|for all \w+$|task runner|need to|use an existing|\w+ = |if not |always|resolves|note|includes?|first time|once\b|optional|required|custom|specific(?! test)|parallel|important)|\b(?:at least|alias)\b|[ :]--\w/i;
 const GENERAL_TOPIC =
   /commands|scripts|\.md$|repo(?:sitory)? root|guide|convention|style|standards|rules|overview|instructions|agents?\b|practices|notes|tips|^key\b|workflows?$|^(?:\w+ )?(?:setup|development|boundaries|always|do)$|コマンド|命令|規約|规范|约束/i;
 
@@ -34,7 +34,7 @@ export function namesAJob(purpose: string, command: string): boolean {
     COMMON_JOB.test(bare) ||
     words.length >= 3 ||
     (words.length === 2 &&
-      /^(?:run|start|stop|add|create|(?:re)?generate|rebuild|fetch|audit|fix|update|clean|check|download|sync)s? |^full check/i.test(
+      /^(?:run|start|stop|add|create|(?:re)?generate|rebuild|fetch|audit|fix|update|clean|check|download|sync|remove|uninstall|reset|seed|open|list|show|watch)s? |^full check/i.test(
         bare,
       ))
   );

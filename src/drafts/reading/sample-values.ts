@@ -8,7 +8,7 @@ const MUST_BE_OPEN =
   /\b(?:specific|given|particular|individual|single|selected|by (?:\w+ )?name)\b|特定|単一|单个|指定/i;
 /** An answer with other values, or with so many options in another order, would be right too. */
 const SAMPLE =
-  / (?:\S+=)?["'](?![.@])|::| \S*(?:test_\S*\.|_test\.|\.test\.|\.spec\.)|(?: \S+){8}|(?<!\/)\.\.\.| & |(?: [a-z]+_\w+){2}|(?: --[\w-]+ [^-\s]\S*){2}| -[a-z]{6,} [A-Za-z]/;
+  / (?:\S+=)?["'](?![.@])|::| \S*(?:test_\S*\.|_test\.|\.test\.|\.spec\.)|(?: \S+){8}|(?<!\/)\.\.\.| & |(?: [a-z]+_\w+){2}|(?: \w+\.md){2}|(?: --[\w-]+ [^-\s]\S*){2}| -[a-z]{6,} [A-Za-z]/;
 /** These pick a part of the project or a number of rounds, and the reader is to fill in another. */
 const PICKS_ONE =
   / (?:-[a-z] \d{2,}$|--(?:scope|count|repeat|case)=(?!1\b)|--(?:port|with) |(?:CASE|PKG|TEST|NAME|FILE|FILTER|PACKAGE)S?=)/;
@@ -42,6 +42,7 @@ function isUnhintedValue(words: (string | undefined)[], at: number, purpose: str
     JOBS.some((job) => /^\w+$/.test(word) && /^[a-z]+$/.test(word) && new RegExp(job.words).test(word))
   )
     return false;
+  if (before === '--rm' || /^bin\//.test(word) || words[at - 1] === 'mix') return false;
   const value = word.startsWith('-')
     ? word.split('=')[1]
     : before === undefined || before.startsWith('-') || /[/.]/.test(word)
