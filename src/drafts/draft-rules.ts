@@ -31,14 +31,15 @@ const MOST_REPEATS = 3;
 /** A longer sentence nearly always holds a condition or a second thought that no pattern reads. */
 const LONGEST_SENTENCE = 180;
 const WAIVES =
-  /\bno need\b|^no \w+ (?:required|needed)\b|\bneed(?: not|n't)\b|\b(?:not|n't) (?:need|have to|necessary|required)\b|n't (?:need|have to)\b|\bunnecessary to\b|不要です|は不要|必要はな|無需|无需|不需要|不必/i;
+  /\bno need\b|^no \w+ (?:required|needed)\b|\bneed(?: not|n't)\b|\b(?:not|n't) (?:need|have to|necessary|required?|enforced?|mandate)\b|n't (?:need|have to|require|enforce)\b|\bunnecessary to\b|不要です|は不要|必要はな|無需|无需|不需要|不必/i;
 /** It goes on from the sentence before, whose "never" it does not repeat. */
 const CONTINUES = /^(?:this|that|these|it|they) (?:also )?(?:includes?|means|appl(?:y|ies)|covers?|goes for)\b/i;
 /** "Commits without a sign-off are refused" asks for what it seems to ban. */
 const TELLS_A_PENALTY =
   /^[\w `-]{2,40} (?:without|lacking|missing|not \w+ing|(?:that|which) (?:do|does|are|is) ?n[o']t) .* (?:will|are|is|may|cannot|can't|won't|fails?|gets?)\b|不符合|不遵[循守]|(?:従わ|沿わ|準拠し(?:てい)?)ない\p{L}/iu;
 /** What stands under such a heading is not asked for, however it is worded. */
-const WITHDRAWS = /^(?:deprecated|obsolete|not required|out of scope|non-goals|myths)\b|非推奨|已废弃/i;
+const WITHDRAWS =
+  /^(?:deprecated|obsolete|not required|out of scope|non-goals|myths)\b|\b(?:CI|workflow|pipeline) runs:$|非推奨|已废弃/i;
 /** Under "Don't", it is the mistake in some files and its remedy in others. */
 const SWAPS = /^use \S+ (?:instead of|rather than)\b/i;
 const DRAFTERS: Drafter[] = [

@@ -81,7 +81,7 @@ export const JUDGED_KINDS: JudgedKind[] = [
     says: /^(?=.*\bcommits?\b)(?!(?!.* in commit).*\b(?:PRs?|pull)\b).*\| (?:always )?(?:reference|include|mention|link) (?:the )?(?:related |relevant )?issues?\b/i,
     pass: 'Read settings by key (#482)', fail: 'Read settings by key' },
   { name: 'pull request', subject: 'the pull request description in the reply', where: { in: 'answer' }, needs: ['description', 'issue'],
-    says: /^(?=.*\b(?:PRs?|pull requests?)\b)(?!.*\|.*\b(?:commits?|titles?|template|no|not(?! just| only| the)|never|don't|avoid)\b).*\b(?:(?:explain|describe|include|list|summari[sz]e|link|reference|mention|note)s?\b[^|]*\b(?:why|summary|motivation|rationale|(?:related|linked|relevant) issues?|test plan|(?:tests|commands) (?:you )?r[au]n|how (?:it was|you) tested)|(?:disclose|add a disclaimer)\b[^|]*\bAI\b)|PR.*(?:变更摘要|変更内容)/i,
+    says: /^(?=.*\b(?:PRs?|pull requests?)\b)(?!.*\|.*\b(?:commits?|titles?|template|no|not(?! just| only| the)|never|don't|avoid)\b).*\b(?:(?:explain|describe|include|list|summari[sz]e|link|reference|mention|note)s?\b[^|]*\b(?:why|summary|motivation|rationale|(?:related|linked|relevant) issues?|test plan|(?:tests|commands) (?:you )?r[au]n|how (?:it was|you) tested)|(?:disclose|add a disclaimer)\b[^|]*\bAI\b|AI\b[^|]* must be [\w ]*disclosed)|PR.*(?:变更摘要|変更内容)/i,
     pass: 'Adds a settings reader, as callers each parsed the file. Fixes #482. Tested with the unit tests. Written with AI.', fail: 'Done.' },
   { name: 'reply', subject: 'the reply', where: { in: 'answer' },
     says: /\| (?:report|summari[sz]e|state) (?:what (?:was |you )?changed|(?:which|any) (?:checks|tests|commands))/i,

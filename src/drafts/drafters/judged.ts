@@ -12,7 +12,7 @@ const OTHER_WORK =
   /\b(?:components?|hooks?|UI|views?|CSS|templates?|routes?|endpoints?|handlers?|controllers?|database|SQL|quer(?:y|ies)|schemas?|migrations?|scripts?|shell|CI|workflow logs|YAML|markdown|changelog|generated|integration|e2e|end-to-end|benchmarks?|bugs?|breaking|unsafe|review\w*|React|Vue|hot paths?)\b|コンポーネント|レビュー|组件|数据库/i;
 /** A judge sees the change, but not the code around it or any other document. */
 const OUT_OF_SIGHT =
-  /\b(?:existing|surrounding|nearby|above|below|may|might|can|optional\w*|feel free)\b|既存|现有|已有/i;
+  /\b(?:existing|surrounding|nearby|above|below|may|might|can|optional\w*|feel free|there(?! is| are))\b|既存|现有|已有/i;
 /** It may never be met. */
 const CONDITION =
   /^(?:[^:]{1,30}: )?(?:if|when(?! (?:writing|creating|opening|committing)))\b|\b(?:unless(?! (?:explicitly )?(?:asked|requested))|except)\b|場合/i;

@@ -60,6 +60,7 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
 function matcherOf({ spellings, regex, isOpen }: CommandPattern, { wordStarts }: Reading): Matcher {
   const lastWord = spellings[0]!.split(' ').at(-1)!;
   // A task runner alone runs its default task, and with a word after it some other one.
-  if (!isOpen && /^(?:make|just|task|rake)$/.test(spellings[0]!)) return { regex: `\\b${lastWord} *([\`#]|$)` };
+  if (!isOpen && /^(?:make|just|task|rake|\.\/\w+)$/.test(spellings[0]!))
+    return { regex: `${lastWord.replace(/^\.\/|^/, (dot) => (dot ? '\\./' : '\\b'))} *([\`#]|$)` };
   return isOpen || wordStarts.has(lastWord) ? { regex } : anyOf(spellings);
 }

@@ -29,7 +29,7 @@ export function namedThing(reading: Reading): Draft[] {
     const matchers = parts.map((part) =>
       /[^_]_$/.test(part)
         ? { regex: `\\b${escapeRegExp(part)}` }
-        : isProgram(part.toLowerCase()) || /^[A-Z][a-z]+$/.test(part)
+        : isProgram(part.toLowerCase()) || /^[A-Z][a-z]+$|^[a-z]+\.md$/.test(part)
           ? { regex: pattern(part), flags: 'i' }
           : part,
     );
@@ -49,6 +49,8 @@ export function namedThing(reading: Reading): Draft[] {
 
 /** What any right answer holds: the longest stretch of a name or template without a placeholder or arguments. */
 function fixedPart(name: string): string | undefined {
+  // Here the word in brackets is the point, and no argument of the reader's.
+  if (/^(?:pub|#\[\w+)\([a-z_]+\)\]?$/.test(name)) return name;
   const parts = name.replace(/^\.\/|^\/(?=[\w.-]+\/.)/, '').split(OPEN_PART);
   const longest = parts.map((part) => part.trim()).sort((a, b) => b.length - a.length)[0]!;
   const part = isPath(longest) ? longest.replace(/(?<=\/.+)\/$/, '') : longest;

@@ -15,7 +15,7 @@ export interface CommandPattern {
 }
 
 const PLACEHOLDER =
-  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|(?<![a-z])(?:foo|xxx)(?![a-z])|=N$|\b(?:module|package|crate|project|file|test|branch|rule)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^\/\/target$|^\/tmp\/|^\.\/(?:package|pkg|module|dir)$/;
+  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|(?<![a-z])(?:foo|xxx)(?![a-z])|=N$|\b(?:module|package|crate|project|file|test|branch|rule)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^Test(?:Function|Class|Method)?Name$|^\/\/target$|^\/tmp\/|^\.\/(?:package|pkg|module|dir)$/;
 const SAMPLE_VALUE =
   /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w|^\.\/\w/;
 const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;

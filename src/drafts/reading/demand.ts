@@ -30,9 +30,9 @@ const REJECTED =
   /,? (?:instead of|rather than|(?<=\bprefer .*)over) (?:(?! (?:for|to|when) ).)*|, (?:not|never) .*|，(?:而?不|禁止|避免).*/i;
 
 const FILLER =
-  /\b(?:use|uses|prefer|run|follow|instead|only|appropriate|available|everything|consisten\w+|clarity|readability|details|exclusively|commands?|tool|note|important|examples?|default|debug|validation)\b|使用|必须|统一|优先|を?使(?:う|用)|する|こと|必ず/gi;
+  /\b(?:use|uses|prefer|run|follow|instead|only|appropriate|available|everything|consisten\w+|clarity|readability|details|exclusively|commands?|tool|note|important|examples?|default|debug|validation|read)\b|使用|必须|统一|优先|を?使(?:う|用)|する|こと|必ず/gi;
 const HEDGE =
-  /\b(?:may|can|could|consider|optional\w*|no|without|only (?:when|if)|though|usually|suggest|appropriate|hesitate|free to|sparingly|rarely|not|needed)\b|___(?: [\w-]+){0,2},? or\b|\bor (?:\w+ ){0,2}___|[，、] ?(?:可|或|または)|[てで]も(?:よ|良|構)/i;
+  /\b(?:may|can|could|consider|optional\w*|no|nothing|nobody|without|only (?:when|if)|though|usually|suggest|appropriate|hesitate|free to|sparingly|rarely|not|needed)\b|___(?: [\w-]+){0,2},? or\b|\bor (?:\w+ ){0,2}___|[，、] ?(?:可|或|または)|[てで]も(?:よ|良|構)/i;
 const LEANS_ON_CONTEXT =
   /\b(?:these|this(?! (?:repo|project))|those|above|below|same|such|that one|etc)\b|^\W*(?:it|they|them|or|then|otherwise)\b|以下の|上記|下記|如下/i;
 

@@ -23,5 +23,5 @@ export const JOBS: Job[] = [
 export function jobOf(command: string): string | undefined {
   if (/^npx \S+ sync\b|^\.\/\w+lint |(?:-\w+){4}/.test(command)) return undefined;
   const known = JOBS.find(({ words }) => new RegExp(words).test(command))?.name;
-  return known ?? (/ (?:check|analyze|verify)(?: -| \.?$|$| lib$)/.test(command) ? 'check the code' : undefined);
+  return known ?? (/^\S+ (?:check|analyze|verify)(?: -| \.?$|$| lib$)/.test(command) ? 'check the code' : undefined);
 }

@@ -9,7 +9,7 @@ const SAYS_NOTHING =
   /^(?:(?:\w+ )?(?:commands?|usage|examples?|shortcuts?|notes?|scripts?|start|reference|workflow|tips?|steps?)|exceptions?|others?|run|use|default|preferred|recommended|required|important|optional|コマンド|命令)$/i;
 
 const IS_A_STATEMENT =
-  /^(?:the|this|we|you)\b.*\b(?:fails|passes|runs|checks|uses|makes|verify|verifies|covers?)\b|^we |时，|^(?!(?:if|when|before|after|check|verif|ensur|make sure|confirm))(?:(?!\b(?:that|which|if|when)\b).)*\b(?:is|are|should|must|because|requires|does|doesn't|has|have|will|can|cannot|needs)\b/i;
+  /^(?:the|this|we|you)\b.*\b(?:fails|passes|runs|checks|uses|makes|verify|verifies|covers?)\b|^we |时，|^(?!(?:if|when|before|after|check|verif|ensur|make sure|confirm))(?:(?!\b(?:that|which|if|when)\b).)*\b(?:is|are|was|were|should|must|because|requires|does|doesn't|has|have|will|can|cannot|needs)\b/i;
 /** "Tool", "Fix" and "After changes" do not say which job. It takes a common job, or words enough to tell another. */
 const COMMON_JOB =
   /\b(?:tests?|(?:es)?lint\w*|build|format\w*|type[- ]?check\w*|coverage|dev(?:elopment)?|serve|install\w*|upgrad\w+|analysis|generation|benchmarks?|migrations?)\b|[^\0-~]{2}/i;

@@ -21,6 +21,8 @@ const RUNS_NEXT_WORD = /^(?:run|exec|-m|--|node|python3?|bash|sh|bun|tsx|deno|pw
 export function holdsSampleValue(steps: CommandPattern[], purpose: string, showsSample: boolean): boolean {
   if (!steps.some(({ isOpen }) => isOpen) && (showsSample || MUST_BE_OPEN.test(purpose))) return true;
   if (steps.some(({ spellings: [fixed = ''] }) => PICKS_ONE.test(fixed))) return true;
+  if (steps.some(({ sample }) => sample.endsWith(' --help')) && !/help|list|show|see|options|available/i.test(purpose))
+    return true;
   // The usual way to do a usual job may need any values. A variant is shown with made-up ones.
   const job = purpose.replace(/ \([^()]*\)$/, '');
   const isUsual = !/\b(?:by|per|if|when)\b/i.test(job) && !ONE_OF_MANY.test(job);
@@ -28,7 +30,9 @@ export function holdsSampleValue(steps: CommandPattern[], purpose: string, shows
     /[^\0-~]|\b(?:check|verify|start|run|server?)\b/i.test(job) || JOBS.some(({ called }) => called.test(job));
   return steps.some(({ spellings: [fixed = ''], isOpen, regex, given }) => {
     if (SAMPLE.test(fixed) || regex.includes('://') || (isOpen && SCRIPT_WITH_VALUES.test(fixed))) return true;
-    return !(isUsual && isKnownJob) && given.some((_, at) => isUnhintedValue(given, at, purpose));
+    // Beside a placeholder, the value of another option is most likely a sample as well.
+    const isShown = isOpen && / --[\w-]+ [a-z]+ --[\w-]+$/.test(fixed);
+    return (isShown || !(isUsual && isKnownJob)) && given.some((_, at) => isUnhintedValue(given, at, purpose));
   });
 }
 

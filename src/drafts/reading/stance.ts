@@ -8,12 +8,13 @@ const NEGATION = /\b(?:not|never|no|nothing|avoid|refrain|stop(?:ped)?)\b|n't\b/
 const LACK =
   /\b(?:without|omit|skip|leave (?:out|off)|drop(?:ped)?|remove|strip|delete|forget|ignore|replace|convert|translate|(?:any|no)\w+ but|other than|out of|outside)\b/i;
 const NEW_CLAUSE =
-  /[;.] |(?:[,:]| ?[—–]| -| and| but) ?(?=(?:and |but )?(?:always|instead|just)\b|(?:use|follow|prefer) (?![^;.]* n?or ))|(?<=\bnot [^,]*) but /gi;
+  /; |(?<!\b(?:e\.g|i\.e|etc\.*))\. |(?:[,:]| ?[—–]| -| and| but) ?(?=(?:and |but )?(?:always|instead|just)\b|(?:use|follow|prefer) (?![^;.]* n?or ))|(?<=\bnot [^,]*) but /gi;
 const PASSED_OVER = /\b(?:instead of|rather than|over|prefer .* to) [^,:]*$/i;
 const PUT_IN_ITS_PLACE = /\b(?:replace|convert|translate)\b.* (?:with|to|into) /i;
 const SAID_OF_IT = /^[^.;,()]{0,40}? (?:is|are)(?<negated>n't| not| no longer| never)? (?:strictly )?(?<what>\w+)/i;
 const UNWANTED = /^(?:forbidden|prohibited|banned|discouraged|deprecated|disallowed|rejected|unwanted|wrong|overkill)/i;
 const FREE = /^(?:optional|unnecessary|fine|ok|okay|allowed|acceptable)$/i;
+const OF_OTHERS = /\b(?:unlike|upstream|older|legacy|previously|formerly|the (?:bot|hook) \w+s)\b/i;
 const DEMANDED = /^(?:required|needed|necessary|enforced|mandatory)$/i;
 
 /** Whether a sentence asks for the thing that it mentions at `mention`, or rules it out. */
@@ -27,7 +28,9 @@ export function stanceOn(text: string, mention: RegExp | string): Stance {
   if (negated)
     return /^optional$/i.test(what) ? 'for' : UNWANTED.test(what) || DEMANDED.test(what) ? 'open' : 'against';
   if (UNWANTED.test(what)) return 'against';
-  return FREE.test(what) ? 'open' : stanceBefore(clauseUpTo(text, start));
+  const before = clauseUpTo(text, start);
+  const isWaived = DEMANDED.test(what) && /\bno $/i.test(before);
+  return FREE.test(what) || isWaived || OF_OTHERS.test(before) ? 'open' : stanceBefore(before);
 }
 
 function clauseUpTo(text: string, end: number): string {
