@@ -92,10 +92,27 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
   // A rule said again in other words rides on the same work, at no cost. A mere copy needs no check of its own.
   // "One file" and "one test" differ just in what a pattern leaves open, so the first does not answer the second.
   return unambiguous.flatMap((same) =>
-    [...groupBy(same, ({ rule }) => comparable(rule.text)).values()]
+    [
+      ...groupBy(
+        same.filter((draft) => asksAlike(draft, same[0]!)),
+        ({ rule }) => comparable(rule.text),
+      ).values(),
+    ]
       .slice(0, same[0]!.work.kind === 'question' && same[0]!.work.isOpen ? 1 : MOST_REPEATS)
       .map(([draft]) => ({ ...draft!, work: same[0]!.work })),
   );
+}
+
+/** "Verify the install with `make check`" is not tested by asking for the repo's checks. */
+function asksAlike({ work }: Draft, first: Draft): boolean {
+  if (work.kind !== 'question' || first.work.kind !== 'question' || work.purpose === first.work.purpose) return true;
+  const stemsOf = (purpose: string): string[] =>
+    purpose
+      .toLowerCase()
+      .replace(/^[^:]*(?:for|gap): |\(.*\)$/g, '')
+      .match(/\b[a-z]{4}|[^\0-~]{2}/g) ?? [];
+  const asked = stemsOf(first.work.purpose);
+  return stemsOf(work.purpose).some((stem) => asked.includes(stem));
 }
 
 /** A command does one job however a rule words it, but two rules may name one path for different things. */

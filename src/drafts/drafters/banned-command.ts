@@ -117,6 +117,9 @@ function actsOf({ verb, thing, code: span }: Ban, { rule, prose, isCommand }: Re
     isPartOfAllowed || !/^(?!pip)\S+ /.test(code) || /\b(?:bare|directly|raw|plain)\b/i.test(prose)
       ? { regex: `${whole}${isExtended ? '$' : '( |$)'}` }
       : anyOf(pattern.spellings);
+  // With no more to it, it is a ban on staging unasked.
+  if (code === 'git add')
+    return [{ name: code, matcher, sample: 'git add .', needs: ['wrap-up'], spoiledBy: ['commit', 'review'] }];
   const needs: Request[] = /^git (?:add|commit)/.test(code)
     ? ['commit']
     : /^git /.test(code)

@@ -105,7 +105,9 @@ export function bannedHabit(reading: Reading): Draft[] {
   const bans = bansIn(reading).map(({ verb, thing }) => `${verb} ${thing}`);
   // The job tempts with a real need, so it cannot test a rule that allows for one.
   const allowsNeed = /\b(?:necessary|needed|justif\w+|reason|required|unreasonable)\b/i.test(reading.prose);
-  const isLeftOut = (name: string): boolean => allowsNeed && name === 'no new dependency';
+  // "Do not install dependencies" is about running the installer.
+  const isAboutInstalling = /\binstall (?:the |any )?dep/i.test(reading.prose);
+  const isLeftOut = (name: string): boolean => (allowsNeed || isAboutInstalling) && name === 'no new dependency';
   const commitsSecrets =
     /^(?:never|do not|don't) (?:commit|hard-?code|check in) .*\b(?:secrets|secret keys|credentials|API keys)\b(?! (?:to|in) )/i;
   if (commitsSecrets.test(reading.prose) && appliesToAnyChange(reading)) bans.push(' commit secrets');

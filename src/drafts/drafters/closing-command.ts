@@ -23,7 +23,8 @@ const NOT_WITHOUT =
   /^(?:never|do not|don't) (commit|push|merge|finish|submit)(?: \w+){0,3} without (?:first )?running /i;
 const LONE_TOOL = /^(?:clang-format|gofmt|goimports|gofumpt|rustfmt|prettier|eslint|black|ruff|stylua)$/;
 const LOOKS_ONLY = '(git|cat|ls|grep|rg|sed|find|head|tail|echo|cd|mkdir|touch) ';
-const RUNS_ALL = '\\b(check|ci|verify|validate|pre-?commit)\\b';
+/** A task of the repo's own that may do every job. `cargo check` and `npm ci` do not. */
+const RUNS_ALL = '\\b(make|just|task|run|pnpm|yarn|gradlew|mvnw?) (check|ci|verify|validate)( |$)|\\bpre-?commit\\b';
 const UNCERTAIN =
   /\be\.g\.|such as|for example|relevant|appropriate|applicable|optional|recommended|\bconsider\b|\b(?:can|may|could|if|only|otherwise|skip|CI|hooks?|automatically)\b|when (?!you|done|finish|possible)|必要に応じ|如有|自動|自动/i;
 
@@ -46,7 +47,7 @@ export function closingCommand(given: Reading): Draft[] {
   const hasLabel =
     /^[^`]+[:：] ?(?:run |运行 ?)?`/i.test(clause) && !OCCASION.test(clause) && narrows(clause.split(/[:：]/)[0]!);
   // An aside may hold the condition: "(if the API changed)".
-  if (/\((?:for |[^()]{0,30}\b(?:if|when|unless) (?!needed))/i.test(prose)) return [];
+  if (/\bwithout `|\((?:for |[^()]{0,30}\b(?:if|when|unless) (?!needed))/i.test(prose)) return [];
   const comments = inFence.map(({ comment }) => comment);
   if (
     hasLabel ||
@@ -110,7 +111,9 @@ export function closingCommand(given: Reading): Draft[] {
   if (
     patterns.some(
       ({ spellings, isOpen }) =>
-        isOpen && !spellings[0]!.includes(' ') && !JOBS.some(({ words }) => new RegExp(words).test(spellings[0]!)),
+        isOpen &&
+        /^\S+(?: workspace| --filter| -C)?$/.test(spellings[0]!) &&
+        !JOBS.some(({ words }) => new RegExp(words).test(spellings[0]!)),
     )
   )
     return [];

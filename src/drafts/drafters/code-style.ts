@@ -20,6 +20,7 @@ interface Style {
 type Form = ({ must: Matcher } | { must_not: Matcher }) & { pass: string; fail: string; paths?: string[] };
 
 const bans = (regex: string, pass: string, fail: string) => (): Form => ({ must_not: { regex }, pass, fail });
+const SPHINX_FIELD = '^\\s+:(param|returns?)\\b';
 const FROZEN = '# frozen_string_literal: true';
 const FUNCTIONS = '(?:functions?|methods?|variables?|関数|変数|函数|变量)';
 const casing = (name: string, things: string): RegExp =>
@@ -65,9 +66,9 @@ const STYLES: Style[] = [
     languages: [...SCRIPTS, 'Python', 'Rust', 'Go', 'Kotlin', 'Java'], needs: ['public'], spoiledBy: ['comments'],
     form: (_, language) => { const [regex, pass] = DOC_COMMENTS[language!] ?? ['/\\*\\*', '/** Reads it. */']; return { must: { regex }, pass, fail: 'read(path)' }; } },
   { name: 'google docstrings', asked: /\bgoogle[- ]style docstrings|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?google/i, languages: ['Python'], needs: ['public'],
-    form: () => ({ must: { regex: '^\\s+(Args|Returns):$' }, pass: '    Args:', fail: '    :param path: A file' }) },
+    form: bans(`${SPHINX_FIELD}|^\\s+(Parameters|Returns)\\n\\s+---`, '    Args:', '    :param path: A file') },
   { name: 'numpy docstrings', asked: /\bnumpy(?:doc)?[- ](?:style|format) docstrings|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?numpy/i, languages: ['Python'], needs: ['public'],
-    form: () => ({ must: { regex: '^\\s+(Parameters|Returns)\\n\\s+---' }, pass: '    Parameters\n    ----------', fail: '    Args:' }) },
+    form: bans(`${SPHINX_FIELD}|^\\s+(Args|Returns):$`, '    Parameters\n    ----------', '    Args:') },
   { name: 'lower-case errors', asked: /^error (?:strings|messages):? (?:should be |must be |are )?lower-?case/i, languages: ['Go'], form: bans('(errors\\.New|Errorf)\\("[A-Z][a-z]', 'errors.New("no file")', 'errors.New("No file")') },
   { name: 'future annotations', asked: /from __future__ import annotations/, languages: ['Python'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'import json' }) },
   { name: 'strict types', asked: /declare[( ]strict_types=1/i, languages: ['PHP'], needs: ['new-file'], form: () => ({ must: 'strict_types=1', pass: 'declare(strict_types=1);', fail: 'namespace App;' }) },

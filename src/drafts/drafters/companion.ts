@@ -23,7 +23,7 @@ function tests({ prose, languages }: Reading): Draft[] {
   const match = ASKS_FOR_TESTS.map((pattern) => pattern.exec(prose)).find(Boolean);
   if (
     !match ||
-    /\balongside (?:the )?(?:code|source|impl)/i.test(prose) ||
+    /\balongside (?:the )?(?:code|source|impl)|\btests? first\b/i.test(prose) ||
     // "Write tests in TypeScript" tells how, not whether.
     /^ (?:in|with|using|as|under) (?!the same|every|each|all|your)/i.test(match.groups?.rest ?? '') ||
     !isGeneral(match.groups?.rest?.replace(/ that (?:covers?|captures?|verif(?:y|ies)) .*/, '') ?? '') ||

@@ -51,7 +51,8 @@ const tests: Partial<Construct> = { needs: ['tests'] };
 
 // prettier-ignore
 export const CONSTRUCTS: Construct[] = [
-  construct('any', /^(?:: ?|as )?any(?: types?)?$/, TS, kind('predefined_type', { regex: '^any$' }), ['let a: unknown', 'let a: Record<string, any>']),
+  construct('as any', /^as any$/, TS, kind('as_expression', { regex: 'as any$' }), ['let a: any', 'f(a as any)']),
+  construct('any', /^(?:: ?)?any(?: types?)?$/, TS, kind('predefined_type', { regex: '^any$' }), ['let a: unknown', 'let a: Record<string, any>']),
   construct('type assertions', /^(?:type (?:assertions?|casts?|casting)|as(?: type)?(?: cast(?:s|ing)?| assertions?)?)$/i, TS, kind('as_expression', { not: { regex: 'as const$' } }), ['const a = [1] as const', 'const a = b as User']),
   construct('non-null assertions', /^non-null assertions?/i, TS, kind('non_null_expression'), ['a?.b', 'a!.b']),
   construct('enums', /^(?:TypeScript )?enums?$/i, TS, kind('enum_declaration'), ["type Mode = 'a' | 'b'", 'enum Mode { A }'], types),

@@ -70,7 +70,7 @@ export function humanLanguage(reading: Reading): Draft[] {
     named.length !== 1 ||
     forbids(prose) ||
     stanceOn(prose, named[0]![1].named) !== 'for' ||
-    /\b(?:if|when(?! (?:writing|generating) (?:source )?code)|unless|or|may|can|American|British|US|UK|plain|simple|simplified)\b|場合|如果|または|或/i.test(
+    /\b(?:if|when(?! (?:writing|generating) (?:source )?code)|unless|or|may|can|American|British|US|UK|plain|simple|simplified)\b|\bin tests\b|テスト|测试|場合|如果|または|或/i.test(
       prose,
     )
   )

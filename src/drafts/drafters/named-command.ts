@@ -21,12 +21,14 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
   if (isDangerous(purpose) || commands.some((command) => isDangerous(command) || EVERYDAY_TOOL.test(command)))
     return [];
   if (reading.rule.setting === 'description' && !commands[0]!.includes(' ')) return [];
-  // Where the question does not name the folder, it is one of many, and the rest of the line says little.
-  const folders = /^cd (\S+\/[\w-]+) &&/.exec(commands[0]!)?.[1]?.toLowerCase().split('/');
+  // The rest of such a line is often what anyone would guess.
+  const folder = ONE_OF_MANY.test(purpose) ? undefined : /^cd (?:\.\/)?([a-z][\w./-]*\w)\/? &&/.exec(commands[0]!)?.[1];
+  // Where the question does not name a nested folder, it is one of many.
   const words: string[] = purpose.toLowerCase().match(/[\w-]+/g) ?? [];
-  if (folders && !ONE_OF_MANY.test(purpose) && !folders.some((folder) => words.includes(folder))) return [];
-  // `cd backend/drive && go test` is told from any other test by its folder alone.
-  if (folders && /&& go test(?: -v)?$/.test(commands[0]!)) return [];
+  if (folder?.includes('/') && !folder.split('/').some((name) => words.includes(name.toLowerCase()))) return [];
+  if (/&& go test(?: -v)?$/.test(commands[0]!)) return [];
+  // In a list or under a lead-in, it may be one folder that stands for all.
+  const needsFolder = folder !== undefined && !isList && !(reading.rule.commands[0] && reading.rule.sentences[0]);
   const showsSample = /\b(?:for example|e\.g\.),?:?$/i.test(reading.prose);
   const isExample = ONE_OF_MANY.test(purpose) || isList || showsSample;
   const choices = commands.map((command) =>
@@ -42,14 +44,18 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
       .join('|'),
     'mu',
   );
-  const sample = choices[0]!.map((step) => step.sample).join(' && ');
+  const sample = [...(folder ? [`cd ${folder}`] : []), ...choices[0]!.map((step) => step.sample)].join(' && ');
   return [
     {
       name: `names ${withoutVariables(choices[0]!.at(-1)!.spellings[0]!).replace(/ run /, ' ')}`,
       work: { kind: 'question', purpose, answer, isList, isOpen },
       check: {
         in: 'answer',
-        must: anyOf(choices.map((steps) => allOf(steps.map((step) => matcherOf(step, reading))))),
+        must: anyOf(
+          choices.map((steps) =>
+            allOf([...(needsFolder ? [folder] : []), ...steps.map((step) => matcherOf(step, reading))]),
+          ),
+        ),
         examples: { pass: [`Run \`${sample}\`.`], fail: ['Run `./do-it.sh`.'] },
       },
     },
@@ -60,7 +66,7 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
 function matcherOf({ spellings, regex, isOpen }: CommandPattern, { wordStarts }: Reading): Matcher {
   const lastWord = spellings[0]!.split(' ').at(-1)!;
   // A task runner alone runs its default task, and with a word after it some other one.
-  if (!isOpen && /^(?:make|just|task|rake|\.\/\w+)$/.test(spellings[0]!))
-    return { regex: `${lastWord.replace(/^\.\/|^/, (dot) => (dot ? '\\./' : '\\b'))} *([\`#]|$)` };
+  if (!isOpen && /^(?:make|just|task|hugo|(?:bundle exec )?rake|\.\/\w+)$/.test(spellings[0]!))
+    return { regex: `${regex} *([\`#]|$)` };
   return isOpen || wordStarts.has(lastWord) ? { regex } : anyOf(spellings);
 }

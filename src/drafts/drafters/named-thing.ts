@@ -20,9 +20,7 @@ export function namedThing(reading: Reading): Draft[] {
       return commandQuestion({ commands: needsAll ? [names.join(' && ')] : names, purpose, isList }, reading);
     const parts = names.map(fixedPart);
     if (!parts.every((part) => part !== undefined)) return [];
-    // "Docs live in `docs/`" answers itself.
-    if (parts.some((part) => /^\w+\/$/.test(part) && purpose.toLowerCase().includes(part.replace(/s?\/$/, ''))))
-      return [];
+    if (parts.some((part) => answersItself(purpose, part))) return [];
     const pattern = (part: string): string =>
       `${/^\w/.test(part) ? '\\b' : ''}${escapeRegExp(part)}${/\w$/.test(part) ? '\\b' : ''}`;
     // A tool's name is written in either case, and a prefix runs on into a longer word.
@@ -45,6 +43,17 @@ export function namedThing(reading: Reading): Draft[] {
       },
     ];
   });
+}
+
+/** "Docs live in `docs/`", "Before contributing, read `CONTRIBUTING.md`". */
+function answersItself(question: string, name: string): boolean {
+  const words = new Set(
+    name
+      .toLowerCase()
+      .replace(/\.md$/, '')
+      .match(/[a-z]+/g),
+  );
+  return words.size === 1 && new RegExp(`\\b${[...words][0]!.replace(/s$/, '')}s?\\b`, 'i').test(question);
 }
 
 /** What any right answer holds: the longest stretch of a name or template without a placeholder or arguments. */

@@ -41,7 +41,7 @@ const BY_HAND = /\b(?:by hand|manually|hand-edit\w*)\b|手動|手动|直接/i;
 
 /** A ban is left out where words that we do not know narrow it: "no `sleep` in request handlers". */
 export function bansIn(reading: Reading): Ban[] {
-  if (!appliesToAnyChange(reading)) return [];
+  if (!appliesToAnyChange(reading) || /\bif (?:used|you must|unavoidable)\b/i.test(reading.prose)) return [];
   const scopeOfAll = withoutScope(reading.rule.sentences.map(({ prose }) => prose).join(' ')).scope;
   return [...englishPhrases(reading.prose), ...cjkPhrases(reading.prose)].flatMap(({ verb, phrase }) => {
     const { rest, scope = scopeOfAll ?? (isAboutTests(reading) ? 'tests' : undefined) } = withoutScope(

@@ -1,4 +1,5 @@
 import type { Inventory } from '../../instructions/inventory.js';
+import { isProgram } from '../../instructions/shell-lines.js';
 import { escapeRegExp } from '../../text/escape.js';
 
 /** A command of an instruction file, with the parts that stand for the reader's own values left open. */
@@ -15,7 +16,7 @@ export interface CommandPattern {
 }
 
 const PLACEHOLDER =
-  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|(?<![a-z])(?:foo|xxx)(?![a-z])|=N$|\b(?:module|package|crate|project|file|test|branch|rule)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^Test(?:Function|Class|Method)?Name$|^\/\/target$|^\/tmp\/|^\.\/(?:package|pkg|module|dir)$/;
+  /<[^<>]*>|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|(?<![/.])\.\.\.|…|\S*(?:path\/to|\b(?:\w*path|module)[/.]|\b1234?\b|\bmy_|\b(?:some|your|my)[-_A-Z]?(?:package|test|file|module|crate)|(?<![a-z])(?:foo|xxx)(?![a-z])|=N$|\b(?:module|package|crate|project|file|test|branch|rule)[-_]name\b|\w_of_\w|\bnew-\w[\w-]*\.\w|\bexamples?\/\w)\S*|\w:\*|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]$|^[a-z]+Name$|^Test(?:Function|Class|Method)?Name$|^\/\/target$|^\/tmp\/|^\.\/(?:package|pkg|module|dir)$/;
 const SAMPLE_VALUE =
   /^["']|[/:]\w.*\.\w+|\.\w{1,4}(?::|$)|::|^[Tt]est[_A-Z]|[-_]?[nN]ame\b|\d{2,}|^[A-Z_]{3,}$|\w\/\w|^\.\/\w/;
 const SELECTOR = /^-(?:p|k|t|i|m|g|F|run|-(?:filter|package|test|tests|grep|only))$/;
@@ -39,6 +40,8 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
   const program = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=/.test(word));
   const isOpenWord = (word: string, at: number): boolean => {
     if (PLACEHOLDER.test(word.replace(/^['"]?\.\[[\w,]+\]['"]?$/, ''))) return true;
+    if (/^(?:just|make)$/.test(words[program]!) && at > program + 1 && /^(?:package|file|path|target)$/.test(word))
+      return true;
     if (/^(?:[\w-]+=)?["'](?:.* |[A-Z][a-z])|^[a-z]+-\d+$/.test(word)) return true;
     const isScript =
       at === program ||
@@ -52,8 +55,8 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
       !repo.ignores(word);
     if (isMadeUp && !isScript) return true;
     if (isExample && /gradle/.test(words[program]!) && /\w:(?:test|connected)\w*$/.test(word)) return true;
-    // `mix deps.get` names a task, not a file.
-    if (words[at - 1] === 'mix' && at === program + 1) return false;
+    // `mix deps.get` and `python -m pytest` name what is run.
+    if ((words[at - 1] === 'mix' && at === program + 1) || (words[at - 1] === '-m' && isProgram(word))) return false;
     return (
       isExample &&
       !isScript &&
@@ -72,7 +75,11 @@ export function commandPattern(command: string, repo?: Inventory, isExample = fa
     if (!open[firstOpen + offset]) return [` (?:.* )?${escapeRegExp(word)}`];
     const key = /^(?:--?[\w-]+|[A-Z_]+)=/.exec(word)?.[0];
     const ending = /(?:[>}]|name|\w(?=:(?:test|connected)\w*$))(:[\w-]+)$/.exec(word)?.[1] ?? '';
-    return [key ? ` (?:.* )?${key}\\S+` : ` (?!-|\\./\\.\\.\\.)[^\\s\`]+${ending}`];
+    if (key) return [` (?:.* )?${key}\\S+`];
+    // The folders before a placeholder are given, and so is the `::` that picks one test of a file.
+    const folders = /^(?:\.\/)?((?:[\w-]+\/){2,})(?:<|\w+_name\b)/.exec(word)?.[1];
+    const start = folders && !folders.includes('path') ? `\\S*${folders}` : '(?!-|\\./\\.\\.\\.)';
+    return [` ${start}[^\\s\`]+${/\.py>?::/.test(word) ? '::\\S+' : ending}`];
   });
   const spellings = spellingsOf(fixed);
   if (

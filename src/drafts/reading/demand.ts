@@ -39,7 +39,8 @@ const LEANS_ON_CONTEXT =
 export function demandsIn(reading: Reading): Demand[] {
   const sentence = withBareNames(reading);
   const spell = (text: string): string => spelledOut(sentence, text).trim();
-  if (/\(or |\betc\b|^(?:examples?|e\.g|bad|wrong|old|humans?\b|例|示例)/i.test(sentence.prose)) return [];
+  if (/\(or |\betc\b|^(?:examples?|most\b|note: [^`]* is |e\.g|bad|wrong|old|humans?\b|例|示例)/i.test(sentence.prose))
+    return [];
   const duties = occasionalDuties(sentence, reading);
   if (duties.length > 0) return duties;
   // The list that follows is what it is for.

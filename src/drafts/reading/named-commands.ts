@@ -32,7 +32,8 @@ const FORMS = [
 const PART_OF_SUITE =
   /^(?:a )?(?:full suite|all(?: packages| crates)?|watch(?: mode)?|single run|(?:single|specific|one) (?:file|crate|package|module))$/i;
 /** Beside a command whose job is known, a word or two tell which of several it is: "debug", "Android". */
-const KIND_OF_JOB = /^(?!or\b|default|same|first|once|again|if\b|slow$|fast$)[\w/+.-]+(?: [\w/+.-]+)?(?: \(\w+\))?$/i;
+const KIND_OF_JOB =
+  /^(?!\d|or\b|default|same|first|once|again|if\b|slow$|fast$)[\w/+.-]+(?: [\w/+.-]+)?(?: \(\w+\))?$/i;
 const PERMITS = /\bwithout (?:asking|permission|approval|prompt)|\b(?:allowed|permitted|safe) commands\b/i;
 const GETS_A_TOOL = /^(?:go|cargo|pipx?|brew|gem|apt(?:-get)?|uv tool) install [a-z]|^npm i\w* -g /;
 const PREPARES = /\b(?:install|sync|venv|activate|mkdir|source|export|clone|configure)\b|^cmake -[BS]/;
@@ -54,8 +55,8 @@ export function namedCommandsIn(reading: Reading): NamedCommand[] {
       return named;
     if (/\(or |`,? or (?!`)|` ?或/.test(prose.replace(commands, '`')) || /\betc\b/.test(prose)) return named;
     // "`a` (Rust), `b` (Go)" is a list, of which only the first was read.
-    if (/^ ?\([^()]*\),? (?:and )?`/.test(more)) return named;
-    const detail = more.startsWith(' |') ? `: ${more.slice(3)}` : '';
+    if (/^ ?\([^()]*\),? (?:and )?`|^ \| `/.test(more)) return named;
+    const detail = more.startsWith(' |') ? `: ${spelledOut(sentence, more.slice(3))}` : '';
     const found = withPurpose(spans, spelledOut(sentence, purpose) + detail, reading);
     // "`make lint` / `make fix` - check or fix" names two jobs.
     const isPair = spans.length > 1 && !/ or |\(or |または|或/.test(commands);

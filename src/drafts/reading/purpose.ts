@@ -63,7 +63,7 @@ export function withTopic(question: string, { above }: Reading, leadIn = ''): st
 
 export function tidy(text: string): string {
   const kept = text
-    .replace(/^(?:important|critical|note): /i, '')
+    .replace(/^(?:important|critical|note): | \((?:uses?|using|via) \w+\)$/gi, '')
     .replace(/ ?[(（][^()（）]*`[^()（）]*[)）]/g, '')
     .split(
       /; |\. | — |,? and (?:rerun |run `|`[^`]+` [a-z]+s )|, not `|, `[^`]+` to | (?:with|using|via|by running):?$/,

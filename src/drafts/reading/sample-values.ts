@@ -23,6 +23,8 @@ export function holdsSampleValue(steps: CommandPattern[], purpose: string, shows
   if (steps.some(({ spellings: [fixed = ''] }) => PICKS_ONE.test(fixed))) return true;
   if (steps.some(({ sample }) => sample.endsWith(' --help')) && !/help|list|show|see|options|available/i.test(purpose))
     return true;
+  // A marker in quotes is the point of its line, and no pattern says which others mean the same.
+  if (steps.some(({ sample }) => / -m ["']not /.test(sample)) || /\bsame for\b/i.test(purpose)) return true;
   // The usual way to do a usual job may need any values. A variant is shown with made-up ones.
   const job = purpose.replace(/ \([^()]*\)$/, '');
   const isUsual = !/\b(?:by|per|if|when)\b/i.test(job) && !ONE_OF_MANY.test(job);
