@@ -11,6 +11,8 @@ export async function main(typed: string[]): Promise<void> {
   });
   for (const stream of [process.stdout, process.stderr]) stream.on('error', carryOnWithoutReader);
 
+  // oclif would look the shell up in the list of users, which a container's user may be missing from.
+  process.env.SHELL ??= '/bin/sh';
   try {
     const config = await Config.load({ root: packageRoot, userPlugins: false, devPlugins: false });
     const argv = typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed;

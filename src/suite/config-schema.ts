@@ -17,7 +17,14 @@ const agentSchema = z
     events: z.boolean().optional().describe('The program appends JSON lines to $AGENTS_BENCH_EVENTS.'),
     model: text.optional(),
     args: z.array(z.string()).default([]).describe("Added to the agent's command line."),
-    env: z.record(z.string(), z.string()).default({}).describe('Variables to set for the agent.'),
+    env: z
+      .record(z.string(), z.string())
+      .refine(
+        (env) => Object.keys(env).every((name) => /^[^=]+$/.test(name)),
+        'A name is empty or holds "=". Write NAME: value',
+      )
+      .default({})
+      .describe('Variables to set for the agent.'),
     pass_env: oneOrMany(variableName, 0).default([]).describe('Variables of yours to pass on.'),
   })
   .transform(({ pass_env: passEnv, ...fields }, context): AgentConfig => {

@@ -39,6 +39,7 @@ it.each([
   ['agents:\n  a:\n    command: sh agent.sh', /:3: "command" must be a list/],
   ['agents:\n  a:\n    command: []', /:3: "command" is empty/],
   ['agents:\n  a:\n    events: true', /:3: .*"command"/],
+  ['agents:\n  a:\n    env: { A=B: c }', /:3: .*NAME: value/s],
   ['agents:\n  a:\n    pass_env: [$KEY]', /:3: .*name of a variable/],
   ['network:\n  - localhost\n  - 5432', /:3: "5432" is not a host/],
   ['network: [http://localhost:80]', /:1: .*not a host/],

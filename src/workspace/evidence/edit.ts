@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, normalize } from 'node:path';
+import { reclaimFolder } from '../files/remove.js';
 import { OUTPUT_LIMIT } from '../isolation/supervise.js';
 import { assertTreePath, isWithin, realPathOf } from '../paths.js';
 import type { Inspector } from './inspector.js';
@@ -54,6 +55,7 @@ export async function writeFiles(inspector: Inspector, files: ReadonlyMap<string
 export async function readFile(inspector: Inspector, name: string): Promise<Buffer | undefined> {
   const path = normalize(name);
   if (isWithin(path, '..') || path.startsWith('/')) return undefined;
+  reclaimFolder(inspector.view.written);
   const layers = inspector.view.layersOf(path);
   // A `command` agent's script in .agents-bench is asked for in every trial, and a sandbox to say no would double its cost.
   const holdsTop = (layer: string): boolean => !!lstatSync(`${layer}/${path.split('/')[0]}`, { throwIfNoEntry: false });

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { shellWord } from '../../text/escape.js';
@@ -19,14 +20,16 @@ export interface Launcher {
 }
 
 /** `entry` goes before the shell, to put it in a namespace. */
-export function openLauncher(entry: string[]): Launcher {
+export async function openLauncher(entry: string[]): Promise<Launcher> {
   const [program, ...args] = [...entry, '/bin/sh'];
   const shell = spawn(program!, args, { env: {}, cwd: '/', detached: true });
+  // Out of descriptors or processes, it has no streams either.
+  if (shell.pid === undefined) throw (await once(shell, 'error'))[0];
   const streams = [shell.stdin, shell.stdout, shell.stderr] as Socket[];
   const keepHarnessAlive = (isKept: boolean): void => {
     for (const handle of [shell, ...streams]) handle[isKept ? 'ref' : 'unref']();
   };
-  const release = shell.pid === undefined ? undefined : guardGroup(shell.pid);
+  const release = guardGroup(shell.pid);
   let waiting: { resolve(ended: Ended): void; reject(error: Error): void } | undefined;
   let complaint = '';
   let isAlive = true;
@@ -44,7 +47,7 @@ export function openLauncher(entry: string[]): Launcher {
   const closed = new Promise<void>((resolve) =>
     shell.on('close', (code, signal) => {
       isAlive = false;
-      release?.();
+      release();
       waiting?.reject(new Error(`The sandbox's launcher ended (${signal ?? code}). ${complaint}`.trim()));
       resolve();
     }),

@@ -28,22 +28,31 @@ interface Berth {
   namespace?: Namespace;
 }
 
+/** Common to all workspaces: a run of many tasks has a set for each, and every berth holds a process. */
+const idle: Berth[] = [];
+const users = new Set<symbol>();
+
 /** Gives each launch a private network. Making one takes a start of Node, so they are kept and used again. */
 export function openNetworks(bwrap: string, services: string[] | 'all', scratch: string): Networks {
   const nsenter = findProgram('nsenter') ?? 'nsenter';
-  const idle: Berth[] = [];
-  let closed = false;
+  const user = Symbol();
+  users.add(user);
 
   const take = async (doors?: Door[]): Promise<Berth> => {
     const key = JSON.stringify(doors ?? null);
     const at = idle.findIndex((berth) => berth.key === key && berth.launcher.isAlive);
     if (at >= 0) return idle.splice(at, 1)[0]!;
     const namespace = doors && (await createNamespace(doors));
-    return { key, namespace, launcher: openLauncher(namespace ? [nsenter, ...namespace.entry, '--'] : []) };
+    try {
+      return { key, namespace, launcher: await openLauncher(namespace ? [nsenter, ...namespace.entry, '--'] : []) };
+    } catch (error) {
+      namespace?.close();
+      throw error;
+    }
   };
   const giveBack = (berth: Berth): void => {
     idle.push(berth);
-    if (closed || idle.length > MOST_IDLE) void closeBerth(idle.shift()!);
+    if (users.size === 0 || idle.length > MOST_IDLE) void closeBerth(idle.shift()!);
   };
   const withoutGateway = async (flags: string[], env: Record<string, string>): ReturnType<Networks['join']> => {
     const berth = await take();
@@ -80,8 +89,8 @@ export function openNetworks(bwrap: string, services: string[] | 'all', scratch:
       };
     },
     async close() {
-      closed = true;
-      await Promise.all(idle.splice(0).map(closeBerth));
+      users.delete(user);
+      if (users.size === 0) await Promise.all(idle.splice(0).map(closeBerth));
     },
   };
 }

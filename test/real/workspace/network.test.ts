@@ -98,3 +98,11 @@ test('the public internet is in reach, and the local network only where it is na
     ['hello'],
   ]);
 });
+
+test('the workspaces of several snapshots take turns in one network, which outlasts the first to close', async () => {
+  const [first, second] = await Promise.all([1, 2].map(() => benchOn(tempRepo({}), { sandbox: 'bubblewrap' })));
+  const networkOf = async (bench) => sh(await bench.hidden(), 'readlink /proc/self/ns/net', { network: INTERNET });
+  const network = await networkOf(first);
+  await first.workspaces.close();
+  expect(await networkOf(second)).toBe(network);
+});
