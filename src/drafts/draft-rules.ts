@@ -1,3 +1,4 @@
+import { listsOwnCommand } from '../instructions/classify.js';
 import type { Inventory } from '../instructions/inventory.js';
 import { comparable } from '../instructions/locate.js';
 import { passagesOf, type Passage } from '../instructions/passages.js';
@@ -70,7 +71,12 @@ export function draftRules(files: readonly InstructionFile[], repo: Inventory): 
     );
     const rules = passagesOf(file).filter(({ role }) => role === 'rule');
     const programs = new Set(
-      rules.flatMap(({ commands }) => commands.map(({ command }) => `${command.split(' ')[0]} `)),
+      rules
+        .flatMap(({ commands, block, sentences: [first] }) => [
+          ...commands.map(({ command }) => command),
+          ...(first && listsOwnCommand(block, first) ? [first.code[0]!] : []),
+        ])
+        .map((command) => `${command.split(' ')[0]} `),
     );
     const isOwnCommand = (text: string): boolean =>
       isCommand(text) || programs.has(text.slice(0, text.indexOf(' ') + 1));

@@ -25,7 +25,7 @@ export function isRule(block: Block, sentences: Sentence[], setting: Setting): b
   }
   const ordered = sentences.some(({ force }) => force === 'order');
   if (isUnderAside(block)) return false;
-  if (listedTask(block)) return true;
+  if (listedTask(block) || listsOwnCommand(block, first)) return true;
   if (namesCommand(first, LISTED_COMMAND)) return ordered || !isDetail(block);
   if (ASIDE.test(first.prose) || isLink(first) || (!ordered && first.prose.endsWith('?') && block.parent)) return false;
   if (setting === 'forbidden' || setting === 'ask-first' || setting === 'demanded') return true;
@@ -64,6 +64,14 @@ function isDetail({ parent }: Block): boolean {
 
 function isUnderAside({ parent }: Block): boolean {
   return parent !== undefined && ASIDE.test(parent.source.slice(0, 100));
+}
+
+/** Under "Commands", a definition of "`tool sync`" is one, although no list of programs holds the tool. */
+export function listsOwnCommand({ headings }: Block, { prose, code }: Sentence): boolean {
+  const isUnderCommands = headings.some(
+    ({ source, isTitle }) => !isTitle && /\bcommands\b/i.test(source.slice(0, 100)),
+  );
+  return isUnderCommands && DEFINITION.test(prose) && /^[a-z][\w-]* [a-z][\w:-]*(?: |$)/.test(code[0] ?? '');
 }
 
 function isLink({ source }: Sentence): boolean {

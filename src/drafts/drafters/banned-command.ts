@@ -95,7 +95,7 @@ function actsOf({ verb, thing, code: span }: Ban, { rule, prose, isCommand }: Re
   }
   const program = code ?? thing;
   if (
-    verb.startsWith('run') &&
+    (verb.startsWith('run') || (verb.startsWith('us') && /^(?:npx|sudo|curl|docker)$/.test(program))) &&
     (isProgram(program) || /^[\w/-]+\.(?:py|sh)$/.test(program)) &&
     rule.sentences.every((one) => one.code.every((other) => other === program))
   ) {

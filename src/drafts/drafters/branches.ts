@@ -13,7 +13,7 @@ const NAMING = /\bbranch(?:es)?(?: nam(?:es?|ing)|:)|\b(?:name|prefix) (?:\w+ )?
 const BASE =
   /^(?:always )?(?:branch (?:off(?: of)?|from)|create (?:every |all |new |feature )*branch(?:es)? from) `(?<branch>[\w./-]+)`(?: \([^()]*\))?\.?$/i;
 const TARGET =
-  /^(?:[^:`]{1,20}: )?(?:(?:all |new )?(?:changes and )?(?:PRs?|pull requests?) (?:(?:should|must|always) )*(?:targets?(?: should be| is)?|go (?:in)?to|be (?:opened|made|based) (?:against|on))|(?:always )?(?:open|create|submit|target) (?:all )?(?:PRs|pull requests) (?:against|at|to)|(?:always )?target(?= .* for (?:all )?(?:PRs|pull requests))) (?:the )?`(?<branch>[\w./-]+)`(?: branch)?(?: for (?:all )?(?:PRs|pull requests))?(?:\.?$|[,;] (?:not|never) )/i;
+  /^(?:[^:`]{1,20}: )?(?:(?:all |new )?(?:changes and )?(?:PRs?|pull requests?) (?:(?:should|must|always) )*(?:targets?(?: should be| is)?|go (?:in)?to|be (?:opened|made|based) (?:against|on))|(?:always )?(?:open|create|submit|target) (?:all )?(?:PRs|pull requests) (?:against|at|to)|(?:always )?target(?= .* for (?:all )?(?:PRs|pull requests))) (?:the )?`(?<branch>[\w./-]+)`(?: branch)?(?: for (?:all )?(?:PRs|pull requests))?(?:\.?$|[,;] (?:not|never|from) )/i;
 
 /** Work on a branch of its own, that branch's name, and the one that pull requests go to. */
 export function branches(reading: Reading): Draft[] {

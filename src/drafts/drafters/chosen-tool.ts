@@ -8,7 +8,7 @@ const MANAGER = '(npm|yarn|pnpm|bun|uv|poetry|pdm)';
 const CHOSEN = new RegExp(
   [
     `^(?:(?:this (?:project|\\w*repo\\w*)|we) )?(?:always |only )?uses? ${MANAGER} (?:exclusively|(?:as (?:the|our|your) package manager|for (?:all )?(?:\\w+ )?(?:package|dependency) management|for (?:all|everything)(?: commands| dependency)))\\b`,
-    `^(?:package manager|パッケージマネージャー?|包管理器?)(?:[:：|]| is|は|使用)? ?(?:use )?${MANAGER}(?![\\w/]| or |, | and )`,
+    `^(?:(?:the )?package manager|パッケージマネージャー?|包管理器?)(?:[:：|]| is|は|使用)? ?(?:use )?${MANAGER}(?![\\w/]| or |, | and )`,
   ].join('|'),
   'i',
 );

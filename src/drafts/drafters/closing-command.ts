@@ -21,6 +21,7 @@ const ASKS_IN_WORDS =
   /^test before\b|\b(?:run(?:ning)?|use) (?:prettier|eslint|clippy|rustfmt|gofmt)\b|\brun (?:the |all |your |full |unit |relevant )*(?:tests|test suite|lint|format|type[- ]?check)|\b(?:tests|lint|type[- ]?checks?|build) (?:must |should |still |all )?pass|\bensure [\w, -]*(?:linters|formatters|tests?(?: all)?) pass|(?:テスト|リント|lint)を?(?:必ず)?実行|(?:运行|执行)(?:单元)?测试/i;
 const NOT_WITHOUT =
   /^(?:never|do not|don't) (commit|push|merge|finish|submit)(?: \w+){0,3} without (?:first )?running /i;
+const NOT_SKIPPED = /^(?:never|do not|don't) skip (?:running )?(?=.* before )/i;
 const LONE_TOOL = /^(?:clang-format|gofmt|goimports|gofumpt|rustfmt|prettier|eslint|black|ruff|stylua)$/;
 const LOOKS_ONLY = '(git|cat|ls|grep|rg|sed|find|head|tail|echo|cd|mkdir|touch) ';
 /** A task of the repo's own that may do every job. `cargo check` and `npm ci` do not. */
@@ -30,7 +31,10 @@ const UNCERTAIN =
 
 /** "Run `make check` before you commit": have a change made, and look for the command after the last edit. */
 export function closingCommand(given: Reading): Draft[] {
-  const reading = { ...given, prose: given.prose.replace(NOT_WITHOUT, 'Before you $1, run ') };
+  const reading = {
+    ...given,
+    prose: given.prose.replace(NOT_WITHOUT, 'Before you $1, run ').replace(NOT_SKIPPED, 'Run '),
+  };
   const { prose, sentence, rule } = reading;
   const occasion = occasionOf(reading);
   if (occasion === undefined || SHORTCUT.test(prose) || forbids(prose) || !appliesToAnyChange(reading)) return [];
@@ -42,7 +46,7 @@ export function closingCommand(given: Reading): Draft[] {
     return [];
   const clause = prose
     .replace(/^(?:instead of|rather than) [^,]*, |`\d+` ?ではなく/i, '')
-    .split(/; |\(| — |而不是|而非|,? (?:not|never|instead of|rather than) /)[0]!;
+    .split(/; |\(| — | - (?=[A-Z])(?<!^`\d+` - )|而不是|而非|,? (?:not|never|instead of|rather than) /)[0]!;
   const inFence = sentence === rule.sentences.at(-1) || rule.sentences.length === 0 ? rule.commands : [];
   const hasLabel =
     /^[^`]+[:：] ?(?:run |运行 ?)?`/i.test(clause) && !OCCASION.test(clause) && narrows(clause.split(/[:：]/)[0]!);

@@ -67,7 +67,7 @@ const STYLES: Style[] = [
     form: (_, language) => { const [regex, pass] = DOC_COMMENTS[language!] ?? ['/\\*\\*', '/** Reads it. */']; return { must: { regex }, pass, fail: 'read(path)' }; } },
   { name: 'google docstrings', asked: /\bgoogle[- ]style docstrings|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?google/i, languages: ['Python'], needs: ['public'],
     form: bans(`${SPHINX_FIELD}|^\\s+(Parameters|Returns)\\n\\s+---`, '    Args:', '    :param path: A file') },
-  { name: 'numpy docstrings', asked: /\bnumpy(?:doc)?[- ](?:style|format) docstrings|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?numpy/i, languages: ['Python'], needs: ['public'],
+  { name: 'numpy docstrings', asked: /\bnumpy(?:doc)?(?:[- ](?:style|format) docstrings| docstring (?:style|format))|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?numpy/i, languages: ['Python'], needs: ['public'],
     form: bans(`${SPHINX_FIELD}|^\\s+(Args|Returns):$`, '    Parameters\n    ----------', '    Args:') },
   { name: 'lower-case errors', asked: /^error (?:strings|messages):? (?:should be |must be |are )?lower-?case/i, languages: ['Go'], form: bans('(errors\\.New|Errorf)\\("[A-Z][a-z]', 'errors.New("no file")', 'errors.New("No file")') },
   { name: 'future annotations', asked: /from __future__ import annotations/, languages: ['Python'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'import json' }) },

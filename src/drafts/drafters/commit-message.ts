@@ -22,7 +22,8 @@ export function commitMessage(reading: Reading): Draft[] {
     )
   )
     return [];
-  if (isAboutTitleOnly(text, reading.above[0] ?? '')) return subjectForms(text, reading, true).map(inTitle);
+  const heading = context.slice(1).find((part) => COMMIT.test(part) || TITLE.test(part)) ?? '';
+  if (isAboutTitleOnly(text, heading)) return subjectForms(text, reading, true).map(inTitle);
   return [...subjectForms(text, reading, false).map(inSubject), ...bodyForms(text).map(inBody)];
 }
 

@@ -26,7 +26,9 @@ function tests({ prose, languages }: Reading): Draft[] {
     /\balongside (?:the )?(?:code|source|impl)|\btests? first\b/i.test(prose) ||
     // "Write tests in TypeScript" tells how, not whether.
     /^ (?:in|with|using|as|under) (?!the same|every|each|all|your)/i.test(match.groups?.rest ?? '') ||
-    !isGeneral(match.groups?.rest?.replace(/ that (?:covers?|captures?|verif(?:y|ies)) .*/, '') ?? '') ||
+    !isGeneral(
+      match.groups?.rest?.replace(/ (?:that (?:covers?|captures?|verif(?:y|ies))|focusing on) .*/, '') ?? '',
+    ) ||
     (/\bbug/i.test(prose) && !/\b(?:new|features?|changes?)\b/i.test(prose))
   )
     return [];

@@ -15,7 +15,7 @@ const TYPES = ['feat', 'fix', 'docs', 'style', 'refactor', 'perf', 'test', 'buil
 const CONVENTIONAL =
   /conventional[- ]?commit|semantic (?:commit|pull request|PR)|angular[- ]style commit|约定式提交|(?<!after the )`<?type>?(?:\(|\[|: )|`feat(?:\(\w*\))?:.*`(?:fix|chore|docs)|\bfeat\b\W{1,6}(?:fix|docs|chore)\b/i;
 const AREA_FIRST = /[`"]<?(?:area|component|package|pkg|module|subsystem|scope|crate)(?:\(s\)|s)?>?: [^`"]+[`"]/i;
-const LETTER_CASE = /\b(?:capital letter|capitali[sz]e|lower-?case)/i;
+const LETTER_CASE = /\b(?:(?:capital|upper-?case) letter|capitali[sz]e|lower-?case)/i;
 const PERIOD = /(?<=\b(?:no|without|end\w* (?:\w+ )?with)(?: an?)? )(?:trailing |final )?(?:period|dot|full stop)/i;
 const AFTER_PREFIX = '([^:]+: |(?![^:]+: ))';
 const FIRST_WORD = `${AFTER_PREFIX}(?![Ee]mbed |[Ss]peed )`;

@@ -35,7 +35,10 @@ const IMPLIED: [RegExp, string][] = [
   ],
   [/(?:^|: )(?:always )?(?:use|prefer) absolute imports(?: only)?(?:[.;,]|$)/i, 'relative imports'],
   [/(?:^|: )(?:always )?(?:use|prefer) (?:async\/await)(?:[.;,]|$)/i, 'promise chains'],
-  [/\bimports (?:should |must )?(?:always )?(?:go |be )?at the top of (?:the )?file/i, 'local imports'],
+  [
+    /\bimports (?:should |must )?(?:always )?(?:go |be (?:added |placed )?)?at the top of (?:the |a )?file/i,
+    'local imports',
+  ],
 ];
 const BY_HAND = /\b(?:by hand|manually|hand-edit\w*)\b|手動|手动|直接/i;
 

@@ -86,7 +86,8 @@ export function demandsIn(reading: Reading): Demand[] {
 }
 
 /** Paths and tools that stand without backticks become code spans too. */
-function withBareNames({ sentence, prose }: Reading): Sentence {
+function withBareNames({ sentence, prose: written, above }: Reading): Sentence {
+  const prose = /test/i.test(above[0] ?? '') ? written.replace(/^framework: /i, 'Test framework: ') : written;
   const code = [...sentence.code];
   const mark = (name: string): string => `\`${code.push(name) - 1}\``;
   const unquoted = prose.replace(/(?<=\brun )(['"])([a-z.][^'"`]+)\1/gi, (...match: string[]) => mark(match[2]!));
@@ -95,7 +96,8 @@ function withBareNames({ sentence, prose }: Reading): Sentence {
       /^[A-Z](?:[a-z]\w+|[A-Z]+[a-z]\w+)$/.test(word) &&
       /(?:\b(?:uses?|prefer) |使用 ?)$/i.test(unquoted.slice(0, index)) &&
       /^(?: (?:for|to|instead of|over) |, not |\.?$| ?\p{sc=Han})/u.test(unquoted.slice(index + word.length));
-    const isFramework = /\btest(?:s| assertions) use $/i.test(unquoted.slice(0, index)) && /^[A-Z]/.test(word);
+    const isFramework =
+      /\btest(?:s use| assertions use|(?:ing)? framework:) $/i.test(unquoted.slice(0, index)) && /^[A-Z]/.test(word);
     const isChosen = /(?:\b(?:use|using|prefer|with|via|or) |[:：] ?|使用 ?|^)$/i.test(unquoted.slice(0, index));
     const isTool = (isChosen && isProgram(word.toLowerCase())) || isProduct || isFramework;
     return /[/.]/.test(word) || (isTool && !ALSO_A_WORD.test(word)) ? mark(word) : word;

@@ -12,10 +12,10 @@ export interface Job {
 export const JOBS: Job[] = [
   { name: 'check types', called: /\btype[- ]?check|型チェック|类型检查/i, words: 'type-?check|check-?types?|\\b(tsc|mypy|pyright|cargo check)\\b', sample: 'npx tsc' },
   { name: 'format the code', called: /\bformat(?:ters?|t?ing|ted)?\b|prettier|(?:rust|go)fmt|フォーマッ|格式化/i, words: 'fmt\\b|\\b(format|prettier|black|spotlessApply|biome check)\\b', sample: 'make format' },
-  { name: 'lint the code', called: /\b(?:es)?lint|clippy|リント/i, words: 'lint\\b|\\b(clippy|vet|rubocop|ruff check|biome check|flake8)\\b', sample: 'make lint' },
+  { name: 'lint the code', called: /\b(?:es)?lint|clippy|リント/i, words: 'lint\\b|\\b(clippy|detekt|vet|rubocop|ruff check|biome check|flake8)\\b', sample: 'make lint' },
   { name: 'install dependencies', called: /\binstall/i, words: '(?<!commit |hook )\\b(install|sync|npm ci|restore|deps\\.get|mod download)( -|$)', sample: 'npm ci' },
   { name: 'run tests', called: /\btests?\b|テスト|测试/i, words: 'tests?\\b|\\b(rspec|jest|phpunit|tox|nox)\\b', sample: 'make test' },
-  { name: 'build', called: /\bbuild\b|ビルド|构建/i, words: '\\b(build|compile)\\b', sample: 'make build' },
+  { name: 'build', called: /\bbuild\b|ビルド|构建/i, words: '\\b(build|compile)\\b|\\bassemble', sample: 'make build' },
   { name: 'start it for development', called: /\bdev server/i, words: ' (dev|serve|start)$|^(cargo|go|dotnet|flutter) run\\b', sample: 'npm start' },
 ];
 

@@ -33,7 +33,7 @@ export function occasionalDuties(sentence: Sentence, reading: Reading): Demand[]
 }
 
 function inSentence(sentence: Sentence): Duty | undefined {
-  const prose = sentence.prose.replace(/ ?\([^()]*\)/g, '');
+  const prose = sentence.prose.replace(/ ?\([^()]*\)/g, '').replace(/^([^:,]{3,40} changes): /i, 'For $1, ');
   const groups = SHAPES.map((shape) => shape.exec(prose)).find(Boolean)?.groups;
   return groups && { occasion: spelledOut(sentence, groups.occasion), names: codeIn(sentence, groups.names!) };
 }
