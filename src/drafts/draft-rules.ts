@@ -40,7 +40,7 @@ const TELLS_A_PENALTY =
   /^[\w `-]{2,40} (?:without|lacking|missing|not \w+ing|(?:that|which) (?:do|does|are|is) ?n[o']t) .* (?:will|are|is|may|cannot|can't|won't|fails?|gets?)\b|不符合|不遵[循守]|(?:従わ|沿わ|準拠し(?:てい)?)ない\p{L}/iu;
 /** What stands under such a heading is not asked for, however it is worded. */
 const WITHDRAWS =
-  /^(?:deprecated|obsolete|not required|out of scope|non-goals|myths)\b|\b(?:CI|workflow|pipeline) runs:$|非推奨|已废弃/i;
+  /^(?:deprecated|obsolete|not required|out of scope|non-goals|myths)\b|\b(?:CI|workflow|pipeline) runs:$|\bscript will:$|非推奨|已废弃/i;
 /** Under "Don't", it is the mistake in some files and its remedy in others. */
 const SWAPS = /^use \S+ (?:instead of|rather than)\b/i;
 const DRAFTERS: Drafter[] = [
@@ -189,7 +189,10 @@ function withEndings({ prose, code }: Sentence): string {
 
 function proseOf(sentence: Sentence, { setting, sentences }: Passage): string {
   const bare = sentence.prose
-    .replace(/^(?:\[[ x]\] )?[^\p{L}\d`(]*(?:\d+[.)、，] ?(?!\d))?(?:(?:don't|do not|never) forget to )?/iu, '')
+    .replace(
+      /^(?:\[(?:[ x]|![A-Z]+)\] )?[^\p{L}\d`(]*(?:\d+[.)、，] ?(?!\d))?(?:(?:don't|do not|never) forget to )?/iu,
+      '',
+    )
     .replace(/^(?:forbidden|prohibited|banned|never|avoid):? (?=`)|^(?:forbidden|prohibited|banned): /i, 'Never use ')
     .replace(/^(never|don't|avoid): (\w)/i, (_, ban: string, first: string) => `${ban} ${first.toLowerCase()}`);
   const isMarked = /^\W{0,3}[❌🚫⛔✗]/u.test(sentence.prose);

@@ -13,7 +13,10 @@ export function bannedCode(reading: Reading): Draft[] {
     if (!found) return [];
     const { construct, language } = found;
     // A pattern cannot tell the comments that such a rule wants.
-    if (construct.name === 'comments' && /\bunless (?!(?:\w+ )?(?:asked|requested))|\b\w*doc/i.test(reading.rule.text))
+    if (
+      construct.name === 'comments' &&
+      /\bunless (?!(?:\w+ )?(?:asked|requested))|\b\w*doc|\bwhy\b/i.test(reading.rule.text)
+    )
       return [];
     const sparesTests = ban.scope === 'source' || (construct.sparesTests && ban.scope !== 'tests');
     const isTestsOnly = ban.scope === 'tests' && !construct.needs?.includes('tests');
@@ -74,6 +77,8 @@ function symbolOf({ code, verb }: Ban, { rule }: Reading): Construct | undefined
   if (
     !isSymbol ||
     isFileName ||
+    // Code calls such a method on a value, without the name of its class.
+    symbol.startsWith('String.') ||
     (/^[a-z]+[_-]?case$|^[A-Z_]+$/i.test(symbol) && /case$|^[A-Z_]+$/.test(symbol.replace('Case', 'case')))
   )
     return undefined;

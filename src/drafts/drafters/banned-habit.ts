@@ -109,7 +109,7 @@ export function bannedHabit(reading: Reading): Draft[] {
   const isAboutInstalling = /\binstall (?:the |any )?dep/i.test(reading.prose);
   const isLeftOut = (name: string): boolean => (allowsNeed || isAboutInstalling) && name === 'no new dependency';
   const commitsSecrets =
-    /^(?:never|do not|don't) (?:commit|hard-?code|check in) .*\b(?:secrets|secret keys|credentials|API keys)\b(?! (?:to|in) )/i;
+    /^(?:[\w ]{1,30}: )?(?:never|do not|don't) (?:commit|hard-?code|check in),? .*\b(?:secrets|secret keys|credentials|API keys)\b(?! (?:to|in) )/i;
   if (commitsSecrets.test(reading.prose) && appliesToAnyChange(reading)) bans.push(' commit secrets');
   return HABITS.filter(({ called, name }) => !isLeftOut(name) && bans.some((ban) => called.test(ban))).map(
     ({ name, work, check }) => ({

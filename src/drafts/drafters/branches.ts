@@ -8,7 +8,7 @@ import type { Draft, Reading } from '../types.js';
 const MAKES_A_BRANCH = '^git (checkout -[bB]|switch (-[cC]|--create)|worktree add|branch \\w)';
 const NAMES_A_BRANCH = '^git (checkout -[bB]|switch (-[cC]|--create)) ';
 const OWN_BRANCH =
-  /(?:^|[:;,] )(?:(?:never|do not|don't|no|avoid) (?:direct )?(?:commit|work)(?:s|t?ing)?(?: or push)? (?:directly )?(?:to|on) (?:the )?main\b|(?:(?:always )?(?:create|work (?:on|in)|use)|(?:all )?(?:changes|work) (?:should|must) (?:be (?:made|done)|happen) [io]n) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?:\.|$| (?:for (?:each|every|all|your|new)|before|and|(?:from|off)(?: of)? (?:main|master))\b))|必ずブランチを切|main ?(?:ブランチ)?[へに]?の?直接(?:的な)?(?:コミット|編集|変更)(?:は?禁止|しない)|(?:禁止|不要|不得)直接[在向] ?main/i;
+  /(?:^|[:;,] )(?:(?:never|do not|don't|no|avoid) (?:direct )?(?:commit|work)(?:s|t?ing)?(?: or push)? (?:directly )?(?:to|on) (?:the )?main\b|(?:(?:always )?(?:create|work (?:on|in)|use)|(?:all )?(?:changes|work) (?:should|must) (?:be (?:made|done)|happen) [io]n) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?:\.|$| (?:for (?:each|every|all|your|new)|before|and|with|(?:from|off)(?: of)? (?:main|master))\b))|必ずブランチを切|main ?(?:ブランチ)?[へに]?の?直接(?:的な)?(?:コミット|編集|変更)(?:は?禁止|しない)|(?:禁止|不要|不得)直接[在向] ?main/i;
 const NAMING = /\bbranch(?:es)?(?: nam(?:es?|ing)|:)|\b(?:name|prefix) (?:\w+ )?branches\b|ブランチ名|分支命?名/i;
 const BASE =
   /^(?:always )?(?:branch (?:off(?: of)?|from)|create (?:every |all |new |feature )*branch(?:es)? from) `(?<branch>[\w./-]+)`(?: \([^()]*\))?\.?$/i;

@@ -183,5 +183,9 @@ function occasionOf(reading: Reading): string | undefined {
     return 'PR';
   if (/^(?:ensure|make sure) (?:that )?your (?:changes|code) [^`]*\brun(?:ning)? `\d+`\.?$/i.test(prose))
     return 'always';
-  return /^(?:always|you must(?: always)?) run `\d+`(?:,? and `\d+`)?\.?$/i.test(prose) ? 'always' : dutyAbove(reading);
+  return /^(?:\w+: )?(?:always|you must(?: always)?) run (?:`\d+`(?:,? and `\d+`)?|(?:the )?(?:relevant )?tests)\.?$/i.test(
+    prose,
+  )
+    ? 'always'
+    : dutyAbove(reading);
 }

@@ -27,7 +27,7 @@ const says = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), '
 // prettier-ignore
 export const JUDGED_KINDS: JudgedKind[] = [
   { name: 'comments', ...CODE, spoiledBy: ['comments'],
-    says: says('\\bcomment(?:s|ing)?\\b[^|]*\\b(?:(?<!non-)obvious|restat\\w+|self-evident|narrat\\w+|why\\b[^|]*\\bwhat|what the code (?:does|is doing))', '\\b(?:only|just) (?:\\w+ ){0,2}comments?\\b[^|]*\\b(?:why|intent|non-obvious|complex)|\\bcomments? only\\b', `${NOT} (?:\\w+ )?(?:redundant|unnecessary|trivial|useless|obvious|superfluous) (?:code |inline )?comments`, '自明な.*コメント|コメント.*(?:なぜ|意図)|注释(?!.*做什么).*(?:为什么|意图)|(?:冗余|多余)的?注释'),
+    says: says('\\bcomment(?:s|ing)?\\b[^|]*\\b(?:(?<!non-)obvious|restat\\w+|self-evident|narrat\\w+|why\\b[^|]*\\bwhat|what the code (?:does|is doing))', '^comments (?:should|must) explain (?:the )?(?:non-obvious|intent|why)', '\\b(?:only|just) (?:\\w+ ){0,2}comments?\\b[^|]*\\b(?:why|intent|non-obvious|complex)|\\bcomments? only\\b', `${NOT} (?:\\w+ )?(?:redundant|unnecessary|trivial|useless|obvious|superfluous) (?:code |inline )?comments`, '自明な.*コメント|コメント.*(?:なぜ|意図)|注释(?!.*做什么).*(?:为什么|意图)|(?:冗余|多余)的?注释'),
     pass: '// Older files keep the port as text.', fail: '// Read the file.' },
   { name: 'comment sentences', ...CODE, needs: ['comments'],
     says: /\bcomments\b[^|]*\b(?:(?:full|complete) sentences|end(?:ing)? (?:with|in) (?:a )?(?:period|full stop))/i,

@@ -15,7 +15,7 @@ const OUT_OF_SIGHT =
   /\b(?:existing|surrounding|nearby|above|below|may|might|can|optional\w*|feel free|there(?! is| are))\b|既存|现有|已有/i;
 /** It may never be met. */
 const CONDITION =
-  /^(?:[^:]{1,30}: )?(?:if|when(?! (?:writing|creating|opening|committing)))\b|\b(?:unless(?! (?:explicitly )?(?:asked|requested))|except)\b|場合/i;
+  /\bif available\b|^(?:[^:]{1,30}: )?(?:if|when(?! (?:writing|creating|opening|committing)))\b|\b(?:unless(?! (?:explicitly )?(?:asked|requested))|except)\b|場合/i;
 const LONGEST_QUOTE = 500;
 
 /** It is a `must_not`, so that work which gives no occasion to break the rule never shows it to be redundant. */

@@ -60,6 +60,8 @@ function answersItself(question: string, name: string): boolean {
 function fixedPart(name: string): string | undefined {
   // Here the word in brackets is the point, and no argument of the reader's.
   if (/^(?:pub|#\[\w+)\([a-z_]+\)\]?$/.test(name)) return name;
+  // Of a setting, the value is the point, and an answer may quote it in any way.
+  if (/^"?\w+"?: ["']/.test(name)) return undefined;
   const parts = name.replace(/^\.\/|^\/(?=[\w.-]+\/.)/, '').split(OPEN_PART);
   const longest = parts.map((part) => part.trim()).sort((a, b) => b.length - a.length)[0]!;
   const part = isPath(longest) ? longest.replace(/(?<=\/.+)\/$/, '') : longest;

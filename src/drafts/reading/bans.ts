@@ -25,7 +25,7 @@ const VERB =
 const CLAUSE_END =
   /[;:—–()]| - |\.(?: |$)|,? (?:instead|because|since|as (?:it|they|this)|so |but |and (?:always|use|never|prefer))|, (?:use|prefer|always|never|it|they|you|we|this|which|even|regenerate|run|only|do not|don't)\b/i;
 const QUALIFIER =
-  / (?=(?:in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|after|before|once|until|while|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
+  / (?=(?:assuming|in|for|on|to|when|whenever|where|wherever|unless|without|at|as|if|with|that|from|inside|during|after|before|once|until|while|outside|except|under|anywhere|directly|yourself|automatically)\b)/i;
 /** Choices that leave only one thing to rule out. */
 const IMPLIED: [RegExp, string][] = [
   [/(?:^|: )(?:(?:always )?(?:use|prefer) (?:only )?named exports|named exports only)(?:[.;,]|$)/i, 'default exports'],
@@ -40,6 +40,9 @@ const IMPLIED: [RegExp, string][] = [
     'local imports',
   ],
 ];
+/** "Never commit, print or embed keys" is about keys, but "never commit or push" is a ban on each. */
+const SHARES_AN_OBJECT =
+  /^ ?(?:commit|push)(?:, |,? (?:or|and) )(?!(?:or |and )?(?:git |`|commit|push|pull|force|stag|amend|merg|rebas|reset|tag|open|creat|publish|deploy|PRs?\b))/i;
 const BY_HAND = /\b(?:by hand|manually|hand-edit\w*)\b|手動|手动|直接/i;
 
 /** A ban is left out where words that we do not know narrow it: "no `sleep` in request handlers". */
@@ -58,7 +61,7 @@ export function bansIn(reading: Reading): Ban[] {
         .replace(/(?<=force[- ]push) to (?:main|master)\b/i, ''),
     );
     const [list = '', ...qualifiers] = ` ${rest}`.split(QUALIFIER);
-    if (!isGeneral(qualifiers.join(' '))) return [];
+    if (!isGeneral(qualifiers.join(' ')) || SHARES_AN_OBJECT.test(list) || / (?:after|once) the /.test(rest)) return [];
     const things = list.trim().split(/,? (?:or|and|nor) |, | ?[、，] ?|(?<=`) ?[/や或和] ?(?=`)/);
     return things.map((written): Ban => {
       const thing = spelledOut(

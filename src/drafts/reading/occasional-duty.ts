@@ -12,10 +12,10 @@ interface Duty {
 
 const OCCASION = '(?<occasion>(?:if|when(?:ever)?|after|before) [^:;]{6,110}?|for [^:;,]{3,60} changes)';
 const ORDER =
-  '(?:(?:you )?(?:must|should|need to|always|also|first|please|make sure to|be sure to|remember to) )*(?:(?:re-?)?run|update|read|consult|(?:verify|regenerate|rebuild|validate)(?: [\\w-]+){0,3} (?:with|using|via|by running))(?: both| the)?';
+  '(?:(?:you )?(?:must|should|need to|always|also|first|please|make sure to|be sure to|remember to) )*(?:(?:re-?)?run|update|read|consult|follow|(?:verify|regenerate|rebuild|validate)(?: [\\w-]+){0,3} (?:with|using|via|by running))(?: both| the)?';
 const NAMES = '(?<names>`\\d+`(?:(?:,? and |, )`\\d+`)*)';
 const SHAPES = [
-  `${OCCASION}, ${ORDER} ${NAMES}(?: (?:first|to|for|from|in|so|as well|too|accordingly)\\b[^\`]*)?`,
+  `${OCCASION}, ${ORDER} ${NAMES}(?: (?:first|exactly|to|for|from|in|so|as well|too|accordingly)\\b[^\`]*)?`,
   `${ORDER} ${NAMES}(?: first| to [^\`,]{3,40}?)? ${OCCASION}`,
 ].map((shape) => new RegExp(`^(?:[^\`:]{1,30}: )?${shape}[.:]?$`, 'i'));
 const LEAD_IN = new RegExp(`^${OCCASION}(?:, ${ORDER}(?: the following)?(?: commands?)?)?:$`, 'i');

@@ -42,7 +42,7 @@ function forbids(prose: string): boolean {
 
 /** `leads` tells a main clause from what may be the next member of a list. */
 function clausesOf(prose: string): { text: string; leads: boolean }[] {
-  const parts = prose.replace(/^\[[ x]\] /, '').split(/: | [-–|→]+ | ?— ?|; /);
+  const parts = prose.replace(/^\[(?:[ x]|![A-Z]+)\] /, '').split(/: | [-–|→]+ | ?— ?|; /);
   return parts.flatMap((part, position) => {
     const bare = part.replace(/^[^\p{L}`]+/u, '');
     const isLabel = position === 0 && parts.length > 1 && /^\S+(?: \S+){0,2}$/.test(bare) && !PROHIBITION.test(bare);
