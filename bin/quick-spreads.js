@@ -8,8 +8,8 @@ const SPREAD_THEN_MORE = {
 };
 
 /**
- * Node 20 makes a new hidden class each time that it runs `{ ...a, b }`, and frees it only in a full collection: a
- * third of what a long run holds. An object that starts with anything else, such as the usual prototype, is spared.
+ * Node 20 makes a new hidden class each time that it runs `{ ...a, b }`, and frees it only in a full collection, so
+ * long runs grow. An object that starts with anything else, such as the usual prototype, is spared.
  */
 export function withQuickSpreads(code) {
   if (!/\{\s*\.\.\./.test(code)) return code;

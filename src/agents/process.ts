@@ -29,19 +29,19 @@ export async function runAgentProcess(
   launch.signal?.throwIfAborted();
   const stdout = new Output(workspace.exchange.outside, watcher?.stdout);
   const stderr = new Output(workspace.exchange.outside, watcher?.stderr);
-  const ender = watcher && new AbortController();
-  const passAbortOn = (): void => ender?.abort();
-  if (ender) launch.signal?.addEventListener('abort', passAbortOn);
+  const ender = new AbortController();
+  const passAbortOn = (): void => ender.abort();
+  launch.signal?.addEventListener('abort', passAbortOn);
   const poll =
     watcher &&
     setInterval(() => {
       stdout.readMore();
       stderr.readMore();
-      if (watcher.shouldEnd()) passAbortOn();
+      if (watcher.shouldEnd()) ender.abort();
     }, POLL_MS);
   try {
     const files = { stdoutFile: stdout.path, stderrFile: stderr.path };
-    const exit = await workspace.run({ ...launch, ...files, signal: ender?.signal ?? launch.signal });
+    const exit = await workspace.run({ ...launch, ...files, signal: ender.signal });
     launch.signal?.throwIfAborted();
     return { ...exit, stdout: stdout.finish(), stderr: stderr.finish() };
   } finally {
