@@ -33,6 +33,8 @@ const withoutHtml = new MarkdownIt();
 for (const parser of [withHtml, withoutHtml]) parser.core.ruler.disable('inline');
 const inline = new MarkdownIt();
 const FRONT_MATTER = /^---[ \t]*\n(?:(?=[\w"'#-])[^]*?\n)?---[ \t]*(?=\n|$)/;
+/** Some keyboards type these. Markdown sees no item or heading there, but people and agents do. */
+const ODD_SPACE_AFTER_MARK = /^([ \t>]*(?:[-*+]|\d{1,9}[.)]|#{1,6}))[\u00a0\u3000]/gm;
 const LICENCE = /^\s*<!--[^]{0,200}(?:copyright|licensed|SPDX)/i;
 const HTML_MARKS = /<!--|-->|<\/?[a-z][\w-]*(?:\s[^<>\n]*)?\/?>/gi;
 
@@ -101,7 +103,7 @@ export function blocksOf(file: InstructionFile): Block[] {
     }
   };
   const body = file.text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
-  read(withHtml, body, 0, false);
+  read(withHtml, body.replace(ODD_SPACE_AFTER_MARK, '$1 '), 0, false);
   return blocks;
 }
 

@@ -90,3 +90,11 @@ test('sections hold rules and prose, but nothing that gives other lines their me
     '',
   ]);
 });
+
+test.each(['\u00a0', '\u3000'])('an item with %j after its mark is a rule of its own', (space) => {
+  const files = filesOf(Buffer.from(`##${space}Rules\n\n- Use a\n-${space}Use b\n- Use c\n`));
+  const rule = at(files, 'Use b');
+  expect(rule).toMatchObject({ line: 4, text: 'Use b' });
+  expect(withoutRules(files, [rule])[0].text).toBe(`##${space}Rules\n\n- Use a\n- Use c\n`);
+  expect(withRuleReplaced(files, rule, 'Use x')[0].text).toBe(`##${space}Rules\n\n- Use a\n-${space}Use x\n- Use c\n`);
+});
