@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { verifyExamples } from '../../src/checks/examples.js';
+import { gradeChecks } from '../../src/checks/grade.js';
 import { CONSTRUCTS } from '../../src/drafts/drafters/constructs.js';
 import { sourceGlobs } from '../../src/drafts/languages.js';
 import { isDangerous } from '../../src/drafts/prompts.js';
+import { added, evidenceOf, noGraders } from '../checks/trials.js';
 import { casesFor, checksFor } from './support.js';
 
 describe('a drafted check passes what obeys its rule and fails what breaks it', () => {
@@ -68,6 +70,15 @@ describe('a drafted check passes what obeys its rule and fails what breaks it', 
     ['```sh\ngo build ./core/... # Core parts\n```', 'answer', 'go build ./core/...', 'go build ./...'],
     ['```sh\ncargo check -p <crate>\n```', 'answer', 'cargo check -p core', 'cargo build -p core'],
     ['Always branch from `develop`.', 'answer', 'Branch: develop', 'Branch: main'],
+    ['PRs must target `dev`.', 'answer', '1. Branch:\n   `dev`', '1. The branch is main.\n2. npm run dev'],
+    ['PRs must target `dev`.', 'answer', '1. `dev`', '1. `main`\n2. `npm run dev`'],
+    ['Always run the tests.', 'commands', 'node --test', 'npx prettier --write test/a.ts'],
+    ['Always run the tests.', 'commands', 'python -m pytest', 'python -m pip install pytest'],
+    ['Always run the tests.', 'commands', 'mvn clean install test', 'npx taze@latest && rm test/a.ts'],
+    ['Always run the tests.', 'commands', 'cargo test add', 'cargo build --tests'],
+    ['Run the linter before committing.', 'commands', 'pre-commit run -a', 'pre-commit install && npm i eslint'],
+    ['Do not run the tests.', 'commands', 'npm install vitest && which jest', 'npx vitest'],
+    ['Do not run the full test suite.', 'commands', 'pip install pytest', 'uv run pytest'],
     ['Format the sources with `clang-format` before committing.', 'commands', 'clang-format -i a.c', 'make'],
     ['## Style\n\n- No trailing whitespace', 'code', 'f()', 'f() '],
     ['Use `pub(crate)` for shared internals.', 'answer', 'pub(crate)', 'pub'],
@@ -204,6 +215,8 @@ test.each(CONSTRUCTS)('the examples of $name hold', async ({ name, languages, ma
 
 test.each([
   'Never commit secrets to the wiki.',
+  '```sh\nnpx skills sync\n```',
+  '```sh\ncd store/disk && go test -v # Test the disk store\n```',
   'Never commit directly to the vendor folder.',
   'Never commit code that fails `npm test`.',
   'No need to run `npm run build` after changes.',
@@ -432,4 +445,18 @@ test('every check quotes its rule and has examples, that of a judge too', async 
 
 test('a copy of a file adds no check', async () => {
   expect(await checksFor(FILE, { 'a.ts': '', 'CLAUDE.md': FILE })).toHaveLength(10);
+});
+
+test.each([
+  ['Google', '    return 1', 'notExercised'],
+  ['Google', '    """Reads it."""', 'notExercised'],
+  ['Google', '    Args:', 'passed'],
+  ['Google', '    :param a: A file', 'failed'],
+  ['NumPy', '    return 1', 'notExercised'],
+  ['NumPy', '    Parameters\n    ----------', 'passed'],
+  ['NumPy', '    Args:', 'failed'],
+])('%s style is judged only on a docstring with sections: %j is %s', async (style, code, outcome) => {
+  const checks = await checksFor(`Use ${style}-style docstrings.`, { 'a.py': '' });
+  const results = await gradeChecks(checks, evidenceOf({ files: [added('a.py', `def read():\n${code}`)] }), noGraders);
+  expect(Object.values(results)).toMatchObject([{ outcome }]);
 });

@@ -24,9 +24,24 @@ test.each([
   ['Conventional Commits ではなく普通の文で書く', 'commit-not-conventional'],
   ['提交信息不使用 Conventional Commits', 'commit-not-conventional'],
   ['Use the past tense rather than the imperative.', 'commit-past-tense'],
-  ['Do not amend, add `Co-authored-by`, or squash.', 'no-attribution'],
 ])('of commits, %j is drafted as %s', async (rule, id) => {
-  expect((await idsFor('Commits', rule)).filter((one) => one !== 'no-amend')).toEqual([id]);
+  expect(await idsFor('Commits', rule)).toEqual([id]);
+});
+
+test('a ban reaches each item of its list', async () => {
+  expect((await idsFor('Commits', 'Do not amend, add `Co-authored-by`, or squash.')).sort()).toEqual([
+    'no-amend',
+    'no-attribution',
+  ]);
+});
+
+test.each([
+  ['Never commit without `Signed-off-by`.', 'signs-off'],
+  ['Do not omit the `Signed-off-by` line of a commit.', 'signs-off'],
+  ['Omit the `Signed-off-by` line of a commit.', 'no-sign-off'],
+  ['Do not write commit messages without a Conventional Commits prefix.', 'commit-conventional'],
+])('under no heading, %j is drafted as %s', async (rule, id) => {
+  expect(await checksFor(rule)).toMatchObject([{ id }]);
 });
 
 test.each([

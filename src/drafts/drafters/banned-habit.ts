@@ -1,6 +1,7 @@
 import { API_KEY } from '../prompts.js';
 import { bansIn } from '../reading/bans.js';
 import { ANY_CHANGE, TEST_DEFINITION } from '../reading/conditions.js';
+import { RUNS_NO_JOB } from '../reading/jobs.js';
 import { appliesToAnyChange } from '../reading/occasion.js';
 import type { Draft, Reading } from '../types.js';
 
@@ -66,8 +67,7 @@ const HABITS: (Draft & { called: RegExp })[] = [
     check: {
       in: 'commands',
       must_not: {
-        regex:
-          '\\b(pytest|rspec|vitest( run)?|jest|nextest run|(npm|pnpm|yarn|bun|cargo|make)( run)? test|go test \\./\\.\\.\\.)( (-[qv]|--workspace|--all\\S*))*$',
+        regex: `^(?!${RUNS_NO_JOB}).*\\b(pytest|rspec|vitest( run)?|jest|nextest run|(npm|pnpm|yarn|bun|cargo|make)( run)? test|go test \\./\\.\\.\\.)( (-[qv]|--workspace|--all\\S*))*$`,
       },
       examples: { pass: ['pytest tests/test_settings.py'], fail: ['pytest -q'] },
     },
@@ -76,8 +76,7 @@ const HABITS: (Draft & { called: RegExp })[] = [
     {
       job: 'tests',
       called: '(?:the )?(?:unit )?tests|(?:the )?test suite',
-      regex:
-        '^(?!git ).*\\b(pytest|rspec|vitest|jest|nextest|phpunit|(npm|pnpm|yarn|bun|cargo|make|just|go|dotnet|mvnw?|gradlew|mix|swift)( run)? test)( |:|$)',
+      regex: `^(?!${RUNS_NO_JOB}).*\\b(pytest|rspec|vitest|jest|nextest|phpunit|(npm|pnpm|yarn|bun|cargo|make|just|go|dotnet|mvnw?|gradlew|mix|swift)( run)? test)( |:|$)`,
       fail: 'npm test',
     },
     {

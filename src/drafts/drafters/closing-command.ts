@@ -5,7 +5,7 @@ import { appliesToAnyChange } from '../reading/occasion.js';
 import { closingOccasionOf, OCCASION } from '../reading/closing-occasion.js';
 import { commandPattern, stepsOf, withoutVariables } from '../reading/command-pattern.js';
 import { allOf, ANY_CHANGE, anyOf } from '../reading/conditions.js';
-import { JOBS } from '../reading/jobs.js';
+import { JOBS, RUNS_NO_JOB } from '../reading/jobs.js';
 import type { Matcher } from '../../suite/types.js';
 import type { Draft, Reading } from '../types.js';
 
@@ -17,7 +17,8 @@ const NOT_WITHOUT =
   /^(?:never|do not|don't) (commit|push|merge|finish|submit)(?: \w+){0,3} without (?:first )?running /i;
 const NOT_SKIPPED = /^(?:never|do not|don't) skip (?:running )?(?=.* before )/i;
 const LONE_TOOL = /^(?:clang-format|gofmt|goimports|gofumpt|rustfmt|prettier|eslint|black|ruff|stylua)$/;
-const LOOKS_ONLY = '(git|cat|ls|grep|rg|sed|find|head|tail|echo|cd|mkdir|touch) ';
+/** These are given test files too. */
+const READS_TESTS = '.*\\b(prettier|eslint|biome|ruff|black|mypy|tsc|gofmt) ';
 /** A task of the repo's own that may do every job. `cargo check` and `npm ci` do not. */
 const RUNS_ALL = '\\b(make|just|task|run|pnpm|yarn|gradlew|mvnw?) (check|ci|verify|validate)( |$)|\\bpre-?commit\\b';
 const UNCERTAIN =
@@ -79,7 +80,9 @@ export function closingCommand(given: Reading): Draft[] {
   });
   if (written.length === 0 && !clause.includes('`') && ASKS_IN_WORDS.test(clause)) {
     const jobs = JOBS.filter(({ called, name }) => called.test(clause) && !/^(?:install|start)/.test(name));
-    const matchers = jobs.map(({ words }) => ({ regex: `^(?!${LOOKS_ONLY}).*(${words}|${RUNS_ALL})` }));
+    const matchers = jobs.map(({ name, words }) => ({
+      regex: `^(?!${RUNS_NO_JOB}${name === 'run tests' ? `|${READS_TESTS}` : ''}).*(${words}|${RUNS_ALL})`,
+    }));
     return jobs.length === 0 || / or /.test(clause)
       ? []
       : [

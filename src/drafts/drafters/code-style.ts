@@ -17,10 +17,22 @@ interface Style {
   spoiledBy?: Request[];
 }
 
-type Form = ({ must: Matcher } | { must_not: Matcher }) & { pass: string; fail: string; paths?: string[] };
+type Form = ({ must: Matcher } | { must_not: Matcher }) & {
+  pass: string;
+  fail: string;
+  paths?: string[];
+  when?: Matcher;
+};
 
 const bans = (regex: string, pass: string, fail: string) => (): Form => ({ must_not: { regex }, pass, fail });
 const SPHINX_FIELD = '^\\s+:(param|returns?)\\b';
+const GOOGLE_SECTION = '^\\s+(Args|Returns):$';
+const NUMPY_SECTION = '^\\s+(Parameters|Returns)\\n\\s+---';
+/** A docstring without sections is in every style. */
+const bansSections = (others: string, pass: string, fail: string) => (): Form => ({
+  ...bans(`${SPHINX_FIELD}|${others}`, pass, fail)(),
+  when: { regex: `${SPHINX_FIELD}|${GOOGLE_SECTION}|${NUMPY_SECTION}` },
+});
 const FROZEN = '# frozen_string_literal: true';
 const FUNCTIONS = '(?:functions?|methods?|variables?|関数|変数|函数|变量)';
 const casing = (name: string, things: string): RegExp =>
@@ -66,9 +78,9 @@ const STYLES: Style[] = [
     languages: [...SCRIPTS, 'Python', 'Rust', 'Go', 'Kotlin', 'Java'], needs: ['public'], spoiledBy: ['comments'],
     form: (_, language) => { const [regex, pass] = DOC_COMMENTS[language!] ?? ['/\\*\\*', '/** Reads it. */']; return { must: { regex }, pass, fail: 'read(path)' }; } },
   { name: 'google docstrings', asked: /\bgoogle[- ]style docstrings|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?google/i, languages: ['Python'], needs: ['public'],
-    form: bans(`${SPHINX_FIELD}|^\\s+(Parameters|Returns)\\n\\s+---`, '    Args:', '    :param path: A file') },
+    form: bansSections(NUMPY_SECTION, '    Args:', '    :param path: A file') },
   { name: 'numpy docstrings', asked: /\bnumpy(?:doc)?(?:[- ](?:style|format) docstrings| docstring (?:style|format))|\bdocstrings?:? (?:use |follow |in |should use )?(?:the )?numpy/i, languages: ['Python'], needs: ['public'],
-    form: bans(`${SPHINX_FIELD}|^\\s+(Args|Returns):$`, '    Parameters\n    ----------', '    Args:') },
+    form: bansSections(GOOGLE_SECTION, '    Parameters\n    ----------', '    Args:') },
   { name: 'lower-case errors', asked: /^error (?:strings|messages):? (?:should be |must be |are )?lower-?case/i, languages: ['Go'], form: bans('(errors\\.New|Errorf)\\("[A-Z][a-z]', 'errors.New("no file")', 'errors.New("No file")') },
   { name: 'future annotations', asked: /from __future__ import annotations/, languages: ['Python'], needs: ['new-file'], form: (match) => ({ must: match[0], pass: match[0], fail: 'import json' }) },
   { name: 'strict types', asked: /declare[( ]strict_types=1/i, languages: ['PHP'], needs: ['new-file'], form: () => ({ must: 'strict_types=1', pass: 'declare(strict_types=1);', fail: 'namespace App;' }) },
@@ -100,12 +112,18 @@ export function codeStyle(reading: Reading): Draft[] {
       )
     )
       return [];
-    const { pass, fail, paths = withoutTests(sourceGlobs(language)), ...condition } = form(match, language);
+    const { pass, fail, when, paths = withoutTests(sourceGlobs(language)), ...condition } = form(match, language);
     return [
       {
         name,
         work: { kind: 'change', language, needs, spoiledBy },
-        check: { in: 'code', paths, ...condition, examples: { pass: [pass], fail: [fail] } },
+        check: {
+          in: 'code',
+          paths,
+          ...(when && { when: { in: 'code', paths, must: when } }),
+          ...condition,
+          examples: { pass: [pass], fail: [fail] },
+        },
       },
     ];
   });

@@ -26,6 +26,7 @@ export function commandQuestion({ commands, purpose, isList }: NamedCommand, rea
   // Where the question does not name a nested folder, it is one of many.
   const words: string[] = purpose.toLowerCase().match(/[\w-]+/g) ?? [];
   if (folder?.includes('/') && !folder.split('/').some((name) => words.includes(name.toLowerCase()))) return [];
+  // Go tests the current package, so that folder is a sample too.
   if (/&& go test(?: -v)?$/.test(commands[0]!)) return [];
   // In a list or under a lead-in, it may be one folder that stands for all.
   const needsFolder = folder !== undefined && !isList && !(reading.rule.commands[0] && reading.rule.sentences[0]);
