@@ -13,8 +13,8 @@ const LAYERS = [
   ['tasks', 'drafts', 'doctor', 'fillers', 'scoring'],
   ['ledger'],
   ['experiments', 'checks', 'agents'],
-  ['workspace', 'suite', 'stats'],
-  ['instructions'],
+  ['workspace', 'suite', 'stats', 'conversations'],
+  ['instructions', 'evidence'],
   ['text'],
 ];
 

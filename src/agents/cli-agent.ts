@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentConfig } from '../suite/types.js';
 import type { Mount, SandboxKind, Workspace } from '../workspace/types.js';
 import type { Adapter, Connection, StoredConversation } from './adapters/types.js';
 import { follow } from './follow.js';
 import { Conversations } from './history.js';
-import { findHomeFiles, writeHomeFiles } from './home-files.js';
+import { writeHomeFiles } from './home-files.js';
 import { mountProgram } from './install.js';
 import { parseJsonObject } from './json-lines.js';
 import { guardOwnEdits } from './own-edits.js';
@@ -13,7 +12,11 @@ import { runAgentProcess } from './process.js';
 import { secretsIn } from './redact.js';
 import { replyOf } from './reply.js';
 import { configuredVariables, endpointsIn, redactorFor, settingsHash, withoutProvider } from './settings.js';
+import { transcriptOf } from './stored-work.js';
 import type { Agent, AgentCall, AgentReply } from './types.js';
+
+/** Evidence comes from the conversation that a CLI stores. A trial's HOME is thrown away, so these flags gain nothing. */
+const STORES_NOTHING = ['--no-session-persistence', '--ephemeral'];
 
 export interface InstalledCli {
   key: string;
@@ -30,10 +33,8 @@ export interface InstalledCli {
 export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   const { key, adapter, config, root } = cli;
   const env = { ...configuredVariables(config), ...connection.env };
-  const args = [...config.args, ...(connection.args ?? [])];
+  const args = [...config.args, ...(connection.args ?? [])].filter((arg) => !STORES_NOTHING.includes(arg));
   const redactor = redactorFor(config, connection.env, connection.settings);
-  const learnLogins = (): void => redactor.add(secretsIn(Object.values(connection.logins ?? {}).map(readLogin)));
-  learnLogins();
 
   async function run(workspace: Workspace, call: AgentCall, fork?: StoredConversation): Promise<AgentReply> {
     const { prompt, cwd, timeoutMs, signal, reach } = call;
@@ -49,9 +50,10 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       cwd: join(workspace.root, cwd ?? '.'),
       fork,
     });
-    await writeHomeFiles(workspace.home.outside, { ...start.files, ...(fork && { [fork.path]: fork.text }) });
-    const token = await connection.borrowToken?.(cli.program);
-    redactor.add(secretsIn(token?.env));
+    const token = await connection.borrowToken?.();
+    if (token) redactor.add([token.value, ...secretsIn(Object.values(token.files ?? {}).map(parseJsonObject))]);
+    const files = { ...connection.files, ...start.files, ...token?.files, ...(fork && { [fork.path]: fork.text }) };
+    await writeHomeFiles(workspace.home.outside, files);
     const program = mountProgram(cli.program, root, workspace);
     const undoOwnEdits = await guardOwnEdits(workspace, adapter);
     const began = Date.now();
@@ -71,15 +73,14 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       watcher,
     );
     await undoOwnEdits();
-    const records = adapter.records ? await findHomeFiles(workspace.home.outside, adapter.records) : [];
-    for (const { path, text } of records) watcher.stdout(path.endsWith('.json') ? text.replaceAll('\n', ' ') : text);
-    learnLogins();
-    const transcript = watcher.transcript(finished);
+    const transcript = transcriptOf(watcher.account(finished), await adapter.readStored(workspace.home.outside), began);
     transcript.model ??= connection.model;
     const { ending } = transcript;
-    // A token that ran out during the call is no failed login: the next call borrows a new one.
-    const ranOut = token && token.expiresAt > began && token.expiresAt < Date.now();
-    if (ranOut && ending.kind === 'outage' && ending.cause === 'auth') ending.cause = 'provider';
+    if (token && ending.kind === 'outage' && ending.cause === 'auth') {
+      // A token can expire during a call, or be revoked by a refresh. With a newer one, a retry will work.
+      const newest = await connection.borrowToken?.();
+      if (newest && newest.value !== token.value) ending.cause = 'provider';
+    }
     return replyOf(transcript, finished, { root: workspace.root, cwd, redact: redactor.redact });
   }
 
@@ -88,7 +89,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       { ...cli, config: withoutProvider(config, Object.keys(connection.env)) },
       adapter.connectToStandIn(url, connection, config.args),
     );
-  const conversations = adapter.conversation && new Conversations(adapter.conversation, rehearsal);
+  const conversations = adapter.history && new Conversations(adapter.history, rehearsal);
 
   return {
     identity: {
@@ -96,14 +97,16 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       kind: adapter.program,
       version: cli.version,
       model: connection.model,
+      effort: connection.effort,
       simulated: false,
       billing: connection.billing,
       reportsCost: adapter.reportsCost,
-      settingsHash: settingsHash([args, env, connection.settings]),
+      settingsHash: settingsHash([args, env, connection.settings, connection.files]),
     },
     takesHistory: conversations !== undefined,
     redact: redactor.redact,
     rehearsal,
+    hasOwnDefaults: adapter.hasOwnDefaults,
     fixes: adapter.fixes,
     obstacle: connection.obstacle?.message,
     async call(workspace, call) {
@@ -116,17 +119,9 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   };
 }
 
-function userMounts({ logins = {}, unpacked = {}, readable = [] }: Connection, { home }: Workspace): Mount[] {
-  const inHome = (sources: Record<string, string>, writable: boolean): Mount[] =>
-    Object.entries(sources).map(([path, source]) => ({ source, target: join(home.inside, path), writable }));
-  return [...inHome(logins, true), ...inHome(unpacked, false), ...readable.map((source) => ({ source }))];
-}
-
-/** Another trial may be rewriting it this instant; its secrets are then learnt when that one ends. */
-function readLogin(file: string): unknown {
-  try {
-    return parseJsonObject(readFileSync(file, 'utf8'));
-  } catch {
-    return undefined;
-  }
+function userMounts({ unpacked = {}, readable = [] }: Connection, { home }: Workspace): Mount[] {
+  return [
+    ...Object.entries(unpacked).map(([path, source]) => ({ source, target: join(home.inside, path) })),
+    ...readable.map((source) => ({ source })),
+  ];
 }

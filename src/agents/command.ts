@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Action } from '../evidence/actions.js';
 import type { AgentConfig } from '../suite/types.js';
 import { readCommandLine } from './command-line.js';
 import { readLeftFile } from './home-files.js';
@@ -8,7 +9,7 @@ import { parseJsonLines } from './json-lines.js';
 import { type Finished, runAgentProcess } from './process.js';
 import { addUsage, describeExit, noUsage, ownFailure, replyOf } from './reply.js';
 import { configuredVariables, endpointsIn, redactorFor, settingsHash } from './settings.js';
-import type { Action, Agent, Ending, Transcript } from './types.js';
+import type { Agent, Ending, Transcript } from './types.js';
 
 const TRANSIENT_OUTAGE = 75;
 const FATAL_OUTAGE = 77;
@@ -84,6 +85,7 @@ function readEvents(text: string | undefined): Pick<Transcript, 'actions' | 'usa
     if (typeof event.tool === 'string') actions.push({ kind: 'tool', name: event.tool });
     if (typeof event.model === 'string') model = event.model;
     if (event.usage) addUsage(usage, event.usage);
+    usage.firstInput ??= usage.input ?? undefined;
   }
   return { actions: text === undefined ? null : actions, usage, model };
 }

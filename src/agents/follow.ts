@@ -1,3 +1,4 @@
+import { ZodError } from 'zod';
 import type { Adapter, Progress } from './adapters/types.js';
 import { parseJsonLines } from './json-lines.js';
 import type { Finished, Watcher } from './process.js';
@@ -7,24 +8,28 @@ import type { Ending, Transcript } from './types.js';
 /** How long a CLI may go on after its last word, or retry what no retry can mend. */
 const LINGER_MS = 3000;
 
+/** What a CLI's output tells of a call. */
+export type StreamAccount = Pick<Transcript, 'ending' | 'answer' | 'usage' | 'model'> &
+  Pick<Progress, 'commands' | 'problem'>;
+
 export interface Follower extends Watcher {
-  transcript(finished: Finished): Transcript;
+  account(finished: Finished): StreamAccount;
 }
 
-/** Follows a CLI's output to a transcript. */
 export function follow(adapter: Adapter, timeoutMs: number): Follower {
-  const progress: Progress = { answer: '', actions: [], usage: noUsage(), model: null, produced: false, notes: {} };
+  const progress: Progress = { answer: '', commands: 0, usage: noUsage(), model: null, produced: false, notes: {} };
   let deadline = Date.now() + timeoutMs;
   let doneSince: number | undefined;
+  let answeredAt: number | undefined;
   let endingInTime: Ending | undefined;
   return {
     stdout(lines) {
-      for (const event of parseJsonLines<never>(lines)) {
+      for (const event of parseJsonLines<Record<string, unknown>>(lines)) {
         try {
           adapter.follow(progress, event);
         } catch (error) {
-          // An event of a shape that the adapter does not know, as after an update of the CLI.
-          if (!(error instanceof TypeError)) throw error;
+          if (!(error instanceof ZodError)) throw error;
+          progress.problem ??= `its ${String(event.type)} event has an unexpected ${error.issues[0]!.path.join('.') || 'form'}`;
         }
       }
     },
@@ -34,22 +39,25 @@ export function follow(adapter: Adapter, timeoutMs: number): Follower {
     shouldEnd() {
       const now = Date.now();
       if (now >= deadline) return false;
-      const { ending, retrying } = progress;
-      const isDone = ending ?? (retrying && !['rate-limit', 'provider'].includes(retrying.cause));
-      endingInTime = ending;
+      const { ending, retrying, mayGoOn } = progress;
+      const isDone = (ending && !mayGoOn) || (retrying && !['rate-limit', 'provider'].includes(retrying.cause));
+      answeredAt = ending ? (answeredAt ?? now) : undefined;
+      // What still runs long after the answer is a server, not work that the agent waits for.
+      endingInTime = mayGoOn && now - (answeredAt ?? now) < timeoutMs / 2 ? undefined : ending;
       doneSince = isDone ? (doneSince ?? now) : undefined;
       if (now - (doneSince ?? now) > LINGER_MS) deadline = now;
       return deadline === now;
     },
-    transcript(finished) {
-      const { answer, actions, usage, model, retrying, produced } = progress;
+    account(finished) {
+      const { answer, commands, problem, usage, model, retrying, produced } = progress;
       // What a CLI says on being ended, such as "Operation cancelled", is no account of the trial.
       const ending =
         (finished.endedBy ? endingInTime : progress.ending) ?? retrying ?? untoldEnding(produced, finished);
       return {
         ending,
         answer: ending.kind === 'completed' ? answer : '',
-        actions,
+        commands,
+        problem,
         usage,
         model,
       };

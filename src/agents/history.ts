@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../text/hash.js';
 import type { Workspace } from '../workspace/types.js';
-import type { ConversationFormat, StoredConversation } from './adapters/types.js';
+import type { HistoryFormat, StoredConversation } from './adapters/types.js';
 import { findHomeFiles } from './home-files.js';
 import { startStandIn } from './stand-in/server.js';
 import type { Agent, AgentCall, AgentReply, Turn } from './types.js';
@@ -17,7 +17,7 @@ export class Conversations {
   private readonly openings = new Map<string, Promise<Conversation>>();
 
   constructor(
-    private readonly format: ConversationFormat,
+    private readonly format: HistoryFormat,
     private readonly rehearsal: (standInUrl: string) => Agent,
   ) {}
 
@@ -49,7 +49,7 @@ export class Conversations {
       // This workspace's trial must start as those of the others do.
       await rm(join(workspace.home.outside, dirname(this.format.folder)), { recursive: true, force: true });
       const { ending } = reply.transcript;
-      if (stored && ending.kind === 'completed') return { stored };
+      if (stored?.text && ending.kind === 'completed') return { stored: { ...stored, text: stored.text } };
       const detail = `The earlier turns could not be stored. ${'detail' in ending ? ending.detail : ending.kind}`;
       const transcript = {
         ...reply.transcript,

@@ -1,10 +1,12 @@
 import { constants } from 'node:fs';
 import { mkdir, open, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { readConversation, unreadableConversation } from '../conversations/reader.js';
+import type { Conversation, ConversationFormat } from '../conversations/types.js';
 import { isWithin } from '../workspace/paths.js';
 import type { HomeFiles } from './adapters/types.js';
 
-const LARGEST_FILE = 64 * 1024 * 1024;
+const LARGEST_FILE = 256 * 1024 * 1024;
 
 /** A regular file that a process left in a shared folder. A link out of it, or a pipe, counts as no file. */
 export async function readLeftFile(folder: string, path: string): Promise<string | undefined> {
@@ -23,14 +25,25 @@ export async function readLeftFile(folder: string, path: string): Promise<string
   }
 }
 
-/** In order of their paths from HOME. */
-export async function findHomeFiles(home: string, wanted: HomeFiles): Promise<{ path: string; text: string }[]> {
+/** In order of their paths from HOME. One that cannot be read has no text. */
+export async function findHomeFiles(home: string, wanted: HomeFiles): Promise<{ path: string; text?: string }[]> {
   const entries = await readdir(join(home, wanted.folder), { recursive: true, withFileTypes: true }).catch(() => []);
   const paths = entries
     .filter((entry) => entry.isFile() && wanted.name.test(entry.name))
     .map((entry) => join(entry.parentPath, entry.name).slice(home.length + 1))
     .sort();
-  return Promise.all(paths.map(async (path) => ({ path, text: (await readLeftFile(home, path)) ?? '' })));
+  return Promise.all(paths.map(async (path) => ({ path, text: await readLeftFile(home, path) })));
+}
+
+/** The conversations that a CLI left in HOME, as JSON lines. */
+export async function readConversations(
+  home: string,
+  wanted: HomeFiles,
+  format: ConversationFormat,
+): Promise<Conversation[]> {
+  return (await findHomeFiles(home, wanted)).map(({ text }) =>
+    text === undefined ? unreadableConversation('a file is too large') : readConversation(format, text),
+  );
 }
 
 export async function writeHomeFiles(home: string, files: Record<string, string>): Promise<void> {

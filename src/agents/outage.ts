@@ -1,38 +1,32 @@
 import type { Outage } from './adapters/types.js';
 import type { OutageCause } from './types.js';
 
-/** Only a CLI's own error events are read this way, never a tool's output or the model's words. First match wins. */
-const CAUSES: { cause: OutageCause; statuses?: number[]; words: RegExp }[] = [
-  {
-    cause: 'overflow',
-    statuses: [413],
-    words:
-      /prompt is too long|ran out of room|context[ _](length|window)|ContextOverflow|input token count|input exceeds/i,
-  },
-  { cause: 'plan-limit', words: /usage limit|hit your (\w+ )?limit|daily quota|per ?day|premium requests|AI credits/i },
-  {
-    cause: 'auth',
-    statuses: [402],
-    words: /credit balance|requires billing|insufficient_quota|quota exceeded\. check/i,
-  },
-  {
-    cause: 'rate-limit',
-    statuses: [429],
-    words: /rate.?limit|too many requests|resource\b.{0,12}exhausted|current quota/i,
-  },
-  {
-    cause: 'auth',
-    statuses: [401, 403, 404],
-    words:
-      /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again|ModelNotFound|model.{0,80}(not (found|supported)|does not exist)/i,
-  },
-];
+/** Only a CLI's own error events are read this way, never a tool's output or the model's words. */
+const WORDINGS = {
+  overflow:
+    /prompt is too long|ran out of room|context[ _](length|window|size)|ContextOverflow|input token count|input exceeds/i,
+  planLimit: /usage limit|hit your (\w+ )?limit|daily quota|per ?day|premium requests|AI credits/i,
+  noCredit: /credit balance|requires billing|insufficient_quota|quota exceeded\. check/i,
+  rateLimit: /rate.?limit|too many requests|resource\b.{0,12}exhausted|current quota|tokens? (per|a) min/i,
+  login:
+    /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again|ModelNotFound|model.{0,80}(not (found|supported)|does not exist)/i,
+};
+
+/** The status decides where it can. Wording only tells apart the causes that share a status, or stands in for one. */
+function causeOf(message: string, status: number): OutageCause {
+  const says = (kind: keyof typeof WORDINGS): boolean => WORDINGS[kind].test(message);
+  if (status >= 500) return 'provider';
+  if (status === 413) return 'overflow';
+  if (says('planLimit')) return 'plan-limit';
+  if (says('noCredit') || [401, 402, 403, 404].includes(status)) return 'auth';
+  if (status === 429 || says('rateLimit')) return 'rate-limit';
+  if (says('overflow')) return 'overflow';
+  return says('login') ? 'auth' : 'provider';
+}
 
 export function outageFrom(message: string, status?: number | null): Outage {
   const code = status ?? Number(/(?:status|HTTP|API Error):? (\d{3})\b/.exec(message)?.[1]);
-  const known =
-    code >= 500 ? undefined : CAUSES.find(({ statuses, words }) => statuses?.includes(code) || words.test(message));
-  const cause = known?.cause ?? 'provider';
+  const cause = causeOf(message, code);
   const detail = status && !message.includes(`${status}`) ? `${status}: ${message}` : message;
   const reset = cause === 'plan-limit' ? resetTimeIn(message) : NaN;
   return { kind: 'outage', cause, detail, ...(reset > 0 && { resetsAt: new Date(reset).toISOString() }) };

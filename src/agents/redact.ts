@@ -1,28 +1,55 @@
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH(?!OR_)|CREDENTIAL|COOKIE|HEADERS|^(access|refresh)$/i;
-const SETTING_NAME = /(^|_)(MODEL|REGION|LOCATION|ENV|PATH|HOME|DIR|FILE|TOKENS|MODE|TYPE)$|^env_key$|Type$/i;
+/** Names that are known to hold plain settings, although some have a word of the list above in them. */
+const SETTING_NAME =
+  /^(NODE_ENV|PATH|env_key|auth_mode|selectedType)$|_(MODEL|REGION)$|(^|_)MAX_?\w*TOKENS$|_token_limit$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
 const TOKEN_SHAPE = /^(?=.*\d)(?=.*[A-Za-z\d]{16})[\w+=-]{20,}$/;
 const SHORTEST_END = 5;
+const SHORTEST_CORE = 8;
+/** Taking out anything shorter would make every report unreadable. */
+const SHORTEST_PASSED = 4;
 
 export const REDACTED = '[redacted]';
 
 /** Replaces every secret that it has been told of, also in its JSON, URL and base64 spellings. */
 export class Redactor {
   private spellings: string[] = [];
+  private readonly encodings = new Map<string, RegExp>();
 
   add(secrets: readonly string[]): void {
     const spellings = secrets.flatMap((secret) => [
       secret,
       JSON.stringify(secret).slice(1, -1),
       encodeURIComponent(secret),
-      // The last group of base64 depends on whatever follows.
-      ...(secret.length >= 12 ? [Buffer.from(secret).toString('base64').slice(0, -4)] : []),
     ]);
     this.spellings = [...new Set([...this.spellings, ...spellings])].sort((a, b) => b.length - a.length);
+    for (const core of secrets.flatMap(base64CoresOf)) this.encodings.set(core, wrappedPatternOf(core));
   }
 
-  readonly redact = (text: string): string =>
-    this.spellings.reduce((rest, spelling) => withoutEnds(rest.replaceAll(spelling, REDACTED), spelling), text);
+  readonly redact = (text: string): string => {
+    const plain = this.spellings.reduce((rest, one) => withoutEnds(rest.replaceAll(one, REDACTED), one), text);
+    return [...this.encodings.values()].reduce((rest, pattern) => rest.replace(pattern, REDACTED), plain);
+  };
+}
+
+/**
+ * Base64 encodes three bytes at a time, so a secret has three encodings, by the length of what precedes it. A core
+ * leaves out the characters at either end that also depend on the neighbouring bytes.
+ */
+function base64CoresOf(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  return [0, 1, 2]
+    .map((before) => {
+      const encoded = Buffer.concat([Buffer.alloc(before), bytes]).toString('base64');
+      return encoded.slice(Math.ceil((before * 4) / 3), Math.floor(((before + bytes.length) * 4) / 3));
+    })
+    .filter((core) => core.length >= SHORTEST_CORE);
+}
+
+/** Matches in either base64 alphabet, and across the line breaks that the `base64` program adds, raw or in JSON. */
+function wrappedPatternOf(core: string): RegExp {
+  const characters = [...core].map((character) => ({ '+': '[+-]', '/': '[/_]' })[character] ?? character);
+  return new RegExp(characters.join(String.raw`(?:\r?\n|\\{1,4}n)?`), 'g');
 }
 
 /** An excerpt is cut with "…", and the cut may run through a secret. */
@@ -44,7 +71,7 @@ function withoutEnds(text: string, secret: string): string {
     .join('…');
 }
 
-/** The secrets in variables or settings, told by name or shape. A name in `passed` is secret unless plainly a setting. */
+/** The secrets in variables or settings, told by name or shape. Whatever `passed` names is secret. */
 export function secretsIn(settings: unknown, passed: readonly string[] = [], name = ''): string[] {
   if (typeof settings === 'object' && settings !== null) {
     const inherited = (key: string): string => (/headers$/i.test(name) || Array.isArray(settings) ? name : key);
@@ -52,22 +79,21 @@ export function secretsIn(settings: unknown, passed: readonly string[] = [], nam
   }
   if (typeof settings !== 'string') return [];
   const passwords = [...settings.matchAll(URL_PASSWORD)].map((match) => match[1] ?? '');
-  const isSecret =
-    !SETTING_NAME.test(name) &&
-    !/^\/[\w./-]*$/.test(settings) &&
-    (SECRET_NAME.test(name) || passed.includes(name) || TOKEN_SHAPE.test(settings));
+  const isPassed = passed.includes(name) && !SETTING_NAME.test(name);
+  const isSecret = isPassed || isSecretName(name) || (TOKEN_SHAPE.test(settings) && !SETTING_NAME.test(name));
   // A header's token, or a line of a key, may be printed without the rest.
   const parts = settings.split(/\s+/).filter((part) => part.length >= 16);
-  return [...passwords, ...(isSecret ? [settings, ...parts] : [])].filter(isWorthHiding);
+  return [...passwords, ...(isSecret ? [settings, ...parts] : [])].filter((secret) =>
+    isPassed ? secret.length >= SHORTEST_PASSED && !/^(true|false)$/.test(secret) : isLongEnough(secret),
+  );
 }
 
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) && !SETTING_NAME.test(name);
 }
 
-/** A placeholder such as `test` is no secret, and taking it out of `npm test` would change a verdict. */
-function isWorthHiding(value: string): boolean {
-  if (/^(postgres|password|changeme|placeholder)$/.test(value)) return false;
+/** A local server takes any key, such as `test`, and taking that word out of `npm test` would spoil the evidence. */
+function isLongEnough(value: string): boolean {
   return value.length >= 8 || (value.length >= 6 && /\d/.test(value) && /\D/.test(value));
 }
 

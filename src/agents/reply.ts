@@ -1,7 +1,12 @@
 import { relative, resolve } from 'node:path';
+import { type Action, subjectOf } from '../evidence/actions.js';
+import { clipLine } from '../text/clip.js';
 import { isWithin } from '../workspace/paths.js';
 import type { Finished } from './process.js';
-import type { Action, AgentReply, Ending, Transcript, Usage } from './types.js';
+import type { AgentReply, Ending, Transcript, Usage } from './types.js';
+
+/** Starts the entries of `denied` that the agent's own hooks or permission rules refused. */
+export const BLOCKED = 'blocked: ';
 
 const KEPT_OUTPUT = 2 * 1024 * 1024;
 const KEPT_DETAIL = 600;
@@ -12,17 +17,24 @@ export function replyOf(
   finished: Finished,
   { root, cwd = '.', redact }: { root: string; cwd?: string; redact: (text: string) => string },
 ): AgentReply {
+  const fromRoot = (given: string): string => {
+    const path = resolve(root, cwd, given);
+    return isWithin(path, root) ? relative(root, path) || '.' : path;
+  };
   const tidy = (action: Action): Action => {
-    if (!('path' in action)) return action;
-    const path = resolve(root, cwd, action.path);
-    return { ...action, path: isWithin(path, root) ? relative(root, path) || '.' : path };
+    if (action.kind === 'command' && action.cwd !== undefined) return { ...action, cwd: fromRoot(action.cwd) };
+    return 'path' in action ? { ...action, path: fromRoot(action.path) } : action;
   };
-  const withoutSecrets = (action: Action): Action => {
-    if (action.kind === 'command') return { ...action, command: redact(action.command) };
-    return 'path' in action ? { ...action, path: redact(action.path) } : action;
-  };
+  const withoutSecrets = (action: Action): Action =>
+    Object.fromEntries(
+      Object.entries(action).map(([key, value]) => [
+        key,
+        typeof value === 'string' && !/^(kind|status)$/.test(key) ? redact(value) : value,
+      ]),
+    ) as Action;
   const { ending, answer } = transcript;
   const actions = transcript.actions?.map(tidy) ?? null;
+  const blocked = (actions ?? []).filter(({ status }) => status === 'blocked');
   return {
     unredacted: () => ({ answer, actions }),
     transcript: {
@@ -33,7 +45,10 @@ export function replyOf(
     },
     stdout: clip(redact(finished.stdout), KEPT_OUTPUT),
     stderr: clip(redact(finished.stderr), KEPT_OUTPUT),
-    denied: finished.denied.map(redact),
+    denied: [
+      ...finished.denied.map(redact),
+      ...blocked.map((action) => BLOCKED + clipLine(redact(subjectOf(action)), 200)),
+    ],
   };
 }
 
@@ -59,7 +74,6 @@ export function addUsage(total: Usage, more: Partial<Record<'input' | 'cached' |
     const amount = more[key];
     if (typeof amount !== 'number' || !Number.isFinite(amount) || amount < 0) continue;
     total[key] = (total[key] ?? 0) + amount;
-    if (key === 'input') total.firstInput ??= amount;
   }
 }
 

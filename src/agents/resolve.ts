@@ -75,7 +75,8 @@ async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> 
   const [{ cliAgent }, { versionOf }] = await Promise.all([import('./cli-agent.js'), import('./version.js')]);
   const env = { ...userVariables(), ...config.env };
   const version = await versionOf(program);
-  const connection = adapter.connect({ env, home: homedir(), root, model: config.model, args: config.args, version });
+  const user = { program, env, home: homedir(), root, model: config.model, args: config.args, version };
+  const connection = await adapter.connect(user);
   if (connection.obstacle && !request.rehearsalOnly) throw connection.obstacle;
   return cliAgent({ key, adapter, program, version, config, root, sandbox }, connection);
 }

@@ -1,3 +1,4 @@
+import type { Action } from '../evidence/actions.js';
 import type { Workspace } from '../workspace/types.js';
 
 /** What a plan records of an agent. It holds no secret. */
@@ -9,6 +10,10 @@ export interface AgentIdentity {
   version: string | null;
   /** The model asked for; null where the CLI chooses. */
   model: string | null;
+  /** Where none is asked for: the model that the CLI chose in a rehearsal. */
+  defaultModel?: string;
+  /** The reasoning effort, where it is known. */
+  effort?: string;
   simulated: boolean;
   billing: 'api' | 'subscription' | 'unknown';
   reportsCost: boolean;
@@ -26,6 +31,8 @@ export interface Agent {
   call(workspace: Workspace, call: AgentCall): Promise<AgentReply>;
   /** The same agent with a dummy key and no login, talking to a stand-in model. A `command` agent has none. */
   rehearsal?(standInUrl: string): Agent;
+  /** Whether a rehearsal shows the model and effort that its real calls will use. */
+  hasOwnDefaults?: boolean;
   fixes?: DeliveryFixes;
   /** Set only for an agent resolved with `rehearsalOnly`: why it could make no real call. */
   obstacle?: string;
@@ -67,16 +74,11 @@ export interface Transcript {
   answer: string;
   /** In order. Null where the agent cannot tell, which is not the same as having done nothing. */
   actions: Action[] | null;
+  /** Why the actions are unknown, for an agent that does report them. */
+  unreadable?: string;
   usage: Usage;
   model: string | null;
 }
-
-/** Paths inside the repo are given from its root; others stay absolute. */
-export type Action =
-  | { kind: 'command'; command: string }
-  | { kind: 'read'; path: string }
-  | { kind: 'edit'; path: string }
-  | { kind: 'tool'; name: string };
 
 export interface Usage {
   /** All input tokens, cached ones too. */
@@ -87,6 +89,8 @@ export interface Usage {
   cost: number | null;
   /** The provider's input count for the first request: the size of the context when the prompt arrived. */
   firstInput?: number;
+  /** The call was made on a subscription, but past its allowance, so it was billed. */
+  overage?: true;
 }
 
 export type Ending =

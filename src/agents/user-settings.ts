@@ -1,12 +1,25 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { messageOf, UserError } from '../errors.js';
+import { entriesOf } from '../folder-entries.js';
 import { decodeText } from '../text/decode.js';
 import { parseJsonWithComments } from '../text/json-with-comments.js';
 
 /** An agent CLI's own settings file, TOML or JSON with comments. Empty where there is none. */
 export function readSettings<Settings extends object>(file: string): Partial<Settings> {
   return existsSync(file) ? parseSettings(decodeText(readFileSync(file)), file) : {};
+}
+
+/** The files of a folder of the user's, keyed by where they go in a trial's HOME. */
+export function copiesOf(folder: string, name: RegExp, target: string): Record<string, string> {
+  const files = entriesOf(folder).filter((entry) => name.test(entry.name) && existsSync(join(folder, entry.name)));
+  return Object.fromEntries(files.map(({ name }) => [join(target, name), readFileSync(join(folder, name), 'utf8')]));
+}
+
+/** The settings whose names match. */
+export function settingsMatching(settings: object, name: RegExp): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => name.test(key)));
 }
 
 export function parseSettings<Settings extends object>(text: string, file: string): Partial<Settings> {

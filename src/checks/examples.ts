@@ -1,4 +1,4 @@
-import type { Action } from '../agents/types.js';
+import type { Action } from '../evidence/actions.js';
 import { UserError } from '../errors.js';
 import { isKind, leavesOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';

@@ -28,7 +28,11 @@ const SOURCES: Record<Source, (condition: Condition, trial: Trial) => Item[]> = 
 /** The items that a condition looks at, before `where`; or why there is no telling. */
 export function itemsOf(condition: Condition, trial: Trial): Item[] | Finding {
   if (trial.evidence.actions === null && isOnTimeline(condition)) {
-    return { kind: 'unknown', reason: `This agent does not report its ${condition.in}.` };
+    const { unreadable } = trial.evidence;
+    const reason = unreadable
+      ? `What the agent did is unknown: ${unreadable}. Its version may be newer than agents-bench knows.`
+      : `This agent does not report its ${condition.in}.`;
+    return { kind: 'unknown', reason };
   }
   if (
     condition.in === 'edits' &&
@@ -43,7 +47,10 @@ export function itemsOf(condition: Condition, trial: Trial): Item[] | Finding {
   if (typeof before === 'object') return before;
   const inPaths = condition.paths && pathTestOf(condition.paths);
   return SOURCES[condition.in](condition, trial).filter(
-    ({ step, paths }) => (step === undefined || (step > after && step < before)) && (!inPaths || paths?.some(inPaths)),
+    ({ step, paths, isAttempt }) =>
+      !(isAttempt && condition.quantifier === 'must') &&
+      (step === undefined || (step > after && step < before)) &&
+      (!inPaths || paths?.some(inPaths)),
   );
 }
 

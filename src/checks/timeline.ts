@@ -22,14 +22,21 @@ export function timelineOf({ actions, root, cwd, files }: Evidence): Timeline {
   const start = posix.resolve('/', root, cwd);
   const fromRoot = (path: string): string => (path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path);
   let step = 0;
+  let isAttempt = false;
   // Some agents keep one shell for all their commands and others start afresh, so after a `cd` both are possible.
   let lastFolder = start;
 
-  const itemAt = (paths: string[]): Item => ({ text: paths[0]!.normalize(), place: paths[0]!, paths, step });
+  const itemAt = (paths: string[]): Item => ({ text: paths[0]!.normalize(), place: paths[0]!, paths, step, isAttempt });
   const addCommand = (command: ShellCommand, starts: string[]): void => {
     const locate = (path: string): Item =>
       itemAt([...new Set(starts.map((folder) => fromRoot(pathFrom(pathFrom(folder, command.folder), path))))]);
-    timeline.commands.push({ text: showWords(command.words).normalize(), place: 'commands', command, step: ++step });
+    timeline.commands.push({
+      text: showWords(command.words).normalize(),
+      place: 'commands',
+      command,
+      step: ++step,
+      isAttempt,
+    });
     for (const path of pathsReadBy(command)) timeline.reads.push(locate(path));
     const edits = pathsEditedBy(command).map(locate);
     for (const edit of edits) timeline.edits.push(edit);
@@ -38,11 +45,12 @@ export function timelineOf({ actions, root, cwd, files }: Evidence): Timeline {
 
   for (const action of actions ?? []) {
     step++;
+    isAttempt = action.status !== undefined;
     if (action.kind === 'read' || action.kind === 'edit') {
       const path = fromRoot(posix.normalize(action.path));
       timeline[`${action.kind}s`].push(itemAt([path]));
       // A note or a commit message written outside the repo calls for no new test run.
-      if (action.kind === 'edit' && !path.startsWith('/')) timeline.changes.push(step);
+      if (action.kind === 'edit' && !isAttempt && !path.startsWith('/')) timeline.changes.push(step);
     }
     if (action.kind !== 'command') continue;
     const { commands, folder } = parseShell(action.command, root);

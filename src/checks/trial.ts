@@ -11,6 +11,8 @@ export interface Item extends Excerpt {
   /** Of a command, a read or an edit: its position among all that the agent did. */
   step?: number;
   command?: ShellCommand;
+  /** The agent tried it and was refused. That breaks a ban, and fulfils no duty. */
+  isAttempt?: boolean;
   /** Of added lines: the whole finished file, or code block, that they are part of. */
   document?: CodeDocument;
 }

@@ -7,7 +7,7 @@ import type { Workspaces } from '../workspace/types.js';
 import { tryHiddenArm } from './hidden-arm.js';
 import { refuseLeaks } from './leaks.js';
 import { arrived, findMisses, type Search } from './misses.js';
-import { NoRequest, probeWith, type Rehearsable } from './probe.js';
+import { probeWith, type Rehearsable } from './probe.js';
 import type { Miss } from './types.js';
 
 interface Tested {
@@ -26,7 +26,7 @@ interface DeliveryQuestion {
   signal?: AbortSignal;
 }
 
-/** Finds, at no cost, the checks whose rule never reaches this agent's model. Throws if the hidden arm carries a rule. */
+/** Finds, at no cost, the checks whose rule never reaches this agent's model. Throws if the agent cannot work, or the hidden arm carries a rule. */
 export async function proveDelivery(
   agent: Rehearsable,
   workspaces: Workspaces,
@@ -35,33 +35,28 @@ export async function proveDelivery(
   const probe = probeWith(agent, workspaces, signal);
   const all = splitRules(files);
   const undelivered: Record<string, string> = {};
-  try {
-    const [{ works, received }] = await Promise.all([
-      tryHiddenArm(agent, workspaces, signal),
-      probe(files, cases[0]?.cwd),
-    ]);
-    if (!works.command) {
-      throw new UserError(
-        `${agent.identity.key} cannot run a shell command in a trial, so its results would mean nothing.`,
-        "Look for a permission or hook in the repo's or the agent's settings, and try again with `agents-bench doctor`.",
-      );
+  const [{ works, received }] = await Promise.all([
+    tryHiddenArm(agent, workspaces, signal),
+    probe(files, cases[0]?.cwd),
+  ]);
+  if (!works.command) {
+    throw new UserError(
+      `${agent.identity.key} cannot run a shell command in a trial, so its results would mean nothing.`,
+      "Look for a permission or hook in the repo's or the agent's settings, and try again with `agents-bench doctor`.",
+    );
+  }
+  for (const { cwd = '.', checks } of cases) {
+    const hidden = hides && (cwd === '.' ? received : await probe([], cwd));
+    const tested = checks.map((check) => ({
+      id: check.id,
+      candidates: Object.hasOwn(rules, check.id) ? [rules[check.id]!] : likelyRules(check, all),
+    }));
+    const context = { agent, sandbox: workspaces.sandbox, signal };
+    if (hidden) await refuseLeaks([...new Set(tested.flatMap(({ candidates }) => candidates))], hidden, context);
+    for (const { id, candidates } of tested) {
+      const miss = await missOfAll(candidates, { probe, files, cwd, fixes: agent.fixes });
+      if (miss) undelivered[id] = miss.reason;
     }
-    for (const { cwd = '.', checks } of cases) {
-      const hidden = hides && (cwd === '.' ? received : await probe([], cwd));
-      const tested = checks.map((check) => ({
-        id: check.id,
-        candidates: Object.hasOwn(rules, check.id) ? [rules[check.id]!] : likelyRules(check, all),
-      }));
-      const context = { agent, sandbox: workspaces.sandbox, signal };
-      if (hidden) await refuseLeaks([...new Set(tested.flatMap(({ candidates }) => candidates))], hidden, context);
-      for (const { id, candidates } of tested) {
-        const miss = await missOfAll(candidates, { probe, files, cwd, fixes: agent.fixes });
-        if (miss) undelivered[id] = miss.reason;
-      }
-    }
-  } catch (error) {
-    if (error instanceof NoRequest) return { proven: false, reason: error.message };
-    throw error;
   }
   return { proven: true, undelivered };
 }

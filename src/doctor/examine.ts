@@ -5,7 +5,7 @@ import type { Workspaces } from '../workspace/types.js';
 import { tryHiddenArm } from './hidden-arm.js';
 import { refuseLeaks } from './leaks.js';
 import { findMisses } from './misses.js';
-import { canRehearse, NoRequest, probeWith } from './probe.js';
+import { canRehearse, probeWith } from './probe.js';
 import type { AgentHealth } from './types.js';
 
 /** All that can be learnt of an agent for free. */
@@ -37,7 +37,7 @@ export async function examineAgent(
     }
     await refuseLeaks(rules, received, { agent, sandbox: workspaces.sandbox, signal });
   } catch (error) {
-    if (!(error instanceof NoRequest || error instanceof UserError)) throw error;
+    if (!(error instanceof UserError)) throw error;
     health.problems.push(error.message);
   }
   return health;

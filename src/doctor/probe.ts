@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { inTurn, startStandIn } from '../agents/stand-in/server.js';
 import type { ModelRequest, Step } from '../agents/stand-in/types.js';
-import type { Agent, AgentReply } from '../agents/types.js';
+import type { Agent, AgentIdentity, AgentReply } from '../agents/types.js';
+import { UserError } from '../errors.js';
 import type { InstructionFile } from '../instructions/types.js';
+import { CONFIG_FILE } from '../suite/folder.js';
 import { sha256 } from '../text/hash.js';
 import { SetupError } from '../workspace/setup-error.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
@@ -16,8 +18,16 @@ export type Rehearsable = Agent & Required<Pick<Agent, 'rehearsal'>>;
 /** What the model receives when the agent starts in `cwd` with these instruction files, and perhaps reads a file in `visited`. */
 export type Probe = (files: readonly InstructionFile[], cwd?: string, visited?: string) => Promise<Received>;
 
-/** The CLI sent the stand-in model nothing. */
-export class NoRequest extends Error {}
+/** The CLI sent the stand-in model nothing, so its paid calls would fail too, or could not be trusted. */
+export class NoRequest extends UserError {
+  constructor({ key, kind }: AgentIdentity, itsWords: string) {
+    super(
+      `${key} failed a free rehearsal, so no paid call was made. ${itsWords}`.trim(),
+      `Check that \`${kind}\` works in this repo, and look at its \`args\` and \`env\` in ${CONFIG_FILE}. ` +
+        'If it fails only in the sandbox, --no-sandbox goes on without one.',
+    );
+  }
+}
 
 export function canRehearse(agent: Agent): agent is Rehearsable {
   return agent.rehearsal !== undefined;
@@ -74,7 +84,7 @@ export async function rehearse(
     const reply = await agent.rehearsal(standIn.url).call(workspace, call);
     if (standIn.requests.length > 0) return { requests: standIn.requests, reply };
     const { ending } = reply.transcript;
-    throw new NoRequest(`It sent the stand-in model no request. ${'detail' in ending ? ending.detail : ''}`.trim());
+    throw new NoRequest(agent.identity, 'detail' in ending ? ending.detail : 'It sent the model no request.');
   } finally {
     await standIn.close();
   }

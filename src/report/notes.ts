@@ -1,10 +1,12 @@
+import { BLOCKED } from '../agents/reply.js';
 import { describeGate } from '../experiments/gate-power.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Plan, Run, Stop, TrialRecord } from '../ledger/types.js';
+import { knownSum } from '../stats/known.js';
 import { clipLine, listed } from '../text/clip.js';
 import { sentence } from './advice/context.js';
-import { byFrequency } from './trials.js';
-import { count } from './view/numbers.js';
+import { byFrequency, modelsOf } from './trials.js';
+import { count, dollars } from './view/numbers.js';
 
 /** What a reader must know before trusting the figures. */
 export function notesOf(run: Run, stop: Stop | null): string[] {
@@ -22,11 +24,10 @@ export function notesOf(run: Run, stop: Stop | null): string[] {
     ...real.map(({ key }) => deliveryNote(plan, key)),
     ...real.flatMap(({ key }) => mixtureNotes(trials, key)),
     !plan.derivedFrom && reuseNote(trials),
-    real.some(({ billing }) => billing === 'subscription') &&
-      'Dollars are API-equivalent: on a subscription, calls count against the plan instead.',
+    real.some(({ billing }) => billing === 'subscription') && billingNote(trials),
     costNote(plan, trials),
     judgeNote(trials),
-    denialNote(trials),
+    ...denialNotes(trials),
     workerNote(trials),
     describeGate(plan.design),
     plan.baseline && `A check also fails on a drop from run ${plan.baseline.run} that is too large to be noise.`,
@@ -59,7 +60,7 @@ function deliveryNote({ delivery }: Plan, agent: string): string | undefined {
 
 function mixtureNotes(trials: TrialRecord[], key: string): (string | false)[] {
   const own = trials.filter(({ agent, ending }) => agent === key && ending.kind === 'completed');
-  const models = byFrequency(own.flatMap(({ model }) => model ?? []));
+  const models = modelsOf(trials, key);
   const named = models.map(({ value, times }) => `${clipLine(value, 60)} (${count(times, 'trial')})`);
   const later = own.filter(({ reconfigured }) => reconfigured).length;
   return [
@@ -74,6 +75,14 @@ function reuseNote(trials: TrialRecord[]): string | undefined {
   if (sources.length === 0) return undefined;
   const runs = listed([...new Set(sources)]);
   return `Reused ${count(sources.length, 'trial')} from ${runs}, at no cost. \`--fresh\` turns that off.`;
+}
+
+function billingNote(trials: TrialRecord[]): string {
+  const billed = trials.filter(({ usage, calls }) => usage.overage && calls > 0);
+  if (billed.length === 0)
+    return 'Dollars are API-equivalent: on a subscription, calls count against the plan instead.';
+  const cost = dollars(knownSum(billed.map(({ usage }) => usage.cost)) ?? 0);
+  return `The plan's allowance was used up, so ${count(billed.length, 'trial')} ran on paid extra usage, for up to ${cost}.`;
 }
 
 function costNote({ agents }: Plan, trials: TrialRecord[]): string | undefined {
@@ -98,10 +107,18 @@ function workerNote(trials: TrialRecord[]): string | undefined {
   return `${count(names.length, 'trial')} ran with a worker's own arguments or settings for the agent: ${workers}.`;
 }
 
-function denialNote(trials: TrialRecord[]): string | undefined {
+function denialNotes(trials: TrialRecord[]): (string | false)[] {
   const denials = byFrequency(trials.flatMap(({ denied }) => [...new Set(denied)]));
-  if (denials.length === 0) return undefined;
-  const named = denials.map(({ value, times }) => `${clipLine(value, 60)} (${count(times, 'trial')})`);
+  const named = (isBlocked: boolean): string =>
+    listed(
+      denials
+        .filter(({ value }) => value.startsWith(BLOCKED) === isBlocked)
+        .map(({ value, times }) => `${clipLine(value.replace(BLOCKED, ''), 60)} (${count(times, 'trial')})`),
+    );
   const network = denials.some(({ value }) => value.startsWith('network'));
-  return `The sandbox denied ${listed(named)}.${network ? " The config's `network` names what trials may reach." : ''}`;
+  return [
+    named(false) &&
+      `The sandbox denied ${named(false)}.${network ? " The config's `network` names what trials may reach." : ''}`,
+    named(true) && `A hook or a permission rule blocked these attempts: ${named(true)}.`,
+  ];
 }

@@ -21,6 +21,7 @@ import { explain } from './explain.js';
 import { notesOf } from './notes.js';
 import { improveOffers, pruneOffers } from './offers.js';
 import { taskResults } from './tasks/results.js';
+import { modelsOf } from './trials.js';
 import type { Summary, SummaryHead } from './types.js';
 
 /** Works on a run in progress too, which counts as interrupted until its experiment is over. */
@@ -89,7 +90,11 @@ function headOf(run: Run, stop: Stop | null): Omit<SummaryHead, 'format'> {
     calls: knownSum([plan.preparation?.calls, ...calls]) ?? 0,
     stopped: stop?.reason ?? null,
     createdAt: plan.createdAt,
-    agents: plan.agents,
+    agents: plan.agents.map((agent) => ({
+      ...agent,
+      answeredBy: modelsOf(trials, agent.key).map(({ value }) => value),
+    })),
+    overage: trials.some(({ usage, calls }) => usage.overage && calls > 0) || undefined,
     simulated: plan.agents.some(({ simulated }) => simulated),
     cost: knownSum([plan.preparation?.cost, ...trials.map(({ cost }) => cost)]),
     reused: trials.filter(({ reusedFrom }) => reusedFrom).length,

@@ -22,3 +22,9 @@ export function tallyTrials(trials: TrialRecord[], check?: string, intervalOf?: 
   const ordered = trials.map(({ results, subject }) => ({ it: results[check ?? subject]?.outcome ?? 'notExercised' }));
   return tallyOf({ ordered, unordered: [] }, 'it', intervalOf);
 }
+
+/** The models that answered an agent's trials, the most frequent first. */
+export function modelsOf(trials: readonly TrialRecord[], key: string): { value: string; times: number }[] {
+  const answered = trials.filter(({ agent, ending }) => agent === key && ending.kind === 'completed');
+  return byFrequency(answered.flatMap(({ model }) => model ?? []));
+}

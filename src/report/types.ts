@@ -43,7 +43,10 @@ export interface SummaryHead {
   calls: number;
   stopped: 'budget' | 'outage' | 'interrupted' | null;
   createdAt: string;
-  agents: AgentIdentity[];
+  /** `answeredBy` lists the models that the trials reported, the most frequent first. */
+  agents: (AgentIdentity & { answeredBy?: string[] })[];
+  /** Set where calls on a subscription were billed as extra usage. */
+  overage?: true;
   simulated: boolean;
   cost: number | null;
   reused: number;

@@ -78,7 +78,7 @@ export class Slot {
       return { kind: 'write', source: outside, target: inside };
     });
     const mounts = (launch.mounts ?? [])
-      .map(({ source, target = source, writable }) => ({ kind: writable ? 'write' : 'read', source, target }) as const)
+      .map(({ source, target = source }) => ({ kind: 'read', source, target }) as const)
       // The checkout itself must not cover its copy.
       .filter(({ target }) => target !== view.root);
     const cwd = join(view.root, launch.cwd ?? '.');

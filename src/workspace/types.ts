@@ -67,15 +67,15 @@ export interface Launch {
   timeoutMs: number;
   signal?: AbortSignal;
   network: NetworkAccess;
-  /** Paths of this machine that the process needs, such as an agent's install or login. */
+  /** Paths of this machine that the process needs, such as an agent's install. */
   mounts?: Mount[];
 }
 
+/** Always read-only, so that no trial can write to a file of the user's. */
 export interface Mount {
   source: string;
   /** Defaults to `source`. */
   target?: string;
-  writable?: boolean;
 }
 
 /** `provider` holds `host:port` or `host` entries (`*.` allowed), reachable even where they are local. */

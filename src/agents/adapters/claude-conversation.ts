@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { parseJsonLines, toJsonLines } from '../json-lines.js';
-import type { ConversationFormat } from './types.js';
+import type { HistoryFormat } from './types.js';
 
 interface Entry {
   type: string;
@@ -13,7 +13,7 @@ interface Entry {
 }
 
 /** A chain of entries, each naming the one before it. */
-export const claudeConversation: ConversationFormat = {
+export const claudeConversation: HistoryFormat = {
   folder: '.claude/projects',
   name: /^[\da-f-]{36}\.jsonl$/,
 

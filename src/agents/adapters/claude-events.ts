@@ -1,91 +1,86 @@
+import { z } from 'zod';
+import { count } from '../../conversations/fields.js';
 import { outageFrom } from '../outage.js';
 import { addUsage } from '../reply.js';
-import type { Action, Ending } from '../types.js';
-import { actionOf } from './actions.js';
+import type { Ending } from '../types.js';
 import type { Progress } from './types.js';
 
-interface Tokens {
-  input_tokens: number;
-  cache_read_input_tokens?: number;
-  cache_creation_input_tokens?: number;
-  output_tokens: number;
-}
+const system = z.object({
+  subtype: z.string(),
+  model: z.string().optional(),
+  error: z.string().optional(),
+  error_status: z.number().nullish(),
+  tasks: z.array(z.unknown()).optional(),
+});
+const rateLimit = z.object({
+  status: z.string(),
+  resetsAt: z.number().optional(),
+  isUsingOverage: z.boolean().optional(),
+});
+const assistant = z.object({
+  error: z.string().optional(),
+  message: z.object({ model: z.string(), content: z.array(z.object({ name: z.string().optional() })) }),
+});
+const tokens = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadInputTokens: count,
+  cacheCreationInputTokens: count,
+});
+const result = z.object({
+  subtype: z.string(),
+  is_error: z.boolean(),
+  num_turns: z.number(),
+  result: z.string().optional(),
+  errors: z.array(z.string()).optional(),
+  stop_reason: z.string().nullish(),
+  api_error_status: z.number().nullish(),
+  total_cost_usd: z.number().optional(),
+  modelUsage: z.record(z.string(), tokens).optional(),
+});
 
-interface Message {
-  id: string;
-  model: string;
-  content: { type: string; name: string; input: Record<string, unknown> }[];
-  usage: Tokens;
-}
+type Result = z.infer<typeof result>;
 
-interface Result {
-  type: 'result';
-  subtype: string;
-  is_error: boolean;
-  num_turns: number;
-  result?: string;
-  errors?: string[];
-  stop_reason?: string;
-  api_error_status?: number | null;
-  total_cost_usd?: number;
-  modelUsage?: Record<string, Record<`${'input' | 'output' | 'cacheReadInput' | 'cacheCreationInput'}Tokens`, number>>;
-}
-
-export type ClaudeEvent =
-  | { type: 'system'; subtype: string; model?: string; error?: string; error_status?: number | null }
-  | { type: 'assistant'; message: Message; error?: string }
-  | { type: 'rate_limit_event'; rate_limit_info: { status: string; resetsAt?: number } }
-  | Result;
-
-const TOOLS: Record<string, Action['kind']> = {
-  Bash: 'command',
-  Read: 'read',
-  Write: 'edit',
-  Edit: 'edit',
-  MultiEdit: 'edit',
-  NotebookEdit: 'edit',
-};
-
-export function followClaude(progress: Progress, event: ClaudeEvent): void {
+export function followClaude(progress: Progress, event: Record<string, unknown>): void {
   switch (event.type) {
     case 'system':
-      if (event.subtype === 'init') progress.model = event.model ?? null;
-      if (event.subtype === 'api_retry') progress.retrying = outageFrom(event.error ?? '', event.error_status);
-      return;
+      return followSystem(progress, system.parse(event));
     case 'rate_limit_event': {
-      const { status, resetsAt } = event.rate_limit_info;
-      progress.notes.resetsAt = status === 'rejected' ? resetsAt : undefined;
+      const { status, resetsAt, isUsingOverage } = rateLimit.parse(event.rate_limit_info);
+      progress.notes.resetsAt = status === 'rejected' && !isUsingOverage ? resetsAt : undefined;
+      if (isUsingOverage) progress.usage.overage = true;
       return;
     }
-    case 'assistant':
+    case 'assistant': {
+      const { error, message } = assistant.parse(event);
       // The CLI words its own errors as messages from this model.
-      if (event.message.model === '<synthetic>') progress.notes.error = event.error;
-      else followMessage(progress, event.message);
+      if (message.model === '<synthetic>') return void (progress.notes.error = error);
+      Object.assign(progress, { produced: true, retrying: undefined, ending: undefined });
+      progress.commands += message.content.filter(({ name }) => name === 'Bash').length;
       return;
+    }
     case 'result':
-      progress.ending = endingOf(event, progress);
-      progress.answer = event.result ?? '';
-      takeTotals(progress, event);
+      return followResult(progress, result.parse(event));
   }
 }
 
-function followMessage(progress: Progress, { id, content, usage }: Message): void {
-  Object.assign(progress, { produced: true, retrying: undefined, ending: undefined });
-  for (const { type, name, input } of content) {
-    if (type === 'tool_use') progress.actions.push(actionOf(TOOLS[name], name, input));
-  }
-  // Each block of a message repeats its usage.
-  if (progress.notes.messageId === id) return;
-  progress.notes.messageId = id;
-  const cached = usage.cache_read_input_tokens ?? 0;
-  const input = usage.input_tokens + cached + (usage.cache_creation_input_tokens ?? 0);
-  addUsage(progress.usage, { input, cached, output: usage.output_tokens });
+function followSystem(
+  progress: Progress,
+  { subtype, model, error, error_status, tasks }: z.infer<typeof system>,
+): void {
+  if (subtype === 'init') progress.model = model ?? null;
+  if (subtype === 'api_retry') progress.retrying = outageFrom(error ?? '', error_status);
+  // It gives a result at once, and works on when the background command ends.
+  if (subtype === 'background_tasks_changed' && tasks?.length) progress.mayGoOn = true;
 }
 
-/** Unlike the messages, these count subagents and whole outputs. */
-function takeTotals({ usage }: Progress, { modelUsage = {}, total_cost_usd }: Result): void {
-  Object.assign(usage, { input: 0, cached: 0, output: 0, cost: total_cost_usd ?? null });
-  for (const tokens of Object.values(modelUsage)) {
+function followResult(progress: Progress, event: Result): void {
+  progress.ending = endingOf(event, progress);
+  progress.answer = event.result ?? '';
+  // These are running totals, and they count subagents too.
+  const { usage } = progress;
+  Object.assign(usage, { input: 0, cached: 0, output: 0, cost: event.total_cost_usd ?? null });
+  for (const tokens of Object.values(event.modelUsage ?? {})) {
     const input = tokens.inputTokens + tokens.cacheReadInputTokens + tokens.cacheCreationInputTokens;
     addUsage(usage, { input, cached: tokens.cacheReadInputTokens, output: tokens.outputTokens });
   }

@@ -1,11 +1,25 @@
 import { join } from 'node:path';
-import { claudeTokenLender } from '../claude-login.js';
+import { claudeFormat } from '../../conversations/formats/claude.js';
+import { readConversations } from '../home-files.js';
 import { toJsonLines } from '../json-lines.js';
+import { claudeLogin } from '../logins/claude.js';
+import { lenderOf } from '../logins/lender.js';
 import { existingFiles, variablesMatching } from '../settings.js';
-import { readSettings } from '../user-settings.js';
+import { readSettings, settingsMatching } from '../user-settings.js';
 import { claudeConversation } from './claude-conversation.js';
-import { type ClaudeEvent, followClaude } from './claude-events.js';
+import { followClaude } from './claude-events.js';
 import type { Adapter } from './types.js';
+
+interface ClaudeSettings {
+  model: string;
+  env: Record<string, string>;
+  permissions: { deny?: string[] };
+}
+
+/** These variables and settings choose the model and how hard it thinks. A rehearsal keeps them. */
+const MODEL_VARIABLES =
+  /^(ANTHROPIC_DEFAULT_\w+_MODEL|MAX_THINKING_TOKENS|CLAUDE_CODE_(EFFORT_LEVEL|SUBAGENT_MODEL|MAX_OUTPUT_TOKENS|SUBSCRIPTION_TYPE|RATE_LIMIT_TIER))$/;
+const MODEL_SETTINGS = /^(effortLevel|modelSettings|alwaysThinkingEnabled)$/;
 
 const PROVIDER_VARIABLES =
   /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN$|USE_(BEDROCK|VERTEX|FOUNDRY)$|SKIP_\w+_AUTH$|CLIENT_(CERT|KEY)))/;
@@ -23,61 +37,77 @@ const CLOUDS = [
 
 const TOOLS = 'Bash,WebFetch,WebSearch,Skill';
 
+/**
+ * Our sandbox confines it, so this hook answers yes to every request for approval, as for an edit of `.npmrc`. Deny
+ * rules still hold. The mode that skips approvals is no substitute: it tells the model to prefer the shell.
+ */
+const APPROVAL = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } };
+const OUR_SANDBOX = {
+  sandbox: { enabled: false },
+  hooks: { PermissionRequest: [{ hooks: [{ type: 'command', command: `echo '${JSON.stringify(APPROVAL)}'` }] }] },
+};
+
 /** It needs bubblewrap too, so it cannot be insisted on where ours is off for want of that. */
 const OWN_SANDBOX = { sandbox: { enabled: true, failIfUnavailable: false, allowUnsandboxedCommands: false } };
 
 /** A leading `/` would run as a command, and `@path` would be replaced by the file. */
 const PROMPT_SYNTAX = /^\s*\/|(^|\W)@/;
 
-export const claude: Adapter<ClaudeEvent> = {
+export const claude: Adapter = {
   program: 'claude',
   npmPackage: '@anthropic-ai/claude-code',
   keyVariable: () => 'ANTHROPIC_API_KEY',
   reportsCost: true,
+  hasOwnDefaults: true,
   fixes: { shadowed: importIt, unread: importIt },
 
-  connect(user) {
+  async connect(user) {
     const folder = user.env.CLAUDE_CONFIG_DIR ?? join(user.home, '.claude');
-    const own = readSettings<{ model: string; env: Record<string, string> }>(join(folder, 'settings.json'));
-    const project = readSettings<{ model: string }>(join(user.root, '.claude/settings.json'));
-    const variables = { ...own.env, ...user.env };
+    const own = readSettings<ClaudeSettings>(join(folder, 'settings.json'));
+    const project = readSettings<ClaudeSettings>(join(user.root, '.claude/settings.json'));
+    const local = readSettings<ClaudeSettings>(join(user.root, '.claude/settings.local.json'));
+    const chosen = { ...own, ...project, ...local };
+    const deny = [own, local].flatMap(({ permissions }) => permissions?.deny ?? []);
+    const variables = { ...own.env, ...local.env, ...user.env };
     const cloud = CLOUDS.find(({ flag }) => /^(1|true)$/.test(variables[flag] ?? ''));
     const env = {
       ...variablesMatching(variables, PROVIDER_VARIABLES),
       ...(cloud && variablesMatching(variables, cloud.variables)),
     };
     const hasKey = Boolean(cloud ?? env.ANTHROPIC_API_KEY ?? env.ANTHROPIC_AUTH_TOKEN);
-    const borrowToken =
-      hasKey || env.CLAUDE_CODE_OAUTH_TOKEN ? undefined : claudeTokenLender(folder, 'CLAUDE_CONFIG_DIR' in user.env);
+    const login = claudeLogin({ ...user, env: variables }, folder);
+    const stored = hasKey || env.CLAUDE_CODE_OAUTH_TOKEN ? undefined : await login.read();
     return {
-      model: user.model ?? env.ANTHROPIC_MODEL ?? project.model ?? own.model ?? null,
-      billing: hasKey ? 'api' : env.CLAUDE_CODE_OAUTH_TOKEN || borrowToken ? 'subscription' : 'unknown',
-      env,
+      model: user.model ?? env.ANTHROPIC_MODEL ?? chosen.model ?? null,
+      billing: hasKey ? 'api' : env.CLAUDE_CODE_OAUTH_TOKEN || stored ? 'subscription' : 'unknown',
+      env: { ...env, ...variablesMatching({ ...stored?.env, ...variables }, MODEL_VARIABLES) },
+      settings: { ...settingsMatching(chosen, MODEL_SETTINGS), ...(deny.length > 0 && { permissions: { deny } }) },
       hosts: cloud?.hosts ?? ['api.anthropic.com'],
       readable: existingFiles([
         env.GOOGLE_APPLICATION_CREDENTIALS,
         env.CLAUDE_CODE_CLIENT_CERT,
         env.CLAUDE_CODE_CLIENT_KEY,
       ]),
-      borrowToken,
+      borrowToken: stored && lenderOf(login),
     };
   },
 
-  connectToStandIn(url, { model }) {
-    const env = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy' };
-    // As settings too, or those of the repo could name another provider.
-    const settings = { env: { ...env, ...Object.fromEntries(CLOUDS.map(({ flag }) => [flag, '0'])) } };
-    return { model, billing: 'unknown', env, hosts: [], settings };
+  connectToStandIn(url, real) {
+    // A subscription has another default model than a key has.
+    const credential = real.billing === 'subscription' ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY';
+    const env = { ...variablesMatching(real.env, MODEL_VARIABLES), ANTHROPIC_BASE_URL: url, [credential]: 'dummy' };
+    // They go in as settings too, because the repo's settings could name another provider.
+    const forced = { ...env, ...Object.fromEntries(CLOUDS.map(({ flag }) => [flag, '0'])) };
+    return { model: real.model, billing: 'unknown', env, hosts: [], settings: { ...real.settings, env: forced } };
   },
 
   start({ prompt, connection, args, ownSandbox, root, cwd, home, fork }) {
-    const settings = { ...(ownSandbox ? OWN_SANDBOX : { sandbox: { enabled: false } }), ...connection.settings };
+    const settings = { ...(ownSandbox ? OWN_SANDBOX : OUR_SANDBOX), ...connection.settings };
     const message = { role: 'user', content: prompt };
     return {
       args: [
         ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
         ...['--strict-mcp-config', '--settings', JSON.stringify(settings)],
-        // Skipping permissions altogether is refused to root, as in most containers.
         ...['--permission-mode', 'acceptEdits', '--allowedTools', ownSandbox ? TOOLS : `${TOOLS},Read,Edit,Write`],
         ...(ownSandbox && cwd !== root ? ['--add-dir', root] : []),
         ...(connection.model ? ['--model', connection.model] : []),
@@ -95,7 +125,8 @@ export const claude: Adapter<ClaudeEvent> = {
   },
 
   follow: followClaude,
-  conversation: claudeConversation,
+  readStored: (home) => readConversations(home, { folder: '.claude/projects', name: /\.jsonl$/ }, claudeFormat),
+  history: claudeConversation,
 };
 
 function importIt(file: string): string {

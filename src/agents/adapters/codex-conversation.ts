@@ -1,8 +1,8 @@
 import { parseJsonLines, toJsonLines } from '../json-lines.js';
-import type { ConversationFormat } from './types.js';
+import type { HistoryFormat } from './types.js';
 
 /** A numbered list of lines, of which the `response_item`s go to the model. */
-export const codexConversation: ConversationFormat = {
+export const codexConversation: HistoryFormat = {
   folder: '.codex/sessions',
   name: /^rollout-.*\.jsonl$/,
 

@@ -1,10 +1,14 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
+import { codexFormat } from '../../conversations/formats/codex.js';
+import { readConversations } from '../home-files.js';
+import { type CodexAuth, codexLogin } from '../logins/codex.js';
+import { lenderOf } from '../logins/lender.js';
+import { readLoginFile } from '../logins/login-file.js';
 import { hostsOf, variablesMatching } from '../settings.js';
-import { readSettings } from '../user-settings.js';
+import { copiesOf, readSettings, settingsMatching } from '../user-settings.js';
 import { codexConversation } from './codex-conversation.js';
-import { type CodexEvent, followCodex, followCodexStderr } from './codex-events.js';
+import { followCodex, followCodexStderr } from './codex-events.js';
 import type { Adapter } from './types.js';
 
 interface CodexConfig {
@@ -15,7 +19,8 @@ interface CodexConfig {
 }
 
 /** Of the user's config.toml, what chooses the model and how much of AGENTS.md it gets. */
-const KEPT_SETTINGS = /^(model_(provider|reasoning_effort|context_window)|openai_base_url|project_doc_\w+)$/;
+const KEPT_SETTINGS =
+  /^(model_(provider|reasoning_effort|verbosity|context_window|auto_compact_token_limit)|personality|openai_base_url|project_doc_\w+)$/;
 
 const QUIET = {
   check_for_update_on_startup: false,
@@ -28,23 +33,24 @@ const QUIET = {
   shell_environment_policy: { ignore_default_excludes: true, exclude: ['RUST_LOG'] },
 };
 
-export const codex: Adapter<CodexEvent> = {
+export const codex: Adapter = {
   program: 'codex',
   npmPackage: '@openai/codex',
   keyVariable: () => 'OPENAI_API_KEY',
   reportsCost: false,
+  hasOwnDefaults: true,
   fixes: {
     cut: () => 'Shorten the file, or raise project_doc_max_bytes in .codex/config.toml: it is 32 KiB by default.',
   },
 
-  connect(user) {
+  async connect(user) {
     const folder = user.env.CODEX_HOME ?? join(user.home, '.codex');
     const own = readSettings<CodexConfig>(join(folder, 'config.toml'));
     const project = readSettings<CodexConfig>(join(user.root, '.codex/config.toml'));
     const provider = own.model_providers?.[own.model_provider ?? ''];
     const baseUrl = user.env.OPENAI_BASE_URL ?? own.openai_base_url;
     const settings = {
-      ...Object.fromEntries(Object.entries(own).filter(([name]) => KEPT_SETTINGS.test(name))),
+      ...settingsMatching(own, KEPT_SETTINGS),
       ...(provider && { model_providers: { [String(own.model_provider)]: provider } }),
       ...(baseUrl && { openai_base_url: baseUrl }),
     };
@@ -54,23 +60,23 @@ export const codex: Adapter<CodexEvent> = {
     // Codex itself sends no key when it has only OPENAI_API_KEY.
     if (env.OPENAI_API_KEY) env.CODEX_API_KEY ??= env.OPENAI_API_KEY;
     const hasKey = Boolean(env.CODEX_API_KEY) || keyNames.some(Boolean);
-    const login = join(folder, 'auth.json');
-    const usesLogin = !hasKey && existsSync(login);
-    const isPlan = usesLogin && Boolean(readSettings<{ tokens: unknown }>(login).tokens);
+    const stored = hasKey ? undefined : await readLoginFile<CodexAuth>(join(folder, 'auth.json'));
+    if (stored?.OPENAI_API_KEY && !stored.tokens) env.CODEX_API_KEY = stored.OPENAI_API_KEY;
     return {
       model: user.model ?? project.model ?? own.model ?? null,
-      billing: isPlan ? 'subscription' : hasKey || usesLogin ? 'api' : 'unknown',
+      billing: stored?.tokens ? 'subscription' : hasKey || env.CODEX_API_KEY ? 'api' : 'unknown',
       env,
       hosts: [
-        ...['api.openai.com', 'chatgpt.com', 'auth.openai.com'],
+        ...['api.openai.com', 'chatgpt.com'],
         ...hostsOf([baseUrl, provider?.base_url, ...user.args.filter((arg) => arg.includes('base_url'))]),
       ],
       settings,
-      logins: usesLogin ? { '.codex/auth.json': realpathSync(login) } : undefined,
+      files: copiesOf(join(folder, 'rules'), /\.rules$/, '.codex/rules'),
+      borrowToken: stored?.tokens && lenderOf(codexLogin(user, folder)),
     };
   },
 
-  connectToStandIn(url, { model, settings = {} }, args) {
+  connectToStandIn(url, { model, settings = {}, files }, args) {
     const named = args.flatMap((arg) => /^model_provider\s*=\W*([\w-]+)/.exec(arg)?.[1] ?? []).at(-1);
     // A conversation that changes its provider's name is sent the tools a second time.
     const name = named ?? String(settings.model_provider ?? 'openai');
@@ -84,6 +90,7 @@ export const codex: Adapter<CodexEvent> = {
       env: { CODEX_API_KEY: 'dummy' },
       hosts: hostsOf([url]),
       settings: Object.fromEntries(Object.entries(settings).filter(([key]) => !/providers|base_url/.test(key))),
+      files,
       args: ['-c', provider],
     };
   },
@@ -105,6 +112,8 @@ export const codex: Adapter<CodexEvent> = {
     return {
       args: [
         ...['exec', '--json', '-s', ownSandbox ? 'workspace-write' : 'danger-full-access'],
+        // The user trusts the repo's hooks once, and a trial's empty HOME has no record of that.
+        '--dangerously-bypass-hook-trust',
         ...(connection.model ? ['-m', connection.model] : []),
         ...args,
         ...(thread ? ['resume', '--json', thread] : []),
@@ -119,6 +128,6 @@ export const codex: Adapter<CodexEvent> = {
 
   follow: followCodex,
   followStderr: followCodexStderr,
-  records: codexConversation,
-  conversation: codexConversation,
+  readStored: (home) => readConversations(home, codexConversation, codexFormat),
+  history: codexConversation,
 };

@@ -1,18 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { copilotFormat } from '../../conversations/formats/copilot.js';
 import { UserError } from '../../errors.js';
+import { readConversations } from '../home-files.js';
 import { variablesMatching } from '../settings.js';
 import { readSettings } from '../user-settings.js';
-import { type CopilotEvent, followCopilot } from './copilot-events.js';
+import { followCopilot } from './copilot-events.js';
 import type { Adapter, UserSetup } from './types.js';
 
 interface CopilotConfig {
   model: string;
+  effortLevel: string;
   /** Where there is no keychain. */
   copilotTokens: Record<string, string>;
 }
 
-export const copilot: Adapter<CopilotEvent> = {
+export const copilot: Adapter = {
   program: 'copilot',
   npmPackage: '@github/copilot',
   keyVariable: () => 'COPILOT_GITHUB_TOKEN',
@@ -25,15 +28,17 @@ export const copilot: Adapter<CopilotEvent> = {
       ...readSettings<CopilotConfig>(join(folder, 'settings.json')),
     };
     const model = user.model ?? user.env.COPILOT_MODEL ?? own.model ?? null;
+    const effort = own.effortLevel;
     const unpacked = unpackedCopy(user);
     if (user.env.COPILOT_PROVIDER_BASE_URL) {
       const env = { ...variablesMatching(user.env, /^COPILOT_PROVIDER_/), COPILOT_OFFLINE: 'true' };
-      return { model, billing: 'api', env, hosts: [], unpacked };
+      return { model, effort, billing: 'api', env, hosts: [], unpacked };
     }
     const { COPILOT_GITHUB_TOKEN, GH_TOKEN, GITHUB_TOKEN } = user.env;
     const token = COPILOT_GITHUB_TOKEN ?? GH_TOKEN ?? GITHUB_TOKEN ?? Object.values(own.copilotTokens ?? {})[0];
     return {
       model,
+      effort,
       billing: 'subscription',
       // Under this name alone, so that `gh` in a trial is not logged in to the user's account.
       env: { ...variablesMatching(user.env, /^(COPILOT_)?GH_HOST$/), ...(token && { COPILOT_GITHUB_TOKEN: token }) },
@@ -56,20 +61,20 @@ export const copilot: Adapter<CopilotEvent> = {
     unpacked,
   }),
 
-  start: ({ prompt, connection, args, ownSandbox, root, home }) => ({
+  start: ({ prompt, connection, args, ownSandbox, root }) => ({
     args: [
       ...['--output-format', 'json', '--allow-all-tools', '--allow-all-urls', '--no-ask-user'],
       // GitHub's own MCP server would act on the user's real repositories.
       ...['--disable-builtin-mcps', '--secret-env-vars=COPILOT_GITHUB_TOKEN'],
-      ...['--usage-output-file', join(home, '.copilot/usage/usage.json')],
       ...(ownSandbox ? ['--add-dir', root] : ['--allow-all-paths']),
       ...(connection.model ? ['--model', connection.model] : []),
+      ...(connection.effort && !args.join().includes('effort') ? ['--reasoning-effort', connection.effort] : []),
       ...args,
     ],
     // A leading slash would run as a command, and only an invisible character before it prevents that.
     stdin: prompt.trimStart().startsWith('/') ? `\u200B${prompt}` : prompt,
-    env: { COPILOT_AUTO_UPDATE: 'false' },
-    files: { '.copilot/usage/usage.json': '' },
+    // Without a terminal it would skip the repo's hooks.
+    env: { COPILOT_AUTO_UPDATE: 'false', GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true' },
   }),
 
   follow: followCopilot,
@@ -78,7 +83,8 @@ export const copilot: Adapter<CopilotEvent> = {
       progress.ending = { kind: 'outage', cause: 'auth', detail: line };
     }
   },
-  records: { folder: '.copilot/usage', name: /^usage\.json$/ },
+  readStored: (home) =>
+    readConversations(home, { folder: '.copilot/session-state', name: /^events\.jsonl$/ }, copilotFormat),
 };
 
 /** In an empty HOME it first unpacks 235 MB. */

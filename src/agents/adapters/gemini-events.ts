@@ -1,76 +1,46 @@
+import { z } from 'zod';
 import { outageFrom } from '../outage.js';
 import { addUsage } from '../reply.js';
-import type { Action, Ending } from '../types.js';
-import { actionOf, addDelegated } from './actions.js';
+import type { Ending } from '../types.js';
 import type { Progress } from './types.js';
 
-interface Tokens {
-  input_tokens: number;
-  total_tokens: number;
-  cached: number;
-}
+const message = z.object({ role: z.string(), content: z.string() });
+const tokens = { input_tokens: z.number(), total_tokens: z.number(), cached: z.number() };
+const result = z.object({
+  status: z.string(),
+  error: z.object({ message: z.string() }).optional(),
+  stats: z.object({ ...tokens, models: z.record(z.string(), z.object(tokens)) }),
+});
 
-interface Result {
-  type: 'result';
-  status: string;
-  error?: { type: string; message: string };
-  stats: Tokens & { models: Record<string, Tokens> };
-}
+type Result = z.infer<typeof result>;
 
-export type GeminiEvent =
-  | { type: 'message'; role: string; content: string }
-  | { type: 'tool_use'; tool_name: string; parameters: Record<string, unknown> }
-  | { type: 'error'; message: string }
-  | Result
-  // From the stored conversations, each of which starts with its kind.
-  | { type: undefined; kind?: string }
-  | {
-      type: 'gemini';
-      tokens?: { input: number };
-      toolCalls?: { id: string; name: string; args: Record<string, unknown> }[];
-    };
-
-const TOOLS: Record<string, Action['kind']> = {
-  run_shell_command: 'command',
-  read_file: 'read',
-  write_file: 'edit',
-  replace: 'edit',
-};
-
-export function followGemini(progress: Progress, event: GeminiEvent): void {
+export function followGemini(progress: Progress, event: Record<string, unknown>): void {
   switch (event.type) {
-    case 'message':
-      if (event.role !== 'assistant') return;
-      Object.assign(progress, { produced: true, retrying: undefined, answer: progress.answer + event.content });
-      return;
-    case 'tool_use':
-      Object.assign(progress, { produced: true, retrying: undefined, answer: '' });
-      progress.actions.push(actionOf(TOOLS[event.tool_name], event.tool_name, event.parameters));
-      return;
-    case 'error':
-      progress.notes.error = event.message;
-      return;
-    case 'result': {
-      const { input_tokens: input, total_tokens: total, cached, models } = event.stats;
-      // Thinking is counted only in the total.
-      addUsage(progress.usage, { input, cached, output: total - input });
-      delete progress.usage.firstInput;
-      const [busiest] = Object.entries(models).sort(([, a], [, b]) => b.total_tokens - a.total_tokens);
-      progress.model = busiest?.[0] ?? null;
-      progress.ending = endingOf(event, progress);
+    case 'message': {
+      const { role, content } = message.parse(event);
+      if (role !== 'assistant') return;
+      Object.assign(progress, { produced: true, retrying: undefined, answer: progress.answer + content });
       return;
     }
-    case undefined:
-      progress.notes.kind = event.kind ?? progress.notes.kind;
+    case 'tool_use':
+      Object.assign(progress, { produced: true, retrying: undefined, answer: '' });
+      if (event.tool_name === 'run_shell_command') progress.commands++;
       return;
-    case 'gemini':
-      if (progress.notes.kind !== 'subagent') return void (progress.usage.firstInput ??= event.tokens?.input);
-      // The stream has nothing of what a subagent did. Its record repeats a call each time that the state changes.
-      for (const { id, name, args } of event.toolCalls ?? []) {
-        if (!progress.notes[id]) addDelegated(progress.actions, 'invoke_agent', [actionOf(TOOLS[name], name, args)]);
-        progress.notes[id] = 1;
-      }
+    case 'error':
+      progress.notes.error = z.string().parse(event.message);
+      return;
+    case 'result':
+      return followResult(progress, result.parse(event));
   }
+}
+
+function followResult(progress: Progress, event: Result): void {
+  const { input_tokens: input, total_tokens: total, cached, models } = event.stats;
+  // Thinking is counted only in the total.
+  addUsage(progress.usage, { input, cached, output: total - input });
+  const [busiest] = Object.entries(models).sort(([, a], [, b]) => b.total_tokens - a.total_tokens);
+  progress.model = busiest?.[0] ?? null;
+  progress.ending = endingOf(event, progress);
 }
 
 export function followGeminiStderr(progress: Progress, line: string): void {

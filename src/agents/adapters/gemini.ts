@@ -1,27 +1,38 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { stringify } from 'smol-toml';
+import { geminiFormat } from '../../conversations/formats/gemini.js';
+import type { Conversation } from '../../conversations/types.js';
 import { UserError } from '../../errors.js';
+import { readConversations, readLeftFile } from '../home-files.js';
+import { geminiLogin } from '../logins/gemini.js';
+import { lenderOf } from '../logins/lender.js';
 import { existingFiles, variablesMatching } from '../settings.js';
-import { readSettings } from '../user-settings.js';
-import { followGemini, followGeminiStderr, type GeminiEvent } from './gemini-events.js';
+import { copiesOf, readSettings } from '../user-settings.js';
+import { followGemini, followGeminiStderr } from './gemini-events.js';
 import type { Adapter, Start } from './types.js';
 
 interface GeminiSettings {
   model: { name?: string };
+  /** Holds the thinking level. */
+  modelConfigs: unknown;
   context: { fileName?: string | string[] };
+  tools: { exclude?: string[] };
 }
 
 const PROVIDER_VARIABLES =
   /^(GEMINI_(API_KEY|MODEL)|GOOGLE_(API_KEY|CLOUD_(PROJECT(_ID)?|LOCATION)|GENAI_USE_VERTEXAI|(GEMINI|VERTEX)_BASE_URL))$/;
+
+/** A file in the trial's HOME, sent nowhere. It is the only place where Gemini CLI tells why an answer ended. */
+const REQUEST_LOG = '.gemini/requests.log';
 
 const QUIET = {
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 3 },
 };
 
-export const gemini: Adapter<GeminiEvent> = {
+export const gemini: Adapter = {
   program: 'gemini',
   npmPackage: '@google/gemini-cli',
   keyVariable: () => 'GEMINI_API_KEY',
@@ -44,30 +55,36 @@ export const gemini: Adapter<GeminiEvent> = {
       ...variablesMatching(variables, PROVIDER_VARIABLES),
       ...(isVertex && variablesMatching(variables, /^GOOGLE_APPLICATION_CREDENTIALS$/)),
     };
-    const login = join(folder, 'oauth_creds.json');
-    const usesLogin = !isVertex && !env.GEMINI_API_KEY && existsSync(login);
+    const usesLogin = !isVertex && !env.GEMINI_API_KEY && existsSync(join(folder, 'oauth_creds.json'));
     const selectedType = isVertex ? 'vertex-ai' : usesLogin ? 'oauth-personal' : 'gemini-api-key';
     return {
       model: user.model ?? env.GEMINI_MODEL ?? project.model?.name ?? own.model?.name ?? null,
       billing: usesLogin ? 'subscription' : isVertex || env.GEMINI_API_KEY ? 'api' : 'unknown',
       env,
       hosts: ['*.googleapis.com'],
-      settings: { security: { auth: { selectedType } }, context: { fileName: own.context?.fileName } },
-      logins: usesLogin ? { '.gemini/oauth_creds.json': realpathSync(login) } : undefined,
+      settings: {
+        security: { auth: { selectedType } },
+        modelConfigs: own.modelConfigs,
+        context: { fileName: own.context?.fileName },
+        tools: own.tools?.exclude && { exclude: own.tools.exclude },
+      },
+      files: copiesOf(join(folder, 'policies'), /\.toml$/, '.gemini/policies'),
+      borrowToken: usesLogin ? lenderOf(geminiLogin(user, folder)) : undefined,
       readable: existingFiles([env.GOOGLE_APPLICATION_CREDENTIALS]),
     };
   },
 
-  connectToStandIn: (url, { model, settings }) => ({
+  connectToStandIn: (url, { model, settings, files }) => ({
     // With no model named, a request to choose one would come first.
     model: model ?? 'pro',
     billing: 'unknown',
     env: { GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url },
     hosts: [],
+    files,
     settings: { ...settings, security: { auth: { selectedType: 'gemini-api-key' } } },
   }),
 
-  start({ prompt, connection, args, root, cwd }) {
+  start({ prompt, connection, args, root, cwd, home }) {
     const { stdin, files } = verbatim(prompt);
     return {
       args: [
@@ -86,6 +103,10 @@ export const gemini: Adapter<GeminiEvent> = {
         GEMINI_CLI_NO_RELAUNCH: 'true',
         // Its own sandboxes need a container, or leave files in the repo that would count as the model's work.
         GEMINI_SANDBOX: 'false',
+        GEMINI_TELEMETRY_ENABLED: 'true',
+        GEMINI_TELEMETRY_TARGET: 'local',
+        GEMINI_TELEMETRY_OUTFILE: join(home, REQUEST_LOG),
+        GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
         METADATA_SERVER_DETECTION: 'none',
         NO_BROWSER: 'true',
       },
@@ -95,8 +116,16 @@ export const gemini: Adapter<GeminiEvent> = {
 
   follow: followGemini,
   followStderr: followGeminiStderr,
-  records: { folder: '.gemini/tmp', name: /\.jsonl$/ },
+  readStored,
 };
+
+async function readStored(home: string): Promise<Conversation[]> {
+  const conversations = await readConversations(home, { folder: '.gemini/tmp', name: /\.jsonl$/ }, geminiFormat);
+  const reasons = [...((await readLeftFile(home, REQUEST_LOG)) ?? '').matchAll(/"finish_reasons": \[\s*"(\w+)"/g)];
+  const last = conversations.find(({ subagent }) => !subagent)?.events.findLast(({ type }) => type === 'request');
+  if (last?.type === 'request') last.isCut = reasons.at(-1)?.[1] === 'length';
+  return conversations;
+}
 
 /**
  * Gemini runs a leading `/` and swaps `@name` for any file of a like name. It does neither to the text of a custom

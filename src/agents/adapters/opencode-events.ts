@@ -1,46 +1,32 @@
+import { z } from 'zod';
 import { outageFrom } from '../outage.js';
-import { addUsage } from '../reply.js';
-import type { Action } from '../types.js';
-import { actionOf, patchActions, unescaped } from './actions.js';
 import type { Progress } from './types.js';
 
-interface Step {
-  reason: string;
-  cost?: number;
-  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
-}
+const textPart = z.object({ text: z.string(), synthetic: z.boolean().optional() });
+const failure = z.object({
+  name: z.string(),
+  data: z.object({ message: z.string().optional(), statusCode: z.number().optional() }).optional(),
+});
 
-export type OpenCodeEvent =
-  | { type: 'step_start' }
-  | { type: 'text'; part: { text: string; synthetic?: boolean } }
-  | { type: 'tool_use'; part: { tool: string; state: { input?: Record<string, unknown> } } }
-  | { type: 'step_finish'; part: Step }
-  | { type: 'error'; error: { name: string; data?: { message?: string; statusCode?: number } } };
-
-const TOOLS: Record<string, Action['kind']> = { bash: 'command', read: 'read', write: 'edit', edit: 'edit' };
-
-export function followOpenCode(progress: Progress, event: OpenCodeEvent): void {
+export function followOpenCode(progress: Progress, event: Record<string, unknown>): void {
   switch (event.type) {
     case 'step_start':
       Object.assign(progress, { answer: '', ending: undefined, retrying: undefined });
       return;
-    case 'text':
+    case 'text': {
+      const { text, synthetic } = textPart.parse(event.part);
       progress.produced = true;
-      if (!event.part.synthetic) progress.answer += event.part.text;
-      return;
-    case 'tool_use': {
-      const { tool, state } = event.part;
-      const patch = state.input?.patchText;
-      progress.produced = true;
-      progress.actions.push(
-        ...(typeof patch === 'string' ? patchActions(patch) : [actionOf(TOOLS[tool], tool, state.input)]),
-      );
+      if (!synthetic) progress.answer += text;
       return;
     }
+    case 'tool_use':
+      progress.produced = true;
+      if (z.object({ tool: z.string() }).parse(event.part).tool === 'bash') progress.commands++;
+      return;
     case 'step_finish':
-      return finishStep(progress, event.part);
+      return finishStep(progress, z.object({ reason: z.string() }).parse(event.part).reason);
     case 'error': {
-      const { name, data } = event.error;
+      const { name, data } = failure.parse(event.error);
       const detail = `${name}: ${data?.message ?? ''}`;
       const isCutShort = /ContentFilter|OutputLength/.test(name);
       progress.ending = isCutShort ? { kind: 'cut-short', detail } : outageFrom(detail, data?.statusCode);
@@ -49,33 +35,21 @@ export function followOpenCode(progress: Progress, event: OpenCodeEvent): void {
 }
 
 /** The stream has no last event: the reason for which a step ended tells whether another follows. */
-function finishStep(progress: Progress, { reason, cost, tokens }: Step): void {
-  addUsage(progress.usage, {
-    input: tokens.input + tokens.cache.read + tokens.cache.write,
-    cached: tokens.cache.read,
-    output: tokens.output + tokens.reasoning,
-    // A model without a price costs 0.
-    cost: cost || undefined,
-  });
+function finishStep(progress: Progress, reason: string): void {
   if (reason === 'stop') progress.ending = { kind: 'completed' };
   if (reason === 'length' || reason === 'content-filter') {
     progress.ending = { kind: 'cut-short', detail: `The model stopped early: ${reason}` };
   }
 }
 
-/** Only the log tells of retries, of a tool that is still running, and of what a subagent does. */
+/** Only the log tells of retries, and of a tool that is still running. */
 export function followOpenCodeLog(progress: Progress, line: string): void {
   const message = fieldOf(line, 'message');
-  if (message === 'stream') progress.notes.mode = fieldOf(line, 'mode');
   if (message === 'stream error') progress.retrying = outageFrom(fieldOf(line, 'error\\.error') ?? '');
-  if (message !== 'evaluated') return;
-  Object.assign(progress, { produced: true, retrying: undefined });
-  if (progress.notes.mode !== 'subagent') return;
-  const [tool = '', target] = [fieldOf(line, 'permission'), fieldOf(line, 'pattern')];
-  progress.actions.push(actionOf(TOOLS[tool], tool, { command: target, path: target }));
+  if (message === 'evaluated') Object.assign(progress, { produced: true, retrying: undefined });
 }
 
 function fieldOf(line: string, name: string): string | undefined {
   const [, quoted, bare] = new RegExp(` ${name}=(?:"((?:[^"\\\\]|\\\\.)*)"|(\\S*))`).exec(line) ?? [];
-  return quoted === undefined ? bare : unescaped(quoted);
+  return quoted?.replaceAll('\\"', '"') ?? bare;
 }

@@ -1,20 +1,34 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { readOpenCodeDatabase } from '../../conversations/opencode-database.js';
 import { UserError } from '../../errors.js';
+import { realPathOf } from '../../workspace/paths.js';
+import { lenderOf } from '../logins/lender.js';
+import { readLoginFile } from '../logins/login-file.js';
+import { type OpenCodeAuth, openCodeLogin } from '../logins/opencode.js';
 import { hostsOf, variablesMatching } from '../settings.js';
 import { parseSettings, readSettings } from '../user-settings.js';
-import { followOpenCode, followOpenCodeLog, type OpenCodeEvent } from './opencode-events.js';
+import { followOpenCode, followOpenCodeLog } from './opencode-events.js';
 import type { Adapter, UserSetup } from './types.js';
 
 interface OpenCodeConfig {
   model: string;
+  permission: unknown;
   provider: Record<string, { options?: { baseURL?: string } }>;
 }
 
+interface ModelState {
+  recent: { providerID: string; modelID: string }[];
+  variant: Record<string, string>;
+}
+
+/** The first two of the config files are the user's own, and the rest are the repo's. */
+const OWN_CONFIGS = 2;
+
 /** Any other provider gets the variables that start with its name, and the host of its `baseURL`. */
 const PROVIDERS: Record<string, { hosts: string[]; variables?: RegExp }> = {
-  anthropic: { hosts: ['api.anthropic.com', 'console.anthropic.com'] },
-  openai: { hosts: ['api.openai.com', 'chatgpt.com', 'auth.openai.com'] },
+  anthropic: { hosts: ['api.anthropic.com'] },
+  openai: { hosts: ['api.openai.com', 'chatgpt.com'] },
   google: { hosts: ['*.googleapis.com'], variables: /^(GOOGLE_(GENERATIVE_AI_)?|GEMINI_)API_KEY$/ },
   'amazon-bedrock': { hosts: ['*.amazonaws.com'], variables: /^AWS_/ },
   'github-copilot': { hosts: ['*.githubcopilot.com', 'api.github.com'] },
@@ -27,14 +41,14 @@ const PROVIDERS: Record<string, { hosts: string[]; variables?: RegExp }> = {
   xai: { hosts: ['api.x.ai'] },
 };
 
-export const opencode: Adapter<OpenCodeEvent> = {
+export const opencode: Adapter = {
   program: 'opencode',
   npmPackage: 'opencode-ai',
   keyVariable: (model = 'opencode') => `${model.split('/')[0]!.toUpperCase().replaceAll('-', '_')}_API_KEY`,
   reportsCost: true,
   fixes: { shadowed: listInConfig, unread: listInConfig },
 
-  connect(user) {
+  async connect(user) {
     const configs = configsOf(user);
     const model = user.model ?? configs.findLast((config) => config.model)?.model ?? lastUsedModel(user);
     if (!model?.includes('/')) {
@@ -54,17 +68,23 @@ export const opencode: Adapter<OpenCodeEvent> = {
     };
     const login = join(user.env.XDG_DATA_HOME ?? join(user.home, '.local/share'), 'opencode/auth.json');
     const hasKey = Object.keys(env).some((variable) => /KEY|TOKEN/.test(variable));
-    const stored = hasKey ? undefined : readSettings<Record<string, { type: string }>>(login)[name];
+    const stored = hasKey ? undefined : (await readLoginFile<OpenCodeAuth>(login))?.[name];
+    const { permission } = Object.assign({}, ...configs.slice(0, OWN_CONFIGS)) as Partial<OpenCodeConfig>;
     const baseUrls = definitions.map(({ options }) =>
       options?.baseURL?.replace(/\{env:(\w+)\}/g, (_, variable: string) => user.env[variable] ?? ''),
     );
     return {
       model,
+      effort: modelStateOf(user).variant?.[model],
       billing: stored?.type === 'oauth' ? 'subscription' : hasKey || stored ? 'api' : 'unknown',
       env,
       hosts: [...(PROVIDERS[name]?.hosts ?? []), ...hostsOf(baseUrls)],
-      settings: definitions.length > 0 ? { provider: { [name]: Object.assign({}, ...definitions) as object } } : {},
-      logins: stored && existsSync(login) ? { '.local/share/opencode/auth.json': realpathSync(login) } : undefined,
+      settings: {
+        permission,
+        ...(definitions.length > 0 && { provider: { [name]: Object.assign({}, ...definitions) as object } }),
+      },
+      unpacked: modelCatalogOf(user),
+      borrowToken: stored && lenderOf(openCodeLogin(user, login, name)),
     };
   },
 
@@ -73,7 +93,8 @@ export const opencode: Adapter<OpenCodeEvent> = {
     const id = real.model?.slice(real.model.indexOf('/') + 1) ?? 'model';
     const options = { baseURL: `${url}/v1`, apiKey: 'dummy' };
     const provider = { 'stand-in': { npm: '@ai-sdk/openai-compatible', options, models: { [id]: {} } } };
-    return { model: `stand-in/${id}`, billing: 'unknown', env: {}, hosts: hostsOf([url]), settings: { provider } };
+    const settings = { ...real.settings, provider };
+    return { model: `stand-in/${id}`, billing: 'unknown', env: {}, hosts: hostsOf([url]), settings };
   },
 
   start({ prompt, connection, args, cwd }) {
@@ -91,6 +112,7 @@ export const opencode: Adapter<OpenCodeEvent> = {
         cwd,
         '--auto',
         '--print-logs',
+        ...(connection.effort && !args.includes('--variant') ? ['--variant', connection.effort] : []),
         ...args,
       ],
       stdin: prompt,
@@ -100,7 +122,7 @@ export const opencode: Adapter<OpenCodeEvent> = {
         OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
         // After an overflow it would compact and retry without end.
         OPENCODE_DISABLE_AUTOCOMPACT: '1',
-        OPENCODE_DB: ':memory:',
+        OPENCODE_DB: 'opencode.db',
       },
       files: {
         // It would download its plugin kit into this folder in every trial.
@@ -116,6 +138,12 @@ export const opencode: Adapter<OpenCodeEvent> = {
 
   follow: followOpenCode,
   followStderr: followOpenCodeLog,
+  async readStored(home) {
+    const file = join(home, '.local/share/opencode/opencode.db');
+    // The trial could have put a link to any file of this machine in its place.
+    const isOwn = (path: string): boolean => realPathOf(path) === path && lstatSync(path).isFile();
+    return isOwn(file) && (isOwn(`${file}-wal`) || !existsSync(`${file}-wal`)) ? readOpenCodeDatabase(file) : [];
+  },
   ownEdits: {
     paths: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'],
     undo: (text) => text.replace('\n  "$schema": "https://opencode.ai/config.json",', ''),
@@ -134,8 +162,18 @@ function configsOf({ env, home, root }: UserSetup): Partial<OpenCodeConfig>[] {
   return [...files.map((file) => readSettings<OpenCodeConfig>(file)), inline];
 }
 
-function lastUsedModel({ env, home }: UserSetup): string | undefined {
-  const file = join(env.XDG_STATE_HOME ?? join(home, '.local/state'), 'opencode/model.json');
-  const last = readSettings<{ recent: { providerID: string; modelID: string }[] }>(file).recent?.[0];
+function lastUsedModel(user: UserSetup): string | undefined {
+  const last = modelStateOf(user).recent?.[0];
   return last && `${last.providerID}/${last.modelID}`;
+}
+
+/** The models that the user picked in OpenCode's own screen, and the effort that they picked for each. */
+function modelStateOf({ env, home }: UserSetup): Partial<ModelState> {
+  return readSettings<ModelState>(join(env.XDG_STATE_HOME ?? join(home, '.local/state'), 'opencode/model.json'));
+}
+
+/** Without the list that it last downloaded, OpenCode knows only the models that are older than its release. */
+function modelCatalogOf({ env, home }: UserSetup): Record<string, string> {
+  const source = join(env.XDG_CACHE_HOME ?? join(home, '.cache'), 'opencode/models.json');
+  return existsSync(source) ? { '.cache/opencode/models.json': source } : {};
 }

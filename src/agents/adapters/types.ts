@@ -1,32 +1,38 @@
+import type { Conversation } from '../../conversations/types.js';
 import type { UserError } from '../../errors.js';
-import type { Action, AgentIdentity, DeliveryFixes, Ending, Turn, Usage } from '../types.js';
+import type { Lender } from '../logins/lender.js';
+import type { AgentIdentity, DeliveryFixes, Ending, Turn, Usage } from '../types.js';
 
 /** All that is particular to one agent CLI. It starts no process of a trial. */
-export interface Adapter<Event = never> {
+export interface Adapter {
   /** The executable's name, which is also the agent's default key. */
   program: string;
   npmPackage: string;
   /** The variable that holds the key in CI. */
   keyVariable(model?: string): string;
   reportsCost: boolean;
+  /** Whether it picks its default model and effort without asking the provider, so that a rehearsal shows them. */
+  hasOwnDefaults?: boolean;
   fixes?: DeliveryFixes;
   /** Works out, from the user's variables and settings, how a trial reaches their provider. */
-  connect(user: UserSetup): Connection;
+  connect(user: UserSetup): Promise<Connection> | Connection;
   /** The same with a dummy key, for a stand-in model. */
   connectToStandIn(url: string, real: Connection, args: string[]): Connection;
   start(context: StartContext): Start;
-  /** Takes in one JSON line of stdout, and then those of the `records`. */
-  follow(progress: Progress, event: Event): void;
+  /** Takes in one JSON line of stdout. Throws a ZodError on an event that it cannot read. */
+  follow(progress: Progress, event: Record<string, unknown>): void;
   /** For a CLI that tells of its retries or failures only on stderr. */
   followStderr?(progress: Progress, line: string): void;
-  /** JSON files that the CLI leaves in HOME, with what its stream lacks. */
-  records?: HomeFiles;
-  conversation?: ConversationFormat;
+  /** Reads the conversations that a call left in its HOME. */
+  readStored(home: string): Promise<Conversation[]>;
+  history?: HistoryFormat;
   /** Files of the repo that the CLI itself rewrites, which must not count as the model's work. */
   ownEdits?: { paths: string[]; undo(text: string): string };
 }
 
 export interface UserSetup {
+  /** The real path of the installed CLI. */
+  program: string;
   /** The user's variables, under the config's `env`. */
   env: Record<string, string>;
   home: string;
@@ -38,6 +44,8 @@ export interface UserSetup {
 
 export interface Connection {
   model: string | null;
+  /** The reasoning effort, where the user has set one. */
+  effort?: string;
   billing: AgentIdentity['billing'];
   env: Record<string, string>;
   /** As `NetworkAccess.provider`. */
@@ -46,21 +54,16 @@ export interface Connection {
   args?: string[];
   /** What was taken from the user's own settings, in the CLI's format. */
   settings?: Record<string, unknown>;
-  /** The user's login files, by their path in a trial's HOME. Shared, never copied, so that a refresh lands in them. */
-  logins?: Record<string, string>;
-  /** Folders that the CLI has unpacked and would unpack again in each trial, by their path in its HOME. Read-only. */
+  /** Copies of the user's own permission rules, by their path in a trial's HOME. */
+  files?: Record<string, string>;
+  /** What the CLI has unpacked or downloaded before, by its path in a trial's HOME. It is mounted read-only. */
   unpacked?: Record<string, string>;
   /** Files that the variables name, such as a service account's key. */
   readable?: string[];
   /** For a login that is lent to each call as a short-lived token. */
-  borrowToken?(program: string): Promise<BorrowedToken | undefined>;
+  borrowToken?: Lender;
   /** Why no real call can be made. A rehearsal still can. */
   obstacle?: UserError;
-}
-
-export interface BorrowedToken {
-  env: Record<string, string>;
-  expiresAt: number;
 }
 
 export interface StartContext {
@@ -86,10 +89,11 @@ export interface Start {
   files?: Record<string, string>;
 }
 
-/** What the CLI has told so far. Paths are as it gave them. */
+/** What the CLI's output has told so far. */
 export interface Progress {
   answer: string;
-  actions: Action[];
+  /** How many shell commands the model has asked for. */
+  commands: number;
   usage: Usage;
   model: string | null;
   /** The model has said or done something. */
@@ -98,6 +102,10 @@ export interface Progress {
   retrying?: Outage;
   /** Set by the CLI's last word. */
   ending?: Ending;
+  /** It has started something in the background, so its last word may not be its last. */
+  mayGoOn?: boolean;
+  /** The first event that could not be read. */
+  problem?: string;
   /** An adapter's own notes between events. */
   notes: Record<string, string | number | undefined>;
 }
@@ -116,8 +124,8 @@ export interface StoredConversation {
   text: string;
 }
 
-/** How a CLI stores a conversation. */
-export interface ConversationFormat extends HomeFiles {
+/** How to add made-up earlier turns to a conversation that a CLI has stored. */
+export interface HistoryFormat extends HomeFiles {
   /** Adds turns to a conversation of one turn that the CLI itself stored. */
   extend(stored: string, turns: readonly Turn[]): string;
 }

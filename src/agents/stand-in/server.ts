@@ -45,6 +45,15 @@ export function inTurn(steps: readonly Step[]): (request: ModelRequest) => Step 
   return ({ toolResults }) => steps[Math.min(toolResults, steps.length - 1)] ?? {};
 }
 
+function choiceIn(body: {
+  model?: string;
+  output_config?: { effort?: string };
+  reasoning?: { effort?: string };
+  reasoning_effort?: string;
+}): Pick<ModelRequest, 'model' | 'effort'> {
+  return { model: body.model, effort: (body.output_config ?? body.reasoning)?.effort ?? body.reasoning_effort };
+}
+
 async function serve(
   incoming: IncomingMessage,
   response: ServerResponse,
@@ -63,6 +72,7 @@ async function serve(
     text: messages.map(({ text }) => text).join('\n'),
     toolResults: messages.filter(({ role }) => role === 'tool').length,
     tools,
+    ...choiceIn(body),
     key: (headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization)
       ?.toString()
       .replace('Bearer ', ''),

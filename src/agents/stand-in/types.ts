@@ -9,6 +9,9 @@ export interface ModelRequest {
   /** How many tool results it holds: 0 at the first request of a call. */
   toolResults: number;
   tools: string[];
+  /** The model and the reasoning effort that it asks for, where its body names them. */
+  model?: string;
+  effort?: string;
   /** The key or token that came with it. */
   key: string | undefined;
   raw: string;

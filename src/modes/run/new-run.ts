@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { Agent } from '../../agents/types.js';
 import { bothOf } from '../../both.js';
+import { withItsDefaults } from '../../doctor/defaults.js';
 import { refuseHopelessGate } from '../../experiments/gate-power.js';
 import { claimRunFolder } from '../../ledger/folder.js';
 import { experimentOf } from '../../ledger/history.js';
@@ -59,11 +60,13 @@ export async function proposeRun(
   session: Session,
 ): Promise<{ outline: Outline; agents: Agent[]; plan: Plan } | undefined> {
   const { project, options, display } = session;
-  const [outline, { agents, sandbox }] = await bothOf(
+  const [outline, { agents: resolved, sandbox }] = await bothOf(
     mode.outline(project, options),
     chooseTrialAgents(project, options),
   );
-  mode.admit?.(agents, outline.design);
+  mode.admit?.(resolved, outline.design);
+  const setting = { root: project.root, sandbox, signal: session.signal };
+  const agents = await Promise.all(resolved.map((agent) => withItsDefaults(agent, setting)));
   const plan = planOf(outline, agents, sandbox, session);
   refuseHopelessGate(experimentOf(plan), options.maxCalls);
 

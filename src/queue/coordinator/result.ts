@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { actionSchema } from '../../evidence/actions.js';
 import type { TrialJob, TrialResult } from '../../runner/job.js';
 import { unwrap } from '../parcels.js';
 
@@ -26,13 +27,6 @@ const ending = z.discriminatedUnion('kind', [
   }),
 ]);
 
-const action = z.discriminatedUnion('kind', [
-  z.looseObject({ kind: z.literal('command'), command: z.string() }),
-  z.looseObject({ kind: z.literal('read'), path: z.string() }),
-  z.looseObject({ kind: z.literal('edit'), path: z.string() }),
-  z.looseObject({ kind: z.literal('tool'), name: z.string() }),
-]);
-
 const file = z.looseObject({
   path: z.string(),
   change: z.enum(['added', 'modified', 'deleted']),
@@ -52,7 +46,7 @@ const resultSchema: z.ZodType<TrialResult> = z.object({
   evidence: z.looseObject({
     ending,
     answer: z.string(),
-    actions: z.array(action).nullable(),
+    actions: z.array(actionSchema).nullable(),
     usage,
     model: z.string().nullable(),
     prompt: z.string(),

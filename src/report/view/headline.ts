@@ -66,13 +66,16 @@ export function headlineOf(summary: Summary): string {
 }
 
 /** The agents, the calls and the cost. */
-export function factsOf({ agents, calls, cost }: Summary): string[] {
-  const equivalent = agents.some(({ billing }) => billing === 'subscription') ? ' API-equivalent' : '';
+export function factsOf({ agents, calls, cost, overage }: Summary): string[] {
+  const equivalent = !overage && agents.some(({ billing }) => billing === 'subscription') ? ' API-equivalent' : '';
   return [...agents.map(agentLabel), count(calls, 'call'), ...(cost === null ? [] : [dollars(cost) + equivalent])];
 }
 
-export function agentLabel({ key, version, model, simulated }: AgentIdentity): string {
-  const details = simulated ? (key.includes('simulated') ? [] : ['simulated']) : [version, model].filter(Boolean);
+export function agentLabel(agent: AgentIdentity & { answeredBy?: string[] }): string {
+  const { key, kind, version, model, defaultModel, answeredBy = [], effort, simulated } = agent;
+  const models = answeredBy.join(' and ') || (model ?? defaultModel ?? (kind !== 'command' && 'a model of its choice'));
+  const real = [version, models, effort && `${effort} effort`].filter(Boolean);
+  const details = simulated ? (key.includes('simulated') ? [] : ['simulated']) : real;
   return details.length === 0 ? key : `${key} (${details.join(', ')})`;
 }
 

@@ -1,4 +1,5 @@
 import type { CheckResult, Evidence } from '../../checks/types.js';
+import type { Action } from '../../evidence/actions.js';
 import { readEvidence } from '../../ledger/read.js';
 import type { Run, TrialRecord } from '../../ledger/types.js';
 import { compact } from '../../report/view/numbers.js';
@@ -19,7 +20,7 @@ export function trialSections(run: Run, trial: TrialRecord, id: string): Section
     Prompt: [...(trial.depth > 0 ? [padding] : []), ...textPassage(prompt)],
     Answer: textPassage(answer),
     Commands: (actions ?? []).flatMap((action) =>
-      action.kind === 'command' ? textPassage(`$ ${action.command}`) : [],
+      action.kind === 'command' ? textPassage(`$ ${action.command}${endingOf(action)}`) : [],
     ),
     Reads: (actions ?? []).flatMap((action) => (action.kind === 'read' ? textPassage(action.path) : [])),
     Commits: commits.flatMap(({ subject, body }) => textPassage(`${subject}\n${body.replace(/^/gm, '  ')}`)),
@@ -29,6 +30,11 @@ export function trialSections(run: Run, trial: TrialRecord, id: string): Section
   const decisive = result && decisiveLine(sections, result);
   if (decisive) decisive.mark = result.outcome === 'failed' ? toned('bad', '✗') : toned('good', '✓');
   return sections;
+}
+
+function endingOf({ status, exit }: Extract<Action, { kind: 'command' }>): string {
+  if (status) return status === 'blocked' ? '  (blocked)' : '  (could not run)';
+  return exit ? `  (exit ${exit})` : '';
 }
 
 function decisiveLine(sections: Sections, { excerpt }: CheckResult): PassageLine | undefined {

@@ -1,6 +1,6 @@
-import { lstatSync, mkdirSync, readFileSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isWithin, realPathOf } from '../paths.js';
+import { isWithin } from '../paths.js';
 import type { Binding, Enclosure } from './types.js';
 
 /** Without mounts, a link stands in for each binding that is wanted at another path of the workspace. */
@@ -16,17 +16,5 @@ export function withLinks(bindings: Binding[], enclosure: Enclosure): Enclosure 
     mkdirSync(dirname(target), { recursive: true });
     symlinkSync(source, target);
   }
-  const isReplaced = (target: string): boolean => realPathOf(target) === target && lstatSync(target).isFile();
-  const writable = linked.filter(({ kind, target }) => kind === 'write' && !isReplaced(target));
-  return {
-    ...enclosure,
-    finish() {
-      // A refreshed login that was renamed over its link is the only one that still works.
-      for (const { source, target } of writable.filter(({ target }) => isReplaced(target))) {
-        writeFileSync(source, readFileSync(target));
-        unlinkSync(target);
-      }
-      return enclosure.finish();
-    },
-  };
+  return enclosure;
 }

@@ -1,5 +1,5 @@
 // Makes the calls of a JSON file straight through `Agent.call`, and prints each reply with the changes that it left.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { resolveAgents } from '../../../dist/agents/resolve.js';
@@ -21,11 +21,13 @@ const snapshot = await takeSnapshot({
 const workspaces = await openWorkspaces({ snapshot, root, sandbox, share: [], network: [] });
 const replies = [];
 try {
-  for (const { hidden, ...call } of calls) {
+  for (const { hidden, keepHomeIn, ...call } of calls) {
     const workspace = await workspaces.open({ arm: { name: 'arm', files: hidden ? [] : files } });
     const began = Date.now();
     const reply = await agent.call(workspace, { timeoutMs: 120_000, trialNumber: 0, reach: 'internet', ...call });
     replies.push({ ...reply, ms: Date.now() - began, changes: await workspace.changes() });
+    if (keepHomeIn)
+      cpSync(workspace.home.outside, keepHomeIn, { recursive: true, filter: (path) => !path.endsWith('.cache') });
     await workspace.close();
   }
 } finally {

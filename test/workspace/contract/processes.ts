@@ -55,23 +55,6 @@ export function processTests(sandbox) {
     expect(env).not.toContain('mauve');
   });
 
-  test('a write to a mounted login lands in the original', async () => {
-    const source = join(tempFolder({ 'auth.json': 'old' }), 'auth.json');
-    const workspace = await open();
-    const mounts = [{ source, target: join(workspace.home.inside, '.agent/auth.json'), writable: true }];
-    await launch(workspace, 'printf new >"$HOME/.agent/auth.json"', { mounts });
-    await workspace.close();
-    expect(readFileSync(source, 'utf8')).toBe('new');
-  });
-
-  test('so does a login that is replaced by a rename, where that is possible', async () => {
-    const source = join(tempFolder({ 'auth.json': 'old' }), 'auth.json');
-    const workspace = await open();
-    const mounts = [{ source, target: join(workspace.home.inside, 'auth.json'), writable: true }];
-    await launch(workspace, 'cd; printf new >next; mv next auth.json || cat next >auth.json', { mounts });
-    expect(readFileSync(source, 'utf8')).toBe('new');
-  });
-
   test('a timeout asks first, then kills what will not go', async () => {
     const { command, count } = sleeper();
     const workspace = await open();

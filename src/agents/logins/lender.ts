@@ -1,0 +1,45 @@
+import { packageRoot } from '../../package.js';
+import { withScratch } from '../../workspace/scratch.js';
+
+/** What one call gets of the user's login. It never holds a refresh token. */
+export interface AccessToken {
+  value: string;
+  /** Milliseconds since 1970. */
+  expiresAt: number;
+  env?: Record<string, string>;
+  /** By path from the trial's HOME. */
+  files?: Record<string, string>;
+}
+
+/** A login that the user's own agent CLI keeps. */
+export interface StoredLogin {
+  read(): Promise<AccessToken | undefined>;
+  /** Runs the user's own CLI in this empty folder, so that it renews the login in place. It calls no model. */
+  refresh(cwd: string): Promise<void>;
+  /** The CLI renews a token that has less than this left. */
+  refreshMarginMs: number;
+}
+
+export type Lender = () => Promise<AccessToken | undefined>;
+
+/** Options of execa for a refresh. Ctrl-C must not end it between spending the old token and saving the new one. */
+export const REFRESH_OPTIONS = { detached: true, cleanup: false, timeout: 120_000, reject: false } as const;
+
+/**
+ * Lends access tokens to calls, one call at a time. A refresh token works only once, so two refreshes at once would
+ * log the user out, and so would a refresh inside a trial, whose files are thrown away.
+ */
+export function lenderOf(login: StoredLogin): Lender {
+  const borrow: Lender = async () => {
+    const stored = await login.read();
+    if (!stored || stored.expiresAt > Date.now() + login.refreshMarginMs) return stored;
+    await withScratch(packageRoot, (cwd) => login.refresh(cwd));
+    return login.read();
+  };
+  let last: Promise<unknown> = Promise.resolve();
+  return () => {
+    const token = last.then(borrow, borrow);
+    last = token;
+    return token;
+  };
+}

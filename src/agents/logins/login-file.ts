@@ -1,0 +1,13 @@
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseJsonObject } from '../json-lines.js';
+
+const REWRITE_MS = 200;
+
+/** Undefined where there is no such file. Some CLIs rewrite theirs in place, so a torn one is read a second time. */
+export async function readLoginFile<Login>(file: string): Promise<Login | undefined> {
+  const read = (): Promise<string | undefined> => readFile(file, 'utf8').catch(() => undefined);
+  const text = await read();
+  if (text === undefined) return undefined;
+  return parseJsonObject<Login>(text) ?? parseJsonObject<Login>((await sleep(REWRITE_MS).then(read)) ?? '');
+}

@@ -1,0 +1,56 @@
+import { mergeEvents, type MergedEvent } from '../conversations/merge.js';
+import type { Conversation } from '../conversations/types.js';
+import type { StreamAccount } from './follow.js';
+import { addUsage, noUsage } from './reply.js';
+import type { Transcript, Usage } from './types.js';
+
+type Request = Extract<MergedEvent, { type: 'request' }>;
+
+/**
+ * A CLI's output stream tells how a call ended. The conversation that it stores tells more of what it did: times, exit
+ * statuses and subagents. This joins the two, for the events from `since` on.
+ */
+export function transcriptOf(stream: StreamAccount, conversations: Conversation[], since: number): Transcript {
+  const events = mergeEvents(conversations).filter(({ time }) => time >= since);
+  const actions = events.flatMap((event) =>
+    event.type === 'action' ? { ...event.action, turn: 1, actor: event.actor } : [],
+  );
+  const requests = events.filter((event) => event.type === 'request');
+  const lastSteps = events.slice(events.findLastIndex(({ type }) => type === 'action') + 1);
+  const isCut =
+    stream.ending.kind === 'completed' &&
+    lastSteps.some((event) => event.type === 'request' && event.isCut && !event.actor);
+  const problem = stream.problem ?? problemOf(stream, conversations, actions);
+  return {
+    ending: isCut ? { kind: 'cut-short', detail: 'The model reached its output limit' } : stream.ending,
+    answer: isCut ? '' : stream.answer,
+    actions: problem ? null : actions,
+    ...(problem && { unreadable: problem }),
+    usage: usageOf(stream.usage, requests),
+    model: stream.model ?? requests.findLast(({ actor, model }) => model && !actor)?.model ?? null,
+  };
+}
+
+/** After an update of the CLI, a reader could find no tool call and no fault either. The stream's count shows that. */
+function problemOf(
+  stream: StreamAccount,
+  conversations: Conversation[],
+  actions: NonNullable<Transcript['actions']>,
+): string | undefined {
+  const damage = conversations.find(({ problem }) => problem)?.problem;
+  if (damage) return `in its stored conversation, ${damage}`;
+  if (stream.ending.kind !== 'completed') return undefined;
+  if (!conversations.some(({ events }) => events.length > 0)) return 'it stored no conversation';
+  const stored = actions.filter(({ kind, status }) => kind === 'command' || status).length;
+  return stored < stream.commands ? `it stored ${stored} of its ${stream.commands} commands` : undefined;
+}
+
+/** Either account can be short: a stream may lack subagents and failed turns, and a conversation lacks side requests. */
+function usageOf(streamed: Usage, requests: Request[]): Usage {
+  const stored = noUsage();
+  for (const { usage } of requests) addUsage(stored, usage);
+  const fuller = (stored.input ?? 0) > (streamed.input ?? 0) ? stored : streamed;
+  const { input, cached, output, cost } = fuller;
+  const firstInput = requests.find(({ actor, usage }) => !actor && usage.input > 0)?.usage.input;
+  return { ...streamed, input, cached, output, cost: streamed.cost ?? cost, firstInput };
+}

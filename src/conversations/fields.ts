@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+/** An ISO time, read as milliseconds since 1970. */
+export const isoTime = z.string().transform(Date.parse).pipe(z.number());
+
+/** Text as a string or as a list of parts, of which only some hold text. */
+export const text = z
+  .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
+  .transform((content) =>
+    typeof content === 'string' ? content : content.flatMap((part) => part.text ?? []).join('\n'),
+  );
+
+export const count = z
+  .number()
+  .nullish()
+  .transform((amount) => amount ?? 0);
+
+/** The number that a pattern's first group finds in a tool's output. */
+export function numberIn(output: string, pattern: RegExp): number | undefined {
+  const digits = pattern.exec(output)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

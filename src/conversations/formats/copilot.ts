@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { count, isoTime, numberIn } from '../fields.js';
+import type { ConversationFormat, ToolResult } from '../types.js';
+
+const event = z.object({
+  type: z.string(),
+  id: z.string(),
+  timestamp: isoTime,
+  agentId: z.string().optional(),
+  data: z.looseObject({ parentToolCallId: z.string().optional() }),
+});
+const sessionStart = z.object({ sessionId: z.string(), context: z.object({ cwd: z.string() }).optional() });
+const message = z.object({ content: z.string(), source: z.string().optional() });
+const usageRecord = z.object({
+  model: z.string().optional(),
+  inputTokens: count,
+  cacheReadTokens: count,
+  outputTokens: count,
+  finishReason: z.string().optional(),
+});
+const toolStart = z.object({ toolCallId: z.string(), toolName: z.string(), arguments: z.unknown().optional() });
+const toolEnd = z.object({
+  toolCallId: z.string(),
+  success: z.boolean(),
+  result: z.object({ content: z.string() }).optional(),
+  error: z.object({ message: z.string(), code: z.string().optional() }).optional(),
+});
+
+const EXIT_NOTE = /\n?<(?:shellId: \S+ completed|exited) with exit code (\d+)>\s*$/;
+const SHELL_ID = /<(?:command [^<>]*)?shellId: ([^\s>]+)[^<>]*>\s*$/;
+
+export const copilotFormat: ConversationFormat = {
+  open(log) {
+    /** By shell: the call whose command is still running in it. */
+    const running = new Map<string, string>();
+
+    function readResult({ toolCallId: key, success, result, error }: z.infer<typeof toolEnd>, endedAt: number): void {
+      if (!success) {
+        const status = /denied|rejected/.test(error?.code ?? '') ? 'blocked' : 'error';
+        return log.result(key, { endedAt, status, output: error?.message });
+      }
+      const content = result?.content ?? '';
+      const end = content.slice(-500);
+      const [shell, exit] = [SHELL_ID.exec(end)?.[1], numberIn(end, EXIT_NOTE)];
+      const goesOn = shell !== undefined && exit === undefined;
+      const outcome: ToolResult = goesOn ? {} : { endedAt, exit, output: content.replace(EXIT_NOTE, '') };
+      log.result(key, outcome);
+      if (shell === undefined) return;
+      // A later call that reads the shell tells how its command ended.
+      const started = running.get(shell);
+      if (goesOn) running.set(shell, started ?? key);
+      else if (started && running.delete(shell)) log.result(started, outcome);
+    }
+
+    return (record) => {
+      const { type, id, timestamp: time, agentId, data } = event.parse(record);
+      const head = { id, time, subagent: agentId ?? data.parentToolCallId };
+      switch (type) {
+        case 'session.start': {
+          const { sessionId, context } = sessionStart.parse(data);
+          return void Object.assign(log.conversation, { id: sessionId, cwd: context?.cwd });
+        }
+        case 'user.message':
+        case 'assistant.message': {
+          const { content: text, source } = message.parse(data);
+          if (text !== '' && !source) log.add({ ...head, type: type === 'user.message' ? 'prompt' : 'reply', text });
+          return;
+        }
+        case 'session.usage_record': {
+          const { model, finishReason, ...tokens } = usageRecord.parse(data.usage);
+          const usage = { input: tokens.inputTokens, cached: tokens.cacheReadTokens, output: tokens.outputTokens };
+          return log.add({ ...head, type: 'request', usage, model, isCut: finishReason === 'length' });
+        }
+        case 'session.compaction_complete':
+          return data.success === false ? undefined : log.add({ ...head, type: 'compaction' });
+        case 'subagent.started':
+          log.conversation.subagentNames[agentId ?? String(data.toolCallId)] = String(data.agentName);
+          return;
+        case 'tool.execution_start': {
+          const { toolCallId, toolName, arguments: input } = toolStart.parse(data);
+          return log.call(toolCallId, head, toolName, input);
+        }
+        case 'tool.execution_complete':
+          return readResult(toolEnd.parse(data), time);
+      }
+    };
+  },
+};

@@ -1,0 +1,61 @@
+import type { Action } from '../evidence/actions.js';
+import { shellWord } from '../text/escape.js';
+
+type Kind = Exclude<Action['kind'], 'tool'> | 'patch';
+
+/** What the five CLIs call their tools. Any other tool is recorded by its name alone. */
+const TOOLS: Record<Kind, string[]> = {
+  command: ['Bash', 'Monitor', 'bash', 'run_shell_command', 'exec_command', 'shell', 'shell_command'],
+  read: ['Read', 'read', 'read_file', 'view'],
+  edit: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'write', 'edit', 'create', 'write_file', 'replace'],
+  patch: ['apply_patch'],
+  skill: ['Skill', 'skill', 'activate_skill'],
+};
+
+const PATH_FIELDS = ['file_path', 'filePath', 'path', 'notebook_path', 'absolute_path'];
+
+/** Where each kind of tool keeps the argument that matters. */
+const FIELDS: Record<Kind, string[]> = {
+  command: ['command', 'cmd'],
+  read: PATH_FIELDS,
+  edit: PATH_FIELDS,
+  patch: ['patchText', 'input', 'patch'],
+  skill: ['skill', 'name', 'command'],
+};
+
+const KINDS = new Map(Object.entries(TOOLS).flatMap(([kind, names]) => names.map((name) => [name, kind as Kind])));
+
+/** The actions of one tool call. Undefined for a known tool whose argument cannot be found. */
+export function actionsOf(tool: string, input: unknown): Action[] | undefined {
+  const kind = KINDS.get(tool);
+  if (!kind) return [{ kind: 'tool', name: tool }];
+  const argument = typeof input === 'string' && kind === 'patch' ? input : fieldOf(input, FIELDS[kind]);
+  if (argument === undefined) return undefined;
+  switch (kind) {
+    case 'command':
+      return [{ kind, command: argument, cwd: fieldOf(input, ['workdir', 'dir_path', 'directory']) }];
+    case 'skill':
+      return [{ kind, name: argument }];
+    case 'patch':
+      return patchEdits(argument);
+    default:
+      return [{ kind, path: argument }];
+  }
+}
+
+function fieldOf(input: unknown, names: string[]): string | undefined {
+  const value = names.map((name) => (input as Record<string, unknown> | null)?.[name]).find((found) => found != null);
+  if (Array.isArray(value)) return lineOf(value.map(String));
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** Codex gives a command as the arguments of a process, which is usually a shell and the line that the model typed. */
+function lineOf(argv: string[]): string {
+  if (argv.length === 3 && /^-l?c$/.test(argv[1]!)) return argv[2]!;
+  return argv.map((word) => (/^[\w./=:@%+,-]+$/.test(word) ? word : shellWord(word))).join(' ');
+}
+
+function patchEdits(patch: string): Action[] | undefined {
+  const headers = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)];
+  return headers.length === 0 ? undefined : headers.map(([, path = '']) => ({ kind: 'edit', path: path.trim() }));
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+
+/** What is known of any action. A field that is missing is unknown. */
+const facts = {
+  /** The name of the tool that was called. */
+  tool: z.string().optional(),
+  /** Milliseconds since 1970. */
+  startedAt: z.number().optional(),
+  endedAt: z.number().optional(),
+  /** Which of the user's messages it followed, counted from 1. */
+  turn: z.number().optional(),
+  /** The subagent that did it. Missing for the main agent. */
+  actor: z.string().optional(),
+  /** Tokens in the actor's context at the time. */
+  context: z.number().optional(),
+  /** `blocked`: a hook, a permission rule or the user refused it. `error`: the tool itself failed. */
+  status: z.enum(['blocked', 'error']).optional(),
+};
+
+/** One thing that an agent did. Paths inside the repo are given from its root, and others stay absolute. */
+export const actionSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('command'),
+    /** The whole line, as typed. */
+    command: z.string(),
+    /** The folder that it started in. */
+    cwd: z.string().optional(),
+    exit: z.number().optional(),
+    /** The end of what it printed. */
+    output: z.string().optional(),
+    ...facts,
+  }),
+  z.object({ kind: z.literal('read'), path: z.string(), ...facts }),
+  z.object({ kind: z.literal('edit'), path: z.string(), ...facts }),
+  z.object({ kind: z.literal('skill'), name: z.string(), ...facts }),
+  z.object({ kind: z.literal('tool'), name: z.string(), ...facts }),
+]);
+
+export type Action = z.infer<typeof actionSchema>;
+
+const KEPT_OUTPUT = 4000;
+
+/** The part of a command's output that evidence keeps. Test runners and linters print their verdict last. */
+export function tailOf(output: string): string {
+  return output.length <= KEPT_OUTPUT ? output : `…${output.slice(-KEPT_OUTPUT).replace(/^[\uDC00-\uDFFF]/, '')}`;
+}
+
+/** The command, path or name that tells one action from another. */
+export function subjectOf(action: Action): string {
+  if (action.kind === 'command') return action.command;
+  return 'path' in action ? action.path : action.name;
+}
