@@ -20,7 +20,8 @@ import type { Isolation, IsolationRequest } from './isolation/types.js';
 import { openUnconfined } from './isolation/unconfined.js';
 import { isWithin, realPathOf } from './paths.js';
 import { removeFromStage, runPrepare, telltalesInShares } from './prepare.js';
-import { type Machine, Slot } from './slot.js';
+import { openShortScratch } from './scratch.js';
+import { closeMachine, type Machine, Slot } from './slot.js';
 import { readManifest } from './snapshot.js';
 import type { SandboxKind, Snapshot } from './types.js';
 
@@ -80,14 +81,15 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
   const store = overlays ?? (await openCopyStore({ ...files, mounted, origins }));
   const isolation = ISOLATIONS[sandbox]({ toolchains, concealed, services: request.network, scratch, repo });
   const scriptPath = `${dirname(findProgram('git') ?? '/usr/bin/git')}:/usr/bin:/bin`;
-  const machine = { isolation, mounted, repo, checkout: root, env: allowedEnvironment(), scriptPath };
+  const shortScratch = mounted ? undefined : await openShortScratch(root, scratch);
+  const machine = { isolation, mounted, repo, checkout: root, shortScratch, env: allowedEnvironment(), scriptPath };
   try {
     const stage = { layers, store, slot: new Slot(join(scratch, 'slot-first'), machine) };
     await removeFromStage(stage, telltales);
     if (prepare) await runPrepare(stage, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
     return { layers, store, machine, shared: shares.map(({ path }) => relative('repo', path)) };
   } catch (error) {
-    await isolation.close();
+    await closeMachine(machine);
     throw error;
   }
 }

@@ -8,6 +8,9 @@ import { removeLargeTree, removeTree } from './files/remove.js';
 import { markedProcesses, signalAll } from './isolation/processes.js';
 import { isWithin, realPathOf } from './paths.js';
 
+/** A Mac's own TMPDIR has 49 bytes. Programs count on the rest of the 103 that a socket's path can have. */
+const LONGEST_TEMP = 49;
+
 export async function withScratch<Result>(root: string, work: (folder: string) => Promise<Result>): Promise<Result> {
   const scratch = await openScratch(root);
   try {
@@ -18,9 +21,9 @@ export async function withScratch<Result>(root: string, work: (folder: string) =
 }
 
 /** A private folder outside the checkout and HOME, whose instruction files an agent would find by walking upwards. */
-export async function openScratch(root: string): Promise<string> {
+export async function openScratch(root: string, parents = [tmpdir(), '/tmp', '/var/tmp']): Promise<string> {
   const avoided = [root, realPathOf(homedir())].filter((folder) => folder !== undefined && folder !== '/') as string[];
-  const parent = [tmpdir(), '/tmp', '/var/tmp']
+  const parent = parents
     .map(realPathOf)
     .find((folder) => folder !== undefined && !avoided.some((other) => isWithin(folder, other)));
   if (parent === undefined) {
@@ -29,6 +32,13 @@ export async function openScratch(root: string): Promise<string> {
   const prefix = `agents-bench-${processScope()}-`;
   await clearAbandoned(parent, prefix);
   return mkdtempSync(join(parent, `${prefix}${process.pid}-`));
+}
+
+/** A place for trials' temp folders if none can be mounted at /tmp, unless `scratch` leaves them short enough. */
+export async function openShortScratch(root: string, scratch: string): Promise<string | undefined> {
+  if (Buffer.byteLength(join(scratch, 'slot-9/tmp')) <= LONGEST_TEMP) return undefined;
+  // A long path is better than none, where /tmp is closed to us.
+  return openScratch(root, ['/tmp']).catch(() => undefined);
 }
 
 /** Process ids mean something only on one machine and in one container, and a temp folder may be common to several. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { reclaimFolder, emptyFolder } from './files/remove.js';
+import { emptyFolder, reclaimFolder, removeLargeTree } from './files/remove.js';
 import type { View } from './files/types.js';
 import { type Job, supervise } from './isolation/supervise.js';
 import type { Binding, Confinement, Isolation } from './isolation/types.js';
@@ -16,9 +16,15 @@ export interface Machine {
   /** Where it then shows the copy. */
   repo: string;
   checkout: string;
+  /** Without mounts, the folder that holds each slot's TMPDIR. */
+  shortScratch?: string;
   env: Record<string, string>;
   /** The PATH of the harness's own scripts. No folder of the repo is on it. */
   scriptPath: string;
+}
+
+export async function closeMachine({ isolation, shortScratch }: Machine): Promise<void> {
+  await Promise.all([isolation.close(), shortScratch && removeLargeTree(shortScratch)]);
 }
 
 export interface Script {
@@ -40,9 +46,9 @@ export interface ScriptResult {
 export class Slot {
   readonly home: SharedFolder;
   readonly exchange: SharedFolder;
+  readonly temp: SharedFolder;
   /** Only the harness's own scripts see it. */
   readonly control: string;
-  readonly #temp: SharedFolder;
   /** From `clear` until a process runs, which may lock or replace the folders. */
   #isSound = false;
   readonly #running = new Map<AbortController, Promise<unknown>>();
@@ -57,23 +63,24 @@ export class Slot {
     };
     this.home = shared('home', '/home/sandbox');
     this.exchange = shared('exchange', '/run/exchange');
-    this.#temp = shared('tmp', '/tmp');
+    const short = machine.shortScratch && join(machine.shortScratch, basename(folder).replace('slot-', ''));
+    this.temp = short ? { outside: short, inside: short } : shared('tmp', '/tmp');
     this.control = join(folder, 'control');
   }
 
   async clear(): Promise<void> {
     reclaimFolder(this.folder);
     const { mounted, repo } = this.machine;
-    const mountPoint = mounted && isWithin(repo, this.#temp.inside) ? repo.split('/').slice(2) : [];
+    const mountPoint = mounted && isWithin(repo, this.temp.inside) ? repo.split('/').slice(2) : [];
     await Promise.all([
       ...[this.home.outside, this.exchange.outside, this.control].map((folder) => emptyFolder(folder)),
-      emptyFolder(this.#temp.outside, mountPoint),
+      emptyFolder(this.temp.outside, mountPoint),
     ]);
     this.#isSound = true;
   }
 
   run(view: View, launch: Launch): Promise<Exit> {
-    const own = [this.home, this.exchange, this.#temp].map(({ inside, outside }): Binding => {
+    const own = [this.home, this.exchange, this.temp].map(({ inside, outside }): Binding => {
       if (!this.#isSound) reclaimFolder(outside);
       return { kind: 'write', source: outside, target: inside };
     });
@@ -89,7 +96,9 @@ export class Slot {
       .split(':')
       .map((folder) => (isWithin(folder, checkout) ? join(view.root, relative(checkout, folder)) : folder))
       .join(':');
-    const env = { ...allowed, ...view.env, PATH, HOME: this.home.inside, TMPDIR: this.#temp.inside, ...launch.env };
+    // zsh ignores TMPDIR, and would write its here-documents to /tmp.
+    const temp = { TMPDIR: this.temp.inside, TMPPREFIX: join(this.temp.inside, 'zsh') };
+    const env = { ...allowed, ...view.env, PATH, HOME: this.home.inside, ...temp, ...launch.env };
     const bindings = [...own, ...view.bindings, ...mounts];
     return this.#supervise(view, { bindings, network: launch.network, env }, { ...launch, cwd });
   }

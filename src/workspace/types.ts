@@ -33,6 +33,8 @@ export interface Workspace {
   readonly home: SharedFolder;
   /** Writable, outside the repo: for files that the harness and the process pass to each other. */
   readonly exchange: SharedFolder;
+  /** Its TMPDIR. */
+  readonly temp: SharedFolder;
   /** The starting commit in the workspace's own history. */
   readonly baseCommit: string;
   /** Resolves once the process and all that it started are gone. Files stay for the next call. */

@@ -33,6 +33,7 @@ export async function startWorkspace({ inspector, arm, setup, signal, release }:
     root: view.root,
     home: slot.home,
     exchange: slot.exchange,
+    temp: slot.temp,
     baseCommit: commit,
     run: (launch) => inTurn(() => slot.run(view, launch)),
     changes: () => inTurn(() => readChanges(inspector, start)),

@@ -7,7 +7,7 @@ import { removeLargeTree } from './files/remove.js';
 import { type Foundation, layFoundation, type WorkspacesRequest } from './foundation.js';
 import { realPathOf } from './paths.js';
 import { openScratch } from './scratch.js';
-import { Slot } from './slot.js';
+import { closeMachine, Slot } from './slot.js';
 import type { Workspace, Workspaces } from './types.js';
 import { startWorkspace } from './workspace.js';
 
@@ -80,7 +80,7 @@ function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesReq
     await Promise.all(slots.map((slot) => slot.stop()));
     await Promise.allSettled(opening);
     await Promise.all([...open.values()].map((workspace) => workspace.close()));
-    await Promise.all([machine.isolation.close(), removeLargeTree(scratch)]);
+    await Promise.all([closeMachine(machine), removeLargeTree(scratch)]);
   };
 
   return {

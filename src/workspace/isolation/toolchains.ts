@@ -19,25 +19,35 @@ const MANAGERS: Record<string, string> = {
   PLAYWRIGHT_BROWSERS_PATH: '.cache/ms-playwright',
 };
 
+/** Where a Mac has them instead. */
+const MAC_MANAGERS: Record<string, string> = {
+  PIPX_HOME: 'Library/Application Support/pipx',
+  POETRY_HOME: 'Library/Application Support/pypoetry',
+  PLAYWRIGHT_BROWSERS_PATH: 'Library/Caches/ms-playwright',
+};
+
 const CERTIFICATES = [
   ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR', 'CURL_CA_BUNDLE', 'REQUESTS_CA_BUNDLE'],
   ...['GIT_SSL_CAINFO', 'PIP_CERT', 'AWS_CA_BUNDLE', 'CARGO_HTTP_CAINFO', 'NIX_SSL_CERT_FILE'],
 ];
 
 /** Variables that name a file or folder which a trial must be able to read. */
-export const PATH_VARIABLES: string[] = [...CERTIFICATES, 'JAVA_HOME', 'GOROOT', 'DOTNET_ROOT'];
+export const PATH_VARIABLES: string[] = [...CERTIFICATES, 'JAVA_HOME', 'GOROOT', 'DOTNET_ROOT', 'SHELL'];
 
 /** A trial's HOME is another, so each manager is told where it lives. */
 export function managerVariables(): Record<string, string> {
-  const folders = Object.entries(MANAGERS).map(([name, path]) => [name, process.env[name] ?? join(homedir(), path)]);
+  const defaults = [...Object.entries(MANAGERS), ...Object.entries(MAC_MANAGERS)];
+  const folders = defaults.map(([name, path]) => [name, process.env[name] ?? join(homedir(), path)]);
   return Object.fromEntries(folders.filter(([, folder]) => existsSync(folder!)));
 }
 
 /** The installs behind the programs on PATH and in `programFolders`. Never HOME as a whole, or a part of the checkout. */
 export function findToolchains(root: string, programFolders: string[]): string[] {
   const home = realPathOf(homedir()) ?? homedir();
+  // On a Mac, /tmp and /var are links.
+  const systemFolders = ['/tmp', '/run', '/var', '/opt'].map((folder) => realPathOf(folder) ?? folder);
   const tooWide = (folder: string): boolean =>
-    [join(home, '.local/share'), root, '/tmp', '/run', '/var', '/opt'].some((other) => isWithin(other, folder));
+    [join(home, '.local/share'), root, ...systemFolders].some((other) => isWithin(other, folder));
   const installOf = (folder: string): string => {
     const parent = dirname(folder);
     const isInstall =
