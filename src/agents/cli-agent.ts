@@ -47,6 +47,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       ownSandbox,
       root: workspace.root,
       home,
+      temp: workspace.temp.inside,
       cwd: join(workspace.root, cwd ?? '.'),
       fork,
     });

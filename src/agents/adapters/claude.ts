@@ -101,7 +101,7 @@ export const claude: Adapter = {
     return { model: real.model, billing: 'unknown', env, hosts: [], settings: { ...real.settings, env: forced } };
   },
 
-  start({ prompt, connection, args, ownSandbox, root, cwd, home, fork }) {
+  start({ prompt, connection, args, ownSandbox, root, cwd, home, temp, fork }) {
     const settings = { ...(ownSandbox ? OWN_SANDBOX : OUR_SANDBOX), ...connection.settings };
     const message = { role: 'user', content: prompt };
     return {
@@ -118,6 +118,8 @@ export const claude: Adapter = {
       env: {
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
         CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+        // On a Mac it ignores TMPDIR, and exits if it cannot write to /tmp.
+        CLAUDE_CODE_TMPDIR: temp,
         // The runner retries too, and can lower the concurrency when it does.
         CLAUDE_CODE_MAX_RETRIES: '4',
       },

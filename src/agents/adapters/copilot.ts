@@ -90,6 +90,7 @@ export const copilot: Adapter = {
 /** In an empty HOME it first unpacks 235 MB. */
 function unpackedCopy({ env, home, version }: UserSetup): Record<string, string> {
   const path = `copilot/pkg/${process.platform}-${process.arch}/${version}`;
-  const source = join(env.XDG_CACHE_HOME ?? join(home, '.cache'), path);
-  return existsSync(source) ? { [join('.cache', path)]: source } : {};
+  const [caches, custom] = process.platform === 'darwin' ? ['Library/Caches'] : ['.cache', env.XDG_CACHE_HOME];
+  const source = join(custom ?? join(home, caches), path);
+  return existsSync(source) ? { [join(caches, path)]: source } : {};
 }

@@ -76,6 +76,7 @@ export interface StartContext {
   /** As the CLI sees them. */
   root: string;
   home: string;
+  temp: string;
   cwd: string;
   /** The earlier turns: this trial's own copy, already in HOME. */
   fork?: StoredConversation;
