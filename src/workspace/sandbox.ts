@@ -33,7 +33,11 @@ async function detectBubblewrap(): Promise<SandboxKind> {
 }
 
 async function detectSeatbelt(): Promise<SandboxKind> {
-  const profile = seatbeltProfile({ readable: [], writable: [], concealed: [] }, { closedPorts: [1] });
+  // With a folder to write to and a port to close, the profile holds every kind of rule.
+  const profile = seatbeltProfile(
+    { readable: [], writable: ['/private/var/empty'], concealed: [] },
+    { closedPorts: [1] },
+  );
   try {
     await outputOf(SANDBOX_EXEC, ['-p', profile, '/usr/bin/true'], { cwd: '/' });
     return 'seatbelt';

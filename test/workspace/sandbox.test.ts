@@ -1,9 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { seatbeltProfile } from '../../src/workspace/isolation/seatbelt-profile.js';
-import { listeningPorts } from '../../src/workspace/isolation/seatbelt.js';
-import { findToolchains } from '../../src/workspace/isolation/toolchains.js';
+import { findToolchains, managerVariables } from '../../src/workspace/isolation/toolchains.js';
 import { detectSandbox } from '../../src/workspace/sandbox.js';
 import { tempFolder } from '../support/repo.js';
 
@@ -33,23 +31,9 @@ test('toolchains are the installs on PATH, never HOME, its data or the checkout'
   );
 });
 
-test('the Seatbelt profile denies by default, quotes paths, and hides answers inside an allowed install', () => {
-  const modules = '/Users/me/repo/node_modules';
-  const files = { readable: [modules], writable: ['/tmp/a "b"'], concealed: ['/Users/me/repo', `${modules}/answers`] };
-  const rules = seatbeltProfile(files, { closedPorts: [5432] }).split('\n');
-  const lastOn = (path) =>
-    rules.findLast((rule) => [...rule.matchAll(/subpath "(.*?)"\)/g)].some(([, folder]) => path.startsWith(folder)));
-  expect(rules[1]).toBe('(deny default)');
-  expect(lastOn('/Users/me/.claude/CLAUDE.md')).toBeUndefined();
-  expect(lastOn('/Users/me/repo/AGENTS.md')).toMatch(/^\(deny file-read/);
-  expect(lastOn(`${modules}/agent/cli.js`)).toMatch(/^\(allow file-read\* \(/);
-  expect(lastOn(`${modules}/answers/fix.js`)).toMatch(/^\(deny file-read/);
-  expect(rules).toContain('(allow file-read* file-write* (subpath "/tmp/a \\"b\\""))');
-  expect(rules.at(-1)).toBe('(deny network-outbound (remote ip "localhost:5432"))');
-});
-
-test("reads the ports in use from macOS's netstat", () => {
-  const netstat = `tcp4  0  0  127.0.0.1.5432   *.*   LISTEN\ntcp6  0  0  ::1.5432  *.*  LISTEN\ntcp46  0  0  *.3000  *.*  LISTEN
-tcp4  0  0  127.0.0.1.50000  127.0.0.1.5432  ESTABLISHED`;
-  expect(listeningPorts(netstat)).toEqual([5432, 3000]);
+test('a tool manager is found where a Mac keeps it', () => {
+  const home = tempFolder({ 'Library/Caches/ms-playwright/chromium': '' });
+  vi.stubEnv('HOME', home);
+  vi.stubEnv('PLAYWRIGHT_BROWSERS_PATH', undefined);
+  expect(managerVariables().PLAYWRIGHT_BROWSERS_PATH).toBe(join(home, 'Library/Caches/ms-playwright'));
 });

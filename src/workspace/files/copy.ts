@@ -10,7 +10,9 @@ export function copyFile(source: string, target: string, mtimeMs = statSync(sour
 /** Copies a folder's contents into another, as clones where the file system has them. */
 export async function copyTree(source: string, target: string): Promise<void> {
   mkdirSync(target, { recursive: true });
-  const copy = (...flags: string[]): Promise<Buffer> => outputOf('cp', ['-RP', ...flags, `${source}/.`, target]);
-  const cloning = process.platform === 'darwin' ? ['-pc'] : ['--preserve=mode,timestamps', '--reflink=auto'];
+  // On a Mac, PATH may lead to GNU's cp, which has no -c.
+  const [cp, ...cloning] =
+    process.platform === 'darwin' ? ['/bin/cp', '-pc'] : ['cp', '--preserve=mode,timestamps', '--reflink=auto'];
+  const copy = (...flags: string[]): Promise<Buffer> => outputOf(cp, ['-RP', ...flags, `${source}/.`, target]);
   await copy(...cloning).catch(() => copy('-pf'));
 }

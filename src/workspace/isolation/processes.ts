@@ -8,8 +8,10 @@ export const MARKER = 'SANDBOX_SESSION';
 export function markedProcesses(mark: string, after = 0): number[] {
   const wanted = `${MARKER}=${mark}`;
   if (process.platform !== 'linux') {
-    const { stdout } = spawnSync('/bin/ps', ['-xEww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: 2 ** 28 });
-    return (stdout ?? '').split('\n').flatMap((line) => (line.includes(wanted) ? Number.parseInt(line) : []));
+    const lines = listing('/bin/ps', ['-xEww', '-o', 'pid=,command=']).split('\n');
+    const workingFolders = listing('/usr/sbin/lsof', ['-w', '-a', '-u', `${process.getuid?.()}`, '-d', 'cwd', '-FpRn']);
+    const marked = lines.flatMap((line) => (line.includes(wanted) ? Number.parseInt(line) : []));
+    return [...marked, ...orphansIn(mark, workingFolders)];
   }
   return readdirSync('/proc')
     .map(Number)
@@ -20,6 +22,19 @@ export function markedProcesses(mark: string, after = 0): number[] {
         return false;
       }
     });
+}
+
+/**
+ * macOS hides the variables of its own programs, such as zsh and sleep. Once its parent is gone, such a process is known
+ * by its working folder, whose path holds the mark. A shell that the user opened there still has its parent.
+ */
+export function orphansIn(mark: string, lsofOutput: string): number[] {
+  const orphans = [...lsofOutput.matchAll(/^p(\d+)\nR1\n(?:fcwd\n)?n(.*)$/gm)];
+  return orphans.flatMap(([, pid, folder]) => (`${folder}/`.includes(`/${mark}`) ? Number(pid) : []));
+}
+
+function listing(program: string, args: string[]): string {
+  return spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 10_000 }).stdout ?? '';
 }
 
 /** A negative id is a process group. */

@@ -1,5 +1,6 @@
-import { isWithin } from '../paths.js';
+import { foldersAbove, isWithin } from '../paths.js';
 
+/** Real paths, since Seatbelt sees a file only after all links to it are followed. */
 export interface ProfileFiles {
   readable: string[];
   writable: string[];
@@ -9,57 +10,106 @@ export interface ProfileFiles {
 export type ProfileNetwork = 'all' | { closedPorts: number[] };
 
 const SYSTEM = [
-  ...['/usr', '/bin', '/sbin', '/dev', '/System/Library', '/System/Cryptexes', '/System/Volumes/Preboot', '/Library'],
-  ...[
-    '/private/etc',
-    '/private/var/db',
-    '/private/var/select',
-    '/Applications/Xcode.app',
-    '/opt/homebrew',
-    '/nix/store',
-  ],
+  ...['/usr', '/bin', '/sbin', '/System/Library', '/System/Cryptexes', '/System/Volumes/Preboot', '/Library'],
+  ...['/private/etc', '/private/var/db', '/private/var/select', '/opt/homebrew', '/nix/store'],
 ];
 
-/** Machine-wide instructions and settings of agents, and the data of Homebrew's services. */
+/**
+ * Claude Code's machine-wide instructions, and the data of Homebrew's services. Agents' machine-wide settings stay
+ * readable: Seatbelt cannot make a file absent, and Codex and Gemini CLI exit if theirs is there but denied.
+ */
 const SYSTEM_CONCEALED = [
-  ...['ClaudeCode', 'GeminiCli', 'opencode'].map((name) => `/Library/Application Support/${name}`),
-  ...['/private/etc/codex', '/opt/homebrew/var', '/usr/local/var'],
+  ...['CLAUDE.md', '.claude'].map((name) => `/Library/Application Support/ClaudeCode/${name}`),
+  ...['/opt/homebrew/var', '/usr/local/var'],
 ];
 
-/** User names, logging and certificate checks. Not the keychain, and nothing that starts a program outside. */
+/** Left out on purpose: SecurityServer, which opens the keychain, and whatever can start a program outside. */
 const SERVICES = [
-  ...['system.opendirectoryd.libinfo', 'system.opendirectoryd.membership', 'bsd.dirhelper', 'trustd.agent'],
-  ...['logd', 'system.logger', 'system.notification_center'],
+  ...['system.opendirectoryd.libinfo', 'system.opendirectoryd.membership', 'bsd.dirhelper'],
+  ...['logd', 'diagnosticd', 'system.logger', 'system.notification_center'],
+  ...['trustd.agent', 'FSEvents', 'SystemConfiguration.configd', 'SystemConfiguration.DNSConfiguration'],
 ];
 
-/** Everything is denied but what is listed. Of two rules that match, the later counts. */
-export function seatbeltProfile({ readable, writable, concealed }: ProfileFiles, network: ProfileNetwork): string {
-  const hidden = [...SYSTEM_CONCEALED, ...concealed];
-  const wantedAnyway = readable.filter((path) => hidden.some((folder) => path !== folder && isWithin(path, folder)));
-  const deeper = hidden.filter((path) => wantedAnyway.some((folder) => isWithin(path, folder)));
+const PROCESS_RULES = [
+  '(allow process-exec process-fork sysctl-read ipc-posix-shm ipc-posix-sem ipc-sysv-sem)',
+  '(allow signal process-info* mach-priv-task-port (target same-sandbox))',
+  // Either of these shows the variables of the user's other processes, and "deny default" does not cover the second.
+  '(deny sysctl-read (sysctl-name-regex #"procargs"))',
+  '(deny process-info-pidinfo)',
+  '(allow process-info-pidinfo (target same-sandbox))',
+  // Java and V8 set these as they start.
+  '(allow sysctl-write (sysctl-name "kern.grade_cputype") (sysctl-name "kern.tcsm_enable"))',
+];
+
+/** Codex exits if it cannot ask for its managed preferences. The service checks each domain against this profile. */
+const PREFERENCE_RULES = [
+  `(allow mach-lookup ${services(['cfprefsd.daemon', 'cfprefsd.agent'])} (local-name "com.apple.cfprefsd.agent"))`,
+  '(allow user-preference-read (preference-domain "com.openai.codex"))',
+];
+
+const DEVICE_RULES = [
+  '(allow file-read* (literal "/dev") (literal "/dev/fd") (literal "/dev/autofs_nowait"))',
+  '(allow file-read* file-write* file-ioctl (regex #"^/dev/(null|zero|u?random|tty|ptmx|dtracehelper|fd/[0-9]+)$"))',
+  // The extension comes with a terminal that was opened inside, so the user's own terminals stay closed.
+  '(allow pseudo-tty)',
+  '(allow file-read* file-write* (require-all (regex #"^/dev/ttys[0-9]+$") (extension "com.apple.sandbox.pty")))',
+  '(allow file-ioctl (regex #"^/dev/ttys[0-9]+$"))',
+];
+
+/** Everything is denied but what is listed. Of two rules on the same operation that match, the later counts. */
+export function seatbeltProfile(files: ProfileFiles, network: ProfileNetwork): string {
   return [
     '(version 1)',
     '(deny default)',
-    '(allow process-exec process-fork sysctl-read ipc-posix-shm ipc-posix-sem pseudo-tty file-read-metadata)',
-    '(allow signal process-info* (target same-sandbox))',
-    `(allow mach-lookup ${SERVICES.map((name) => `(global-name "com.apple.${name}")`).join(' ')})`,
-    '(allow file-read* (literal "/"))',
-    ...rule('allow file-read*', [...SYSTEM, ...readable]),
-    ...rule('deny file-read*', hidden),
-    ...rule('allow file-read*', wantedAnyway),
-    ...rule('deny file-read*', deeper),
-    ...rule('allow file-read* file-write*', writable),
-    '(allow file-write-data file-ioctl (regex #"^/dev/(null|zero|u?random|ptmx|dtracehelper|fd/.*)$"))',
-    '(allow system-socket (socket-domain AF_UNIX))',
-    ...rule('allow network-bind network-inbound network-outbound', writable),
+    ...PROCESS_RULES,
+    `(allow mach-lookup ${services(SERVICES)})`,
+    ...PREFERENCE_RULES,
+    ...DEVICE_RULES,
+    ...fileRules(files),
+    ...socketRules(files.writable),
     ...networkRules(network),
   ].join('\n');
+}
+
+function fileRules({ readable, writable, concealed }: ProfileFiles): string[] {
+  const hidden = [...SYSTEM_CONCEALED, ...concealed];
+  const wantedAnyway = readable.filter((path) => hidden.some((folder) => path !== folder && isWithin(path, folder)));
+  const deeper = hidden.filter((path) => wantedAnyway.some((folder) => isWithin(path, folder)));
+  const above = new Set(['/', ...writable.flatMap(foldersAbove).filter(Boolean)]);
+  return [
+    // Without this, a file that is not there would give an error other than "not found".
+    '(allow file-read-metadata)',
+    ...rule('allow file-read*', [...SYSTEM, ...readable].map(subpath)),
+    ...rule('deny file-read*', hidden.map(subpath)),
+    ...rule('allow file-read*', wantedAnyway.map(subpath)),
+    ...rule('deny file-read*', deeper.map(subpath)),
+    // Bun and Claude Code list every folder above the working one. This opens nothing in those folders.
+    ...rule('allow file-read*', [...above].map(literal)),
+    ...rule('allow file-read* file-write*', writable.map(subpath)),
+    // A link in place of one of these would make its target writable in the next profile.
+    ...rule('deny file-write-unlink', writable.map(literal)),
+  ];
+}
+
+function socketRules(writable: string[]): string[] {
+  const sockets = (end: string): string[] => writable.map((path) => `(${end} unix-socket ${subpath(path)})`);
+  return [
+    '(allow system-socket (socket-domain AF_UNIX))',
+    // The resolver asks the kernel through this socket which source address to use.
+    '(allow system-socket (require-all (socket-domain AF_SYSTEM) (socket-protocol 2)))',
+    ...rule('allow network-bind network-inbound', sockets('local')),
+    ...rule('allow network-outbound', sockets('remote')),
+  ];
 }
 
 function networkRules(network: ProfileNetwork): string[] {
   const serve = '(allow network-bind network-inbound (local ip "*:*"))';
   if (network === 'all') {
-    return [serve, '(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))'];
+    return [
+      serve,
+      '(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))',
+      `(allow mach-lookup ${services(['dnssd.service'])})`,
+    ];
   }
   return [
     serve,
@@ -69,7 +119,22 @@ function networkRules(network: ProfileNetwork): string[] {
 }
 
 /** A rule with no filter would match everything. */
-function rule(action: string, paths: string[]): string[] {
-  const filters = paths.map((path) => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`);
+function rule(action: string, filters: string[]): string[] {
   return filters.length === 0 ? [] : [`(${action} ${filters.join(' ')})`];
+}
+
+function services(names: string[]): string {
+  return names.map((name) => `(global-name "com.apple.${name}")`).join(' ');
+}
+
+function subpath(path: string): string {
+  return `(subpath ${quoted(path)})`;
+}
+
+function literal(path: string): string {
+  return `(literal ${quoted(path)})`;
+}
+
+function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&')}"`;
 }

@@ -1,36 +1,56 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
+import { basename } from 'node:path';
 import { outputOf } from '../../program.js';
+import { removeTree } from '../files/remove.js';
 import { openGateway } from '../network/gateway.js';
 import { isLoopbackName } from '../network/endpoints.js';
 import { proxyVariables } from '../network/upstream.js';
 import { realPathOf } from '../paths.js';
 import { withLinks } from './links.js';
-import { type ProfileNetwork, seatbeltProfile } from './seatbelt-profile.js';
+import { inspectMac, type Mac, openSystemAccess } from './macos.js';
+import { type ProfileFiles, type ProfileNetwork, seatbeltProfile } from './seatbelt-profile.js';
 import type { Confinement, Enclosure, Isolation, IsolationRequest } from './types.js';
 
 export const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
 
 export function openSeatbelt(request: IsolationRequest): Isolation {
+  let mac: Promise<Mac> | undefined;
+  let launches = 0;
+  let removals: Promise<unknown> = Promise.resolve();
   return {
-    enclose: async (confinement) => withLinks(confinement.bindings, await enclose(request, confinement)),
-    async close() {},
+    async enclose({ bindings, network, env }) {
+      // Under the scratch folder's name, what a crash leaves in the temp folder is cleared with that.
+      const system = openSystemAccess(await (mac ??= inspectMac()), `${basename(request.scratch)}-${launches++}`);
+      const sources = (kind: string): string[] =>
+        bindings.flatMap((binding) => (binding.kind === kind && 'source' in binding ? binding.source : []));
+      const real = (paths: string[]): string[] => paths.flatMap((path) => realPathOf(path) ?? []);
+      const files = {
+        readable: real([...request.toolchains, ...system.readable, ...sources('read')]),
+        writable: real([...system.writable, ...sources('write')]),
+        concealed: request.concealed,
+      };
+      const enclosure = await withNetwork(files, request.services, { network, env: { ...system.env, ...env } });
+      return withLinks(bindings, {
+        ...enclosure,
+        finish() {
+          removals = removals.then(() => Promise.allSettled(system.writable.map(removeTree)));
+          return enclosure.finish();
+        },
+      });
+    },
+    async close() {
+      await removals;
+    },
   };
 }
 
 /** macOS has no private loopback, so a process may use that of the machine, less the ports that were in use before it. */
-async function enclose(
-  { toolchains, concealed, services }: IsolationRequest,
-  { bindings, network, env }: Confinement,
+async function withNetwork(
+  files: ProfileFiles,
+  services: IsolationRequest['services'],
+  { network, env }: Omit<Confinement, 'bindings'>,
 ): Promise<Enclosure> {
-  const sources = (kind: string): string[] =>
-    bindings.flatMap((binding) => (binding.kind === kind && 'source' in binding ? binding.source : []));
-  const real = (paths: string[]): string[] => paths.flatMap((path) => realPathOf(path) ?? []);
-  const files = {
-    readable: real([...toolchains, ...sources('read')]),
-    writable: real(sources('write')),
-    concealed,
-  };
   const prefix = (rules: ProfileNetwork): string[] => [SANDBOX_EXEC, '-p', seatbeltProfile(files, rules)];
   if (network.reach === 'internet' && services === 'all') {
     return { prefix: prefix('all'), env: { ...proxyVariables(process.env), ...env }, finish: () => [] };
