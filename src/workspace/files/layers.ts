@@ -1,4 +1,4 @@
-import { linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bothOf } from '../../both.js';
 import { fieldsOf } from '../../checkout.js';
@@ -48,6 +48,9 @@ const CONFIG = `[core]
 \tauto = false
 `;
 
+/** What `git init` would set on such a disk. */
+const IGNORE_CASE = '[core]\n\tignorecase = true\n\tprecomposeunicode = true\n';
+
 /** Files are committed as they were on disk, so no filter or change of line ends may make them look modified. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !diff\n';
 
@@ -63,7 +66,9 @@ export async function openLayers(
   mkdirSync(join(stage, 'repo'), { recursive: true });
   for (const name of ['objects/pack', 'refs', 'info', 'hooks']) mkdirSync(join(gitDir, name), { recursive: true });
   writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');
-  writeFileSync(join(gitDir, 'config'), CONFIG);
+  // As on most Macs. Unless git is told, it refuses to change the case of a name.
+  const ignoresCase = existsSync(join(gitDir, 'head'));
+  writeFileSync(join(gitDir, 'config'), ignoresCase ? CONFIG + IGNORE_CASE : CONFIG);
   writeFileSync(join(gitDir, 'info/attributes'), ATTRIBUTES);
   for (const kind of ['pack', 'idx']) {
     linkOrCopy(join(folder, `tree.${kind}`), join(gitDir, `objects/pack/pack-${manifest.tree}.${kind}`));
@@ -72,7 +77,16 @@ export async function openLayers(
     stageGit(layers, ['read-tree', manifest.tree]),
     stageGit(layers, ['ls-tree', '-r', '-z', '--name-only', manifest.tree]),
   );
-  return { layers, tree: fieldsOf(listing) };
+  const tree = fieldsOf(listing);
+  if (ignoresCase) await dropCaseTwins(layers, tree);
+  return { layers, tree };
+}
+
+/** Of paths that differ only in case, the disk can hold one. As in a clone, it is the last. */
+async function dropCaseTwins(layers: Layers, tree: string[]): Promise<void> {
+  const kept = new Set(new Map(tree.map((path) => [path.normalize().toLowerCase(), path])).values());
+  const twins = tree.filter((path) => !kept.has(path)).map((path) => `${path}\0`);
+  if (twins.length > 0) await stageGit(layers, ['update-index', '--force-remove', '-z', '--stdin'], twins.join(''));
 }
 
 /** Writes the snapshot's files. The content of those that are left out goes from git's objects too. */
@@ -85,9 +99,9 @@ export async function fillStage(layers: Layers, leftOut: string[]): Promise<void
   await stageGit(layers, ['add', '--all', '--force']);
 }
 
-export function stageGit(layers: Layers, args: string[]): Promise<string> {
+export function stageGit(layers: Layers, args: string[], input?: string): Promise<string> {
   const cwd = join(layers.stage, 'repo');
-  return ownGit(layers.gitDir, args, { cwd, env: { GIT_INDEX_FILE: layers.index, GIT_WORK_TREE: cwd } });
+  return ownGit(layers.gitDir, args, { cwd, input, env: { GIT_INDEX_FILE: layers.index, GIT_WORK_TREE: cwd } });
 }
 
 /** The arm is applied first and the history made afterwards, so that no commit holds what the arm lacks. */
