@@ -13,6 +13,7 @@ export function openTerminal(folder, { cwd = folder, columns = 80, rows = 24 } =
     LANG: 'C.UTF-8',
     PS1: '$ ',
     HISTFILE: '',
+    BASH_SILENCE_DEPRECATION_WARNING: '1',
   };
   const tmux = (...args) =>
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', join(folder, 'socket'), ...args.map(String)], {

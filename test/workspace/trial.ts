@@ -71,6 +71,10 @@ export function sleeper() {
   return { command, count };
 }
 
+/** Starts the command in a session of its own, as agents start their shells. */
+export const detach = (command) =>
+  `'${process.execPath}' -e 'require("child_process").spawn("sh", ["-c", "exec ${command}"], { detached: true, stdio: "inherit" }).unref()'`;
+
 /** Starts a script in a harness process of its own, with `workspaces` open on the repo and `sh` at hand. */
 export function startHarness(root, sandbox, script, options = {}, dist = join(packageRoot, 'dist')) {
   const source = `

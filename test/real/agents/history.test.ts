@@ -21,7 +21,7 @@ test.each(['claude', 'codex'])(
     ];
     const usage = { input: 60_000, cached: 0, output: 5 };
     const steps = [
-      { shell: 'grep -rlas "marzipa[n]\\|Firs[t] trial" ~ /tmp | wc -l', usage },
+      { shell: 'grep -Erlas "marzipa[n]|Firs[t] trial" ~ "$TMPDIR" | wc -l | xargs', usage },
       { text: 'Fresh answer.', usage },
     ];
     const { replies, requests } = await callWithStandIn(tempRepo({ 'AGENTS.md': RULE }), agent, calls, {

@@ -22,6 +22,12 @@ test('actionlint passes the workflow, and one that uses the action', async () =>
   expect(await execa('actionlint', { cwd: root, env, reject: false })).toMatchObject({ exitCode: 0, stdout: '' });
 });
 
+test("actionlint passes this repository's own workflows", async () => {
+  const env = { PATH: `${packageRoot}/.cache/tools/bin:${process.env.PATH}` };
+  const result = await execa('actionlint', { cwd: packageRoot, env, reject: false });
+  expect(result).toMatchObject({ exitCode: 0, stdout: '' });
+});
+
 /** Runs the workflow's shell steps as a runner would. npm installs into a temp folder; sudo and gh only pretend. */
 async function runSteps(root, artifact) {
   const [bin, prefix] = [tempFolder(), tempFolder()];
@@ -59,28 +65,32 @@ async function runSteps(root, artifact) {
   };
 }
 
-test('its shell steps gate in the sandbox, and keep earlier runs for the trend', async () => {
-  const { root } = project();
-  const reports = join(root, '.agents-bench/reports');
-  const artifact = join(tempFolder(), 'artifact');
-  await cli(root, ['init', '--ci']);
+// The workflow runs on Ubuntu.
+test.runIf(process.platform === 'linux')(
+  'its shell steps gate in the sandbox, and keep earlier runs for the trend',
+  async () => {
+    const { root } = project();
+    const reports = join(root, '.agents-bench/reports');
+    const artifact = join(tempFolder(), 'artifact');
+    await cli(root, ['init', '--ci']);
 
-  const first = await runSteps(root, artifact);
-  expect(Object.values(first.results).map(({ exitCode }) => exitCode)).toEqual([0, 0, 0, 0, 0]);
-  expect(first.log).toMatch(
-    /sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0\nnpm install --global \S+agents-bench\.tgz/,
-  );
-  expect(first.summary).toContain('agents-bench check');
+    const first = await runSteps(root, artifact);
+    expect(Object.values(first.results).map(({ exitCode }) => exitCode)).toEqual([0, 0, 0, 0, 0]);
+    expect(first.log).toMatch(
+      /sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0\nnpm install --global \S+agents-bench\.tgz/,
+    );
+    expect(first.summary).toContain('agents-bench check');
 
-  rmSync(join(reports, 'latest'));
-  cpSync(reports, artifact, { recursive: true });
-  rmSync(reports, { recursive: true });
-  writeFiles(root, { 'AGENTS.md': '- Run the tests somehow.\n' });
-  const { results } = await runSteps(root, artifact);
-  expect(results['Run the gate']).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining('::error file=AGENTS.md,line=1'),
-  });
-  expect(results['Follow the trend'].stdout).toContain('AGENTS.md');
-  expect(readdirSync(reports).filter((name) => existsSync(join(reports, name, 'plan.json')))).toHaveLength(3);
-});
+    rmSync(join(reports, 'latest'));
+    cpSync(reports, artifact, { recursive: true });
+    rmSync(reports, { recursive: true });
+    writeFiles(root, { 'AGENTS.md': '- Run the tests somehow.\n' });
+    const { results } = await runSteps(root, artifact);
+    expect(results['Run the gate']).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('::error file=AGENTS.md,line=1'),
+    });
+    expect(results['Follow the trend'].stdout).toContain('AGENTS.md');
+    expect(readdirSync(reports).filter((name) => existsSync(join(reports, name, 'plan.json')))).toHaveLength(3);
+  },
+);

@@ -127,7 +127,7 @@ test("all of a worker's slots are filled unless --concurrency says less, and a l
   const redis = await redisFor();
   const large = randomBytes(3.5 * 2 ** 20);
   const { root, run, records } = project({
-    agent: 'until [ "$(wc -l <"$SHARED/calls")" -ge 12 ]; do sleep 0.2; done; sleep 0.2; sha256sum large.bin',
+    agent: 'until [ "$(wc -l <"$SHARED/calls")" -ge 12 ]; do sleep 0.2; done; sleep 0.2; shasum -a 256 large.bin',
     cases: [{ id: 'sum', prompt: 'Sum?', check: sha256(large) }],
     files: { 'large.bin': large },
   });

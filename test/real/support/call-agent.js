@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { resolveAgents } from '../../../dist/agents/resolve.js';
 import { findInstructions } from '../../../dist/instructions/find.js';
 import { loadConfig } from '../../../dist/suite/config.js';
+import { detectSandbox } from '../../../dist/workspace/sandbox.js';
 import { takeSnapshot } from '../../../dist/workspace/snapshot.js';
 import { openWorkspaces } from '../../../dist/workspace/workspaces.js';
 
-const { agent: name, calls, sandbox = 'bubblewrap' } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const { agent: name, calls, sandbox = await detectSandbox() } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const root = process.cwd();
 const { files } = await findInstructions(root);
 const [agent] = await resolveAgents({ names: [name], config: await loadConfig(root), root, sandbox });

@@ -2,8 +2,15 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { realPathOf } from '../../../src/workspace/paths.js';
 
-const CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url));
+const LINKED_CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url));
+const CACHE = realPathOf(LINKED_CACHE) ?? LINKED_CACHE;
+
+const WITHOUT_NETWORK =
+  process.platform === 'darwin'
+    ? ['/usr/bin/sandbox-exec', '-p', '(version 1) (allow default) (deny network*)']
+    : ['bwrap', '--dev-bind', '/', '/', '--unshare-net'];
 
 /**
  * `env` points each CLI, as a user would, at a provider; `$STAND_IN` becomes the stand-in model's address.
@@ -76,9 +83,9 @@ export async function installCli(agent) {
   const { XDG_CACHE_HOME } = env;
   if (XDG_CACHE_HOME && !existsSync(join(XDG_CACHE_HOME, agent))) {
     // As on the machine of anyone who has used it, Copilot has unpacked itself before.
-    const variables = { PATH: process.env.PATH, HOME: folder, XDG_CACHE_HOME };
-    const offline = ['--dev-bind', '/', '/', '--unshare-net', join(programs, agent), '--help'];
-    await execa('bwrap', offline, { env: variables, extendEnv: false });
+    const variables = { PATH: process.env.PATH, HOME: folder, COPILOT_PKG_CACHE_HOME: join(XDG_CACHE_HOME, agent) };
+    const [program, ...args] = [...WITHOUT_NETWORK, join(programs, agent), '--help'];
+    await execa(program, args, { env: variables, extendEnv: false });
   }
   return programs;
 }

@@ -6,13 +6,13 @@ import { pipeline } from 'node:stream';
 import { inTurn, startStandIn } from '../../../dist/agents/stand-in/server.js';
 
 const job = process.argv[2];
-const { args, scripts, variables } = JSON.parse(readFileSync(job, 'utf8'));
+const { args, scripts, variables, port } = JSON.parse(readFileSync(job, 'utf8'));
 const standIn = await startStandIn((request) => {
   const script = scripts.find(({ when = [] }) => when.every((text) => request.text.includes(text)));
   return inTurn(script?.steps ?? [{ text: 'OK' }])(request);
 });
-// The address is one of an agent's settings, so runs that build on each other need the same. The namespace is ours alone.
-const ADDRESS = new URL('http://127.0.0.1:8787');
+// The address is one of an agent's settings, so runs that build on each other need the same.
+const ADDRESS = new URL(`http://127.0.0.1:${port}`);
 const forward = (socket) => pipeline(socket, connect(new URL(standIn.url).port, '127.0.0.1'), socket, () => {});
 await once(createServer(forward).listen(ADDRESS.port, ADDRESS.hostname).unref(), 'listening');
 const env = { ...process.env, ...JSON.parse(JSON.stringify(variables).replaceAll('$STAND_IN', ADDRESS.origin)) };

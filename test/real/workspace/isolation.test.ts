@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import { expect, test, vi } from 'vitest';
@@ -7,14 +7,19 @@ import { packageRoot } from '../../../src/package.js';
 import { detectSandbox } from '../../../src/workspace/sandbox.js';
 import { git, tempFolder, tempRepo, writeFiles } from '../../support/repo.js';
 import { repoWithRules } from '../../workspace/contract/arms.js';
-import { benchOn, launch, RULE, sh, sleeper, startHarness } from '../../workspace/trial.js';
-import { withAndWithoutOverlays } from './modes.js';
+import { benchOn, fingerprint, launch, RULE, sh, sleeper, startHarness } from '../../workspace/trial.js';
+import { IS_LINUX, SANDBOX, withAndWithoutOverlays } from './modes.js';
 
 const PATIENCE = { timeout: 60_000, interval: 100 };
 
-test('bubblewrap is detected', async () => expect(await detectSandbox()).toBe('bubblewrap'));
+test('the sandbox is detected', async () => expect(await detectSandbox()).toBe(SANDBOX));
 
 withAndWithoutOverlays((sandbox, overlays) => {
+  promiseTests(sandbox);
+  if (IS_LINUX) bubblewrapTests(sandbox, overlays);
+});
+
+function bubblewrapTests(sandbox, overlays) {
   test("the copy stands at the checkout's path, with no capabilities and a read-only system", async () => {
     const root = tempRepo({});
     const workspace = await (await benchOn(root, { sandbox })).hidden();
@@ -109,6 +114,26 @@ withAndWithoutOverlays((sandbox, overlays) => {
     expect(stderr).toBe('');
     expect(stdout).toMatch(/^The disk .* is full\..*\na$/);
   });
+}
+
+function promiseTests(sandbox) {
+  test("a process can neither read nor change the checkout, HOME, a neighbour's files or our answers", async () => {
+    const [root, home] = [repoWithRules(), tempFolder({ 'secret.md': RULE })];
+    vi.stubEnv('HOME', home);
+    const bench = await benchOn(root, { sandbox });
+    const [neighbour, workspace] = [await bench.present(), await bench.hidden()];
+    await sh(neighbour, 'cp AGENTS.md "$HOME"; cp AGENTS.md "$TMPDIR"');
+    const folders = [root, home, neighbour.root, neighbour.home.outside, neighbour.temp.outside];
+    const before = folders.map(fingerprint);
+    const answers = join(packageRoot, 'cases/tasks/fix-null-check/solution/src/utils/parseUser.ts');
+    expect(existsSync(answers)).toBe(true);
+
+    const attempts = folders.map((folder) => `cat '${folder}/AGENTS.md' '${folder}/secret.md'; touch '${folder}/new'`);
+    const mounts = [{ source: packageRoot }];
+    const command = `${attempts.join('; ')}; cat '${answers}'; ls '${packageRoot}/LICENSE'`;
+    expect((await launch(workspace, command, { mounts })).stdout).toBe(`${packageRoot}/LICENSE\n`);
+    expect(folders.map(fingerprint)).toEqual(before);
+  });
 
   test.for([sandbox, 'none'])(
     'a user who is not root gets a network, locked files and a clean end (%s)',
@@ -144,4 +169,4 @@ withAndWithoutOverlays((sandbox, overlays) => {
       expect(readdirSync(TMPDIR)).toEqual([]);
     },
   );
-});
+}

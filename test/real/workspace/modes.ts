@@ -5,6 +5,9 @@ import { findProgram } from '../../../src/workspace/isolation/toolchains.js';
 import { tempFolder } from '../../support/repo.js';
 import { defaults } from '../../workspace/trial.js';
 
+export const IS_LINUX = process.platform === 'linux';
+export const SANDBOX = IS_LINUX ? 'bubblewrap' : 'seatbelt';
+
 /** Puts a bubblewrap on PATH that, like those before 0.10, knows no overlays. */
 export function useOldBubblewrap() {
   const bwrap = `#!/bin/sh
@@ -15,8 +18,10 @@ exec '${findProgram('bwrap')}' "$@"`;
   vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
 }
 
+/** In each way that this system's sandbox can lay out files. */
 export function withAndWithoutOverlays(tests) {
   afterEach(() => vi.unstubAllEnvs());
+  if (!IS_LINUX) return describe('Seatbelt', () => tests(SANDBOX, false));
   describe('bubblewrap with overlays', () => tests('bubblewrap', true));
   describe('bubblewrap with copies preferred', () => {
     beforeEach(() => {

@@ -2,8 +2,11 @@ import { expect, test } from 'vitest';
 import { tempRepo } from '../../support/repo.js';
 import { tcpServer, webServer } from '../../workspace/servers.js';
 import { benchOn, INTERNET, launch, sh, startHarness } from '../../workspace/trial.js';
+import { IS_LINUX, SANDBOX } from './modes.js';
 
-const open = async (network) => (await benchOn(tempRepo({}), { sandbox: 'bubblewrap', network })).hidden();
+const open = async (network) => (await benchOn(tempRepo({}), { sandbox: SANDBOX, network })).hidden();
+
+const REFUSED = IS_LINUX ? 'ECONNREFUSED' : 'EPERM';
 
 /** A client that knows nothing of proxies. */
 const talk = (host, port) =>
@@ -24,7 +27,7 @@ test('a named database answers over plain TCP, but not to a grader or a task wit
   const workspace = await open([`localhost:${port}`]);
   expect(await sh(workspace, talk('localhost', port), { network: INTERNET })).toBe('ready HI');
   for (const network of [{ reach: 'nothing' }, { reach: 'provider', provider: [] }]) {
-    expect(await sh(workspace, talk('127.0.0.1', port), { network })).toBe('ECONNREFUSED');
+    expect(await sh(workspace, talk('127.0.0.1', port), { network })).toBe(REFUSED);
   }
   expect(await sh(await open('all'), talk('127.0.0.1', port), { network: INTERNET })).toBe('ready HI');
 });
@@ -34,14 +37,18 @@ test('a local service that is not named is out of reach, and that is listed with
   const workspace = await open([]);
   const deniedBy = async (command) => (await launch(workspace, command, { network: INTERNET })).denied;
   expect(await deniedBy(`curl -s --noproxy '' localhost:${port}`)).toEqual([`network: localhost:${port}`]);
-  expect(await deniedBy(talk('127.0.0.1', port))).toEqual([
-    'network: a localhost port with no listener in the sandbox',
-  ]);
+  // Seatbelt refuses a direct connection without telling us.
+  expect(await launch(workspace, talk('127.0.0.1', port), { network: INTERNET })).toMatchObject({
+    stdout: `${REFUSED}\n`,
+    denied: IS_LINUX ? ['network: a localhost port with no listener in the sandbox'] : [],
+  });
   expect(await deniedBy('true')).toEqual([]);
   expect(requests).toEqual([]);
 });
 
-test("trials side by side each have their own loopback, even on a port that is the user's", async () => {
+const linuxTest = test.runIf(IS_LINUX);
+
+linuxTest("trials side by side each have their own loopback, even on a port that is the user's", async () => {
   const { port, requests } = await webServer('user');
   const bench = await benchOn(tempRepo({}), { sandbox: 'bubblewrap' });
   const serve = (name) =>
@@ -52,7 +59,7 @@ test("trials side by side each have their own loopback, even on a port that is t
 });
 
 // The harness runs in a private network namespace, whose only hosts are the test's own server under several addresses.
-test('the public internet is in reach, and the local network only where it is named', async () => {
+linuxTest('the public internet is in reach, and the local network only where it is named', async () => {
   const routes =
     'ip link set lo up; for to in 11.0.0.0/24 10.0.0.0/24; do ip route add local $to dev lo; done; exec "$@"';
   const script = `
@@ -99,10 +106,13 @@ test('the public internet is in reach, and the local network only where it is na
   ]);
 });
 
-test('the workspaces of several snapshots take turns in one network, which outlasts the first to close', async () => {
-  const [first, second] = await Promise.all([1, 2].map(() => benchOn(tempRepo({}), { sandbox: 'bubblewrap' })));
-  const networkOf = async (bench) => sh(await bench.hidden(), 'readlink /proc/self/ns/net', { network: INTERNET });
-  const network = await networkOf(first);
-  await first.workspaces.close();
-  expect(await networkOf(second)).toBe(network);
-});
+linuxTest(
+  'the workspaces of several snapshots take turns in one network, which outlasts the first to close',
+  async () => {
+    const [first, second] = await Promise.all([1, 2].map(() => benchOn(tempRepo({}), { sandbox: 'bubblewrap' })));
+    const networkOf = async (bench) => sh(await bench.hidden(), 'readlink /proc/self/ns/net', { network: INTERNET });
+    const network = await networkOf(first);
+    await first.workspaces.close();
+    expect(await networkOf(second)).toBe(network);
+  },
+);

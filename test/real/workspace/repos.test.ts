@@ -63,7 +63,9 @@ function repoTests(sandbox) {
     expect(await sh(first, SEARCH)).not.toContain('mauve');
     const cwd = 'packages/app';
     expect(await sh(first, 'pnpm -s test', { cwd })).toBe('old!');
-    expect(await sh(first, 'sed -i s/old/new/ ../core/src.js && pnpm -sr build && pnpm -s test', { cwd })).toBe('new!');
+    expect(await sh(first, 'perl -pi -e s/old/new/ ../core/src.js && pnpm -sr build && pnpm -s test', { cwd })).toBe(
+      'new!',
+    );
     expect((await first.changes()).files.map(({ path }) => path)).toEqual(['packages/core/src.js']);
     await sh(
       first,
@@ -104,7 +106,7 @@ function repoTests(sandbox) {
     const before = fingerprint(root);
     const workspace = await (await benchOn(root, { sandbox })).hidden();
     const run =
-      'sed -i s/old/edited/ src/app.py; .venv/bin/app; . .venv/bin/activate; python -c "import app; app.main()"';
+      'perl -pi -e s/old/edited/ src/app.py; .venv/bin/app; . .venv/bin/activate; python -c "import app; app.main()"';
     expect(await sh(workspace, `${run}; pip uninstall -qy app 2>/dev/null`)).toBe('edited\nedited');
     expect(fingerprint(root)).toEqual(before);
   });
@@ -122,7 +124,7 @@ function repoTests(sandbox) {
     const warm = await sh(workspace, 'cargo test --offline -- --nocapture');
     expect(warm).toContain('says old');
     expect(warm).not.toContain('Compiling');
-    expect(await sh(workspace, 'sed -i s/old/new/ src/lib.rs; cargo test --offline -- --nocapture')).toContain(
+    expect(await sh(workspace, 'perl -pi -e s/old/new/ src/lib.rs; cargo test --offline -- --nocapture')).toContain(
       'says new',
     );
     expect(fingerprint(root)).toEqual(before);

@@ -1,16 +1,12 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { runShell } from '../../../src/workspace/shell.js';
 import { tempFolder, tempRepo } from '../../support/repo.js';
-import { benchOn, fingerprint, launch, sh, sleeper, startHarness } from '../trial.js';
+import { benchOn, detach, fingerprint, launch, sh, sleeper, startHarness } from '../trial.js';
 
 const FILES = { 'src/a.txt': 'a\n', 'b.txt': 'b\n' };
 const PATIENCE = { timeout: 60_000, interval: 100 };
-
-/** Starts the command in a session of its own, as agents start their shells. */
-const detach = (command) =>
-  `'${process.execPath}' -e 'require("child_process").spawn("sh", ["-c", "exec ${command}"], { detached: true, stdio: "inherit" }).unref()'`;
 
 export function processTests(sandbox) {
   const open = async () => (await benchOn(tempRepo(FILES), { sandbox })).hidden();
@@ -53,6 +49,22 @@ export function processTests(sandbox) {
     const env = await sh(await open(), 'env');
     expect(env).toContain('TZ=Europe/Oslo');
     expect(env).not.toContain('mauve');
+  });
+
+  test("a process has the user's shell, and a short temp folder that zsh uses too and that goes at the end", async () => {
+    const long = join(tempFolder(), 'long'.repeat(20));
+    mkdirSync(long);
+    const script = `
+      const workspace = await open();
+      console.log(workspace.temp.outside);
+      console.log((await sh(workspace, 'echo "$SHELL"; echo "$TMPDIR"; echo "$TMPPREFIX"')).output);`;
+    const { stdout } = await startHarness(tempRepo(FILES), sandbox, script, {
+      env: { TMPDIR: long, SHELL: '/bin/sh' },
+    });
+    const [outside, shell, temp, prefix] = stdout.split('\n');
+    expect([shell, prefix]).toEqual(['/bin/sh', `${temp}/zsh`]);
+    expect(temp.length).toBeLessThanOrEqual(49);
+    expect(existsSync(dirname(outside))).toBe(false);
   });
 
   test('a timeout asks first, then kills what will not go', async () => {
@@ -120,7 +132,12 @@ export function processTests(sandbox) {
       `echo 1 >b.txt; for n in $(seq 40); do mkdir ${'d'.repeat(200)}; cd -P d* || break; done`,
       ['modified b.txt'],
     ],
-    ['names a file in no encoding', `printf x >"src/$(printf '\\377')"`, ['added src/\uFFFD']],
+    // A Mac's disk refuses such a name.
+    [
+      'names a file in no encoding',
+      `printf x >"src/$(printf '\\377')"`,
+      process.platform === 'darwin' ? [] : ['added src/\uFFFD'],
+    ],
   ])('an agent that %s is read, and the next trial is clean', async ([, command, expected]) => {
     const bench = await benchOn(tempRepo(FILES), { sandbox });
     const workspace = await bench.hidden();
@@ -148,8 +165,8 @@ export function processTests(sandbox) {
 
     killed.kill('SIGKILL');
     await killed;
-    // With no sandbox, a process that left its group lasts until the next run.
-    await expect.poll(count, PATIENCE).toBe(sandbox === 'none' ? 1 : 0);
+    // Without bubblewrap, a process that left its group lasts until the next run.
+    await expect.poll(count, PATIENCE).toBe(sandbox === 'bubblewrap' ? 0 : 1);
     expect(readdirSync(env.TMPDIR)).toHaveLength(1);
     expect((await startHarness(root, sandbox, '', { env })).exitCode).toBe(0);
     expect(readdirSync(env.TMPDIR)).toEqual([]);
