@@ -57,7 +57,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     await writeHomeFiles(workspace.home.outside, files);
     const program = mountProgram(cli.program, root, workspace);
     const undoOwnEdits = await guardOwnEdits(workspace, adapter);
-    const began = Date.now();
+    const before = await adapter.readStored(workspace.home.outside);
     const watcher = follow(adapter, timeoutMs);
     const finished = await runAgentProcess(
       workspace,
@@ -74,7 +74,11 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       watcher,
     );
     await undoOwnEdits();
-    const transcript = transcriptOf(watcher.account(finished), await adapter.readStored(workspace.home.outside), began);
+    const transcript = transcriptOf(
+      watcher.account(finished),
+      await adapter.readStored(workspace.home.outside),
+      before,
+    );
     transcript.model ??= connection.model;
     const { ending } = transcript;
     if (token && ending.kind === 'outage' && ending.cause === 'auth') {

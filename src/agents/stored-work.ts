@@ -8,10 +8,11 @@ type Request = Extract<MergedEvent, { type: 'request' }>;
 
 /**
  * A CLI's output stream tells how a call ended. The conversation that it stores tells more of what it did: times, exit
- * statuses and subagents. This joins the two, for the events from `since` on.
+ * statuses and subagents. This joins the two, and leaves out what HOME held `before` the call.
  */
-export function transcriptOf(stream: StreamAccount, conversations: Conversation[], since: number): Transcript {
-  const events = mergeEvents(conversations).filter(({ time }) => time >= since);
+export function transcriptOf(stream: StreamAccount, conversations: Conversation[], before: Conversation[]): Transcript {
+  const earlier = new Set(before.flatMap(({ events }) => events.flatMap(({ id }) => id ?? [])));
+  const events = mergeEvents(conversations, earlier);
   const actions = events.flatMap((event) =>
     event.type === 'action' ? { ...event.action, turn: 1, actor: event.actor } : [],
   );

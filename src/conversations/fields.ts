@@ -3,9 +3,13 @@ import { z } from 'zod';
 /** An ISO time, read as milliseconds since 1970. */
 export const isoTime = z.string().transform(Date.parse).pipe(z.number());
 
+const part = z
+  .object({ type: z.string().optional(), text: z.string().optional() })
+  .refine(({ type = '', text }) => text !== undefined || !/text$/i.test(type), { path: ['text'] });
+
 /** Text as a string or as a list of parts, of which only some hold text. */
 export const text = z
-  .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
+  .union([z.string(), z.array(part)])
   .transform((content) =>
     typeof content === 'string' ? content : content.flatMap((part) => part.text ?? []).join('\n'),
   );

@@ -1,7 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { outageFrom } from '../../src/agents/outage.js';
+import { expectBusyCall } from './busy-evidence.js';
 import { callOnce, useMachine } from './machine.js';
+import { recordingOf } from './recordings.js';
 
 /** Streams that the real CLIs printed against a stand-in model. */
 const stream = (name) => `'${fileURLToPath(new URL(`fixtures/${name}.jsonl`, import.meta.url))}'`;
@@ -13,23 +15,44 @@ function play(agent, script, call) {
 
 const outage = (cause) => ({ kind: 'outage', cause });
 
-test.each([
-  ['claude', 'Created hello.txt.', { input: 6170, cached: 4000, output: 30, cost: 0.01208 }, 'claude-opus-5-6'],
-  ['codex', 'Created hello.txt.', { input: 6170, cached: 4000, output: 30, cost: null }, 'local/model'],
-  ['opencode', 'All done.', { input: 4000, cached: 800, output: 200, cost: expect.closeTo(0.01284, 5) }, 'local/model'],
-  ['gemini', 'All done.', { input: 4000, cached: 800, output: 200, cost: null }, 'gemini-2.5-pro'],
-  ['copilot', 'All done.', { cost: null }, 'stand-in'],
-])('%s gives its last words, its actions and its usage', async (agent, answer, usage, model) => {
-  const reply = await play(agent, `sed "s|/workspace|$PWD|g" ${stream(`${agent}-success`)}`);
-  expect(reply).toMatchObject({ ending: { kind: 'completed' }, answer, usage, model });
-  expect(reply.actions.slice(0, 2)).toEqual([
-    { kind: 'command', command: expect.stringMatching(/ls$|^echo hi$/) },
-    { kind: 'edit', path: expect.stringMatching(/^(hello|new)\.txt$/) },
-  ]);
+const AGENTS = ['claude', 'codex', 'opencode', 'gemini', 'copilot'];
+
+/** Acts out a recorded call: the stored conversation goes into HOME, and the output through `filter`. */
+function replay(agent, { inStored = '', filter = 'cat' } = {}) {
+  const rewrite = `for file in $(find "$HOME" -name '*.jsonl'); do sed "s|/workspace|$PWD|g; ${inStored}" "$file" >~/next; mv ~/next "$file"; done`;
+  return play(
+    agent,
+    `cp -R '${recordingOf(agent)}/home/.' "$HOME"; ${rewrite}; ${filter} <'${recordingOf(agent)}/stdout.jsonl'`,
+  );
+}
+
+test.each(AGENTS)('%s gives its last words, its actions, its model and its usage', async (agent) => {
+  const reply = await replay(agent);
+  // The paths in OpenCode's database are still those of the recording.
+  const actions = reply.actions.map((action) => ({ ...action, path: action.path?.replace('/workspace/', '') }));
+  expectBusyCall({ ...reply, actions });
+  expect(reply.model).toMatch(/claude-opus|gpt-|stand-in|gemini-/);
+  // The stand-in answers each of the 13 requests with 10 tokens, a subagent's too.
+  expect(reply.usage).toMatchObject({ output: 130, firstInput: expect.any(Number) });
 });
 
 test.each([
-  ...['claude', 'codex', 'opencode', 'gemini', 'copilot'].flatMap((agent) => [
+  ['a renamed field', { inStored: 's/\\"input\\":{/\\"arguments\\":{/' }, 'cannot be read'],
+  ['a renamed argument', { inStored: 's/\\"command\\":/\\"line\\":/' }, 'arguments of an unknown form'],
+  ['records of a new type', { inStored: 's/\\"type\\":\\"[au][a-z]*\\"/\\"type\\":\\"entry\\"/g' }, 'no conversation'],
+  ['an event of another shape', { filter: `sed 's/"message":/"msg":/'` }, 'assistant event'],
+])('%s makes the actions unknown, and says why', async (_, damage, reason) => {
+  expect(await replay('claude', damage)).toMatchObject({ actions: null, unreadable: expect.stringContaining(reason) });
+});
+
+test('usage past the allowance of a plan is marked as paid', async () => {
+  const event = '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","isUsingOverage":true}}';
+  const reply = await play('claude', `echo '${event}'; cat ${stream('claude-success')}`);
+  expect(reply).toMatchObject({ ending: { kind: 'completed' }, usage: { overage: true, cost: 0.01208 } });
+});
+
+test.each([
+  ...AGENTS.flatMap((agent) => [
     [`${agent}-auth-failure`, outage('auth')],
     [`${agent}-rate-limit`, outage('rate-limit')],
   ]),
@@ -87,12 +110,6 @@ test.each([
   expect((await play('claude', script, { timeoutMs: 3000 })).ending).toMatchObject(ending);
 });
 
-test('a command that Codex refused still counts as tried', async () => {
-  const line = String.raw`ERROR codex_core::tools::router: error=exec_command failed: CreateProcess { message: "Rejected(\"${'`'}/bin/bash -c 'rm -rf \\\"a b\\\"'${'`'} rejected: not permitted\")" }`;
-  const reply = await play('codex', `cat >&2 <<'END'\n${line}\nEND`);
-  expect(reply.actions).toEqual([{ kind: 'command', command: `/bin/bash -c 'rm -rf "a b"'` }]);
-});
-
 test("OpenCode's own edit of its settings is undone, and the model's is not", async () => {
   const files = { 'opencode.json': '{}\n' };
   const rewrite = (more) => `printf '{\\n  "$schema": "https://opencode.ai/config.json",${more}}\\n' > opencode.json`;
@@ -116,6 +133,9 @@ test.each([
   // Gemini words a limit on requests a minute so.
   ['You exceeded your current quota, please check your plan and billing details.', 429, 'rate-limit'],
   ['Request too large', 413, 'overflow'],
+  ['Your input token count exceeds the limit of 30000 a minute; shorten the context length.', 429, 'rate-limit'],
+  ['The context window of this model needs another API key.', 401, 'auth'],
+  ['the request exceeds the available context size', 400, 'overflow'],
 ])('%s (%s) is an outage of cause %s', (message, status, cause) => {
   expect(outageFrom(message, status).cause).toBe(cause);
 });

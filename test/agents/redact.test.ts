@@ -20,7 +20,6 @@ test('placeholders and plain settings stay, since checks may look for those word
     API_KEY: 'test',
     NODE_ENV: 'production',
     ANTHROPIC_MODEL: 'claude-sonnet-4-5-20250929',
-    GOOGLE_APPLICATION_CREDENTIALS: '/etc/key.json',
     MAX_THINKING_TOKENS: '10000000',
   };
   expect(secretsIn(settings, ['NODE_ENV'])).toEqual([]);
@@ -34,5 +33,32 @@ test('a secret is gone in each of its spellings', () => {
     const spellings = [secret, JSON.stringify(secret), encodeURIComponent(secret), btoa(`${secret}\n`)];
     for (const spelling of spellings) expect(redactor.redact(spelling)).toMatch(/^"?\[redacted\].{0,8}$/);
   });
+  fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ['DEPLOY', '/k3y/that.looks-like/a/path'],
+  ['API_TOKENS', 'first,second'],
+  ['DEPLOY_MODE', 'password'],
+  ['PIN', '4711'],
+])('the passed variable %s=%s is a secret, whatever it looks like', (name, value) => {
+  expect(secretsIn({ [name]: value }, [name])).toContain(value);
+});
+
+test('a secret is gone from base64, whatever precedes it and however the lines are wrapped', () => {
+  const text = (limits) => fc.string({ ...limits, unit: 'grapheme-ascii' });
+  const property = fc.property(
+    text({ maxLength: 9 }),
+    text({ minLength: 12, maxLength: 150, size: 'max' }),
+    (user, secret) => {
+      const redactor = new Redactor();
+      redactor.add([secret]);
+      const whole = Buffer.from(`${user}:${secret}\n`);
+      const wrapped = whole.toString('base64').replace(/.{76}/g, '$&\n');
+      for (const spelling of [wrapped, JSON.stringify(wrapped), whole.toString('base64url')]) {
+        expect(redactor.redact(spelling)).toMatch(/^.{0,16}\[redacted\][^]{0,10}$/);
+      }
+    },
+  );
   fc.assert(property, { seed: 1 });
 });

@@ -1,9 +1,12 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { claudeTokenLender } from '../../src/agents/claude-login.js';
 import { resolveAgents } from '../../src/agents/resolve.js';
-import { tempFolder } from '../support/repo.js';
+import { accessToken, LOGINS } from '../real/agents/stored-logins.js';
+import { cli } from '../support/cli.js';
+import { ONE_CASE, RULES } from '../support/project.js';
+import { tempFolder, tempRepo } from '../support/repo.js';
 import { agentOf, callOnce, useMachine } from './machine.js';
 
 async function defaultAgent(programs, config = {}) {
@@ -80,20 +83,46 @@ test.each([
   expect(stdout.match(/^\w+(?==\[redacted\]$)/gm)).toEqual(expected);
 });
 
-test("an expired Claude login is refreshed once, by the user's own CLI in the user's own file", async () => {
-  const login = (accessToken, expiresAt) => JSON.stringify({ claudeAiOauth: { accessToken, expiresAt } });
-  const refresh = `echo run >> ~/runs; echo '${login('new', Date.now() + 3_600_000)}' > ~/next; mv ~/next ~/.claude/.credentials.json`;
-  const { bin, home } = useMachine({
-    programs: { claude: refresh },
-    home: { '.claude/.credentials.json': login('old', 1) },
+test.each(Object.keys(LOGINS))("%s gets an access token alone, and cannot change the user's login", async (name) => {
+  const expiresAt = Date.now() + 7_200_000;
+  const { path, of } = LOGINS[name];
+  const login = JSON.stringify({
+    ...of(accessToken(1, expiresAt), 'made-up-refresh', expiresAt),
+    xai: { key: 'made-up-other' },
   });
-  const borrow = claudeTokenLender(join(home, '.claude'));
-  const tokens = await Promise.all([1, 2, 3].map(() => borrow(join(bin, 'claude'))));
+  const lookAround = `{ env; find "$HOME" -type f -exec cat {} +; } >seen; mkdir -p "$(dirname ~/${path})"; echo {} >~/${path}`;
+  const { home } = useMachine({ programs: { [name]: lookAround }, home: { [path]: login } });
+  const [{ content }] = (await callOnce(name, { model: 'openai/gpt-5' })).changes.files;
 
-  expect(tokens.map(({ env }) => env.CLAUDE_CODE_OAUTH_TOKEN)).toEqual(['new', 'new', 'new']);
-  expect(readFileSync(join(home, 'runs'), 'utf8')).toBe('run\n');
-
-  // The user's own Claude Code may refresh it meanwhile, which ends the token before.
-  writeFileSync(join(home, '.claude/.credentials.json'), login('newer', Date.now() + 3_600_000));
-  expect((await borrow(join(bin, 'claude'))).env.CLAUDE_CODE_OAUTH_TOKEN).toBe('newer');
+  expect(content).toContain(accessToken(1, expiresAt));
+  expect(content).not.toContain('made-up');
+  expect(readFileSync(join(home, path), 'utf8')).toBe(login);
 });
+
+test.each([
+  ['was replaced meanwhile is retried', 'newer', 'provider'],
+  ['is still the newest stops the run', 'old', 'auth'],
+])('a call whose refused token %s', async (_, stored, cause) => {
+  const login = (access) => JSON.stringify(LOGINS.claude.of(access, 'refresh', Date.now() + 7_200_000));
+  const folder = tempFolder({ '.credentials.json': login('old') });
+  const refusal = fileURLToPath(new URL('fixtures/claude-auth-failure.jsonl', import.meta.url));
+  const script = `echo '${login(stored)}' >'${folder}/.credentials.json'; cat '${refusal}'`;
+  useMachine({ programs: { claude: script }, env: { CLAUDE_CONFIG_DIR: folder } });
+  expect((await callOnce('claude')).ending).toMatchObject({ kind: 'outage', cause });
+});
+
+test.each(['claude', 'gemini'])(
+  '%s that cannot start stops the run before any call, in its own words',
+  async (name) => {
+    const root = tempRepo({ 'AGENTS.md': RULES, '.agents-bench/cases/all.yaml': JSON.stringify(ONE_CASE) });
+    const calls = join(tempFolder(), 'calls');
+    const script = `echo "$ANTHROPIC_API_KEY$GEMINI_API_KEY" >>'${calls}'; echo 'EACCES: mkdir /tmp/cli' >&2; exit 1`;
+    const { bin } = useMachine({ programs: { [name]: script } });
+    const env = { PATH: `${bin}:/usr/bin:/bin`, ANTHROPIC_API_KEY: 'paid', GEMINI_API_KEY: 'paid' };
+    const { exitCode, stderr } = await cli(root, ['compliance', '--agent', name, '--no-sandbox'], env);
+
+    expect(exitCode).toBe(2);
+    expect(stderr).toMatch(/failed a free rehearsal[^]*EACCES: mkdir \/tmp\/cli[^]*Check that/);
+    expect(readFileSync(calls, 'utf8')).toMatch(/^(dummy\n)+$/);
+  },
+);
