@@ -17,12 +17,14 @@ const sessionMeta = z.object({
 });
 const tokens = z.object({ input_tokens: count, cached_input_tokens: count, output_tokens: count });
 const tokenCount = z.object({ info: z.object({ last_token_usage: tokens, total_token_usage: tokens }).nullish() });
-const toolCall = z.object({
-  call_id: z.string(),
-  name: z.string(),
-  arguments: z.string().optional(),
-  input: z.string().optional(),
-});
+const toolCall = z
+  .object({
+    call_id: z.string(),
+    name: z.string(),
+    arguments: z.string().optional(),
+    input: z.string().optional(),
+  })
+  .refine((call) => (call.arguments ?? call.input) !== undefined, { path: ['arguments'] });
 const toolOutput = z.object({ call_id: z.string(), output: text });
 const completed = z.object({
   item: z.looseObject({ type: z.string(), id: z.string() }),
