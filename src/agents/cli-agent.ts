@@ -42,6 +42,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     const ownSandbox = cli.sandbox === 'none';
     const start = adapter.start({
       prompt,
+      maxCost: call.maxCost,
       connection,
       args,
       ownSandbox,
@@ -109,6 +110,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       settingsHash: settingsHash([args, env, connection.settings, connection.files]),
     },
     takesHistory: conversations !== undefined,
+    capsCost: adapter.capsCost,
     redact: redactor.redact,
     rehearsal,
     hasOwnDefaults: adapter.hasOwnDefaults,

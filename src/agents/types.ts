@@ -25,6 +25,8 @@ export interface Agent {
   identity: AgentIdentity;
   /** Whether a call can carry `history`. */
   takesHistory: boolean;
+  /** Whether it honours a call's `maxCost`. */
+  capsCost?: boolean;
   /** Removes this agent's keys, tokens and passed variables from text that is about to be stored. */
   redact(text: string): string;
   /** The agent's failures and the provider's are endings; this rejects only when `signal` aborts, or on a bug. */
@@ -47,6 +49,8 @@ export interface AgentCall {
   history?: readonly Turn[];
   cwd?: string;
   timeoutMs: number;
+  /** USD. An agent that `capsCost` ends as `cut-short` once it has spent this. Its model may be told the amount. */
+  maxCost?: number;
   /** Counted from 0 for each case, arm and depth. */
   trialNumber: number;
   reach: 'provider' | 'internet';
@@ -103,4 +107,7 @@ export type Ending =
 
 /** `auth` covers whatever no retry can mend: a failed login, no credit, an unknown model. `worker` is a queue's. */
 export type OutageCause =
-  'auth' | 'plan-limit' | 'rate-limit' | 'provider' | 'overflow' | 'setup' | 'harness' | 'worker';
+  'auth' | 'plan-limit' | 'rate-limit' | 'provider' | 'overflow' | 'setup' | 'harness' | 'worker' | RunnerCause;
+
+/** The call reached its `maxCost`; the disk was full; the call ended, but what it left could not be read. */
+type RunnerCause = 'budget' | 'disk' | 'evidence';

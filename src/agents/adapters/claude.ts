@@ -59,6 +59,7 @@ export const claude: Adapter = {
   keyVariable: () => 'ANTHROPIC_API_KEY',
   reportsCost: true,
   hasOwnDefaults: true,
+  capsCost: true,
   fixes: { shadowed: importIt, unread: importIt },
 
   async connect(user) {
@@ -101,7 +102,7 @@ export const claude: Adapter = {
     return { model: real.model, billing: 'unknown', env, hosts: [], settings: { ...real.settings, env: forced } };
   },
 
-  start({ prompt, connection, args, ownSandbox, root, cwd, home, temp, fork }) {
+  start({ prompt, maxCost, connection, args, ownSandbox, root, cwd, home, temp, fork }) {
     const settings = { ...(ownSandbox ? OWN_SANDBOX : OUR_SANDBOX), ...connection.settings };
     const message = { role: 'user', content: prompt };
     return {
@@ -111,6 +112,7 @@ export const claude: Adapter = {
         ...['--permission-mode', 'acceptEdits', '--allowedTools', ownSandbox ? TOOLS : `${TOOLS},Read,Edit,Write`],
         ...(ownSandbox && cwd !== root ? ['--add-dir', root] : []),
         ...(connection.model ? ['--model', connection.model] : []),
+        ...(maxCost === undefined ? [] : ['--max-budget-usd', String(maxCost)]),
         ...(fork ? ['--resume', join(home, fork.path), '--fork-session'] : []),
         ...args,
       ],

@@ -13,6 +13,8 @@ export interface Adapter {
   reportsCost: boolean;
   /** Whether it picks its default model and effort without asking the provider, so that a rehearsal shows them. */
   hasOwnDefaults?: boolean;
+  /** Whether `start` passes `maxCost` on to the CLI. */
+  capsCost?: boolean;
   fixes?: DeliveryFixes;
   /** Works out, from the user's variables and settings, how a trial reaches their provider. */
   connect(user: UserSetup): Promise<Connection> | Connection;
@@ -68,6 +70,7 @@ export interface Connection {
 
 export interface StartContext {
   prompt: string;
+  maxCost?: number;
   connection: Connection;
   /** The config's `args`, then the connection's. */
   args: string[];
