@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { awakeMs } from '../../clock.js';
 import { SetupError } from '../setup-error.js';
 import type { Exit } from '../types.js';
 import { startInGroup } from './process-group.js';
@@ -94,7 +95,7 @@ async function watch(
   const { group, exited } = (launcher?.start ?? startInGroup)({ argv, env: { ...env, [MARKER]: job.mark }, files });
   if (group === undefined) return { ...(await exited), endedBy: null };
 
-  const began = performance.now();
+  const began = awakeMs();
   const flooded = (): number[] => outputs.filter((file) => fstatSync(file).size > OUTPUT_LIMIT);
   let ending: { reason: NonNullable<Exit['endedBy']>; killAt: number } | undefined;
   // A launcher's group is spared: bubblewrap exits only when the last process inside has.
@@ -102,12 +103,12 @@ async function watch(
     signalAll([...(launcher ? [] : [-group]), ...markedProcesses(job.mark).filter((pid) => pid !== group)], name);
   const end = (reason: NonNullable<Exit['endedBy']>): void => {
     if (ending) return;
-    ending = { reason, killAt: performance.now() + GRACE_MS };
+    ending = { reason, killAt: awakeMs() + GRACE_MS };
     signal('SIGTERM');
   };
   const abort = (): void => end('abort');
   const poll = setInterval(() => {
-    const now = performance.now();
+    const now = awakeMs();
     const isFlooded = flooded().length > 0;
     if (isFlooded) end('output-limit');
     if (now - began > job.timeoutMs) end('timeout');
