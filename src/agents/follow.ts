@@ -1,4 +1,5 @@
 import { ZodError } from 'zod';
+import { awakeMs } from '../clock.js';
 import type { Adapter, Progress } from './adapters/types.js';
 import { parseJsonLines } from './json-lines.js';
 import type { Finished, Watcher } from './process.js';
@@ -18,7 +19,7 @@ export interface Follower extends Watcher {
 
 export function follow(adapter: Adapter, timeoutMs: number): Follower {
   const progress: Progress = { answer: '', commands: 0, usage: noUsage(), model: null, produced: false, notes: {} };
-  let deadline = Date.now() + timeoutMs;
+  let deadline = awakeMs() + timeoutMs;
   let doneSince: number | undefined;
   let answeredAt: number | undefined;
   let endingInTime: Ending | undefined;
@@ -37,7 +38,7 @@ export function follow(adapter: Adapter, timeoutMs: number): Follower {
       if (adapter.followStderr) for (const line of lines.split('\n')) adapter.followStderr(progress, line);
     },
     shouldEnd() {
-      const now = Date.now();
+      const now = awakeMs();
       if (now >= deadline) return false;
       const { ending, retrying, mayGoOn } = progress;
       const isDone = (ending && !mayGoOn) || (retrying && !['rate-limit', 'provider'].includes(retrying.cause));
