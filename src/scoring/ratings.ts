@@ -1,10 +1,10 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, truncateSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../errors.js';
-import { wholeLines } from '../ledger/chain.js';
 import type { Run } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
+import { decodeText } from '../text/decode.js';
 import { sha256 } from '../text/hash.js';
 import type { Answers, Rating, Rubric } from './types.js';
 
@@ -46,9 +46,7 @@ export class Ratings {
   ) {
     this.file = join(scoresFolderOf(run), 'ratings.jsonl');
     this.rubricHash = sha256(JSON.stringify(rubric));
-    wholeLines(this.stored().toString()).forEach(
-      (line, index) => line.trim() && this.apply(this.parse(line, index + 1)),
-    );
+    linesOf(this.stored()).forEach((line, index) => line.trim() && this.apply(this.parse(line, index + 1)));
   }
 
   /** Each rater's current answers. */
@@ -59,10 +57,13 @@ export class Ratings {
   add(given: Omit<Rating, 'format' | 'at' | 'rubric'>): void {
     const rating: Rating = { format: 1, at: new Date().toISOString(), rubric: this.rubricHash, ...given };
     mkdirSync(scoresFolderOf(this.run), { recursive: true });
-    // A crash can leave half a line, which this one would be glued to.
+    // The new line must not be glued to the last one, nor follow text in another encoding.
     const stored = this.stored();
-    const whole = stored.lastIndexOf('\n') + 1;
-    if (whole < stored.length) truncateSync(this.file, whole);
+    const tidy = Buffer.from([...linesOf(stored), ''].join('\n'));
+    if (!tidy.equals(stored)) {
+      writeFileSync(`${this.file}.part`, tidy);
+      renameSync(`${this.file}.part`, this.file);
+    }
     appendFileSync(this.file, `${JSON.stringify(rating)}\n`);
     this.apply(rating);
   }
@@ -93,4 +94,10 @@ export class Ratings {
       place,
     );
   }
+}
+
+/** An editor may drop the last line break. Only a last line that breaks off before its closing brace was torn by a crash. */
+function linesOf(stored: Buffer): string[] {
+  const lines = decodeText(stored).split('\n');
+  return lines.at(-1)!.trimEnd().endsWith('}') ? lines : lines.slice(0, -1);
 }

@@ -1,5 +1,5 @@
 import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { writeReports } from '../../src/report/write.js';
@@ -107,6 +107,28 @@ describe('ratings.jsonl', () => {
     });
   });
 
+  test.each([
+    ['no final line break', (text) => text.trimEnd()],
+    ['a byte order mark', (text) => `\uFEFF${text}`],
+    ['UTF-16 and CRLF', (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le')],
+  ])('is read whole with %s, and can be added to', (_, save) => {
+    const { run, ratings } = project();
+    const file = `${run.folder}.scores/ratings.jsonl`;
+    const raters = () => [...new Ratings(run, run.plan.rubric).of('00001', 'human').keys()];
+    for (const by of ['first', 'second']) ratings.add({ ...rating, by });
+    writeFileSync(file, save(readFileSync(file, 'utf8')));
+    expect(raters()).toEqual(['first', 'second']);
+    ratings.add({ ...rating, by: 'third' });
+    expect(raters()).toEqual(['first', 'second', 'third']);
+  });
+
+  test('a mistyped last line is named, with or without its line break', () => {
+    const { run, ratings } = project();
+    ratings.add(rating);
+    appendFileSync(`${run.folder}.scores/ratings.jsonl`, '{"format":1,,}');
+    expect(() => new Ratings(run, run.plan.rubric)).toThrow(/ratings\.jsonl:2: This line is no valid rating/);
+  });
+
   test('refuses a rating under another rubric, or off the scale', () => {
     const { run, ratings } = project();
     ratings.add(rating);
@@ -195,10 +217,11 @@ describe('score --self', () => {
 });
 
 test('demo score labels its ratings as made up, and fixes the rubric in its plan', async () => {
-  const { stdout, exitCode } = await cli(tempFolder(), ['demo', 'score']);
+  const cwd = tempFolder();
+  const { stdout, exitCode } = await cli(cwd, ['demo', 'score']);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/Order by profile[^]*Human rating \/ own rating[^]*The ratings are made up/);
-  const folder = /--run (.*)/.exec(stdout)[1];
+  const folder = resolve(cwd, /--run (.*)/.exec(stdout)[1]);
   onTestFinished(() => [folder, `${folder}.scores`].forEach((path) => rmSync(path, { recursive: true })));
   expect(JSON.parse(readFileSync(join(folder, 'plan.json'), 'utf8')).rubric).toEqual(rubricOf());
   expect(readFileSync(`${folder}.scores/summary.html`, 'utf8')).toContain('The ratings are made up');
