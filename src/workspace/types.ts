@@ -97,6 +97,8 @@ export interface Changes {
   patch: string;
   files: FileChange[];
   commits: Commit[];
+  /** The trial also wrote files that `patch` does not hold, such as ignored or very large ones. */
+  unpatched?: true;
 }
 
 export interface FileChange {

@@ -88,3 +88,8 @@ export class Inspector {
     });
   }
 }
+
+export function outputOf({ code, stdout, stderr }: ScriptResult): Buffer {
+  if (code !== 0) throw new Error(`The workspace's changes could not be read: ${stderr}`);
+  return stdout;
+}

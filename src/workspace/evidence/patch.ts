@@ -5,6 +5,9 @@ export interface RawChange {
   path: string;
   /** Of a renamed file. */
   from?: string;
+  oldMode: string;
+  oldBlob: string;
+  newBlob: string;
 }
 
 /** Splits the output of `git diff-index --raw -z --patch` into its changes and, in the same order, each one's patch. */
@@ -17,9 +20,10 @@ export function splitDiff(output: Buffer): { changes: RawChange[]; sections: Buf
     return output.toString('utf8', start, at - 1);
   };
   while (output[at] === ':'.charCodeAt(0)) {
-    const status = field().split(' ')[4]![0]!;
+    const [oldMode = '', , oldBlob = '', newBlob = '', score = ''] = field().slice(1).split(' ');
+    const status = score[0]!;
     const from = status === 'R' ? field() : undefined;
-    changes.push({ status, from, path: field() });
+    changes.push({ status, from, path: field(), oldMode, oldBlob, newBlob });
   }
   const starts: number[] = [];
   for (at += 1; at > 0 && at < output.length; at = output.indexOf('\ndiff --git ', at) + 1) starts.push(at);

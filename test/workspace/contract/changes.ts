@@ -22,6 +22,7 @@ export function changeTests(sandbox) {
       patch: '',
       files: [],
       commits: [],
+      unpatched: true,
     });
   });
 
@@ -119,6 +120,25 @@ how'; git notes add -m note; git checkout -q --detach; git commit -q --allow-emp
     const changes = await changesAfter('head -c 20000000 /dev/zero | tee huge.log >huge; echo x >small');
     expect(summary(changes)).toEqual(['added huge', 'added small']);
     expect(changes.patch.length).toBeLessThan(200);
+  });
+
+  test('many large files, new, deleted or changed, are listed, and the patch keeps the rest', async () => {
+    const old = { ...FILES, 'gone.txt': 'g\n'.repeat(5e6), 'grown.txt': 'g\n' };
+    const bench = await benchOn(tempRepo(old), { sandbox });
+    const [first, second] = [await bench.hidden(), await bench.hidden()];
+    await sh(
+      first,
+      `for n in 1 2 3 4 5 6; do head -c 10000000 /dev/urandom >build-$n; done
+       rm gone.txt; yes | head -c 9000000 >grown.txt; echo x >src/b.txt; mv src/a.txt moved.txt`,
+    );
+    const changes = await first.changes();
+    expect(summary(changes)).toEqual([
+      ...[1, 2, 3, 4, 5, 6].map((n) => `added build-${n}`),
+      ...['deleted gone.txt', 'modified grown.txt', 'added moved.txt', 'deleted src/a.txt', 'modified src/b.txt'],
+    ]);
+    expect([changes.unpatched, changes.files.at(-1).added]).toEqual([true, [{ line: 1, text: 'x' }]]);
+    await second.apply(changes.patch);
+    expect(summary(await second.changes())).toEqual(['added moved.txt', 'deleted src/a.txt', 'modified src/b.txt']);
   });
 
   test('write and read follow no link out of the tree', async () => {
