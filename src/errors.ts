@@ -24,3 +24,11 @@ export function formatPlace({ file, line }: Place): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Also where it was a program of ours, such as cp or git, that found the disk full. */
+export function isDiskFull(error: unknown): boolean {
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return (
+    ['ENOSPC', 'EDQUOT'].includes(code) || /: (No space left on device|Disk quota exceeded)$/m.test(messageOf(error))
+  );
+}

@@ -12,6 +12,7 @@ export interface Evidence extends Transcript {
   files: FileChange[];
   commits: Commit[];
   patch: string;
+  unpatched?: true;
 }
 
 export type Outcome = 'passed' | 'failed' | 'notExercised' | 'outage';

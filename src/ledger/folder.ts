@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { foldersIn, isRunFolder } from './locate.js';
-import { lockRun, lockStateOf } from './lock.js';
+import { tryLockRun, unlockRun, wasEverLocked } from './lock.js';
 
 /** A new, locked folder named for the time. It becomes a run once it holds a plan. */
 export function claimRunFolder(reportsFolder: string, at: Date = new Date()): string {
@@ -9,15 +9,19 @@ export function claimRunFolder(reportsFolder: string, at: Date = new Date()): st
   const ignoreFile = join(reportsFolder, '.gitignore');
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
   for (const folder of foldersIn(reportsFolder)) {
-    if (!isRunFolder(folder) && lockStateOf(folder) === 'abandoned') rmSync(folder, { recursive: true, force: true });
+    if (!isRunFolder(folder) && wasEverLocked(folder) && tryLockRun(folder)) releaseRunFolder(folder);
   }
 
   for (let time = at.getTime(); ; time++) {
     const folder = join(reportsFolder, new Date(time).toISOString().replace(/[:.]/g, '-'));
-    if (mkdirSync(folder, { recursive: true }) === undefined) continue;
-    lockRun(folder);
-    return folder;
+    if (mkdirSync(folder, { recursive: true }) !== undefined && tryLockRun(folder)) return folder;
   }
+}
+
+/** Unlocks a folder, and removes it if it never became a run. */
+export function releaseRunFolder(folder: string): void {
+  if (!isRunFolder(folder)) rmSync(folder, { recursive: true, force: true });
+  unlockRun(folder);
 }
 
 export function markLatest(folder: string): void {

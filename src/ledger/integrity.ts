@@ -5,7 +5,7 @@ import { sha256 } from '../text/hash.js';
 import { linkAfter, parseLine, wholeLines } from './chain.js';
 import { LEDGER_FILE, PLAN_FILE, SEAL_FILE, trialFolder } from './layout.js';
 import { foldersIn } from './locate.js';
-import { readLedgerText, trialsOf } from './read.js';
+import { paidTrialsOf, readLedgerText } from './read.js';
 import { changedConditions, missingRecords, strayRecords } from './reconcile.js';
 import { currentSeal, readSealText, type Seal } from './seal.js';
 import type { Run } from './types.js';
@@ -33,7 +33,7 @@ export function ledgerProblems(run: Run): IntegrityProblem[] {
 
 /** Reads every file of every trial, so it is kept apart from `ledgerProblems`. */
 export function trialFileProblems(run: Run): IntegrityProblem[] {
-  const changed = trialsOf(run).flatMap(({ id, files }) =>
+  const changed = paidTrialsOf(run).flatMap(({ id, files }) =>
     Object.entries(files).flatMap(([name, hash]) => {
       const file = join(trialFolder(run.folder, id), name);
       if (!existsSync(file)) return [`trials/${id}/${name} is missing.`];
@@ -41,7 +41,7 @@ export function trialFileProblems(run: Run): IntegrityProblem[] {
     }),
   );
   // A run that is still going, or was killed, has folders that no record names yet.
-  const recorded = new Map(trialsOf(run).map(({ id, files }) => [id, files]));
+  const recorded = new Map(paidTrialsOf(run).map(({ id, files }) => [id, files]));
   const isSealed = readSealText(run.folder) !== undefined;
   const added = foldersIn(join(run.folder, 'trials')).flatMap((folder) => {
     const files = recorded.get(basename(folder));

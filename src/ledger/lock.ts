@@ -1,30 +1,53 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { UserError } from '../errors.js';
-import { isRunning } from '../program.js';
 
-const LOCK_FILE = 'writer.pid';
+/** It stays after the run: if it were removed, two processes could each lock a file of this name. */
+const LOCK_FILE = '.lock';
+
+/** The descriptors of this process's locks, by run folder. */
+const held = new Map<string, number>();
 
 /** One process writes a ledger at a time. */
 export function lockRun(folder: string): void {
-  const file = join(folder, LOCK_FILE);
-  if (lockStateOf(folder) === 'held') {
-    throw new UserError(`Run ${basename(folder)} is still going.`, 'Let it end. If it has, delete this file.', {
-      file,
-    });
-  }
-  unlockRun(folder);
-  writeFileSync(file, String(process.pid), { flag: 'wx' });
+  if (!tryLockRun(folder)) throw new UserError(`Run ${basename(folder)} is still going.`, 'Let it end, or stop it.');
+}
+
+/** The kernel holds the lock, so it lasts through Ctrl-Z and ends with `kill -9`. */
+export function tryLockRun(folder: string): boolean {
+  // The version is pinned, since 1.6.0 crashes Node 20. Commands that only read runs never load it.
+  const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as { tryLock(file: number): boolean };
+  const file = openSync(join(folder, LOCK_FILE), 'a');
+  const isLocked = tryLock(file) && !isDeleted(file);
+  if (isLocked) held.set(folder, file);
+  else closeSync(file);
+  return isLocked;
 }
 
 export function unlockRun(folder: string): void {
-  rmSync(join(folder, LOCK_FILE), { force: true });
+  const file = held.get(folder);
+  if (file !== undefined) closeSync(file);
+  held.delete(folder);
 }
 
-export function lockStateOf(folder: string): 'free' | 'held' | 'abandoned' {
-  const file = join(folder, LOCK_FILE);
-  if (!existsSync(file)) return 'free';
-  const pid = Number(readFileSync(file, 'utf8'));
-  // A kill or a full disk can leave the file empty, and 0 would mean our own process group.
-  return pid > 0 && pid !== process.pid && isRunning(pid) ? 'held' : 'abandoned';
+export function wasEverLocked(folder: string): boolean {
+  return existsSync(join(folder, LOCK_FILE));
+}
+
+/** Throws if a run that this process has locked was deleted. That explains whatever else went wrong. */
+export function refuseDeletedRun(folders: Iterable<string> = held.keys()): void {
+  for (const folder of folders) {
+    const file = held.get(folder);
+    if (file === undefined || !isDeleted(file)) continue;
+    throw new UserError(
+      'The folder of this run was deleted while the run was going, so its trials are lost.',
+      'Start it again. "git clean -x" deletes runs, unless you add "-e .agents-bench".',
+      { file: folder },
+    );
+  }
+}
+
+function isDeleted(file: number): boolean {
+  return fstatSync(file).nlink === 0;
 }

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../errors.js';
 import { sha256 } from '../text/hash.js';
 import { parseLine, wholeLines } from './chain.js';
 import { LEDGER_FILE, PLAN_FILE, trialFolder } from './layout.js';
-import type { Plan, Run, TrialRecord } from './types.js';
+import type { Limit, PaidTrial, Plan, Run, StopRecord, TrialRecord, UngradedTrial } from './types.js';
 
 export type TrialFile = 'prompt.txt' | 'stdout.txt' | 'stderr.txt' | 'diff.patch' | 'evidence.json' | 'judge.txt';
 
@@ -47,8 +47,35 @@ export function trialsOf(run: Pick<Run, 'records'>): TrialRecord[] {
   return run.records.filter((record) => record.type === 'trial');
 }
 
+export function stopsOf(run: Pick<Run, 'records'>): StopRecord[] {
+  return run.records.filter((record) => record.type === 'stop');
+}
+
+/** The trials that a stop left ungraded, and that no resume has graded since. */
+export function ungradedOf(run: Pick<Run, 'records'>): UngradedTrial[] {
+  const ungraded = new Map<string, UngradedTrial>();
+  for (const record of run.records) {
+    if (record.type === 'trial') ungraded.delete(record.id);
+    else for (const trial of record.ungraded ?? []) ungraded.set(trial.id, trial);
+  }
+  return [...ungraded.values()];
+}
+
+export function paidTrialsOf(run: Pick<Run, 'records'>): PaidTrial[] {
+  return [...trialsOf(run), ...ungradedOf(run)];
+}
+
+export function abandonedCallsOf(run: Pick<Run, 'records'>): number {
+  return stopsOf(run).reduce((sum, { abandonedCalls }) => sum + abandonedCalls, 0);
+}
+
+/** The first release stored the limit only within this sentence. */
+export function limitMetBy({ limit, detail }: StopRecord): Limit | undefined {
+  return limit ?? (['budget', 'max-calls'] as const).find((name) => detail === `One more trial could pass --${name}.`);
+}
+
 /** Empty files are not stored, so one that the record does not list reads as empty. */
-export function readTrialFile(run: Pick<Run, 'folder'>, record: TrialRecord, name: TrialFile): string {
+export function readTrialFile(run: Pick<Run, 'folder'>, record: PaidTrial, name: TrialFile): string {
   if (!record.files[name]) return '';
   // A run may come from someone else, so its ids must not lead out of its folder.
   const file = join(trialFolder(run.folder, basename(record.id)), name);
@@ -60,7 +87,7 @@ export function readTrialFile(run: Pick<Run, 'folder'>, record: TrialRecord, nam
 }
 
 /** For whatever takes a trial into a new run, whose seal would then vouch for it. */
-export function refuseChangedFiles(run: Pick<Run, 'folder'>, record: TrialRecord): void {
+export function refuseChangedFiles(run: Pick<Run, 'folder'>, record: PaidTrial): void {
   for (const [name, hash] of Object.entries(record.files)) {
     if (sha256(readTrialFile(run, record, basename(name) as TrialFile)) === hash) continue;
     const file = join(trialFolder(run.folder, record.id), name);
@@ -68,7 +95,7 @@ export function refuseChangedFiles(run: Pick<Run, 'folder'>, record: TrialRecord
   }
 }
 
-export function readEvidence(run: Pick<Run, 'folder'>, record: TrialRecord): Evidence {
+export function readEvidence(run: Pick<Run, 'folder'>, record: PaidTrial): Evidence {
   const stored = JSON.parse(readTrialFile(run, record, 'evidence.json')) as Omit<Evidence, 'patch'>;
   return { ...stored, patch: readTrialFile(run, record, 'diff.patch') };
 }

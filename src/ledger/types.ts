@@ -46,7 +46,7 @@ export interface Plan {
   /** Flags that the run began with and that `--resume` keeps, where they were given. */
   flags?: { budget?: number; maxCalls?: number; model?: string; fresh?: true };
   /** Calls paid for before the first trial, such as those that proposed rewrites. They count in the run's. */
-  preparation?: { calls: number; cost: number | null };
+  preparation?: Spending;
   /** The cases were drafted for this run, and nobody has reviewed them. */
   drafted: boolean;
   /** Set where this run judges the trials of another again. */
@@ -54,6 +54,20 @@ export interface Plan {
   /** What `check --baseline` compares with. */
   baseline?: Baseline;
   warnings: string[];
+}
+
+export interface Spending {
+  calls: number;
+  /** USD, as reported by agents. */
+  cost: number | null;
+  /** USD, as the budget counts. */
+  charged?: number;
+}
+
+export interface PaidCall {
+  usage: Usage;
+  ending: Ending;
+  model?: string | null;
 }
 
 export type Delivery =
@@ -90,6 +104,8 @@ export interface TrialRecord extends Series {
   calls: number;
   /** USD paid in this run, a judge's too. */
   cost: number | null;
+  /** The calls of its judge that this run paid for. */
+  judges?: PaidCall[];
   /** By check id; a task has one, under its own id. */
   results: Record<string, CheckResult>;
   task?: TaskTrial;
@@ -108,14 +124,31 @@ export interface TrialRecord extends Series {
   files: Record<string, string>;
 }
 
+/** A trial whose call has ended and whose output is stored, but which has no outcome yet. */
+export interface UngradedTrial extends Omit<TrialRecord, 'retried'> {
+  /** The wordings that the experiment asked for, where they are not the case's. */
+  prompts?: readonly string[];
+  /** The SHA-256 of the prompt that `judge.txt` answers. */
+  judgedPrompt?: string;
+}
+
+export type PaidTrial = TrialRecord | UngradedTrial;
+
+/** Named as its flag is. */
+export type Limit = 'budget' | 'max-calls';
+
 /** Written only when a run ends before its experiment does. Records after it come from a resume. */
 export interface StopRecord {
   type: 'stop';
   at: string;
   reason: 'budget' | 'outage' | 'interrupted';
   detail: string;
+  /** The limit that the run met, if it met one. */
+  limit?: Limit;
   /** Calls that were under way, and so were paid for, but left no trial. */
   abandonedCalls: number;
+  /** A resume grades these, and makes no call for them but a judge's. */
+  ungraded?: UngradedTrial[];
 }
 
-export type Stop = Pick<StopRecord, 'reason' | 'detail'>;
+export type Stop = Pick<StopRecord, 'reason' | 'detail' | 'limit'>;

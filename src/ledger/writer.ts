@@ -5,11 +5,12 @@ import { lineOf, linkAfter, parseLine, wholeLines } from './chain.js';
 import { claimRunFolder, markLatest } from './folder.js';
 import { LEDGER_FILE, PLAN_FILE, READ_ONLY, trialFolder } from './layout.js';
 import { foldersIn } from './locate.js';
-import { unlockRun } from './lock.js';
-import { readLedgerText, readRun, type TrialFile, trialsOf } from './read.js';
+import { refuseDeletedRun, unlockRun } from './lock.js';
+import { readLedgerText, readRun, trialsOf, ungradedOf } from './read.js';
 import { sealRun, unsealRun } from './seal.js';
 import { contradictionIn } from './states.js';
-import type { LedgerRecord, Plan, Run, Stop, TrialRecord } from './types.js';
+import { appendToJournal, keepOnly, readJournal, type TrialContents, writeTrialFiles } from './trial-files.js';
+import type { LedgerRecord, Plan, Run, Stop, TrialRecord, UngradedTrial } from './types.js';
 
 export function createRun(reportsFolder: string, plan: Plan): LedgerWriter {
   return beginRun(claimRunFolder(reportsFolder, new Date(plan.createdAt)), plan);
@@ -32,6 +33,8 @@ export class LedgerWriter {
   private head: string;
   private bytes: number;
   private lastId: number;
+  /** By id, as last stored. */
+  private readonly ungraded: Map<string, UngradedTrial>;
 
   constructor(folder: string) {
     this.run = readRun(folder);
@@ -39,31 +42,41 @@ export class LedgerWriter {
     const text = readLedgerText(folder);
     this.bytes = Buffer.byteLength(text.slice(0, text.lastIndexOf('\n') + 1));
     this.head = parseLine(wholeLines(text).at(-1) ?? '')?.hash ?? sha256(readFileSync(join(folder, PLAN_FILE)));
-    this.lastId = trialsOf(this.run).reduce((last, { id }) => Math.max(last, Number(id)), 0);
+    const ids = [...trialsOf(this.run).map(({ id }) => id), ...this.unfinished().map((folder) => basename(folder))];
+    this.lastId = ids.reduce((last, id) => Math.max(last, Number(id) || 0), 0);
+    this.ungraded = new Map(ungradedOf(this.run).map((trial) => [trial.id, trial]));
     unsealRun(folder);
     truncateSync(this.file, this.bytes);
   }
 
-  /** Made before the call, so that a crash leaves a trace of what was paid for. */
-  openTrial(): string {
-    const id = String(++this.lastId).padStart(5, '0');
-    mkdirSync(trialFolder(this.run.folder, id), { recursive: true });
-    return id;
+  nextTrialId(): string {
+    return String(++this.lastId).padStart(5, '0');
   }
 
-  recordTrial(trial: Omit<TrialRecord, 'files'>, contents: Partial<Record<TrialFile, string>>): TrialRecord {
-    const files: Record<string, string> = {};
-    for (const [name, content] of Object.entries(contents)) {
-      if (!content) continue;
-      writeFileSync(join(trialFolder(this.run.folder, trial.id), name), content, { mode: READ_ONLY });
-      files[name] = sha256(content);
-    }
-    const record = { ...trial, files };
+  /** A trial's folder is made before its call, so that a crash leaves a trace of what was paid for. */
+  markCall(id: string): void {
+    mkdirSync(this.folderOf(id), { recursive: true });
+  }
+
+  /** Keeps what a call has given so far, so that no failure in grading makes it be paid for again. */
+  storeUngraded(trial: Omit<UngradedTrial, 'files'>, contents: TrialContents): void {
+    const folder = this.folderOf(trial.id);
+    const stored = { ...trial, files: writeTrialFiles(folder, contents, this.ungraded.get(trial.id)?.files) };
+    this.ungraded.set(trial.id, stored);
+    appendToJournal(folder, stored);
+  }
+
+  recordTrial(trial: Omit<TrialRecord, 'files'>, contents: TrialContents): TrialRecord {
+    const folder = this.folderOf(trial.id);
+    const record = { ...trial, files: writeTrialFiles(folder, contents, this.ungraded.get(trial.id)?.files) };
     this.append(record);
+    this.ungraded.delete(trial.id);
+    keepOnly(folder, record.files);
     return record;
   }
 
   append(record: LedgerRecord): void {
+    refuseDeletedRun([this.run.folder]);
     const contradiction = record.type === 'trial' && contradictionIn(record);
     if (contradiction) throw new Error(`Refusing to record trial ${record.id}: ${contradiction}.`);
     const link = linkAfter(this.head, record);
@@ -86,11 +99,25 @@ export class LedgerWriter {
     return foldersIn(join(this.run.folder, 'trials')).filter((folder) => !recorded.has(basename(folder)));
   }
 
-  /** Unfinished trials are removed only once they are counted: on a full disk their folders are the only trace. */
+  /** Whether a killed process has left calls that the ledger does not count yet. */
+  hasUncountedCalls(): boolean {
+    return this.unfinished().some((folder) => !this.ungraded.has(basename(folder)) || readJournal(folder));
+  }
+
+  /** Abandoned trials are removed only once they are counted: on a full disk their folders are the only trace. */
   recordStop(stop: Stop): void {
-    const unfinished = this.unfinished();
-    this.append({ type: 'stop', at: new Date().toISOString(), ...stop, abandonedCalls: unfinished.length });
-    for (const folder of unfinished) rmSync(folder, { recursive: true, force: true });
+    const left = this.unfinished().map((folder) => ({
+      folder,
+      trial: readJournal(folder) ?? this.ungraded.get(basename(folder)),
+    }));
+    const ungraded = left.flatMap(({ trial }) => trial ?? []);
+    const counts = { abandonedCalls: left.length - ungraded.length, ...(ungraded.length > 0 && { ungraded }) };
+    this.append({ type: 'stop', at: new Date().toISOString(), ...stop, ...counts });
+    for (const trial of ungraded) this.ungraded.set(trial.id, trial);
+    for (const { folder, trial } of left) {
+      if (trial) keepOnly(folder, trial.files);
+      else rmSync(folder, { recursive: true, force: true });
+    }
   }
 
   /** Returns the seal's SHA-256. */
@@ -98,5 +125,11 @@ export class LedgerWriter {
     const hash = sealRun(this.run.folder);
     unlockRun(this.run.folder);
     return hash;
+  }
+
+  /** Making a folder in a deleted run would bring a part of it back. */
+  private folderOf(id: string): string {
+    refuseDeletedRun([this.run.folder]);
+    return trialFolder(this.run.folder, basename(id));
   }
 }

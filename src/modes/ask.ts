@@ -1,9 +1,11 @@
 import type { Agent, Transcript } from '../agents/types.js';
 import { OutageError } from '../errors.js';
 import { findInstructions } from '../instructions/find.js';
+import type { PaidCall, Spending } from '../ledger/types.js';
 import { askAgent } from '../runner/ask.js';
 import { isFatal } from '../runner/backoff.js';
 import { Budget } from '../runner/budget.js';
+import { LOST_CALL } from '../runner/outages.js';
 import { withScratch } from '../workspace/scratch.js';
 import type { Workspaces } from '../workspace/types.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
@@ -19,12 +21,12 @@ export interface Desk {
    * `--budget` or `--max-calls` leaves no room. A failed login is an OutageError; other failures are endings.
    */
   ask(agent: Agent, prompt: string): Promise<Transcript | undefined>;
-  spent(): { calls: number; cost: number | null };
+  spent(): Spending;
 }
 
 /** For questions to the agents of `options.agents` that are no trials: drafts, rewrites, self-ratings. */
 export async function withDesk<Result>(
-  { project, options, signal, spent }: Omit<Session, 'display'> & { spent?: ReturnType<Desk['spent']> },
+  { project, options, signal, spent }: Omit<Session, 'display'> & { spent?: Spending },
   work: (desk: Desk) => Promise<Result>,
   workspace: 'repo' | 'empty' = 'repo',
 ): Promise<Result> {
@@ -37,16 +39,19 @@ export async function withDesk<Result>(
   const { root, config } = project;
   const deskAt = (workspaces: Workspaces): Desk => ({
     agents,
-    spent: () => ({ calls: budget.calls, cost: budget.cost }),
+    spent: () => budget.spent,
     async ask(agent, prompt) {
-      const call = { agent: agent.identity.key, depth: 0 };
-      const hold = budget.reserve(call, 1);
-      if ('limit' in hold) return undefined;
-      const reply = await askAgent(agent, workspaces, prompt, { timeoutMs, signal });
-      budget.release(hold);
-      budget.charge({ ...call, ...reply, calls: 1, cost: reply.usage.cost });
+      const { key } = agent.identity;
+      const hold = await budget.waitForRoom({ agent: key, subject: 'question', arm: 'hidden', depth: 0 });
+      if (typeof hold === 'string') return undefined;
+      let paid: PaidCall | undefined;
+      const beforeCall = (): void => void (paid = LOST_CALL);
+      const question = { prompt, timeoutMs, maxCost: budget.capFor(hold), signal, beforeCall };
+      const reply = await askAgent(agent, workspaces, question)
+        .then((transcript) => (paid = transcript))
+        .finally(() => budget.release(hold, paid));
       if (reply.ending.kind === 'outage' && isFatal(reply.ending)) {
-        throw new OutageError(`${call.agent} cannot answer: ${reply.ending.detail}`, 'Mend that, and run this again.');
+        throw new OutageError(`${key} cannot answer: ${reply.ending.detail}`, 'Mend that, and run this again.');
       }
       return reply;
     },

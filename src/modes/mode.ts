@@ -59,6 +59,7 @@ export interface ReadyRun {
   ledger: LedgerWriter;
   source: TrialSource;
   executor: Executor;
+  site: Site;
   limits: Limits;
   /** On a resume: the agents whose settings are no longer the plan's. */
   reconfigured?: string[];

@@ -8,7 +8,7 @@ import type {
   TaskVerdict,
 } from '../experiments/types.js';
 import { studiesOfRun, wantsTrials } from '../ledger/history.js';
-import { trialsOf } from '../ledger/read.js';
+import { abandonedCallsOf, paidTrialsOf, trialsOf } from '../ledger/read.js';
 import { type Run, type Stop } from '../ledger/types.js';
 import { knownSum } from '../stats/known.js';
 import { ablateAdvice, compareAdvice, editNotes, improveAdvice } from './advice/change.js';
@@ -82,12 +82,12 @@ function stopOf({ plan, records }: Run, studies: ReturnType<typeof studiesOfRun>
 }
 
 function headOf(run: Run, stop: Stop | null): Omit<SummaryHead, 'format'> {
-  const { plan, records } = run;
+  const { plan } = run;
   const trials = trialsOf(run);
-  const calls = records.map((record) => (record.type === 'stop' ? record.abandonedCalls : record.calls));
+  const paid = paidTrialsOf(run);
   return {
     run: run.name,
-    calls: knownSum([plan.preparation?.calls, ...calls]) ?? 0,
+    calls: knownSum([plan.preparation?.calls, abandonedCallsOf(run), ...paid.map(({ calls }) => calls)]) ?? 0,
     stopped: stop?.reason ?? null,
     createdAt: plan.createdAt,
     agents: plan.agents.map((agent) => ({
@@ -96,7 +96,7 @@ function headOf(run: Run, stop: Stop | null): Omit<SummaryHead, 'format'> {
     })),
     overage: trials.some(({ usage, calls }) => usage.overage && calls > 0) || undefined,
     simulated: plan.agents.some(({ simulated }) => simulated),
-    cost: knownSum([plan.preparation?.cost, ...trials.map(({ cost }) => cost)]),
+    cost: knownSum([plan.preparation?.cost, ...paid.map(({ cost }) => cost)]),
     reused: trials.filter(({ reusedFrom }) => reusedFrom).length,
     notes: notesOf(run, stop),
   };

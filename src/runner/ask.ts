@@ -1,18 +1,31 @@
-import type { Agent, Transcript } from '../agents/types.js';
-import type { Workspaces } from '../workspace/types.js';
+import type { Agent, AgentCall, AgentReply, Transcript } from '../agents/types.js';
+import type { Workspace, Workspaces } from '../workspace/types.js';
+
+interface Question extends Pick<AgentCall, 'prompt' | 'timeoutMs' | 'maxCost' | 'signal'> {
+  trialNumber?: number;
+  /** Awaited when nothing but the call is left to do. */
+  beforeCall?(): void | Promise<void>;
+}
 
 /** One question to a fresh agent, in a workspace of its own with no instruction files. */
-export async function askAgent(
-  agent: Agent,
-  workspaces: Workspaces,
-  prompt: string,
-  { timeoutMs, trialNumber = 0, signal }: { timeoutMs: number; trialNumber?: number; signal: AbortSignal },
-): Promise<Transcript> {
+export async function askAgent(agent: Agent, workspaces: Workspaces, question: Question): Promise<Transcript> {
+  const { beforeCall, trialNumber = 0, ...call } = question;
   const workspace = await workspaces.open({ arm: { name: 'hidden', files: [] } });
   try {
-    const { transcript } = await agent.call(workspace, { prompt, timeoutMs, trialNumber, reach: 'provider', signal });
+    await beforeCall?.();
+    const { transcript } = await callAgent(agent, workspace, { ...call, trialNumber, reach: 'provider' });
     return { ...transcript, answer: agent.redact(transcript.answer) };
   } finally {
     await workspace.close();
   }
+}
+
+/** A call that our own cap cut off says nothing about the agent, so it ends as an outage. */
+export async function callAgent(agent: Agent, workspace: Workspace, call: AgentCall): Promise<AgentReply> {
+  const maxCost = agent.capsCost ? call.maxCost : undefined;
+  const reply = await agent.call(workspace, { ...call, maxCost });
+  const { ending, usage } = reply.transcript;
+  if (maxCost === undefined || ending.kind !== 'cut-short' || (usage.cost ?? 0) < maxCost) return reply;
+  const detail = `The call was cut off at $${maxCost}, which was all that --budget had left.`;
+  return { ...reply, transcript: { ...reply.transcript, ending: { kind: 'outage', cause: 'budget', detail } } };
 }

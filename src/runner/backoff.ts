@@ -14,7 +14,11 @@ function isTransient(ending: Ending): boolean {
 }
 
 export function isFatal(ending: Ending): boolean {
-  return ending.kind === 'outage' && ['auth', 'plan-limit'].includes(ending.cause);
+  return ending.kind === 'outage' && ['auth', 'plan-limit', 'disk'].includes(ending.cause);
+}
+
+export function isCutOff(ending: Ending): boolean {
+  return ending.kind === 'outage' && ending.cause === 'budget';
 }
 
 /** Answers outages: retries a slot later, halves concurrency, pauses on a rate limit, and gives up on a dead provider. */
@@ -32,9 +36,11 @@ export class Backoff {
     this.concurrency = widest;
   }
 
-  /** A fatal outage leaves its slot open too, for `--resume`. */
+  /** A fatal outage or a spent budget leaves its slot open too, for `--resume`. */
   willRetry(slot: OpenSlot, ending: Ending): boolean {
-    return isFatal(ending) || (isTransient(ending) && this.retriesOf(slot) < RETRY_DELAYS_MS.length);
+    return (
+      isFatal(ending) || isCutOff(ending) || (isTransient(ending) && this.retriesOf(slot) < RETRY_DELAYS_MS.length)
+    );
   }
 
   readyAt(slot: OpenSlot): number {
@@ -47,8 +53,10 @@ export class Backoff {
 
   /** `capacity` is how many trials could run at once, where that is less than what the user allows. */
   observe(record: TrialRecord, capacity = Infinity): void {
-    if (isTransient(record.ending)) this.slowDown(record, capacity);
-    else if (record.ending.kind !== 'outage' && !record.reusedFrom) this.recover();
+    const { ending, reusedFrom } = record;
+    if (isTransient(ending)) this.slowDown(record, capacity);
+    else if (ending.kind === 'outage') this.outagesInARow += ending.cause === 'evidence' ? 1 : 0;
+    else if (!reusedFrom) this.recover();
   }
 
   private slowDown(record: TrialRecord, capacity: number): void {

@@ -1,7 +1,7 @@
-import type { AgentIdentity } from '../agents/types.js';
-import type { Plan, Run, TrialRecord } from '../ledger/types.js';
+import { abandonedCallsOf, paidTrialsOf } from '../ledger/read.js';
+import type { Limit, PaidCall, PaidTrial, Plan, Run, Spending } from '../ledger/types.js';
 import { knownSum } from '../stats/known.js';
-import { ASSUMED, priceOf } from './prices.js';
+import { type CallKind, flatPriceOf, PriceBook, type Quote } from './price-book.js';
 
 export const DEFAULT_BUDGET_USD = 20;
 
@@ -10,102 +10,140 @@ export interface Limits {
   maxCalls?: number;
 }
 
-/** What a trial may take at most, set aside before it starts. */
-export interface Hold {
-  calls: number;
-  usd: number;
+/** Room for one call. A call that waits sets aside its expected price, and one that runs its ceiling. */
+export interface Hold extends Quote {
+  kind: CallKind;
+  isRunning: boolean;
 }
 
-/** Held by each call until one has shown its price. The default budget starts four calls on it. */
-const UNKNOWN_PRICE_USD = 5;
+/** A trial's judge cannot be paid for. The trial stays stored, for `--resume`. */
+export class LimitReached extends Error {
+  constructor(readonly limit: Limit) {
+    super(`One more judge could pass --${limit}.`);
+  }
+}
+
 const ROUNDING = 1e-9;
 
 /**
- * A call's price is known only afterwards. So each running call holds the price of the dearest one so far, and no
- * call starts unless all holds fit.
+ * A call's price is known only afterwards. So a call starts only if the budget would still have room should every
+ * running call reach its ceiling. Whichever call started last is then the only one that can pass the budget.
  */
 export class Budget {
   calls = 0;
   /** As reported by agents. */
   cost: number | null = null;
-  private charged = 0;
-  private readonly held: Hold = { calls: 0, usd: 0 };
-  private readonly dearest = new Map<string, { usd: number; depth: number }>();
+  /** As the budget counts, with list prices where no cost was reported. */
+  charged = 0;
+  private readonly books: Map<string, PriceBook>;
+  private readonly holds = new Set<Hold>();
+  private wakers: (() => void)[] = [];
 
   constructor(
     private readonly limits: Limits,
-    private readonly run: { plan: Pick<Plan, 'agents' | 'preparation'>; records: Run['records'] },
+    run: { plan: Pick<Plan, 'agents' | 'preparation'>; records: Run['records'] },
   ) {
-    const { calls = 0, cost = null } = run.plan.preparation ?? {};
-    this.calls = calls;
-    this.cost = cost;
-    this.charged = cost ?? 0;
-    for (const record of run.records) {
-      if (record.type === 'trial') this.charge(record);
-      else this.calls += record.abandonedCalls;
+    const { agents, preparation } = run.plan;
+    this.books = new Map(agents.map((agent) => [agent.key, new PriceBook(agent, flatPriceOf(agent, limits))]));
+    for (const trial of paidTrialsOf(run)) for (const [kind, call] of callsOf(trial)) this.charge(kind, call);
+    const abandoned = abandonedCallsOf(run);
+    this.calls += abandoned + (preparation?.calls ?? 0);
+    this.charged += abandoned * this.dearest + (preparation?.charged ?? preparation?.cost ?? 0);
+    this.cost = knownSum([this.cost, preparation?.cost]);
+  }
+
+  get spent(): Spending {
+    return { calls: this.calls, cost: this.cost, charged: this.charged };
+  }
+
+  /** The price of the dearest call so far. */
+  get dearest(): number {
+    return Math.max(0, ...[...this.books.values()].map(({ dearest }) => dearest));
+  }
+
+  /** Room for all of these calls, of which the first starts now, or else the limit that they could pass. */
+  reserve(kinds: CallKind[]): Hold[] | Limit {
+    if (this.calls + this.holds.size + kinds.length > (this.limits.maxCalls ?? Infinity)) return 'max-calls';
+    const holds = kinds.map((kind, index) => ({ ...this.quote(kind), kind, isRunning: index === 0 }));
+    const room = this.left - sum([...this.holds], (hold) => (hold.isRunning ? hold.ceiling : hold.expected));
+    const isFree = holds.every(({ ceiling }) => ceiling === 0);
+    if (sum(holds, ({ expected }) => expected) > room + ROUNDING || (room < ROUNDING && !isFree)) return 'budget';
+    for (const hold of holds) this.holds.add(hold);
+    return holds;
+  }
+
+  /** Room for one call, once the others leave any. */
+  async waitForRoom(kind: CallKind): Promise<Hold | Limit> {
+    for (;;) {
+      const holds = this.reserve([kind]);
+      if (typeof holds !== 'string') return holds[0]!;
+      if (this.holds.size === 0) return holds;
+      await this.nextRelease();
     }
-    const abandoned = run.records.reduce(
-      (sum, record) => sum + (record.type === 'stop' ? record.abandonedCalls : 0),
-      0,
-    );
-    this.charged += abandoned * Math.max(0, ...[...this.dearest.values()].map(({ usd }) => usd));
   }
 
-  /** The limit that a trial would break, or else what was set aside for it. */
-  reserve(trial: { agent: string; depth: number }, calls: number): Hold | { limit: '--budget' | '--max-calls' } {
-    if (this.calls + this.held.calls + calls > (this.limits.maxCalls ?? Infinity)) return { limit: '--max-calls' };
-    const budget = this.limits.budget ?? DEFAULT_BUDGET_USD;
-    const dearest = this.dearest.get(trial.agent);
-    const padding = dearest?.usd === 0 ? 0 : Math.max(0, trial.depth - (dearest?.depth ?? 0)) * ASSUMED.perInputToken;
-    const usd = calls * (dearest?.usd ?? this.firstPriceOf(trial.agent)) + padding;
-    const fits = this.charged + this.held.usd + usd <= budget + ROUNDING;
-    // A guess must not rule out a small budget: the first call runs alone, and tells the price.
-    const isFirst = !dearest && this.held.calls === 0 && this.charged < budget;
-    if (!fits && !isFirst) return { limit: '--budget' };
-    this.held.calls += calls;
-    this.held.usd += usd;
-    return { calls, usd };
+  /** Starts a call that was reserved, once the running ones leave room. False where the budget is spent. */
+  async start(hold: Hold): Promise<boolean> {
+    for (;;) {
+      const running = [...this.holds].filter(({ isRunning }) => isRunning);
+      if (hold.ceiling === 0 || this.left - sum(running, ({ ceiling }) => ceiling) > ROUNDING) break;
+      if (running.length === 0) return false;
+      await this.nextRelease();
+    }
+    Object.assign(hold, this.quote(hold.kind), { isRunning: true });
+    return true;
   }
 
-  release({ calls, usd }: Hold): void {
-    this.held.calls -= calls;
-    this.held.usd -= usd;
+  /**
+   * The cap is all that is left, so a call is cut off only by a budget that could not have paid for it. A model is told
+   * of its cap and may work otherwise for it, so only a call of unknown price that might not fit gets one.
+   */
+  capFor({ isPriced, ceiling }: Hold): number | undefined {
+    return !isPriced && ceiling > this.left ? Math.ceil(this.left * 100 - ROUNDING) / 100 : undefined;
   }
 
-  charge(record: Pick<TrialRecord, 'agent' | 'depth' | 'calls' | 'cost' | 'usage' | 'ending'>): void {
-    if (record.calls === 0) return;
-    const agent = this.run.plan.agents.find(({ key }) => key === record.agent);
-    const unpriced = agent && isChargedByTheCall(agent, this.limits) ? ASSUMED.perCall : 0;
-    // The harness, or a worker, failed after the call was made, and what it used went with the evidence.
-    const isLost = record.ending.kind === 'outage' && ['harness', 'worker'].includes(record.ending.cause);
-    const price = priceOf(record) ?? unpriced;
-    if (isLost && record.cost === null && price === 0) return this.chargeLost(record, unpriced);
-    const usd = record.cost ?? price * record.calls;
-    this.calls += record.calls;
-    this.cost = knownSum([this.cost, record.cost]);
-    this.charged += usd;
-    if (record.ending.kind === 'outage' && usd === 0) return;
-    const dearest = this.dearest.get(record.agent) ?? { usd: 0, depth: 0 };
-    this.dearest.set(record.agent, {
-      usd: Math.max(dearest.usd, usd / record.calls),
-      depth: Math.max(dearest.depth, record.depth),
-    });
+  /** Gives the room back, and charges the call if it was made. Only the first time counts. */
+  release(hold: Hold, call?: PaidCall): void {
+    if (!this.holds.delete(hold)) return;
+    if (call) this.charge(hold.kind, call);
+    for (const wake of this.wakers.splice(0)) wake();
   }
 
-  private chargeLost({ agent, calls }: Pick<TrialRecord, 'agent' | 'calls'>, unpriced: number): void {
-    this.calls += calls;
-    this.charged += calls * (this.dearest.get(agent)?.usd ?? unpriced);
+  nextRelease(): Promise<void> {
+    return new Promise((resolve) => this.wakers.push(resolve));
   }
 
-  private firstPriceOf(key: string): number {
-    const agent = this.run.plan.agents.find((agent) => agent.key === key);
-    if (!agent || agent.simulated) return 0;
-    if (agent.reportsCost || agent.kind !== 'command') return UNKNOWN_PRICE_USD;
-    return isChargedByTheCall(agent, this.limits) ? ASSUMED.perCall : 0;
+  private get left(): number {
+    return (this.limits.budget ?? DEFAULT_BUDGET_USD) - this.charged;
+  }
+
+  private quote(kind: CallKind): Quote {
+    return this.books.get(kind.agent)!.quote(kind);
+  }
+
+  private charge(kind: CallKind, call: PaidCall): void {
+    this.calls++;
+    this.cost = knownSum([this.cost, call.usage.cost]);
+    this.charged += this.books.get(kind.agent)?.learn(kind, call) ?? 0;
   }
 }
 
-/** A program that tells neither cost nor tokens may well be free, so only a budget that the user set prices it. */
-export function isChargedByTheCall(agent: AgentIdentity, limits: Limits): boolean {
-  return !agent.simulated && (agent.kind !== 'command' || limits.budget !== undefined);
+export function judgeKindOf({ agent, subject, arm }: CallKind): CallKind {
+  return { agent, subject, arm, depth: 0, isJudge: true };
+}
+
+function callsOf(trial: PaidTrial): [CallKind, PaidCall][] {
+  const { calls, cost, usage, ending, model, reusedFrom } = trial;
+  const own = calls > 0 && !reusedFrom ? [{ usage, ending, model }] : [];
+  // The first release stored only what a judge cost, so its tokens are taken to be those of the trial.
+  const judgeCost = cost === null ? null : cost - (own[0]?.usage.cost ?? 0);
+  const judges = trial.judges ?? (calls > own.length ? [{ usage: { ...usage, cost: judgeCost }, ending, model }] : []);
+  return [
+    ...own.map((call): [CallKind, PaidCall] => [trial, call]),
+    ...judges.map((call): [CallKind, PaidCall] => [judgeKindOf(trial), call]),
+  ];
+}
+
+function sum(holds: Hold[], usdOf: (hold: Hold) => number): number {
+  return holds.reduce((total, hold) => total + usdOf(hold), 0);
 }

@@ -1,10 +1,13 @@
 import { mean, quantile } from 'simple-statistics';
 import type { AgentIdentity } from '../agents/types.js';
 import { runFoldersIn } from '../ledger/locate.js';
-import { readRun, trialsOf, unlessDamaged } from '../ledger/read.js';
-import type { Run, TrialRecord } from '../ledger/types.js';
+import { paidTrialsOf, readRun, unlessDamaged } from '../ledger/read.js';
+import type { PaidTrial, Run } from '../ledger/types.js';
+import { isCutOff } from './backoff.js';
+import type { Limits } from './budget.js';
 import type { Range } from './events.js';
-import { ASSUMED, priceOf } from './prices.js';
+import { flatPriceOf } from './price-book.js';
+import { priceOf } from './prices.js';
 
 /** What one call takes, without padding. */
 export interface CallSize {
@@ -12,6 +15,8 @@ export interface CallSize {
   cost: Range;
   seconds: Range;
   measured: boolean;
+  /** The model that answered, where one has. */
+  model?: string | null;
 }
 
 const RECENT_RUNS = 5;
@@ -21,6 +26,7 @@ const SIMULATED_CALL: CallSize = { tokens: [0, 0], cost: [0, 0], seconds: [0.1, 
 /** Looks at this run's trials and those of the last few runs: the same case's where there are any, else the agent's. */
 export function callSizes(
   run: Pick<Run, 'plan' | 'records'>,
+  limits: Limits,
   reportsFolder?: string,
 ): (agent: AgentIdentity, subject: string) => CallSize {
   const earlier = (reportsFolder ? runFoldersIn(reportsFolder).slice(-RECENT_RUNS) : []).flatMap(
@@ -29,24 +35,25 @@ export function callSizes(
   return (agent, subject) => {
     const trials = [run, ...earlier]
       .filter(({ plan }) => plan.agents.some(({ key, model }) => key === agent.key && model === agent.model))
-      .flatMap(trialsOf)
-      .filter((trial) => trial.agent === agent.key && trial.depth === 0 && trial.ending.kind !== 'outage');
+      .flatMap(paidTrialsOf)
+      .filter((trial) => trial.agent === agent.key && trial.depth === 0)
+      .filter(({ ending }) => ending.kind !== 'outage' || isCutOff(ending));
     const alike = trials.filter((trial) => trial.subject === subject);
     if (trials.length === 0) return agent.simulated ? SIMULATED_CALL : TYPICAL_CALL;
-    return sizeOf(alike.length > 0 ? alike : trials, agent);
+    return sizeOf(alike.length > 0 ? alike : trials, flatPriceOf(agent, limits));
   };
 }
 
-function sizeOf(trials: TrialRecord[], agent: AgentIdentity): CallSize {
-  const unpriced = agent.kind === 'command' ? 0 : ASSUMED.perCall;
-  const range = (figure: (trial: TrialRecord) => number): Range => {
+function sizeOf(trials: PaidTrial[], flatPrice: number): CallSize {
+  const range = (figure: (trial: PaidTrial) => number): Range => {
     const values = trials.map(figure);
     return [Math.min(mean(values), quantile(values, 0.25)), Math.max(mean(values), quantile(values, 0.75))];
   };
   return {
     tokens: range(({ usage }) => (usage.input ?? 0) + (usage.output ?? 0)),
-    cost: range((trial) => priceOf(trial) ?? unpriced),
+    cost: range(({ usage, model }) => priceOf(usage, model) ?? flatPrice),
     seconds: range(({ wallMs }) => wallMs / 1000),
     measured: true,
+    model: trials[0]!.model,
   };
 }

@@ -1,11 +1,12 @@
 import { needsJudge } from '../checks/needs.js';
 import { describeGate } from '../experiments/gate-power.js';
 import type { Plan, Run } from '../ledger/types.js';
-import { Budget, DEFAULT_BUDGET_USD, isChargedByTheCall, type Limits } from './budget.js';
+import { Budget, DEFAULT_BUDGET_USD, type Limits } from './budget.js';
 import { callSizes } from './call-size.js';
 import type { Estimate, Range } from './events.js';
 import { forecastRun } from './forecast.js';
-import { ASSUMED } from './prices.js';
+import { flatPriceOf } from './price-book.js';
+import { FLAT_PRICE_USD, inputPrice } from './prices.js';
 
 type Totals = Omit<Estimate, 'basis' | 'notes'>;
 
@@ -16,7 +17,7 @@ export function estimateRun(
   reportsFolder?: string,
 ): Estimate {
   const { plan } = run;
-  const sizeOf = callSizes(run, reportsFolder);
+  const sizeOf = callSizes(run, settings, reportsFolder);
   const zero = (): Range => [0, 0];
   const totals = {
     calls: zero(),
@@ -32,7 +33,9 @@ export function estimateRun(
     const size = sizeOf(agent, subject);
     const judges = plan.cases.find(({ id }) => id === subject)?.checks.some(needsJudge) ? 1 : 0;
     // At best the padding is read from the provider's cache; at worst it is paid for in full.
-    const paddingPrice = agent.simulated ? zero() : [ASSUMED.perCachedToken, ASSUMED.perInputToken];
+    const paddingPrice = agent.simulated
+      ? zero()
+      : [true, false].map((cached) => inputPrice(depth, size.model ?? agent.model, { cached }));
     measured &&= size.measured;
     for (const end of [0, 1] as const) {
       const trials = end === 0 ? low : high;
@@ -41,12 +44,29 @@ export function estimateRun(
       totals.judgeCalls[end] += trials * judges;
       totals.paddingTokens[end] += trials * depth;
       totals.tokens[end] += calls * size.tokens[end] + trials * depth;
-      totals.cost[end] += calls * size.cost[end] + trials * depth * paddingPrice[end]!;
+      totals.cost[end] += calls * size.cost[end] + trials * paddingPrice[end]!;
       totals.seconds[end] += (calls * size.seconds[end]) / settings.concurrency;
     }
   }
   const notes = [describeGate(plan.design), ...boundNotes(plan, settings), shortfallNote(run, totals, settings)];
   return { ...totals, basis: measured ? 'measured' : 'assumed', notes: notes.filter((note) => note !== undefined) };
+}
+
+/** The limits that are too low for the high end of the estimate, each raised to what would finish the run. */
+export function limitsToFinish(run: Pick<Run, 'plan' | 'records'>, limits: Limits, reportsFolder: string): Limits {
+  const needs = (given: Limits): Required<Limits> => {
+    const { calls, cost } = estimateRun(run, { ...given, concurrency: 1 }, reportsFolder);
+    const spent = new Budget(given, run);
+    // The last call starts only if it could be as dear as any before it.
+    return { budget: Math.ceil(spent.charged + cost[1] + spent.dearest), maxCalls: spent.calls + calls[1] };
+  };
+  const { budget = DEFAULT_BUDGET_USD, maxCalls = Infinity } = limits;
+  const needed = needs(limits);
+  return {
+    // With a budget that the user gives, calls that report nothing are charged too.
+    budget: needed.budget > budget ? needs({ ...limits, budget }).budget : undefined,
+    maxCalls: needed.maxCalls > maxCalls ? needed.maxCalls : undefined,
+  };
 }
 
 function boundNotes({ agents, design }: Plan, limits: Limits): string[] {
@@ -55,14 +75,14 @@ function boundNotes({ agents, design }: Plan, limits: Limits): string[] {
   const budget = `$${limits.budget ?? DEFAULT_BUDGET_USD} (--budget)`;
   const cap = design.runs === undefined ? `--max-runs ${design.maxRuns}` : `--runs ${design.runs}`;
   return [
-    `It stops before ${budget}${limits.maxCalls ? ` or ${limits.maxCalls} calls (--max-calls)` : ''}.`,
+    `It stops at ${budget}${limits.maxCalls ? ` or ${limits.maxCalls} calls (--max-calls)` : ''}.`,
     ...paying
       .filter((agent) => !agent.reportsCost || agent.kind === 'command')
       .map((agent) => {
         const opening = `${agent.reportsCost ? `If ${agent.key} reports no cost,` : `${agent.key} reports no cost, so`}`;
-        return isChargedByTheCall(agent, limits)
-          ? `${opening} the budget counts its tokens at assumed list prices, or $${ASSUMED.perCall.toFixed(2)} a call.`
-          : `${opening} it is bounded by ${cap} and --max-calls. A --budget would count $${ASSUMED.perCall.toFixed(2)} a call.`;
+        return flatPriceOf(agent, limits) > 0
+          ? `${opening} the budget counts its tokens at list prices, or $${FLAT_PRICE_USD.toFixed(2)} a call.`
+          : `${opening} it is bounded by ${cap} and --max-calls. A --budget would count $${FLAT_PRICE_USD.toFixed(2)} a call.`;
       }),
   ];
 }
@@ -73,10 +93,10 @@ function shortfallNote(
   limits: Limits,
 ): string | undefined {
   const spent = new Budget(limits, run);
-  const isPriced = run.plan.agents.some((agent) => agent.reportsCost || isChargedByTheCall(agent, limits));
+  const isPriced = run.plan.agents.some((agent) => agent.reportsCost || flatPriceOf(agent, limits) > 0);
   const exceeds = ([low, high]: Range, left: number): boolean => (low + high) / 2 > left;
   const limit =
-    (isPriced && exceeds(cost, (limits.budget ?? DEFAULT_BUDGET_USD) - (spent.cost ?? 0)) && 'The budget') ||
+    (isPriced && exceeds(cost, (limits.budget ?? DEFAULT_BUDGET_USD) - spent.charged) && 'The budget') ||
     (exceeds(calls, (limits.maxCalls ?? Infinity) - spent.calls) && '--max-calls');
   if (!limit) return undefined;
   const effect = describeGate(run.plan.design) ? 'the gate may end unmeasured' : 'the results may be partial';

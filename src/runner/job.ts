@@ -2,7 +2,7 @@ import type { Turn } from '../agents/types.js';
 import type { CheckResult, Evidence } from '../checks/types.js';
 import type { Arm } from '../instructions/types.js';
 import type { Cell } from '../ledger/results.js';
-import type { TrialRecord } from '../ledger/types.js';
+import type { PaidCall, TrialRecord } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
 import type { TaskTrial } from '../tasks/types.js';
 
@@ -29,6 +29,8 @@ export interface TrialJob {
   setup?: string;
   cwd?: string;
   timeoutMs: number;
+  /** USD, for an agent that can cap a call. */
+  maxCost?: number;
   trialNumber: number;
   reach: 'provider' | 'internet';
   checks: Check[];
@@ -43,17 +45,32 @@ export interface TrialResult {
   wallMs: number;
   results: Record<string, CheckResult>;
   /** One entry for each agent run that was paid for: the trial's own, then a judge's. */
-  paid: Pick<Evidence, 'usage' | 'ending'>[];
+  paid: PaidCall[];
   judgeReply?: string;
+  /** The SHA-256 of the prompt that `judgeReply` answers, if the judge got to its end. */
+  judgedPrompt?: string;
   task?: TaskTrial;
   reusedFrom?: string;
   worker?: TrialRecord['worker'];
 }
 
+/** Is told of each step of a trial, so that its calls are counted and its output is kept, whatever comes next. */
+export interface TrialTracker {
+  callStarts(): void;
+  /** In place of all other steps: a worker makes the call, and the judge's too. */
+  handedToWorker(): void;
+  /** The result has the raw output, but not yet the changes. */
+  callEnded(result: TrialResult): void;
+  evidenceRead(result: TrialResult): void;
+  /** Waits for room in the budget, and rejects where there is none. */
+  judgeStarts(result: TrialResult): Promise<void>;
+  judgeEnded(result: TrialResult): void;
+}
+
 /** Where jobs run: on this machine, or behind a queue. */
 export interface Executor {
-  /** Rejects only when `signal` aborts. */
-  perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult>;
+  /** Rejects when `signal` aborts, or where the rest of the grading has to wait for a resume. */
+  perform(job: TrialJob, tracker: TrialTracker, signal: AbortSignal): Promise<TrialResult>;
   /** Where workers come and go: how many trials they take at once. */
   capacity?(): number;
   /** Whether such a trial could start now. Throws where there is no more point in waiting. */

@@ -1,78 +1,106 @@
-import type { Agent, OutageCause } from '../agents/types.js';
+import type { Agent } from '../agents/types.js';
 import { gradeChecks } from '../checks/grade.js';
 import type { Evidence } from '../checks/types.js';
-import { messageOf } from '../errors.js';
+import { awakeMs } from '../clock.js';
+import { isDiskFull, messageOf } from '../errors.js';
 import { SetupError } from '../workspace/setup-error.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
-import { TrialGraders } from './graders.js';
-import type { TrialJob, TrialResult } from './job.js';
+import { callAgent } from './ask.js';
+import { outagesUnlessHalted, TrialGraders } from './graders.js';
+import type { TrialJob, TrialResult, TrialTracker } from './job.js';
+import { asOutage, LOST_CALL, outageOf } from './outages.js';
 import { redacted, withoutPackedSecrets } from './redacted.js';
 
-/** One trial from start to end: workspace, agent, evidence, checks. Rejects only when `signal` aborts. */
-export async function performTrial(
-  job: TrialJob,
-  agent: Agent,
-  workspaces: Workspaces,
-  signal: AbortSignal,
-): Promise<TrialResult> {
-  const paid: TrialResult['paid'] = [];
-  let workspace: Workspace | undefined;
+interface TrialContext {
+  job: TrialJob;
+  agent: Agent;
+  signal: AbortSignal;
+  tracker?: TrialTracker;
+}
+
+/**
+ * One trial from start to end: workspace, agent, evidence, checks. Rejects when `signal` aborts, or where grading has
+ * to wait for a resume, which only a tracker can offer.
+ */
+export async function performTrial(trial: TrialContext, workspaces: Workspaces): Promise<TrialResult> {
+  const { job, agent, signal, tracker } = trial;
+  let workspace: Workspace;
   try {
     workspace = await workspaces.open({ arm: job.arm, setup: job.setup });
-    const { prompt, history, cwd, timeoutMs, trialNumber, reach } = job;
-    const began = performance.now();
-    const reply = await agent.call(workspace, { prompt, history, cwd, timeoutMs, trialNumber, reach, signal });
-    const wallMs = Math.round(performance.now() - began);
-    const { transcript, unredacted, ...output } = reply;
-    paid.push({ usage: transcript.usage, ending: transcript.ending });
-
-    const changes = await workspace.changes();
-    const evidence = {
-      ...transcript,
-      ...unredacted?.(),
-      ...changes,
-      prompt: job.wording.text,
-      cwd: cwd ?? '',
-      root: workspace.root,
-    };
-    const finished = workspace;
-    const graders = new TrialGraders({
-      job,
-      evidence,
-      paid,
-      signal,
-      tree: () => finished,
-      judge: () => Promise.resolve({ agent, workspaces }),
-    });
-    const results = await gradeChecks(job.checks, evidence, graders);
-    signal.throwIfAborted();
-    const kept = { evidence: { ...evidence, patch: withoutPackedSecrets(evidence.patch, agent) }, results };
-    return { ...output, ...redacted({ ...kept, judgeReply: graders.judgeReply }, agent), wallMs, paid };
   } catch (error) {
-    signal.throwIfAborted();
-    const failedSetup = error instanceof SetupError;
-    const detail = agent.redact(failedSetup ? `${error.message}\n${error.output}` : messageOf(error));
-    return { ...outageOf(job, failedSetup ? 'setup' : 'harness', detail), paid };
+    return failure(trial, error, 'harness');
+  }
+  try {
+    const { result, evidence } = await collectEvidence(trial, workspace);
+    if (!evidence) return result;
+    const judge = (): Promise<{ agent: Agent; workspaces: Workspaces }> => Promise.resolve({ agent, workspaces });
+    const graders = new TrialGraders({ job, evidence, result, tracker, signal, judge, tree: () => workspace });
+    try {
+      const results = await outagesUnlessHalted(job, signal, gradeChecks(job.checks, evidence, graders));
+      return { ...graders.result, results: redacted(results, agent) };
+    } catch (error) {
+      if (tracker) throw error;
+      return failure(trial, error, 'evidence', graders.result);
+    }
   } finally {
-    await workspace?.close();
+    await workspace.close();
   }
 }
 
-/** The result of a job that never got as far as evidence. */
-export function outageOf(job: TrialJob, cause: OutageCause, detail: string): TrialResult {
-  const evidence: Evidence = {
-    ending: { kind: 'outage', cause, detail },
-    answer: '',
-    actions: null,
-    usage: { input: null, cached: null, output: null, cost: null },
-    model: null,
-    prompt: job.wording.text,
-    cwd: job.cwd ?? '',
-    root: '',
-    files: [],
-    commits: [],
-    patch: '',
+/** `result` is fit to store. `evidence` still has its secrets, for the checks, and is missing after a failure. */
+async function collectEvidence(
+  trial: TrialContext,
+  workspace: Workspace,
+): Promise<{ result: TrialResult; evidence?: Evidence }> {
+  const { job, agent, signal, tracker } = trial;
+  const { prompt, history, cwd, timeoutMs, maxCost, trialNumber, reach } = job;
+  let result: TrialResult | undefined;
+  let [hasStarted, hasRun] = [false, false];
+  const run: Workspace['run'] = async (launch) => {
+    hasStarted = true;
+    const exit = await workspace.run(launch);
+    hasRun = true;
+    return exit;
   };
-  const results = Object.fromEntries(job.checks.map(({ id }) => [id, { outcome: 'outage' as const, reason: detail }]));
-  return { evidence, stdout: '', stderr: '', denied: [], wallMs: 0, results, paid: [] };
+  try {
+    signal.throwIfAborted();
+    tracker?.callStarts();
+    const began = awakeMs();
+    const call = { prompt, history, cwd, timeoutMs, maxCost, trialNumber, reach, signal };
+    const { transcript, unredacted, ...output } = await callAgent(agent, { ...workspace, run }, call);
+    const { usage, ending, model } = transcript;
+    const setting = { prompt: job.wording.text, cwd: cwd ?? '', root: workspace.root };
+    result = {
+      ...output,
+      evidence: { ...transcript, patch: '', files: [], commits: [], ...setting },
+      wallMs: Math.round(awakeMs() - began),
+      results: {},
+      paid: [{ usage, ending, model }],
+    };
+    tracker?.callEnded(result);
+
+    const evidence = { ...result.evidence, ...unredacted?.(), ...(await workspace.changes()) };
+    const kept = redacted({ ...evidence, patch: withoutPackedSecrets(evidence.patch, agent) }, agent);
+    result = { ...result, evidence: kept };
+    tracker?.evidenceRead(result);
+    return { result, evidence };
+  } catch (error) {
+    // Once the agent has run, another attempt would pay for the same call again.
+    const outage = failure(trial, error, hasRun || result ? 'evidence' : 'harness', result);
+    const isLost = !result && hasStarted && !(error instanceof SetupError);
+    return { result: isLost ? { ...outage, paid: [LOST_CALL] } : outage };
+  }
+}
+
+function failure(
+  { job, agent, signal }: TrialContext,
+  error: unknown,
+  otherwise: 'harness' | 'evidence',
+  result?: TrialResult,
+): TrialResult {
+  signal.throwIfAborted();
+  const failedSetup = error instanceof SetupError;
+  const cause = failedSetup ? 'setup' : isDiskFull(error) ? 'disk' : otherwise;
+  const detail = agent.redact(failedSetup ? `${error.message}\n${error.output}` : messageOf(error));
+  return result ? asOutage(job, result, cause, detail) : outageOf(job, cause, detail);
 }

@@ -1,36 +1,50 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { needsJudge } from '../checks/needs.js';
-import { messageOf } from '../errors.js';
 import { studiesOf } from '../experiments/studies.js';
 import { experimentOf } from '../ledger/history.js';
-import { trialsOf } from '../ledger/read.js';
-import type { Stop, TrialRecord } from '../ledger/types.js';
+import { trialsOf, ungradedOf } from '../ledger/read.js';
+import type { Stop, TrialRecord, UngradedTrial } from '../ledger/types.js';
 import type { LedgerWriter } from '../ledger/writer.js';
 import { Backoff, isFatal } from './backoff.js';
-import { Budget, type Limits } from './budget.js';
+import { Budget, type Hold, judgeKindOf, type Limits } from './budget.js';
 import type { RunEvent } from './events.js';
 import type { Executor, TrialJob, TrialRequest, TrialResult, TrialSource } from './job.js';
 import { Milestones } from './milestones.js';
-import { outageOf } from './perform.js';
+import { OpenTrial } from './open-trial.js';
+import { outageOf } from './outages.js';
 import { ProgressMeter } from './progress.js';
-import { recordTrial } from './record.js';
+import type { TrialHead } from './record.js';
 import { Reuse } from './reuse.js';
 import { SameModel } from './same-model.js';
 import { type OpenSlot, Schedule } from './schedule.js';
+import type { Site } from './site.js';
+import { stopAfter } from './stop.js';
 
 export interface PoolSettings {
   ledger: LedgerWriter;
   source: TrialSource;
   executor: Executor;
+  /** This machine, which grades what an earlier stop left ungraded. */
+  site: Site;
   limits: Limits;
   concurrency: number;
   fresh: boolean;
+  sharedFolders: string[];
   /** Agents whose settings are no longer the plan's. Their trials say so, and have no part in reuse. */
   reconfigured?: string[];
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
   /** Where it is given, nothing past the first rounds starts until it says yes. */
   confirmRest?(): Promise<boolean>;
+}
+
+interface Start {
+  head: TrialHead;
+  request: TrialRequest;
+  job: TrialJob;
+  holds?: Hold[];
+  /** Its call was made before the resume. */
+  isFromBefore?: boolean;
 }
 
 const WAIT_STEP_MS = 100;
@@ -58,7 +72,7 @@ class Pool {
     this.schedule = new Schedule(studiesOf(experimentOf(run.plan)), trialsOf(run), shuffleSeed);
     this.budget = new Budget(settings.limits, run);
     this.backoff = new Backoff(settings.concurrency);
-    this.reuse = new Reuse(run, settings.fresh);
+    this.reuse = new Reuse(run, settings.sharedFolders, settings.fresh);
     this.sameModel = new SameModel(trialsOf(run));
     this.milestones = new Milestones(run, this.schedule, settings);
     this.meter = new ProgressMeter(run, this.budget);
@@ -67,13 +81,17 @@ class Pool {
   async run(): Promise<Stop | undefined> {
     const { ledger, signal } = this.settings;
     this.settings.onEvent({ type: 'started', run: ledger.run, progress: this.meter.read(0) });
+    for (const trial of ungradedOf(ledger.run)) await this.resume(trial).catch((error: unknown) => this.fail(error));
+    await Promise.all(this.running);
     while (this.running.size > 0 || (!this.stop && !signal.aborted && this.schedule.wants())) {
+      // A call that has ended leaves room in the budget while its trial is still being graded.
+      const released = this.budget.nextRelease();
       const isWaiting = await this.startWhatIsReady().catch((error: unknown) => this.fail(error));
       if (this.running.size > 0 || isWaiting)
-        await Promise.race([...this.running, ...(isWaiting ? [sleep(WAIT_STEP_MS)] : [])]);
+        await Promise.race([...this.running, released, ...(isWaiting ? [sleep(WAIT_STEP_MS)] : [])]);
     }
     if (signal.aborted) return { reason: 'interrupted', detail: '' };
-    return this.schedule.wants() ? this.stop : undefined;
+    return this.schedule.wants() || ledger.unfinished().length > 0 ? this.stop : undefined;
   }
 
   /** True where a slot is only waiting for its back-off to pass, or for a worker. */
@@ -99,49 +117,79 @@ class Pool {
 
   /** False where the limits leave no room for it, at least while other trials hold theirs. */
   private async start(request: TrialRequest): Promise<boolean> {
-    const { source, executor, signal } = this.settings;
-    const job = await source.jobFor(request);
-    const inputKey = this.isReconfigured(job) ? undefined : this.reuse.keyOf(job);
-    const reused = inputKey === undefined ? undefined : await this.reuse.take(job, inputKey);
+    const { ledger, source, executor, signal } = this.settings;
+    const planned = await source.jobFor(request);
+    const key = this.takesPartInReuse(planned) ? this.reuse.keyOf(planned) : undefined;
+    const reused = key === undefined ? undefined : await this.reuse.take(planned, key);
     const obstacle = source.obstacleTo?.(request);
-    const free = obstacle === undefined ? reused : outageOf(job, 'setup', obstacle);
-    const hold = free ? { calls: 0, usd: 0 } : this.budget.reserve(request, job.checks.some(needsJudge) ? 2 : 1);
-    if ('limit' in hold) {
-      if (this.running.size === 0) this.stop = { reason: 'budget', detail: `One more trial could pass ${hold.limit}.` };
+    const free = obstacle === undefined ? reused : outageOf(planned, 'setup', obstacle);
+    const kinds = planned.checks.some(needsJudge) ? [request, judgeKindOf(request)] : [request];
+    const holds = free ? [] : this.budget.reserve(kinds);
+    if (typeof holds === 'string') {
+      const detail = `One more trial could pass --${holds}.`;
+      if (this.running.size === 0) this.stop ??= { reason: 'budget', detail, limit: holds };
       return false;
     }
 
-    this.schedule.take(request);
-    const trial = this.complete(request, job, inputKey, async () => free ?? executor.perform(job, signal))
-      .catch((error: unknown) => this.fail(error))
-      .then(() => {
-        this.budget.release(hold);
-        this.running.delete(trial);
-      });
-    this.running.add(trial);
+    const maxCost =
+      holds[0] && this.settings.site.agent(request.agent).capsCost ? this.budget.capFor(holds[0]) : undefined;
+    const job = { ...planned, maxCost };
+    const head: TrialHead = {
+      id: ledger.nextTrialId(),
+      startedAt: new Date().toISOString(),
+      // A model that was told of a cap has seen more than the key stands for.
+      inputKey: maxCost === undefined ? key : undefined,
+      reconfigured: this.isReconfigured(job) || undefined,
+    };
+    this.launch({ head, request, job, holds }, async (trial) => free ?? executor.perform(job, trial, signal));
     return true;
   }
 
-  private async complete(
-    request: TrialRequest,
-    job: TrialJob,
-    inputKey: string | undefined,
-    perform: () => Promise<TrialResult>,
-  ): Promise<void> {
-    const { ledger, source, signal } = this.settings;
-    const began = { id: ledger.openTrial(), startedAt: new Date().toISOString() };
-    const performed = this.sameModel.admit(job, await perform());
-    const result = { ...performed, ...(await source.grade?.(request, performed, signal)) };
-    signal.throwIfAborted();
-    const retried = this.backoff.willRetry(request, result.evidence.ending);
-    const reconfigured = this.isReconfigured(job) || undefined;
-    const record = recordTrial(ledger, { ...began, request, job, result, retried, inputKey, reconfigured });
+  private async resume(stored: UngradedTrial): Promise<void> {
+    const { ledger, source, site, signal } = this.settings;
+    const [{ finishGrading }, job] = await Promise.all([import('./regrade.js'), source.jobFor(stored)]);
+    this.launch({ head: stored, request: stored, job, isFromBefore: true }, (tracker) =>
+      finishGrading(ledger.run, stored, { job, site, tracker, signal }),
+    );
+  }
+
+  private launch(start: Start, perform: (trial: OpenTrial) => Promise<TrialResult>): void {
+    const { ledger, signal } = this.settings;
+    const trial = new OpenTrial({ ...start, ledger, budget: this.budget, signal });
+    this.schedule.take(start.request);
+    const running = perform(trial)
+      .then((result) => this.complete(trial, start, result))
+      .catch((error: unknown) => this.fail(error))
+      .then(() => {
+        trial.settle();
+        this.running.delete(running);
+      });
+    this.running.add(running);
+  }
+
+  private async complete(trial: OpenTrial, start: Start, performed: TrialResult): Promise<void> {
+    const { source, signal } = this.settings;
+    const { request, job, isFromBefore = false } = start;
+    trial.settle(performed);
+    let result = this.sameModel.admit(job, performed, { isFromBefore });
+    if (source.grade) {
+      if (result.worker && result.paid.length > 0) trial.evidenceRead(result);
+      result = { ...result, ...(await source.grade(request, result, signal)) };
+      // Tests that Ctrl-C ended say nothing about the work.
+      signal.throwIfAborted();
+    }
+    const record = trial.record(result, this.backoff.willRetry(request, result.evidence.ending));
     this.schedule.finish(record);
-    this.budget.charge(record);
     this.backoff.observe(record, this.settings.executor.capacity?.());
     this.reuse.observe(record);
     this.settings.onEvent({ type: 'trial', record, progress: this.meter.count(this.running.size - 1) });
-    this.answerOutage(record);
+    if (!isFromBefore) this.answerOutage(record);
+  }
+
+  /** Workers have shared folders of their own, whose changes cannot be seen from here. */
+  private takesPartInReuse(job: TrialJob): boolean {
+    const { executor, site, sharedFolders } = this.settings;
+    return !this.isReconfigured(job) && (executor === site || sharedFolders.length === 0);
   }
 
   private isReconfigured({ agent }: TrialJob): boolean {
@@ -162,7 +210,7 @@ class Pool {
 
   /** Trials that are under way still end and are recorded: they have been paid for. */
   private fail(error: unknown): false {
-    this.stop ??= { reason: 'outage', detail: `The run cannot go on: ${messageOf(error)}` };
+    this.stop ??= stopAfter(error, this.settings.signal);
     return false;
   }
 }

@@ -1,16 +1,60 @@
-import type { Ending, Usage } from '../agents/types.js';
+import { createRequire } from 'node:module';
+import type * as PriceList from '@pydantic/genai-prices';
+import type { Usage } from '../agents/types.js';
 
-/** USD, for agents that report no cost. On the high side of list prices, so that a budget errs towards stopping. */
-export const ASSUMED = { perInputToken: 5e-6, perCachedToken: 0.5e-6, perOutputToken: 25e-6, perCall: 0.3 };
+/** USD, for a call that tells neither its cost nor its tokens. */
+export const FLAT_PRICE_USD = 0.3;
+
+const MAIN_PROVIDERS = ['openai', 'anthropic', 'google'];
+/** Models that were retired at much higher prices all have a context of this size or less. */
+const OLD_CONTEXT_TOKENS = 200_000;
+
+type Tokens = Pick<Usage, 'input' | 'cached' | 'output' | 'firstInput'>;
+
+let loaded: typeof PriceList | undefined;
+let dearest: PriceList.PriceCalculation | undefined;
 
 /** What a call cost, or else what its tokens would. Null where it tells neither. */
-export function priceOf({ usage, ending }: { usage: Usage; ending: Ending }): number | null {
-  if (usage.cost !== null) return usage.cost;
-  if (usage.input === null && usage.output === null) return ending.kind === 'outage' ? 0 : null;
-  const cached = usage.cached ?? 0;
-  return (
-    Math.max(0, (usage.input ?? 0) - cached) * ASSUMED.perInputToken +
-    cached * ASSUMED.perCachedToken +
-    (usage.output ?? 0) * ASSUMED.perOutputToken
+export function priceOf(usage: Usage, model: string | null): number | null {
+  return usage.cost ?? (usage.input === null && usage.output === null ? null : listPrice(usage, model));
+}
+
+/** USD for a prompt of this many tokens, of which all or none are read from the provider's cache. */
+export function inputPrice(tokens: number, model: string | null, { cached = false } = {}): number {
+  return tokens === 0 ? 0 : listPrice({ input: tokens, cached: cached ? tokens : 0, output: 0 }, model);
+}
+
+function listPrice(tokens: Tokens, model: string | null): number {
+  const { calcPrice } = priceList();
+  const input = Math.max(tokens.input ?? 0, tokens.cached ?? 0);
+  // Long requests cost more for each token. A call is many requests, so it is priced as many of the size of its first.
+  const requests = Math.max(1, input / (tokens.firstInput || Infinity));
+  const request = {
+    input_tokens: input / requests,
+    cache_read_tokens: (tokens.cached ?? 0) / requests,
+    output_tokens: (tokens.output ?? 0) / requests,
+  };
+  // Some CLIs put the provider first, as in openai/gpt-5.
+  const listed = model ? calcPrice(request, model.split('/').at(-1)!) : null;
+  if (listed) return requests * listed.total_price;
+  dearest ??= dearestModel();
+  return requests * calcPrice(request, dearest.model.id, { providerId: dearest.provider.id })!.total_price;
+}
+
+/** Among the main providers' models that an agent could be running: those with a long context and a prompt cache. */
+function dearestModel(): PriceList.PriceCalculation {
+  const { calcPrice, findProvider } = priceList();
+  const request = { input_tokens: 100_000, cache_read_tokens: 80_000, output_tokens: 2000 };
+  const prices = MAIN_PROVIDERS.flatMap((providerId) =>
+    findProvider({ providerId })!
+      .models.filter(({ context_window = 0 }) => context_window > OLD_CONTEXT_TOKENS)
+      .flatMap(({ id }) => calcPrice(request, id, { providerId }) ?? [])
+      .filter(({ model_price }) => model_price.cache_read_mtok !== undefined),
   );
+  return prices.reduce((one, other) => (other.total_price > one.total_price ? other : one));
+}
+
+/** The list comes with the package, and nothing is fetched. It is slow to load, and most runs never need it. */
+function priceList(): typeof PriceList {
+  return (loaded ??= createRequire(import.meta.url)('@pydantic/genai-prices') as typeof PriceList);
 }

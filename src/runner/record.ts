@@ -1,46 +1,53 @@
 import { conditionsOf } from '../ledger/conditions.js';
-import type { TrialRecord } from '../ledger/types.js';
-import type { LedgerWriter } from '../ledger/writer.js';
+import type { TrialContents } from '../ledger/trial-files.js';
+import type { Plan, TrialRecord } from '../ledger/types.js';
 import { knownSum } from '../stats/known.js';
 import type { TrialJob, TrialRequest, TrialResult } from './job.js';
 
-export interface FinishedTrial extends Pick<TrialRecord, 'id' | 'startedAt' | 'retried' | 'inputKey' | 'reconfigured'> {
-  request: TrialRequest;
-  job: TrialJob;
-  result: TrialResult;
+/** What is known of a trial when it starts. */
+export type TrialHead = Pick<TrialRecord, 'id' | 'startedAt' | 'inputKey' | 'reconfigured'>;
+
+export function recordOf(
+  plan: Plan,
+  { id, startedAt, inputKey, reconfigured }: TrialHead,
+  request: TrialRequest,
+  job: TrialJob,
+  result: TrialResult,
+): Omit<TrialRecord, 'files' | 'retried'> {
+  const { agent, subject, arm, depth, stage, slot, attempt, number } = request;
+  const { evidence, paid, reusedFrom } = result;
+  const judges = paid.slice(reusedFrom ? 0 : 1);
+  return {
+    type: 'trial',
+    ...{ id, startedAt, inputKey, reconfigured },
+    ...{ agent, subject, arm, depth, stage, slot, attempt, number },
+    wording: job.wording.index,
+    filler: job.filler,
+    wallMs: result.wallMs,
+    ending: evidence.ending,
+    model: evidence.model,
+    usage: evidence.usage,
+    calls: paid.length,
+    cost: knownSum(paid.map(({ usage }) => usage.cost)),
+    judges: judges.length > 0 ? judges : undefined,
+    results: result.results,
+    task: result.task,
+    denied: result.denied,
+    conditions: conditionsOf(plan, request),
+    reusedFrom,
+    worker: result.worker,
+  };
 }
 
-export function recordTrial(ledger: LedgerWriter, { request, job, result, ...trial }: FinishedTrial): TrialRecord {
-  const { agent, subject, arm, depth, stage, slot, attempt, number } = request;
+export function contentsOf(job: TrialJob, result: TrialResult): TrialContents {
   const { patch, ...evidence } = result.evidence;
   const earlierTurns = (job.history ?? []).map((turn) => `[user]\n${turn.user}\n\n[assistant]\n${turn.assistant}\n\n`);
-  return ledger.recordTrial(
-    {
-      type: 'trial',
-      ...trial,
-      ...{ agent, subject, arm, depth, stage, slot, attempt, number },
-      wording: job.wording.index,
-      filler: job.filler,
-      wallMs: result.wallMs,
-      ending: evidence.ending,
-      model: evidence.model,
-      usage: evidence.usage,
-      calls: result.paid.length,
-      cost: knownSum(result.paid.map(({ usage }) => usage.cost)),
-      results: result.results,
-      task: result.task,
-      denied: result.denied,
-      conditions: conditionsOf(ledger.run.plan, request),
-      reusedFrom: result.reusedFrom,
-      worker: result.worker,
-    },
-    {
-      'prompt.txt': job.history ? `${earlierTurns.join('')}[user]\n${job.prompt}` : job.prompt,
-      'stdout.txt': result.stdout,
-      'stderr.txt': result.stderr,
-      'diff.patch': patch,
-      'evidence.json': JSON.stringify(evidence),
-      'judge.txt': result.judgeReply,
-    },
-  );
+  return {
+    'prompt.txt': job.history ? `${earlierTurns.join('')}[user]\n${job.prompt}` : job.prompt,
+    'stdout.txt': result.stdout,
+    'stderr.txt': result.stderr,
+    'diff.patch': patch,
+    'evidence.json': JSON.stringify(evidence),
+    'judge.txt': result.judgeReply,
+  };
 }

@@ -9,6 +9,7 @@ import { meaningOf } from '../suite/meaning.js';
 import type { Check } from '../suite/types.js';
 import { sha256 } from '../text/hash.js';
 import type { TrialJob, TrialResult } from './job.js';
+import { lastChangeIn } from './shared-folders.js';
 import { checksKnownTo, gradeAgain, storedResult } from './stored.js';
 
 const KEEPS_FOR_MS = 7 * 24 * 60 * 60 * 1000;
@@ -29,9 +30,11 @@ export class Reuse {
   private readonly candidates = new Map<string, Candidate[]>();
   /** By agent. An alias such as `sonnet` can move, so only the model that answers in this run counts. */
   private readonly models = new Map<string, string | null>();
+  private lastChanges: number[] | undefined;
 
   constructor(
     private readonly run: Run,
+    private readonly sharedFolders: readonly string[],
     fresh: boolean,
   ) {
     const own = trialsOf(run);
@@ -48,11 +51,14 @@ export class Reuse {
   /** A hash of all that the agent sees, and of the checks that cannot be tried again on evidence alone. */
   keyOf(job: TrialJob): string | undefined {
     if (job.arm.name !== 'hidden' || job.checks.length === 0 || !this.isReusable(job.agent)) return undefined;
-    const { agents, snapshots, environment } = this.run.plan;
+    const { agents, snapshots, environment, createdAt } = this.run.plan;
+    const lastChanges = (this.lastChanges ??= this.sharedFolders.map(lastChangeIn));
+    // After a change since the run began, nobody can tell which state a trial has.
+    if (lastChanges.some((time) => time > Date.parse(createdAt))) return undefined;
     const { prompt, history, setup, cwd, timeoutMs, reach } = job;
     const agent = agents.find(({ key }) => key === job.agent);
     const seen = [agent, snapshots[job.snapshot], environment, prompt, history, setup, cwd, timeoutMs, reach];
-    return sha256(JSON.stringify([...seen, job.checks.filter(needsGrader).map(meaningOf)]));
+    return sha256(JSON.stringify([...seen, lastChanges, job.checks.filter(needsGrader).map(meaningOf)]));
   }
 
   /** True while a trial of this run has yet to show which model answers. */

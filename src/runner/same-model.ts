@@ -1,6 +1,6 @@
 import type { TrialRecord } from '../ledger/types.js';
 import type { TrialJob, TrialResult } from './job.js';
-import { outageOf } from './perform.js';
+import { asOutage } from './outages.js';
 
 /** An alias or a CLI's default can move while a run lies unfinished, and only an answer shows that it has. */
 export class SameModel {
@@ -15,16 +15,15 @@ export class SameModel {
   }
 
   /** Another model's trial becomes a fatal outage, so that it is not counted and its slot stays open. */
-  admit(job: TrialJob, result: TrialResult): TrialResult {
-    const { model, ending, usage } = result.evidence;
+  admit(job: TrialJob, result: TrialResult, { isFromBefore }: { isFromBefore: boolean }): TrialResult {
+    const { model, ending } = result.evidence;
     const before = this.awaited.get(job.agent);
     if (!before || model === null || ending.kind !== 'completed') return result;
     if (before.has(model)) {
-      this.awaited.delete(job.agent);
+      if (!isFromBefore) this.awaited.delete(job.agent);
       return result;
     }
     const detail = `The run used the model ${[...before].join(', ')}, and now ${model} answers. Start a new run.`;
-    const { evidence, results } = outageOf(job, 'auth', detail);
-    return { ...result, evidence: { ...evidence, model, usage }, results };
+    return asOutage(job, result, 'auth', detail);
   }
 }

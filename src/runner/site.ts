@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import type { Agent } from '../agents/types.js';
 import type { Plan } from '../ledger/types.js';
 import type { Snapshot, Workspaces } from '../workspace/types.js';
 import { openWorkspaces } from '../workspace/workspaces.js';
-import type { Executor, TrialJob, TrialResult } from './job.js';
+import type { Executor, TrialJob, TrialResult, TrialTracker } from './job.js';
 import { performTrial } from './perform.js';
 
 interface SiteSettings {
@@ -40,8 +41,13 @@ export class Site implements Executor {
     return opening;
   }
 
-  async perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult> {
-    return performTrial(job, this.agent(job.agent), await this.workspaces(job.snapshot), signal);
+  /** The folders of the checkout that this snapshot's trials share. */
+  async sharedFolders(key: string): Promise<string[]> {
+    return (await this.workspaces(key)).shared.map((path) => join(this.settings.root, path));
+  }
+
+  async perform(job: TrialJob, tracker: TrialTracker, signal: AbortSignal): Promise<TrialResult> {
+    return performTrial({ job, agent: this.agent(job.agent), tracker, signal }, await this.workspaces(job.snapshot));
   }
 
   async close(): Promise<void> {

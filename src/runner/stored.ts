@@ -2,7 +2,7 @@ import { REDACTED } from '../agents/redact.js';
 import { gradeChecks } from '../checks/grade.js';
 import type { CheckResult, Graders } from '../checks/types.js';
 import { readEvidence, readTrialFile } from '../ledger/read.js';
-import type { Plan, Run, TrialRecord } from '../ledger/types.js';
+import type { PaidTrial, Plan, Run } from '../ledger/types.js';
 import { meaningOf } from '../suite/meaning.js';
 import type { Check } from '../suite/types.js';
 import type { TrialResult } from './job.js';
@@ -10,7 +10,7 @@ import type { TrialResult } from './job.js';
 const INCOMPLETE: CheckResult = { outcome: 'notExercised', reason: 'A secret was taken out of the stored evidence.' };
 
 /** A trial of an earlier run, as a result that costs nothing. */
-export function storedResult(run: Pick<Run, 'name' | 'folder'>, record: TrialRecord): TrialResult {
+export function storedResult(run: Pick<Run, 'name' | 'folder'>, record: PaidTrial): TrialResult {
   return {
     evidence: readEvidence(run, record),
     stdout: readTrialFile(run, record, 'stdout.txt'),

@@ -22,7 +22,7 @@ test('an abandoned call keeps its trace until the ledger has counted it', async 
   const folder = (await stoppedRun()).latest();
   const ledger = new LedgerWriter(folder);
   expect(existsSync(join(folder, 'summary.json'))).toBe(false);
-  ledger.openTrial();
+  ledger.markCall(ledger.nextTrialId());
   rmSync(join(folder, 'ledger.jsonl'));
   mkdirSync(join(folder, 'ledger.jsonl'));
   expect(() => ledger.recordStop({ reason: 'outage', detail: '' })).toThrow();

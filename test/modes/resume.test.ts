@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { LedgerWriter } from '../../src/ledger/writer.js';
 import { fingerprint, OBEDIENT, project } from '../support/project.js';
 import { writeFiles } from '../support/repo.js';
 
@@ -134,5 +135,27 @@ test('the command that resumes a run raises the budget that it met, even one kep
   const { run, shared } = project({ agent: `[ -e "$SHARED/in" ] || exit 77; cost 20; ${OBEDIENT}` });
   await run('compliance', '--runs', '5', '--budget', '50', '--concurrency', '1');
   writeFiles(shared, { in: '' });
-  expect((await run('compliance', '--resume', '--concurrency', '1')).stderr).toContain('--resume --budget 100');
+  // Ten calls of $20, and room for the dearest once more.
+  expect((await run('compliance', '--resume', '--concurrency', '1')).stderr).toContain('--resume --budget 220');
+});
+
+test.each([
+  ['--budget', '1', 'cost 0.4', 'budget'],
+  ['--budget', '1', ':', 'budget'],
+  ['--max-calls', '2', 'cost 3', 'max-calls'],
+])('after %s %s with the agent "%s", the suggested command finishes the run', async (flag, value, price, limit) => {
+  const { run, records } = project({ agent: `${price}; ${OBEDIENT}` });
+  const { stderr } = await run('compliance', '--runs', '8', flag, value);
+  expect(records().at(-1)).toMatchObject({ type: 'stop', limit });
+  const { summary } = await run(.../Resume: agents-bench (.*)/.exec(stderr)[1].split(' '));
+  expect(summary).toMatchObject({ calls: 16, stopped: null });
+});
+
+test('a stop of the first release, which names its limit only in words, still lifts that limit', async () => {
+  const { run, latest } = project({ agent: 'exit 77' });
+  await run('compliance', '--runs', '2', '--max-calls', '1', '--budget', '9');
+  const ledger = new LedgerWriter(latest());
+  ledger.recordStop({ reason: 'budget', detail: 'One more trial could pass --max-calls.' });
+  const { estimate } = (await run('compliance', '--resume', '--dry-run')).summary;
+  expect(estimate.notes).toContain('It stops at $9 (--budget).');
 });

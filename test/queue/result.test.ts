@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readResult } from '../../src/queue/coordinator/result.js';
 import { wrap } from '../../src/queue/parcels.js';
-import { outageOf } from '../../src/runner/perform.js';
+import { outageOf } from '../../src/runner/outages.js';
 
 const job = { wording: { index: 0, text: 'How?' }, checks: [{ id: 'names' }] };
 const evidence = { ...outageOf(job, 'setup', '').evidence, ending: { kind: 'completed' } };

@@ -10,7 +10,9 @@ test('--max-calls is a hard stop at which every case has had its share', async (
   expect(summary.results.map(({ present, hidden }) => [present.assigned, hidden.assigned])).toEqual(
     Array(3).fill([2, 1]),
   );
-  expect(stderr).toContain('compliance --resume --max-calls 18');
+  const suggested = Number(/compliance --resume --max-calls (\d+)/.exec(stderr)[1]);
+  const { estimate } = (await run('compliance', '--resume', '--dry-run')).summary;
+  expect(suggested).toBe(9 + estimate.calls[1]);
 });
 
 test.each([
@@ -21,6 +23,21 @@ test.each([
   const { run, calls } = project({ agent: `cost ${price}; ${OBEDIENT}` });
   const { summary } = await run('compliance', '--runs', '20', '--budget', budget, '--concurrency', '8');
   expect([summary.stopped, calls()]).toEqual(['budget', bought]);
+});
+
+test('a cheap question does not make room for four dear cases', async () => {
+  const cases = ['question', 'a', 'b', 'c', 'd'].map((id) => ({ id, prompt: id, check: 'npm test' }));
+  const { run } = project({ agent: `if [ $prompt = question ]; then cost 0.02; else cost 3; fi; ${OBEDIENT}`, cases });
+  expect((await run('compliance', '--budget', '1')).summary).toMatchObject({ stopped: 'budget', cost: 3.02 });
+});
+
+test.each([
+  ['gpt-5', 8],
+  ['not-listed', 1],
+])('the tokens of %s are charged at its list price, or else the dearest', async (model, bought) => {
+  const agent = `echo '{"model":"${model}","usage":{"input":100000,"output":0}}' >>"$AGENTS_BENCH_EVENTS"`;
+  const { summary } = await project({ agent }).run('compliance', '--runs', '20', '--budget', '1');
+  expect([summary.stopped, summary.calls]).toEqual(['budget', bought]);
 });
 
 test('the default budget holds for the first calls too', async () => {

@@ -8,8 +8,8 @@ const outage = (cause, slot = 0) => ({ ...trial, slot, ending: { kind: 'outage',
 
 test.each(['worker', 'harness'])('a call lost to a %s outage takes its share of the budget', (cause) => {
   const plan = { agents: [{ key: 'mine', kind: 'command', reportsCost: true }] };
-  const records = [{ ...trial, cost: 1, ending: { kind: 'completed' } }, outage(cause)];
-  expect(new Budget({ budget: 2.5 }, { plan, records }).reserve(trial, 1)).toEqual({ limit: '--budget' });
+  const records = [{ ...trial, cost: 1, usage: { ...usage, cost: 1 }, ending: { kind: 'completed' } }, outage(cause)];
+  expect(new Budget({ budget: 2.5 }, { plan, records }).reserve([trial])).toBe('budget');
 });
 
 test('a large worker that dies neither slows nor stops the run, but a rate limit halves what the workers take', () => {

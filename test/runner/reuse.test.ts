@@ -12,6 +12,7 @@ afterEach(() => vi.useRealTimers());
 /** Runs the script under the identity of a CLI, since `command` agents are never reused. */
 function reusable() {
   const bench = project({
+    files: { '.gitignore': 'node_modules\n', 'node_modules/tool/index.js': 'broken' },
     agent: `echo "{\\"model\\":\\"$(cat "$SHARED/model")\\"}" >>"$AGENTS_BENCH_EVENTS"; ${OBEDIENT}`,
   });
   const run = async ({ version = '1.0', model = 'm1', ...options } = {}) => {
@@ -73,11 +74,23 @@ test.each([
       }
     },
   ],
+  ['an edit in a shared folder', (root) => writeFiles(root, { 'node_modules/tool/index.js': 'mended' })],
+  ['a removal from a shared folder', (root) => rmSync(`${root}/node_modules/tool/index.js`)],
+  ['the loss of a shared folder', (root) => rmSync(`${root}/node_modules`, { recursive: true })],
   ['eight days', () => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 8 * 86_400_000 })],
 ])('nothing is reused after %s', async (_, change) => {
   const { run, root } = reusable();
   await run();
   expect(await run(change(root))).toMatchObject({ calls: 6, reused: 0 });
+});
+
+test('trials that ran after a shared folder changed under their run are not reused', async () => {
+  const { run, root } = reusable();
+  await run({ maxCalls: 2 });
+  writeFiles(root, { 'node_modules/tool/index.js': 'mended' });
+  await run({ resume: true });
+  expect(await run()).toMatchObject({ calls: 6, reused: 0 });
+  expect(await run()).toMatchObject({ calls: 3, reused: 3 });
 });
 
 test('a command agent is never reused', async () => {

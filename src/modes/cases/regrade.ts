@@ -1,19 +1,19 @@
-import { rmSync } from 'node:fs';
 import { verifyExamples } from '../../checks/examples.js';
 import { needsJudge, runCommandsOf } from '../../checks/needs.js';
 import { UserError } from '../../errors.js';
-import { claimRunFolder } from '../../ledger/folder.js';
+import { claimRunFolder, releaseRunFolder } from '../../ledger/folder.js';
 import { refuseDamaged } from '../../ledger/integrity.js';
-import { isRunFolder } from '../../ledger/locate.js';
+import { refuseDeletedRun } from '../../ledger/lock.js';
 import { readRun, readTrialFile, refuseChangedFiles, trialsOf } from '../../ledger/read.js';
-import type { Plan, Run, Stop } from '../../ledger/types.js';
+import type { Plan, Run, Stop, TrialRecord } from '../../ledger/types.js';
 import { beginRun } from '../../ledger/writer.js';
 import { packageVersion } from '../../package.js';
 import { isFatal } from '../../runner/backoff.js';
 import { Budget } from '../../runner/budget.js';
-import { recordTrial } from '../../runner/record.js';
+import { OpenTrial } from '../../runner/open-trial.js';
 import { regradeTrial } from '../../runner/regrade.js';
-import { checksKnownTo } from '../../runner/stored.js';
+import { stopAfter } from '../../runner/stop.js';
+import { checksKnownTo, storedResult } from '../../runner/stored.js';
 import { loadCases } from '../../suite/cases.js';
 import type { Check } from '../../suite/types.js';
 import type { Session } from '../mode.js';
@@ -50,38 +50,41 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
     judged > 0 ? await chooseAgents(project, { agents: keys, model: plan.flags?.model, sandbox }) : { agents: [] };
 
   const cleanup = new Cleanup();
+  const target = claimRunFolder(project.reportsFolder);
   try {
-    const target = claimRunFolder(project.reportsFolder);
-    cleanup.add(() => isRunFolder(target) || rmSync(target, { recursive: true, force: true }));
     const { site } = openStage({}, session, { plan, folder: target, agents }, cleanup);
     const runsCommands = plan.cases.some(({ id }) => edited(id).some((check) => runCommandsOf(check).length > 0));
     if (judged > 0 || runsCommands) await site.workspaces('repo');
 
     const ledger = beginRun(target, plan);
     const budget = new Budget(options, ledger.run);
-    let stop: Stop | undefined;
-    for (const stored of trials) {
-      const hold = edited(stored.subject).some(needsJudge) ? budget.reserve({ ...stored, depth: 0 }, 1) : undefined;
-      if (hold && 'limit' in hold) stop = { reason: 'budget', detail: `One more judge could pass ${hold.limit}.` };
+    const regrade = async (stored: TrialRecord): Promise<Stop | undefined> => {
+      signal.throwIfAborted();
       const files = stored.arm === 'hidden' ? [] : (plan.arms[stored.arm] ?? plan.instructions);
       const planned = caseJob(plan, stored, { name: stored.arm, files });
       const job = { ...planned, prompt: readTrialFile(source, stored, 'prompt.txt'), filler: stored.filler };
-      const result = stop ? undefined : await regradeTrial({ source, stored, job, isKnown, site, signal });
-      if (signal.aborted) stop = { reason: 'interrupted', detail: '' };
-      if (stop || !result) break;
-      const { startedAt, retried } = stored;
-      budget.charge(recordTrial(ledger, { id: ledger.openTrial(), startedAt, retried, request: stored, job, result }));
-      if (hold && 'calls' in hold) budget.release(hold);
-      const [fatal] = result.paid.flatMap(({ ending }) =>
-        ending.kind === 'outage' && isFatal(ending) ? [ending] : [],
-      );
-      if (fatal) stop = { reason: 'outage', detail: `The judge cannot go on (${fatal.cause}): ${fatal.detail}` };
+      const head = { id: ledger.nextTrialId(), startedAt: stored.startedAt };
+      const tracker = new OpenTrial({ ledger, budget, head, request: stored, job, signal });
+      const result = await regradeTrial(storedResult(source, stored), isKnown, { job, site, tracker, signal });
+      tracker.settle(result);
+      tracker.record(result, stored.retried);
+      const ending = result.paid[0]?.ending;
+      if (ending?.kind !== 'outage' || !isFatal(ending)) return undefined;
+      return { reason: 'outage', detail: `The judge cannot go on (${ending.cause}): ${ending.detail}` };
+    };
+    let stop: Stop | undefined;
+    for (const stored of trials) {
+      stop = await regrade(stored).catch((error: unknown) => stopAfter(error, signal));
       if (stop) break;
     }
     await cleanup.run();
     return await finishRun(ledger, stop, session);
+  } catch (error) {
+    refuseDeletedRun();
+    throw error;
   } finally {
     await cleanup.run();
+    releaseRunFolder(target);
   }
 }
 

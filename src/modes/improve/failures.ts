@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { readEvidence, readRun, trialsOf } from '../../ledger/read.js';
 import type { Plan, Run } from '../../ledger/types.js';
 import type { Summary } from '../../report/types.js';
+import { Budget } from '../../runner/budget.js';
 import { meaningOf } from '../../suite/meaning.js';
 import { runsOfInstructions } from '../cases/earlier-runs.js';
 import type { Session } from '../mode.js';
@@ -49,7 +50,7 @@ export async function freshFailures(
   const showResult = async (summary: Summary, footer: string[]): Promise<void> => {
     const run = readRun(join(session.project.reportsFolder, summary.run));
     const failures = summary.stopped ? [] : failuresIn(run, brief.target.check.id, wordings);
-    if (failures.length > 0) found = { failures, spent: { calls: summary.calls, cost: summary.cost } };
+    if (failures.length > 0) found = { failures, spent: new Budget(session.options, run).spent };
     else await session.display.showResult(summary, footer);
   };
   const display = { ...session.display, showResult, confirm: () => Promise.resolve(true) };

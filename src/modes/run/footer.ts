@@ -3,7 +3,7 @@ import type { Run } from '../../ledger/types.js';
 import { parseQueueAddress } from '../../queue/address.js';
 import { offersOf } from '../../report/offers.js';
 import type { Summary } from '../../report/types.js';
-import { DEFAULT_BUDGET_USD } from '../../runner/budget.js';
+import { limitsToFinish } from '../../runner/estimate.js';
 import { fromHere } from '../../text/from-here.js';
 import type { Session } from '../mode.js';
 
@@ -17,18 +17,17 @@ export function footerOf(run: Run, summary: Summary, seal: string, session: Sess
     `Report: ${join(folder, 'summary.html')}`,
     `Browse: agents-bench view${session.project.subjects ? ` ${folder}` : ''}`,
     `Seal:   ${seal}`,
-    ...(summary.stopped && !run.plan.derivedFrom ? [`Resume: ${resumeCommand(run, summary, session)}`] : []),
+    ...(summary.stopped && !run.plan.derivedFrom ? [`Resume: ${resumeCommand(run, session)}`] : []),
   ];
 }
 
-/** Limits count the whole run, so a run that met one needs a higher one. */
-function resumeCommand(
-  { plan: { design, agents }, records }: Run,
-  { calls }: Summary,
-  { options, project }: Session,
-): string {
-  const last = records.at(-1);
-  const detail = last?.type === 'stop' ? last.detail : '';
+/** Limits count the whole run, so a run that met one needs higher ones. A limit that is high enough is repeated. */
+function resumeCommand(run: Run, { options, project }: Session): string {
+  const { design, agents } = run.plan;
+  const last = run.records.at(-1);
+  const hasMetLimit = last?.type === 'stop' && last.limit !== undefined;
+  const raised = hasMetLimit ? limitsToFinish(run, options, project.reportsFolder) : {};
+  const { budget = options.budget, maxCalls = options.maxCalls } = raised;
   return [
     'agents-bench',
     project.subjects && 'demo',
@@ -37,8 +36,8 @@ function resumeCommand(
     '--resume',
     options.queue && `--queue ${parseQueueAddress(options.queue.url).shown}`,
     project.subjects && !project.simulatedAgents && `--agent ${agents.map(({ key }) => key).join(',')}`,
-    detail.includes('--budget') && `--budget ${2 * (options.budget ?? DEFAULT_BUDGET_USD)}`,
-    detail.includes('--max-calls') && `--max-calls ${2 * Math.max(calls, 1)}`,
+    budget && `--budget ${budget}`,
+    maxCalls && `--max-calls ${maxCalls}`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -1,14 +1,12 @@
 import { randomInt } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import type { Agent } from '../../agents/types.js';
 import { bothOf } from '../../both.js';
 import { withItsDefaults } from '../../doctor/defaults.js';
 import { refuseHopelessGate } from '../../experiments/gate-power.js';
-import { claimRunFolder } from '../../ledger/folder.js';
+import { claimRunFolder, releaseRunFolder } from '../../ledger/folder.js';
 import { experimentOf } from '../../ledger/history.js';
-import { isRunFolder } from '../../ledger/locate.js';
 import type { Plan } from '../../ledger/types.js';
-import { beginRun } from '../../ledger/writer.js';
+import { beginRun, type LedgerWriter } from '../../ledger/writer.js';
 import { packageVersion } from '../../package.js';
 import { estimateRun } from '../../runner/estimate.js';
 import { rubricOf } from '../../scoring/rubric.js';
@@ -30,7 +28,8 @@ export async function beginNewRun(mode: Mode, session: Session, cleanup: Cleanup
   const limits = { budget: options.budget, maxCalls: options.maxCalls };
 
   const folder = claimRunFolder(project.reportsFolder);
-  cleanup.add(() => isRunFolder(folder) || rmSync(folder, { recursive: true, force: true }));
+  let ledger: LedgerWriter | undefined = undefined;
+  cleanup.add(() => ledger ?? releaseRunFolder(folder));
   const warn = (texts: string[]): void => {
     for (const text of texts.filter((text) => !plan.warnings.includes(text))) {
       plan.warnings.push(text);
@@ -51,7 +50,8 @@ export async function beginNewRun(mode: Mode, session: Session, cleanup: Cleanup
   cleanup.add(() => source.close?.());
   const executor = await openExecutor(stage, session, cleanup);
   signal.throwIfAborted();
-  return { ledger: beginRun(folder, plan), source, executor, limits };
+  ledger = beginRun(folder, plan);
+  return { ledger, source, executor, site: stage.site, limits };
 }
 
 /** Shows the plan and its cost, and asks. Writes nothing. */

@@ -3,7 +3,7 @@ import { runCommandsOf } from '../../checks/needs.js';
 import { formatPlace, UserError } from '../../errors.js';
 import type { Plan } from '../../ledger/types.js';
 import { runMatcherCommand } from '../../runner/graders.js';
-import { outageOf } from '../../runner/perform.js';
+import { outageOf } from '../../runner/outages.js';
 import type { Case, Check } from '../../suite/types.js';
 import { SetupError } from '../../workspace/setup-error.js';
 import { runShell } from '../../workspace/shell.js';

@@ -7,7 +7,7 @@ import { brokenLinks } from '../../ledger/integrity.js';
 import { LEDGER_FILE } from '../../ledger/layout.js';
 import { runFoldersIn } from '../../ledger/locate.js';
 import { lockRun, unlockRun } from '../../ledger/lock.js';
-import { readPlan, readRun, unlessDamaged } from '../../ledger/read.js';
+import { limitMetBy, readPlan, readRun, stopsOf, ungradedOf, unlessDamaged } from '../../ledger/read.js';
 import { readSealText } from '../../ledger/seal.js';
 import type { Run } from '../../ledger/types.js';
 import { LedgerWriter } from '../../ledger/writer.js';
@@ -48,8 +48,8 @@ export async function resumeRun(mode: Mode, session: Session, cleanup: Cleanup):
 
   ledger = new LedgerWriter(folder);
   markLatest(folder);
-  if (ledger.unfinished().length > 0) ledger.recordStop({ reason: 'interrupted', detail: 'The process was killed.' });
-  return { ledger, source, executor, limits, reconfigured: reconfiguredAgents(plan, agents) };
+  if (ledger.hasUncountedCalls()) ledger.recordStop({ reason: 'interrupted', detail: 'The process was killed.' });
+  return { ledger, source, executor, site: stage.site, limits, reconfigured: reconfiguredAgents(plan, agents) };
 }
 
 export function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {
@@ -59,7 +59,7 @@ export function lastUnfinished(reportsFolder: string, kind: Mode['kind']): Run {
     const [damage] = brokenLinks(folder);
     if (damage) throw new UserError(`The run is damaged: ${damage}`, START_ANEW, { file: join(folder, LEDGER_FILE) });
     const run = readRun(folder);
-    if (wantsTrials(studiesOfRun(run)) || !isWrittenUp(folder)) return run;
+    if (wantsTrials(studiesOfRun(run)) || ungradedOf(run).length > 0 || !isWrittenUp(folder)) return run;
   }
   throw new UserError(`There is no unfinished ${kind} run to resume.`, START_ANEW);
 }
@@ -70,14 +70,11 @@ function isWrittenUp(folder: string): boolean {
 }
 
 /** The run's own limits still hold, unless it has met them. */
-function limitsOf({ plan, records }: Run, { budget, maxCalls }: RunOptions): Limits {
-  const met = records.flatMap((record) =>
-    record.type === 'stop' && record.reason === 'budget' ? [record.detail] : [],
-  );
-  const kept = (flag: string, limit?: number): number | undefined =>
-    met.some((detail) => detail.includes(flag)) ? undefined : limit;
+function limitsOf(run: Run, { budget, maxCalls }: RunOptions): Limits {
+  const met = stopsOf(run).map(limitMetBy);
+  const { flags } = run.plan;
   return {
-    budget: budget ?? kept('--budget', plan.flags?.budget),
-    maxCalls: maxCalls ?? kept('--max-calls', plan.flags?.maxCalls),
+    budget: budget ?? (met.includes('budget') ? undefined : flags?.budget),
+    maxCalls: maxCalls ?? (met.includes('max-calls') ? undefined : flags?.maxCalls),
   };
 }

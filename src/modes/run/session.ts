@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { bothOf } from '../../both.js';
 import { snapshotsFolder } from '../../ledger/layout.js';
+import { refuseDeletedRun } from '../../ledger/lock.js';
 import type { Stop } from '../../ledger/types.js';
 import type { LedgerWriter } from '../../ledger/writer.js';
 import { exitCodeOf } from '../../report/exit-code.js';
@@ -32,12 +33,15 @@ export async function runExperiment(mode: Mode, session: Session): Promise<numbe
       finishRun(ready.ledger, stop, { ...session, options: { ...options, ...ready.limits } });
     const [, exitCode] = await bothOf(cleanup.run(), nextTurn().then(finish));
     return exitCode;
+  } catch (error) {
+    refuseDeletedRun();
+    throw error;
   } finally {
     await cleanup.run();
   }
 }
 
-function runUntilDone(ready: ReadyRun, { options, display, signal }: Session): Promise<Stop | undefined> {
+async function runUntilDone(ready: ReadyRun, { options, display, signal }: Session): Promise<Stop | undefined> {
   const { concurrency, yes } = options;
   const confirmRest = (): Promise<boolean> =>
     display.confirm(
@@ -46,6 +50,7 @@ function runUntilDone(ready: ReadyRun, { options, display, signal }: Session): P
     );
   return runTrials({
     ...ready,
+    sharedFolders: ready.ledger.run.plan.cases.length > 0 ? await ready.site.sharedFolders('repo') : [],
     concurrency: options.queue?.mostAtOnce ?? concurrency,
     fresh: options.fresh || ready.ledger.run.plan.flags?.fresh === true,
     signal,

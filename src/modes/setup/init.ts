@@ -36,7 +36,7 @@ export async function initWithAgent(session: Session): Promise<InitResult> {
     });
     return desk.spent();
   });
-  return finishDrafting(drafting, { dryRun: false, ...spent });
+  return finishDrafting(drafting, { dryRun: false, calls: spent.calls, cost: spent.cost });
 }
 
 async function askInBatches(

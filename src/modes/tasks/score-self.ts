@@ -1,10 +1,11 @@
+import { sum } from 'simple-statistics';
 import type { Agent } from '../../agents/types.js';
 import { UserError } from '../../errors.js';
 import { readTrialFile } from '../../ledger/read.js';
 import type { Plan, TrialRecord } from '../../ledger/types.js';
 import { count, dollars } from '../../report/view/numbers.js';
 import type { Estimate, Range } from '../../runner/events.js';
-import { ASSUMED } from '../../runner/prices.js';
+import { inputPrice } from '../../runner/prices.js';
 import { ratableTrials } from '../../scoring/from-run.js';
 import { parseSelfRating, selfRatingPrompt } from '../../scoring/self-rating.js';
 import { type Desk, withDesk } from '../ask.js';
@@ -23,14 +24,16 @@ function trialsToSelfRate({ run, ratings }: RatedRun): TrialRecord[] {
 
 export function estimateSelfRatings(rated: RatedRun, concurrency: number): Estimate {
   const trials = trialsToSelfRate(rated);
-  const prompts = trials.reduce((sum, trial) => sum + promptFor(trial, rated).length / CHARACTERS_A_TOKEN, 0);
-  const tokens = OVERHEAD_TOKENS.map((overhead) => prompts + overhead * trials.length) as Range;
+  const prompts = trials.map((trial) => promptFor(trial, rated).length / CHARACTERS_A_TOKEN);
+  const tokens = OVERHEAD_TOKENS.map((overhead) => sum(prompts) + overhead * trials.length) as Range;
   return {
     calls: [trials.length, trials.length],
     judgeCalls: [0, 0],
     tokens,
     paddingTokens: [0, 0],
-    cost: tokens.map((amount) => amount * ASSUMED.perInputToken) as Range,
+    cost: OVERHEAD_TOKENS.map((overhead) =>
+      sum(trials.map(({ model }, index) => inputPrice(prompts[index]! + overhead, model))),
+    ) as Range,
     seconds: SECONDS_A_CALL.map((seconds) => seconds * Math.ceil(trials.length / concurrency)) as Range,
     basis: 'assumed',
     notes: [],
@@ -55,7 +58,6 @@ export function askForSelfRatings(rated: RatedRun, session: Session): Promise<nu
     for (let trial = queue.shift(); trial; trial = queue.shift()) {
       const agent = desk.agents.find(({ identity }) => identity.key === trial.agent)!;
       const reply = await desk.ask(agent, promptFor(trial, rated));
-      // The budget has no room beside the calls under way. It may have once they end.
       if (!reply) return void queue.unshift(trial);
       if (reply.ending.kind === 'outage') {
         say('warning', `${trial.agent} could not be asked: ${reply.ending.detail}`);

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../errors.js';
 import type { Plan } from '../../ledger/types.js';
-import type { Executor, TrialJob, TrialRequest, TrialResult } from '../../runner/job.js';
-import { outageOf } from '../../runner/perform.js';
+import type { Executor, TrialJob, TrialRequest, TrialResult, TrialTracker } from '../../runner/job.js';
+import { outageOf } from '../../runner/outages.js';
 import type { Snapshot } from '../../workspace/types.js';
 import type { Link } from '../link.js';
 import { BEAT_MS, type Offer, OFFERS_CHANNEL, type Report, toCoordinatorSchema } from '../messages.js';
@@ -72,10 +72,11 @@ export class Coordinator implements Executor {
     return this.beatsWithoutRedis === 0 && (this.roster.bestFor(need)?.freeSlots ?? 0) > 0;
   }
 
-  async perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult> {
+  async perform(job: TrialJob, tracker: TrialTracker, signal: AbortSignal): Promise<TrialResult> {
     signal.throwIfAborted();
     const seat = this.roster.bestFor(job);
     if (!seat) return outageOf(job, 'worker', 'The last worker for this trial has left. No call was made.');
+    tracker.handedToWorker();
     const interrupt = (): void => seat.close('was interrupted.');
     signal.addEventListener('abort', interrupt);
     const result = await seat.perform(++this.lastTicket, job);

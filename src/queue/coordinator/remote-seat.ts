@@ -1,7 +1,7 @@
 import { Queue } from 'bullmq';
 import { messageOf } from '../../errors.js';
 import type { TrialJob, TrialResult } from '../../runner/job.js';
-import { outageOf } from '../../runner/perform.js';
+import { outageOf } from '../../runner/outages.js';
 import { inertLine } from '../../text/terminal.js';
 import type { Link } from '../link.js';
 import type { Offer, Report, ToSeat } from '../messages.js';

@@ -21,7 +21,18 @@ const ending = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('crashed'), detail }),
   z.object({
     kind: z.literal('outage'),
-    cause: z.enum(['auth', 'plan-limit', 'rate-limit', 'provider', 'overflow', 'setup', 'harness']),
+    cause: z.enum([
+      'auth',
+      'plan-limit',
+      'rate-limit',
+      'provider',
+      'overflow',
+      'setup',
+      'harness',
+      'budget',
+      'disk',
+      'evidence',
+    ]),
     detail,
     resetsAt: z.string().optional(),
   }),
@@ -61,7 +72,7 @@ const resultSchema: z.ZodType<TrialResult> = z.object({
   denied: z.array(z.string()),
   wallMs: amount,
   results: z.record(z.string(), checkResult),
-  paid: z.array(z.object({ usage, ending })).max(2),
+  paid: z.array(z.object({ usage, ending, model: z.string().nullish() })).max(2),
   judgeReply: z.string().optional(),
 });
 

@@ -46,7 +46,8 @@ export class Roster {
   blame(seat: RemoteSeat, need: Need, result: TrialResult): TrialResult {
     const { ending } = result.evidence;
     if (ending.kind !== 'outage' || !(isFatal(ending) || ['harness', 'worker'].includes(ending.cause))) return result;
-    const restsUntil = Math.max(this.restOf(seat, need), isFatal(ending) ? Infinity : Date.now() + REST_MS);
+    const isLasting = isFatal(ending) && ending.cause !== 'disk';
+    const restsUntil = Math.max(this.restOf(seat, need), isLasting ? Infinity : Date.now() + REST_MS);
     this.restsUntil.set(seat.report.seat + need.agent, restsUntil);
     if (ending.cause === 'worker') return result;
     const hasOthers = this.ableTo(need).some((other) => other !== seat && this.restOf(other, need) < Infinity);

@@ -2,7 +2,8 @@ import type { Agent } from '../../agents/types.js';
 import { messageOf, UserError } from '../../errors.js';
 import { packageVersion } from '../../package.js';
 import type { TrialJob, TrialResult } from '../../runner/job.js';
-import { outageOf, performTrial } from '../../runner/perform.js';
+import { outageOf } from '../../runner/outages.js';
+import { performTrial } from '../../runner/perform.js';
 import { SERVICE_FOLDER } from '../../tasks/bundled.js';
 import type { Workspaces } from '../../workspace/types.js';
 import { openWorkspaces } from '../../workspace/workspaces.js';
@@ -57,7 +58,7 @@ export class Outfit {
   async perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult> {
     const [agent, workspaces] = [this.agents.get(job.agent), this.workspaces.get(job.snapshot)];
     if (!agent || !workspaces) return outageOf(job, 'harness', 'It did not agree to this agent or snapshot.');
-    return performTrial(job, agent, workspaces, signal);
+    return performTrial({ job, agent, signal }, workspaces);
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.js';
+import { isDiskFull, messageOf } from '../../errors.js';
 import { reaches } from '../scores.js';
 import type { Grade } from '../types.js';
 import type { Calibration } from './calibrate.js';
@@ -6,7 +6,7 @@ import { runTests, type TestRun } from './run-tests.js';
 import { gains, listOf, mismatches, passesOf, someOf } from './test-list.js';
 import type { Ungraded } from './types.js';
 
-/** Grades a candidate from its patch alone. Rejects only when the signal aborts. */
+/** Grades a candidate from its patch alone. Rejects only when the signal aborts or the disk is full. */
 export async function gradePatch(calibration: Calibration, patch: string): Promise<Grade> {
   const { reference, broken, referencePatch } = calibration;
   if (patch.trim() === '') {
@@ -34,6 +34,7 @@ export async function gradePatch(calibration: Calibration, patch: string): Promi
 export async function validRun({ rig, reference, traces }: Calibration, patch: string): Promise<TestRun | Ungraded> {
   const run = await runTests(rig, patch).catch((error): Ungraded => {
     rig.signal?.throwIfAborted();
+    if (isDiskFull(error)) throw error;
     return { problem: `the tests cannot be started: ${messageOf(error)}` };
   });
   if ('problem' in run) return run;

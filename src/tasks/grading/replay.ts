@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { messageOf } from '../../errors.js';
+import { isDiskFull, messageOf } from '../../errors.js';
 import { decodeText } from '../../text/decode.js';
 import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
@@ -25,6 +25,7 @@ export interface Replayed {
 export async function replay(rig: Rig, workspace: Workspace, patch: string): Promise<Replayed | Ungraded> {
   const applied = await applyAllowed(rig, workspace, patch).catch((error): Ungraded => {
     rig.signal?.throwIfAborted();
+    if (isDiskFull(error)) throw error;
     return { problem: `the diff cannot be replayed: ${messageOf(error)}` };
   });
   if ('problem' in applied) return applied;

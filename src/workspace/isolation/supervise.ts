@@ -68,7 +68,8 @@ export async function supervise(job: Job, enclosure: Enclosure): Promise<Omit<Ex
 function assertRoomIn(folder: string): void {
   const { bavail, bsize, files, ffree } = statfsSync(folder);
   if (bavail * bsize >= LEAST_ROOM && (files === 0 || ffree > 0)) return;
-  throw new Error(`The disk that holds ${folder} is full. Free some space, or set TMPDIR to a folder on another.`);
+  const message = `The disk that holds ${folder} is full. Free some space, or set TMPDIR to a folder on another.`;
+  throw Object.assign(new Error(message), { code: 'ENOSPC' });
 }
 
 /** In place: a file that is emptied and written again is flushed to the disk at once. */

@@ -1,0 +1,40 @@
+import { noUsage } from '../agents/reply.js';
+import type { OutageCause } from '../agents/types.js';
+import type { Evidence } from '../checks/types.js';
+import type { PaidCall } from '../ledger/types.js';
+import type { TrialJob, TrialResult } from './job.js';
+
+/** A call that started, and whose usage nobody saw. */
+export const LOST_CALL: PaidCall = {
+  usage: noUsage(),
+  ending: { kind: 'outage', cause: 'harness', detail: 'The call broke off.' },
+};
+
+/** The result of a job that never got as far as evidence. */
+export function outageOf(job: TrialJob, cause: OutageCause, detail: string): TrialResult {
+  const evidence: Evidence = {
+    ending: { kind: 'outage', cause, detail },
+    answer: '',
+    actions: null,
+    usage: noUsage(),
+    model: null,
+    prompt: job.wording.text,
+    cwd: job.cwd ?? '',
+    root: '',
+    files: [],
+    commits: [],
+    patch: '',
+  };
+  return { evidence, stdout: '', stderr: '', denied: [], wallMs: 0, results: outagesFor(job, detail), paid: [] };
+}
+
+/** A result that must not count, with its output and its cost kept. An outage of the call itself stands. */
+export function asOutage(job: TrialJob, result: TrialResult, cause: OutageCause, detail: string): TrialResult {
+  const own = result.evidence.ending;
+  const ending = own.kind === 'outage' ? own : ({ kind: 'outage', cause, detail } as const);
+  return { ...result, evidence: { ...result.evidence, ending }, results: outagesFor(job, ending.detail) };
+}
+
+export function outagesFor({ checks }: TrialJob, reason: string): TrialResult['results'] {
+  return Object.fromEntries(checks.map(({ id }) => [id, { outcome: 'outage', reason }]));
+}

@@ -1,0 +1,99 @@
+import type { AgentIdentity } from '../agents/types.js';
+import type { PaidCall } from '../ledger/types.js';
+import { FLAT_PRICE_USD, inputPrice, priceOf } from './prices.js';
+
+/** Calls of one kind are taken to cost about the same. */
+export interface CallKind {
+  agent: string;
+  subject: string;
+  arm: string;
+  depth: number;
+  isJudge?: boolean;
+}
+
+/** USD for a call that is yet to be made. */
+export interface Quote {
+  expected: number;
+  /** The most that the budget's promise allows for. */
+  ceiling: number;
+  /** Whether a call of this kind has shown its price. */
+  isPriced: boolean;
+}
+
+interface Seen {
+  kind: CallKind;
+  dearest: number;
+  /** False while the calls of this kind broke off, and so tell only the least that one costs. */
+  isPriced: boolean;
+}
+
+/** How much dearer a call may be than the dearest of its kind, and a new case than the cheapest one. */
+const SPREAD_IN_A_KIND = 2;
+const SPREAD_BETWEEN_CASES = 100;
+const LEAST_UNKNOWN_CEILING_USD = 5;
+
+/** Learns the price of each kind of one agent's calls. */
+export class PriceBook {
+  private readonly seen = new Map<string, Seen>();
+  private model: string | null;
+
+  constructor(
+    private readonly agent: AgentIdentity,
+    /** What a call that reports nothing is charged. */
+    private readonly flatPrice: number,
+  ) {
+    this.model = agent.model;
+  }
+
+  get dearest(): number {
+    return dearestOf([...this.seen.values()]);
+  }
+
+  quote(kind: CallKind): Quote {
+    const { simulated, kind: adapter, reportsCost } = this.agent;
+    if (simulated || (adapter === 'command' && !reportsCost)) {
+      return { expected: this.flatPrice, ceiling: this.flatPrice, isPriced: true };
+    }
+    const own = this.seen.get(keyOf(kind));
+    if (own?.isPriced) return { expected: own.dearest, ceiling: SPREAD_IN_A_KIND * own.dearest, isPriced: true };
+
+    const priced = [...this.seen.values()].filter(({ isPriced, kind }) => isPriced && !kind.isJudge);
+    const least = own?.dearest ?? 0;
+    if (priced.length === 0) return { expected: least, ceiling: Infinity, isPriced: false };
+    const ofCase = priced.filter((seen) => seen.kind.subject === kind.subject);
+    const cheapest = (ofCase.length > 0 ? ofCase : priced).reduce((usd, seen) => Math.min(usd, seen.dearest), Infinity);
+    const guess = ofCase.length > 0 ? SPREAD_IN_A_KIND * dearestOf(ofCase) : SPREAD_BETWEEN_CASES * cheapest;
+    const padding = cheapest === 0 ? 0 : inputPrice(kind.depth, this.model);
+    // A call that broke off may already have cost more than any guess, and then nothing bounds the next.
+    const ceiling = Math.max(LEAST_UNKNOWN_CEILING_USD, guess) + padding;
+    return { expected: Math.max(cheapest, least), ceiling: least > cheapest ? Infinity : ceiling, isPriced: false };
+  }
+
+  /** Returns what the budget counts for the call. */
+  learn(kind: CallKind, { usage, ending, model = null }: PaidCall): number {
+    this.model = model ?? this.model;
+    const seen = this.seen.get(keyOf(kind)) ?? { kind, dearest: 0, isPriced: false };
+    const told = priceOf(usage, this.model);
+    if (told === null && ending.kind !== 'completed') {
+      const wasRefused = ending.kind === 'outage' && !['harness', 'worker', 'disk', 'evidence'].includes(ending.cause);
+      return wasRefused ? 0 : Math.max(seen.isPriced ? seen.dearest : this.dearest, this.flatPrice);
+    }
+    const usd = told ?? this.flatPrice;
+    const isPriced = seen.isPriced || ending.kind !== 'outage';
+    this.seen.set(keyOf(kind), { kind, dearest: Math.max(seen.dearest, usd), isPriced });
+    return usd;
+  }
+}
+
+/** A program that tells neither cost nor tokens may well be free, so only a budget that the user set prices it. */
+export function flatPriceOf(agent: AgentIdentity, { budget }: { budget?: number }): number {
+  return !agent.simulated && (agent.kind !== 'command' || budget !== undefined) ? FLAT_PRICE_USD : 0;
+}
+
+function dearestOf(seen: Seen[]): number {
+  return seen.reduce((usd, { dearest }) => Math.max(usd, dearest), 0);
+}
+
+function keyOf({ subject, arm, depth, isJudge }: CallKind): string {
+  return JSON.stringify(isJudge ? [subject] : [subject, arm, depth]);
+}
