@@ -13,9 +13,10 @@ export const ONE_CASE = [
 
 /**
  * A repo with a shell script as its agent. The script has the prompt in `$prompt`, the trial's number in `$n`, a folder
- * that outlives trials in `$SHARED` (without a sandbox), and `cost USD` to report a price.
+ * that outlives trials in `$SHARED` (without a sandbox), and `cost USD` to report a price. Without `events` it can
+ * report none, so its first call need not run alone.
  */
-export function project({ agent = OBEDIENT, cases = ONE_CASE, files = {}, config = {} } = {}) {
+export function project({ agent = OBEDIENT, cases = ONE_CASE, files = {}, config = {}, events = true } = {}) {
   const shared = tempFolder();
   const script = [
     'prompt=$(cat); n=$AGENTS_BENCH_TRIAL',
@@ -28,7 +29,7 @@ export function project({ agent = OBEDIENT, cases = ONE_CASE, files = {}, config
     '.agents-bench/agent.sh': script,
     '.agents-bench/config.yaml': stringify({
       agent: 'mine',
-      agents: { mine: { command: ['sh', '.agents-bench/agent.sh'], events: true } },
+      agents: { mine: { command: ['sh', '.agents-bench/agent.sh'], events } },
       ...config,
     }),
     ...(cases.length > 0 && { '.agents-bench/cases/all.yaml': stringify(cases) }),

@@ -7,7 +7,7 @@ import { expectVerified, redisFor, running, workerIn } from './rig.js';
 
 /** Its calls wait until `release()`. */
 function heldProject() {
-  const held = project({ agent: `until [ -e "$SHARED/go" ]; do sleep 0.1; done; ${OBEDIENT}` });
+  const held = project({ agent: `until [ -e "$SHARED/go" ]; do sleep 0.1; done; ${OBEDIENT}`, events: false });
   return { ...held, release: () => writeFileSync(join(held.shared, 'go'), '') };
 }
 const FLAGS = ['compliance', '--runs', '3', '--queue-wait', '16', '--queue'];

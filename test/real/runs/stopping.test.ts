@@ -7,7 +7,7 @@ import { detach, sleeper } from '../../workspace/trial.js';
 
 test.each(['SIGINT', 'SIGKILL'])('after %s, the checkout is as it was and no agent process is left', async (signal) => {
   const { command, count } = sleeper();
-  const { root } = project({ agent: `rm -rf ./* .git; ${detach(command)}; ${command}` });
+  const { root } = project({ agent: `rm -rf ./* .git; ${detach(command)}; ${command}`, events: false });
   writeFiles(root, { 'draft.txt': 'not committed' });
   const before = fingerprint(root);
   const env = { TMPDIR: tempFolder() };
