@@ -33,7 +33,10 @@ export default class Init extends RunCommand {
     if (flags.with === undefined) {
       const { findRepoRoot } = await import('../instructions/repo.js');
       const { finishDrafting, startDrafting } = await import('../drafts/init.js');
-      return printInit(await finishDrafting(await startDrafting(await findRepoRoot(process.cwd())), options), options);
+      const { findSuiteHome } = await import('../suite/folder.js');
+      const root = await findRepoRoot(process.cwd());
+      const drafting = await startDrafting(root, findSuiteHome(root, process.cwd()));
+      return printInit(await finishDrafting(drafting, options), options);
     }
     await this.attend(options, async (display, signal) => {
       const { openProject } = await import('../modes/project.js');

@@ -12,7 +12,9 @@ export default class Rules extends BaseCommand {
     const { flags } = await this.parse(Rules);
     const { findRepoRoot } = await import('../instructions/repo.js');
     const { listRules } = await import('../drafts/list-rules.js');
-    const listing = await listRules(await findRepoRoot(process.cwd()));
+    const { findSuiteHome } = await import('../suite/folder.js');
+    const root = await findRepoRoot(process.cwd());
+    const listing = await listRules(root, findSuiteHome(root, process.cwd()));
     if (flags.json) this.printJson(listing);
     else (await import('../ui/rules.js')).printRules(listing);
   }

@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import { comparable } from '../instructions/locate.js';
 import type { Passage } from '../instructions/passages.js';
 import { rulePassagesOf } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
-import { loadCases, parseCases } from '../suite/cases.js';
+import { CASES_FOLDER, loadCases, parseCases } from '../suite/cases.js';
 import type { Case } from '../suite/types.js';
 import { caseFileText } from './case-file.js';
 import { coverageOf, readRuleSources } from './coverage.js';
@@ -15,6 +16,8 @@ import type { RuleDraft } from './types.js';
 /** What `init` is about to write. */
 export interface Drafting {
   root: string;
+  /** From the root. */
+  casesFolder: string;
   files: InstructionFile[];
   existing: Case[];
   /** Rules in all, and those that already have a check. */
@@ -45,9 +48,10 @@ export interface InitResult {
 }
 
 /** Drafts checks for the rules that have none and never had one drafted. Writes nothing. */
-export async function startDrafting(root: string): Promise<Drafting> {
-  const [{ files, warnings }, existing] = await Promise.all([readRuleSources(root), loadCases(root)]);
-  const wasDrafted = await draftedBefore(root);
+export async function startDrafting(root: string, suiteHome: string): Promise<Drafting> {
+  const [{ files, warnings }, existing] = await Promise.all([readRuleSources(root), loadCases(root, suiteHome)]);
+  const casesFolder = join(suiteHome, CASES_FOLDER);
+  const wasDrafted = await draftedBefore(root, casesFolder);
   const coverage = coverageOf(files, existing);
   const all = rulePassagesOf(files);
   const open = all.filter((rule) => coverage.checksOf(rule).length === 0);
@@ -62,6 +66,7 @@ export async function startDrafting(root: string): Promise<Drafting> {
   const left = new Map(open.map((rule) => [rule, leftoverOf(rule)]));
   return {
     root,
+    casesFolder,
     files,
     existing,
     rules: all.length,
@@ -82,7 +87,7 @@ export function rulesForAnAgent({ drafts, left }: Drafting): Passage[] {
 }
 
 export async function finishDrafting(
-  { root, existing, rules, covered, drafts, left, warnings }: Drafting,
+  { root, casesFolder, existing, rules, covered, drafts, left, warnings }: Drafting,
   { dryRun, calls = 0, cost = null }: { dryRun: boolean; calls?: number; cost?: number | null },
 ): Promise<InitResult> {
   const text = caseFileText(packCases(drafts), existing);
@@ -92,7 +97,7 @@ export async function finishDrafting(
   }));
   const drafted = drafts.map(({ rule }) => rule);
   const draftedTexts = new Set(drafted.map(({ text }) => comparable(text)));
-  const file = drafts.length === 0 || dryRun ? null : await saveDrafts(root, text, drafted);
+  const file = drafts.length === 0 || dryRun ? null : await saveDrafts(root, casesFolder, text, drafted);
   const undrafted = [...left]
     .filter(([rule]) => !draftedTexts.has(comparable(rule.text)))
     .map(([{ file, line, endLine, text }, leftover]) => ({ file, line, endLine, text, ...leftover }));

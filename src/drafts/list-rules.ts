@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { takeInventory } from '../instructions/inventory.js';
 import { ruleOf, rulePassagesOf } from '../instructions/rules.js';
 import { staleNameFinder, type StaleName } from '../instructions/stale.js';
@@ -21,10 +22,10 @@ export interface ListedRule extends Rule {
   stale: StaleName[];
 }
 
-export async function listRules(root: string): Promise<RuleListing> {
+export async function listRules(root: string, suiteHome: string): Promise<RuleListing> {
   const [{ files, warnings }, cases, repo] = await Promise.all([
     readRuleSources(root),
-    savedCases(root),
+    savedCases(root, suiteHome),
     takeInventory(root),
   ]);
   const passages = rulePassagesOf(files);
@@ -49,7 +50,7 @@ export async function listRules(root: string): Promise<RuleListing> {
 }
 
 /** A repo that is new to us has no cases, and need not wait for their parser to load. */
-async function savedCases(root: string): Promise<Case[]> {
-  const files = await listYamlFiles(root, `${SUITE_FOLDER}/cases`, { recursive: true });
-  return files.length === 0 ? [] : (await import('../suite/cases.js')).loadCases(root);
+async function savedCases(root: string, suiteHome: string): Promise<Case[]> {
+  const files = await listYamlFiles(root, join(suiteHome, SUITE_FOLDER, 'cases'), { recursive: true });
+  return files.length === 0 ? [] : (await import('../suite/cases.js')).loadCases(root, suiteHome);
 }

@@ -14,6 +14,8 @@ export interface WorkflowSettings {
   budget: number;
   secrets: string[];
   instructionPaths: string[];
+  /** The folder that holds `.agents-bench`, from the repo root. */
+  suiteHome: string;
   /** Installs the repo's own dependencies, so that trials can share them. */
   install?: string;
   exempt: string[];
@@ -22,6 +24,8 @@ export interface WorkflowSettings {
 interface Step {
   name: string;
   env?: Record<string, string>;
+  with?: { path: string };
+  'working-directory'?: string;
 }
 
 const ALWAYS_WATCHED = [
@@ -37,13 +41,12 @@ const NOT_FROM_A_FORK =
 
 /** The steps of action.yml, written out, so that the workflow depends on no repository but the user's. */
 export function workflowOf(settings: WorkflowSettings): string {
-  const { instructionPaths, install, secrets, exempt } = settings;
+  const { instructionPaths, suiteHome, install, secrets, exempt } = settings;
   const isCovered = (path: string): boolean =>
     isInstructionPath(path) && /(^|\/)(AGENTS|CLAUDE|GEMINI)\.md$/.test(path);
-  const others = instructionPaths
-    .filter((path) => !isCovered(path))
-    .map((path) => path.replace(/[*?+[\]!\\]/g, '\\$&'));
-  const paths = [...ALWAYS_WATCHED, ...others, '.agents-bench/**', WORKFLOW_FILE];
+  const escaped = (path: string): string => path.replace(/[*?+[\]!\\]/g, '\\$&');
+  const others = instructionPaths.filter((path) => !isCovered(path)).map(escaped);
+  const paths = [...ALWAYS_WATCHED, ...others, join(escaped(suiteHome), '.agents-bench/**'), WORKFLOW_FILE];
   const workflow = {
     name: 'agents-bench',
     on: {
@@ -62,7 +65,7 @@ export function workflowOf(settings: WorkflowSettings): string {
           { uses: 'actions/checkout@v5', with: { 'fetch-depth': 0, 'persist-credentials': false } },
           { uses: 'actions/setup-node@v6', with: { 'node-version': 24 } },
           ...(install ? [{ name: "Install the repo's dependencies", run: install }] : []),
-          ...actionSteps(settings),
+          ...actionSteps(settings).map((step) => inFolder(suiteHome, step)),
         ],
       },
     },
@@ -95,4 +98,12 @@ function actionSteps({ agent, model = '', budget, secrets }: WorkflowSettings): 
   return action.runs.steps
     .slice(1)
     .map((step) => (step.name === 'Run the gate' ? { ...step, env: { ...step.env, ...keys } } : step));
+}
+
+/** The action's steps are written for a suite at the repo root. */
+function inFolder(folder: string, step: Step): Step {
+  if (folder === '.') return step;
+  if (!step.with) return { ...step, 'working-directory': folder };
+  const path = step.with.path.replace(/\.agents-bench/g, (name) => join(folder, name));
+  return { ...step, with: { ...step.with, path } };
 }

@@ -5,8 +5,8 @@ export const LEDGER_FILE = 'ledger.jsonl';
 export const SEAL_FILE = 'seal.json';
 export const READ_ONLY = 0o444;
 
-export function reportsFolderOf(root: string): string {
-  return join(root, '.agents-bench', 'reports');
+export function reportsFolderOf(suiteHome: string): string {
+  return join(suiteHome, '.agents-bench', 'reports');
 }
 
 export function trialFolder(runFolder: string, trialId: string): string {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../errors.js';
 import { findRepoRoot } from '../instructions/repo.js';
+import { findSuiteHome } from '../suite/folder.js';
 import { suggestNearest } from '../text/nearest.js';
 import { PLAN_FILE, reportsFolderOf } from './layout.js';
 
@@ -10,7 +11,7 @@ export async function locateRun(cwd: string, wanted = 'latest'): Promise<string>
   const asPath = resolve(cwd, wanted);
   if (isRunFolder(asPath)) return realpathSync(asPath);
 
-  const folders = listRunFolders(await projectRoot(cwd));
+  const folders = runFoldersIn(await findReportsFolder(cwd));
   const found = wanted === 'latest' ? latestOf(folders) : folders.find((folder) => basename(folder) === wanted);
   if (found) return found;
   const names = folders.map((folder) => basename(folder));
@@ -41,11 +42,12 @@ export async function projectRoot(cwd: string): Promise<string> {
   }
 }
 
-/** Oldest first. */
-export function listRunFolders(root: string): string[] {
-  return runFoldersIn(reportsFolderOf(root));
+export async function findReportsFolder(cwd: string): Promise<string> {
+  const root = await projectRoot(cwd);
+  return reportsFolderOf(join(root, findSuiteHome(root, cwd)));
 }
 
+/** Oldest first. */
 export function runFoldersIn(reportsFolder: string): string[] {
   return foldersIn(reportsFolder).filter((folder) => basename(folder) !== 'latest' && isRunFolder(folder));
 }

@@ -36,6 +36,8 @@ export interface RunOptions {
 /** Where a command works: the user's repo, or the demo's sample. */
 export interface Project {
   root: string;
+  /** The folder that holds `.agents-bench`, from the root. */
+  suiteHome: string;
   reportsFolder: string;
   config: Config;
   /** Set for a bundled folder, which is no repo: the commit subjects that stand in for its history. */

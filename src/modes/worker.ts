@@ -2,7 +2,6 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { UserError } from '../errors.js';
-import { projectRoot } from '../ledger/locate.js';
 import { openLink } from '../queue/link.js';
 import { serveRuns } from '../queue/worker/serve.js';
 import { SnapshotCache } from '../queue/worker/snapshot-cache.js';
@@ -10,7 +9,7 @@ import { CONFIG_FILE } from '../suite/folder.js';
 import type { Config } from '../suite/types.js';
 import { stageService } from '../tasks/bundled.js';
 import { withScratch } from '../workspace/scratch.js';
-import { chooseAgents, projectAt } from './project.js';
+import { chooseAgents, openProjectOrFolder } from './project.js';
 
 interface WorkerOptions {
   queue: string;
@@ -26,7 +25,7 @@ export async function runWorker(cwd: string, options: WorkerOptions): Promise<vo
   const { log, signal } = options;
   const link = await openLink(options.queue);
   try {
-    const project = await projectAt(await projectRoot(cwd));
+    const project = await openProjectOrFolder(cwd);
     const { root, config } = project;
     const agents = agentsNamedIn(config, options.agents);
     const { sandbox } = await chooseAgents(project, { agents, sandbox: options.sandbox });

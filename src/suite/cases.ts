@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { formatPlace, UserError, type Place } from '../errors.js';
 import { caseFileSchema } from './case-schema.js';
 import { listYamlFiles, SUITE_FOLDER } from './folder.js';
@@ -8,15 +9,20 @@ import { readYamlText, validate } from './yaml-file.js';
 export const CASES_FOLDER = `${SUITE_FOLDER}/cases`;
 
 /** Every case of the repo, in the order of files and lines. Empty where there is none. */
-export async function loadCases(root: string): Promise<Case[]> {
-  const stray = (await listYamlFiles(root, SUITE_FOLDER)).find((file) => /\/cases?\.ya?ml$/i.test(file));
-  if (stray)
-    throw new UserError('Cases are not read from here.', `Move this file into ${CASES_FOLDER}/.`, { file: stray });
+export async function loadCases(root: string, home = '.'): Promise<Case[]> {
+  const folder = join(home, CASES_FOLDER);
+  const stray = (await listYamlFiles(root, join(home, SUITE_FOLDER))).find((file) => /\/cases?\.ya?ml$/i.test(file));
+  if (stray) throw new UserError('Cases are not read from here.', `Move this file into ${folder}/.`, { file: stray });
   const byFile: Case[][] = [];
-  for (const file of await listYamlFiles(root, CASES_FOLDER, { recursive: true })) {
+  for (const file of await listYamlFiles(root, folder, { recursive: true })) {
     byFile.push(parseCases(await readYamlText(root, file), file));
   }
-  return withUniqueIds(byFile.flat());
+  return startingIn(home, withUniqueIds(byFile.flat()));
+}
+
+/** The agent of a package's suite starts in that package, where it gets the package's instruction files too. */
+export function startingIn(home: string, cases: Case[]): Case[] {
+  return home === '.' ? cases : cases.map((entry) => ({ cwd: home, ...entry }));
 }
 
 export function parseCases(text: string, file: string): Case[] {

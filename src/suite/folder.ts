@@ -1,9 +1,23 @@
+import { realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { messageOf, UserError } from '../errors.js';
 
 export const SUITE_FOLDER = '.agents-bench';
 export const CONFIG_FILE = `${SUITE_FOLDER}/config.yaml`;
+
+/**
+ * The suite's home: the nearest folder from `cwd` up to the repo's root that holds a suite, or else the root. It is
+ * given from the root, so it is "." everywhere but in a package of a monorepo.
+ */
+export function findSuiteHome(root: string, cwd: string): string {
+  let home = relative(realpathSync(root), realpathSync(cwd)) || '.';
+  const holdsSuite = (): boolean =>
+    !!statSync(join(root, home, SUITE_FOLDER), { throwIfNoEntry: false })?.isDirectory();
+  if (home.split('/')[0] === '..') return '.';
+  while (home !== '.' && !holdsSuite()) home = dirname(home);
+  return home;
+}
 
 /** The YAML files of a folder, as paths from the root, in one order on every machine. Empty where there is no folder. */
 export async function listYamlFiles(root: string, folder: string, { recursive = false } = {}): Promise<string[]> {

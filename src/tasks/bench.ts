@@ -18,6 +18,8 @@ export interface TaskRepo {
 
 /** Where a task's tests can run outside a run. */
 export interface Bench extends TaskRepo {
+  /** The folder that holds `.agents-bench`, from the root. */
+  suiteHome?: string;
   config: Config;
   sandbox: SandboxKind;
   signal?: AbortSignal;

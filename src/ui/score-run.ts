@@ -1,8 +1,7 @@
 import { EXIT } from '../exit-codes.js';
-import { projectRoot } from '../ledger/locate.js';
 import { rateDemoRun } from '../modes/demo/demo-score.js';
 import type { Project, Session } from '../modes/mode.js';
-import { projectAt } from '../modes/project.js';
+import { openProjectOrFolder } from '../modes/project.js';
 import { askForSelfRatings, estimateSelfRatings, refuseSimulated } from '../modes/tasks/score-self.js';
 import { openRatedRun, type RatedRun, writeScores } from '../modes/tasks/score.js';
 import { weightsOf } from '../scoring/scorecard.js';
@@ -53,7 +52,7 @@ export async function scoreDemo(session: Session): Promise<number> {
 }
 
 async function open({ run, profile }: Wanted): Promise<{ rated: RatedRun; project: Project }> {
-  const project = await projectAt(await projectRoot(process.cwd()));
+  const project = await openProjectOrFolder(process.cwd());
   const rated = await openRatedRun(process.cwd(), run, project);
   // A misspelt profile is refused before anyone has rated or paid.
   if (profile !== undefined) weightsOf(profile, rated.rubric);

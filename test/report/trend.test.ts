@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { reportsFolderOf } from '../../src/ledger/layout.js';
-import { listRunFolders } from '../../src/ledger/locate.js';
+import { runFoldersIn } from '../../src/ledger/locate.js';
 import { trendOf } from '../../src/report/trend/trend.js';
 import { cli } from '../support/cli.js';
 import { tempFolder, tempRepo, writeFiles } from '../support/repo.js';
@@ -18,7 +18,7 @@ function historyOf(...days) {
     const design = { kind: 'check', minCompliance: 0.3, runs };
     return storeRun(reportsFolderOf(root), { checks: [{ id: 'it', present: rate }], createdAt, design, ...script });
   });
-  return { root, runs, trend: () => trendOf(listRunFolders(root)) };
+  return { root, runs, trend: () => trendOf(runFoldersIn(reportsFolderOf(root))) };
 }
 
 function dropsIn(...days) {
@@ -168,7 +168,7 @@ describe('check --baseline', () => {
     const second = await cli(root, ['check', '--baseline', 'latest', ...flags]);
     expect(second.exitCode).toBe(1);
     expect(JSON.parse(second.stdout).results[0].advice.text).toMatch(/100% .* to 50% .*What changed: AGENTS.md\./);
-    rmSync(listRunFolders(root)[0], { recursive: true });
+    rmSync(runFoldersIn(reportsFolderOf(root))[0], { recursive: true });
     expect((await cli(root, ['report', '--json'])).stdout).toBe(second.stdout);
   });
 });

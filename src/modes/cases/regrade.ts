@@ -16,7 +16,7 @@ import { stopAfter } from '../../runner/stop.js';
 import { checksKnownTo, storedResult } from '../../runner/stored.js';
 import { loadCases } from '../../suite/cases.js';
 import type { Check } from '../../suite/types.js';
-import type { Session } from '../mode.js';
+import type { Project, Session } from '../mode.js';
 import { chooseAgents } from '../project.js';
 import { carriedDelivery } from '../run/carried-delivery.js';
 import { Cleanup } from '../run/cleanup.js';
@@ -31,7 +31,7 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
   const { project, options, display, signal } = session;
   const source = readRun(folder);
   refuseDamaged(source);
-  const plan = await planWithTodaysChecks(source, project.root);
+  const plan = await planWithTodaysChecks(source, project);
   const isKnown = checksKnownTo(source.plan);
   const edited = (subject: string): Check[] =>
     plan.cases.find(({ id }) => id === subject)!.checks.filter((check) => !isKnown(check));
@@ -88,12 +88,12 @@ export async function regradeRun(folder: string, session: Session): Promise<numb
   }
 }
 
-async function planWithTodaysChecks({ name, plan }: Run, root: string): Promise<Plan> {
+async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Project): Promise<Plan> {
   if (!['compliance', 'check', 'decay', 'compare'].includes(plan.design.kind)) {
     const why = plan.design.kind === 'tasks' ? 'which has no checks' : 'whose trials were chosen by their outcomes';
     throw new UserError(`Run ${name} is a ${plan.design.kind} run, ${why}.`, 'Run that command again instead.');
   }
-  const today = await loadCases(root);
+  const today = await loadCases(root, suiteHome);
   const warnings: string[] = [];
   const cases = plan.cases.flatMap((stored) => {
     const current = today.find(({ id }) => id === stored.id);

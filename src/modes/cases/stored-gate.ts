@@ -12,6 +12,7 @@ import type { Baseline } from '../../report/trend/types.js';
 import type { Summary } from '../../report/types.js';
 import { checksKnownTo } from '../../runner/stored.js';
 import { loadCases } from '../../suite/cases.js';
+import { findSuiteHome } from '../../suite/folder.js';
 import type { Case } from '../../suite/types.js';
 import { listed } from '../../text/clip.js';
 import { refuseUnknown } from '../../text/nearest.js';
@@ -36,7 +37,7 @@ export async function judgeStoredRun(
   const cap = ('gateMaxRuns' in stored && stored.gateMaxRuns) || maxRuns;
   const design: Design = { kind: 'check', minCompliance, runs, maxRuns: cap };
   const root = await projectRoot(cwd);
-  const today = await loadCases(root);
+  const today = await loadCases(root, findSuiteHome(root, cwd));
   const plan: Plan = {
     ...run.plan,
     design,

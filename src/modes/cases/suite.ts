@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { verifyExamples } from '../../checks/examples.js';
 import { UserError } from '../../errors.js';
 import { findInstructions } from '../../instructions/find.js';
 import type { InstructionFile } from '../../instructions/types.js';
-import { CASES_FOLDER, loadCases } from '../../suite/cases.js';
+import { CASES_FOLDER, loadCases, startingIn } from '../../suite/cases.js';
 import type { Case } from '../../suite/types.js';
 import { refuseUnknown } from '../../text/nearest.js';
 import type { Outline, Project, RunOptions, SnapshotSource } from '../mode.js';
@@ -18,18 +19,18 @@ export async function outlineSuite(
   selection: Pick<RunOptions, 'cases' | 'checks'>,
   { mayDraft }: { mayDraft: boolean },
 ): Promise<SuiteOutline> {
-  const { root } = project;
-  const [{ files, warnings }, saved] = await Promise.all([findInstructions(root), loadCases(root)]);
+  const { root, suiteHome } = project;
+  const [{ files, warnings }, saved] = await Promise.all([findInstructions(root), loadCases(root, suiteHome)]);
   if (files.length === 0) {
     throw new UserError(`There is no instruction file in ${root}.`, 'Write an AGENTS.md there, then run this again.');
   }
   const drafted = saved.length === 0;
-  const all = drafted && mayDraft ? await draftCases(root, files) : saved;
+  const all = drafted && mayDraft ? startingIn(suiteHome, await draftCases(root, files)) : saved;
   if (all.length === 0) {
     throw new UserError(
       mayDraft ? 'There are no cases, and none could be drafted from the rules.' : 'There are no saved cases.',
       'Run "agents-bench init" to draft them, or write one as docs/cases.md shows.',
-      { file: CASES_FOLDER },
+      { file: join(suiteHome, CASES_FOLDER) },
     );
   }
 

@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import { simulatedAgent } from '../../agents/simulated/agent.js';
-import { projectRoot } from '../../ledger/locate.js';
 import { packageRoot } from '../../package.js';
 import { loadConfig } from '../../suite/config.js';
 import { complianceMode } from '../cases/compliance.js';
 import type { Mode, Project, RunOptions } from '../mode.js';
+import { openProjectOrFolder } from '../project.js';
 
 const SAMPLE = join(packageRoot, 'cases', 'sample');
 const SAMPLE_HISTORY = ['Start the API', 'List the books', 'Generate the models'];
@@ -19,10 +19,16 @@ export const DEMO_MODES: Record<string, () => Mode | Promise<Mode>> = {
 /** The sample repo. Agents named with `--agent` are set up as the config of the current folder says. */
 export async function demoProject(cwd: string, { agents }: Pick<RunOptions, 'agents'>): Promise<Project> {
   const sample = await loadConfig(SAMPLE);
-  const project = { root: SAMPLE, reportsFolder: demoReportsFolder(), config: sample, subjects: SAMPLE_HISTORY };
+  const project = {
+    root: SAMPLE,
+    suiteHome: '.',
+    reportsFolder: demoReportsFolder(),
+    config: sample,
+    subjects: SAMPLE_HISTORY,
+  };
   if (!agents) return { ...project, simulatedAgents: [simulatedAgent(SAMPLE)] };
-  const agentsRoot = await projectRoot(cwd);
-  return { ...project, agentsRoot, config: { ...sample, agents: (await loadConfig(agentsRoot)).agents } };
+  const own = await openProjectOrFolder(cwd);
+  return { ...project, agentsRoot: own.root, config: { ...sample, agents: own.config.agents } };
 }
 
 /** An installed package may be read-only, and the user's own folder is not ours to write to. */

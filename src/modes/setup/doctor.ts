@@ -19,7 +19,7 @@ export async function runDoctor(
   { signal, onAgent }: { signal: AbortSignal; onAgent(key: string): void },
 ): Promise<DoctorReport> {
   const { root, config } = project;
-  const [found, cases] = await Promise.all([findInstructions(root), loadCases(root)]);
+  const [found, cases] = await Promise.all([findInstructions(root), loadCases(root, project.suiteHome)]);
   const checks = cases.flatMap((entry) => entry.checks);
   await verifyExamples(checks);
   const { stale } = await locateRules(root, found.files, checks);

@@ -44,7 +44,7 @@ const INSTALLS = {
 
 /** Writes the workflow, and exempts the checks that the last runs show would fail it. Calls no agent. */
 export async function setUpCi(project: Project, options: RunOptions): Promise<CiSetup> {
-  const { root, config, reportsFolder } = project;
+  const { root, suiteHome, config, reportsFolder } = project;
   if (existsSync(join(root, WORKFLOW_FILE))) {
     throw new UserError('The workflow is there already.', 'Delete it to have it written anew.', {
       file: WORKFLOW_FILE,
@@ -63,14 +63,15 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   const secrets = await keyVariablesOf(agent, config, model);
 
   const workflow = workflowOf({
-    ...{ agent, model, budget, secrets },
+    ...{ agent, model, budget, secrets, suiteHome },
     instructionPaths: (await withImports(root, suite.instructions)).map(({ path }) => path),
     install: Object.entries(INSTALLS).find(([lockFile]) => existsSync(join(root, lockFile)))?.[1],
     exempt: failing.map(({ id }) => id),
   });
+  const archive = join(suiteHome, TOOL_ARCHIVE);
   const files = new Map<string, string | Buffer>([
     ...exemptedFiles(root, failing),
-    [TOOL_ARCHIVE, await toolArchive()],
+    [archive, await toolArchive()],
     [WORKFLOW_FILE, workflow],
   ]);
   for (const [path, content] of options.dryRun ? [] : files) {
@@ -81,7 +82,7 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   const isBudgetMeasured = options.budget === undefined && Boolean(measured);
   return {
     file: WORKFLOW_FILE,
-    archive: TOOL_ARCHIVE,
+    archive,
     dryRun: options.dryRun,
     agent,
     secrets,

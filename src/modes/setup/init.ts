@@ -17,7 +17,7 @@ const RULES_A_CALL = 40;
 export async function initWithAgent(session: Session): Promise<InitResult> {
   const { project, options, display } = session;
   const { key } = (await chooseAgents(project, options)).agents[0]!.identity;
-  const drafting = await startDrafting(project.root);
+  const drafting = await startDrafting(project.root, project.suiteHome);
   const rest = rulesForAnAgent(drafting);
   if (rest.length === 0) return finishDrafting(drafting, options);
 

@@ -1,14 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRepoRoot } from '../../instructions/repo.js';
-import { projectRoot } from '../../ledger/locate.js';
 import { SUITE_FOLDER } from '../../suite/folder.js';
 import { loadBundledTasks, SERVICE_FOLDER, SERVICE_HISTORY, stageService } from '../../tasks/bundled.js';
 import { loadTasks, TASKS_FOLDER } from '../../tasks/load.js';
 import type { Task } from '../../tasks/types.js';
 import { withScratch } from '../../workspace/scratch.js';
 import type { Project } from '../mode.js';
-import { projectAt } from '../project.js';
+import { openProjectOrFolder } from '../project.js';
 
 /** Tasks, and the repo that they are set in. */
 export interface TaskSet {
@@ -27,21 +26,20 @@ export async function withTaskSet<Result>(
   flags: { bundled?: boolean; resume?: boolean },
   work: (set: TaskSet) => Promise<Result>,
 ): Promise<Result> {
-  const project = await projectAt(await projectRoot(cwd));
+  const project = await openProjectOrFolder(cwd);
+  const folder = join(project.suiteHome, TASKS_FOLDER);
   const resumed = flags.resume
     ? (await import('../run/resume.js')).lastUnfinished(project.reportsFolder, 'tasks')
     : undefined;
   const bundled = resumed ? resumed.plan.tasks.some((task) => task.bundled) : flags.bundled;
-  const tasks = bundled ? [] : await loadTasks(project.root);
+  const tasks = bundled ? [] : await loadTasks(project.root, folder);
   if (tasks.length > 0) {
     await findRepoRoot(cwd);
     // A task's folder may be a link to a place that trials can see.
     const hide = tasks.map(({ file }) => realpathSync(join(project.root, file, '..')));
     return work({ project, tasks, hide, notes: [] });
   }
-  const notes = bundled
-    ? []
-    : [`There are no tasks in ${TASKS_FOLDER}, so these are the bundled ones, on a sample service.`];
+  const notes = bundled ? [] : [`There are no tasks in ${folder}, so these are the bundled ones, on a sample service.`];
   return withBundledTasks(project, (set) => work({ ...set, notes }));
 }
 

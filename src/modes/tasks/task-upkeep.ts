@@ -26,7 +26,7 @@ export async function verifyTasks(
 }
 
 async function benchOf(
-  { root, config }: Project,
+  { root, suiteHome, config }: Project,
   options: Pick<RunOptions, 'sandbox'>,
   signal: AbortSignal,
 ): Promise<Bench> {
@@ -34,7 +34,7 @@ async function benchOf(
     findInstructions(root),
     options.sandbox ? detectSandbox() : ('none' as const),
   ]);
-  return { root, config, instructions: files, sandbox, signal };
+  return { root, suiteHome, config, instructions: files, sandbox, signal };
 }
 
 /** From one commit, or from as many of the last good ones as `source` says. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { UserError } from '../../errors.js';
-import { reportsFolderOf, SEAL_FILE } from '../../ledger/layout.js';
-import { foldersIn, isRunFolder, projectRoot } from '../../ledger/locate.js';
+import { SEAL_FILE } from '../../ledger/layout.js';
+import { foldersIn, isRunFolder, findReportsFolder } from '../../ledger/locate.js';
 import { suggestNearest } from '../../text/nearest.js';
 import { replaceFile } from '../replace-file.js';
 import { trendPage } from '../page/trend-page.js';
@@ -17,7 +17,7 @@ export interface TrendOptions {
 
 /** `page` is the path of what was written, from `cwd`. */
 export async function writeTrend(cwd: string, options: TrendOptions): Promise<{ trend: Trend; page: string }> {
-  const reports = reportsFolderOf(await projectRoot(cwd));
+  const reports = await findReportsFolder(cwd);
   const whole = trendOf(storedRuns(reports));
   if (whole.series.length === 0) {
     const damaged = whole.skipped.map(({ run, reason }) => `\n${run} is damaged: ${reason}`).join('');

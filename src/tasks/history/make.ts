@@ -76,15 +76,16 @@ export async function tasksFromHistory(
 }
 
 async function attemptTask(bench: Bench, fix: Fix, settings: MakeSettings): Promise<Attempt> {
-  const { root } = bench;
-  const saved = await loadTasks(root);
+  const { root, suiteHome = '.' } = bench;
+  const tasksFolder = join(suiteHome, TASKS_FOLDER);
+  const saved = await loadTasks(root, tasksFolder);
   const isSame = (paths: Iterable<string>): boolean =>
     String([...paths].sort()) === String(fix.solution.map(({ path }) => path).sort());
   const same = saved.find(({ base, solution }) => base === fix.parent && isSame(solution.keys()));
   if (same) return { commit: fix.id, task: same.id, folder: join(same.file, '..') };
 
   let task = slugOf(fix);
-  const isTaken = (): boolean => saved.some(({ id }) => id === task) || existsSync(join(root, TASKS_FOLDER, task));
+  const isTaken = (): boolean => saved.some(({ id }) => id === task) || existsSync(join(root, tasksFolder, task));
   for (let number = 2; isTaken(); number++) task = `${slugOf(fix)}-${number}`;
 
   return withScratch(root, async (scratch) => {
@@ -104,7 +105,7 @@ async function attemptTask(bench: Bench, fix: Fix, settings: MakeSettings): Prom
         continue;
       }
       writeTaskFile(draft, spec, fix, verification.fixes);
-      const folder = `${TASKS_FOLDER}/${task}`;
+      const folder = `${tasksFolder}/${task}`;
       cpSync(draft, join(root, folder), { recursive: true, force: false });
       return { commit: fix.id, task, folder, verification };
     }
