@@ -130,9 +130,9 @@ test("all of a worker's slots are filled unless --concurrency says less, and a l
     agent: 'until [ "$(wc -l <"$SHARED/calls")" -ge 12 ]; do sleep 0.2; done; sleep 0.2; shasum -a 256 large.bin',
     cases: [{ id: 'sum', prompt: 'Sum?', check: sha256(large) }],
     files: { 'large.bin': large },
+    events: false,
   });
   await workerIn(root, redis, '--no-sandbox', '--concurrency', '12');
-  // The default budget would start only four calls whose price is unknown.
   const limits = ['--timeout', '60', '--budget', '100'];
   const { summary, stderr } = await run('compliance', '--runs', '6', ...limits, '--queue', redis.url);
   expect(summary.results).toMatchObject([{ present: { passed: 6 }, hidden: { passed: 6 } }]);
