@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { foldersIn, isRunFolder } from './locate.js';
-import { tryLockRun, unlockRun, wasEverLocked } from './lock.js';
+import { hasLockFile, tryLockRun, unlockRun } from './lock.js';
 
 /** A new, locked folder named for the time. It becomes a run once it holds a plan. */
 export function claimRunFolder(reportsFolder: string, at: Date = new Date()): string {
@@ -9,7 +9,7 @@ export function claimRunFolder(reportsFolder: string, at: Date = new Date()): st
   const ignoreFile = join(reportsFolder, '.gitignore');
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
   for (const folder of foldersIn(reportsFolder)) {
-    if (!isRunFolder(folder) && wasEverLocked(folder) && tryLockRun(folder)) releaseRunFolder(folder);
+    if (!isRunFolder(folder) && hasLockFile(folder) && tryLockRun(folder)) releaseRunFolder(folder);
   }
 
   for (let time = at.getTime(); ; time++) {

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { UserError } from '../errors.js';
@@ -19,7 +19,8 @@ export function tryLockRun(folder: string): boolean {
   // The version is pinned, since 1.6.0 crashes Node 20. Commands that only read runs never load it.
   const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as { tryLock(file: number): boolean };
   const file = openSync(join(folder, LOCK_FILE), 'a');
-  const isLocked = tryLock(file) && !isDeleted(file);
+  // Another process may just have taken the folder for an abandoned one, and removed it.
+  const isLocked = tryLock(file) && hasLockFile(folder);
   if (isLocked) held.set(folder, file);
   else closeSync(file);
   return isLocked;
@@ -31,23 +32,18 @@ export function unlockRun(folder: string): void {
   held.delete(folder);
 }
 
-export function wasEverLocked(folder: string): boolean {
+export function hasLockFile(folder: string): boolean {
   return existsSync(join(folder, LOCK_FILE));
 }
 
 /** Throws if a run that this process has locked was deleted. That explains whatever else went wrong. */
 export function refuseDeletedRun(folders: Iterable<string> = held.keys()): void {
   for (const folder of folders) {
-    const file = held.get(folder);
-    if (file === undefined || !isDeleted(file)) continue;
+    if (!held.has(folder) || hasLockFile(folder)) continue;
     throw new UserError(
       'The folder of this run was deleted while the run was going, so its trials are lost.',
       'Start it again. "git clean -x" deletes runs, unless you add "-e .agents-bench".',
       { file: folder },
     );
   }
-}
-
-function isDeleted(file: number): boolean {
-  return fstatSync(file).nlink === 0;
 }
