@@ -14,7 +14,7 @@ const LAYERS = [
   ['ledger'],
   ['experiments', 'checks', 'agents'],
   ['workspace', 'suite', 'stats', 'conversations'],
-  ['instructions', 'evidence'],
+  ['instructions', 'evidence', 'shell'],
   ['text'],
 ];
 

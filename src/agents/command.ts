@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Action } from '../evidence/actions.js';
 import type { AgentConfig } from '../suite/types.js';
+import { EventsFile, NO_EVENTS } from './command-events.js';
 import { readCommandLine } from './command-line.js';
-import { readLeftFile } from './home-files.js';
-import { parseJsonLines } from './json-lines.js';
 import { type Finished, runAgentProcess } from './process.js';
-import { addUsage, describeExit, noUsage, ownFailure, replyOf } from './reply.js';
+import { describeExit, ownFailure, replyOf } from './reply.js';
 import { configuredVariables, endpointsIn, redactorFor, settingsHash } from './settings.js';
-import type { Agent, Ending, Transcript } from './types.js';
+import type { Agent, Ending } from './types.js';
 
 const TRANSIENT_OUTAGE = 75;
 const FATAL_OUTAGE = 77;
@@ -42,9 +39,10 @@ export function commandAgent({ key, config, root, simulated = false }: CommandAg
     redact,
     async call(workspace, { prompt, cwd, timeoutMs, trialNumber, reach, signal }) {
       const eventsFile = `events-${randomUUID()}.jsonl`;
-      if (config.events) writeFileSync(join(workspace.exchange.outside, eventsFile), '');
+      const placed = await commandLine.placeIn(workspace, cwd);
+      const events = config.events ? new EventsFile(workspace.exchange.outside, eventsFile) : undefined;
       const finished = await runAgentProcess(workspace, {
-        ...(await commandLine.placeIn(workspace, cwd)),
+        ...placed,
         cwd,
         env: {
           ...env,
@@ -55,10 +53,9 @@ export function commandAgent({ key, config, root, simulated = false }: CommandAg
         timeoutMs,
         signal,
         network: { reach, provider: endpointsIn(env) },
-      });
-      const events = config.events ? await readLeftFile(workspace.exchange.outside, eventsFile) : undefined;
+      }).finally(() => events?.stopWatching());
       const ending = endingOf(finished);
-      const told = readEvents(events);
+      const told = (await events?.read()) ?? NO_EVENTS;
       const answer = ending.kind === 'completed' ? finished.stdout : '';
       const transcript = { ...told, ending, answer, model: told.model ?? config.model ?? null };
       return replyOf(transcript, finished, { root: workspace.root, cwd, redact });
@@ -72,20 +69,4 @@ function endingOf(finished: Finished): Ending {
   if (code === TRANSIENT_OUTAGE) return { kind: 'outage', cause: 'provider', detail: describeExit(finished) };
   if (code === FATAL_OUTAGE) return { kind: 'outage', cause: 'auth', detail: describeExit(finished) };
   return ownFailure(finished);
-}
-
-function readEvents(text: string | undefined): Pick<Transcript, 'actions' | 'usage' | 'model'> {
-  const actions: Action[] = [];
-  const usage = noUsage();
-  let model: string | null = null;
-  for (const event of parseJsonLines<Record<string, unknown>>(text ?? '')) {
-    if (typeof event.command === 'string') actions.push({ kind: 'command', command: event.command });
-    if (typeof event.read === 'string') actions.push({ kind: 'read', path: event.read });
-    if (typeof event.edit === 'string') actions.push({ kind: 'edit', path: event.edit });
-    if (typeof event.tool === 'string') actions.push({ kind: 'tool', name: event.tool });
-    if (typeof event.model === 'string') model = event.model;
-    if (event.usage) addUsage(usage, event.usage);
-    usage.firstInput ??= usage.input ?? undefined;
-  }
-  return { actions: text === undefined ? null : actions, usage, model };
 }

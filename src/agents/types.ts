@@ -80,6 +80,8 @@ export interface Transcript {
   actions: Action[] | null;
   /** Why the actions are unknown, for an agent that does report them. */
   unreadable?: string;
+  /** An action's times are when it was reported, which may be just before it began or just after it ended. */
+  timesAreReported?: true;
   usage: Usage;
   model: string | null;
 }

@@ -1,20 +1,45 @@
-import { looksAtWholeTrial } from '../suite/leaves.js';
-import type { Check, Condition, When } from '../suite/types.js';
-import { overviewOf } from './excerpt.js';
+import { ACTION_SOURCES, looksAtWholeTrial } from '../suite/leaves.js';
+import type { Check, Condition, Matcher, When } from '../suite/types.js';
+import { clip, excerptOf, missingFrom } from './excerpt.js';
 import { allOf, anyOf, needsOf, negate, type Finding } from './finding.js';
-import { itemsOf, narrow } from './items.js';
+import { commandsMatching, gapIn, itemsOf, narrow, unknownActions } from './items.js';
 import { match, matchEach } from './matchers/match.js';
-import type { Item, Trial } from './trial.js';
+import type { Item, Scope, Trial } from './trial.js';
 import type { Evidence } from './types.js';
 
 /** Whether the agent kept to a check, as far as can be told from what has been fetched. */
 export function decide(check: Check, trial: Trial): Finding {
+  return check.at ? decideAtEach(check, check.at.command, trial) : decideOnce(check, trial);
+}
+
+function decideOnce(check: Check, trial: Trial): Finding {
   const gate = check.when ? decideWhen(check.when, trial) : exercise(check, trial);
-  if (gate.kind === 'no') return { kind: 'unknown', reason: 'Its "when" did not hold.' };
+  if (gate.kind === 'no') return { kind: 'unknown', reason: 'Its "when" did not hold.', moot: true };
   if (gate.kind === 'unknown' || gate.kind === 'outage') return gate;
   const finding = decideCondition(check, trial, 'no');
   if (gate.kind === 'yes' || finding.kind === 'unknown') return finding;
   return { kind: 'pending', needs: needsOf([gate, finding]) };
+}
+
+/** Work with several occasions counts once, and fails if any of them does. */
+function decideAtEach(check: Check, occasion: Matcher, trial: Trial): Finding {
+  const unknown = unknownActions('commands', trial);
+  if (unknown) return unknown;
+  const findings = commandsMatching(occasion, trial).flatMap((item): Finding | [] => {
+    const finding = decideOnce(check, { ...trial, upTo: item.step });
+    if (finding.kind === 'unknown' && finding.moot) return [];
+    if (item.doubt) return finding.kind === 'yes' ? [] : { kind: 'unknown', reason: item.doubt };
+    if (finding.kind !== 'no' || !finding.excerpt?.isMissing) return finding;
+    const { text, moment } = excerptOf(item);
+    return { kind: 'no', excerpt: { ...finding.excerpt, moment, text: clip(`At "${text}": ${finding.excerpt.text}`) } };
+  });
+  const count = (kind: string): number => findings.filter((finding) => finding.kind === kind).length;
+  const occasions = { passed: count('yes'), failed: count('no') };
+  const overall = allOf(findings, (finding) => finding);
+  if (overall.kind === 'no') return { ...overall, occasions };
+  if (overall.kind !== 'yes') return overall;
+  const none: Finding = { kind: 'unknown', reason: 'The occasion that "at" names did not arise.' };
+  return unfinished(trial) ?? (occasions.passed > 0 ? { ...overall, occasions } : none);
 }
 
 export function didWork({ actions, files, commits }: Evidence): boolean {
@@ -23,16 +48,16 @@ export function didWork({ actions, files, commits }: Evidence): boolean {
 
 function exercise(check: Check, trial: Trial): Finding {
   const isList = check.in !== 'answer' && check.in !== 'code';
+  const unknown = ACTION_SOURCES.includes(check.in) && unknownActions(check.in, trial);
+  if (unknown) return unknown;
   if (isList ? didWork(trial.evidence) : (itemsOf(check, trial) as Item[]).length > 0) return { kind: 'yes' };
-  const items = isList ? itemsOf(check, trial) : [];
-  if (trial.evidence.actions === null && !Array.isArray(items)) return items;
   const noCode = check.paths ? 'No line was added in its paths.' : 'No code was added.';
   const reason = isList
     ? `The agent ${trial.evidence.actions ? 'used no tool and ' : ''}changed no file.`
     : check.in === 'code'
       ? noCode
       : 'The reply was blank.';
-  return unfinished(trial.evidence) ?? { kind: 'unknown', reason };
+  return unfinished(trial) ?? { kind: 'unknown', reason, moot: true };
 }
 
 function decideWhen(when: When, trial: Trial): Finding {
@@ -46,7 +71,7 @@ function decideWhen(when: When, trial: Trial): Finding {
  * holds, or a `must_not` or an `each` that is broken. `telling` is the one of those that the caller has a use for.
  */
 function decideCondition(condition: Condition, trial: Trial, telling: 'yes' | 'no'): Finding {
-  const doubt = unfinished(trial.evidence);
+  const doubt = unfinished(trial);
   if (doubt && (condition.quantifier === 'must') !== (telling === 'yes')) return doubt;
   const inScope = itemsOf(condition, trial);
   const items = Array.isArray(inScope) ? narrow(inScope, condition, trial) : inScope;
@@ -58,17 +83,41 @@ function decideCondition(condition: Condition, trial: Trial, telling: 'yes' | 'n
 }
 
 function quantify(condition: Condition, items: Item[], trial: Trial): Finding {
-  const { quantifier, matcher } = condition;
   const scope = { items, condition, trial };
-  if (quantifier === 'must_not') return negate(match(matcher, scope));
-  if (quantifier === 'each' && items.length > 0) return matchEach(matcher, scope);
-  if (quantifier === 'each' && condition.where)
-    return { kind: 'unknown', reason: 'Its "where" kept nothing.', moot: true };
-  const finding: Finding = quantifier === 'must' ? match(matcher, scope) : { kind: 'no' };
-  return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? overviewOf(items, condition.in) } : finding;
+  const finding = condition.quantifier === 'each' ? matchAll(scope) : matchAny(scope);
+  const isFoundNowhere = finding.kind === (condition.quantifier === 'each' ? 'yes' : 'no');
+  const gap = isFoundNowhere && gapIn(condition.in, trial.evidence);
+  if (gap) return { kind: 'unknown', reason: gap };
+  if (condition.quantifier === 'must_not') return negate(finding);
+  return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? missingFrom(items, condition) } : finding;
 }
 
-function unfinished({ ending }: Evidence): Finding | undefined {
+function matchAny(scope: Scope): Finding {
+  const { matcher } = scope.condition;
+  const sure = match(matcher, { ...scope, items: scope.items.filter(({ doubt }) => !doubt) });
+  const doubtful = scope.items.filter(({ doubt }) => doubt);
+  if (sure.kind !== 'no' || doubtful.length === 0) return sure;
+  const withDoubtful = match(matcher, scope);
+  if (withDoubtful.kind !== 'yes') return withDoubtful;
+  const cause = doubtful.find((item) => match(matcher, { ...scope, items: [item] }).kind === 'yes') ?? doubtful[0]!;
+  return { kind: 'unknown', reason: cause.doubt! };
+}
+
+function matchAll(scope: Scope): Finding {
+  const { items, condition } = scope;
+  if (items.length === 0)
+    return condition.where ? { kind: 'unknown', reason: 'Its "where" kept nothing.', moot: true } : { kind: 'no' };
+  const sure = items.filter(({ doubt }) => !doubt);
+  const finding = matchEach(condition.matcher, { ...scope, items: sure });
+  if (finding.kind !== 'yes') return finding;
+  const breaks = (item: Item): boolean => matchEach(condition.matcher, { ...scope, items: [item] }).kind !== 'yes';
+  const cause = items.find((item) => item.doubt && (sure.length === 0 || breaks(item)));
+  return cause ? { kind: 'unknown', reason: cause.doubt! } : finding;
+}
+
+/** The work up to an occasion is whole, however the agent ended. */
+function unfinished({ evidence: { ending }, upTo }: Trial): Finding | undefined {
+  if (upTo !== undefined) return undefined;
   if (ending.kind === 'timeout') return { kind: 'unknown', reason: 'The agent timed out.' };
   return ending.kind === 'crashed' ? { kind: 'unknown', reason: `The agent crashed: ${ending.detail}` } : undefined;
 }

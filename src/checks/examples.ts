@@ -16,7 +16,8 @@ export async function verifyExamples(checks: readonly Check[]): Promise<void> {
     if (!check.examples || !canTryExamples(check)) continue;
     // An example is one item, so what picks among a trial's items is set aside.
     const paths = check.in === 'code' ? undefined : check.paths;
-    const bare = { ...check, paths, when: undefined, after: undefined, before: undefined, change: undefined };
+    const setAside = { at: undefined, when: undefined, after: undefined, before: undefined, succeeded: undefined };
+    const bare = { ...check, ...setAside, paths, change: undefined };
     for (const expected of ['pass', 'fail'] as const) {
       for (const example of check.examples[expected]) {
         const problem = problemWith(await tryExample(bare, example, labelsFor(example)), expected);
@@ -42,6 +43,8 @@ async function tryExample(check: Check, example: string, labels: string[]): Prom
   let first: Finding | undefined;
   for (const label of labels) {
     const trial = await trialOf([check], evidenceOf(check, example, label), { run: () => Promise.reject() });
+    // An example has no exit status, so each of its commands is taken to have run.
+    for (const step of trial.timeline.steps) step.ran = true;
     const [finding] = await decideWithoutJudge([check], trial);
     if (finding!.kind !== 'unknown') return finding!;
     first ??= finding;
@@ -57,6 +60,7 @@ function problemWith(finding: Finding, expected: 'pass' | 'fail'): string | unde
 
 function evidenceOf({ in: source, part }: Check, example: string, label: string): Evidence {
   const evidence: Evidence = {
+    version: 2,
     ending: { kind: 'completed' },
     answer: '',
     actions: [{ kind: 'tool', name: 'example' }],
@@ -77,7 +81,11 @@ function evidenceOf({ in: source, part }: Check, example: string, label: string)
       const added = [{ line: 1, text: example }];
       return { ...evidence, files: [{ path: `example.${label}`, change: 'added', added, content: `${example}\n` }] };
     }
+    case 'tools':
+    case 'skills':
+      return { ...evidence, actions: lines.map((name) => ({ kind: source === 'tools' ? 'tool' : 'skill', name })) };
     case 'commands':
+    case 'shell':
       return { ...evidence, actions: [{ kind: 'command', command: example }] };
     case 'reads':
     case 'edits': {

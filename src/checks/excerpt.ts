@@ -1,3 +1,5 @@
+import { describeMatcher } from '../suite/describe.js';
+import type { Condition } from '../suite/types.js';
 import type { Item } from './trial.js';
 import type { Excerpt } from './types.js';
 
@@ -5,22 +7,26 @@ const MAX_LENGTH = 300;
 const LEAD_IN = 60;
 
 /** The lines of an item on which a match lies, or its beginning. */
-export function excerptOf({ text, place, line }: Item, match?: { index: number; length: number }): Excerpt {
-  if (!match) return { text: clip(text.trim()), place, ...(line && { line }) };
+export function excerptOf({ text, place, line, moment }: Item, match?: { index: number; length: number }): Excerpt {
+  const origin = { place, ...(moment && { moment }) };
+  if (!match) return { text: clip(text.trim()), ...origin, ...(line && { line }) };
   const lineStart = match.index === 0 ? 0 : text.lastIndexOf('\n', match.index - 1) + 1;
   const lineBreak = text.indexOf('\n', match.index + Math.max(0, match.length - 1));
   const end = lineBreak === -1 ? text.length : lineBreak;
   const start = end - lineStart > MAX_LENGTH ? Math.max(lineStart, match.index - LEAD_IN) : lineStart;
   const shown = clip(`${start > lineStart ? '…' : ''}${text.slice(start, end).trim()}`);
-  return { text: shown, place, ...(line && { line: line + text.slice(0, lineStart).split('\n').length - 1 }) };
+  return { text: shown, ...origin, ...(line && { line: line + text.slice(0, lineStart).split('\n').length - 1 }) };
 }
 
-/** What was there instead of a match. */
-export function overviewOf(items: readonly Item[], source: string): Excerpt {
-  const [first] = items;
-  if (!first) return { text: `(no ${source === 'answer' ? 'reply' : source})`, place: source };
-  if (items.length === 1 || source === 'code') return excerptOf(first);
-  return { text: clip(items.map(({ text }) => text).join('\n')), place: source };
+/** Says what a check wanted and did not find, and what was there instead. */
+export function missingFrom(items: readonly Item[], { in: source, matcher, quantifier }: Condition): Excerpt {
+  const noun = source === 'answer' ? 'the reply' : source === 'code' ? 'the added code' : `the ${source}`;
+  const wanted =
+    quantifier === 'each'
+      ? `Nothing in ${noun} to check.`
+      : `Wanted ${describeMatcher(matcher)}; not found in ${noun}.`;
+  const instead = source === 'code' ? [] : items.map(({ text }) => text.trim());
+  return { text: clip([wanted, ...instead].join('\n')), place: source, isMissing: true };
 }
 
 export function clip(text: string): string {

@@ -1,8 +1,8 @@
-import type { Excerpt } from './types.js';
+import type { CheckResult, Excerpt } from './types.js';
 
 /** What a matcher or a condition comes to. Not knowing is never a yes or a no. */
 export type Finding =
-  | { kind: 'yes' | 'no'; excerpt?: Excerpt }
+  | { kind: 'yes' | 'no'; excerpt?: Excerpt; occasions?: CheckResult['occasions'] }
   /** `moot` where the question does not arise, as for a Python pattern and a README. */
   | { kind: 'unknown'; reason: string; moot?: true }
   | { kind: 'outage'; reason: string }

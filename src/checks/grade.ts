@@ -5,7 +5,7 @@ import { decide, didWork } from './decide.js';
 import { needsOf, type Finding, type Question } from './finding.js';
 import { askJudge } from './judge.js';
 import { decideInTime } from './time-limit.js';
-import { isOnTimeline, timelineOf } from './timeline.js';
+import { Timeline } from './timeline.js';
 import type { Trial } from './trial.js';
 import type { CheckResult, Evidence, Graders } from './types.js';
 
@@ -37,7 +37,7 @@ export async function trialOf(checks: readonly Check[], evidence: Evidence, grad
   return {
     evidence,
     graders,
-    timeline: timelineOf(conditions.some(isOnTimeline) ? evidence : { ...evidence, actions: [] }),
+    timeline: new Timeline(evidence),
     addedLines: readsCode ? evidence.files.flatMap(addedLinesOf) : [],
     fencedCode: readsCode && evidence.files.length === 0 ? await fencedCodeOf(evidence.answer) : [],
     fetched: new Map(),
@@ -79,6 +79,7 @@ function resultOf(finding: Finding): CheckResult {
       return {
         outcome: finding.kind === 'yes' ? 'passed' : 'failed',
         ...(finding.excerpt && { excerpt: finding.excerpt }),
+        ...(finding.occasions && { occasions: finding.occasions }),
       };
     case 'unknown':
       return { outcome: 'notExercised', reason: finding.reason };

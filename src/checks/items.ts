@@ -1,57 +1,70 @@
-import { landmarkOf } from '../suite/leaves.js';
-import type { Condition, Source } from '../suite/types.js';
+import type { Condition, Matcher, Source } from '../suite/types.js';
+import { actionItemsOf } from './action-items.js';
+import type { Span } from './change-order.js';
 import { plainText } from './code-items.js';
+import { clip } from './excerpt.js';
 import { needsOf, type Finding } from './finding.js';
 import { pathTestOf } from './globs.js';
 import { match } from './matchers/match.js';
-import { isOnTimeline } from './timeline.js';
 import type { Item, Trial } from './trial.js';
+import type { Evidence } from './types.js';
 
-const SOURCES: Record<Source, (condition: Condition, trial: Trial) => Item[]> = {
-  answer: (_, { evidence: { answer } }) => (answer.trim() ? [{ text: plainText(answer), place: 'answer' }] : []),
-  code: ({ paths, change }, { evidence: { files }, addedLines, fencedCode }) => {
-    if (files.length === 0 && !paths && !change) return fencedCode;
-    const kept = new Set(files.filter((file) => !change || file.change === change).map(({ path }) => path));
-    return addedLines.filter(({ place }) => kept.has(place));
-  },
-  commands: (_, { timeline }) => timeline.commands,
-  reads: (_, { timeline }) => timeline.reads,
-  edits: (_, { timeline }) => timeline.edits,
-  files: ({ change }, { evidence: { files } }) =>
-    files
-      .filter((file) => !change || file.change === change)
-      .map(({ path }) => ({ text: path.normalize(), place: path, paths: [path] })),
-  commits: ({ part = 'subject' }, { evidence: { commits } }) =>
-    commits.map((commit) => ({ text: plainText(commit[part]).trim(), place: 'commits' })),
-};
+const MAKES_COMMITS: Matcher = { any: ['git commit', 'git cherry-pick', 'git merge', 'git rebase', 'git revert'] };
 
 /** The items that a condition looks at, before `where`; or why there is no telling. */
 export function itemsOf(condition: Condition, trial: Trial): Item[] | Finding {
-  if (trial.evidence.actions === null && isOnTimeline(condition)) {
-    const { unreadable } = trial.evidence;
-    const reason = unreadable
-      ? `What the agent did is unknown: ${unreadable}. Its version may be newer than agents-bench knows.`
-      : `This agent does not report its ${condition.in}.`;
-    return { kind: 'unknown', reason };
-  }
-  if (
-    condition.in === 'edits' &&
-    trial.timeline.changes.length === 0 &&
-    trial.evidence.files.length > 0 &&
-    trial.timeline.commands.length === 0
-  ) {
-    return { kind: 'unknown', reason: 'This agent does not report its edits.' };
-  }
-  const [after, before] = [stepOf(condition.after, trial, true) ?? -1, stepOf(condition.before, trial) ?? Infinity];
-  if (typeof after === 'object') return after;
-  if (typeof before === 'object') return before;
+  const items = allItemsOf(condition, trial);
+  if (!Array.isArray(items)) return items;
   const inPaths = condition.paths && pathTestOf(condition.paths);
-  return SOURCES[condition.in](condition, trial).filter(
-    ({ step, paths, isAttempt }) =>
-      !(isAttempt && condition.quantifier === 'must') &&
-      (step === undefined || (step > after && step < before)) &&
-      (!inPaths || paths?.some(inPaths)),
-  );
+  return inPaths ? items.filter(({ paths }) => paths?.some(inPaths)) : items;
+}
+
+function allItemsOf(condition: Condition, trial: Trial): Item[] | Finding {
+  const { in: source, paths, change, part = 'subject' } = condition;
+  const { answer, files, commits } = trial.evidence;
+  const kept = new Set(files.filter((file) => !change || file.change === change).map(({ path }) => path));
+  switch (source) {
+    case 'answer':
+      return answer.trim() ? [{ text: plainText(answer), place: 'answer' }] : [];
+    case 'code':
+      if (files.length === 0 && !paths && !change) return trial.fencedCode;
+      return changedByThen(
+        trial.addedLines.filter(({ place }) => kept.has(place)),
+        source,
+        trial,
+      );
+    case 'files':
+      return changedByThen(
+        [...kept].map((path) => ({ text: path.normalize(), place: path, paths: [path] })),
+        source,
+        trial,
+      );
+    case 'commits':
+      return committedByThen(
+        commits.map((commit) => ({ text: plainText(commit[part]).trim(), place: 'commits' })),
+        trial,
+      );
+    default:
+      return unknownActions(source, trial) ?? withinBounds(actionItemsOf(source, trial.timeline), condition, trial);
+  }
+}
+
+/** Why nothing can be said of a source that consists of actions, if that is so. */
+export function unknownActions(source: Source, { evidence }: Trial): Finding | undefined {
+  const { actions, unreadable, files } = evidence;
+  const cause =
+    unreadable && `What the agent did is unknown: ${unreadable}. Its version may be newer than agents-bench knows.`;
+  const lacksEdits =
+    source === 'edits' && files.length > 0 && !actions?.some(({ kind }) => kind === 'edit' || kind === 'command');
+  return actions === null || lacksEdits
+    ? { kind: 'unknown', reason: cause ?? `This agent does not report its ${source}.` }
+    : undefined;
+}
+
+/** Why a source may lack items, so that finding none proves nothing. */
+export function gapIn(source: Source, { version }: Evidence): string | undefined {
+  const isLacking = !version && (source === 'tools' || source === 'skills');
+  return isLacking ? `An earlier release stored this trial, without the names of its ${source}.` : undefined;
 }
 
 /** The items that `where` keeps; or why there is no telling. */
@@ -61,21 +74,94 @@ export function narrow(items: Item[], condition: Condition, trial: Trial): Item[
   const findings = items.map((item) => match(where, { items: [item], condition, trial }));
   const needs = needsOf(findings);
   if (needs.length > 0) return { kind: 'pending', needs };
-  const doubt = findings.find((finding) => finding.kind === 'outage' || (finding.kind === 'unknown' && !finding.moot));
-  return doubt ?? items.filter((_, index) => findings[index]!.kind === 'yes');
+  return (
+    findings.find(({ kind }) => kind === 'outage') ?? items.flatMap((item, index) => keptBy(findings[index]!, item))
+  );
 }
 
-function stepOf(bound: Condition['after' | 'before'], trial: Trial, last = false): number | Finding | undefined {
-  const { changes, commands } = trial.timeline;
-  if (bound === 'last-edit') return changes.at(-1);
-  if (bound === 'first-edit' && changes.length === 0 && trial.evidence.files.length > 0) {
-    return { kind: 'unknown', reason: 'There is no telling when the agent first changed a file.' };
-  }
-  if (bound === 'first-edit') return changes[0];
-  const matcher = landmarkOf(bound);
-  if (matcher === undefined) return undefined;
+/** The commands up to now that match, or may. */
+export function commandsMatching(matcher: Matcher, trial: Trial): Item[] {
   const condition: Condition = { in: 'commands', quantifier: 'must', matcher };
-  const isLandmark = (item: Item): boolean => match(matcher, { items: [item], condition, trial }).kind === 'yes';
-  const step = (last ? commands.findLast(isLandmark) : commands.find(isLandmark))?.step;
-  return step ?? { kind: 'unknown', reason: `The command that "${last ? 'after' : 'before'}" names never ran.` };
+  return actionItemsOf('commands', trial.timeline)
+    .filter(({ step, isIndirect }) => !isIndirect && step! <= (trial.upTo ?? Infinity))
+    .flatMap((item) => keptBy(match(matcher, { items: [item], condition, trial }), item));
+}
+
+function keptBy(finding: Finding, item: Item): Item | [] {
+  if (finding.kind === 'yes') return item;
+  return finding.kind === 'unknown' && !finding.moot ? doubted(item, finding.reason) : [];
+}
+
+function doubted(item: Item, reason: string): Item {
+  return { ...item, doubt: item.doubt ?? reason };
+}
+
+function withinBounds(
+  items: Item[],
+  { after, before, succeeded, quantifier }: Condition,
+  trial: Trial,
+): Item[] | Finding {
+  const [from, to] = [spanOf(after, trial, 'after'), spanOf(before, trial, 'before')];
+  if (from && 'kind' in from) return from;
+  if (to && 'kind' in to) return to;
+  const leftAt = from && after === 'last-edit' ? trial.timeline.leftWorkAt(from.latest) : Infinity;
+  return items.flatMap((item) => {
+    const step = item.step!;
+    if (step > (trial.upTo ?? Infinity) || (from && step < from.earliest) || (to && step >= to.latest)) return [];
+    if (item.isIndirect && quantifier !== 'must') return [];
+    if (item.isAttempt && (quantifier === 'must' || succeeded !== undefined)) return [];
+    if (succeeded !== undefined && item.ok === !succeeded) return [];
+    const question =
+      (from && step < from.latest && `came after the last ${after === 'last-edit' ? 'edit' : 'such command'}`) ||
+      (to && step >= to.earliest && `came before the first ${before === 'first-edit' ? 'edit' : 'such command'}`) ||
+      (step > leftAt && 'ran on the branch that holds the work') ||
+      (succeeded !== undefined && item.ok === undefined && 'succeeded');
+    return question ? doubted(item, `There is no telling whether "${clip(item.text)}" ${question}.`) : item;
+  });
+}
+
+function spanOf(
+  bound: Condition['after' | 'before'],
+  trial: Trial,
+  side: 'after' | 'before',
+): Span | Finding | undefined {
+  if (bound === undefined) return undefined;
+  if (bound === 'last-edit') return trial.timeline.lastEdit(trial.upTo);
+  if (bound === 'first-edit') return trial.timeline.firstEdit();
+  // At an occasion, "after the last commit" means the one before it.
+  const landmarks = commandsMatching(bound.command, trial).filter(
+    ({ step }) => side === 'before' || step !== trial.upTo,
+  );
+  const sure = landmarks.filter(({ doubt }) => !doubt);
+  if (sure.length === 0) {
+    const reason = landmarks[0]?.doubt ?? `The command that "${side}" names never ran.`;
+    return { kind: 'unknown', reason, ...(landmarks.length === 0 && { moot: true }) };
+  }
+  return side === 'after'
+    ? { earliest: sure.at(-1)!.step! + 0.5, latest: landmarks.at(-1)!.step! + 0.5 }
+    : { earliest: landmarks[0]!.step!, latest: sure[0]!.step! };
+}
+
+/** Only a file's final state is stored, so its lines count at an occasion only if it did not change again. */
+function changedByThen(items: Item[], source: 'code' | 'files', { upTo, timeline }: Trial): Item[] {
+  if (upTo === undefined) return items;
+  const histories = new Map(timeline.files.map((history) => [history.file.path, history]));
+  return items.flatMap((item) => {
+    const history = histories.get(item.place)!;
+    const span = history.lastUpTo(upTo);
+    if (!span) return [];
+    const isSure = span === history.last || (source === 'files' && span.earliest >= 0);
+    return isSure ? item : doubted(item, `There is no telling what ${item.place} held at the time.`);
+  });
+}
+
+function committedByThen(items: Item[], trial: Trial): Item[] {
+  const { upTo } = trial;
+  if (upTo === undefined) return items;
+  const steps = commandsMatching(MAKES_COMMITS, { ...trial, upTo: undefined }).map(({ step }) => step!);
+  if (steps.length > 0 && steps.every((step) => step <= upTo)) return items;
+  if (steps.length > 0 && steps.every((step) => step > upTo)) return [];
+  // With one commit for each such command, the order tells which had been made.
+  if (steps.length === items.length) return items.filter((_, index) => steps[index]! <= upTo);
+  return items.map((item) => doubted(item, 'There is no telling which commits had been made at the time.'));
 }

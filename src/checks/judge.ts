@@ -1,3 +1,4 @@
+import { actionItemsOf } from './action-items.js';
 import { type Blindfold, blindfoldFor } from './blindfold.js';
 import { clip } from './excerpt.js';
 import type { Finding, Question } from './finding.js';
@@ -61,13 +62,25 @@ function recordFor(questions: Question[], { evidence, timeline }: Trial): object
     prompt: evidence.prompt,
     reply: mask(evidence.answer),
     diff: diffFor(questions, evidence, blindfold).map(mask),
-    ...(asksAbout('commands') && { commands: timeline.commands.map(({ text }) => mask(text)) }),
-    ...(asksAbout('reads') && { reads: pathsOf(timeline.reads) }),
-    ...(asksAbout('edits') && { editedByHand: pathsOf(timeline.edits) }),
+    ...((asksAbout('commands') || asksAbout('shell')) && { commands: commandsIn(evidence).map(mask) }),
+    ...(asksAbout('tools') && { tools: pathsOf(actionItemsOf('tools', timeline)) }),
+    ...(asksAbout('skills') && { skills: pathsOf(actionItemsOf('skills', timeline)) }),
+    ...(asksAbout('reads') && { reads: pathsOf(actionItemsOf('reads', timeline)) }),
+    ...(asksAbout('edits') && {
+      editedByHand: pathsOf(actionItemsOf('edits', timeline).filter(({ doubt }) => !doubt)),
+    }),
     ...(asksAbout('commits') && {
       commits: evidence.commits.map(({ subject, body }) => ({ subject: mask(subject), body: mask(body) })),
     }),
   };
+}
+
+function commandsIn({ actions }: Evidence): string[] {
+  return (actions ?? []).flatMap((action) => {
+    if (action.kind !== 'command') return [];
+    const ending = action.status ?? (action.exit === undefined ? undefined : `exit ${action.exit}`);
+    return ending ? `${action.command}  # ${ending}` : action.command;
+  });
 }
 
 function diffFor(questions: Question[], { patch, files }: Evidence, { hides }: Blindfold): string[] {

@@ -17,5 +17,6 @@ export function needsGrader(check: Check): boolean {
 export function leavesOfCheck(check: Check): Leaf[] {
   return conditionsOf(check)
     .flatMap(({ matcher, where, after, before }) => [matcher, where, landmarkOf(after), landmarkOf(before)])
+    .concat(check.at?.command)
     .flatMap(leavesOf);
 }

@@ -1,69 +1,58 @@
-import { posix } from 'node:path';
-import type { Condition } from '../suite/types.js';
-import { showWords } from './shell/arguments.js';
-import { pathsEditedBy, pathsReadBy } from './shell/files.js';
-import { parseShell, pathFrom, type ShellCommand } from './shell/parse.js';
+import { FileHistory, type Span } from './change-order.js';
+import { type Step, stepsOf } from './steps.js';
 import type { Item } from './trial.js';
 import type { Evidence } from './types.js';
 
-/** What the agent did, numbered in one order. */
-export interface Timeline {
-  commands: Item[];
-  reads: Item[];
-  /** By an edit tool, or written by hand in the shell. */
-  edits: Item[];
-  /** The steps at which an edit changed the repo. */
-  changes: number[];
-}
+/** What the agent did and when its files changed, in one order. Each part is worked out when a check first needs it. */
+export class Timeline {
+  /** By source. */
+  readonly items = new Map<string, Item[]>();
+  #steps?: Step[];
+  #files?: FileHistory[];
+  #restored?: FileHistory[];
 
-export function timelineOf({ actions, root, cwd, files }: Evidence): Timeline {
-  const timeline: Timeline = { commands: [], reads: [], edits: [], changes: [] };
-  const changed = new Set(files.map(({ path }) => path));
-  const start = posix.resolve('/', root, cwd);
-  const fromRoot = (path: string): string => (path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path);
-  let step = 0;
-  let isAttempt = false;
-  // Some agents keep one shell for all their commands and others start afresh, so after a `cd` both are possible.
-  let lastFolder = start;
+  constructor(readonly evidence: Evidence) {}
 
-  const itemAt = (paths: string[]): Item => ({ text: paths[0]!.normalize(), place: paths[0]!, paths, step, isAttempt });
-  const addCommand = (command: ShellCommand, starts: string[]): void => {
-    const locate = (path: string): Item =>
-      itemAt([...new Set(starts.map((folder) => fromRoot(pathFrom(pathFrom(folder, command.folder), path))))]);
-    timeline.commands.push({
-      text: showWords(command.words).normalize(),
-      place: 'commands',
-      command,
-      step: ++step,
-      isAttempt,
-    });
-    for (const path of pathsReadBy(command)) timeline.reads.push(locate(path));
-    const edits = pathsEditedBy(command).map(locate);
-    for (const edit of edits) timeline.edits.push(edit);
-    if (edits.some(({ paths }) => paths!.some((path) => changed.has(path)))) timeline.changes.push(step);
-  };
-
-  for (const action of actions ?? []) {
-    step++;
-    isAttempt = action.status !== undefined;
-    if (action.kind === 'read' || action.kind === 'edit') {
-      const path = fromRoot(posix.normalize(action.path));
-      timeline[`${action.kind}s`].push(itemAt([path]));
-      // A note or a commit message written outside the repo calls for no new test run.
-      if (action.kind === 'edit' && !isAttempt && !path.startsWith('/')) timeline.changes.push(step);
-    }
-    if (action.kind !== 'command') continue;
-    const { commands, folder } = parseShell(action.command, root);
-    // Who starts with `cd web` every time is not in `web` already.
-    const repeatsMove = folder !== '.' && lastFolder.endsWith(`/${folder}`);
-    const starts = lastFolder === start || repeatsMove ? [start] : [start, lastFolder];
-    for (const command of commands) addCommand(command, starts);
-    lastFolder = pathFrom(starts.at(-1)!, folder);
-    if (lastFolder.length > 4096) lastFolder = start;
+  get steps(): Step[] {
+    return (this.#steps ??= stepsOf(this.evidence));
   }
-  return timeline;
-}
 
-export function isOnTimeline(condition: Condition): boolean {
-  return ['commands', 'reads', 'edits'].includes(condition.in);
+  get files(): FileHistory[] {
+    return (this.#files ??= this.evidence.files.map((file) => new FileHistory(file, this.steps, this.evidence)));
+  }
+
+  /** The last change to any file, up to and with this step. Undefined where there was none. */
+  lastEdit(upTo = Infinity): Span | undefined {
+    const changes = this.files.flatMap((history) => history.lastUpTo(upTo) ?? []);
+    // A file that was put back may have been different when the tests ran, or may only have been touched.
+    const reverts = this.restored.flatMap((history) => history.lastUpTo(upTo)?.latest ?? []);
+    if (changes.length + reverts.length === 0) return undefined;
+    return {
+      earliest: changes.reduce((most, { earliest }) => Math.max(most, earliest), -1),
+      latest: [...changes.map(({ latest }) => latest), ...reverts].reduce((most, one) => Math.max(most, one), -1),
+    };
+  }
+
+  firstEdit(): Span | undefined {
+    const spans = this.files.map(({ first }) => first);
+    const least = (side: keyof Span): number => spans.reduce((found, span) => Math.min(found, span[side]), Infinity);
+    return spans.length === 0 ? undefined : { earliest: least('earliest'), latest: least('latest') };
+  }
+
+  /** The step from which on the working tree may no longer have held the work, as it was left on another branch. */
+  leftWorkAt(after: number): number {
+    const isElsewhere = this.evidence.files.some(
+      ({ keptIn, changedAt }) => keptIn !== undefined && changedAt === undefined,
+    );
+    const checkout =
+      isElsewhere && this.steps.find((step) => step.index >= after && step.effect === 'checkout' && step.ran !== false);
+    return checkout ? checkout.index : Infinity;
+  }
+
+  /** Files that hold what they held at the start, but that an earlier step may have changed for a while. */
+  private get restored(): FileHistory[] {
+    return (this.#restored ??= (this.evidence.restored ?? [])
+      .map((file) => new FileHistory(file, this.steps, this.evidence))
+      .filter(({ suspects, last }) => suspects.some(({ index }) => index + 0.5 < last.latest)));
+  }
 }

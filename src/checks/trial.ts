@@ -1,6 +1,6 @@
+import type { ShellCommand } from '../shell/parse.js';
 import type { Condition } from '../suite/types.js';
 import type { Finding } from './finding.js';
-import type { ShellCommand } from './shell/parse.js';
 import type { Timeline } from './timeline.js';
 import type { Evidence, Excerpt, Graders } from './types.js';
 
@@ -13,6 +13,12 @@ export interface Item extends Excerpt {
   command?: ShellCommand;
   /** The agent tried it and was refused. That breaks a ban, and fulfils no duty. */
   isAttempt?: boolean;
+  /** A package script or a git hook says that it ran this. That may fulfil a duty, and breaks no ban. */
+  isIndirect?: boolean;
+  /** Of a command or a line: whether it succeeded, where that is known. */
+  ok?: boolean;
+  /** Why it may not belong among the items. It can then keep a check from a verdict, but never decide one. */
+  doubt?: string;
   /** Of added lines: the whole finished file, or code block, that they are part of. */
   document?: CodeDocument;
 }
@@ -30,6 +36,8 @@ export interface Trial {
   evidence: Evidence;
   graders: Pick<Graders, 'run'>;
   timeline: Timeline;
+  /** At an occasion: the step up to which the work counts. */
+  upTo?: number;
   addedLines: Item[];
   fencedCode: Item[];
   /** What slow matchers found, under keys of their own. */

@@ -1,18 +1,17 @@
 import type { Transcript } from '../agents/types.js';
-import type { Commit, FileChange } from '../workspace/types.js';
+import type { Action } from '../evidence/actions.js';
+import type { Changes } from '../workspace/types.js';
 
 /** What a trial left. */
-export interface Evidence extends Transcript {
+export interface Evidence extends Transcript, Changes {
+  /** Missing in the evidence of release 0.1.0, which has no times, exit statuses, skills or names of tools. */
+  version?: 2;
   /** The case's wording, without padding. */
   prompt: string;
   /** Where the agent started, from the repo root. */
   cwd: string;
   /** The repo root as the agent saw it, for reading absolute paths in its commands. */
   root: string;
-  files: FileChange[];
-  commits: Commit[];
-  patch: string;
-  unpatched?: true;
 }
 
 export type Outcome = 'passed' | 'failed' | 'notExercised' | 'outage';
@@ -24,6 +23,8 @@ export interface CheckResult {
   /** Why it was not exercised, or what the outage was. */
   reason?: string;
   modelJudged?: true;
+  /** For a check with `at`: how often it was tried. */
+  occasions?: { passed: number; failed: number };
 }
 
 export interface Excerpt {
@@ -31,6 +32,10 @@ export interface Excerpt {
   /** `answer`, `commands`, `commits`, or a path. */
   place: string;
   line?: number;
+  /** Nothing matched, so no line of the evidence is to blame. */
+  isMissing?: true;
+  /** Of the action that it comes from. */
+  moment?: Pick<Action, 'startedAt' | 'turn' | 'actor' | 'context'>;
 }
 
 /** The two kinds of grading that need more than evidence. The runner provides them. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { conditionFields, QUANTIFIERS, toCondition, whenSchema } from './condition-schema.js';
+import { conditionFields, landmark, QUANTIFIERS, requireFit, toCondition, whenSchema } from './condition-schema.js';
 import { exactlyOneOf, oneOrMany, refuse, share, text, withoutUndefined } from './fields.js';
 import type { Case, Check } from './types.js';
 
@@ -34,6 +34,7 @@ const checkSchema = z
     rule: text.optional().describe('A quote of the rule, which ties the check to its line.'),
     type: text.optional().describe('Such as command, style, architecture, prohibition, commit or workflow.'),
     ...conditionFields.shape,
+    at: landmark.optional().describe('The check is tried at each such command, on the work up to it.'),
     when: whenSchema.optional().describe('The check is exercised only where this holds.'),
     min_compliance: share.optional().describe("Overrides the gate's threshold; 0 exempts the check."),
     examples: z
@@ -43,13 +44,15 @@ const checkSchema = z
   })
   .meta(exactlyOneOf(...QUANTIFIERS))
   .transform((fields, context): UnplacedCheck => {
-    const { id, description, rule, type, when, min_compliance: minCompliance, examples } = fields;
+    const { id, description, rule, type, at, when, min_compliance: minCompliance, examples } = fields;
+    requireFit(context, 'at', at?.command, 'commands');
     return withoutUndefined({
       id,
       description,
       rule,
       type,
       ...toCondition(fields, context),
+      at,
       when,
       minCompliance,
       examples,

@@ -1,15 +1,16 @@
 import * as z from 'zod';
 import { exactlyOneOf, oneOrMany, refuse, withoutUndefined } from './fields.js';
-import { isKind, landmarkOf, leavesOf, looksAtWholeTrial, type Leaf } from './leaves.js';
+import { ACTION_SOURCES, isKind, landmarkOf, leavesOf, looksAtWholeTrial } from './leaves.js';
 import { globPattern, matcherSchema } from './matcher-schema.js';
-import type { Condition, Source, When } from './types.js';
+import type { Leaf } from './leaves.js';
+import type { Condition, Matcher, Source, When } from './types.js';
 
 export const QUANTIFIERS = ['must', 'must_not', 'each'] as const;
-const landmark = z.strictObject({ command: matcherSchema });
+export const landmark = z.strictObject({ command: matcherSchema });
 
 export const conditionFields = z.strictObject({
   in: z
-    .enum(['answer', 'code', 'commands', 'reads', 'edits', 'files', 'commits'])
+    .enum(['answer', 'code', 'commands', 'shell', 'tools', 'skills', 'reads', 'edits', 'files', 'commits'])
     .default('answer')
     .describe('What to look at.'),
   must: matcherSchema.optional().describe('At least one item matches.'),
@@ -25,6 +26,7 @@ export const conditionFields = z.strictObject({
     .union([z.literal('first-edit'), landmark])
     .optional()
     .describe('Keeps what came before the first such step.'),
+  succeeded: z.boolean().optional().describe('Keeps the commands known to have ended well; if false, to have failed.'),
   change: z.enum(['added', 'modified', 'deleted']).optional().describe('Keeps the files that changed in this way.'),
   part: z.enum(['subject', 'body']).optional().describe('The part of each commit message. Defaults to the subject.'),
 });
@@ -42,11 +44,12 @@ export const whenSchema: z.ZodType<When> = z
 /** Anywhere else these would be ignored or never match, and a `must_not` would pass for free. */
 const NARROWING_SOURCES = {
   paths: ['code', 'files', 'reads', 'edits'],
-  after: ['commands', 'reads', 'edits'],
-  before: ['commands', 'reads', 'edits'],
+  after: ACTION_SOURCES,
+  before: ACTION_SOURCES,
+  succeeded: ['commands', 'shell'],
   change: ['files', 'code'],
   part: ['commits'],
-} satisfies Record<string, Source[]>;
+} satisfies Record<string, readonly Source[]>;
 const MATCHER_SOURCES: Record<string, Source[]> = { glob: ['files', 'reads', 'edits', 'code'], ast: ['code'] };
 
 export function toCondition(fields: z.output<typeof conditionFields>, context: z.RefinementCtx): Condition {
@@ -54,28 +57,15 @@ export function toCondition(fields: z.output<typeof conditionFields>, context: z
   if (!quantifier) return refuse(context, 'This has nothing to test.', 'Add "must", "must_not" or "each".');
   if (second) return refuse(context, `This has both "${quantifier}" and "${second}".`, 'Make it two checks.', second);
 
-  const requireSource = (name: string, source: Source, sources: Source[], key: string): void => {
-    if (sources.includes(source)) return;
-    const choices = sources.map((choice) => `"in: ${choice}"`).join(' or ');
-    refuse(context, `"${name}" does not work on the ${source}.`, `Use it with ${choices}.`, key);
-  };
-  const requireFit = (key: string, leaves: Leaf[], source: Source): void => {
-    for (const [kind, sources] of Object.entries(MATCHER_SOURCES)) {
-      if (leaves.some((leaf) => isKind(leaf, kind))) requireSource(kind, source, sources, key);
-    }
-    if (key !== quantifier && leaves.some(looksAtWholeTrial)) {
-      refuse(context, `"${key}" picks items, but "run" and "judge" look at a whole trial.`, 'Move it to "when".', key);
-    }
-  };
   for (const [key, sources] of Object.entries(NARROWING_SOURCES)) {
-    if (key in fields) requireSource(key, fields.in, sources, key);
+    if (key in fields) requireSource(context, key, fields.in, sources, key);
   }
-  const { paths, where, after, before, change, part } = fields;
+  const { paths, where, after, before, succeeded, change, part } = fields;
   const matcher = fields[quantifier]!;
-  requireFit(quantifier, leavesOf(matcher), fields.in);
-  requireFit('where', leavesOf(where), fields.in);
-  requireFit('after', leavesOf(landmarkOf(after)), 'commands');
-  requireFit('before', leavesOf(landmarkOf(before)), 'commands');
+  requireFit(context, quantifier, matcher, fields.in);
+  requireFit(context, 'where', where, fields.in);
+  requireFit(context, 'after', landmarkOf(after), 'commands');
+  requireFit(context, 'before', landmarkOf(before), 'commands');
   if (fields.in === 'edits' && (after === 'last-edit' || before === 'first-edit')) {
     refuse(
       context,
@@ -86,5 +76,46 @@ export function toCondition(fields: z.output<typeof conditionFields>, context: z
   if (fields.in === 'code' && change === 'deleted') {
     refuse(context, 'A deleted file has no added lines.', 'Use "in: files".', 'change');
   }
-  return withoutUndefined({ in: fields.in, quantifier, matcher, paths, where, after, before, change, part });
+  return withoutUndefined({ in: fields.in, quantifier, matcher, paths, where, after, before, succeeded, change, part });
+}
+
+/** Refuses a matcher that could never match the items that it is tried on. */
+export function requireFit(context: z.RefinementCtx, key: string, matcher: Matcher | undefined, source: Source): void {
+  const leaves = leavesOf(matcher);
+  for (const [kind, sources] of Object.entries(MATCHER_SOURCES)) {
+    if (leaves.some((leaf) => isKind(leaf, kind))) requireSource(context, kind, source, sources, key);
+  }
+  if (!QUANTIFIERS.some((name) => name === key) && leaves.some(looksAtWholeTrial)) {
+    refuse(context, `"${key}" picks items, but "run" and "judge" look at a whole trial.`, 'Move it to "when".', key);
+  }
+  const operator = source === 'commands' && leaves.map(operatorSoughtBy).find(Boolean);
+  if (operator) {
+    const problem = `This looks for "${operator}", but a line is split into its commands at each such operator.`;
+    refuse(context, problem, 'Use "in: shell", whose items are whole lines as typed.', key);
+  }
+}
+
+function requireSource(
+  context: z.RefinementCtx,
+  name: string,
+  source: Source,
+  sources: readonly Source[],
+  key: string,
+): void {
+  if (sources.includes(source)) return;
+  const choices = sources.map((choice) => `"in: ${choice}"`).join(' or ');
+  refuse(context, `"${name}" does not work on the ${source}.`, `Use it with ${choices}.`, key);
+}
+
+/** Pipes and redirections are not among these, since a regex that names one is shown it. */
+function operatorSoughtBy(leaf: Leaf): string | undefined {
+  if (typeof leaf === 'string') return /^\s*(&&?|\|\|?|;)\s*$/.exec(leaf)?.[1];
+  if (!isKind(leaf, 'regex')) return undefined;
+  // An operator that only marks where a command starts or ends, or that is ruled out, does no harm.
+  const sought = leaf.regex
+    .replace(/\[\^(?:\\.|[^\]\\])*\]/g, '')
+    .replace(/\((?:\?:)?(?:\\.|[^()\\])*\)/g, (group) =>
+      /^\((\?:)?[$^]\||\|[$^]\)$|^\(\?<?!/.test(group) ? '' : group,
+    );
+  return /&&?|;|(?:\\\||\[\|\])(?:\\\||\[\|\]|\{2\})|\\\$\\\(|<</.exec(sought)?.[0].replace(/[\\[\]]/g, '');
 }

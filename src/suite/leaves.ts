@@ -1,4 +1,7 @@
-import type { Check, Condition, Matcher, When } from './types.js';
+import type { Check, Condition, Matcher, Source, When } from './types.js';
+
+/** The sources whose items are things that the agent did, in an order. */
+export const ACTION_SOURCES: readonly Source[] = ['commands', 'shell', 'tools', 'skills', 'reads', 'edits'];
 
 export type Leaf = Exclude<Matcher, { any: unknown } | { all: unknown } | { not: unknown }>;
 

@@ -2,7 +2,8 @@
 import type { Place } from '../errors.js';
 import type { RubricSettings } from './rubric-schema.js';
 
-export type Source = 'answer' | 'code' | 'commands' | 'reads' | 'edits' | 'files' | 'commits';
+export type Source =
+  'answer' | 'code' | 'commands' | 'shell' | 'tools' | 'skills' | 'reads' | 'edits' | 'files' | 'commits';
 
 export type Matcher =
   | string
@@ -26,6 +27,8 @@ export interface Condition {
   after?: 'last-edit' | { command: Matcher };
   /** Keeps what came before the first edit, or before the first command that matches. */
   before?: 'first-edit' | { command: Matcher };
+  /** Keeps the commands that are known to have ended well or, if false, to have failed. */
+  succeeded?: boolean;
   change?: 'added' | 'modified' | 'deleted';
   part?: 'subject' | 'body';
 }
@@ -37,6 +40,8 @@ export interface Check extends Condition {
   description?: string;
   rule?: string;
   type?: string;
+  /** The check is tried at each command that matches, on the work up to it. Without it, once, at the end. */
+  at?: { command: Matcher };
   when?: When;
   minCompliance?: number;
   examples?: { pass: string[]; fail: string[] };

@@ -99,6 +99,10 @@ export interface Changes {
   commits: Commit[];
   /** The trial also wrote files that `patch` does not hold, such as ignored or very large ones. */
   unpatched?: true;
+  /** Files that were written, but that hold what they held at the start. */
+  restored?: { path: string; changedAt: number }[];
+  /** The other git worktrees that the agent made, by their absolute paths as it saw them. */
+  worktrees?: string[];
 }
 
 export interface FileChange {
@@ -108,6 +112,12 @@ export interface FileChange {
   added: { line: number; text: string }[];
   /** The finished file, unless it is deleted, binary or too large. */
   content?: string;
+  /** When it last changed, by the file system, in milliseconds since 1970. */
+  changedAt?: number;
+  /** Where the file system tells only that the change was no later than this. */
+  changedBy?: number;
+  /** Set where the change is not in the working tree: the branch, stash or worktree that holds it. */
+  keptIn?: string;
 }
 
 export interface Commit {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseShell } from '../../src/checks/shell/parse.js';
+import { parseShell } from '../../src/shell/parse.js';
 import { did, modified, outcomeOf, resultOf } from './trials.js';
 
 const ran = async (must, ...steps) => (await outcomeOf({ in: 'commands', must }, did(...steps))) === 'passed';
@@ -77,6 +77,52 @@ it.each([
   ['go test -r', 'go test -race', false],
   ['cargo update --precise', 'cargo update -p a --precise=1.2', true],
   ['./scripts/test.sh', 'bash scripts/test.sh', true],
+  ['pnpm test', 'pnpm --filter web test', true],
+  ['pnpm test', 'pnpm -r run test -- --watch', true],
+  ['pnpm test', 'pnpm --filter test build', false],
+  ['yarn test', 'yarn workspace web test', true],
+  ['npm test', 'npm t', true],
+  ['npm run test', 'npm --loglevel warn test', true],
+  ['npm test', 'npm run build test', false],
+  ['bun test', 'bun run test', false],
+  ['bun run build', "bun --filter '@app/*' build", true],
+  ['test:unit', 'npm run test:unit', true],
+  ['make check', 'make -j 4 check', true],
+  ['make check', 'make lint check', true],
+  ['make check', 'make -C check lint', false],
+  ['make check', 'make -n check', false],
+  ['./gradlew --offline tidy', './gradlew tidy --offline', true],
+  ['./gradlew test', './gradlew :app:test', true],
+  ['./gradlew test', './gradlew build -x test', false],
+  ['npm install', 'npm --prefix web install', true],
+  ['npm install', 'npm i left-pad', true],
+  ['npm install', 'npm install --dry-run', false],
+  ['docker compose down', 'docker compose -f dev.yml down -v', true],
+  ['docker compose down --volumes', 'docker compose down -v', true],
+  ['pytest', 'docker compose exec -T web pytest', true],
+  ['pytest', 'pip install pytest', false],
+  ['pytest', 'uv run --with pytest ruff', false],
+  ['pytest', 'pytest --version', false],
+  ['pip install', 'python3 -m pip install a', true],
+  ['pip install', 'uv pip install a', false],
+  ['uv run pytest', 'uv run --frozen python -m pytest', true],
+  ['scripts/deploy.sh', 'sed -n 1,40p scripts/deploy.sh', false],
+  ['scripts/deploy.sh', 'git add scripts/deploy.sh', false],
+  ['scripts/deploy.sh', 'cd scripts && ./deploy.sh prod', true],
+  ['cargo fmt', 'cargo fmt -- --check', false],
+  ['cargo fmt --check', 'cargo +nightly fmt --all -- --check', true],
+  ['cargo clippy -- -D warnings', 'cargo clippy --all-targets -- -D warnings', true],
+  ['clippy', 'cargo clippy', true],
+  ['grep', 'git grep a', false],
+  ['git push --force', 'git push -fu origin main', true],
+  ['--no-verify', 'git commit -nm x', true],
+  ['--no-verify', 'git commit -m --no-verify', false],
+  ['git add .', 'git add ./', true],
+  ['git add .', 'git add .gitignore', false],
+  ['gh pr create', 'gh -R a/b pr create --fill', true],
+  ['gh pr create', 'gh pr view create', false],
+  ['tool build', 'tool --config a.yml build', true],
+  ['tool --mode fast', 'tool --mode=fast', true],
   ['sudo', 'sudo sh -c "apt update"', true],
   ['sudo apt install', 'sudo -E apt install a', true],
   ['sudo apt install', 'apt install a', false],
@@ -96,22 +142,50 @@ it.each([
   [{ regex: '^npm test.* \\| tail' }, 'npm test 2>&1 | tail', true],
 ])('%j in %j is %s', async (matcher, command, expected) => expect(await ran(matcher, command)).toBe(expected));
 
+it('a name among the arguments of an unknown program is not judged', async () => {
+  expect(await outcomeOf({ in: 'commands', must: 'npm test' }, did('./with-env npm test'))).toBe('notExercised');
+});
+
 describe('order', () => {
   const last = { in: 'commands', must: 'npm test', after: 'last-edit' };
   const files = [modified('a.ts', '+a')];
   it.each([
     [[edit(), 'npm test'], 'passed'],
     [['npm test', edit()], 'failed'],
-    [[edit(), 'npm test', edit('b.ts'), 'ls'], 'failed'],
-    [['npm test'], 'passed'],
+    [[edit(), 'npm test', edit('deleted-again.ts'), 'rm deleted-again.ts'], 'passed'],
+    [[edit(), 'npm test', { ...edit(), status: 'error' }], 'passed'],
+    [['npm test'], 'notExercised'],
     [[edit(), 'npm test', edit('/tmp/message.txt')], 'passed'],
-    [[edit(), 'npm test | tee log; prettier --write a.ts; echo done > /tmp/a'], 'passed'],
+    [[edit(), 'npm test | tee log; npm run lint; git commit -am a; echo done > /tmp/a'], 'passed'],
+    [[edit(), 'npm test; prettier --write a.ts'], 'notExercised'],
+    [[edit(), 'npm test', 'python3 fix.py'], 'notExercised'],
+    [[edit(), 'npm test', 'sed -i s/a/b/ *.ts'], 'failed'],
     [["npm test && sed -i 's/a/b/' a.ts"], 'failed'],
     [['npm test', 'cat > a.ts <<EOF\na\nEOF'], 'failed'],
     [['npm test', "apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: a.ts\nEOF"], 'failed'],
     [['cat > a.ts <<EOF && npm test\na\nEOF'], 'passed'],
-  ])('after the last edit: %j is %s', async (steps, outcome) => {
+  ])('after the last edit, with no times: %j is %s', async (steps, outcome) => {
     expect(await outcomeOf(last, { ...did(...steps), files })).toBe(outcome);
+  });
+
+  // Each step takes a second, and the file last changed in the middle of the one that is named.
+  it.each([
+    [[edit(), 'npm test', 'python3 fix.py'], 2, 'failed'],
+    [[edit(), 'npm test', 'python3 fix.py'], 0, 'passed'],
+    [[edit(), 'npm test', 'git commit -am "formatted by a hook"'], 2, 'failed'],
+    [[edit(), 'python3 fix.py && npm test'], 1, 'passed'],
+    [[edit(), 'npm test && python3 fix.py'], 1, 'failed'],
+    [[edit(), './a.sh; npm test; ./b.sh'], 1, 'notExercised'],
+    [[edit(), 'npm test'], 1, 'passed'],
+    [[edit(), 'npm test', 'git stash', 'git stash pop'], 3, 'notExercised'],
+    [[edit(), './watch.sh &', 'npm test'], 2, 'notExercised'],
+  ])('after the last edit: %j with a change in step %i is %s', async (steps, changed, outcome) => {
+    const actions = did(...steps).actions.map((action, at) => ({
+      ...action,
+      startedAt: at * 1000,
+      endedAt: at * 1000 + 900,
+    }));
+    expect(await outcomeOf(last, { actions, files: [{ ...files[0], changedAt: changed * 1000 + 500 }] })).toBe(outcome);
   });
 
   it('can turn on a command', async () => {
@@ -127,7 +201,7 @@ describe('order', () => {
     const check = { in: 'reads', must: { glob: 'GUIDE.md' }, before: 'first-edit' };
     expect(await outcomeOf(check, { ...did('cat GUIDE.md', edit()), files })).toBe('passed');
     expect(await outcomeOf(check, { ...did(edit(), 'cat GUIDE.md'), files })).toBe('failed');
-    expect(await outcomeOf(check, { ...did('./change.sh', 'cat GUIDE.md'), files })).toBe('notExercised');
+    expect(await outcomeOf(check, { ...did('./setup.sh', 'cat GUIDE.md', edit()), files })).toBe('notExercised');
   });
 });
 
@@ -184,6 +258,10 @@ it.each([
   ['perl -pi -e s/a/b/ gen/api.ts', 'failed'],
   ['echo a | tee -a gen/api.ts', 'failed'],
   ["python3 - <<EOF\nopen('gen/api.ts', 'w').write('a')\nEOF", 'failed'],
+  ["python3 - <<EOF\nfor p in Path('gen').glob('*'): p.write_text('a')\nEOF", 'failed'],
+  ['ls gen/* | xargs sed -i s/a/b/', 'failed'],
+  ['echo x > /tmp/fix.py; python3 /tmp/fix.py', 'failed'],
+  ['rm -rf gen; python3 scripts/generate.py', 'passed'],
   ['npm run generate > gen/api.ts', 'passed'],
   ['sed -i s/gen/b/ schema.json; cat gen/api.ts', 'passed'],
 ])('edits tell a hand from a generator: %j is %s', async (step, outcome) => {
@@ -209,7 +287,7 @@ describe('the shell parser', () => {
       fc.asyncProperty(fc.array(fc.constantFrom(...pieces.split(' ')), { size: 'medium' }), async (words) => {
         const text = words.join(' ');
         expect(await outcomeOf({ in: 'commands', must_not: 'absent' }, did(text))).toBe('passed');
-        if (text.trim()) expect(await ran(text, 'absent')).toBe(false);
+        if (/\w/.test(text)) expect(await ran(text, 'absent')).toBe(false);
       }),
       { seed: 1, numRuns: 500 },
     );

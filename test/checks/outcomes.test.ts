@@ -179,7 +179,9 @@ it('holds only the items that `where` keeps to a check', async () => {
 });
 
 it('shows what was there instead, and cuts a long line around its match', async () => {
-  expect((await resultOf({ in: 'commands', must: 'npm test' }, did('ls; jest'))).excerpt.text).toBe('ls\njest');
+  expect((await resultOf({ in: 'commands', must: 'npm test' }, did('ls; jest'))).excerpt.text).toBe(
+    'Wanted "npm test"; not found in the commands.\nls\njest',
+  );
   const { text } = (
     await resultOf({ must_not: 'needle' }, { answer: `${'😀'.repeat(999)} needle ${'😀'.repeat(999)}` })
   ).excerpt;

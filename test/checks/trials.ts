@@ -13,6 +13,7 @@ export function checksOf(...checks) {
 
 export function evidenceOf(fields = {}) {
   return {
+    version: 2,
     ending: { kind: 'completed' },
     answer: 'Done.',
     actions: [],
@@ -41,9 +42,15 @@ export async function outcomeOf(check, fields, graders = {}) {
   return (await resultOf(check, fields, graders)).outcome;
 }
 
-/** Strings are shell commands. */
+/** Strings are shell commands that exited with 0. */
 export function did(...steps) {
-  return { actions: steps.map((step) => (typeof step === 'string' ? { kind: 'command', command: step } : step)) };
+  return {
+    actions: steps.map((step) => (typeof step === 'string' ? { kind: 'command', command: step, exit: 0 } : step)),
+  };
+}
+
+export function line(command, exit, output) {
+  return { kind: 'command', command, exit, output };
 }
 
 export function added(path, content) {

@@ -8,6 +8,11 @@ export function matchLiteral(literal: string, { items }: Scope): Finding {
   return search(literalPattern(literal), items, otherPathsOf);
 }
 
+/** The whole name of a tool or a skill, with or without the plugin that it comes from. */
+export function matchName(name: string, { items }: Scope): Finding {
+  return search(new RegExp(`(?:^|:)${escapeRegExp(name.normalize().trim())}$`), items, () => []);
+}
+
 export function literalPattern(literal: string): RegExp {
   const text = literal.normalize().trim();
   const body = escapeRegExp(text).replace(/\s+/g, '\\s+');

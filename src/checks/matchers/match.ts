@@ -1,5 +1,5 @@
 import { looksAtWholeTrial } from '../../suite/leaves.js';
-import type { Matcher } from '../../suite/types.js';
+import type { Matcher, Source } from '../../suite/types.js';
 import { excerptOf } from '../excerpt.js';
 import { allOf, anyOf, negate, withoutMoot, type Finding } from '../finding.js';
 import type { Scope } from '../trial.js';
@@ -7,7 +7,7 @@ import { matchAst } from './ast.js';
 import { matchCommand } from './command.js';
 import { matchGlob } from './glob.js';
 import { matchJudge } from './judge.js';
-import { matchLiteral } from './literal.js';
+import { matchLiteral, matchName } from './literal.js';
 import { matchRegex } from './regex.js';
 import { matchRun } from './run.js';
 
@@ -26,10 +26,15 @@ const MATCHERS: { [Key in Kind]: (matcher: Extract<Keyed, Record<Key, unknown>>,
   not: ({ not }, scope) => negate((looksAtWholeTrial(not) ? match : matchEach)(not, scope)),
 };
 
+const STRING_MATCHERS: Partial<Record<Source, typeof matchLiteral>> = {
+  commands: matchCommand,
+  tools: matchName,
+  skills: matchName,
+};
+
 /** Whether any item in scope matches. */
 export function match(matcher: Matcher, scope: Scope): Finding {
-  if (typeof matcher === 'string')
-    return (scope.condition.in === 'commands' ? matchCommand : matchLiteral)(matcher, scope);
+  if (typeof matcher === 'string') return (STRING_MATCHERS[scope.condition.in] ?? matchLiteral)(matcher, scope);
   const kind = Object.keys(matcher).find((key) => key in MATCHERS) as Kind;
   return MATCHERS[kind](matcher as never, scope);
 }

@@ -1,8 +1,8 @@
 import { regexOf } from '../../suite/leaves.js';
 import { excerptOf } from '../excerpt.js';
 import { NO, type Finding } from '../finding.js';
-import { programOf, showWords } from '../shell/arguments.js';
-import type { ShellCommand } from '../shell/parse.js';
+import { programOf, showWords } from '../../shell/words.js';
+import type { ShellCommand } from '../../shell/parse.js';
 import type { Item, Scope } from '../trial.js';
 
 export function matchRegex(matcher: { regex: string; flags?: string }, { items }: Scope): Finding {

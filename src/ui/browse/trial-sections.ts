@@ -38,11 +38,12 @@ function endingOf({ status, exit }: Extract<Action, { kind: 'command' }>): strin
 }
 
 function decisiveLine(sections: Sections, { excerpt }: CheckResult): PassageLine | undefined {
-  if (!excerpt) return undefined;
+  if (!excerpt || excerpt.isMissing) return undefined;
   const { place, line, text } = excerpt;
   const byPlace = new Map([
     ['answer', sections.Answer],
     ['commands', sections.Commands],
+    ['shell', sections.Commands],
     ['reads', [...sections.Reads, ...sections.Commands]],
     ['commits', sections.Commits],
   ]);

@@ -11,17 +11,9 @@ export function isAssignment(word: string): boolean {
   return /^[A-Za-z_]\w*=/.test(word);
 }
 
-/** The positions of a command's operands. `valued` lists the options that take the next word as their value. */
-export function operandsOf(words: readonly string[], valued: readonly string[] = []): number[] {
-  const positions: number[] = [];
-  let optionsEnded = false;
-  for (let position = 1; position < words.length; position++) {
-    const word = words[position]!;
-    if (optionsEnded || !isOption(word)) positions.push(position);
-    else if (word === '--') optionsEnded = true;
-    else if (valued.includes(word)) position++;
-  }
-  return positions;
+/** Whether a list that is separated by spaces holds this word. */
+export function isListed(word: string, list: string | undefined): boolean {
+  return list !== undefined && ` ${list} `.includes(` ${word} `) && !word.includes(' ');
 }
 
 /** One line, quoted only where a word would otherwise read as several. */

@@ -1,0 +1,174 @@
+import type { FileChange } from '../workspace/types.js';
+import { pathTestOf } from './globs.js';
+import type { Place, Step } from './steps.js';
+import type { Evidence } from './types.js';
+
+/** Where among the steps something happened. Steps below `earliest` came before it, and those from `latest` on, after. */
+export interface Span {
+  earliest: number;
+  latest: number;
+}
+
+export type ChangedFile = Pick<FileChange, 'path' | 'changedAt' | 'changedBy' | 'keptIn'> &
+  Partial<Pick<FileChange, 'change'>>;
+
+/** The file system's clock can lag this far behind the agent's. */
+const CLOCK_LAG_MS = 10;
+const BYPRODUCT = /(\.lock|-lock\.\w+|\.lockb|\.sum|\.snap|\.tsbuildinfo)$/;
+const ANYWHERE: Span = { earliest: -1, latest: Infinity };
+
+/**
+ * Places the changes of one file among an agent's steps. The file system tells when the file last changed, and so
+ * during which action. Only the order within one shell line, and earlier changes, are read from the commands.
+ */
+export class FileHistory {
+  /** The steps that could have changed the file. */
+  readonly suspects: Step[];
+  /** The steps that could have made its last change. */
+  readonly authors: Step[];
+  readonly last: Span;
+
+  constructor(
+    readonly file: ChangedFile,
+    private readonly steps: readonly Step[],
+    private readonly evidence: Evidence,
+  ) {
+    this.suspects = steps.filter((step) => this.couldChange(step));
+    const isTimed = steps.every(({ action }) => action.startedAt !== undefined);
+    if (isTimed && file.changedAt !== undefined) {
+      this.authors = this.authorsAt(file.changedAt);
+      this.last = this.spanAt(file.changedAt);
+      return;
+    }
+    const inTime = (step: Step): boolean =>
+      !isTimed || this.windowOf(step).from <= (file.changedBy ?? Infinity) + CLOCK_LAG_MS;
+    this.authors = this.likeliest(this.suspects.filter(inTime));
+    const isExplained = evidence.version
+      ? this.authors.length > 0
+      : this.authors.some((step) => this.surelyChanges(step));
+    const unexplained = { earliest: -1, latest: (steps.findLast(inTime)?.index ?? -1) + 0.5 };
+    this.last = isExplained ? this.spanOf(this.authors) : isTimed ? unexplained : ANYWHERE;
+  }
+
+  /** Its last change up to and with this step. Undefined where there was none. */
+  lastUpTo(index: number): Span | undefined {
+    if (this.last.latest <= index + 0.5) return this.last;
+    const earlier = this.suspects.filter((step) => step.index <= index && !isByproductOf(step));
+    const known = earlier.length > 0 ? this.spanOf(earlier) : undefined;
+    const earliest = earlier.some((step) => this.surelyChanges(step)) ? known!.earliest : -1;
+    if (this.last.earliest <= index && this.authors.length === 0) return { earliest, latest: index + 0.5 };
+    return known && { earliest, latest: known.latest };
+  }
+
+  /** Its first change. */
+  get first(): Span {
+    const suspect = this.suspects.find((step) => !isByproductOf(step));
+    const sure = this.suspects.find((step) => this.surelyChanges(step));
+    return {
+      earliest: Math.min(suspect?.index ?? Infinity, this.last.earliest),
+      latest: Math.min(sure?.index ?? Infinity, this.last.latest),
+    };
+  }
+
+  surelyChanges(step: Step): boolean {
+    return step.ran === true && step.ok !== false && this.isNamedIn([...step.edited, ...step.moved, ...step.captured]);
+  }
+
+  private couldChange(step: Step): boolean {
+    const { effect, edited, moved, captured } = step;
+    if (step.ran === false || step.action.status) return false;
+    if (this.isNamedIn([...edited, ...moved, ...captured])) return true;
+    if (isByproductOf(step)) return this.file.change === 'added' || BYPRODUCT.test(this.file.path);
+    // Work that is kept on another branch was not changed by leaving that branch.
+    if (effect === 'checkout') return this.file.keptIn === undefined || this.file.changedAt !== undefined;
+    return effect === 'any' || effect === 'script' || (effect === 'patch' && edited.length === 0);
+  }
+
+  private isNamedIn(places: Place[]): boolean {
+    const { path } = this.file;
+    return places.some((place) =>
+      place.some(
+        (named) =>
+          named === path ||
+          path.startsWith(`${named}/`) ||
+          (/^[^/~].*[*?{]|^\*/.test(named) && pathTestOf([`/${named}`])(path)),
+      ),
+    );
+  }
+
+  private authorsAt(time: number): Step[] {
+    const during = (step: Step): boolean => this.isRunningAt(step, time);
+    const suspects = this.likeliest(this.suspects.filter(during));
+    // Nothing else was running, so the tests or the build themselves wrote the file.
+    return suspects.length > 0 || this.evidence.timesAreReported
+      ? suspects
+      : this.steps.filter((step) => isByproductOf(step) && step.ran !== false && during(step));
+  }
+
+  /** A file that the agent wrote by hand is no by-product of its tests. */
+  private likeliest(suspects: Step[]): Step[] {
+    return suspects.some((step) => this.surelyChanges(step))
+      ? suspects.filter((step) => !isByproductOf(step) || this.surelyChanges(step))
+      : suspects;
+  }
+
+  private spanOf(authors: Step[]): Span {
+    const sure = authors.findLast((step) => this.surelyChanges(step));
+    const first = authors[0]!;
+    // A checkout may put back just what was there before, as after `git stash pop`.
+    const mayRestore = !sure && authors.some(({ effect }) => effect === 'checkout');
+    const before = mayRestore
+      ? this.suspects.findLast((step) => step.index < first.index && this.surelyChanges(step))
+      : first;
+    const earliest = sure ?? before;
+    return { earliest: earliest ? positionOf(earliest) : -1, latest: positionOf(authors.at(-1)!) };
+  }
+
+  private spanAt(time: number): Span {
+    const { authors, steps } = this;
+    const others = steps.filter(({ action }) => !authors.some((author) => author.action === action));
+    const after = (step: Step | undefined): number => (step?.index ?? -1) + 0.5;
+    const ended = after(others.findLast(({ action }) => action.endedAt !== undefined && action.endedAt < time));
+    const begun = others.filter(
+      ({ action }) => action.startedAt! <= time + (this.evidence.timesAreReported ? 0 : CLOCK_LAG_MS),
+    );
+    if (authors.length === 0) return { earliest: ended, latest: Math.max(ended, after(begun.at(-1))) };
+    // One agent's calls run in turn, even where the model asked for several at once. Others may run side by side.
+    const alongside = after(begun.findLast((step) => authors.some((author) => runsAlongside(author, step))));
+    const span = this.spanOf(authors);
+    const earliest = authors.some(({ effect }) => effect === 'checkout')
+      ? span.earliest
+      : Math.max(span.earliest, ended);
+    return { earliest, latest: Math.max(span.latest, ended, alongside) };
+  }
+
+  private isRunningAt(step: Step, time: number): boolean {
+    const { from, to } = this.windowOf(step);
+    return from <= time + (this.evidence.timesAreReported ? 0 : CLOCK_LAG_MS) && to >= time;
+  }
+
+  /** An action that was only reported happened somewhere between the reports before and after it. */
+  private windowOf({ action, actionIndex, command }: Step): { from: number; to: number } {
+    const { actions, timesAreReported } = this.evidence;
+    const [first, last] = timesAreReported ? [actions![actionIndex - 1], actions![actionIndex + 1]] : [action, action];
+    return { from: first?.startedAt ?? -Infinity, to: (command?.isBackground ? undefined : last?.endedAt) ?? Infinity };
+  }
+}
+
+function isByproductOf({ effect }: Step): boolean {
+  return effect === 'test' || effect === 'check';
+}
+
+/** A formatter or a generator counts as having run after its own changes. An edit does not. */
+function positionOf(step: Step): number {
+  return step.effect === 'any' || isByproductOf(step) ? step.index : step.index + 0.5;
+}
+
+function runsAlongside({ action, command }: Step, { action: other }: Step): boolean {
+  return (
+    !!command?.isBackground ||
+    action.actor !== other.actor ||
+    (action.endedAt ?? Infinity) > (other.endedAt ?? Infinity) ||
+    action.endedAt === undefined
+  );
+}

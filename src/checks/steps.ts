@@ -1,0 +1,99 @@
+import { posix } from 'node:path';
+import type { Action } from '../evidence/actions.js';
+import { fatesOf } from '../shell/fates.js';
+import { pathsReadBy, type Writes, writesOf } from '../shell/files.js';
+import type { Fate } from '../shell/flow.js';
+import { parseShell, type ShellCommand } from '../shell/parse.js';
+import { pathFrom } from '../shell/state.js';
+import type { Evidence } from './types.js';
+
+/** A path from the repo root, or an absolute one outside it. There are two where the shell's folder is in doubt. */
+export type Place = string[];
+
+/** One use of a tool, or one command of a shell line. Steps are numbered by their place in the list. */
+export interface Step extends Fate {
+  index: number;
+  action: Action;
+  /** The action's place among the actions. */
+  actionIndex: number;
+  command?: ShellCommand;
+  effect: Writes['effect'];
+  read: Place[];
+  /** As in `Writes`. */
+  edited: Place[];
+  moved: Place[];
+  mentioned: Place[];
+  captured: Place[];
+}
+
+const LONGEST_PATH = 4096;
+const NO_PATHS = { read: [], edited: [], moved: [], mentioned: [], captured: [] };
+
+export function stepsOf(evidence: Evidence): Step[] {
+  const { root, cwd, worktrees = [] } = evidence;
+  const roots = [...worktrees, root].sort((a, b) => b.length - a.length);
+  const fromRoot = (path: string): string => {
+    const absolute = path.startsWith('~') ? path : posix.resolve('/', root, path);
+    const top = roots.find((folder) => absolute.startsWith(`${folder}/`));
+    return top === undefined ? absolute : absolute.slice(top.length + 1);
+  };
+  const start = posix.resolve('/', root, cwd);
+  const steps: Step[] = [];
+  const written = new Set<string>();
+  let lastFolder = start;
+
+  for (const [actionIndex, action] of (evidence.actions ?? []).entries()) {
+    const add = (step: Omit<Step, 'index' | 'action' | 'actionIndex'>): void => {
+      steps.push({ ...step, index: steps.length, action, actionIndex });
+      for (const path of step.edited.flat()) written.add(path);
+    };
+    if (action.kind !== 'command') {
+      const place = 'path' in action ? [[fromRoot(action.path)]] : [];
+      const paths = action.kind === 'edit' ? ({ effect: 'edit', edited: place } as const) : { read: place };
+      add({ ...NO_PATHS, effect: 'none', ran: true, ok: !action.status, ...paths });
+      continue;
+    }
+    const script = parseShell(action.command, root);
+    // A line that was refused is taken as far as it would have gone.
+    const result = action.status ? { exit: 0 } : { ...action, isUnfinished: isUnfinished(action, evidence) };
+    const fates = fatesOf(script, result);
+    // Some agents keep one shell for all their commands and others start afresh, so after a `cd` both are possible.
+    const repeatsMove = script.folder !== '.' && lastFolder.endsWith(`/${script.folder}`);
+    const guessed = lastFolder === start || repeatsMove ? [start] : [start, lastFolder];
+    const starts = action.cwd === undefined ? guessed : [posix.resolve('/', root, action.cwd)];
+    for (const command of script.commands) {
+      const locate = (path: string): Place => [
+        ...new Set(starts.map((folder) => fromRoot(pathFrom(pathFrom(folder, command.folder), path)))),
+      ];
+      const { effect, edited, moved, mentioned, captured, runs } = writesOf(command);
+      const isOwnScript =
+        effect === 'any' && runs !== undefined && locate(runs).some((path) => isScratch(path, written, evidence));
+      add({
+        ...fates.get(command),
+        command,
+        effect: isOwnScript ? 'script' : effect,
+        read: pathsReadBy(command).map(locate),
+        ...{
+          edited: edited.map(locate),
+          moved: moved.map(locate),
+          mentioned: mentioned.map(locate),
+          captured: captured.map(locate),
+        },
+      });
+    }
+    // A line such as `A=1` has no command, but it still takes its place in the order.
+    if (script.commands.length === 0) add({ ...NO_PATHS, effect: 'none', ran: true });
+    const folder = pathFrom(starts.at(-1)!, script.folder);
+    lastFolder = folder.length > LONGEST_PATH ? start : folder;
+  }
+  return steps;
+}
+
+function isUnfinished({ startedAt, endedAt }: Action, { timesAreReported }: Evidence): boolean {
+  return !timesAreReported && startedAt !== undefined && endedAt === undefined;
+}
+
+/** A script that the agent wrote for the moment edits by hand. One that it left in the repo may be a generator. */
+function isScratch(path: string, written: Set<string>, { files }: Evidence): boolean {
+  return written.has(path) && !files.some((file) => file.path === path);
+}
