@@ -2,10 +2,10 @@ import { closeSync, fstatSync, type FSWatcher, openSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type Action, tailOf } from '../evidence/actions.js';
+import type { Transcript } from '../evidence/transcript.js';
 import { readLeftFile } from './home-files.js';
 import { parseJsonObject } from './json-lines.js';
 import { addUsage, noUsage } from './reply.js';
-import type { Transcript } from './types.js';
 
 type Reported = Pick<Transcript, 'actions' | 'unreadable' | 'timesAreReported' | 'usage' | 'model'>;
 

@@ -1,10 +1,10 @@
 import { ZodError } from 'zod';
 import { awakeMs } from '../clock.js';
+import type { Ending, Transcript } from '../evidence/transcript.js';
 import type { Adapter, Progress } from './adapters/types.js';
 import { parseJsonLines } from './json-lines.js';
 import type { Finished, Watcher } from './process.js';
 import { noUsage, ownFailure } from './reply.js';
-import type { Ending, Transcript } from './types.js';
 
 /** How long a CLI may go on after its last word, or retry what no retry can mend. */
 const LINGER_MS = 3000;

@@ -1,5 +1,5 @@
+import type { OutageCause } from '../evidence/transcript.js';
 import type { Outage } from './adapters/types.js';
-import type { OutageCause } from './types.js';
 
 /** Only a CLI's own error events are read this way, never a tool's output or the model's words. */
 const WORDINGS = {

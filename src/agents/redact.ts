@@ -101,3 +101,14 @@ function isLongEnough(value: string): boolean {
 export function proxySecrets(): string[] {
   return secretsIn(Object.entries(process.env).flatMap(([name, value]) => (/_proxy$/i.test(name) ? [value] : [])));
 }
+
+/** These fields hold one of a few fixed words, which a short secret could happen to match. */
+const OUR_WORDS = new Set(['kind', 'cause', 'status', 'change', 'outcome']);
+
+/** An agent can write its key anywhere: a file, a path, a commit message. */
+export function redacted<Value>(value: Value, agent: { redact(text: string): string }): Value {
+  const text = JSON.stringify(value, (key, part: unknown) =>
+    typeof part === 'string' && !OUR_WORDS.has(key) ? agent.redact(part) : part,
+  );
+  return JSON.parse(text) as Value;
+}

@@ -1,9 +1,11 @@
 import { relative, resolve } from 'node:path';
 import { type Action, subjectOf } from '../evidence/actions.js';
+import type { Ending, Transcript, Usage } from '../evidence/transcript.js';
 import { clipLine } from '../text/clip.js';
 import { isWithin } from '../workspace/paths.js';
 import type { Finished } from './process.js';
-import type { AgentReply, Ending, Transcript, Usage } from './types.js';
+import { redacted } from './redact.js';
+import type { AgentReply } from './types.js';
 
 /** Starts the entries of `denied` that the agent's own hooks or permission rules refused. */
 export const BLOCKED = 'blocked: ';
@@ -25,13 +27,6 @@ export function replyOf(
     if (action.kind === 'command' && action.cwd !== undefined) return { ...action, cwd: fromRoot(action.cwd) };
     return 'path' in action ? { ...action, path: fromRoot(action.path) } : action;
   };
-  const withoutSecrets = (action: Action): Action =>
-    Object.fromEntries(
-      Object.entries(action).map(([key, value]) => [
-        key,
-        typeof value === 'string' && !/^(kind|status)$/.test(key) ? redact(value) : value,
-      ]),
-    ) as Action;
   const { ending, answer } = transcript;
   const actions = transcript.actions?.map(tidy) ?? null;
   const blocked = (actions ?? []).filter(({ status }) => status === 'blocked');
@@ -41,7 +36,7 @@ export function replyOf(
       ...transcript,
       ending: 'detail' in ending ? { ...ending, detail: clip(redact(ending.detail), KEPT_DETAIL) } : ending,
       answer: redact(answer),
-      actions: actions?.map(withoutSecrets) ?? null,
+      actions: redacted(actions, { redact }),
     },
     stdout: clip(redact(finished.stdout), KEPT_OUTPUT),
     stderr: clip(redact(finished.stderr), KEPT_OUTPUT),

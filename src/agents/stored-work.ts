@@ -1,8 +1,8 @@
-import { mergeEvents, type MergedEvent } from '../conversations/merge.js';
+import { type MergedEvent, mergeEvents } from '../conversations/merge.js';
 import type { Conversation } from '../conversations/types.js';
+import type { Transcript, Usage } from '../evidence/transcript.js';
 import type { StreamAccount } from './follow.js';
 import { addUsage, noUsage } from './reply.js';
-import type { Transcript, Usage } from './types.js';
 
 type Request = Extract<MergedEvent, { type: 'request' }>;
 

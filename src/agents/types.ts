@@ -1,4 +1,4 @@
-import type { Action } from '../evidence/actions.js';
+import type { Transcript } from '../evidence/transcript.js';
 import type { Workspace } from '../workspace/types.js';
 
 /** What a plan records of an agent. It holds no secret. */
@@ -71,45 +71,3 @@ export interface AgentReply {
   stderr: string;
   denied: string[];
 }
-
-export interface Transcript {
-  ending: Ending;
-  /** The final reply. Never an error message. */
-  answer: string;
-  /** In order. Null where the agent cannot tell, which is not the same as having done nothing. */
-  actions: Action[] | null;
-  /** Why the actions are unknown, for an agent that does report them. */
-  unreadable?: string;
-  /** An action's times are when it was reported, which may be just before it began or just after it ended. */
-  timesAreReported?: true;
-  usage: Usage;
-  model: string | null;
-}
-
-export interface Usage {
-  /** All input tokens, cached ones too. */
-  input: number | null;
-  cached: number | null;
-  output: number | null;
-  /** USD. */
-  cost: number | null;
-  /** The provider's input count for the first request: the size of the context when the prompt arrived. */
-  firstInput?: number;
-  /** The call was made on a subscription, but past its allowance, so it was billed. */
-  overage?: true;
-}
-
-export type Ending =
-  | { kind: 'completed' }
-  /** A refusal, a content filter or an output limit. */
-  | { kind: 'cut-short'; detail: string }
-  | { kind: 'timeout' }
-  | { kind: 'crashed'; detail: string }
-  | { kind: 'outage'; cause: OutageCause; detail: string; /** ISO time. */ resetsAt?: string };
-
-/** `auth` covers whatever no retry can mend: a failed login, no credit, an unknown model. `worker` is a queue's. */
-export type OutageCause =
-  'auth' | 'plan-limit' | 'rate-limit' | 'provider' | 'overflow' | 'setup' | 'harness' | 'worker' | RunnerCause;
-
-/** The call reached its `maxCost`; the disk was full; the call ended, but what it left could not be read. */
-type RunnerCause = 'budget' | 'disk' | 'evidence';

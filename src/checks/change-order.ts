@@ -1,7 +1,7 @@
-import type { FileChange } from '../workspace/types.js';
+import type { FileChange } from '../evidence/changes.js';
+import type { Evidence } from '../evidence/evidence.js';
 import { pathTestOf } from './globs.js';
 import type { Place, Step } from './steps.js';
-import type { Evidence } from './types.js';
 
 /** Where among the steps something happened. Steps below `earliest` came before it, and those from `latest` on, after. */
 export interface Span {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { MarkdownIt, Token } from 'markdown-it';
-import type { FileChange } from '../workspace/types.js';
+import type { FileChange } from '../evidence/changes.js';
 import type { Item } from './trial.js';
 
 let markdown: MarkdownIt | undefined;

@@ -1,11 +1,11 @@
+import type { Evidence } from '../evidence/evidence.js';
 import { ACTION_SOURCES, looksAtWholeTrial } from '../suite/leaves.js';
 import type { Check, Condition, Matcher, When } from '../suite/types.js';
 import { clip, excerptOf, missingFrom } from './excerpt.js';
-import { allOf, anyOf, needsOf, negate, type Finding } from './finding.js';
+import { allOf, anyOf, type Finding, needsOf, negate } from './finding.js';
 import { commandsMatching, gapIn, itemsOf, narrow, unknownActions } from './items.js';
 import { match, matchEach } from './matchers/match.js';
 import type { Item, Scope, Trial } from './trial.js';
-import type { Evidence } from './types.js';
 
 /** Whether the agent kept to a check, as far as can be told from what has been fetched. */
 export function decide(check: Check, trial: Trial): Finding {

@@ -1,12 +1,12 @@
-import type { Action } from '../evidence/actions.js';
 import { UserError } from '../errors.js';
+import type { Action } from '../evidence/actions.js';
+import type { Evidence } from '../evidence/evidence.js';
 import { isKind, leavesOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { clip } from './excerpt.js';
 import type { Finding } from './finding.js';
 import { decideWithoutJudge, trialOf } from './grade.js';
 import { leavesOfCheck } from './needs.js';
-import type { Evidence } from './types.js';
 
 /** Throws a UserError for the first check whose `ast` could never match, or that gets one of its examples wrong. */
 export async function verifyExamples(checks: readonly Check[]): Promise<void> {

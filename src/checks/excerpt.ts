@@ -1,7 +1,7 @@
+import type { Excerpt } from '../evidence/results.js';
 import { describeMatcher } from '../suite/describe.js';
 import type { Condition } from '../suite/types.js';
 import type { Item } from './trial.js';
-import type { Excerpt } from './types.js';
 
 const MAX_LENGTH = 300;
 const LEAD_IN = 60;

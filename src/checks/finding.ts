@@ -1,4 +1,4 @@
-import type { CheckResult, Excerpt } from './types.js';
+import type { CheckResult, Excerpt } from '../evidence/results.js';
 
 /** What a matcher or a condition comes to. Not knowing is never a yes or a no. */
 export type Finding =

@@ -1,13 +1,15 @@
+import type { Evidence } from '../evidence/evidence.js';
+import type { CheckResult } from '../evidence/results.js';
 import { conditionsOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { addedLinesOf, fencedCodeOf } from './code-items.js';
 import { decide, didWork } from './decide.js';
-import { needsOf, type Finding, type Question } from './finding.js';
+import { type Finding, needsOf, type Question } from './finding.js';
+import type { Graders } from './graders.js';
 import { askJudge } from './judge.js';
 import { decideInTime } from './time-limit.js';
 import { Timeline } from './timeline.js';
 import type { Trial } from './trial.js';
-import type { CheckResult, Evidence, Graders } from './types.js';
 
 /** Gives each check its outcome, by id. A command is run, or the judge called, only where an outcome turns on it. */
 export async function gradeChecks(

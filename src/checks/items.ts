@@ -1,13 +1,13 @@
+import type { Evidence } from '../evidence/evidence.js';
 import type { Condition, Matcher, Source } from '../suite/types.js';
 import { actionItemsOf } from './action-items.js';
 import type { Span } from './change-order.js';
 import { plainText } from './code-items.js';
 import { clip } from './excerpt.js';
-import { needsOf, type Finding } from './finding.js';
+import { type Finding, needsOf } from './finding.js';
 import { pathTestOf } from './globs.js';
 import { match } from './matchers/match.js';
 import type { Item, Trial } from './trial.js';
-import type { Evidence } from './types.js';
 
 const MAKES_COMMITS: Matcher = { any: ['git commit', 'git cherry-pick', 'git merge', 'git rebase', 'git revert'] };
 

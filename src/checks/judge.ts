@@ -1,10 +1,11 @@
+import type { Evidence } from '../evidence/evidence.js';
 import { actionItemsOf } from './action-items.js';
 import { type Blindfold, blindfoldFor } from './blindfold.js';
 import { clip } from './excerpt.js';
 import type { Finding, Question } from './finding.js';
 import { pathTestOf } from './globs.js';
+import type { Graders } from './graders.js';
 import type { Item, Trial } from './trial.js';
-import type { Evidence, Graders } from './types.js';
 
 /** About 100,000 tokens. A judge that saw only a part could miss the one line that matters. */
 const MAX_CHARACTERS = 400_000;

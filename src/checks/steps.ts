@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { Action } from '../evidence/actions.js';
+import type { Evidence } from '../evidence/evidence.js';
 import { fatesOf } from '../shell/fates.js';
 import { pathsReadBy, type Writes, writesOf } from '../shell/files.js';
 import type { Fate } from '../shell/flow.js';
 import { parseShell, type ShellCommand } from '../shell/parse.js';
 import { pathFrom } from '../shell/state.js';
-import type { Evidence } from './types.js';
 
 /** A path from the repo root, or an absolute one outside it. There are two where the shell's folder is in doubt. */
 export type Place = string[];

@@ -1,7 +1,7 @@
+import type { Evidence } from '../evidence/evidence.js';
 import { FileHistory, type Span } from './change-order.js';
 import { type Step, stepsOf } from './steps.js';
 import type { Item } from './trial.js';
-import type { Evidence } from './types.js';
 
 /** What the agent did and when its files changed, in one order. Each part is worked out when a check first needs it. */
 export class Timeline {

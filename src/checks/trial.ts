@@ -1,8 +1,10 @@
+import type { Evidence } from '../evidence/evidence.js';
+import type { Excerpt } from '../evidence/results.js';
 import type { ShellCommand } from '../shell/parse.js';
 import type { Condition } from '../suite/types.js';
 import type { Finding } from './finding.js';
+import type { Graders } from './graders.js';
 import type { Timeline } from './timeline.js';
-import type { Evidence, Excerpt, Graders } from './types.js';
 
 /** One thing that a matcher is tried on. */
 export interface Item extends Excerpt {

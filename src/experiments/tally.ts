@@ -1,6 +1,6 @@
-import type { Outcome } from '../checks/types.js';
-import { anytimeInterval, fixedInterval, type Interval } from '../stats/interval.js';
+import type { Outcome } from '../evidence/results.js';
 import type { Count } from '../stats/count.js';
+import { anytimeInterval, fixedInterval, type Interval } from '../stats/interval.js';
 import type { Sampling } from './design.js';
 import type { Observation, Tally, Trials } from './types.js';
 

@@ -1,4 +1,4 @@
-import type { Outcome } from '../checks/types.js';
+import type { Outcome } from '../evidence/results.js';
 import type { Bucket } from '../stats/bucket.js';
 import type { Change } from '../stats/duel.js';
 import type { Gate } from '../stats/gate.js';

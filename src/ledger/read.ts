@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Evidence } from '../checks/types.js';
 import { messageOf, UserError } from '../errors.js';
+import type { Evidence } from '../evidence/evidence.js';
 import { sha256 } from '../text/hash.js';
 import { parseLine, wholeLines } from './chain.js';
 import { LEDGER_FILE, PLAN_FILE, trialFolder } from './layout.js';

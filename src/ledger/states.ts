@@ -1,5 +1,5 @@
-import type { Ending } from '../agents/types.js';
-import type { Outcome } from '../checks/types.js';
+import type { Outcome } from '../evidence/results.js';
+import type { Ending } from '../evidence/transcript.js';
 import type { TaskTrial } from '../tasks/types.js';
 import type { TrialRecord } from './types.js';
 

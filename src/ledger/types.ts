@@ -1,10 +1,11 @@
-import type { AgentIdentity, Ending, Usage } from '../agents/types.js';
-import type { CheckResult } from '../checks/types.js';
+import type { AgentIdentity } from '../agents/types.js';
+import type { CheckResult } from '../evidence/results.js';
+import type { Ending, Usage } from '../evidence/transcript.js';
 import type { Design } from '../experiments/design.js';
 import type { Series } from '../experiments/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
-import type { Rubric } from '../scoring/types.js';
 import type { Baseline } from '../report/trend/types.js';
+import type { Rubric } from '../scoring/types.js';
 import type { Case } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';
 import type { SandboxKind } from '../workspace/types.js';

@@ -1,5 +1,6 @@
-import type { Agent, Transcript } from '../agents/types.js';
+import type { Agent } from '../agents/types.js';
 import { OutageError } from '../errors.js';
+import type { Transcript } from '../evidence/transcript.js';
 import { findInstructions } from '../instructions/find.js';
 import type { PaidCall, Spending } from '../ledger/types.js';
 import { askAgent } from '../runner/ask.js';
@@ -11,7 +12,7 @@ import type { Workspaces } from '../workspace/types.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
 import { DEFAULT_TIMEOUT_SECONDS } from './cases/case-trials.js';
 import { repoSource } from './cases/suite.js';
-import { type Session, type SnapshotSource } from './mode.js';
+import type { Session, SnapshotSource } from './mode.js';
 import { chooseAgents } from './project.js';
 
 export interface Desk {

@@ -1,5 +1,6 @@
 import type { AgentIdentity } from '../agents/types.js';
-import type { Excerpt } from '../checks/types.js';
+import type { Excerpt } from '../evidence/results.js';
+import type { Edit } from '../experiments/design.js';
 import type {
   AblateVerdict,
   CompareVerdict,
@@ -9,7 +10,6 @@ import type {
   ImproveVerdict,
   Tally,
 } from '../experiments/types.js';
-import type { Edit } from '../experiments/design.js';
 import type { Plan } from '../ledger/types.js';
 import type { Level, TaskTrial } from '../tasks/types.js';
 import type { AgainstBaseline } from './trend/types.js';

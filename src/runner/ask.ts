@@ -1,4 +1,5 @@
-import type { Agent, AgentCall, AgentReply, Transcript } from '../agents/types.js';
+import type { Agent, AgentCall, AgentReply } from '../agents/types.js';
+import type { Transcript } from '../evidence/transcript.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 
 interface Question extends Pick<AgentCall, 'prompt' | 'timeoutMs' | 'maxCost' | 'signal'> {

@@ -1,4 +1,4 @@
-import type { Ending } from '../agents/types.js';
+import type { Ending } from '../evidence/transcript.js';
 import type { TrialRecord } from '../ledger/types.js';
 import { type OpenSlot, slotKey } from './schedule.js';
 

@@ -1,5 +1,6 @@
 import type { Turn } from '../agents/types.js';
-import type { CheckResult, Evidence } from '../checks/types.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { CheckResult } from '../evidence/results.js';
 import type { Arm } from '../instructions/types.js';
 import type { Cell } from '../ledger/results.js';
 import type { PaidCall, TrialRecord } from '../ledger/types.js';

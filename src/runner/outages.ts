@@ -1,6 +1,6 @@
 import { noUsage } from '../agents/reply.js';
-import type { OutageCause } from '../agents/types.js';
-import type { Evidence } from '../checks/types.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { OutageCause } from '../evidence/transcript.js';
 import type { PaidCall } from '../ledger/types.js';
 import type { TrialJob, TrialResult } from './job.js';
 

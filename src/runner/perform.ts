@@ -1,15 +1,16 @@
+import { redacted } from '../agents/redact.js';
 import type { Agent } from '../agents/types.js';
 import { gradeChecks } from '../checks/grade.js';
-import type { Evidence } from '../checks/types.js';
 import { awakeMs } from '../clock.js';
 import { isDiskFull, messageOf } from '../errors.js';
+import type { Evidence } from '../evidence/evidence.js';
 import { SetupError } from '../workspace/setup-error.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 import { callAgent } from './ask.js';
 import { outagesUnlessHalted, TrialGraders } from './graders.js';
 import type { TrialJob, TrialResult, TrialTracker } from './job.js';
 import { asOutage, LOST_CALL, outageOf } from './outages.js';
-import { redacted, withoutPackedSecrets } from './redacted.js';
+import { withoutPackedSecrets } from './packed-secrets.js';
 
 interface TrialContext {
   job: TrialJob;
@@ -69,7 +70,7 @@ async function collectEvidence(
     const call = { prompt, history, cwd, timeoutMs, maxCost, trialNumber, reach, signal };
     const { transcript, unredacted, ...output } = await callAgent(agent, { ...workspace, run }, call);
     const { usage, ending, model } = transcript;
-    const setting = { prompt: job.wording.text, cwd: cwd ?? '', root: workspace.root };
+    const setting = { version: 2, prompt: job.wording.text, cwd: cwd ?? '', root: workspace.root } as const;
     result = {
       ...output,
       evidence: { ...transcript, patch: '', files: [], commits: [], ...setting },

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as PriceList from '@pydantic/genai-prices';
-import type { Usage } from '../agents/types.js';
+import type { Usage } from '../evidence/transcript.js';
 
 /** USD, for a call that tells neither its cost nor its tokens. */
 export const FLAT_PRICE_USD = 0.3;

@@ -1,5 +1,5 @@
 import { needsGrader, runCommandsOf } from '../checks/needs.js';
-import type { CheckResult } from '../checks/types.js';
+import type { CheckResult } from '../evidence/results.js';
 import { readTrialFile, refuseChangedFiles, unlessDamaged } from '../ledger/read.js';
 import type { Run, UngradedTrial } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
+import type { Graders } from '../checks/graders.js';
 import { needsGrader } from '../checks/needs.js';
-import type { Graders } from '../checks/types.js';
 import { brokenLinks } from '../ledger/integrity.js';
 import { runFoldersIn } from '../ledger/locate.js';
 import { readPlan, readRun, refuseChangedFiles, trialsOf, unlessDamaged } from '../ledger/read.js';

@@ -1,6 +1,7 @@
 import { REDACTED } from '../agents/redact.js';
 import { gradeChecks } from '../checks/grade.js';
-import type { CheckResult, Graders } from '../checks/types.js';
+import type { Graders } from '../checks/graders.js';
+import type { CheckResult } from '../evidence/results.js';
 import { readEvidence, readTrialFile } from '../ledger/read.js';
 import type { PaidTrial, Plan, Run } from '../ledger/types.js';
 import { meaningOf } from '../suite/meaning.js';
@@ -33,12 +34,18 @@ export async function gradeAgain(
 ): Promise<Record<string, CheckResult>> {
   const open = checks.filter((check) => !keeps(check));
   // What was taken out may be just what a check looks for. One that the trial had then has seen it.
-  const isWhole = stored.evidence.ending.kind === 'outage' || !JSON.stringify(stored.evidence).includes(REDACTED);
+  const isWhole =
+    stored.evidence.ending.kind === 'outage' || !JSON.stringify(stored.evidence, withoutOutput).includes(REDACTED);
   const fresh = isWhole
     ? await gradeChecks(open, stored.evidence, graders)
     : Object.fromEntries(open.filter((check) => !isKnown(check)).map(({ id }) => [id, INCOMPLETE]));
   const all = { ...stored.results, ...fresh };
   return Object.fromEntries(checks.flatMap(({ id }) => (all[id] ? [[id, all[id]]] : [])));
+}
+
+/** No matcher is tried on a command's output, so a secret that was taken out of it hides nothing from a check. */
+function withoutOutput(key: string, value: unknown): unknown {
+  return key === 'output' ? undefined : value;
 }
 
 /** Whether a plan had this very check. */

@@ -1,8 +1,8 @@
 import { mean, sum } from 'simple-statistics';
+import type { FileChange } from '../evidence/changes.js';
 import { readEvidence, trialsOf } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
-import type { FileChange } from '../workspace/types.js';
 import type { Evaluation, Experiment } from './evaluation-schema.js';
 import { rounded } from './points.js';
 import type { Ratings } from './ratings.js';

@@ -1,3 +1,4 @@
+import type { Changes } from '../evidence/changes.js';
 import type { Arm } from '../instructions/types.js';
 
 export type SandboxKind = 'bubblewrap' | 'seatbelt' | 'none';
@@ -90,37 +91,4 @@ export interface Exit {
   endedBy: 'timeout' | 'abort' | 'output-limit' | null;
   /** What the sandbox refused, such as `network: localhost:5432`. */
   denied: string[];
-}
-
-export interface Changes {
-  /** Against the starting tree, committed or not. Binary-safe, for `git apply`. */
-  patch: string;
-  files: FileChange[];
-  commits: Commit[];
-  /** The trial also wrote files that `patch` does not hold, such as ignored or very large ones. */
-  unpatched?: true;
-  /** Files that were written, but that hold what they held at the start. */
-  restored?: { path: string; changedAt: number }[];
-  /** The other git worktrees that the agent made, by their absolute paths as it saw them. */
-  worktrees?: string[];
-}
-
-export interface FileChange {
-  path: string;
-  change: 'added' | 'modified' | 'deleted';
-  /** Each run of added lines; `line` counts from 1 in the finished file. */
-  added: { line: number; text: string }[];
-  /** The finished file, unless it is deleted, binary or too large. */
-  content?: string;
-  /** When it last changed, by the file system, in milliseconds since 1970. */
-  changedAt?: number;
-  /** Where the file system tells only that the change was no later than this. */
-  changedBy?: number;
-  /** Set where the change is not in the working tree: the branch, stash or worktree that holds it. */
-  keptIn?: string;
-}
-
-export interface Commit {
-  subject: string;
-  body: string;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { count } from '../../conversations/fields.js';
+import type { Ending } from '../../evidence/transcript.js';
 import { outageFrom } from '../outage.js';
 import { addUsage } from '../reply.js';
-import type { Ending } from '../types.js';
 import type { Progress } from './types.js';
 
 const system = z.object({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Ending } from '../../evidence/transcript.js';
 import { outageFrom } from '../outage.js';
-import type { Ending } from '../types.js';
 import type { Progress } from './types.js';
 
 const failure = z.object({ message: z.string() });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Ending } from '../../evidence/transcript.js';
 import { outageFrom } from '../outage.js';
 import { addUsage } from '../reply.js';
-import type { Ending } from '../types.js';
 import type { Progress } from './types.js';
 
 const message = z.object({ role: z.string(), content: z.string() });

@@ -1,7 +1,8 @@
 import type { Conversation } from '../../conversations/types.js';
 import type { UserError } from '../../errors.js';
+import type { Ending, Usage } from '../../evidence/transcript.js';
 import type { Lender } from '../logins/lender.js';
-import type { AgentIdentity, DeliveryFixes, Ending, Turn, Usage } from '../types.js';
+import type { AgentIdentity, DeliveryFixes, Turn } from '../types.js';
 
 /** All that is particular to one agent CLI. It starts no process of a trial. */
 export interface Adapter {

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import type { Ending } from '../../agents/types.js';
 import { UserError } from '../../errors.js';
+import type { Ending } from '../../evidence/transcript.js';
 import { outcomeOfStatus, runStateOf } from '../../ledger/states.js';
 import type { TrialSource } from '../../runner/job.js';
 import { presentArm } from '../../tasks/bench.js';
-import { type Calibration, calibrate } from '../../tasks/grading/calibrate.js';
+import { calibrate, type Calibration } from '../../tasks/grading/calibrate.js';
 import { gradePatch } from '../../tasks/grading/grade.js';
 import { scoreOf } from '../../tasks/scores.js';
 import type { Grade, Task } from '../../tasks/types.js';

@@ -1,78 +1,19 @@
 import * as z from 'zod';
-import { actionSchema } from '../../evidence/actions.js';
+import { evidenceSchema } from '../../evidence/evidence.js';
+import { checkResultSchema } from '../../evidence/results.js';
+import { endingSchema, usageSchema } from '../../evidence/transcript.js';
 import type { TrialJob, TrialResult } from '../../runner/job.js';
 import { unwrap } from '../parcels.js';
 
-const amount = z.number().nonnegative();
-const detail = z.string();
-
-const usage = z.looseObject({
-  input: amount.nullable(),
-  cached: amount.nullable(),
-  output: amount.nullable(),
-  cost: amount.nullable(),
-  firstInput: amount.optional(),
-});
-
-const ending = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('completed') }),
-  z.object({ kind: z.literal('timeout') }),
-  z.object({ kind: z.literal('cut-short'), detail }),
-  z.object({ kind: z.literal('crashed'), detail }),
-  z.object({
-    kind: z.literal('outage'),
-    cause: z.enum([
-      'auth',
-      'plan-limit',
-      'rate-limit',
-      'provider',
-      'overflow',
-      'setup',
-      'harness',
-      'budget',
-      'disk',
-      'evidence',
-    ]),
-    detail,
-    resetsAt: z.string().optional(),
-  }),
-]);
-
-const file = z.looseObject({
-  path: z.string(),
-  change: z.enum(['added', 'modified', 'deleted']),
-  added: z.array(z.object({ line: z.int(), text: z.string() })),
-  content: z.string().optional(),
-});
-
-const checkResult = z.looseObject({
-  outcome: z.enum(['passed', 'failed', 'notExercised', 'outage']),
-  excerpt: z.looseObject({ text: z.string(), place: z.string(), line: z.int().optional() }).optional(),
-  reason: z.string().optional(),
-  modelJudged: z.literal(true).optional(),
-});
-
 /** It has no `task` and no `reusedFrom`: those are not a worker's to say. */
 const resultSchema: z.ZodType<TrialResult> = z.object({
-  evidence: z.looseObject({
-    ending,
-    answer: z.string(),
-    actions: z.array(actionSchema).nullable(),
-    usage,
-    model: z.string().nullable(),
-    prompt: z.string(),
-    cwd: z.string(),
-    root: z.string(),
-    files: z.array(file),
-    commits: z.array(z.looseObject({ subject: z.string(), body: z.string() })),
-    patch: z.string(),
-  }),
+  evidence: evidenceSchema,
   stdout: z.string(),
   stderr: z.string(),
   denied: z.array(z.string()),
-  wallMs: amount,
-  results: z.record(z.string(), checkResult),
-  paid: z.array(z.object({ usage, ending, model: z.string().nullish() })).max(2),
+  wallMs: z.number().nonnegative(),
+  results: z.record(z.string(), checkResultSchema),
+  paid: z.array(z.object({ usage: usageSchema, ending: endingSchema, model: z.string().nullish() })).max(2),
   judgeReply: z.string().optional(),
 });
 
@@ -87,6 +28,8 @@ export async function readResult(parcel: string, job: TrialJob): Promise<TrialRe
   if (outcomes.length !== job.checks.length || job.checks.some(({ id }) => !Object.hasOwn(results, id))) {
     throw new Error('it is of other checks');
   }
+  if (evidence.ending.kind === 'outage' && evidence.ending.cause === 'worker')
+    throw new Error('it reports its own loss');
   if (isOutage && outcomes.some(({ outcome }) => outcome !== 'outage')) throw new Error('an outage has an outcome');
   if (!isOutage && paid.length === 0) throw new Error('it counts no call');
   return parsed.data;

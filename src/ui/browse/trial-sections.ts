@@ -1,5 +1,6 @@
-import type { CheckResult, Evidence } from '../../checks/types.js';
 import type { Action } from '../../evidence/actions.js';
+import type { Evidence } from '../../evidence/evidence.js';
+import type { CheckResult } from '../../evidence/results.js';
 import { readEvidence } from '../../ledger/read.js';
 import type { Run, TrialRecord } from '../../ledger/types.js';
 import { compact } from '../../report/view/numbers.js';

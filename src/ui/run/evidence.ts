@@ -1,5 +1,5 @@
-import type { CheckResult, Excerpt, Outcome } from '../../checks/types.js';
 import { formatPlace } from '../../errors.js';
+import type { CheckResult, Excerpt, Outcome } from '../../evidence/results.js';
 import type { TrialRecord } from '../../ledger/types.js';
 import { symbols, type Tone } from '../../report/view/standings.js';
 import type { TaskTrial } from '../../tasks/types.js';

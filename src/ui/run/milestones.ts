@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../checks/types.js';
+import type { CheckResult } from '../../evidence/results.js';
 import type { Run } from '../../ledger/types.js';
 import { blank, type Block, type Row, strong, table, text, toned } from '../layout/blocks.js';
 import { outcomeLabels, sightingLine } from './evidence.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FileChange } from '../types.js';
+import type { FileChange } from '../../evidence/changes.js';
 import { type Inspector, outputOf } from './inspector.js';
 import { type RawChange, splitDiff } from './patch.js';
 

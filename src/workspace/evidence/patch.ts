@@ -1,4 +1,4 @@
-import type { FileChange } from '../types.js';
+import type { FileChange } from '../../evidence/changes.js';
 
 export interface RawChange {
   status: string;

@@ -3,12 +3,6 @@ import type { Agent } from '../agents/types.js';
 
 const BASE_85 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~';
 
-/** An agent can write its key anywhere: a file, a path, a commit message. */
-export function redacted<Value>(value: Value, agent: Agent): Value {
-  const text = JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? agent.redact(part) : part));
-  return JSON.parse(text) as Value;
-}
-
 /** Git packs a binary file's bytes, where no redaction finds them. Such a file stays listed, but leaves the diff. */
 export function withoutPackedSecrets(patch: string, agent: Agent): string {
   const holdsSecret = (section: string): boolean =>

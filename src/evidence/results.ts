@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+const excerpt = z.object({
+  text: z.string(),
+  /** The name of a source, such as `answer`, or a path. */
+  place: z.string(),
+  line: z.int().optional(),
+  /** Nothing matched, so no line of the evidence is to blame. */
+  isMissing: z.literal(true).optional(),
+  /** These are the facts of the action that it comes from. */
+  moment: z
+    .object({ startedAt: z.number(), turn: z.number(), actor: z.string(), context: z.number() })
+    .partial()
+    .optional(),
+});
+
+/** What one check made of one piece of evidence. */
+export const checkResultSchema = z.object({
+  outcome: z.enum(['passed', 'failed', 'notExercised', 'outage']),
+  /** The text that matched or, for a `must` that failed, what was wanted and what was there instead. */
+  excerpt: excerpt.optional(),
+  /** Why it was not exercised, or what the outage was. */
+  reason: z.string().optional(),
+  modelJudged: z.literal(true).optional(),
+  /** For a check with `at`: how often it was tried. */
+  occasions: z.object({ passed: z.int(), failed: z.int() }).optional(),
+});
+
+export type Excerpt = z.infer<typeof excerpt>;
+export type CheckResult = z.infer<typeof checkResultSchema>;
+export type Outcome = CheckResult['outcome'];

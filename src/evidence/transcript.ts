@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { actionSchema } from './actions.js';
+
+const amount = z.number().nonnegative();
+
+export const usageSchema = z.object({
+  /** All input tokens, cached ones too. */
+  input: amount.nullable(),
+  cached: amount.nullable(),
+  output: amount.nullable(),
+  /** USD. */
+  cost: amount.nullable(),
+  /** The provider's input count for the first request: the size of the context when the prompt arrived. */
+  firstInput: amount.optional(),
+  /** The call was made on a subscription, but past its allowance, so it was billed. */
+  overage: z.literal(true).optional(),
+});
+
+const outageCause = z.enum([
+  // No retry can mend a failed login, a lack of credit or an unknown model.
+  'auth',
+  'plan-limit',
+  'rate-limit',
+  'provider',
+  'overflow',
+  'setup',
+  'harness',
+  // A worker of the queue was lost.
+  'worker',
+  // The call reached its cap on cost.
+  'budget',
+  'disk',
+  // The call ended, but what it left could not be read.
+  'evidence',
+]);
+
+export const endingSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('completed') }),
+  // A refusal, a content filter or an output limit cuts a reply short.
+  z.object({ kind: z.literal('cut-short'), detail: z.string() }),
+  z.object({ kind: z.literal('timeout') }),
+  z.object({ kind: z.literal('crashed'), detail: z.string() }),
+  z.object({
+    kind: z.literal('outage'),
+    cause: outageCause,
+    detail: z.string(),
+    /** ISO time. */ resetsAt: z.string().optional(),
+  }),
+]);
+
+/** What an agent said and did in one call. */
+export const transcriptSchema = z.object({
+  ending: endingSchema,
+  /** The final reply. Never an error message. */
+  answer: z.string(),
+  /** In order. Null where the agent cannot tell, which is not the same as having done nothing. */
+  actions: z.array(actionSchema).nullable(),
+  /** Why the actions are unknown, for an agent that does report them. */
+  unreadable: z.string().optional(),
+  /** An action's times are when it was reported, which may be just before it began or just after it ended. */
+  timesAreReported: z.literal(true).optional(),
+  usage: usageSchema,
+  model: z.string().nullable(),
+});
+
+export type Usage = z.infer<typeof usageSchema>;
+export type OutageCause = z.infer<typeof outageCause>;
+export type Ending = z.infer<typeof endingSchema>;
+export type Transcript = z.infer<typeof transcriptSchema>;
