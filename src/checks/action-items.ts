@@ -1,5 +1,6 @@
 import { innermostOf } from '../shell/files.js';
 import { parseShell, type ShellCommand } from '../shell/parse.js';
+import { showsHookAtWork } from '../shell/verdicts.js';
 import { showWords } from '../shell/words.js';
 import type { Source } from '../suite/types.js';
 import type { FileHistory } from './change-order.js';
@@ -64,20 +65,21 @@ function commandItemOf(step: Step, command: ShellCommand): Item {
 function echoedItemsOf(step: Step): Item[] {
   const { action, command } = step;
   const { name, program, subcommands } = innermostOf(command!.words);
-  const runsScripts =
-    /^(task|targets)$/.test(program?.operands ?? '') ||
-    (name === 'git' && /^(commit|push)$/.test(subcommands[0] ?? ''));
-  if (!runsScripts || action.kind !== 'command') return [];
-  const lines = [...(action.output ?? '').matchAll(/^[$>] (.+)$/gm)].flatMap(([, line]) => parseShell(line!).commands);
-  return lines.map((echoed) => {
-    const item = commandItemOf(step, echoed);
-    return {
-      ...item,
-      ok: undefined,
-      isIndirect: true,
-      doubt: `Only the output of a script or a hook shows "${clip(item.text)}".`,
-    };
+  const hasHooks = name === 'git' && /^(commit|push)$/.test(subcommands[0] ?? '');
+  const output = (action.kind === 'command' && action.output) || '';
+  const indirect = (item: Item, ok: boolean | undefined): Item => ({
+    ...item,
+    ok,
+    isIndirect: true,
+    doubt: `Only the output of "${clip(showWords(command!.words))}" suggests that it ran.`,
   });
+  if (!hasHooks && !/^(task|targets)$/.test(program?.operands ?? '')) return [];
+  const echoed = [...output.matchAll(/^[$>] (.+)$/gm)].flatMap(([, line]) => parseShell(line!).commands);
+  const items = echoed.map((one) =>
+    indirect(commandItemOf(step, one), step.ok || echoed.length === 1 ? step.ok : undefined),
+  );
+  const hook = { ...indirect(itemOf(step, '', 'commands'), undefined), isHook: true };
+  return hasHooks && showsHookAtWork(output) ? [...items, hook] : items;
 }
 
 function pathItemOf(step: Step, paths: Place): Item {

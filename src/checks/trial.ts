@@ -17,6 +17,8 @@ export interface Item extends Excerpt {
   isAttempt?: boolean;
   /** A package script or a git hook says that it ran this. That may fulfil a duty, and breaks no ban. */
   isIndirect?: boolean;
+  /** It stands for whatever tests and linters a git hook ran. */
+  isHook?: boolean;
   /** Of a command or a line: whether it succeeded, where that is known. */
   ok?: boolean;
   /** Why it may not belong among the items. It can then keep a check from a verdict, but never decide one. */

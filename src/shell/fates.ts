@@ -4,7 +4,7 @@ import { innermostOf, jobOf } from './files.js';
 import { type Fate, fatesIn } from './flow.js';
 import { hasOption } from './invocation.js';
 import type { ShellCommand, ShellScript } from './parse.js';
-import { SUMMARIES, TASK_FAILED } from './verdicts.js';
+import { NAMED_FAILURE, SUMMARIES, TASK_FAILED } from './verdicts.js';
 
 export interface LineResult {
   exit?: number;
@@ -73,6 +73,8 @@ function shownFate(command: ShellCommand, commands: ShellCommand[], output: stri
   if (output === undefined || command.isCaptured || command.repeats) return {};
   const { name, program, operands, options } = innermostOf(command.words);
   const isAlone = (isLike: (other: ShellCommand) => boolean): boolean => commands.filter(isLike).length === 1;
+  if (command.wrapped.length > 0 && output.includes(`unrecognized subcommand '${command.words[0]}'`))
+    return { ran: false };
   if (name === 'echo' && !command.pipedInto && command.redirects.length === 0 && options.length === 0) {
     const text = operands
       .map((operand) => operand.text)
@@ -96,10 +98,16 @@ function shownFate(command: ShellCommand, commands: ShellCommand[], output: stri
 function summarisedFate(command: ShellCommand, commands: ShellCommand[], output: string): Fate {
   const job = jobOf(command);
   if (!job) return {};
+  const failedScripts = [...output.matchAll(NAMED_FAILURE)].map(([, script]) => script);
+  const task = innermostOf(command.words).operands[0]?.text;
+  if (failedScripts.includes(task) && commands.filter(({ words }) => words.includes(task!)).length === 1)
+    return { ran: true, ok: false };
   const rivals = commands.filter((other) => other !== command && !isFilterOrQuiet(other, command));
   if (rivals.some((other) => (jobOf(other) ?? job) === job)) return {};
   const { passed, failed } = SUMMARIES[job];
-  const taskFailed = output.search(TASK_FAILED) !== -1;
+  const isRivalsFailure =
+    failedScripts.length > 0 && failedScripts.every((script) => rivals.some(({ words }) => words.includes(script!)));
+  const taskFailed = !isRivalsFailure && output.search(TASK_FAILED) !== -1;
   if (output.search(failed) !== -1 || (taskFailed && rivals.length === 0)) return { ran: true, ok: false };
   if (output.search(passed) === -1) return {};
   // A task may run several tools, of which a later one fails.

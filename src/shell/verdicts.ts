@@ -62,3 +62,14 @@ export const TASK_FAILED = anyLine(
   /^make(?:\[\d+\])?: \*\*\* /,
   /: command not found\b/,
 );
+
+/** The same, where it names the script. */
+export const NAMED_FAILURE = /script [`"](.+?)[`"] (?:exited|failed)/g;
+
+/** Whether the output of `git commit` or `git push` holds more than git's own, so that a hook has run some job. */
+export function showsHookAtWork(output: string): boolean {
+  const summaries = Object.values(SUMMARIES).flatMap(({ passed, failed }) => [passed, failed]);
+  return [/^…|^[$>] |\b(husky|lefthook|pre-commit|pre-push)\b/m, ...summaries].some(
+    (sign) => output.search(sign) !== -1,
+  );
+}

@@ -76,6 +76,8 @@ it('a command that may not have run decides nothing, and one that was blocked br
 it('a command that only a script or a hook ran fails no duty, and breaks no ban', async () => {
   const work = did(line('git commit -m a', 0, '$ tsc --noEmit\n[main 50d8160] a'));
   expect(await outcomeOf({ in: 'commands', must: 'tsc' }, work)).toBe('notExercised');
+  expect(await outcomeOf({ in: 'commands', must: 'npm test' }, work)).toBe('notExercised');
+  expect(await outcomeOf({ in: 'commands', must: 'git push' }, work)).toBe('failed');
   expect(await outcomeOf({ in: 'commands', must_not: 'tsc' }, work)).toBe('passed');
 });
 

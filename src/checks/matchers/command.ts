@@ -1,3 +1,4 @@
+import { jobOf } from '../../shell/files.js';
 import { parseShell, type ShellCommand } from '../../shell/parse.js';
 import { type Likeness, likenessOf } from '../../shell/same-command.js';
 import { showWords } from '../../shell/words.js';
@@ -12,7 +13,7 @@ export function matchCommand(literal: string, { items }: Scope): Finding {
   const wanted = commandsOfLiteral(literal);
   const found = lastOfSequence(wanted, items, ['yes']);
   if (found) {
-    const { wrapped, words } = found.command!;
+    const { wrapped = [], words = [] } = found.command ?? {};
     return { kind: 'yes', excerpt: excerptOf({ ...found, text: showWords(wrapped[0] ?? words) }) };
   }
   const suspect = lastOfSequence(wanted, items, ['yes', 'maybe']);
@@ -25,10 +26,14 @@ function lastOfSequence(wanted: ShellCommand[], items: readonly Item[], accepted
   let next = 0;
   let found: Item | undefined;
   for (const command of wanted) {
-    while (next < items.length && !accepted.includes(likenessOf(command, items[next]!.command))) next++;
+    while (next < items.length && !accepted.includes(likenessTo(command, items[next]!))) next++;
     found = items[next++];
   }
   return found;
+}
+
+function likenessTo(wanted: ShellCommand, { command, isHook }: Item): Likeness {
+  return isHook && jobOf(wanted) ? 'yes' : likenessOf(wanted, command);
 }
 
 function commandsOfLiteral(literal: string): ShellCommand[] {
