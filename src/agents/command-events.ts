@@ -57,7 +57,7 @@ export class EventsFile {
       while (mark < this.growth.length - 1 && this.growth[mark]!.size < end) mark++;
       const event = eventSchema.safeParse(parseJsonObject(line)).data;
       // An agent that is ended may leave half a last line.
-      if (!event && line.trim() !== '' && index < lines.length - 1)
+      if (!event && line.trimStart().startsWith('{') && index < lines.length - 1)
         reported.unreadable ??= `line ${index + 1} of its events is not a valid event`;
       if (!event) continue;
       const endedAt = this.growth[mark]!.mtimeMs;

@@ -1,7 +1,7 @@
-import { closeSync, existsSync, openSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { closeSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../errors.js';
+import { tryLockFile } from '../file-lock.js';
 
 /** It stays after the run: if it were removed, two processes could each lock a file of this name. */
 const LOCK_FILE = '.lock';
@@ -14,13 +14,11 @@ export function lockRun(folder: string): void {
   if (!tryLockRun(folder)) throw new UserError(`Run ${basename(folder)} is still going.`, 'Let it end, or stop it.');
 }
 
-/** The kernel holds the lock, so it lasts through Ctrl-Z and ends with `kill -9`. */
 export function tryLockRun(folder: string): boolean {
-  // The version is pinned, since 1.6.0 crashes Node 20. Commands that only read runs never load it.
-  const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as { tryLock(file: number): boolean };
-  const file = openSync(join(folder, LOCK_FILE), 'a');
+  const file = tryLockFile(join(folder, LOCK_FILE));
+  if (file === undefined) return false;
   // Another process may just have taken the folder for an abandoned one, and removed it.
-  const isLocked = tryLock(file) && hasLockFile(folder);
+  const isLocked = hasLockFile(folder);
   if (isLocked) held.set(folder, file);
   else closeSync(file);
   return isLocked;

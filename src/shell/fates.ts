@@ -73,8 +73,6 @@ function shownFate(command: ShellCommand, commands: ShellCommand[], output: stri
   if (output === undefined || command.isCaptured || command.repeats) return {};
   const { name, program, operands, options } = innermostOf(command.words);
   const isAlone = (isLike: (other: ShellCommand) => boolean): boolean => commands.filter(isLike).length === 1;
-  if (command.wrapped.length > 0 && output.includes(`unrecognized subcommand '${command.words[0]}'`))
-    return { ran: false };
   if (name === 'echo' && !command.pipedInto && command.redirects.length === 0 && options.length === 0) {
     const text = operands
       .map((operand) => operand.text)

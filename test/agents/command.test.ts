@@ -34,7 +34,6 @@ test('events give actions from the repo root and summed usage, and other lines a
     'not json',
     '{"read":"a.ts"}',
     '{"edit":"../b.ts"}',
-    '{"command":5}',
     '{"usage":{"input":9,"output":2,"cost":0.25}}',
     '{"usage":{"input":1,"cost":-3,"output":"many"}}',
     '{"model":"m-1"}',
@@ -49,6 +48,28 @@ test('events give actions from the repo root and summed usage, and other lines a
     usage: { input: 10, output: 2, cached: null, cost: 0.25 },
     model: 'm-1',
   });
+});
+
+test.each(['{"command":5}', '{"command":"git commit -m "a""}'])(
+  'the event %s makes the actions unknown',
+  async (line) => {
+    const settings = shell(`echo '${line}' >> "$AGENTS_BENCH_EVENTS"`, { events: true });
+    expect(await callOnce('mine', settings)).toMatchObject({
+      actions: null,
+      unreadable: expect.stringContaining('line 1'),
+    });
+  },
+);
+
+test('a command has its exit status, its output and its time, and a skill its name', async () => {
+  const report = (event) => `echo '${JSON.stringify(event)}' >> "$AGENTS_BENCH_EVENTS"`;
+  const script = `${report({ command: 'npm test', exit: 1, output: '1 failed' })}; sleep 0.3; ${report({ skill: 'charts' })}`;
+  const { actions } = await callOnce('mine', shell(script, { events: true }));
+  expect(actions).toMatchObject([
+    { command: 'npm test', exit: 1, output: '1 failed' },
+    { kind: 'skill', name: 'charts' },
+  ]);
+  expect(actions[1].endedAt).toBeGreaterThan(actions[0].startedAt);
 });
 
 test('an events file that was swapped for a link or a pipe tells nothing', async () => {

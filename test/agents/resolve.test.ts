@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { lenderOf } from '../../src/agents/logins/lender.js';
 import { resolveAgents } from '../../src/agents/resolve.js';
 import { accessToken, LOGINS } from '../real/agents/stored-logins.js';
 import { cli } from '../support/cli.js';
@@ -97,6 +99,22 @@ test.each(Object.keys(LOGINS))("%s gets an access token alone, and cannot change
   expect(content).toContain(accessToken(1, expiresAt));
   expect(content).not.toContain('made-up');
   expect(readFileSync(join(home, path), 'utf8')).toBe(login);
+});
+
+test('two runs that find the same login expired refresh it once', async () => {
+  useMachine();
+  let [expiresAt, refreshes] = [0, 0];
+  const login = {
+    refreshMarginMs: 0,
+    read: async () => ({ value: `token-${refreshes}`, expiresAt }),
+    async refresh() {
+      refreshes++;
+      await setTimeout(300);
+      expiresAt = Infinity;
+    },
+  };
+  const tokens = await Promise.all([lenderOf(login), lenderOf(login)].flatMap((lend) => [lend(), lend()]));
+  expect(tokens.map(({ value }) => value)).toEqual(Array(4).fill('token-1'));
 });
 
 test.each([

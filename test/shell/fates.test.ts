@@ -32,7 +32,6 @@ test.each([
   ['npm test | tail; echo "status $?"', 0, 'status 0', 'ran'],
   ['npm test | tail; echo "status ${PIPESTATUS[0]}"', 0, 'status 0', 'ok'],
   ['npm test | tail && npm run lint | tail', 0, ' 0 fail\nerror: script "lint" exited with code 1', 'ok'],
-  ['rtk npm test | tail', 0, "error: unrecognized subcommand 'npm'", 'skipped'],
   ['npm test || true', 0, '', 'ran'],
   ['set -o pipefail; npm test | tail', 0, '', 'ok'],
   ['set -e; npm test; ls', 0, '', 'ok'],

@@ -1,3 +1,8 @@
+import { closeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLockFile } from '../../file-lock.js';
 import { packageRoot } from '../../package.js';
 import { withScratch } from '../../workspace/scratch.js';
 
@@ -22,6 +27,8 @@ export interface StoredLogin {
 
 export type Lender = () => Promise<AccessToken | undefined>;
 
+const LOCK_POLL_MS = 100;
+
 /** Options of execa for a refresh. Ctrl-C must not end it between spending the old token and saving the new one. */
 export const REFRESH_OPTIONS = { detached: true, cleanup: false, timeout: 120_000, reject: false } as const;
 
@@ -30,10 +37,14 @@ export const REFRESH_OPTIONS = { detached: true, cleanup: false, timeout: 120_00
  * log the user out, and so would a refresh inside a trial, whose files are thrown away.
  */
 export function lenderOf(login: StoredLogin): Lender {
+  const isFresh = (token: AccessToken | undefined): boolean =>
+    !token || token.expiresAt > Date.now() + login.refreshMarginMs;
   const borrow: Lender = async () => {
     const stored = await login.read();
-    if (!stored || stored.expiresAt > Date.now() + login.refreshMarginMs) return stored;
-    await withScratch(packageRoot, (cwd) => login.refresh(cwd));
+    if (isFresh(stored)) return stored;
+    await whileLocked(async () => {
+      if (!isFresh(await login.read())) await withScratch(packageRoot, (cwd) => login.refresh(cwd));
+    });
     return login.read();
   };
   let last: Promise<unknown> = Promise.resolve();
@@ -42,4 +53,16 @@ export function lenderOf(login: StoredLogin): Lender {
     last = token;
     return token;
   };
+}
+
+/** Another run of this user's may be refreshing the same login. */
+async function whileLocked(work: () => Promise<void>): Promise<void> {
+  let lock: number | undefined;
+  while ((lock = tryLockFile(join(tmpdir(), `agents-bench-login-${process.getuid?.()}.lock`))) === undefined)
+    await sleep(LOCK_POLL_MS);
+  try {
+    await work();
+  } finally {
+    closeSync(lock);
+  }
 }
