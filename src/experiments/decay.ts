@@ -1,6 +1,6 @@
 import { rateOf, type Count } from '../stats/count.js';
 import { screeningTest, settleDrop, SHALLOW_PER_DEEP, type DepthLook } from '../stats/decay.js';
-import { LARGE_GAP, settleDropGate } from '../stats/duel.js';
+import { dropGateCap, LARGE_GAP, settleDropGate } from '../stats/duel.js';
 import { gateMargins } from '../stats/gate.js';
 import type { Check } from '../suite/types.js';
 import type { DesignOf } from './design.js';
@@ -29,6 +29,14 @@ interface Finding {
   gate: Gate;
 }
 
+/**
+ * The defaults under which a gate on a drop keeps its promise to a suite of this many checks. `padFrom` is well under
+ * the drop to catch, since a rule near that rate could otherwise be neither padded nor shown to be too low to matter.
+ */
+export function dropGateDefaults(maxDrop: number, checks: number): { maxRuns: number; padFrom: number } {
+  return { maxRuns: dropGateCap(maxDrop, checks), padFrom: gateMargins(maxDrop).upper / 2 };
+}
+
 export function decayStudies(experiment: Experiment<DesignOf<'decay'>>): Study<DecayVerdict>[] {
   const { design } = experiment;
   const subjects = subjectsOf(experiment);
@@ -39,7 +47,7 @@ export function decayStudies(experiment: Experiment<DesignOf<'decay'>>): Study<D
     design,
     padded: depths.map((depth) => ({ ...PRESENT, depth })),
     screen:
-      toCatch === undefined ? screeningTest(0.5, 0.6, 0.05) : screeningTest(Math.min(toCatch, 0.5), toCatch, 0.01),
+      toCatch === undefined ? screeningTest(0.5, 0.6, 0.05) : screeningTest(design.padFrom ?? Math.min(toCatch, 0.5), toCatch, 0.01),
     suiteSize: subjects.flatMap(({ delivered }) => delivered).filter((check) => check.minCompliance !== 0).length,
   };
   return subjects.map((subject) => decayStudy(setting, subject));

@@ -6,7 +6,8 @@ export type Design = Sampling &
   (
     | { kind: 'compliance'; minCompliance?: number; gateMaxRuns?: number }
     | { kind: 'check'; minCompliance: number }
-    | { kind: 'decay'; depths: number[]; maxDrop?: number; padding?: PaddingDesign }
+    /** Under a gate, a rule is padded once its rate at depth 0 reaches `padFrom`. */
+    | { kind: 'decay'; depths: number[]; maxDrop?: number; padFrom?: number; padding?: PaddingDesign }
     | { kind: 'tasks'; arms: string[] }
     /** `sections` holds every rule but the one under test, grouped by heading. */
     | { kind: 'ablate'; check: string; sections: RuleLocation[][] }
@@ -35,7 +36,7 @@ export interface Sampling {
 export type DesignOf<Kind extends Design['kind']> = Extract<Design, { kind: Kind }>;
 
 /** The caps where the user sets none. `gate` is for `check`, and for `gateMaxRuns`. */
-export const DEFAULT_MAX_RUNS = { compliance: 30, gate: 300, decay: 30, maxDrop: 150, duel: 60 } as const;
+export const DEFAULT_MAX_RUNS = { compliance: 30, gate: 300, decay: 30, duel: 60 } as const;
 
 export const DEFAULT_TASK_RUNS = 3;
 

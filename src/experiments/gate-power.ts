@@ -31,7 +31,7 @@ export function describeGate(design: Design): string | undefined {
   const percent = (rate: number): string => `${points(rate)}%`;
   if (design.kind === 'decay' && design.maxDrop !== undefined) {
     const { lower, upper } = gateMargins(design.maxDrop);
-    return `The gate tells a drop of ${points(lower)} points (passes) from one of ${points(upper)} (fails), each 95% of the time; between them it may go either way, and a rule followed under 80% of the time may need a higher --max-runs.`;
+    return `The gate tells a drop of ${points(lower)} points (passes) from one of ${points(upper)} (fails), each 95% of the time; between them it may go either way.`;
   }
   if ((design.kind !== 'check' && design.kind !== 'compliance') || design.minCompliance === undefined) return undefined;
   if (design.minCompliance === 0) return 'The gate at 0% holds only the checks that set their own min_compliance.';

@@ -1,3 +1,4 @@
+import { probit } from 'simple-statistics';
 import { Bet } from './bet.js';
 import { rateOf } from './count.js';
 import { gateMargins, SUITE_RISK, type Gate } from './gate.js';
@@ -46,11 +47,24 @@ export function settleLead(looks: Iterable<PairedLook>, { risk, gap }: { risk: n
   return { answer, wanted };
 }
 
+/** Most of the risk of a false pass is kept for the cap, so that a sound suite does not end unmeasured. */
+const DROP_PASS = { risk: 0.05, reserve: 0.6 };
+
+/**
+ * The pairs that a gate on a drop must be allowed, so that a sound suite ends unmeasured no more often than
+ * `SUITE_RISK` leaves of 5%. It is sized for rates near a half, where the difference of a pair has a variance of 0.5.
+ */
+export function dropGateCap(maxDrop: number, checks: number): number {
+  const { lower, upper } = gateMargins(maxDrop);
+  const unmeasuredRisk = (0.05 - SUITE_RISK) / Math.max(1, checks);
+  const standardErrors = probit(1 - DROP_PASS.risk * DROP_PASS.reserve) + probit(1 - unmeasuredRisk);
+  return 10 * Math.ceil((0.5 * (standardErrors / (upper - lower)) ** 2) / 10);
+}
+
 /** A gate on the drop from A to B, with the margins and risks of a gate on a rate. */
 export function settleDropGate(looks: Iterable<PairedLook>, maxDrop: number, checks: number): Decision<Gate> {
   const { lower, upper } = gateMargins(maxDrop);
-  // The cap is tight for this gate, so most of the risk is kept for it: a sound suite should not end unmeasured.
-  const passing = new Bet({ side: 'below', gap: upper, likely: lower / 2, risk: 0.05, reserve: 0.6 });
+  const passing = new Bet({ side: 'below', gap: upper, likely: lower / 2, ...DROP_PASS });
   const failing = new Bet({ side: 'above', gap: lower, likely: upper, risk: SUITE_RISK / checks, reserve: 0.25 });
   let answer: Gate = 'unmeasured';
   const wanted = trialsWanted(looks, (look) => {

@@ -1,3 +1,4 @@
+import { dropGateDefaults } from '../../dist/experiments/decay.js';
 import { figure, share } from './figures.js';
 import { busyWorkers, forAnyOf, means, meansAt, SEEDS, simulate, studyOf, worst } from './simulate.js';
 
@@ -54,7 +55,8 @@ figure('  calls, at all depths', stable.calls, { baseline: '80 fixed, 49.5 seque
 figure('  workers, of 4, that it keeps busy', means(() => ({ busy: busyWorkers(usual, () => 0.9) })).busy);
 figure('Filler tokens for a rule at 0.2', means(() => run(usual, 0.2, 0.2)).filler, { format: millions });
 
-const gate = (cases, maxDrop = 0.2, maxRuns = 150) => decay({ maxRuns, maxDrop, depths: [50_000] }, { cases });
+const gate = (cases, maxDrop = 0.2) =>
+  decay({ ...dropGateDefaults(maxDrop, cases), maxDrop, depths: [50_000] }, { cases });
 const [one, five] = [gate(1), gate(5)];
 figure('--max-drop 0.2: padded calls for a stable rule at 0.9', means(() => run(five, 0.9, 0.9)).deepCalls, {
   baseline: '20.5 sequential',
@@ -64,8 +66,15 @@ share('  a drop of 30 points passes, at the worst rate', worst(slips, 'passed'),
 const red = (study, rules, rate, drop = 0.1) =>
   forAnyOf(rules, 1 - means(() => run(study, rate, rate - drop), rules * SEEDS).passed);
 share('  five rules that each fall from 0.9 to 0.8 are not green', red(five, 5, 0.9), { atMost: 0.05 });
-share('  one rule that falls from 0.55 to 0.45 is not green', red(one, 1, 0.55));
-share('  the same with --max-runs 300', red(gate(1, 0.2, 300), 1, 0.55), { atMost: 0.05 });
+const sound = meansAt([0.15, 0.27, 0.4, 0.55, 0.7, 0.9], (rate) => ({ red: !run(one, rate, rate - 0.1).passed }), 5 * SEEDS);
+share('  one rule that drops by 10 points is not green, at the worst rate', worst(sound, 'red'), { atMost: 0.05 });
+share('  twenty rules that each fall from 0.55 to 0.45 are not green', red(gate(20), 20, 0.55), { atMost: 0.05 });
+share('  one rule that stays at 0.25 is not green', red(one, 1, 0.25, 0), { atMost: 0.05 });
+share('--max-drop 0.1: five rules that fall from 0.52 to 0.47 are not green', red(gate(5, 0.1), 5, 0.52, 0.05), {
+  atMost: 0.05,
+});
+const alarms = meansAt([0.5, 0.7, 0.9], (rate) => run(gate(20), rate, rate));
+share('False alarms for a stable check under the gate, at the worst rate', worst(alarms, 'found'), { atMost: 0.05 });
 share('Untuned: --max-drop 0.3, a fall from 0.95 to 0.55 passes', means(() => run(gate(1, 0.3), 0.95, 0.55)).passed, {
   atMost: 0.05,
 });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Turn } from '../../agents/types.js';
 import { UserError } from '../../errors.js';
+import { dropGateDefaults } from '../../experiments/decay.js';
 import { DEFAULT_MAX_RUNS, type DesignOf, type PaddingDesign } from '../../experiments/design.js';
 import { bundledFillers } from '../../fillers/bundled.js';
 import { DEFAULT_DEPTHS } from '../../fillers/depths.js';
@@ -44,8 +45,11 @@ export function decayMode(given: DecaySettings): Mode {
         buildPadding(ownFillers(filler, ownTurns)[0]!, deepest, { mode, sieve, count: await loadTokenCounter() });
       }
       const unavoidable = sieve.unavoidable.map((id) => `Check "${id}" matches most text, and so the padding too.`);
-      const { runs, maxRuns = maxDrop === undefined ? DEFAULT_MAX_RUNS.decay : DEFAULT_MAX_RUNS.maxDrop } = options;
-      const design = { kind: 'decay', depths, maxDrop, padding, runs, maxRuns } as const;
+      const gated = suite.cases.flatMap(({ checks }) => checks).filter(({ minCompliance }) => minCompliance !== 0);
+      const suiteSize = gated.length * (options.agents?.length ?? 1);
+      const gate = maxDrop === undefined ? undefined : dropGateDefaults(maxDrop, suiteSize);
+      const { runs, maxRuns = gate?.maxRuns ?? DEFAULT_MAX_RUNS.decay } = options;
+      const design = { kind: 'decay', depths, maxDrop, padFrom: gate?.padFrom, padding, runs, maxRuns } as const;
       return { ...suite, design, warnings: [...suite.warnings, ...unavoidable] };
     },
     givenAndPlanned({ design }) {
