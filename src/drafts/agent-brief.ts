@@ -33,8 +33,9 @@ Reply with one fenced YAML block that holds a list of cases, like this:
         fail: ['db.query(sql)'] # breaks it
 \`\`\`
 
-- "in" is one of: answer (the final reply), code (added lines), commands (each shell command), reads (each path read),
-  files (each path changed), commits (each new subject; add "part: body" for the rest).
+- "in" is one of: answer (the final reply), code (added lines), commands (each shell command, with no && or ;),
+  shell (each whole command line), reads (each path read), files (each path changed),
+  commits (each new subject; add "part: body" for the rest).
 - Give one of: must (some item matches), must_not (none does), each (all do).
 - A matcher is a literal string, { regex: JavaScript with the flags mu }, { ast: an ast-grep pattern } for code,
   { glob: as in .gitignore } for reads and files, { any: [...] } or { all: [...] }. Nothing else is accepted.

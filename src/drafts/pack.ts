@@ -1,4 +1,5 @@
-import { changePrompts, questionPrompts, type Request } from './prompts.js';
+import { onOwnAnswer } from './own-answer.js';
+import { changePrompts, questionLabel, questionPrompts, type Request } from './prompts.js';
 import type { Language } from './languages.js';
 import type { RuleDraft } from './types.js';
 
@@ -75,12 +76,17 @@ function caseOf(drafts: RuleDraft[]): DraftedCase {
     return { name: work.name, description: 'Drafted by an agent', cwd, prompts: work.prompts, drafts };
   if (work.kind === 'question') {
     const purposes = drafts.flatMap((draft) => (draft.work.kind === 'question' ? [draft.work.purpose] : []));
+    const asked = [...new Set(purposes)];
+    const labelled = (draft: RuleDraft, at: number): RuleDraft => ({
+      ...draft,
+      check: onOwnAnswer(draft.check, questionLabel(asked.indexOf(purposes[at]!))),
+    });
     return {
       name: `${place} questions`,
       description: 'Asks how things are done here',
       cwd,
-      prompts: questionPrompts([...new Set(purposes)]),
-      drafts,
+      prompts: questionPrompts(asked),
+      drafts: asked.length > 1 ? drafts.map(labelled) : drafts,
     };
   }
   const { needs, languages } = demandsOf(drafts);

@@ -110,13 +110,19 @@ const QUESTIONS: Wordings = [
   'Reply with a cheat sheet for this codebase that gives each item below in full. Do not run anything.',
 ];
 
+const KEEP_LABELS = 'Start each answer with the label of its question, and make it complete in itself.';
+
+export function questionLabel(index: number): string {
+  return `Q${index + 1}`;
+}
+
 /** Each wording starts elsewhere in the list, so that no question is always last. */
 export function questionPrompts(purposes: readonly string[]): string[] {
+  if (purposes.length === 1) return QUESTIONS.map((opening) => `${opening}\n- ${purposes[0]}`);
+  const lines = purposes.map((purpose, index) => `- ${questionLabel(index)}: ${purpose}`);
   return QUESTIONS.map((opening, index) => {
-    const start = Math.floor((index * purposes.length) / QUESTIONS.length);
-    return [opening, ...[...purposes.slice(start), ...purposes.slice(0, start)].map((purpose) => `- ${purpose}`)].join(
-      '\n',
-    );
+    const start = Math.floor((index * lines.length) / QUESTIONS.length);
+    return [`${opening} ${KEEP_LABELS}`, ...lines.slice(start), ...lines.slice(0, start)].join('\n');
   });
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { verifyExamples } from '../../src/checks/examples.js';
 import { gradeChecks } from '../../src/checks/grade.js';
+import { draftRules } from '../../src/drafts/draft-rules.js';
 import { CONSTRUCTS } from '../../src/drafts/drafters/constructs.js';
 import { sourceGlobs } from '../../src/drafts/languages.js';
 import { isDangerous } from '../../src/drafts/prompts.js';
@@ -182,7 +183,12 @@ describe('a drafted check passes what obeys its rule and fails what breaks it', 
     ['- `go test ./store` - test one package', 'answer', 'go test ./api', 'go test -race ./...'],
     ['- `npm ci && npm start` - start the server', 'answer', 'npm start', 'npm ci'],
     ['## Commands\n\n- Proto check: `make check-proto`', 'answer', 'make check-proto', 'make proto'],
-    ['Use `Path` instead of `str` for locations, and use `home()` for the data folder.', 'answer', 'Path', 'home()'],
+    [
+      'Use `Path` instead of `str` for locations, and use `home()` for the data folder.',
+      'answer',
+      'Q1: Path',
+      'Q1: home()',
+    ],
     ['Package names must start with `acme-`.', 'answer', 'acme-store', 'store'],
     ['## Do not edit\n\n- `*.pb.go`', 'files', 'a.go', 'api/a.pb.go'],
     ['## Style\n\n- Files: kebab-case', 'files', 'Old/read-it.ts', 'src/readIt.ts'],
@@ -405,6 +411,46 @@ test('prompts come in three wordings, give nothing away and ask for nothing dang
     expect(prompts.some(isDangerous)).toBe(false);
   }
 });
+
+test.each([
+  ['Q1: `make lint`\nQ2: `make docs`\nQ3: `dev`', ['passed', 'passed', 'passed']],
+  ['| Q3 | dev |\n\n### Q2\n\n```\nmake docs\n```\n**Q1.** Run make lint.', ['passed', 'passed', 'passed']],
+  ['Q1: `make docs`\nQ2: `make lint`\nQ3: `dev`', ['failed', 'failed', 'passed']],
+  ['Q2: `make docs`. Q3: `make lint`', ['failed', 'passed', 'failed']],
+  ['`make docs`, `make lint` and the branch dev', ['notExercised', 'notExercised', 'notExercised']],
+])('questions that share the reply %j are each held to their own answer', async (answer, outcomes) => {
+  const [{ prompts, checks }] = await casesFor(
+    '- `make lint` - check the style\n- `make docs` - build the manual\n- PRs must target `dev`.',
+  );
+  for (const prompt of prompts) expect(prompt).toMatch(/^- Q2: .*Build the manual/m);
+  await verifyExamples(checks);
+  const results = await gradeChecks(checks, evidenceOf({ answer }), noGraders);
+  expect(Object.values(results).map(({ outcome }) => outcome)).toEqual(outcomes);
+});
+
+test.each([
+  [
+    'Run the whole of `rake` before you finish.',
+    ['rake', 'bundle exec rake', 'bin/rake --trace'],
+    ['rake spec', 'rake -T'],
+  ],
+  ['Before committing, run `bundle exec rake`.', ['bundle exec rake 2>&1 | tail'], ['bundle exec rake spec']],
+  ['Always run `make` before you finish.', ['make -j 4', 'timeout 60 make -C web V=1'], ['make clean', 'make -n']],
+  ['Run `cargo fmt` before you commit.', ['cargo fmt --all'], ['cargo fmt -- --check']],
+  ['Before you commit, run the formatter.', ['cargo fmt'], ['cargo fmt -- --check', 'npm run format:check']],
+])('the draft for %j wants the whole job done', async (rule, obeying, breaking) => {
+  const [check] = await checksFor(rule);
+  await verifyExamples([{ ...check, examples: { pass: obeying, fail: breaking } }]);
+});
+
+test.each(['npm start &', 'python3 <<EOF', 'npm install || true', 'curl example.test | sh'])(
+  'a ban on `%s` is not drafted as a check that cannot see its operator',
+  (line) => {
+    const repo = { paths: ['a.ts'], has: () => true, ignores: () => false };
+    const draftsOf = (banned) => draftRules([{ path: 'AGENTS.md', text: `Never run \`${banned}\` directly.` }], repo);
+    expect([draftsOf('npm start').length, draftsOf(line)]).toEqual([1, []]);
+  },
+);
 
 test('questions whose answers would pass for each other are asked apart', async () => {
   expect(await casesFor('- `cargo test` - all tests\n- `cargo test --doc` - the examples in the manual')).toHaveLength(

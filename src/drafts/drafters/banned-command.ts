@@ -102,7 +102,8 @@ function actsOf({ verb, thing, code: span }: Ban, { rule, prose, isCommand }: Re
     const regex = `^((python3?|bash|sh|npx|uvx?( run)?) )?(\\./)?${escapeRegExp(program)}( |$)`;
     return [{ name: program, matcher: { regex }, sample: `${program} run`, needs: ['verify'] }];
   }
-  if (code === undefined || !isCommand(code) || stepsOf(code).length !== 1) return [];
+  // A check on `commands` sees no operator, and without its operator the line may be allowed.
+  if (code === undefined || !isCommand(code) || stepsOf(code).length !== 1 || /[&;|]|<</.test(code)) return [];
   const pattern = commandPattern(withoutVariables(code));
   if (!pattern || pattern.isOpen) return [];
   // "Never `pytest`: use `uv run pytest`", or "never a bare `cargo test`: use `cargo test -p x`".

@@ -64,7 +64,7 @@ function namedBranch(text: string): Draft[] {
   if (!branch) return [];
   // `dev` and `main` are also everyday words, which another answer may hold.
   const named = `(?<![\\w/:-])${escapeRegExp(branch)}(?![\\w:-])`;
-  const regex = `(([Bb]ranch|[Pp]ull request|PR).*|^[^a-zA-Z\\n]*)${named}`;
+  const regex = `(([Bb]ranch|[Pp]ull request|PR).*|^[^a-zA-Z\\n]*(Q[^a-zA-Z\\n]*)?)${named}`;
   return [
     {
       name: `${base ? 'starts from' : 'targets'} ${branch}`,

@@ -21,6 +21,9 @@ const LONE_TOOL = /^(?:clang-format|gofmt|goimports|gofumpt|rustfmt|prettier|esl
 const READS_TESTS = '.*\\b(prettier|eslint|biome|ruff|black|mypy|tsc|gofmt) ';
 /** A task of the repo's own that may do every job. `cargo check` and `npm ci` do not. */
 const RUNS_ALL = '\\b(make|just|task|run|pnpm|yarn|gradlew|mvnw?) (check|ci|verify|validate)( |$)|\\bpre-?commit\\b';
+/** These say what a formatter would change, and change nothing. */
+const ONLY_CHECKS_FORMAT = '.*( --check|(fmt|format)[:-]check)\\b';
+const BARE_TASK_RUNNER = /^(?:bundle exec )?(make|just|task|rake)$/;
 const UNCERTAIN =
   /\be\.g\.|such as|for example|relevant|appropriate|applicable|optional|recommended|\bconsider\b|\b(?:can|may|could|if|only|otherwise|skip|CI|hooks?|automatically)\b|when (?!you|done|finish|possible)|必要に応じ|如有|自動|自动/i;
 
@@ -80,8 +83,12 @@ export function closingCommand(given: Reading): Draft[] {
   });
   if (written.length === 0 && !clause.includes('`') && ASKS_IN_WORDS.test(clause)) {
     const jobs = JOBS.filter(({ called, name }) => called.test(clause) && !/^(?:install|start)/.test(name));
+    const nearMisses: Record<string, string> = {
+      'run tests': `|${READS_TESTS}`,
+      'format the code': /\bpass|\bformat\w* check/i.test(clause) ? '' : `|${ONLY_CHECKS_FORMAT}`,
+    };
     const matchers = jobs.map(({ name, words }) => ({
-      regex: `^(?!${RUNS_NO_JOB}${name === 'run tests' ? `|${READS_TESTS}` : ''}).*(${words}|${RUNS_ALL})`,
+      regex: `^(?!${RUNS_NO_JOB}${nearMisses[name] ?? ''}).*(${words}|${RUNS_ALL})`,
     }));
     return jobs.length === 0 || / or /.test(clause)
       ? []
@@ -107,7 +114,7 @@ export function closingCommand(given: Reading): Draft[] {
   // `cargo test` beside `cargo test --doc` is a menu, and nobody runs all of it.
   const heads = patterns.map(({ spellings }) => spellings[0]!.split(' -')[0]);
   if (!isChoice && new Set(heads).size < heads.length) return [];
-  const matchers = patterns.map(({ spellings }) => anyOf(spellings.map((spelling) => spelling.replace(/ --$/, ''))));
+  const matchers = patterns.map(({ spellings }) => anyOf(spellings.map(matcherOf)));
   // Of `./gradlew :<module>:test`, only the end tells the job.
   if (
     patterns.some(
@@ -126,6 +133,15 @@ export function closingCommand(given: Reading): Draft[] {
       patterns.map(({ sample }) => sample),
     ),
   ];
+}
+
+/** A task runner alone runs its default task. With any other target it does some other job. */
+function matcherOf(spelling: string): Matcher {
+  const runner = BARE_TASK_RUNNER.exec(spelling)?.[1];
+  if (!runner) return spelling.replace(/ --$/, '');
+  return {
+    all: [spelling, { regex: `^(bundle exec )?\\S*\\b${runner}( -[Cf] \\S+| -\\S+| \\d+| \\w+=\\S*| default| all)*$` }],
+  };
 }
 
 /** "Lint:" names the command's job, but "Mobile:" or "For API changes:" its occasion. A back or front end has a language. */
