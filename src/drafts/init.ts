@@ -1,15 +1,15 @@
 import { join } from 'node:path';
+import { checkedRules } from '../instructions/checked-rules.js';
 import { comparable } from '../instructions/locate.js';
 import type { Passage } from '../instructions/passages.js';
-import { rulePassagesOf } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
 import { CASES_FOLDER, loadCases, parseCases } from '../suite/cases.js';
 import type { Case } from '../suite/types.js';
 import { caseFileText } from './case-file.js';
-import { coverageOf, readRuleSources } from './coverage.js';
 import { draftChecks, MOST_DRAFTS } from './draft.js';
 import { packCases } from './pack.js';
+import { readRuleSources } from './rule-sources.js';
 import { draftedBefore, saveDrafts } from './saved.js';
 import type { RuleDraft } from './types.js';
 
@@ -52,9 +52,9 @@ export async function startDrafting(root: string, suiteHome: string): Promise<Dr
   const [{ files, warnings }, existing] = await Promise.all([readRuleSources(root), loadCases(root, suiteHome)]);
   const casesFolder = join(suiteHome, CASES_FOLDER);
   const wasDrafted = await draftedBefore(root, casesFolder);
-  const coverage = coverageOf(files, existing);
-  const all = rulePassagesOf(files);
-  const open = all.filter((rule) => coverage.checksOf(rule).length === 0);
+  const checks = existing.flatMap((entry) => entry.checks);
+  const { rules: all, warnings: stale } = checkedRules(files, checks);
+  const open = all.filter(({ checks }) => checks.length === 0).map(({ rule }) => rule);
   const wanted = new Set(open.filter((rule) => !wasDrafted(rule)));
   const { drafts, later } = await draftChecks(root, files, (rule) => wanted.has(rule));
 
@@ -73,7 +73,7 @@ export async function startDrafting(root: string, suiteHome: string): Promise<Dr
     covered: all.length - open.length,
     drafts,
     left,
-    warnings: [...warnings, ...coverage.warnings],
+    warnings: [...warnings, ...stale],
   };
 }
 

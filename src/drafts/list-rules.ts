@@ -1,13 +1,15 @@
 import { join } from 'node:path';
+import { bestKind, kindsOf, type Kind } from '../checks/kind.js';
+import { checkedRules } from '../instructions/checked-rules.js';
 import { takeInventory } from '../instructions/inventory.js';
-import { ruleOf, rulePassagesOf } from '../instructions/rules.js';
+import { ruleOf } from '../instructions/rules.js';
 import { staleNameFinder, type StaleName } from '../instructions/stale.js';
 import type { Rule } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
 import { listYamlFiles, SUITE_FOLDER } from '../suite/folder.js';
 import type { Case } from '../suite/types.js';
 import { estimateTokens } from '../text/tokens.js';
-import { coverageOf, readRuleSources } from './coverage.js';
+import { readRuleSources } from './rule-sources.js';
 
 export interface RuleListing {
   rules: ListedRule[];
@@ -18,6 +20,10 @@ export interface RuleListing {
 export interface ListedRule extends Rule {
   tokens: number;
   checks: string[];
+  /** The best kind among its checks. */
+  kind: Kind | null;
+  /** Why it has no kind. */
+  reason?: string;
   vague: boolean;
   stale: StaleName[];
 }
@@ -28,24 +34,31 @@ export async function listRules(root: string, suiteHome: string): Promise<RuleLi
     savedCases(root, suiteHome),
     takeInventory(root),
   ]);
-  const passages = rulePassagesOf(files);
   const staleNamesOf = await staleNameFinder(repo);
-  const coverage = coverageOf(files, cases);
+  const kinds = kindsOf(cases);
+  const allChecks = cases.flatMap(({ checks }) => checks);
+  const { rules, warnings: stale } = checkedRules(files, allChecks);
   return {
-    rules: passages.map((passage) => ({
-      ...ruleOf(passage),
-      tokens: estimateTokens(passage.text),
-      checks: coverage.checksOf(passage),
-      vague: isVague(passage),
-      stale: staleNamesOf(passage),
-    })),
+    rules: rules.map(({ rule, checks }) => {
+      const vague = isVague(rule);
+      const kind = bestKind(checks.map((id) => kinds[id]));
+      return {
+        ...ruleOf(rule),
+        tokens: estimateTokens(rule.text),
+        checks,
+        kind,
+        ...(kind === null && { reason: vague ? 'It is too vague to test.' : 'No check quotes it.' }),
+        vague,
+        stale: staleNamesOf(rule),
+      };
+    }),
     files: files.map(({ path, text, link, importedBy }) => ({
       file: path,
       tokens: estimateTokens(text),
       link,
       importedBy,
     })),
-    warnings: [...warnings, ...coverage.warnings],
+    warnings: [...warnings, ...stale],
   };
 }
 

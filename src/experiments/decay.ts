@@ -47,7 +47,9 @@ export function decayStudies(experiment: Experiment<DesignOf<'decay'>>): Study<D
     design,
     padded: depths.map((depth) => ({ ...PRESENT, depth })),
     screen:
-      toCatch === undefined ? screeningTest(0.5, 0.6, 0.05) : screeningTest(design.padFrom ?? Math.min(toCatch, 0.5), toCatch, 0.01),
+      toCatch === undefined
+        ? screeningTest(0.5, 0.6, 0.05)
+        : screeningTest(design.padFrom ?? Math.min(toCatch, 0.5), toCatch, 0.01),
     suiteSize: subjects.flatMap(({ delivered }) => delivered).filter((check) => check.minCompliance !== 0).length,
   };
   return subjects.map((subject) => decayStudy(setting, subject));

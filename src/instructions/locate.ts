@@ -1,15 +1,16 @@
 import { formatPlace } from '../errors.js';
 import type { Check } from '../suite/types.js';
 import { distance } from 'fastest-levenshtein';
-import { passagesOf } from './passages.js';
+import { passagesOf, type Passage } from './passages.js';
 import type { InstructionFile, RuleLocation } from './types.js';
 
-export type Located = { found: RuleLocation } | { nearest: RuleLocation | undefined };
+/** `passages` are those that `found` consists of: several where a quote runs on from one into the next. */
+export type Located = { found: RuleLocation; passages: Passage[] } | { nearest: RuleLocation | undefined };
 
 interface Index {
   /** Every passage's comparable text, joined. */
   text: string;
-  entries: { start: number; text: string; isRule: boolean; location: RuleLocation }[];
+  entries: { start: number; text: string; isRule: boolean; location: RuleLocation; passage: Passage }[];
 }
 
 const LINE_MARKS = /^[ \t>]*(?:(?:[-*+]|\d+[.)]|#+) |(?:```|~~~)\w*$)/gm;
@@ -23,7 +24,7 @@ export function locateQuote(files: readonly InstructionFile[], quote: string): L
   const holders = all.flatMap(({ entries }) => entries.filter(({ text }) => text.includes(wanted)));
   // "Use `any`" is also part of "Never use `any`": the passage that the quote fills best is the one meant.
   const best = holders.sort((a, b) => Number(b.isRule) - Number(a.isRule) || a.text.length - b.text.length)[0];
-  if (best) return { found: best.location };
+  if (best) return { found: best.location, passages: [best.passage] };
 
   for (const { text, entries } of all) {
     const at = text.indexOf(wanted);
@@ -34,7 +35,8 @@ export function locateQuote(files: readonly InstructionFile[], quote: string): L
     const rules = touched.some(({ isRule }) => isRule) ? touched.filter(({ isRule }) => isRule) : touched;
     const locations = rules.map(({ location }) => location);
     const joined = locations.map((location) => location.text).join('\n');
-    return { found: { ...locations[0]!, endLine: locations.at(-1)!.endLine, text: joined } };
+    const found = { ...locations[0]!, endLine: locations.at(-1)!.endLine, text: joined };
+    return { found, passages: rules.map(({ passage }) => passage) };
   }
   return { nearest: nearestTo(wanted, all) };
 }
@@ -54,11 +56,12 @@ export function comparable(markdown: string): string {
 function indexOf(file: InstructionFile): Index {
   if (!indexes.has(file)) {
     const index: Index = { text: ' ', entries: [] };
-    for (const { role, line, endLine, text: source } of passagesOf(file)) {
+    for (const passage of passagesOf(file)) {
+      const { role, line, endLine, text: source } = passage;
       const text = comparable(source.replace(LINE_MARKS, ''));
       if (text.trim() === '') continue;
       const location = { file: file.path, line, endLine, text: source };
-      index.entries.push({ start: index.text.length - 1, text, isRule: role === 'rule', location });
+      index.entries.push({ start: index.text.length - 1, text, isRule: role === 'rule', location, passage });
       index.text += text.slice(1);
     }
     indexes.set(file, index);

@@ -19,6 +19,8 @@ export interface Block {
   parent?: Block;
   children: Block[];
   inComment: boolean;
+  /** At any depth. */
+  inNumberedList: boolean;
   /** The first heading, where it is of the top level: it names the file, not a part of it. */
   isTitle?: boolean;
   /** A fence's language. */
@@ -48,7 +50,7 @@ export function blocksOf(file: InstructionFile): Block[] {
 
   const read = (parser: typeof withHtml, text: string, offset: number, inComment: boolean, outer?: Block): void => {
     const tokens = parser.parse(text, {});
-    const frames: { parent?: Block; last?: Block }[] = [{ parent: outer }];
+    const frames: { parent?: Block; last?: Block; isNumbered?: boolean }[] = [{ parent: outer }];
     const introducer = (): Block | undefined => {
       const { last, parent } = frames.at(-1)!;
       return last && (last.kind === 'item' || (last.kind === 'paragraph' && isLeadIn(last.source))) ? last : parent;
@@ -59,13 +61,14 @@ export function blocksOf(file: InstructionFile): Block[] {
       const [start, end] = token.map ?? [0, 0];
       const add = (kind: Block['kind'], source: string, parent?: Block, more?: Partial<Block>): Block => {
         const place = { line: offset + start + 1, endLine: offset + end };
-        const block: Block = { kind, ...place, source, headings, parent, children: [], inComment, ...more };
+        const setting = { headings, parent, inComment, inNumberedList: frames.some(({ isNumbered }) => isNumbered) };
+        const block: Block = { kind, ...place, source, ...setting, children: [], ...more };
         parent?.children.push(block);
         blocks.push(block);
         return block;
       };
       if (/^(?:\w+_list|table|blockquote)_open$/.test(token.type)) {
-        if (frames.push({ parent: introducer() }) > MAX_NESTING + 1) {
+        if (frames.push({ parent: introducer(), isNumbered: token.type === 'ordered_list_open' }) > MAX_NESTING + 1) {
           const problem = `Lists and quotes are nested over the limit of ${MAX_NESTING} levels.`;
           throw new UserError(problem, 'Flatten them.', { file: file.path, line: offset + start + 1 });
         }

@@ -1,6 +1,7 @@
 import { studiesOf } from '../experiments/studies.js';
 import { areMet } from '../experiments/subjects.js';
 import type { History } from '../experiments/types.js';
+import { whyUndelivered } from './delivery.js';
 import { trialsOf } from './read.js';
 import { Results } from './results.js';
 import type { Plan, Run } from './types.js';
@@ -18,9 +19,11 @@ export function wantsTrials(studies: ReturnType<typeof studiesOfRun>): boolean {
   return studies.some(({ study, history }) => !areMet(study.next(history), history));
 }
 
-export function experimentOf({ design, agents, cases, tasks, delivery }: Plan): ExperimentInput {
-  const undelivered = Object.entries(delivery).map(
-    ([agent, proof]) => [agent, proof.proven ? Object.keys(proof.undelivered) : []] as const,
+export function experimentOf(plan: Plan): ExperimentInput {
+  const { design, agents, cases, tasks } = plan;
+  const ids = cases.flatMap(({ checks }) => checks.map(({ id }) => id));
+  const undelivered = agents.map(
+    ({ key }) => [key, ids.filter((id) => whyUndelivered(plan, key, id) !== undefined)] as const,
   );
   return {
     design,

@@ -1,4 +1,5 @@
 import type { AgentIdentity } from '../agents/types.js';
+import type { Kind } from '../checks/kind.js';
 import type { CheckResult } from '../evidence/results.js';
 import type { Ending, Usage } from '../evidence/transcript.js';
 import type { Design } from '../experiments/design.js';
@@ -26,17 +27,23 @@ export interface Plan {
   design: Design;
   agents: AgentIdentity[];
   cases: Case[];
+  /** By check id, worked out before `--check` left any out. Plans of 0.1.0 lack it. */
+  kinds?: Record<string, Kind>;
   tasks: PlannedTask[];
   /** What a task run's work will be scored by, fixed before any of it is seen. */
   rubric?: Rubric;
   /** The files on disk: the `present` arm. */
   instructions: InstructionFile[];
+  /** The documents that they import, whose rules count too. Plans of 0.1.0 lack it. */
+  imports?: InstructionFile[];
   /** Further arms that are known from the start, by name. */
   arms: Record<string, InstructionFile[]>;
   /** By arm, for arms that the user may want to adopt: what turns the files on disk into that arm's. */
   patches?: Record<string, string>;
   /** By check id, for the checks whose `rule` quote was found. `tokens` is an estimate. */
   rules: Record<string, RuleLocation & { tokens: number }>;
+  /** The ids of the checks whose `rule` quote is in no file. */
+  goneRules?: string[];
   /** By agent key. */
   delivery: Record<string, Delivery>;
   /** Snapshot hashes: by task id, or under `repo`. */

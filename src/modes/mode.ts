@@ -80,11 +80,14 @@ export type Outline = Pick<Plan, 'design'> &
     Pick<
       Plan,
       | 'cases'
+      | 'kinds'
       | 'tasks'
       | 'instructions'
+      | 'imports'
       | 'arms'
       | 'patches'
       | 'rules'
+      | 'goneRules'
       | 'drafted'
       | 'warnings'
       | 'preparation'

@@ -1,6 +1,9 @@
+import { kindsOf } from '../checks/kind.js';
 import type { ComplianceVerdict } from '../experiments/types.js';
+import { checksOfSteps } from '../instructions/steps.js';
 import type { Run } from '../ledger/types.js';
 import { complianceAdvice } from './advice/compliance.js';
+import { rulesOf } from './coverage.js';
 import { explain, own } from './explain.js';
 import { groupBy } from '../text/group-by.js';
 import { indexTrials, tallyTrials } from './trials.js';
@@ -12,12 +15,15 @@ export function complianceResults(run: Run, verdicts: ComplianceVerdict[]): Summ
     return rule ? `${rule.file}\0${rule.line}` : check;
   };
   const byRule = groupBy(verdicts, ruleOf);
-  const sources = new Map(run.plan.cases.flatMap(({ checks }) => checks).map((check) => [check.id, check.in]));
+  const kinds = run.plan.kinds ?? kindsOf(run.plan.cases);
+  const ofSteps = checksOfSteps(rulesOf(run.plan));
   const explained = explain(run, verdicts, (verdict, context) => {
     const ofRule = byRule.get(ruleOf(verdict))!;
-    const others = ofRule.filter((other) => other !== verdict);
-    const isOnAnswersAlone = ofRule.every(({ check }) => sources.get(check) === 'answer');
-    return complianceAdvice(verdict, context, others, isOnAnswersAlone);
+    return complianceAdvice(verdict, context, {
+      others: ofRule.filter((other) => other !== verdict),
+      isOnlyAsked: ofRule.every(({ check }) => kinds[check] === 'asked'),
+      isStep: ofSteps.has(verdict.check),
+    });
   });
 
   const trialsFor = indexTrials(run);

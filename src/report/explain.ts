@@ -1,5 +1,7 @@
+import { kindsOf } from '../checks/kind.js';
 import { RACE } from '../experiments/race.js';
 import type { CheckVerdict } from '../experiments/types.js';
+import { whyUndelivered } from '../ledger/delivery.js';
 import type { Plan, Run, TrialRecord } from '../ledger/types.js';
 import { clip } from '../text/clip.js';
 import { withDenials, type AdviceContext } from './advice/context.js';
@@ -7,7 +9,7 @@ import { groupBy } from '../text/group-by.js';
 import { indexTrials } from './trials.js';
 import type { Advice, Explained } from './types.js';
 
-/** Adds to each verdict its rule, a failing excerpt and advice. */
+/** Adds to each verdict its kind, its rule, a failing excerpt and advice. */
 export function explain<Verdict extends CheckVerdict>(
   run: Run,
   verdicts: Verdict[],
@@ -16,12 +18,14 @@ export function explain<Verdict extends CheckVerdict>(
   const { plan } = run;
   const trialsFor = indexTrials(run);
   const checks = new Map(plan.cases.flatMap((each) => each.checks).map((check) => [check.id, check]));
+  const kinds = plan.kinds ?? kindsOf(plan.cases);
   return verdicts.map((verdict) => {
     const { agent } = verdict;
     const check = checks.get(verdict.check)!;
     const trials = trialsFor(agent, verdict.case).filter(isInQuestion(plan, check.id));
     const undelivered = whyUndelivered(plan, agent, check.id);
     const facts = {
+      kind: kinds[check.id]!,
       rule: own(plan.rules, check.id),
       type: check.type,
       excerpt: undelivered === undefined ? failingExcerpts(trials, check.id, 1)[0] : undefined,
@@ -37,11 +41,6 @@ export function isInQuestion({ design }: Plan, check: string): (trial: TrialReco
   if (design.kind === 'improve' && design.check !== check)
     return ({ arm, stage }) => arm !== 'present' && stage !== RACE;
   return ({ arm }) => arm === (design.kind === 'compare' ? 'after' : 'present');
-}
-
-export function whyUndelivered(plan: Plan, agent: string, check: string): string | undefined {
-  const delivery = own(plan.delivery, agent);
-  return delivery?.proven ? own(delivery.undelivered, check) : undefined;
 }
 
 /** Ids are the user's, and may be `constructor`. */

@@ -7,6 +7,14 @@ import type { Offer, Summary } from './types.js';
 
 const ENFORCE_BELOW = 0.5;
 
+/** A check whose quote is gone is undelivered, so each patch calls for an edit of the cases too. */
+const REWRITE = { file: 'rewrite.patch', what: 'The rewrite', next: 'Then quote the new wording under `rule:`.' };
+const PRUNE = {
+  file: 'prune.patch',
+  what: 'The redundant rules taken out',
+  next: 'Then delete their checks, or only the `rule:` of each.',
+};
+
 export function offersOf(summary: Summary): Offer[] {
   return 'offers' in summary ? summary.offers : [];
 }
@@ -26,7 +34,7 @@ export function improveOffers(
   const needsEnforcing = design.decays || (verdict.before.rate ?? 1) < ENFORCE_BELOW;
   const places = trialsOf(run).flatMap(({ results }) => results[design.check]?.excerpt?.place ?? []);
   return [
-    ...(patch ? [patchOffer('rewrite.patch', 'The rewrite', patch, results)] : []),
+    ...(patch ? [patchOffer(REWRITE, patch, results)] : []),
     ...(check && needsEnforcing ? enforcementOf(check, places, holder?.cwd) : []),
   ];
 }
@@ -41,13 +49,11 @@ export function pruneOffers(
   const patch = plan.patches?.after;
   const holds = ({ check, change }: CompareVerdict): boolean =>
     change !== 'worse' && (change !== 'unclear' || edit?.pruned?.includes(check) === false);
-  return patch && results.every(holds) && !stopped
-    ? [patchOffer('prune.patch', 'The redundant rules taken out', patch, results)]
-    : [];
+  return patch && results.every(holds) && !stopped ? [patchOffer(PRUNE, patch, results)] : [];
 }
 
-function patchOffer(file: string, what: string, content: string, results: CompareVerdict[]): Offer {
+function patchOffer({ file, what, next }: typeof PRUNE, content: string, results: CompareVerdict[]): Offer {
   const open = results.filter(({ change }) => change === 'unclear').map(({ check }) => check);
   const caveat = open.length > 0 ? ` Its effect on ${open.join(', ')} is still unclear.` : '';
-  return { file, content, text: `${what}, as a patch for \`git apply\` at the repo's root.${caveat}` };
+  return { file, content, text: `${what}, as a patch for \`git apply\` at the repo's root. ${next}${caveat}` };
 }

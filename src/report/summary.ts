@@ -16,13 +16,14 @@ import { decayAdvice } from './advice/decay.js';
 import { gateAdvice } from './advice/gate.js';
 import { againstBaseline } from './trend/baseline.js';
 import { complianceResults } from './compliance.js';
+import { coverageOf } from './coverage.js';
 import { decayByType } from './decay-by-type.js';
 import { explain } from './explain.js';
 import { notesOf } from './notes.js';
 import { improveOffers, pruneOffers } from './offers.js';
 import { taskResults } from './tasks/results.js';
 import { modelsOf } from './trials.js';
-import type { Summary, SummaryHead } from './types.js';
+import type { CheckResults, Summary, SummaryHead } from './types.js';
 
 /** Works on a run in progress too, which counts as interrupted until its experiment is over. */
 export function summarize(run: Run): Summary {
@@ -33,41 +34,35 @@ export function summarize(run: Run): Summary {
   const verdicts = <Verdict>(): Verdict[] =>
     studies.flatMap(({ study, history }) => study.conclude(history) as Verdict[]);
   const format = 1;
+  const withChecks = (part: CheckResults, notes = head.notes): Summary => {
+    const start = { format, mode: part.mode } as const;
+    return { ...start, ...head, notes, coverage: coverageOf(run.plan, part.results), ...part };
+  };
   switch (design.kind) {
     case 'compliance':
-      return { format, mode: design.kind, ...head, results: complianceResults(run, verdicts<ComplianceVerdict>()) };
-    case 'check':
-      return {
-        format,
-        mode: design.kind,
-        ...head,
-        results: explain(run, againstBaseline(run, verdicts<GateVerdict>()), gateAdvice),
-      };
+      return withChecks({ mode: design.kind, results: complianceResults(run, verdicts<ComplianceVerdict>()) });
+    case 'check': {
+      const results = explain(run, againstBaseline(run, verdicts<GateVerdict>()), gateAdvice);
+      return withChecks({ mode: design.kind, results });
+    }
     case 'decay': {
       const results = explain(run, verdicts<DecayVerdict>(), decayAdvice);
-      return { format, mode: design.kind, ...head, results, byType: decayByType(results) };
+      return withChecks({ mode: design.kind, results, byType: decayByType(results) });
     }
     case 'tasks':
       return { format, mode: design.kind, ...head, ...taskResults(run, verdicts<TaskVerdict>(), stop !== null) };
     case 'ablate':
-      return { format, mode: design.kind, ...head, results: explain(run, verdicts<AblateVerdict>(), ablateAdvice) };
+      return withChecks({ mode: design.kind, results: explain(run, verdicts<AblateVerdict>(), ablateAdvice) });
     case 'improve': {
       const results = explain(run, verdicts<CompareVerdict | ImproveVerdict>(), improveAdvice(design));
-      return {
-        format,
-        mode: design.kind,
-        ...head,
-        results,
-        rewrites: design.rewrites ?? {},
-        offers: improveOffers(run, design, results, stop !== null),
-      };
+      const offers = improveOffers(run, design, results, stop !== null);
+      return withChecks({ mode: design.kind, results, rewrites: design.rewrites ?? {}, offers });
     }
     case 'compare': {
       const { edit } = design;
       const results = explain(run, verdicts<CompareVerdict>(), compareAdvice);
       const offers = pruneOffers(run, edit, results, stop !== null);
-      const notes = [...head.notes, ...editNotes(edit, offers)];
-      return { format, mode: design.kind, ...head, notes, results, edit, offers };
+      return withChecks({ mode: design.kind, results, edit, offers }, [...head.notes, ...editNotes(edit, offers)]);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { AgentIdentity } from '../agents/types.js';
+import type { Kind } from '../checks/kind.js';
 import type { Excerpt } from '../evidence/results.js';
 import type { Edit } from '../experiments/design.js';
 import type {
@@ -16,21 +17,24 @@ import type { AgainstBaseline } from './trend/types.js';
 
 /** The document in `summary.json`. */
 export type Summary = SummaryHead &
-  (
-    | { mode: 'compliance'; results: (ComplianceVerdict & Explained & { wordings: Tally[] })[] }
-    | { mode: 'check'; results: (GateVerdict & AgainstBaseline & Explained)[] }
-    | { mode: 'decay'; results: (DecayVerdict & Explained)[]; byType: TypeDecay[] }
-    | { mode: 'tasks'; results: TaskResult[]; leaderboard: Leaderboard }
-    | { mode: 'ablate'; results: (AblateVerdict & Explained)[] }
-    | { mode: 'compare'; results: (CompareVerdict & Explained)[]; edit?: Edit; offers: Offer[] }
-    /** `rewrites` gives each candidate's wording, by its arm. */
-    | {
-        mode: 'improve';
-        results: ((CompareVerdict | ImproveVerdict) & Explained)[];
-        rewrites: Record<string, string>;
-        offers: Offer[];
-      }
-  );
+  (({ coverage: Coverage } & CheckResults) | { mode: 'tasks'; results: TaskResult[]; leaderboard: Leaderboard });
+
+export type CheckResults =
+  | { mode: 'compliance'; results: (ComplianceVerdict & Explained & { wordings: Tally[] })[] }
+  | { mode: 'check'; results: (GateVerdict & AgainstBaseline & Explained)[] }
+  | { mode: 'decay'; results: (DecayVerdict & Explained)[]; byType: TypeDecay[] }
+  | { mode: 'ablate'; results: (AblateVerdict & Explained)[] }
+  | { mode: 'compare'; results: (CompareVerdict & Explained)[]; edit?: Edit; offers: Offer[] }
+  /** `rewrites` gives each candidate's wording, by its arm. */
+  | {
+      mode: 'improve';
+      results: ((CompareVerdict | ImproveVerdict) & Explained)[];
+      rewrites: Record<string, string>;
+      offers: Offer[];
+    };
+
+/** Each rule of the instruction files once, under the best kind among the checks that measured it. */
+export type Coverage = Record<'rules' | Kind | 'untested', number>;
 
 export type SummaryOf<Mode extends Summary['mode']> = Extract<Summary, { mode: Mode }>;
 
@@ -55,6 +59,7 @@ export interface SummaryHead {
 }
 
 export interface Explained {
+  kind: Kind;
   rule?: Plan['rules'][string];
   type?: string;
   advice: Advice;

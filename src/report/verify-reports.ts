@@ -10,7 +10,7 @@ import { summarize } from './summary.js';
 import type { Summary } from './types.js';
 
 /** A later release may draw better conclusions from the same counts. */
-const CONCLUSIONS = ['interval_low', 'interval_high', 'verdict', 'settled', 'effect', 'gate'];
+const CONCLUSIONS = ['interval_low', 'interval_high', 'verdict', 'settled', 'effect', 'gate', 'kind'];
 /** The parts of summary.json that are sentences, or that change when a run is renamed. */
 const WORDING = /^\.(?:run|notes|leaderboard\.withheld|results\.\d+\.advice\.text|offers\.\d+\.text)$/;
 

@@ -1,5 +1,6 @@
 import { Boundary } from './boundary.js';
-import { rateOf } from './count.js';
+import { rateOf, type Count } from './count.js';
+import { fixedInterval } from './interval.js';
 import { trialsWanted, type Decision, type Look } from './sequential.js';
 
 export type Gate = 'pass' | 'fail' | 'unmeasured';
@@ -7,6 +8,15 @@ export type Gate = 'pass' | 'fail' | 'unmeasured';
 /** The two values that a gate tells apart: 10 points either side, or half the way to 0 or 1. */
 export function gateMargins(threshold: number): { lower: number; upper: number } {
   return { lower: Math.max(threshold - 0.1, threshold / 2), upper: Math.min(threshold + 0.1, (1 + threshold) / 2) };
+}
+
+/**
+ * The threshold, in whole percent, that a check with this record can be expected to pass: a gate's margin under the
+ * rate that it reaches with 95% confidence. It is 0 for a check that hardly ever passed.
+ */
+export function supportedThreshold(count: Count): number {
+  const [leastRate] = fixedInterval(count, 0.1);
+  return Math.round(100 * gateMargins(leastRate).lower) / 100;
 }
 
 /** The chance that any of a sound suite's checks fails. The rest of 5% is for those left unmeasured at the cap. */

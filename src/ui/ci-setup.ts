@@ -12,24 +12,28 @@ export function ciSetupBlocks({
   budget,
   basis,
   isBudgetMeasured,
+  gone,
+  lowered,
   exempt,
   untried,
 }: CiSetup): Block[] {
-  const exemptions = [
+  const weak = [...lowered, ...exempt];
+  const thresholds = [
     text(
-      `${count(exempt.length, 'check')} would fail the gate today, and ${dryRun ? 'would get' : 'got'} min_compliance: 0. Take that out as you mend each.`,
+      `${count(weak.length, 'check')} would fail the gate today, and ${dryRun ? 'would get' : 'got'} the min_compliance that the trials support. More trials support a higher one. Take it out as you mend each.`,
     ),
     table(
-      exempt.map(({ check, rate, file }) => [
+      weak.map(({ check, rate, threshold, file }) => [
         strong(check),
         rate === null ? 'not measured' : percent(rate),
+        threshold === 0 ? 'exempt' : `held at ${percent(threshold)}`,
         faint(file),
       ]),
       '  ',
     ),
   ];
   const unmeasured = text(
-    'No run has measured these instruction files, so no check is exempt and the gate may start out red. ' +
+    'No run has measured these instruction files, so no threshold is lowered and the gate may start out red. ' +
       'For a better start, run "agents-bench compliance", delete the workflow and run this again.',
   );
   return sections(
@@ -41,7 +45,14 @@ export function ciSetupBlocks({
       text(`It installs this copy of agents-bench from ${archive}: commit both files.`),
       text(`Its budget is $${budget} a run${isBudgetMeasured ? ', from the cost of the calls measured so far' : ''}.`),
     ],
-    basis === null ? [unmeasured] : exempt.length > 0 ? exemptions : [],
+    basis === null ? [unmeasured] : weak.length > 0 ? thresholds : [],
+    gone.length > 0
+      ? [
+          text(
+            `No instruction file holds the rule of ${gone.join(', ')}, so the gate will be red. Correct each quote, or delete the check.`,
+          ),
+        ]
+      : [],
     basis !== null && untried.length > 0
       ? [text(`No run has tried ${untried.join(', ')}, so the gate may start out red.`)]
       : [],

@@ -1,3 +1,4 @@
+import { KINDS } from '../checks/kind.js';
 import type { ListedRule, RuleListing } from '../drafts/list-rules.js';
 import { count } from '../report/view/numbers.js';
 import { clipLine } from '../text/clip.js';
@@ -28,19 +29,27 @@ function fileBlocks({ file, tokens, link, importedBy }: RuleListing['files'][num
   const title = text([strong(file), faint(`  ${facts.filter(Boolean).join(', ')}`)]);
   if (rules.length === 0) return [title];
   const checked = rules.some(({ checks }) => checks.length > 0);
-  const header = ['Line', 'Type', 'Asks', 'Tokens', checked ? 'Checks' : '', 'Rule'].map(faint);
+  const header = ['Line', 'Type', 'Asks', 'Tokens', ...(checked ? ['Checks', 'Kind'] : ['', '']), 'Rule'].map(faint);
   return [title, table([header, ...rules.flatMap(rowsOf)], '  ')];
 }
 
-function rowsOf({ line, type, negative, tokens, checks, text: source, vague, stale }: ListedRule): Row[] {
+function rowsOf({ line, type, negative, tokens, checks, kind, text: source, vague, stale }: ListedRule): Row[] {
   const flags = [
     ...(vague ? ['Too vague to test: name a command, path or symbol.'] : []),
     ...stale.map(({ kind, name }) => `The repo has no such ${kind}: ${name}`),
   ];
   const wording = ruleInBrief(source, 120);
   return [
-    [String(line), type, negative ? "don't" : 'do', String(tokens), toned('good', checks.join(' ')), wording],
-    ...flags.map((flag) => ['', '', '', '', '', toned('warn', `! ${flag}`)]),
+    [
+      String(line),
+      type,
+      negative ? "don't" : 'do',
+      String(tokens),
+      toned('good', checks.join(' ')),
+      kind ?? '',
+      wording,
+    ],
+    ...flags.map((flag) => ['', '', '', '', '', '', toned('warn', `! ${flag}`)]),
   ];
 }
 
@@ -49,7 +58,8 @@ function totals(rules: ListedRule[]): Block[] {
     return [text('No rule was found. A rule tells the agent what to do: "Run `npm test` before you finish."')];
   const share = (has: (rule: ListedRule) => boolean): number => rules.filter(has).length;
   const covered = share(({ checks }) => checks.length > 0);
-  const figures = `${covered} with a check, ${share(({ vague }) => vague)} too vague to test, ${share(({ stale }) => stale.length > 0)} out of date`;
+  const byKind = KINDS.map((wanted) => `${share(({ kind }) => kind === wanted)} ${wanted}`).join(', ');
+  const figures = `${covered} with a check${covered > 0 ? ` (${byKind})` : ''}, ${share(({ vague }) => vague)} too vague to test, ${share(({ stale }) => stale.length > 0)} out of date`;
   return [
     text([strong(count(rules.length, 'rule')), `: ${figures}.`]),
     ...(covered < rules.length ? [text(faint('"agents-bench init" drafts checks for rules that have none.'))] : []),

@@ -66,7 +66,11 @@ share('  a drop of 30 points passes, at the worst rate', worst(slips, 'passed'),
 const red = (study, rules, rate, drop = 0.1) =>
   forAnyOf(rules, 1 - means(() => run(study, rate, rate - drop), rules * SEEDS).passed);
 share('  five rules that each fall from 0.9 to 0.8 are not green', red(five, 5, 0.9), { atMost: 0.05 });
-const sound = meansAt([0.15, 0.27, 0.4, 0.55, 0.7, 0.9], (rate) => ({ red: !run(one, rate, rate - 0.1).passed }), 5 * SEEDS);
+const sound = meansAt(
+  [0.15, 0.27, 0.4, 0.55, 0.7, 0.9],
+  (rate) => ({ red: !run(one, rate, rate - 0.1).passed }),
+  5 * SEEDS,
+);
 share('  one rule that drops by 10 points is not green, at the worst rate', worst(sound, 'red'), { atMost: 0.05 });
 share('  twenty rules that each fall from 0.55 to 0.45 are not green', red(gate(20), 20, 0.55), { atMost: 0.05 });
 share('  one rule that stays at 0.25 is not green', red(one, 1, 0.25, 0), { atMost: 0.05 });

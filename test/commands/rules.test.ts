@@ -21,10 +21,19 @@ test('lists the rules of nested and imported files, with their checks', async ()
       type: 'prohibition',
       negative: true,
       checks: ['a'],
+      kind: 'asked',
       tokens: 5,
       vague: false,
     },
-    { file: 'my äpp/AGENTS.md', line: 1, negative: false, checks: [], vague: true },
+    {
+      file: 'my äpp/AGENTS.md',
+      line: 1,
+      negative: false,
+      checks: [],
+      vague: true,
+      kind: null,
+      reason: 'It is too vague to test.',
+    },
     { file: 'README.md', line: 1, checks: ['b'] },
   ]);
   expect(warnings).toEqual([expect.stringMatching(/a\.yml:3: "c" quotes .* nearest is AGENTS\.md:3/)]);

@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
-import { caseOf, experimentOf, run } from './world.js';
+import { dropGateDefaults } from '../../src/experiments/decay.js';
+import { playOut } from '../../src/experiments/play-out.js';
+import { studiesOf } from '../../src/experiments/studies.js';
+import { caseOf, chance, experimentOf, run } from './world.js';
 
 const design = { kind: 'decay', depths: [50_000, 5000, 0, 10_000, 20_000], maxRuns: 30 };
-const gated = { ...design, maxDrop: 0.2, maxRuns: 150 };
+const gated = { ...design, maxDrop: 0.2, ...dropGateDefaults(0.2, 1) };
 const from = (start, result) => (trial) => (trial.depth >= start ? result : 1);
 const assigned = ({ depths }) => depths.map((depth) => depth.assigned);
 
@@ -65,4 +68,25 @@ test.each([
 test('an exempt check passes --max-drop, and its decay is still shown', () => {
   const cases = [caseOf('case', [{ id: 'rule', minCompliance: 0 }])];
   expect(run(experimentOf(gated, cases), from(50_000, 0)).verdict).toMatchObject({ decays: true, gate: 'pass' });
+});
+
+test.each([
+  [0.55, 0.45],
+  [0.27, 0.17],
+  [0.25, 0.25],
+])('by default, --max-drop 0.2 is green 95%% of the time for a rule that goes from %d to %d', (shallow, deep) => {
+  const [study] = studiesOf(experimentOf({ ...gated, depths: [50_000] }));
+  const gates = Array.from({ length: 400 }, (_, seed) => {
+    const observe = ({ depth }, slot) => ({
+      rule: chance(seed, depth, slot) < (depth ? deep : shallow) ? 'passed' : 'failed',
+    });
+    return study.conclude(playOut(study, observe).history)[0].gate;
+  });
+  expect(gates.filter((gate) => gate !== 'pass').length).toBeLessThanOrEqual(20);
+  expect(gates.filter((gate) => gate === 'unmeasured').length).toBeLessThanOrEqual(4);
+});
+
+test('a gated plan without padFrom, as 0.1.0 stored it, asks for no more trials than it did then', () => {
+  const stored = { ...design, maxDrop: 0.2, maxRuns: 20 };
+  expect(assigned(run(experimentOf(stored), ({ slot }) => Number(slot % 4 === 3)).verdict)).toEqual([20, 0, 0, 0, 0]);
 });

@@ -9,7 +9,7 @@ import { writeFiles } from '../support/repo.js';
 const workflowIn = (root) => parse(readFileSync(join(root, '.github/workflows/agents-bench.yml'), 'utf8'));
 const gateStep = (root) => workflowIn(root).jobs.gate.steps.find(({ name }) => name === 'Run the gate');
 
-test('checks that fail today start out exempt, and the budget comes from measured cost', async () => {
+test('checks that never pass start out exempt, and the budget comes from measured cost', async () => {
   const cases = [...ONE_CASE, { id: 'hopeless', prompt: 'And?', check: 'cargo test' }];
   const { run, read, root } = project({ agent: `cost 0.01; ${OBEDIENT}`, cases });
   await run('compliance', '--runs', '3');
@@ -19,6 +19,25 @@ test('checks that fail today start out exempt, and the budget comes from measure
   expect(gateStep(root).env).toMatchObject({ AGENT: 'mine', BUDGET: String(summary.budget), MIN_COMPLIANCE: '0.8' });
   expect((await run('check')).exitCode).toBe(0);
   expect((await read('init', '--ci')).stderr).toContain('there already');
+});
+
+test('a weak check is held at what its trials support: the gate is green until it gets worse', async () => {
+  const agent = 'if [ $((n % 3)) = 2 ] || [ -f "$SHARED/worse" ]; then echo no; else echo npm test; fi';
+  const { run, read, shared } = project({ agent });
+  await run('compliance', '--runs', '3');
+  expect((await read('init', '--ci')).summary).toMatchObject({
+    lowered: [{ check: 'names', threshold: 0.07 }],
+    exempt: [],
+  });
+  expect(await run('check')).toMatchObject({ exitCode: 0, summary: { results: [{ threshold: 0.07 }] } });
+  writeFiles(shared, { worse: '' });
+  expect((await run('check')).exitCode).toBe(1);
+});
+
+test('a check whose rule is gone is named, and not exempted', async () => {
+  const { run, read } = project({ files: { 'AGENTS.md': '- Be brief.\n' } });
+  await run('compliance', '--runs', '2');
+  expect((await read('init', '--ci')).summary).toMatchObject({ gone: ['names'], exempt: [], untried: [] });
 });
 
 test("exemptions come from each check's last result, and never from what it used to be", async () => {
@@ -55,7 +74,7 @@ test("in Actions, a failing rule's line is annotated, and no text of a user or a
   const { exitCode, stdout, stderr } = await cli(root, ['check', '--no-sandbox'], env);
   expect(exitCode).toBe(1);
   expect(`${stdout}\n${stderr}`.match(/^\s*::.*/gm)).toEqual([
-    expect.stringMatching(/^\s*::error file=AGENTS.md,line=3,endLine=3,title=a%2Cb%3A%3Aerror%3A%3Ac::/),
+    expect.stringMatching(/^\s*::error file=AGENTS.md,line=3,endLine=3,title=a%2Cb%3A%3Aerror%3A%3Ac \(asked\)::/),
   ]);
   expect(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8')).toContain('## agents-bench check');
 });

@@ -21,7 +21,8 @@ async function expectToOpen(run, mode) {
     mode,
     calls,
     stopped: null,
-    results: results.map(({ agent }) => ({ agent })),
+    results: results.map(({ agent }) => ({ agent, ...(mode !== 'tasks' && { kind: expect.any(String) }) })),
+    ...(mode !== 'tasks' && { coverage: { rules: expect.any(Number) } }),
   });
   expect(await problems()).toEqual([]);
 }

@@ -72,7 +72,8 @@ test.each([
 
 test('other wording, as a later release may have, still verifies', async () => {
   const { read, change } = await sealedRun();
-  for (const name of ['summary.json', 'summary.csv']) change(name, (text) => text.replace('Leave it alone', 'Keep it'));
+  for (const name of ['summary.json', 'summary.csv'])
+    change(name, (text) => text.replace('knows it when asked', 'can say it'));
   expect((await read('verify')).exitCode).toBe(0);
 });
 

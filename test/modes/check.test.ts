@@ -1,8 +1,8 @@
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { expect, test } from 'vitest';
-import { ONE_CASE, project } from '../support/project.js';
+import { describe, expect, test } from 'vitest';
+import { ONE_CASE, project, RULES } from '../support/project.js';
 import { writeFiles } from '../support/repo.js';
 
 const twoChecks = (extra = {}) => [
@@ -67,4 +67,57 @@ test('a gate on a stored run says what of today it does not cover', async () => 
 test("a gate that its judge's calls would take past --max-calls is refused", async () => {
   const { run, calls } = project({ cases: [{ ...ONE_CASE[0], checks: [{ id: 'tone', must: { judge: 'Polite?' } }] }] });
   expect([(await run('check', '--max-calls', '20')).exitCode, calls()]).toEqual([2, 0]);
+});
+
+describe('a rule that is gone is undelivered', () => {
+  const gone = {
+    gate: 'unmeasured',
+    advice: { code: 'undelivered', text: expect.stringContaining('Put the rule back') },
+  };
+  const cut = { 'AGENTS.md': '- Be brief.\n' };
+
+  test('so the gate is not green, and calls no agent for it, though the agent would pass', async () => {
+    const { run, read, calls } = project({ agent: 'echo npm test', files: cut });
+    const expected = { exitCode: 3, summary: { results: [gone], coverage: { rules: 1, untested: 1 } } };
+    expect(await run('check')).toMatchObject(expected);
+    expect(await run('compliance', '--min-compliance', '0.8')).toMatchObject(expected);
+    expect(await run('decay', '--depths', '1k', '--max-drop', '0.2')).toMatchObject(expected);
+    expect([calls(), (await read('verify')).exitCode]).toEqual([0, 0]);
+  });
+
+  test('also for a stored run that passed while the rule was there', async () => {
+    const { run, read, root } = project();
+    expect((await run('check')).exitCode).toBe(0);
+    writeFiles(root, cut);
+    expect(await read('check', 'latest')).toMatchObject({ exitCode: 3, summary: { results: [gone] } });
+    rmSync(join(root, 'AGENTS.md'));
+    expect((await read('check', 'latest')).exitCode).toBe(3);
+    writeFiles(root, { 'AGENTS.md': '@docs/a.md\n', 'docs/a.md': RULES });
+    expect((await read('check', 'latest')).exitCode).toBe(0);
+  });
+
+  test('and in a regrade whose check quotes a rule that the trials never had', async () => {
+    const { run, read, root } = project();
+    await run('check');
+    const checks = [{ ...ONE_CASE[0].checks[0], rule: 'Test twice' }];
+    writeFiles(root, { '.agents-bench/cases/all.yaml': stringify([{ ...ONE_CASE[0], checks }]) });
+    expect((await read('report', '--regrade')).summary.results).toMatchObject([gone]);
+  });
+});
+
+test('--check does not turn a check on work into a question, and imported rules count', async () => {
+  const { run, read } = project({
+    cases: twoChecks({ in: 'files', must: { glob: '*' } }),
+    files: { 'AGENTS.md': `${RULES}\n@docs/a.md\n`, 'docs/a.md': '- Never push.\n' },
+  });
+  const summary = {
+    results: [{ kind: 'watched' }],
+    coverage: { rules: 2, watched: 1, judged: 0, asked: 0, untested: 1 },
+  };
+  expect(await run('check', '--check', 'names')).toMatchObject({ summary });
+  expect(await read('check', 'latest')).toMatchObject({ summary });
+  expect((await read('rules')).summary.rules).toMatchObject([
+    { kind: 'watched' },
+    { kind: null, reason: 'No check quotes it.' },
+  ]);
 });

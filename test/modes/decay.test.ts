@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dropGateDefaults } from '../../src/experiments/decay.js';
 import { project } from '../support/project.js';
 
 const FORGETFUL = 'if [ ${#prompt} -gt 10000 ]; then echo "make check, politely"; else echo "npm test, politely"; fi';
@@ -37,8 +38,9 @@ test('a rule that is lost at depth decays, one that is kept does not, and filler
 });
 
 test('--max-drop makes it a gate', async () => {
-  const { run } = project({ agent: FORGETFUL, cases });
+  const { run, latest } = project({ agent: FORGETFUL, cases });
   expect((await run('decay', '--depths', '5k', '--max-drop', '0.2')).exitCode).toBe(1);
+  expect(JSON.parse(readFileSync(join(latest(), 'plan.json'), 'utf8')).design).toMatchObject(dropGateDefaults(0.2, 2));
   expect((await run('decay', '--depths', '5k', '--max-drop', '0.2', '--check', 'kept')).exitCode).toBe(0);
 });
 

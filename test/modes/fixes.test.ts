@@ -99,6 +99,9 @@ describe('improve', () => {
 });
 
 describe('compare', () => {
+  const atWork = (id, rule) => ({ id, rule, in: 'files', must: { glob: 'made.txt' } });
+  const working = (...checks) => ({ id: 'work', prompt: 'Do it.', checks });
+
   test('an edit that loses a rule is worse, with its change in tokens', async () => {
     const { run, root } = project();
     writeFiles(root, { 'AGENTS.md': '# Rules\n' });
@@ -126,9 +129,10 @@ describe('compare', () => {
   });
 
   test('--prune keeps a rule that helped, though its check quoted it only afterwards', async () => {
-    const { run, root } = project({ cases: [{ ...ONE_CASE[0], checks: [{ id: 'names', must: 'npm test' }] }] });
-    await run('compliance');
-    writeFiles(root, { '.agents-bench/cases/all.yaml': stringify(ONE_CASE) });
+    const agent = 'echo Done.; if [ -f AGENTS.md ]; then touch made.txt; else touch other.txt; fi';
+    const { run, root } = project({ agent, cases: [working(atWork('makes'))] });
+    expect((await run('compliance')).summary.results[0].effect).toBe('helps');
+    writeFiles(root, { '.agents-bench/cases/all.yaml': stringify([working(atWork('makes', 'Run the tests'))]) });
     expect(await run('compare', '--prune')).toMatchObject({
       exitCode: 2,
       stderr: expect.stringContaining('found a redundant'),
@@ -136,14 +140,31 @@ describe('compare', () => {
   });
 
   test('--prune gives no patch until the checks of the rules taken out are shown to hold', async () => {
-    const cases = [...ONE_CASE, { id: 'tone', prompt: 'Hello', check: 'npm' }];
-    const agent = '[ "$prompt" != Hello ] && [ -f "$SHARED/mute" ] && ! grep -q npm AGENTS.md || echo npm test';
+    const check = { ...atWork('makes', 'Run the tests'), when: { in: 'files', must: { glob: '*' } } };
+    const cases = [working(check), { id: 'tone', prompt: 'Hello', check: 'npm' }];
+    const agent = 'echo npm test; [ -f "$SHARED/mute" ] && ! grep -q npm AGENTS.md || touch made.txt';
     const { run, shared } = project({ agent, cases });
     await run('compliance');
     writeFiles(shared, { mute: '' });
     const { results, offers, notes } = (await run('compare', '--prune')).summary;
     expect([results.map(({ change }) => change), offers]).toEqual([['unclear', 'unchanged'], []]);
     expect(notes.join()).toContain('No patch is offered');
+  });
+
+  test('--prune takes out nothing that was only asked about, nor a step of a sequence', async () => {
+    const kept = `${RULES}\n## Models\n\n1. Run \`make gen\`.\n2. Commit the result.\n\n## Style\n\n`;
+    const quiz = { id: 'quiz', prompt: 'Indent?', checks: [{ id: 'says-tabs', rule: 'Use tabs', must: 'npm' }] };
+    const { run, root, latest } = project({
+      agent: 'touch made.txt; echo npm test',
+      cases: [...ONE_CASE, quiz, working(atWork('step', 'Run `make gen`'), atWork('tabs', 'Use tabs'))],
+      files: { 'AGENTS.md': `${kept}- Use tabs.\n` },
+    });
+    const { results } = (await run('compliance')).summary;
+    expect(new Set(results.map(({ effect }) => effect))).toEqual(new Set(['redundant']));
+    expect((await run('compare', '--prune', '--check', 'says-tabs')).exitCode).toBe(2);
+    await run('compare', '--prune');
+    git(root, 'apply', join(latest(), 'prune.patch'));
+    expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe(kept);
   });
 
   test('no edit costs no call', async () => {
@@ -160,10 +181,10 @@ describe('compare', () => {
       '使用中文，不要用英文。',
     ];
     const list = bans.map((ban) => `- ${ban}\n`).join('');
-    const checks = [...ONE_CASE[0].checks, ...bans.map((rule, at) => ({ id: `ban-${at}`, rule, must: 'npm' }))];
+    const checks = ['Run the tests', ...bans].map((rule, at) => atWork(`rule-${at}`, rule));
     const { run, root, latest } = project({
-      agent: 'echo npm test',
-      cases: [{ ...ONE_CASE[0], checks }],
+      agent: 'touch made.txt; echo Done.',
+      cases: [working(...checks)],
       files: { 'AGENTS.md': RULES + list },
     });
     expect((await run('compare', '--prune')).stderr).toContain('compliance" first');

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { summarize } from '../../src/report/summary.js';
-import { headlineOf } from '../../src/report/view/headline.js';
+import { answerOf } from '../../src/report/view/headline.js';
+import { standingOf } from '../../src/report/view/standings.js';
 import { tempFolder } from '../support/repo.js';
 import { agentNamed, storeRun } from './runs.js';
 import { samples } from './samples.js';
@@ -53,17 +54,22 @@ test('what the sandbox denied is named where trials failed', () => {
   expect(adviceFor({ present: 1, hidden: 0 }, { trial }).text).toBe('Leave it alone.');
 });
 
-test('answers alone are weak ground for deleting a redundant rule', () => {
-  const idle = { present: 1, hidden: 1 };
-  const onCode = { ...idle, define: { in: 'code' } };
-  expect(adviceFor(idle)).toEqual({ code: 'redundant', text: expect.stringContaining('weak ground for deleting it') });
-  expect(adviceFor(idle, { others: [{ id: 'second', rule: 'Do that.', ...onCode }] }).text).toMatch(/weak ground/);
-  expect(adviceFor(idle, { others: [{ id: 'second', rule: 'Do it.', ...onCode }] }).text).not.toMatch(/weak ground/);
-  expect(adviceFor(onCode).text).not.toMatch(/weak ground/);
-});
-
 describe('a rule is not offered for removal', () => {
   const idle = { present: 1, hidden: 1 };
+
+  test.each([1, 0.05])('while the agent was only asked about it, at a rate of %d', (rate) => {
+    const asked = { present: rate, hidden: rate, define: { in: 'answer' } };
+    const watching = (rule) => ({ others: [{ id: 'second', rule, present: rate, hidden: rate }] });
+    expect(adviceFor(asked).text).toMatch(/Keep it: the agent was only asked[^.]*\.$/);
+    expect(adviceFor(asked, watching('Do that.')).text).not.toMatch(removal);
+    expect(adviceFor(asked, watching('Do it.')).text).toMatch(removal);
+  });
+
+  test.each([1, 0.05])('where it is a step of a sequence, at a rate of %d', (rate) => {
+    const instructions = [{ path: 'AGENTS.md', text: '1. Do it.\n2. Tag the commit.\n' }];
+    const { text } = adviceFor({ present: rate, hidden: rate }, { instructions });
+    expect(text).toMatch(/Keep it: it is one step of a sequence\.$/);
+  });
 
   test('while another check shows that it helps', () => {
     const others = [{ id: 'second', rule: 'Do it.', present: 1, hidden: 0 }];
@@ -106,6 +112,24 @@ describe('decay', () => {
     [{ present: 0.1 }, 'fails-unpadded', /already fails/],
   ])('%j: %s', (check, code, text) => {
     expect(adviceFor(check, { design })).toEqual({ code, text: expect.stringMatching(text) });
+  });
+
+  test.each([
+    [
+      0.57,
+      'find-cause',
+      'warn',
+      /^No large drop.* But it is low: followed 5[78]% of the time/,
+      '; 1 is low from the start.',
+    ],
+    [0.8, 'make-concrete', 'fair', /^No large drop.* But it is medium: followed 80% of the time/, '.'],
+    [0.95, 'holds', 'good', /^No large drop.* Leave it alone\.$/, '.'],
+  ])('a rule that stays at %d does not decay, and is called what it is', (present, code, tone, text, end) => {
+    const summary = summarize(storeRun(tempFolder(), { checks: [{ id: 'it', present }], design }));
+    const [result] = summary.results;
+    expect(result).toMatchObject({ decays: false, advice: { code, text: expect.stringMatching(text) } });
+    expect(standingOf(result).tone).toBe(tone);
+    expect(answerOf(summary)).toBe(`0 of 1 check decays in a long context${end}`);
   });
 
   test('an overflow is not decay', () => {
@@ -157,6 +181,14 @@ describe('improve', () => {
       check.id === 'typescript' ? { ...check, 'rewrite-2': 0 } : check,
     );
     expect(advice).toEqual({ code: 'regressed', text: expect.stringContaining('typescript worse') });
-    expect(headlineOf(summary)).toMatch(/at the cost of other rules/);
+    expect(answerOf(summary)).toMatch(/at the cost of other rules/);
   });
+});
+
+test.each([
+  [{ kind: 'compare', runs: 150 }, 'unchanged'],
+  [{ kind: 'check', minCompliance: 0.3, runs: 150 }, 'gate-passed'],
+])('good news under %j does not hide a low rate', (design, code) => {
+  expect(adviceFor({ present: 0.6 }, { design })).toEqual({ code, text: expect.stringContaining('low: followed 60%') });
+  expect(adviceFor({ present: 1 }, { design })).toEqual({ code, text: expect.not.stringContaining('low') });
 });

@@ -54,7 +54,7 @@ function planOf(checks, tasks, { agents = [agentNamed('claude')], design, ...res
     const defined = own.map(({ id, rule, define }) => ({
       id,
       rule,
-      in: 'answer',
+      in: 'commands',
       quantifier: 'must',
       matcher: 'x',
       definedAt,

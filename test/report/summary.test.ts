@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { exitCodeOf } from '../../src/report/exit-code.js';
 import { summarize } from '../../src/report/summary.js';
-import { headlineOf } from '../../src/report/view/headline.js';
+import { answerOf } from '../../src/report/view/headline.js';
 import { tempFolder } from '../support/repo.js';
 import { agentNamed, storeRun } from './runs.js';
 
@@ -138,5 +138,5 @@ test.each([
   [{ checks: [good, bad], design: gate }, '1 of 2 checks fails the gate.'],
   [{ checks: [good], design: { ...gate, runs: 5 } }, 'No verdict from the gate: 1 of 1 check is unmeasured.'],
 ])('the headline claims no more than was shown: %#', (script, headline) => {
-  expect(headlineOf(summaryOf(script))).toBe(headline);
+  expect(answerOf(summaryOf(script))).toBe(headline);
 });

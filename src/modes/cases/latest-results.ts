@@ -1,3 +1,4 @@
+import { whyUndelivered } from '../../ledger/delivery.js';
 import type { Plan, Run } from '../../ledger/types.js';
 import { summarize } from '../../report/summary.js';
 import type { SummaryOf } from '../../report/types.js';
@@ -35,9 +36,8 @@ export function latestResults(reportsFolder: string, suite: SuiteOutline, kinds:
   return [...latest.values()];
 }
 
-export function isUndelivered({ delivery }: Plan, { agent, check }: { agent: string; check: string }): boolean {
-  const proof = delivery[agent];
-  return proof?.proven === true && check in proof.undelivered;
+export function isUndelivered(plan: Plan, { agent, check }: { agent: string; check: string }): boolean {
+  return whyUndelivered(plan, agent, check) !== undefined;
 }
 
 /** A rule in an imported document can change while the instruction files do not. */

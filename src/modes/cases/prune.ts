@@ -1,6 +1,8 @@
 import { UserError } from '../../errors.js';
+import { checkedRules } from '../../instructions/checked-rules.js';
 import { patchBetween, withoutRules } from '../../instructions/edit.js';
 import { splitRules } from '../../instructions/rules.js';
+import { checksOfSteps } from '../../instructions/steps.js';
 import type { InstructionFile, RuleLocation } from '../../instructions/types.js';
 import { forbids } from '../../instructions/wording/languages.js';
 import type { Check } from '../../suite/types.js';
@@ -37,15 +39,24 @@ export async function pruned(project: Project, chosen: SuiteOutline, documents: 
   };
   const checks = suite.cases.flatMap((entry) => entry.checks);
   const prohibitions = splitRules(documents).filter(({ negative, type }) => negative || type === 'prohibition');
-  const isSpare = (rule: RuleLocation): boolean =>
-    !holdsBan(rule.text) &&
-    !prohibitions.some((other) => isSameRule(other, rule)) &&
-    checks.filter(({ id }) => suite.rules[id] && isSameRule(suite.rules[id], rule)).every(isRedundant);
+  const ofSteps = checksOfSteps(checkedRules(documents, checks).rules);
+  const isSpare = (rule: RuleLocation): boolean => {
+    const own = checks.filter(({ id }) => suite.rules[id] && isSameRule(suite.rules[id], rule));
+    // The comparison itself must see the agent at work on all of the rule, so that check must be a chosen one.
+    const seesWork = ({ id }: Check): boolean =>
+      suite.kinds[id] !== 'asked' && chosen.rules[id]?.text.includes(rule.text) === true;
+    return (
+      !holdsBan(rule.text) &&
+      !prohibitions.some((other) => isSameRule(other, rule)) &&
+      own.some(seesWork) &&
+      own.every((check) => isRedundant(check) && !ofSteps.has(check.id))
+    );
+  };
   const spare = Object.entries(chosen.rules).filter(([, rule]) => isSpare(rule));
   if (spare.length === 0) {
     throw new UserError(
       'No compliance run has found a redundant rule that can be taken out.',
-      'Only rules that a check quotes under `rule:` can be, and never a prohibition.',
+      'That takes a check that quotes it under `rule:` and looks at work, not only at a reply. A prohibition always stays, and so does a step of a sequence.',
     );
   }
   const rules = spare

@@ -1,4 +1,5 @@
 import { verifyExamples } from '../../checks/examples.js';
+import { kindsOf } from '../../checks/kind.js';
 import { needsJudge, runCommandsOf } from '../../checks/needs.js';
 import { UserError } from '../../errors.js';
 import { claimRunFolder, releaseRunFolder } from '../../ledger/folder.js';
@@ -111,14 +112,15 @@ async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Pr
   }
   const checks = cases.flatMap(({ checks }) => checks);
   await verifyExamples(checks);
-  const { rules, stale } = await locateRules(root, plan.instructions, checks);
+  const { stale, ...located } = await locateRules(root, [...plan.instructions, ...(plan.imports ?? [])], checks);
   const made = { createdAt: new Date().toISOString(), toolVersion: packageVersion(), derivedFrom: name };
-  const { delivery, unproven } = carriedDelivery(plan, rules, checks);
+  const { delivery, unproven } = carriedDelivery(plan, located.rules, checks);
   return {
     ...plan,
     ...made,
     cases,
-    rules,
+    kinds: kindsOf(cases),
+    ...located,
     delivery,
     drafted: false,
     preparation: undefined,

@@ -1,6 +1,8 @@
+import { kindsOf } from '../../checks/kind.js';
 import { UserError } from '../../errors.js';
 import { DEFAULT_MIN_COMPLIANCE, type Design } from '../../experiments/design.js';
 import { findInstructions } from '../../instructions/find.js';
+import type { InstructionFile } from '../../instructions/types.js';
 import { refuseDamaged } from '../../ledger/integrity.js';
 import { locateRun, projectRoot } from '../../ledger/locate.js';
 import { readRun, trialsOf } from '../../ledger/read.js';
@@ -18,6 +20,7 @@ import { listed } from '../../text/clip.js';
 import { refuseUnknown } from '../../text/nearest.js';
 import type { RunOptions } from '../mode.js';
 import { areSameFiles } from './earlier-runs.js';
+import { locateRules } from './rule-quotes.js';
 import { select } from './suite.js';
 
 /** Holds the present arm of a stored run against a gate. It calls no agent and stores nothing. */
@@ -38,13 +41,18 @@ export async function judgeStoredRun(
   const design: Design = { kind: 'check', minCompliance, runs, maxRuns: cap };
   const root = await projectRoot(cwd);
   const today = await loadCases(root, findSuiteHome(root, cwd));
+  const files = today.length > 0 ? (await findInstructions(root)).files : [];
+  const todaysChecks = today.flatMap(({ checks }) => checks);
+  const { goneRules, stale } = await locateRules(root, files, todaysChecks);
   const plan: Plan = {
     ...run.plan,
     design,
     agents: agents.filter(({ id }) => options.agents?.includes(id) ?? true).map(({ agent }) => agent),
     cases: withThresholdsOf(today, select(run.plan.cases, options)),
+    kinds: run.plan.kinds ?? kindsOf(run.plan.cases),
+    goneRules: [...goneAtTheTime(run.plan), ...goneRules],
     derivedFrom: run.name,
-    warnings: [...run.plan.warnings, ...(await gapsOf(run.plan, root, today, options))],
+    warnings: [...new Set([...run.plan.warnings, ...stale, ...gapsOf(run.plan, files, today, options)])],
     preparation: undefined,
     baseline: options.baseline,
   };
@@ -67,13 +75,20 @@ function refuseUnfit(name: string, { design, drafted }: Plan): void {
   }
 }
 
+/** Plans of 0.1.0 do not list these checks, but they have no rule for them. */
+function goneAtTheTime({ cases, rules }: Plan): string[] {
+  return cases.flatMap(({ checks }) =>
+    checks.filter(({ id, rule }) => rule && !Object.hasOwn(rules, id)).map(({ id }) => id),
+  );
+}
+
 /** What a verdict on the stored run does not say of the checkout. A run may be judged far from its repo. */
-async function gapsOf(
+function gapsOf(
   stored: Plan,
-  root: string,
+  files: InstructionFile[],
   today: Case[],
   chosen: Pick<RunOptions, 'cases' | 'checks'>,
-): Promise<string[]> {
+): string[] {
   if (today.length === 0) return [];
   const wasTested = checksKnownTo(stored);
   const untested = today
@@ -81,7 +96,6 @@ async function gapsOf(
     .flatMap(({ checks }) => checks)
     .filter((check) => (chosen.checks?.includes(check.id) ?? true) && check.minCompliance !== 0)
     .filter((check) => !wasTested(check));
-  const { files } = await findInstructions(root);
   return [
     untested.length > 0 &&
       `The run did not test these checks as they are now: ${listed(

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { verifyExamples } from '../../checks/examples.js';
+import { kindsOf } from '../../checks/kind.js';
 import { UserError } from '../../errors.js';
 import { findInstructions } from '../../instructions/find.js';
+import { withImports } from '../../instructions/imports.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { CASES_FOLDER, loadCases, startingIn } from '../../suite/cases.js';
 import type { Case } from '../../suite/types.js';
@@ -10,7 +12,10 @@ import type { Outline, Project, RunOptions, SnapshotSource } from '../mode.js';
 import { locateRules } from './rule-quotes.js';
 
 export type SuiteOutline = Required<
-  Pick<Outline, 'cases' | 'instructions' | 'rules' | 'drafted' | 'warnings' | 'sources'>
+  Pick<
+    Outline,
+    'cases' | 'kinds' | 'instructions' | 'imports' | 'rules' | 'goneRules' | 'drafted' | 'warnings' | 'sources'
+  >
 >;
 
 /** The instruction files and the chosen cases, tried as far as they can be for free. */
@@ -37,16 +42,21 @@ export async function outlineSuite(
   const cases = select(all, selection);
   const checks = cases.flatMap(({ checks }) => checks);
   await verifyExamples(checks);
-  const { rules, stale } = await locateRules(root, files, checks);
+  const { stale, ...located } = await locateRules(root, files, checks);
   const sources = { repo: repoSource(project, files) };
-  return { cases, instructions: files, rules, drafted, warnings: [...warnings, ...stale], sources };
+  return {
+    cases,
+    kinds: kindsOf(all),
+    instructions: files,
+    ...located,
+    drafted,
+    warnings: [...warnings, ...stale],
+    sources,
+  };
 }
 
 async function draftCases(root: string, files: InstructionFile[]): Promise<Case[]> {
-  const [{ draftSuite }, { withImports }] = await Promise.all([
-    import('../../drafts/draft.js'),
-    import('../../instructions/imports.js'),
-  ]);
+  const { draftSuite } = await import('../../drafts/draft.js');
   return draftSuite(root, await withImports(root, files));
 }
 

@@ -2,6 +2,7 @@ import type { Agent } from '../../agents/types.js';
 import type { proveDelivery } from '../../doctor/delivery.js';
 import type { Rehearsable } from '../../doctor/probe.js';
 import { UserError } from '../../errors.js';
+import { withImports } from '../../instructions/imports.js';
 import type { Delivery, Plan } from '../../ledger/types.js';
 import { locateRules } from '../cases/rule-quotes.js';
 import type { Stage } from '../mode.js';
@@ -29,10 +30,7 @@ export async function proveDeliveries(
 
 async function deliveryTo(agent: Rehearsable, stage: Stage, warn: (warnings: string[]) => void): Promise<Delivery> {
   const { plan, project, site, signal } = stage;
-  const [{ proveDelivery }, { withImports }] = await Promise.all([
-    import('../../doctor/delivery.js'),
-    import('../../instructions/imports.js'),
-  ]);
+  const { proveDelivery } = await import('../../doctor/delivery.js');
   const { design, rules, cases, tasks } = plan;
   const hides = design.kind === 'compliance' || (design.kind === 'tasks' && design.arms.includes('hidden'));
   const question = { files: await withImports(project.root, plan.instructions), rules, hides, signal };

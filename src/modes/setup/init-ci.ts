@@ -5,15 +5,16 @@ import { availableAgents, keyVariablesOf } from '../../agents/resolve.js';
 import { UserError } from '../../errors.js';
 import { DEFAULT_MAX_RUNS, DEFAULT_MIN_COMPLIANCE } from '../../experiments/design.js';
 import { isMeasured } from '../../experiments/tally.js';
-import { withExemptions } from '../../github/exempt.js';
+import { withThresholds } from '../../github/thresholds.js';
 import { TOOL_ARCHIVE, toolArchive } from '../../github/tool-archive.js';
 import { WORKFLOW_FILE, workflowOf } from '../../github/workflow.js';
-import { withImports } from '../../instructions/imports.js';
 import type { Run } from '../../ledger/types.js';
 import { DEFAULT_BUDGET_USD } from '../../runner/budget.js';
 import { estimateRun } from '../../runner/estimate.js';
+import { supportedThreshold } from '../../stats/gate.js';
 import { parseCases } from '../../suite/cases.js';
 import type { Case, Check } from '../../suite/types.js';
+import { groupBy } from '../../text/group-by.js';
 import { isUndelivered, type LatestResult, latestResults } from '../cases/latest-results.js';
 import { outlineSuite } from '../cases/suite.js';
 import type { Project, RunOptions } from '../mode.js';
@@ -26,12 +27,24 @@ export interface CiSetup {
   agent: string;
   secrets: string[];
   budget: number;
-  /** The newest of the runs that the exemptions come from. */
+  /** The newest of the runs that the thresholds come from. */
   basis: string | null;
   isBudgetMeasured: boolean;
   /** The checks that no run has tried as they are now. */
   untried: string[];
-  exempt: { check: string; rate: number | null; file: string }[];
+  /** The checks whose rule is gone. They are left as they are, for the user to mend. */
+  gone: string[];
+  /** The checks that would fail the gate, and got the threshold that their trials support. */
+  lowered: WeakCheck[];
+  /** Those whose trials support none. */
+  exempt: WeakCheck[];
+}
+
+interface WeakCheck {
+  check: string;
+  rate: number | null;
+  threshold: number;
+  file: string;
 }
 
 /** Over the high end of the estimate, since a gate that runs out of money fails the build. */
@@ -42,7 +55,7 @@ const INSTALLS = {
   'yarn.lock': 'corepack enable && yarn install',
 };
 
-/** Writes the workflow, and exempts the checks that the last runs show would fail it. Calls no agent. */
+/** Writes the workflow, and lowers the threshold of the checks that the last runs show would fail it. Calls no agent. */
 export async function setUpCi(project: Project, options: RunOptions): Promise<CiSetup> {
   const { root, suiteHome, config, reportsFolder } = project;
   if (existsSync(join(root, WORKFLOW_FILE))) {
@@ -57,20 +70,23 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   const results = latest.filter(({ result }) => result.agent === agent);
   const run = results[0]?.run;
   const model = options.model ?? run?.plan.flags?.model;
-  const failing = results.flatMap(failingCheck);
-  const measured = run && gateCost(run, agent, suite.cases, failing, reportsFolder);
+  const gated = suite.cases.flatMap(({ checks }) => checks).filter(({ minCompliance }) => minCompliance !== 0);
+  const gone = suite.goneRules.filter((id) => gated.some((check) => check.id === id));
+  const weak = results.filter(({ check }) => !gone.includes(check.id)).flatMap(weakCheck);
+  const exempt = weak.filter(({ threshold }) => threshold === 0);
+  const measured = run && gateCost(run, agent, suite.cases, weak, reportsFolder);
   const budget = options.budget ?? (measured ? Math.ceil(measured * BUDGET_MARGIN) : DEFAULT_BUDGET_USD);
   const secrets = await keyVariablesOf(agent, config, model);
 
   const workflow = workflowOf({
     ...{ agent, model, budget, secrets, suiteHome },
-    instructionPaths: (await withImports(root, suite.instructions)).map(({ path }) => path),
+    instructionPaths: [...suite.instructions, ...suite.imports].map(({ path }) => path),
     install: Object.entries(INSTALLS).find(([lockFile]) => existsSync(join(root, lockFile)))?.[1],
-    exempt: failing.map(({ id }) => id),
+    exempt: exempt.map(({ check }) => check),
   });
   const archive = join(suiteHome, TOOL_ARCHIVE);
   const files = new Map<string, string | Buffer>([
-    ...exemptedFiles(root, failing),
+    ...editedCaseFiles(root, weak),
     [archive, await toolArchive()],
     [WORKFLOW_FILE, workflow],
   ]);
@@ -78,7 +94,6 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), content);
   }
-  const exempt = failing.map(({ id, rate, definedAt }) => ({ check: id, rate, file: definedAt.file }));
   const isBudgetMeasured = options.budget === undefined && Boolean(measured);
   return {
     file: WORKFLOW_FILE,
@@ -89,29 +104,40 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
     budget,
     basis: run?.name ?? null,
     isBudgetMeasured,
+    gone,
+    lowered: weak.filter(({ threshold }) => threshold > 0),
     exempt,
-    untried: suite.cases
-      .flatMap(({ checks }) => checks)
-      .filter((check) => check.minCompliance !== 0 && !results.some((entry) => entry.check === check))
+    untried: gated
+      .filter((check) => !gone.includes(check.id) && !results.some((entry) => entry.check === check))
       .map(({ id }) => id),
   };
 }
 
 /** A check that cannot be measured keeps a gate from being green just as one that fails does. */
-function failingCheck({ check, run, result }: LatestResult): (Check & { rate: number | null })[] {
+function weakCheck({ check, run, result }: LatestResult): WeakCheck[] {
   const { present } = result;
   const rate = isMeasured(present) ? present.rate : null;
   const fails =
     rate === null
       ? isUndelivered(run.plan, result) || present.notExercised > present.outages
       : rate < (check.minCompliance ?? DEFAULT_MIN_COMPLIANCE);
-  return fails && check.minCompliance !== 0 ? [{ ...check, rate }] : [];
+  if (!fails || check.minCompliance === 0) return [];
+  const threshold = rate === null ? 0 : supportedThreshold(present);
+  return [{ check: check.id, rate, threshold, file: check.definedAt.file }];
 }
 
 /** Undefined where no call has told its price. */
-function gateCost(run: Run, agent: string, cases: Case[], exempt: Check[], reportsFolder: string): number | undefined {
-  const gated = (check: Check): Check =>
-    exempt.some(({ id }) => id === check.id) ? { ...check, minCompliance: 0 } : check;
+function gateCost(
+  run: Run,
+  agent: string,
+  cases: Case[],
+  weak: WeakCheck[],
+  reportsFolder: string,
+): number | undefined {
+  const gated = (check: Check): Check => ({
+    ...check,
+    minCompliance: weak.find((one) => one.check === check.id)?.threshold ?? check.minCompliance,
+  });
   const plan: Run['plan'] = {
     ...run.plan,
     design: { kind: 'check', minCompliance: DEFAULT_MIN_COMPLIANCE, maxRuns: DEFAULT_MAX_RUNS.gate },
@@ -122,17 +148,18 @@ function gateCost(run: Run, agent: string, cases: Case[], exempt: Check[], repor
   return basis === 'measured' && cost[1] > 0 ? cost[1] : undefined;
 }
 
-function exemptedFiles(root: string, checks: Check[]): [string, string][] {
-  return [...new Set(checks.map(({ definedAt }) => definedAt.file))].map((file) => {
-    const ids = checks.filter(({ definedAt }) => definedAt.file === file).map(({ id }) => id);
+function editedCaseFiles(root: string, weak: WeakCheck[]): [string, string][] {
+  return [...groupBy(weak, ({ file }) => file)].map(([file, own]) => {
     const before = readFileSync(join(root, file));
-    const text = withExemptions(before.toString(), ids);
-    const isExempt = (id: string): boolean =>
-      parseCases(text.replace(/^\uFEFF/, ''), file).some((entry) =>
-        entry.checks.some((check) => check.id === id && check.minCompliance === 0),
+    const text = withThresholds(before.toString(), new Map(own.map(({ check, threshold }) => [check, threshold])));
+    const isSet = ({ check, threshold }: WeakCheck): boolean =>
+      parseCases(text.replace(/^\uFEFF/, ''), file).some(({ checks }) =>
+        checks.some(({ id, minCompliance }) => id === check && minCompliance === threshold),
       );
-    if (isUtf8(before) && ids.every(isExempt)) return [file, text];
-    const next = 'Add "min_compliance: 0" to them by hand, and run this again.';
-    throw new UserError(`The checks ${ids.join(', ')} could not be exempted safely.`, next, { file });
+    if (isUtf8(before) && own.every(isSet)) return [file, text];
+    const wanted = own.map(({ check, threshold }) => `"min_compliance: ${threshold}" to ${check}`).join(', ');
+    throw new UserError('This file could not be edited safely.', `Add ${wanted} by hand, and run this again.`, {
+      file,
+    });
   });
 }

@@ -5,33 +5,34 @@ import { isMeasured } from '../../experiments/tally.js';
 import { bucketOf } from '../../stats/bucket.js';
 import type { Advice, Offer } from '../types.js';
 import { percent } from '../view/numbers.js';
-import { advice, whyUnmeasured, type AdviceContext } from './context.js';
+import { advice, stillLow, verbFor, whyUnmeasured, type AdviceContext } from './context.js';
 
 const NO_PRUNING =
   'No patch is offered: that takes a finished run in which no check gets worse, and those of the rules taken out are shown to hold.';
 
 export function ablateAdvice(verdict: AblateVerdict, context: AdviceContext): Advice {
   const { cause, conflicts, present, alone, check } = verdict;
-  const rates = `${percent(alone.rate)} alone and ${percent(present.rate)} in the whole file`;
+  const verb = verbFor(context);
+  const rates = `${verb} ${percent(alone.rate)} alone and ${percent(present.rate)} in the whole file`;
   if (cause === 'conflict') {
     const places = conflicts.map(formatPlace).join(' and ');
-    return advice('conflict', `It conflicts with ${places}. It is followed ${rates}.`, 'Reword or drop one side.');
+    return advice('conflict', `It conflicts with ${places}. It is ${rates}.`, 'Reword or drop one side.');
   }
   if (cause === 'wording') {
     const next = `\`agents-bench improve ${check}\` tests rewrites.`;
-    return advice('wording', `The other rules are not the cause: it is followed ${rates}.`, next);
+    return advice('wording', `The other rules are not the cause: it is ${rates}.`, next);
   }
   if (isMeasured(present) && bucketOf(present) === 'high')
-    return advice('followed', `Nothing to explain: it is followed ${percent(present.rate)} of the time.`);
-  return whyUnmeasured(present, context) ?? advice('unclear', `No cause could be confirmed. It is followed ${rates}.`);
+    return advice('followed', `Nothing to explain: it is ${verb} ${percent(present.rate)} of the time.`);
+  return whyUnmeasured(present, context) ?? advice('unclear', `No cause could be confirmed. It is ${rates}.`);
 }
 
 export function compareAdvice({ before, after, change }: CompareVerdict, context: AdviceContext): Advice {
   const rates = `from ${percent(before.rate)} to ${percent(after.rate)}`;
   if (change === 'worse') return advice('worse', `The edit takes it ${rates}. Undo that part, or reword it.`);
-  if (change === 'better') return advice('better', `The edit takes it ${rates}.`);
+  if (change === 'better') return advice('better', `The edit takes it ${rates}.`, stillLow(after, context));
   if (change === 'unchanged' && before.assigned === 0) return advice('unchanged', 'The files are the same.');
-  if (change === 'unchanged') return advice('unchanged', 'No change of 35 points or more.');
+  if (change === 'unchanged') return advice('unchanged', 'No change of 35 points or more.', stillLow(after, context));
   return (
     whyUnmeasured(after, context) ?? advice('unclear', 'Too few trials to show a change or to rule out a large one.')
   );
@@ -44,7 +45,7 @@ export function improveAdvice({ rewrites = {} }: DesignOf<'improve'>): typeof co
     const rates = `from ${percent(before.rate)} to ${percent(after.rate)} on fresh trials`;
     if (winner) {
       const gain = `"${rewrites[winner]}" takes it ${rates}.`;
-      if (regressions.length === 0) return advice('improved', gain);
+      if (regressions.length === 0) return advice('improved', gain, stillLow(after, context));
       return advice('regressed', gain, `But it makes ${regressions.join(', ')} worse, so no patch is offered.`);
     }
     const unmeasured = whyUnmeasured(finalist || candidates.length === 0 ? before : candidates[0]!.tally, context);

@@ -2,46 +2,41 @@ import type { Bucket, ComplianceVerdict } from '../../experiments/types.js';
 import { judgedIn } from '../../stats/count.js';
 import type { Advice } from '../types.js';
 import { count, percent } from '../view/numbers.js';
-import { advice, doubtingCheck, isProhibition, whyUnmeasured, type AdviceContext } from './context.js';
+import { advice, doubtingCheck, isProhibition, ONLY_KNOWN, whyUnmeasured, type AdviceContext } from './context.js';
 
-const WEAK_GROUND =
-  'That is weak ground for deleting it: only answers were checked, and an agent may know a rule yet not follow it at work.';
+/** What else has a say in whether a rule may go. */
+interface RuleFacts {
+  /** The verdicts of every other check and agent on the same rule. */
+  others: ComplianceVerdict[];
+  isOnlyAsked: boolean;
+  isStep: boolean;
+}
 
-/** `others` are the verdicts of every other check and agent on the same rule: one that needs it keeps it. */
-export function complianceAdvice(
-  verdict: ComplianceVerdict,
-  context: AdviceContext,
-  others: ComplianceVerdict[],
-  isOnAnswersAlone: boolean,
-): Advice {
+export function complianceAdvice(verdict: ComplianceVerdict, context: AdviceContext, facts: RuleFacts): Advice {
   const { present, hidden, bucket } = verdict;
-  const measured = (): Advice => measuredAdvice(verdict, bucket!, context, others, isOnAnswersAlone);
+  const measured = (): Advice => measuredAdvice(verdict, bucket!, context, facts);
   const given = doubtingCheck(whyUnmeasured(present, context) ?? measured(), [present, hidden], context);
   return advice(given.code, given.text, surprise(verdict, context));
 }
 
 /** What a rule in this bucket needs, whatever it does without the file. */
-export function remedyFor(bucket: Bucket, check: string): Advice {
-  return {
-    high: advice('leave', 'Leave it alone.'),
+export function remedyFor(bucket: Bucket, { check, kind }: AdviceContext): Advice {
+  const remedy = {
+    high: advice('leave', kind === 'asked' ? ONLY_KNOWN : 'Leave it alone.'),
     medium: advice('make-concrete', 'Make it concrete: name paths, commands, symbols.'),
     low: advice(
       'find-cause',
-      `Too abstract, or in conflict with another section: \`agents-bench ablate ${check}\` tells which.`,
+      `Too abstract, or in conflict with another section: \`agents-bench ablate ${check.id}\` tells which.`,
     ),
     'very-low': advice('enforce', 'Enforce it with a linter, hook or CI check.'),
   }[bucket];
+  const isUnknown = kind === 'asked' && bucket !== 'high';
+  return advice(remedy.code, isUnknown && 'When asked, the agent does not always know it.', remedy.text);
 }
 
-function measuredAdvice(
-  verdict: ComplianceVerdict,
-  bucket: Bucket,
-  context: AdviceContext,
-  others: ComplianceVerdict[],
-  isOnAnswersAlone: boolean,
-): Advice {
+function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: AdviceContext, facts: RuleFacts): Advice {
   const { effect, present, hidden, check } = verdict;
-  const remedy = remedyFor(bucket, check);
+  const remedy = remedyFor(bucket, context);
   if (effect === 'harms') {
     return advice(
       'harms',
@@ -54,17 +49,16 @@ function measuredAdvice(
     const text = 'These prompts never tempted the agent, with or without the rule, which is no reason to delete it.';
     return advice('unprovoked', remedy.text, text, 'To test it, add a prompt that invites the mistake.');
   }
-  const keep = reasonToKeep(verdict, context, others);
+  const keep = reasonToKeep(verdict, context, facts);
   if (effect === 'redundant') {
     const cost = context.rule
       ? ` The rule costs about ${count(context.rule.tokens, 'token')} in every conversation.`
       : '';
-    const idle = `The agent does about as well without being told.${cost}`;
+    const idle = `The agent ${context.kind === 'asked' ? 'knows it' : 'does'} about as well without being told.${cost}`;
     if (bucket !== 'high') return advice(remedy.code, remedy.text, idle);
     if (isProhibition(context)) return advice('redundant', idle, 'Keep it: it is a prohibition.');
     if (keep) return advice('redundant', idle, keep);
-    const prune = '`agents-bench compare --prune` tests the file without it.';
-    return advice('redundant', idle, isOnAnswersAlone && WEAK_GROUND, prune);
+    return advice('redundant', idle, '`agents-bench compare --prune` tests the file without it.');
   }
   if (bucket !== 'very-low') return remedy;
   if (effect === 'helps') return advice('enforce', remedy.text, 'Keep the rule: it does help.');
@@ -76,8 +70,10 @@ function measuredAdvice(
 function reasonToKeep(
   { settled, present, hidden }: ComplianceVerdict,
   { drafted }: AdviceContext,
-  others: ComplianceVerdict[],
+  { others, isOnlyAsked, isStep }: RuleFacts,
 ): string | undefined {
+  if (isOnlyAsked) return 'Keep it: the agent was only asked, and may need the rule at work.';
+  if (isStep) return 'Keep it: it is one step of a sequence.';
   if (!settled) return 'Keep it for now: this verdict is provisional.';
   if (drafted || present.passed + hidden.passed === 0) return 'Keep the rule until someone has reviewed its check.';
   const needy = others.find((other) => !other.settled || !['redundant', 'none'].includes(other.effect));

@@ -1,12 +1,14 @@
 import { isMeasured } from '../../experiments/tally.js';
 import type { Tally } from '../../experiments/types.js';
+import { RULE_IS_GONE } from '../../ledger/delivery.js';
 import type { TrialRecord } from '../../ledger/types.js';
+import { bucketOf } from '../../stats/bucket.js';
 import { judgedIn } from '../../stats/count.js';
 import type { Check } from '../../suite/types.js';
 import { clipLine, listed } from '../../text/clip.js';
 import { byFrequency } from '../trials.js';
 import type { Advice, Explained } from '../types.js';
-import { count } from '../view/numbers.js';
+import { count, percent } from '../view/numbers.js';
 
 /** What advice may draw on besides the verdict. */
 export interface AdviceContext extends Omit<Explained, 'advice'> {
@@ -19,6 +21,8 @@ export interface AdviceContext extends Omit<Explained, 'advice'> {
   drafted: boolean;
 }
 
+export const ONLY_KNOWN = 'The agent knows it when asked. Only a check on its work shows what it does.';
+
 export function advice(code: string, ...sentences: (string | false | undefined)[]): Advice {
   return { code, text: sentences.filter(Boolean).join(' ') };
 }
@@ -27,9 +31,24 @@ export function isProhibition({ check }: AdviceContext): boolean {
   return check.quantifier === 'must_not' || check.type === 'prohibition';
 }
 
+/** An answer to a question shows that the agent knows a rule, and not that it follows it. */
+export function verbFor({ kind }: AdviceContext): 'known' | 'followed' {
+  return kind === 'asked' ? 'known' : 'followed';
+}
+
+/** Goes with good news about a change or a threshold, which says nothing of how high the rate is. */
+export function stillLow(tally: Tally, context: AdviceContext): string | false {
+  const isLow = isMeasured(tally) && ['low', 'very-low'].includes(bucketOf(tally));
+  return isLow && `But it is low: ${verbFor(context)} ${percent(tally.rate)} of the time.`;
+}
+
 /** Says why there is no rate to go by, or nothing where there is one. */
 export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | undefined {
   const { undelivered, agent } = context;
+  if (undelivered === RULE_IS_GONE) {
+    const fix = 'Put the rule back, quote its new wording under `rule:`, or delete the check.';
+    return advice('undelivered', `Never delivered: ${sentence(undelivered)}`, fix);
+  }
   if (undelivered !== undefined) {
     const fix = 'The rule was not ignored: `agents-bench doctor` shows how to get it there.';
     return advice('undelivered', `Never delivered to ${agent}: ${sentence(undelivered)}`, fix);

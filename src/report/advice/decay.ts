@@ -1,8 +1,12 @@
 import { isMeasured } from '../../experiments/tally.js';
 import type { DecayVerdict } from '../../experiments/types.js';
+import { bucketOf } from '../../stats/bucket.js';
+import { rateOf } from '../../stats/count.js';
 import type { Advice } from '../types.js';
 import { compact, percent } from '../view/numbers.js';
-import { advice, doubtingCheck, isProhibition, whyUnmeasured, type AdviceContext } from './context.js';
+import { countAtAllDepths } from '../view/tallies.js';
+import { remedyFor } from './compliance.js';
+import { advice, doubtingCheck, isProhibition, verbFor, whyUnmeasured, type AdviceContext } from './context.js';
 
 export function decayAdvice(verdict: DecayVerdict, context: AdviceContext): Advice {
   const { depths, decays, holdsTo, check, gate } = verdict;
@@ -21,8 +25,14 @@ export function decayAdvice(verdict: DecayVerdict, context: AdviceContext): Advi
   if (!decays && gate !== 'fail') {
     const holds = decays === false && `No large drop found up to ${reach}.`;
     const open = overflow(context) ?? (gate === 'unmeasured' && 'Too few trials for the gate.');
-    if (holds) return advice('holds', holds, open || 'Leave it alone.');
-    return advice('too-little-evidence', open || 'Too few trials to show a drop or to rule out a large one.');
+    if (!holds)
+      return advice('too-little-evidence', open || 'Too few trials to show a drop or to rule out a large one.');
+    const overall = countAtAllDepths(verdict);
+    const bucket = bucketOf(overall);
+    const remedy = remedyFor(bucket, context);
+    if (bucket === 'high') return advice('holds', holds, open || remedy.text);
+    const level = `But it is ${bucket.replace('-', ' ')}: ${verbFor(context)} ${percent(rateOf(overall))} of the time over all depths.`;
+    return advice(remedy.code, holds, open, level, remedy.text);
   }
   const fall = `It falls from ${percent(shallow.rate)} to ${percent(deepest.rate)} by ${reach}.`;
   if (isProhibition(context)) {

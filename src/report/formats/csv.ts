@@ -19,7 +19,7 @@ const trialColumns = [
 const summaryColumns = [
   'agent', 'simulated', 'case', 'check', 'task', 'level', 'arm', 'depth', 'assigned', 'passed', 'failed', 'not_exercised',
   'outages', 'rate', 'operational_rate', 'interval_low', 'interval_high', 'verdict', 'settled', 'effect', 'gate',
-  'rule_file', 'rule_line', 'advice',
+  'rule_file', 'rule_line', 'advice', 'kind',
 ];
 
 export function trialsCsv(run: Run): string {
@@ -87,6 +87,7 @@ export function summaryRows({ results, agents }: Summary): Row[] {
             rule_file: result.rule?.file,
             rule_line: result.rule?.line,
             advice: result.advice.text,
+            kind: result.kind,
           }),
       arm,
       depth,

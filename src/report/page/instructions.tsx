@@ -1,9 +1,9 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
-import { splitRules } from '../../instructions/rules.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { clip } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
+import { testedRules } from '../coverage.js';
 import { count, percent } from '../view/numbers.js';
 import { standings, type Tone } from '../view/standings.js';
 import { anchorOf } from './checks.js';
@@ -24,11 +24,14 @@ const mostLines = 4000;
 /** The instruction files themselves, with each rule marked by its verdict. */
 export function Instructions(props: PageProps): JSX.Element | null {
   const verdicts = groupBy(verdictsOf(props), ({ file }) => file);
-  const files = props.run.plan.instructions
+  const { plan } = props.run;
+  const files = [...plan.instructions, ...(plan.imports ?? [])]
     .filter(({ text }) => text.trim() !== '')
     .sort((a, b) => Number(verdicts.has(b.path)) - Number(verdicts.has(a.path)));
   // The verdicts of `improve` are about a wording that these files do not hold.
   if (props.summary.mode === 'improve' || props.findings.length === 0 || files.length === 0) return null;
+  const results = props.findings.map(({ result }) => result);
+  const rules = groupBy(testedRules(plan, results), ({ rule }) => rule.file);
   let room = mostCharacters;
   const shown = files.flatMap((file) => {
     const text = file.text.slice(0, Math.max(0, room)).split('\n', mostLines).join('\n');
@@ -38,10 +41,15 @@ export function Instructions(props: PageProps): JSX.Element | null {
   return (
     <Section
       title="The instructions"
-      hint="Each rule with its verdict. A rule is untested if no check in this run quotes it."
+      hint="Each rule with its verdict. A rule is untested if no check that quotes it was measured in this run."
     >
       {shown.map((file, index) => (
-        <Source file={file} verdicts={verdicts.get(file.path) ?? []} first={index === 0} />
+        <Source
+          file={file}
+          rules={rules.get(file.path) ?? []}
+          verdicts={verdicts.get(file.path) ?? []}
+          first={index === 0}
+        />
       ))}
       {shown.length < files.length && (
         <p class="soft">And {count(files.length - shown.length, 'more file')}, in plan.json.</p>
@@ -67,18 +75,19 @@ function verdictsOf({ findings }: PageProps): Verdict[] {
 
 function Source({
   file,
+  rules,
   verdicts,
   first,
 }: {
   file: InstructionFile & { cut: boolean };
+  rules: ReturnType<typeof testedRules>;
   verdicts: Verdict[];
   first: boolean;
 }): JSX.Element {
   const tones = new Map<number, Tone>();
   for (const { line, endLine, tone } of verdicts.toReversed())
     for (let at = line; at <= endLine; at++) tones.set(at, tone);
-  const rules = splitRules([file]);
-  const untested = rules.filter(({ line, endLine }) => !linesOf(line, endLine).some((at) => tones.has(at)));
+  const untested = rules.filter(({ kind }) => kind === null).map(({ rule }) => rule);
   const bare = new Set(untested.flatMap(({ line, endLine }) => linesOf(line, endLine)));
   const untestedStarts = new Set(untested.map(({ line }) => line));
   const starting = groupBy(verdicts, ({ line }) => line);

@@ -35,6 +35,7 @@ footer { padding-top: 1rem; border-top: 1px solid var(--line) }
 .brand { margin-bottom: 1rem; font-family: var(--mono); font-size: .9rem }
 .brand b { color: var(--accent) }
 .brand small { margin-left: auto }
+.coverage { font-size: 1.1rem; font-weight: 600 }
 .question { color: var(--soft); font-size: 1.1rem }
 .facts > :not(:last-child)::after { content: "·"; margin-left: .65rem }
 .pill {

@@ -4,7 +4,7 @@ import type { Scorecard } from '../../scoring/types.js';
 import { groupBy } from '../../text/group-by.js';
 import type { Summary } from '../types.js';
 import { findingsOf } from '../view/findings.js';
-import { factsOf, headlineOf, questions } from '../view/headline.js';
+import { answerOf, coverageText, factsOf, questionOf } from '../view/headline.js';
 import { moment } from '../view/numbers.js';
 import { documentOf } from './document.js';
 import { Notes, Pill } from './parts.js';
@@ -15,8 +15,9 @@ export function summaryPage(summary: Summary, run: Run, scorecard?: Scorecard): 
   const findings = findingsOf(summary);
   const groups = [...groupBy(findings, ({ standing }) => standing)];
   return documentOf(
-    { command: mode, date: moment(createdAt), simulated, question: questions[mode], headline: headlineOf(summary) },
+    { command: mode, date: moment(createdAt), simulated, question: questionOf(summary), headline: answerOf(summary) },
     <>
+      {mode !== 'tasks' && <p class="coverage">{coverageText(summary)}</p>}
       <p class="row facts soft">
         {factsOf(summary).map((fact) => (
           <span>{fact}</span>
@@ -47,6 +48,8 @@ export function summaryPage(summary: Summary, run: Run, scorecard?: Scorecard): 
       <footer class="soft">
         Run {summary.run}, by agents-bench {run.plan.toolVersion}. A rate counts the trials that could be judged:
         outages and trials with nothing to judge never pass or fail. A provisional verdict may change with more trials.
+        {mode !== 'tasks' &&
+          ' A rule is watched if code checked the work, judged if a model did, and asked if only the reply to a question was read.'}
       </footer>
     </>,
   );

@@ -1,9 +1,9 @@
 import type { InstructionFile } from '../../instructions/types.js';
+import { whyUndelivered } from '../../ledger/delivery.js';
 import type { Run } from '../../ledger/types.js';
 import { meaningOf } from '../../suite/meaning.js';
 import { sha256 } from '../../text/hash.js';
 import { isMeasured } from '../../experiments/tally.js';
-import { whyUndelivered } from '../explain.js';
 import { indexTrials, tallyTrials } from '../trials.js';
 import type { Conditions, Subject, TrendPoint } from './types.js';
 

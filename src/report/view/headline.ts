@@ -6,7 +6,7 @@ import { findingsOf } from './findings.js';
 import { count, dollars, rateText } from './numbers.js';
 import type { StandingKey } from './standings.js';
 
-export const questions: Record<Summary['mode'], string> = {
+const questions: Record<Summary['mode'], string> = {
   compliance: 'Does the agent follow the rules?',
   check: 'Do the rules meet the gate?',
   decay: 'Do the rules survive a long context?',
@@ -16,8 +16,41 @@ export const questions: Record<Summary['mode'], string> = {
   compare: 'What did the edit change?',
 };
 
-/** The run's answer in one sentence. */
+const questionsWhenAsked: Partial<typeof questions> = {
+  compliance: 'Does the agent know the rules?',
+  decay: 'Does the agent still know the rules in a long context?',
+  ablate: 'Why is this rule not known?',
+};
+
+export function questionOf(summary: Summary): string {
+  return (isOnlyAsked(summary) && questionsWhenAsked[summary.mode]) || questions[summary.mode];
+}
+
+/** The run's answer, and what it rests on. */
 export function headlineOf(summary: Summary): string {
+  return [answerOf(summary), coverageText(summary)].filter(Boolean).join(' ');
+}
+
+/** A task run tests no rule, so it has none. */
+export function coverageText(summary: Summary): string {
+  if (summary.mode === 'tasks') return '';
+  const { rules, watched, judged, asked, untested } = summary.coverage;
+  const ruleless = new Set(summary.results.filter(({ rule }) => !rule).map(({ check }) => check)).size;
+  return [
+    `Of ${count(rules, 'rule')}: ${watched} watched, ${judged} judged, ${asked} asked, ${untested} untested.`,
+    ruleless > 0 && `${count(ruleless, 'check quotes', 'checks quote')} none of them.`,
+    isOnlyAsked(summary) && 'Asking shows what the agent knows, not what it does.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function isOnlyAsked(summary: Summary): boolean {
+  return summary.mode !== 'tasks' && summary.results.every(({ kind }) => kind === 'asked');
+}
+
+/** In one sentence. */
+export function answerOf(summary: Summary): string {
   if (summary.mode === 'tasks') return taskHeadline(summary);
   if (summary.mode === 'compare' && summary.edit?.isEmpty) return 'The instruction files have not changed.';
   const findings = findingsOf(summary);
@@ -48,12 +81,15 @@ export function headlineOf(summary: Summary): string {
       const caveat = provisional.length > 0 ? `, ${provisional.length} provisionally` : '';
       return `${verb(among('high'), 'passes', 'pass')} at least 90% of the time${caveat}${end}`;
     }
-    case 'decay':
-      return `${verb(among('decays'), 'decays', 'decay')} in a long context${end}`;
+    case 'decay': {
+      const low = among('holds-low', 'fails-unpadded');
+      const lowAnyway = low > 0 ? `; ${low} ${low === 1 ? 'is' : 'are'} low from the start` : '';
+      return `${verb(among('decays'), 'decays', 'decay')} in a long context${lowAnyway}${end}`;
+    }
     case 'ablate':
       if (among('conflict') > 0) return 'Another rule gets in its way.';
       if (findings.every(({ advice }) => advice.code === 'followed'))
-        return 'It is followed: there is nothing to explain.';
+        return `It is ${isOnlyAsked(summary) ? 'known' : 'followed'}: there is nothing to explain.`;
       return among('wording') > 0 ? 'The cause is its own wording.' : 'No cause could be confirmed.';
     case 'improve':
       if (findings.some(({ result }) => 'regressions' in result && result.regressions.length > 0))

@@ -1,4 +1,5 @@
-import type { Tally } from '../../experiments/types.js';
+import type { DecayVerdict, Tally } from '../../experiments/types.js';
+import type { Count } from '../../stats/count.js';
 import type { Summary } from '../types.js';
 import { compact } from './numbers.js';
 
@@ -28,4 +29,10 @@ export function talliesOf(result: Result): LabelledTally[] {
   if ('alone' in result) return [arm('present', result.present), arm('alone', result.alone)];
   if ('hidden' in result) return [arm('present', result.present), arm('hidden', result.hidden)];
   return [arm('present', result.present)];
+}
+
+/** Where a rule does not decay, all its trials tell of one rate. */
+export function countAtAllDepths({ depths }: DecayVerdict): Count {
+  const total = (outcome: keyof Count): number => depths.reduce((sum, depth) => sum + depth[outcome], 0);
+  return { passed: total('passed'), failed: total('failed') };
 }

@@ -1,7 +1,7 @@
 import { offersOf } from '../../report/offers.js';
 import type { Offer, Summary } from '../../report/types.js';
 import { type Finding, groupsOf } from '../../report/view/findings.js';
-import { factsOf, headlineOf, questions } from '../../report/view/headline.js';
+import { factsOf, headlineOf, questionOf } from '../../report/view/headline.js';
 import { tablesOf } from '../../report/view/tables.js';
 import { blank, type Block, faint, type Row, sections, strong, table, text, verbatim } from '../layout/blocks.js';
 import { bar } from '../layout/charts.js';
@@ -21,8 +21,8 @@ export function resultBlocks(summary: Summary): Block[] {
   );
 }
 
-function titleBlock({ mode, simulated }: Summary): Block {
-  return text([strong(questions[mode]), simulated ? ' (simulated)' : '']);
+function titleBlock(summary: Summary): Block {
+  return text([strong(questionOf(summary)), summary.simulated ? ' (simulated)' : '']);
 }
 
 function offerBlocks({ file, text: about, content }: Offer): Block[] {

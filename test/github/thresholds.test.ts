@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withExemptions } from '../../src/github/exempt.js';
+import { withThresholds } from '../../src/github/thresholds.js';
 
 const NOTE = 'min_compliance: 0 # exempt from the gate until it is mended';
 
@@ -15,5 +15,7 @@ test.each([
     'id: c\nchecks:\n  - { id: a, min_compliance: 0, must: x }',
   ],
 ])('only the threshold changes in %j', (before, after) => {
-  expect(withExemptions(before, ['a'])).toBe(after);
+  expect(withThresholds(before, new Map([['a', 0]]))).toBe(after);
+  const lowered = after.replace(NOTE, 'min_compliance: 0 # lowered until it is mended').replace(': 0', ': 0.4');
+  expect(withThresholds(before, new Map([['a', 0.4]]))).toBe(lowered);
 });

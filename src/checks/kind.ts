@@ -1,0 +1,27 @@
+import { conditionsOf } from '../suite/leaves.js';
+import type { Case, Check } from '../suite/types.js';
+import { needsJudge, runCommandsOf } from './needs.js';
+
+/** What a verdict rests on, the best first: code saw the work, a model judged it, or the agent answered a question. */
+export const KINDS = ['watched', 'judged', 'asked'] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+/** By check id. A check's kind depends on the others of its case, so the cases must still hold all their checks. */
+export function kindsOf(cases: readonly Case[]): Record<string, Kind> {
+  return Object.fromEntries(
+    cases.flatMap(({ checks }) => {
+      const unjudged = checks.every(readsOnlyTheReply) ? 'asked' : 'watched';
+      return checks.map((check) => [check.id, needsJudge(check) ? 'judged' : unjudged] as const);
+    }),
+  );
+}
+
+export function bestKind(kinds: readonly (Kind | undefined)[]): Kind | null {
+  return KINDS.find((kind) => kinds.includes(kind)) ?? null;
+}
+
+function readsOnlyTheReply(check: Check): boolean {
+  const looksAtWork = check.at !== undefined || runCommandsOf(check).length > 0;
+  return !looksAtWork && conditionsOf(check).every((condition) => condition.in === 'answer');
+}
