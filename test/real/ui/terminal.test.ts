@@ -37,7 +37,7 @@ describe('a run', () => {
     await terminal.waitFor(/First look[^]*Violations so far[^]*Still to come[^]*\[y\/n\]/);
     terminal.type('y');
     const text = await terminal.waitFor(/exit 0/);
-    expect(text).toMatch(/Plan: compliance\n +Agent[^]*✓ High/);
+    expect(text).toMatch(/Plan: compliance\n +Agent[^]*✓ Knows/);
     expect(text).not.toMatch(/Working|so far\n/);
     expect(terminal.state(MODES)).toBe(RESTORED);
   });
