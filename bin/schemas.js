@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { evaluationSchemaWith } from '../dist/scoring/evaluation-schema.js';
-import { caseFileSchema } from '../dist/suite/case-schema.js';
+import { caseFileSchema, checkFileSchema } from '../dist/suite/case-schema.js';
 import { configSchema } from '../dist/suite/config-schema.js';
 import { jsonSchemaOf } from '../dist/suite/json-schema.js';
 import { RATED_ITEMS } from '../dist/suite/rubric-schema.js';
@@ -13,6 +13,7 @@ const notApplying = Object.fromEntries(mayNotApply.map((key) => [key, '^\\s*[nN]
 /** Each is published as docs/schemas/NAME.json. */
 const SCHEMAS = {
   cases: { schema: caseFileSchema },
+  checks: { schema: checkFileSchema },
   config: { schema: configSchema },
   task: { schema: taskSchema, spellings: { difficulty: '^l[123]$' } },
   evaluation: { schema: evaluationSchemaWith(), spellings: notApplying },

@@ -42,7 +42,7 @@ const checkSchema = z
       .optional()
       .describe('Evidence that the check must pass and fail. Tried before any call.'),
   })
-  .meta(exactlyOneOf(...QUANTIFIERS))
+  .meta({ id: 'check', ...exactlyOneOf(...QUANTIFIERS) })
   .transform((fields, context): UnplacedCheck => {
     const { id, description, rule, type, at, when, min_compliance: minCompliance, examples } = fields;
     requireFit(context, 'at', at?.command, 'commands');
@@ -58,6 +58,8 @@ const checkSchema = z
       examples,
     });
   });
+
+export const checkFileSchema = z.union([checkSchema, z.array(checkSchema)]);
 
 const caseFields = z.strictObject({
   id: id.describe('Unique among the cases of the suite.'),

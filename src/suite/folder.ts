@@ -31,3 +31,15 @@ export async function listYamlFiles(root: string, folder: string, { recursive = 
     .sort()
     .map((name) => `${folder}/${name}`);
 }
+
+/** The files in a suite's `cases` or `checks` folder. A file that was put beside that folder is refused, not ignored. */
+export async function listSuiteFiles(root: string, home: string, kind: 'case' | 'check'): Promise<string[]> {
+  const folder = join(home, SUITE_FOLDER, `${kind}s`);
+  const besideFolder = await listYamlFiles(root, join(home, SUITE_FOLDER));
+  const stray = besideFolder.find((file) => new RegExp(`/${kind}s?\\.ya?ml$`, 'i').test(file));
+  if (stray) {
+    const problem = `${kind === 'case' ? 'Cases' : 'Checks'} are not read from here.`;
+    throw new UserError(problem, `Move this file into ${folder}/.`, { file: stray });
+  }
+  return listYamlFiles(root, folder, { recursive: true });
+}

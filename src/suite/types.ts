@@ -46,6 +46,8 @@ export interface Check extends Condition {
   minCompliance?: number;
   examples?: { pass: string[]; fail: string[] };
   expectedWithoutInstructions?: boolean;
+  /** It belongs to no case. It is tried on all work, and exercised only where its occasion arises. */
+  isStanding?: true;
   definedAt: Place;
 }
 
