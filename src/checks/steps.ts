@@ -89,6 +89,15 @@ export function stepsOf(evidence: Evidence): Step[] {
   return steps;
 }
 
+/** Tells whether a file was named in an edit. The actions are read when it is first asked. */
+export function handEditsIn(evidence: Evidence): (path: string) => boolean {
+  let edited: Set<string> | undefined;
+  return (path) => {
+    edited ??= new Set(stepsOf(evidence).flatMap((step) => step.edited.flat()));
+    return edited.has(path);
+  };
+}
+
 function isUnfinished({ startedAt, endedAt }: Action, { timesAreReported }: Evidence): boolean {
   return !timesAreReported && startedAt !== undefined && endedAt === undefined;
 }

@@ -11,7 +11,7 @@ const fileChange = z.object({
   changedAt: z.number().optional(),
   /** Where the file system tells only that the change was no later than this. */
   changedBy: z.number().optional(),
-  /** Set where the change is not in the working tree: the branch, stash or worktree that holds it. */
+  /** Set where this version is not in the working tree: the branch, commit id, stash entry or worktree's path. */
   keptIn: z.string().optional(),
 });
 
@@ -19,13 +19,14 @@ const commit = z.object({ subject: z.string(), body: z.string() });
 
 /** What an agent left in the repo, against the tree that it started from. */
 export const changesSchema = z.object({
-  /** Committed or not. It is binary-safe, for `git apply`. */
+  /** One tree: the working tree, with the work from elsewhere that fits it. It is binary-safe, for `git apply`. */
   patch: z.string(),
+  /** By path. A path has an entry for each of its versions, that of the working tree first. */
   files: z.array(fileChange),
   commits: z.array(commit),
   /** The trial also wrote files that `patch` does not hold, such as ignored or very large ones. */
   unpatched: z.literal(true).optional(),
-  /** Files that were written, but that hold what they held at the start. */
+  /** Tracked files that were written, but that hold what they held at the start. None of them is in `files`. */
   restored: z.array(z.object({ path: z.string(), changedAt: z.number() })).optional(),
   /** The other git worktrees that the agent made, by their absolute paths as it saw them. */
   worktrees: z.array(z.string()).optional(),

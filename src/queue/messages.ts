@@ -73,7 +73,9 @@ const chunkSchema = z.object({
   offset: z.int(),
   /** Gzipped and in base64. Absent past the end, where the manifest comes instead. */
   data: z.string().optional(),
-  manifest: z.object({ tree: z.string(), subjects: z.array(z.string()) }).optional(),
+  manifest: z
+    .object({ tree: z.string(), subjects: z.array(z.string()), excludes: z.array(z.string()).optional() })
+    .optional(),
 });
 export type Chunk = z.infer<typeof chunkSchema>;
 

@@ -1,6 +1,7 @@
 import { redacted } from '../agents/redact.js';
 import type { Agent } from '../agents/types.js';
 import { gradeChecks } from '../checks/grade.js';
+import { handEditsIn } from '../checks/steps.js';
 import { awakeMs } from '../clock.js';
 import { isDiskFull, messageOf } from '../errors.js';
 import type { Evidence } from '../evidence/evidence.js';
@@ -35,7 +36,8 @@ export async function performTrial(trial: TrialContext, workspaces: Workspaces):
     const { result, evidence } = await collectEvidence(trial, workspace);
     if (!evidence) return result;
     const judge = (): Promise<{ agent: Agent; workspaces: Workspaces }> => Promise.resolve({ agent, workspaces });
-    const graders = new TrialGraders({ job, evidence, result, tracker, signal, judge, tree: () => workspace });
+    const tree = (): Promise<Workspace> => workspace.gather().then(() => workspace);
+    const graders = new TrialGraders({ job, evidence, result, tracker, signal, judge, tree });
     try {
       const results = await outagesUnlessHalted(job, signal, gradeChecks(job.checks, evidence, graders));
       return { ...graders.result, results: redacted(results, agent) };
@@ -80,7 +82,8 @@ async function collectEvidence(
     };
     tracker?.callEnded(result);
 
-    const evidence = { ...result.evidence, ...unredacted?.(), ...(await workspace.changes()) };
+    const told = { ...result.evidence, ...unredacted?.() };
+    const evidence = { ...told, ...(await workspace.changes(handEditsIn(told))) };
     const kept = redacted({ ...evidence, patch: withoutPackedSecrets(evidence.patch, agent) }, agent);
     result = { ...result, evidence: kept };
     tracker?.evidenceRead(result);

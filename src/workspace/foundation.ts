@@ -69,7 +69,8 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
     fillStage(layers, leftOut),
     findSurroundings(request, { tree, repo, hide, checkouts }),
   );
-  writeFileSync(join(layers.gitDir, 'info/exclude'), shares.map(excludeLine).join(''));
+  const excludes = [...(manifest.excludes ?? []), ...shares.map(({ path }) => ignorePatternOf(relative('repo', path)))];
+  writeFileSync(join(layers.gitDir, 'info/exclude'), excludes.map((pattern) => `${pattern}\n`).join(''));
 
   const mounted = sandbox === 'bubblewrap';
   const files = { layers, shares, caches: findCaches(tree), scratch, root: repo };
@@ -116,8 +117,4 @@ async function findSurroundings(
 /** Our bundled repos lie in the user's `node_modules`, where test runners find no tests, and beside the tasks' answers. */
 function mountPoint(root: string): string {
   return isWithin(root, join(packageRoot, 'cases')) ? join('/projects', basename(root)) : root;
-}
-
-function excludeLine({ path }: Share): string {
-  return `${ignorePatternOf(relative('repo', path))}\n`;
 }

@@ -34,6 +34,8 @@ export interface Script {
   env?: Record<string, string>;
   /** Folders of the harness that it reads. It may always write to `control`. */
   reads?: string[];
+  /** Further folders that it may change. */
+  writes?: string[];
 }
 
 export interface ScriptResult {
@@ -49,6 +51,8 @@ export class Slot {
   readonly temp: SharedFolder;
   /** Only the harness's own scripts see it. */
   readonly control: string;
+  /** With mounts, it keeps what a process writes next to the repo, as `git worktree add ../fix` does. */
+  readonly #beside?: SharedFolder;
   /** From `clear` until a process runs, which may lock or replace the folders. */
   #isSound = false;
   readonly #running = new Map<AbortController, Promise<unknown>>();
@@ -66,6 +70,15 @@ export class Slot {
     const short = machine.shortScratch && join(machine.shortScratch, basename(folder).replace('slot-', ''));
     this.temp = short ? { outside: short, inside: short } : shared('tmp', '/tmp');
     this.control = join(folder, 'control');
+    const parent = dirname(machine.repo);
+    if (machine.mounted && !isWithin(parent, this.temp.inside)) this.#beside = shared('beside', parent);
+  }
+
+  /** The harness's path to what processes see at this path outside the repo, if what they write there is kept. */
+  outsideOf(path: string): string | undefined {
+    if (!this.machine.mounted) return path;
+    const folder = [this.home, this.exchange, this.temp, this.#beside].find((own) => own && isWithin(path, own.inside));
+    return folder && join(folder.outside, relative(folder.inside, path));
   }
 
   async clear(): Promise<void> {
@@ -75,6 +88,7 @@ export class Slot {
     await Promise.all([
       ...[this.home.outside, this.exchange.outside, this.control].map((folder) => emptyFolder(folder)),
       emptyFolder(this.temp.outside, mountPoint),
+      this.#beside && emptyFolder(this.#beside.outside, [basename(repo)]),
     ]);
     this.#isSound = true;
   }
@@ -100,15 +114,16 @@ export class Slot {
     const temp = { TMPDIR: this.temp.inside, TMPPREFIX: join(this.temp.inside, 'zsh') };
     const env = { ...allowed, ...view.env, PATH, HOME: this.home.inside, ...temp, ...launch.env };
     const bindings = [...own, ...view.bindings, ...mounts];
-    return this.#supervise(view, { bindings, network: launch.network, env }, { ...launch, cwd });
+    const confinement = { bindings, beside: this.#beside?.outside, network: launch.network, env };
+    return this.#supervise(view, confinement, { ...launch, cwd });
   }
 
   /** Runs a shell script of the harness on the view: inside the sandbox, so that no link there can lead it out. */
-  async script(view: View, { source, args = [], stdin, env, reads = [] }: Script): Promise<ScriptResult> {
+  async script(view: View, { source, args = [], stdin, env, reads = [], writes = [] }: Script): Promise<ScriptResult> {
     const [stdoutFile, stderrFile] = [join(this.control, 'stdout'), join(this.control, 'stderr')];
     const bindings: Binding[] = [
       ...view.bindings,
-      { kind: 'write', source: this.control, target: this.control },
+      ...[this.control, ...writes].map((folder): Binding => ({ kind: 'write', source: folder, target: folder })),
       ...reads.map((folder): Binding => ({ kind: 'read', source: folder, target: folder })),
     ];
     const { code, endedBy } = await this.#supervise(

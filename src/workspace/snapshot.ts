@@ -5,6 +5,7 @@ import { messageOf, UserError } from '../errors.js';
 import { sha256 } from '../text/hash.js';
 import { filesAtCommit, resolveCommit } from './capture/commit.js';
 import { filesOfCheckout, filesOfFolder } from './capture/disk.js';
+import { excludesOfCheckout } from './capture/excludes.js';
 import { selectEntries } from './capture/select.js';
 import { recentSubjects } from './capture/subjects.js';
 import { writePack } from './capture/pack.js';
@@ -34,6 +35,8 @@ export interface Manifest {
   tree: string;
   /** Oldest first; never empty. */
   subjects: string[];
+  /** What the checkout ignores apart from its `.gitignore` files. Missing in the snapshots of earlier releases. */
+  excludes?: string[];
   instructionPaths: string[];
   warnings: string[];
 }
@@ -45,11 +48,15 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
   const warnings: string[] = [];
   const base = request.base === undefined ? undefined : await resolveCommit(root, request.base);
   const history = request.subjects ?? (request.plain ? [] : recentSubjects(root, base ?? 'HEAD', instructionPaths));
-  const [tree, subjects] = await bothOf(storeTree({ ...request, root, base, into: folder }, warnings), history);
+  const [tree, [subjects, excludes]] = await bothOf(
+    storeTree({ ...request, root, base, into: folder }, warnings),
+    Promise.all([history, request.plain || request.subjects ? [] : excludesOfCheckout(root)]),
+  );
   const manifest: Manifest = {
     format: 1,
     tree,
     subjects: subjects.length > 0 ? [...subjects] : ['Initial commit'],
+    excludes,
     instructionPaths,
     warnings,
   };

@@ -40,7 +40,10 @@ export interface Workspace {
   readonly baseCommit: string;
   /** Resolves once the process and all that it started are gone. Files stay for the next call. */
   run(launch: Launch): Promise<Exit>;
-  changes(): Promise<Changes>;
+  /** `isByHand` tells which files the agent's actions show it wrote. Those are no tool's output. */
+  changes(isByHand?: (path: string) => boolean): Promise<Changes>;
+  /** Brings into the working tree what the last `changes()` put into its patch from other branches, worktrees and stashes. */
+  gather(): Promise<void>;
   /** Replays the `patch` of an earlier `changes()`. */
   apply(patch: string): Promise<void>;
   /** Writes files over the tree, or removes those that map to null. Never follows a link. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { readChanges } from './evidence/changes.js';
+import { readWork } from './evidence/changes.js';
+import { checkOut, type Combination } from './evidence/combine.js';
 import { applyPatch, readFile, writeFiles } from './evidence/edit.js';
 import type { Inspector, Start } from './evidence/inspector.js';
 import { runSetup } from './evidence/setup.js';
@@ -19,7 +20,9 @@ interface WorkspaceRequest {
 export async function startWorkspace({ inspector, arm, setup, signal, release }: WorkspaceRequest): Promise<Workspace> {
   const { slot, view } = inspector;
   const { tree, commit, fixedAt } = arm;
-  let start: Start = { tree, commit, tips: [commit], index: join(arm.gitDir, 'index'), fixedAt };
+  const index = join(arm.gitDir, 'index');
+  let start: Start = { tree, commit, tips: [commit], index, fixedAt, readyAt: Date.now(), touched: new Map() };
+  let combination: Combination | undefined;
   let closing: Promise<void> | undefined;
   let last: Promise<unknown> = Promise.resolve();
 
@@ -36,8 +39,18 @@ export async function startWorkspace({ inspector, arm, setup, signal, release }:
     temp: slot.temp,
     baseCommit: commit,
     run: (launch) => inTurn(() => slot.run(view, launch)),
-    changes: () => inTurn(() => readChanges(inspector, start)),
-    apply: (patch) => inTurn(() => applyPatch(inspector, patch)),
+    changes: (isByHand = () => false) =>
+      inTurn(async () => {
+        const work = await readWork({ inspector, start, isByHand });
+        combination = work.combination;
+        return work.changes;
+      }),
+    gather: () =>
+      inTurn(async () => {
+        if (combination) await checkOut(inspector, combination);
+        combination = undefined;
+      }),
+    apply: (patch) => inTurn(() => applyPatch(inspector, start, patch)),
     write: (files) => inTurn(() => writeFiles(inspector, files)),
     read: (path) => inTurn(() => readFile(inspector, path)),
     close: () => (closing ??= Promise.all([slot.stop(), last]).then(release)),

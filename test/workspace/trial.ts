@@ -42,6 +42,22 @@ export async function sh(workspace, command, options = {}) {
   return output.trimEnd();
 }
 
+/** Each changed file in a line, with the place that holds it. A worktree goes by its folder's name. */
+export const listing = ({ files }) =>
+  files.map(({ change, path, keptIn }) => `${change} ${path}${keptIn ? ` in ${keptIn.replace(/^\/.*\//, '')}` : ''}`);
+
+/** Gives a function that runs a command in a new workspace of one repo. Each such workspace ends when the next begins. */
+export async function trialsOn(root, options) {
+  const bench = await benchOn(root, options);
+  let workspace;
+  return async (command, { setup, isByHand } = {}) => {
+    await workspace?.close();
+    workspace = await bench.hidden(setup);
+    await sh(workspace, `set -e\n${command}`);
+    return { bench, workspace, ...(await workspace.changes(isByHand)) };
+  };
+}
+
 export async function launch(workspace, command, options = {}) {
   const folder = tempFolder();
   const [stdoutFile, stderrFile] = [join(folder, 'out'), join(folder, 'err')];

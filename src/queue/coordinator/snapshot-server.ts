@@ -32,8 +32,8 @@ async function chunkOf({ folder, hash }: Snapshot, offset: number): Promise<Chun
   try {
     const { buffer, bytesRead } = await pack.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, offset);
     if (bytesRead > 0) return { type: 'chunk', hash, offset, data: await wrap(buffer.subarray(0, bytesRead)) };
-    const { tree, subjects } = readManifest(folder);
-    return { type: 'chunk', hash, offset, manifest: { tree, subjects } };
+    const { tree, subjects, excludes } = readManifest(folder);
+    return { type: 'chunk', hash, offset, manifest: { tree, subjects, excludes } };
   } finally {
     await pack.close();
   }

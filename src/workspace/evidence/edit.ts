@@ -3,7 +3,7 @@ import { join, normalize } from 'node:path';
 import { reclaimFolder } from '../files/remove.js';
 import { OUTPUT_LIMIT } from '../isolation/supervise.js';
 import { assertTreePath, isWithin, realPathOf } from '../paths.js';
-import type { Inspector } from './inspector.js';
+import type { Inspector, Start } from './inspector.js';
 
 /** Takes a source, or nothing for a removal, and a path, again and again. Whatever stands in a file's way is removed. */
 const WRITE = `set -e
@@ -32,9 +32,17 @@ const READ = 'file=$(readlink -f "./$1") && case $file in "$PWD"/*) [ -f "$file"
 /** Keeps a call's arguments far below the system's limit. */
 const FILES_A_CALL = 500;
 
-export async function applyPatch(inspector: Inspector, patch: string): Promise<void> {
+/** A patch may add by force an ignored file that `setup` or `prepare` has put there already. */
+const APPLY = `apply() { own apply --whitespace=nowarn "$@" "$CONTROL/patch"; }
+apply 2>/dev/null && exit
+cp "$START_INDEX" "$INDEX" && apply --cached || exit
+own diff-index --cached -z --name-only --diff-filter=A "$TREE" | own check-ignore --no-index -z --stdin | xargs -0 rm -f --
+apply`;
+
+export async function applyPatch(inspector: Inspector, start: Start, patch: string): Promise<void> {
   if (patch === '') return;
-  const { code, stderr } = await inspector.run({ source: 'own apply --whitespace=nowarn', stdin: patch });
+  writeFileSync(inspector.controlFile('patch'), patch);
+  const { code, stderr } = await inspector.run({ source: APPLY, env: { START_INDEX: start.index, TREE: start.tree } });
   if (code !== 0) throw new Error(`The patch does not apply: ${stderr}`);
 }
 
@@ -42,7 +50,7 @@ export async function writeFiles(inspector: Inspector, files: ReadonlyMap<string
   const pairs = [...files].map(([path, content], index) => {
     assertTreePath(path);
     if (content === null) return ['', path];
-    const source = join(inspector.slot.control, `file-${index}`);
+    const source = inspector.controlFile(`file-${index}`);
     writeFileSync(source, content);
     return [source, path];
   });

@@ -1,41 +1,49 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { FileChange } from '../../evidence/changes.js';
-import { type Inspector, outputOf } from './inspector.js';
+import type { Inspector, Scope } from './inspector.js';
 import { type RawChange, splitDiff } from './patch.js';
 
 /** The contents that a diff keeps once it has proved too large. Marks on short lines can double them. */
 const KEPT_BYTES = 8 * 2 ** 20;
 const HEADER_BYTES = 200;
 
-const LIST = 'own diff-index --cached --raw -z --find-renames "$TREE" >"$CONTROL/listing"';
+const LIST = `own diff-index --cached --raw -z --find-renames "$1" >"$CONTROL/listing" &&
+cp "$INDEX" "$CONTROL/smaller-index"`;
 
-/** Puts the largest changes back to their start in our index, until the diff of the rest is small. Returns those. */
-export async function unstageLargest(inspector: Inspector, env: { TREE: string }): Promise<FileChange[]> {
-  outputOf(await inspector.run({ source: LIST, env }));
-  const { changes } = splitDiff(readFileSync(join(inspector.slot.control, 'listing')));
-  const sizes = await sizesOf(inspector, changes);
+/** Makes a copy of our index without the largest changes, so that the diff of the rest is small. */
+export async function unstageLargest(
+  inspector: Inspector,
+  base: string,
+  whole: Scope,
+): Promise<{ scope: Scope; leftOut: FileChange[] }> {
+  await inspector.output({ source: LIST, args: [base] }, whole);
+  const scope = { ...whole, index: 'smaller-index' };
+  const { changes } = splitDiff(readFileSync(inspector.controlFile('listing')));
+  const blobs = changes.flatMap(({ oldBlob, newBlob }) => [oldBlob, newBlob]);
+  const sizes = await sizesOf(inspector, blobs, scope);
   let total = 0;
   const largest = changes
-    .map((change, index) => ({ change, size: sizes[index]! }))
+    // A diff may have to hold all of a file before and after, unless only its name or mode changed.
+    .map((change, at) => ({
+      change,
+      size: change.oldBlob === change.newBlob ? 0 : sizes[2 * at]! + sizes[2 * at + 1]!,
+    }))
     .sort((one, other) => one.size - other.size)
     .filter(({ size }) => (total += size + HEADER_BYTES) > KEPT_BYTES)
     .map(({ change }) => change);
   const stdin = largest.map(restoringEntries).join('');
-  outputOf(await inspector.run({ source: 'own update-index -z --replace --index-info', stdin }));
-  return largest.flatMap(listed);
+  await inspector.output({ source: 'own update-index -z --replace --index-info', stdin }, scope);
+  return { scope, leftOut: largest.flatMap(listed) };
 }
 
-/** What a diff may have to hold of each file: all of it before and after, unless only its name or mode changed. */
-async function sizesOf(inspector: Inspector, changes: RawChange[]): Promise<number[]> {
-  const stdin = changes.map(({ oldBlob, newBlob }) => `${oldBlob}\n${newBlob}\n`).join('');
-  const output = outputOf(await inspector.run({ source: "own cat-file --batch-check='%(objectsize)'", stdin }));
-  // The side of a change that has no file is reported as missing.
-  const sizes = output
+/** The side of a change that has no file has size 0. */
+export async function sizesOf(inspector: Inspector, blobs: string[], scope: Scope): Promise<number[]> {
+  const stdin = blobs.map((id) => `${id}\n`).join('');
+  const output = await inspector.output({ source: "own cat-file --batch-check='%(objectsize)'", stdin }, scope);
+  return output
     .toString()
     .split('\n')
     .map((line) => Number(line) || 0);
-  return changes.map(({ oldBlob, newBlob }, at) => (oldBlob === newBlob ? 0 : sizes[2 * at]! + sizes[2 * at + 1]!));
 }
 
 /** Mode 0, which is also the old mode of a new file, removes an entry. */

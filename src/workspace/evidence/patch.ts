@@ -1,11 +1,10 @@
-import type { FileChange } from '../../evidence/changes.js';
-
 export interface RawChange {
   status: string;
   path: string;
   /** Of a renamed file. */
   from?: string;
   oldMode: string;
+  newMode: string;
   oldBlob: string;
   newBlob: string;
 }
@@ -20,10 +19,10 @@ export function splitDiff(output: Buffer): { changes: RawChange[]; sections: Buf
     return output.toString('utf8', start, at - 1);
   };
   while (output[at] === ':'.charCodeAt(0)) {
-    const [oldMode = '', , oldBlob = '', newBlob = '', score = ''] = field().slice(1).split(' ');
+    const [oldMode = '', newMode = '', oldBlob = '', newBlob = '', score = ''] = field().slice(1).split(' ');
     const status = score[0]!;
     const from = status === 'R' ? field() : undefined;
-    changes.push({ status, from, path: field(), oldMode, oldBlob, newBlob });
+    changes.push({ status, from, path: field(), oldMode, newMode, oldBlob, newBlob });
   }
   const starts: number[] = [];
   for (at += 1; at > 0 && at < output.length; at = output.indexOf('\ndiff --git ', at) + 1) starts.push(at);
@@ -35,25 +34,4 @@ export function splitDiff(output: Buffer): { changes: RawChange[]; sections: Buf
     return output.subarray(start ?? output.length, starts[next]);
   });
   return { changes, sections };
-}
-
-/** Each run of added lines in one file's patch. */
-export function addedRuns(section: string): FileChange['added'] {
-  const runs: FileChange['added'] = [];
-  let line: number | undefined;
-  let run: FileChange['added'][number] | undefined;
-  for (const text of section.split('\n')) {
-    if (text.startsWith('@@ ')) line = Number(/\+(\d+)/.exec(text)![1]);
-    else if (text.startsWith('diff ')) line = undefined;
-    if (line === undefined || !text.startsWith('+')) {
-      run = undefined;
-      if (line !== undefined && text.startsWith(' ')) line++;
-      continue;
-    }
-    const added = text.slice(1).replace(/\r$/, '');
-    if (run) run.text += `\n${added}`;
-    else runs.push((run = { line, text: added }));
-    line++;
-  }
-  return runs;
 }

@@ -1,18 +1,20 @@
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { renameSync, statSync } from 'node:fs';
 import { COMMIT_DATE } from '../git.js';
 import { SetupError } from '../setup-error.js';
 import { runShell } from '../shell.js';
 import type { Workspace } from '../types.js';
+import { checkoutsOf } from './checkouts.js';
 import type { Inspector, Start } from './inspector.js';
+import { resetIndex, withStage } from './stage.js';
 
 const TIMEOUT_MINUTES = 10;
 
 /** What it left uncommitted goes into the last commit, so that the status is clean and nothing points at the change. */
 const FIX_START = `set -e
 stage
+git ls-files -z --cached --ignored --exclude-standard | own update-index -z --add --remove --stdin
 own write-tree
-git add --all
+git -c core.excludesFile="$INNER" add --all
 git diff-index --cached --quiet HEAD || git -c core.hooksPath=/dev/null commit --quiet --amend --no-edit --allow-empty
 git reflog expire --expire=all --all
 git rev-parse HEAD --all`;
@@ -37,11 +39,13 @@ export async function runSetup(
     const how = code === null ? `did not end in ${TIMEOUT_MINUTES} minutes` : `exited with ${code}`;
     throw new SetupError(`The setup "${command}" ${how}.`, output);
   }
-  const fixed = await inspector.compare(before, inspector.touched(), { source: FIX_START, env });
+  const { main } = checkoutsOf(inspector, before);
+  resetIndex(inspector, before);
+  const fixed = await inspector.run(withStage(inspector, main, { source: FIX_START, env }));
   if (fixed.code !== 0) throw new SetupError(`What the setup "${command}" left cannot be committed.`, fixed.stderr);
   const [tree = '', ...tips] = fixed.stdout.toString().trim().split('\n');
-  const index = join(inspector.slot.control, 'start-index');
-  renameSync(join(inspector.slot.control, 'index'), index);
+  const index = inspector.controlFile('start-index');
+  renameSync(inspector.controlFile('index'), index);
   // `mend` may have dated the setup's files into the second after the earlier start.
   return {
     tree,
@@ -49,5 +53,7 @@ export async function runSetup(
     tips: [...before.tips, ...tips],
     index,
     fixedAt: Math.max(Date.now(), before.fixedAt + 1000),
+    readyAt: statSync(index).ctimeMs,
+    touched: main.touched,
   };
 }

@@ -1,9 +1,10 @@
-import { existsSync, lstatSync, readlinkSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, statSync, unlinkSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { messageOf } from '../../errors.js';
 import { outputOf } from '../../program.js';
+import { reclaimFolder } from '../files/remove.js';
 import { openNetworks } from '../network/namespaces.js';
-import { isWithin, realPathOf } from '../paths.js';
+import { foldersAbove, isWithin, realPathOf } from '../paths.js';
 import { findProgram } from './toolchains.js';
 import type { Binding, Isolation, IsolationRequest } from './types.js';
 
@@ -72,8 +73,9 @@ export function openBubblewrap({ toolchains, concealed, services, scratch, repo 
   const networks = openNetworks(bwrap, services, scratch);
 
   return {
-    async enclose({ bindings, network, env }) {
+    async enclose({ bindings, beside, network, env }) {
       const own = withMasks(bindings.filter((binding) => !isShown(binding)));
+      if (beside) own.push(...parentBinding(beside, repo, [...common, ...own]));
       const joined = await networks.join(network, env);
       return { ...joined, prefix: joined.prefix.concat(argumentsFor([...own, ...joined.bindings])) };
     },
@@ -107,6 +109,20 @@ export function bindingArguments(mounts: Mount[]): string[] {
           return mount.isFolder ? ['--tmpfs', mount.target] : ['--dev-bind', '/dev/null', mount.target];
       }
     });
+}
+
+/** The rest of the sandbox's root is gone when its process ends, and with it any worktree that the agent put there. */
+function parentBinding(source: string, repo: string, others: Mount[]): Binding[] {
+  const target = dirname(repo);
+  const taken = [...SYSTEM, '/run', '/dev', '/proc', ...others.map((mount) => mount.target)];
+  if (target === '/' || taken.some((folder) => isWithin(target, folder))) return [];
+  // Bubblewrap would follow a link that an earlier process left on the way to a mount point.
+  for (const mount of others.filter((other) => isWithin(other.target, target))) {
+    const path = relative(target, mount.target);
+    for (const folder of foldersAbove(`./${path}`)) reclaimFolder(join(source, folder));
+    if (lstatSync(join(source, path), { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(join(source, path));
+  }
+  return [{ kind: 'write', source, target }];
 }
 
 function systemFolders(): { links: string[]; bindings: Binding[] } {

@@ -10,6 +10,8 @@ export type Binding =
 export interface Confinement {
   /** Beside the system and its toolchains. */
   bindings: Binding[];
+  /** A folder to show as the one that holds the repo, unless that would cover something else. */
+  beside?: string;
   network: NetworkAccess;
   env: Record<string, string>;
 }

@@ -8,6 +8,7 @@ const LINES = Array.from({ length: 12 }, (_, index) => `line ${index + 1}\n`).jo
 const FILES = { 'src/a.txt': LINES, 'src/b.txt': 'b\n', 'src/c.txt': 'c\n', '.gitignore': '*.log\n' };
 
 const summary = ({ files }) => files.map(({ change, path }) => `${change} ${path}`);
+const undated = (file) => ({ ...file, changedAt: undefined, changedBy: undefined });
 
 export function changeTests(sandbox) {
   const open = async (files = FILES) => (await benchOn(tempRepo(files), { sandbox })).hidden();
@@ -22,6 +23,7 @@ export function changeTests(sandbox) {
       patch: '',
       files: [],
       commits: [],
+      restored: [{ path: 'src/a.txt', changedAt: expect.any(Number) }],
       unpatched: true,
     });
   });
@@ -29,7 +31,7 @@ export function changeTests(sandbox) {
   test('gives each run of added lines, committed or not, and the finished file', async () => {
     const edited = LINES.replace('line 2\n', 'two\n+too\n').replace('line 12\n', 'line 12\n@@ -1 +9 @@');
     const { files } = await changesAfter(`printf %s '${edited}' >src/a.txt; git commit -qam edit; rm src/b.txt`);
-    expect(files).toEqual([
+    expect(files.map(undated)).toEqual([
       {
         path: 'src/a.txt',
         change: 'modified',
@@ -108,7 +110,7 @@ how'; git notes add -m note; git checkout -q --detach; git commit -q --allow-emp
 .txt'; echo z >z`,
     );
     const { patch, files } = await first.changes();
-    expect(files.find(({ path }) => path === 'blob')).toEqual({ path: 'blob', change: 'added', added: [] });
+    expect(undated(files.find(({ path }) => path === 'blob'))).toEqual({ path: 'blob', change: 'added', added: [] });
     expect(files.find(({ path }) => path === 'z').added).toEqual([{ line: 1, text: 'z' }]);
     await second.apply(JSON.parse(JSON.stringify(patch)));
     const tree = 'git add -A && git ls-files --stage';

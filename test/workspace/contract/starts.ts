@@ -19,7 +19,7 @@ export function startTests(sandbox) {
     const bench = await benchOn(tempRepo(FILES), { sandbox });
     const setup = 'git checkout -qb topic; git commit -q --allow-empty -m planted; echo 1 >b.txt; rm a.txt';
     const [workspace, other] = [await bench.present(setup), await bench.present(setup)];
-    expect(await workspace.changes()).toEqual({ patch: '', files: [], commits: [] });
+    expect(await workspace.changes()).toEqual({ patch: '', files: [], commits: [], restored: [] });
     expect(await sh(workspace, 'git status --short; git rev-parse HEAD')).toBe(other.baseCommit);
     await sh(workspace, 'echo 2 >b.txt; git commit -qam mine');
     const changes = await workspace.changes();

@@ -1,0 +1,28 @@
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { askCheckout } from '../../checkout.js';
+import { isInstructionPath } from '../../instructions/names.js';
+import { decodeText } from '../../text/decode.js';
+import { isOwnMaterial } from '../concealed.js';
+
+/**
+ * The patterns by which a checkout ignores files apart from its `.gitignore` files, weakest first. Trials can read
+ * them, so comments and the names of instruction files are left out.
+ */
+export async function excludesOfCheckout(root: string): Promise<string[]> {
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
+  const texts = await Promise.all(
+    [
+      ['config', '--type=path', '--default', usual, 'core.excludesFile'],
+      ['rev-parse', '--git-path', 'info/exclude'],
+    ].map(async (question) => {
+      const file = (await askCheckout(root, question)).toString().replace(/\n$/, '');
+      return readFile(resolve(root, file)).then(decodeText, () => '');
+    }),
+  );
+  return texts
+    .flatMap((text) => text.split(/\r?\n/))
+    .filter((line) => line.trim() !== '' && !line.startsWith('#'))
+    .filter((line) => !isInstructionPath(line.trim()) && !isOwnMaterial(line.trim()));
+}

@@ -1,0 +1,102 @@
+import type { FileChange } from '../../evidence/changes.js';
+
+/** Fewer letters and digits than this, as in `return null;`, are often alike by chance. Git's `--color-moved` asks as many. */
+const LEAST_MOVED = 20;
+
+interface Line {
+  /** In the finished file. */
+  number: number;
+  text: string;
+}
+
+/** Lines that a diff removes and adds at one place. */
+interface Replacement {
+  removed: string[];
+  added: Line[];
+}
+
+/**
+ * The runs of new lines in each file's part of one diff. A line is not new if it was only reindented, or moved within a
+ * file or between files. Each removed line accounts for one added line at most, so a copy is new.
+ */
+export function newLinesOf(sections: readonly string[]): FileChange['added'][] {
+  const files = sections.map(replacementsIn);
+  const old = new Set<Line>();
+  const removals = files.flat().map((replacement) => markReindented(replacement, old));
+  const spare = countsOf(removals.flat());
+  const wholeRemovals = new Set(removals.map((lines) => lines.join('\n')));
+  for (const { added } of files.flat()) markMoved(added, old, spare, wholeRemovals);
+  return files.map((replacements) => replacements.flatMap(({ added }) => runsOf(added, old)));
+}
+
+function replacementsIn(section: string): Replacement[] {
+  const replacements: Replacement[] = [];
+  let number: number | undefined;
+  let open: Replacement | undefined;
+  for (const line of section.split('\n')) {
+    if (line.startsWith('@@ ')) number = Number(/\+(\d+)/.exec(line)![1]);
+    else if (line.startsWith('diff ')) number = undefined;
+    if (number === undefined || line.startsWith('\\')) continue;
+    if (!/^[-+]/.test(line)) {
+      open = undefined;
+      if (line.startsWith(' ')) number++;
+      continue;
+    }
+    if (!open) replacements.push((open = { removed: [], added: [] }));
+    const text = line.slice(1).replace(/\r$/, '');
+    if (line.startsWith('+')) open.added.push({ number: number++, text });
+    else if (text.trim() !== '') open.removed.push(text.trimStart());
+  }
+  return replacements;
+}
+
+/** Gives the removed lines that are left over. */
+function markReindented({ removed, added }: Replacement, old: Set<Line>): string[] {
+  const counts = countsOf(removed);
+  for (const line of added) if (take(counts, line.text)) old.add(line);
+  return removed.filter((text) => take(counts, text));
+}
+
+/** A block of removed lines was moved if it is long enough to be no accident, or is all that was removed somewhere. */
+function markMoved(added: Line[], old: Set<Line>, spare: Map<string, number>, wholeRemovals: Set<string>): void {
+  let block: Line[] = [];
+  const endBlock = (): void => {
+    const texts = block.map(({ text }) => text.trimStart());
+    const letters = texts.join('').replace(/[^\p{L}\p{N}]/gu, '').length;
+    const isMoved = letters >= LEAST_MOVED || (letters > 0 && wholeRemovals.has(texts.join('\n')));
+    if (isMoved) for (const line of block) old.add(line);
+    else for (const text of texts) spare.set(text, spare.get(text)! + 1);
+    block = [];
+  };
+  for (const line of added) {
+    if (old.has(line) || line.text.trim() === '') continue;
+    if (take(spare, line.text)) block.push(line);
+    else if (block.length > 0) endBlock();
+  }
+  endBlock();
+}
+
+/** Blank lines among old ones came along with them. */
+function runsOf(added: Line[], old: Set<Line>): FileChange['added'] {
+  const runs: FileChange['added'] = [];
+  let run: FileChange['added'][number] | undefined;
+  for (const line of added) {
+    if (old.has(line)) run = undefined;
+    else if (run) run.text += `\n${line.text}`;
+    else runs.push((run = { line: line.number, text: line.text }));
+  }
+  return added.some((line) => old.has(line)) ? runs.filter(({ text }) => text.trim() !== '') : runs;
+}
+
+function countsOf(texts: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return counts;
+}
+
+function take(counts: Map<string, number>, line: string): boolean {
+  const text = line.trimStart();
+  const count = counts.get(text) ?? 0;
+  if (count > 0) counts.set(text, count - 1);
+  return count > 0;
+}

@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import type { FileChange } from '../../evidence/changes.js';
+import { contentOf, type Diff, LARGEST_CONTENT, LARGEST_PATCHED, readDiff } from './diff.js';
+import type { Inspector, Scope, Start } from './inspector.js';
+import { sizesOf } from './oversize.js';
+import { type RawChange, splitDiff } from './patch.js';
+
+/** For trees that lie in the agent's own `.git`. Our git reads its objects, and none of its settings. */
+export const STORED: Scope = { index: 'stored-index', withTheirObjects: true };
+
+const LIST = 'own diff-tree -r -z --raw --no-renames "$base" "$tree"';
+
+/**
+ * A commit is measured from where it parted from `$OTHERS`. One that amended the starting commit parted before that,
+ * so the starting tree is used wherever it is nearer.
+ */
+const OF_COMMIT = `tree=$1
+distance() { own diff-tree -r --name-only "$1" "$tree" | wc -l; }
+base=$(own merge-base "$tree" $OTHERS) || base=$(own hash-object -t tree /dev/null)
+if [ $(distance "$START") -lt $(distance "$base") ]; then base=$START; fi`;
+
+/** A stash keeps untracked files in a third parent, and with `--all` ignored ones too. */
+const OF_STASH = `base=$(own rev-parse --verify "$1^1")
+own read-tree --empty
+if own read-tree "$1^3"; then
+  own ls-files -z --cached --ignored --exclude-standard | own update-index -z --force-remove --stdin
+fi
+own ls-tree -r -z "$1" | own update-index -z --replace --index-info
+tree=$(own write-tree)`;
+
+/** A tree, and the changes that lead to it from another. Each id may be that of a commit. */
+export interface Versions {
+  base: string;
+  tree: string;
+  changes: RawChange[];
+}
+
+/** What a commit holds that neither the start nor `head` does. Undefined where git cannot read it. */
+export function versionsOfCommit(
+  inspector: Inspector,
+  start: Start,
+  commit: string,
+  head?: string,
+): Promise<Versions | undefined> {
+  const env = { START: start.tree, OTHERS: [...start.tips, head ?? ''].join(' ') };
+  return versionsBy(inspector, OF_COMMIT, [commit], env);
+}
+
+export function versionsOfStash(inspector: Inspector, commit: string): Promise<Versions | undefined> {
+  return versionsBy(inspector, OF_STASH, [commit]);
+}
+
+/** What one of our indexes holds. */
+export async function versionsOfIndex(inspector: Inspector, base: string, scope: Scope): Promise<Versions> {
+  const source = listing('base=$1; tree=$(own write-tree)');
+  return parseVersions(await inspector.output({ source, args: [base] }, scope));
+}
+
+/** The diff of two trees, with the contents of the files that `wanted` accepts. */
+export async function readTreeDiff(
+  inspector: Inspector,
+  { base, tree, changes }: Versions,
+  wanted: (path: string) => boolean,
+): Promise<Diff> {
+  const sizes = await sizesOf(
+    inspector,
+    changes.map(({ newBlob }) => newBlob),
+    STORED,
+  );
+  const blobs = changes.map((change, index) => ({ ...change, size: sizes[index]! }));
+  const huge = blobs.filter(({ size }) => size > LARGEST_PATCHED).map(({ path }) => path);
+  const fill = { source: 'own read-tree "$TREE"', env: { TREE: tree } };
+  const diff = await readDiff(inspector, { base, huge, scope: STORED, fill });
+
+  const patched = new Set(diff.patched.map(({ path }) => path));
+  const texts = blobs.filter(
+    ({ path, newMode, size }) => patched.has(path) && wanted(path) && /^100/.test(newMode) && size <= LARGEST_CONTENT,
+  );
+  const contents = await readBlobs(inspector, texts);
+  return { ...diff, patched: diff.patched.map((file) => ({ ...file, ...contents.get(file.path) })) };
+}
+
+async function readBlobs(
+  inspector: Inspector,
+  blobs: (RawChange & { size: number })[],
+): Promise<Map<string, Pick<FileChange, 'content'>>> {
+  if (blobs.length === 0) return new Map();
+  const stdin = blobs.map(({ newBlob }) => `${newBlob}\n`).join('');
+  await inspector.output({ source: 'own cat-file --batch >"$CONTROL/blobs"', stdin }, STORED);
+  const output = readFileSync(inspector.controlFile('blobs'));
+  let end = -1;
+  return new Map(
+    blobs.map(({ path, size }) => {
+      const start = output.indexOf('\n', end + 1) + 1;
+      end = start + size;
+      return [path, contentOf(output.subarray(start, end))];
+    }),
+  );
+}
+
+async function versionsBy(
+  inspector: Inspector,
+  choice: string,
+  args: string[],
+  env?: Record<string, string>,
+): Promise<Versions | undefined> {
+  const { code, stdout } = await inspector.run({ source: listing(choice), args, env }, STORED);
+  return code === 0 ? parseVersions(stdout) : undefined;
+}
+
+/** `choice` sets `$base` and `$tree`. */
+function listing(choice: string): string {
+  return `set -e\n${choice}\necho "$base $tree"\n${LIST}`;
+}
+
+function parseVersions(output: Buffer): Versions {
+  const end = output.indexOf('\n');
+  const [base = '', tree = ''] = output.toString('utf8', 0, end).split(' ');
+  return { base, tree, changes: splitDiff(output.subarray(end + 1)).changes };
+}
