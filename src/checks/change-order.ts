@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { FileChange } from '../evidence/changes.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { pathTestOf } from './globs.js';
@@ -9,7 +10,7 @@ export interface Span {
   latest: number;
 }
 
-export type ChangedFile = Pick<FileChange, 'path' | 'changedAt' | 'changedBy' | 'keptIn'> &
+export type ChangedFile = Pick<FileChange, 'path' | 'changedAt' | 'changedBy' | 'keptIn' | 'restoredAt'> &
   Partial<Pick<FileChange, 'change'>>;
 
 /** The file system's clock can lag this far behind the agent's. */
@@ -25,7 +26,7 @@ export class FileHistory {
   /** The steps that could have changed the file. */
   readonly suspects: Step[];
   /** The steps that could have made its last change. */
-  readonly authors: Step[];
+  private readonly lastWriters: Step[];
   readonly last: Span;
 
   constructor(
@@ -36,18 +37,51 @@ export class FileHistory {
     this.suspects = steps.filter((step) => this.couldChange(step));
     const isTimed = steps.every(({ action }) => action.startedAt !== undefined);
     if (isTimed && file.changedAt !== undefined) {
-      this.authors = this.authorsAt(file.changedAt);
+      this.lastWriters = this.authorsAt(file.changedAt);
       this.last = this.spanAt(file.changedAt);
       return;
     }
     const inTime = (step: Step): boolean =>
       !isTimed || this.windowOf(step).from <= (file.changedBy ?? Infinity) + CLOCK_LAG_MS;
-    this.authors = this.likeliest(this.suspects.filter(inTime));
+    this.lastWriters = this.likeliest(this.suspects.filter(inTime));
     const isExplained = evidence.version
-      ? this.authors.length > 0
-      : this.authors.some((step) => this.surelyChanges(step));
+      ? this.lastWriters.length > 0
+      : this.lastWriters.some((step) => this.surelyChanges(step));
     const unexplained = { earliest: -1, latest: (steps.findLast(inTime)?.index ?? -1) + 0.5 };
-    this.last = isExplained ? this.spanOf(this.authors) : isTimed ? unexplained : ANYWHERE;
+    this.last = isExplained ? this.spanOf(this.lastWriters) : isTimed ? unexplained : ANYWHERE;
+  }
+
+  /** The steps that could have written what it holds. Git only puts in place what an earlier step wrote. */
+  get authors(): Step[] {
+    const checkout = this.lastWriters.findLast(({ effect }) => effect === 'checkout');
+    if (!checkout) return this.lastWriters;
+    const earlier = this.suspects.filter(({ index }) => index < checkout.index);
+    return [...new Set([...earlier, ...this.lastWriters])];
+  }
+
+  /** Whether it was written when the agent's last action had ended, as when its CLI tidies up. */
+  get isAfterAllSteps(): boolean {
+    const time = this.asStored(this.file.changedAt ?? -Infinity);
+    return this.steps.every((step) => this.windowOf(step).to < time);
+  }
+
+  /** For a version on a branch or in a stash: the first step after this span that may have taken it off the disk. */
+  leftAfter({ earliest }: Span): number {
+    const { keptIn } = this.file;
+    if (keptIn === undefined || this.evidence.worktrees?.includes(keptIn)) return Infinity;
+    const leaves = ({ index, effect, ran }: Step): boolean =>
+      index >= earliest && effect === 'checkout' && ran !== false;
+    return this.steps.find(leaves)?.index ?? Infinity;
+  }
+
+  /** The checkouts in which the change that lies in this span may have been made. */
+  checkoutsIn(span: Span): string[] {
+    const { root, worktrees = [] } = this.evidence;
+    const { keptIn = root, change } = this.file;
+    const isOnDisk = change && [root, ...worktrees].includes(keptIn);
+    if (span === this.last && isOnDisk) return [posix.resolve('/', keptIn)];
+    const within = this.suspects.filter(({ index }) => index >= Math.floor(span.earliest) && index <= span.latest);
+    return within.flatMap(({ checkouts }) => checkouts);
   }
 
   /** Its last change up to and with this step. Undefined where there was none. */
@@ -56,7 +90,7 @@ export class FileHistory {
     const earlier = this.suspects.filter((step) => step.index <= index && !isByproductOf(step));
     const known = earlier.length > 0 ? this.spanOf(earlier) : undefined;
     const earliest = earlier.some((step) => this.surelyChanges(step)) ? known!.earliest : -1;
-    if (this.last.earliest <= index && this.authors.length === 0) return { earliest, latest: index + 0.5 };
+    if (this.last.earliest <= index && this.lastWriters.length === 0) return { earliest, latest: index + 0.5 };
     return known && { earliest, latest: known.latest };
   }
 
@@ -125,10 +159,12 @@ export class FileHistory {
   }
 
   private spanAt(time: number): Span {
-    const { authors, steps } = this;
+    const { lastWriters: authors, steps } = this;
     const others = steps.filter(({ action }) => !authors.some((author) => author.action === action));
     const after = (step: Step | undefined): number => (step?.index ?? -1) + 0.5;
-    const ended = after(others.findLast(({ action }) => action.endedAt !== undefined && action.endedAt < time));
+    const ended = after(
+      others.findLast(({ action }) => action.endedAt !== undefined && action.endedAt < this.asStored(time)),
+    );
     const begun = others.filter(
       ({ action }) => action.startedAt! <= time + (this.evidence.timesAreReported ? 0 : CLOCK_LAG_MS),
     );
@@ -144,7 +180,12 @@ export class FileHistory {
 
   private isRunningAt(step: Step, time: number): boolean {
     const { from, to } = this.windowOf(step);
-    return from <= time + (this.evidence.timesAreReported ? 0 : CLOCK_LAG_MS) && to >= time;
+    return from <= time + (this.evidence.timesAreReported ? 0 : CLOCK_LAG_MS) && to >= this.asStored(time);
+  }
+
+  /** Agents store whole milliseconds, and the file system has finer ones. */
+  private asStored(time: number): number {
+    return this.evidence.timesAreReported ? time : Math.floor(time);
   }
 
   /** An action that was only reported happened somewhere between the reports before and after it. */
@@ -155,7 +196,7 @@ export class FileHistory {
   }
 }
 
-function isByproductOf({ effect }: Step): boolean {
+export function isByproductOf({ effect }: Step): boolean {
   return effect === 'test' || effect === 'check';
 }
 

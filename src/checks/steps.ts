@@ -6,6 +6,7 @@ import { pathsReadBy, type Writes, writesOf } from '../shell/files.js';
 import type { Fate } from '../shell/flow.js';
 import { parseShell, type ShellCommand } from '../shell/parse.js';
 import { pathFrom } from '../shell/state.js';
+import { addedWorktreeOf, Checkouts } from './checkouts.js';
 
 /** A path from the repo root, or an absolute one outside it. There are two where the shell's folder is in doubt. */
 export type Place = string[];
@@ -18,6 +19,8 @@ export interface Step extends Fate {
   actionIndex: number;
   command?: ShellCommand;
   effect: Writes['effect'];
+  /** The roots of the checkouts that it may have worked in: the repo's, or a worktree's. */
+  checkouts: string[];
   read: Place[];
   /** As in `Writes`. */
   edited: Place[];
@@ -27,16 +30,12 @@ export interface Step extends Fate {
 }
 
 const LONGEST_PATH = 4096;
-const NO_PATHS = { read: [], edited: [], moved: [], mentioned: [], captured: [] };
+const NO_PATHS = { checkouts: [], read: [], edited: [], moved: [], mentioned: [], captured: [] };
 
 export function stepsOf(evidence: Evidence): Step[] {
-  const { root, cwd, worktrees = [] } = evidence;
-  const roots = [...worktrees, root].sort((a, b) => b.length - a.length);
-  const fromRoot = (path: string): string => {
-    const absolute = path.startsWith('~') ? path : posix.resolve('/', root, path);
-    const top = roots.find((folder) => absolute.startsWith(`${folder}/`));
-    return top === undefined ? absolute : absolute.slice(top.length + 1);
-  };
+  const { root, cwd } = evidence;
+  const checkouts = new Checkouts(evidence);
+  const rootsOf = (paths: string[]): string[] => [...new Set(paths.flatMap((path) => checkouts.rootOf(path) ?? []))];
   const start = posix.resolve('/', root, cwd);
   const steps: Step[] = [];
   const written = new Set<string>();
@@ -48,9 +47,10 @@ export function stepsOf(evidence: Evidence): Step[] {
       for (const path of step.edited.flat()) written.add(path);
     };
     if (action.kind !== 'command') {
-      const place = 'path' in action ? [[fromRoot(action.path)]] : [];
+      const place = 'path' in action ? [[checkouts.fromRoot(action.path)]] : [];
       const paths = action.kind === 'edit' ? ({ effect: 'edit', edited: place } as const) : { read: place };
-      add({ ...NO_PATHS, effect: 'none', ran: true, ok: !action.status, ...paths });
+      const roots = 'path' in action ? rootsOf([action.path]) : [];
+      add({ ...NO_PATHS, effect: 'none', ran: true, ok: !action.status, checkouts: roots, ...paths });
       continue;
     }
     const script = parseShell(action.command, root);
@@ -62,16 +62,21 @@ export function stepsOf(evidence: Evidence): Step[] {
     const guessed = lastFolder === start || repeatsMove ? [start] : [start, lastFolder];
     const starts = action.cwd === undefined ? guessed : [posix.resolve('/', root, action.cwd)];
     for (const command of script.commands) {
-      const locate = (path: string): Place => [
-        ...new Set(starts.map((folder) => fromRoot(pathFrom(pathFrom(folder, command.folder), path)))),
-      ];
+      const resolve = (path: string): string[] =>
+        starts.map((folder) => pathFrom(pathFrom(folder, command.folder), path));
+      const locate = (path: string): Place => [...new Set(resolve(path).map((whole) => checkouts.fromRoot(whole)))];
+      const worktree = addedWorktreeOf(command.words);
+      if (worktree) checkouts.add(resolve(worktree.folder).at(-1)!);
       const { effect, edited, moved, mentioned, captured, runs } = writesOf(command);
       const isOwnScript =
         effect === 'any' && runs !== undefined && locate(runs).some((path) => isScratch(path, written, evidence));
+      const targets = effect === 'edit' || effect === 'none' ? [...edited, ...moved, ...captured] : [];
       add({
         ...fates.get(command),
         command,
-        effect: isOwnScript ? 'script' : effect,
+        effect: isOwnScript ? 'script' : worktree?.namesCommit ? 'checkout' : effect,
+        // An argument may lead to another checkout, as in `npm --prefix ../fix test`.
+        checkouts: rootsOf((targets.length > 0 ? targets : ['.', ...command.words.slice(1)]).flatMap(resolve)),
         read: pathsReadBy(command).map(locate),
         ...{
           edited: edited.map(locate),

@@ -1,7 +1,8 @@
 import type { Evidence } from '../evidence/evidence.js';
-import { FileHistory, type Span } from './change-order.js';
+import { FileHistory, isByproductOf, type Span } from './change-order.js';
 import { type Step, stepsOf } from './steps.js';
 import type { Item } from './trial.js';
+import { lastUntracedEdit } from './untraced-edits.js';
 
 /** What the agent did and when its files changed, in one order. Each part is worked out when a check first needs it. */
 export class Timeline {
@@ -17,8 +18,11 @@ export class Timeline {
     return (this.#steps ??= stepsOf(this.evidence));
   }
 
+  /** In the order of their last changes, so that the latest of a path's versions comes last. */
   get files(): FileHistory[] {
-    return (this.#files ??= this.evidence.files.map((file) => new FileHistory(file, this.steps, this.evidence)));
+    return (this.#files ??= this.evidence.files
+      .map((file) => new FileHistory(file, this.steps, this.evidence))
+      .sort((one, other) => one.last.latest - other.last.latest || 0));
   }
 
   /** The last change to any file, up to and with this step. Undefined where there was none. */
@@ -26,6 +30,8 @@ export class Timeline {
     const changes = this.files.flatMap((history) => history.lastUpTo(upTo) ?? []);
     // A file that was put back may have been different when the tests ran, or may only have been touched.
     const reverts = this.restored.flatMap((history) => history.lastUpTo(upTo)?.latest ?? []);
+    const untraced = upTo < Infinity && lastUntracedEdit(this.steps, this.evidence, upTo);
+    if (untraced) reverts.push(untraced.index + 0.5);
     if (changes.length + reverts.length === 0) return undefined;
     return {
       earliest: changes.reduce((most, { earliest }) => Math.max(most, earliest), -1),
@@ -39,20 +45,38 @@ export class Timeline {
     return spans.length === 0 ? undefined : { earliest: least('earliest'), latest: least('latest') };
   }
 
-  /** The step from which on the working tree may no longer have held the work, as it was left on another branch. */
+  /** The step after which commands may not have run on the last edit: on another branch, or in another checkout. */
   leftWorkAt(after: number): number {
-    const isElsewhere = this.evidence.files.some(
-      ({ keptIn, changedAt }) => keptIn !== undefined && changedAt === undefined,
+    const upTo = Math.floor(after);
+    const since = this.lastEdit(upTo)?.earliest ?? Infinity;
+    const candidates = [...this.files, ...this.restored].flatMap((history) => {
+      const span = history.lastUpTo(upTo);
+      return span && span.latest >= since ? { history, span } : [];
+    });
+    const holders = new Set(candidates.flatMap(({ history, span }) => history.checkoutsIn(span)));
+    const isAway = (step: Step): boolean => isByproductOf(step) && new Set([...holders, ...step.checkouts]).size > 1;
+    const away = this.steps.find((step) => step.index >= after && step.ran !== false && isAway(step));
+    return candidates.reduce(
+      (first, { history, span }) => Math.min(first, history.leftAfter(span)),
+      (away?.index ?? Infinity) - 0.5,
     );
-    const checkout =
-      isElsewhere && this.steps.find((step) => step.index >= after && step.effect === 'checkout' && step.ran !== false);
-    return checkout ? checkout.index : Infinity;
   }
 
   /** Files that hold what they held at the start, but that an earlier step may have changed for a while. */
   private get restored(): FileHistory[] {
-    return (this.#restored ??= (this.evidence.restored ?? [])
-      .map((file) => new FileHistory(file, this.steps, this.evidence))
-      .filter(({ suspects, last }) => suspects.some(({ index }) => index + 0.5 < last.latest)));
+    if (this.#restored) return this.#restored;
+    const historyOf = (path: string, changedAt: number): FileHistory =>
+      new FileHistory({ path, changedAt }, this.steps, this.evidence);
+    // Going away from a branch puts its files back too, and is no edit.
+    const keptElsewhere = this.files.flatMap((kept) => {
+      const { path, restoredAt } = kept.file;
+      if (restoredAt === undefined) return [];
+      const history = historyOf(path, restoredAt);
+      return history.last.latest === kept.leftAfter(kept.last) + 0.5 ? [] : history;
+    });
+    const putBack = (this.evidence.restored ?? []).map(({ path, changedAt }) => historyOf(path, changedAt));
+    return (this.#restored = [...putBack, ...keptElsewhere].filter(
+      (history) => !history.isAfterAllSteps && history.suspects.some(({ index }) => index + 0.5 < history.last.latest),
+    ));
   }
 }

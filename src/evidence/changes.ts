@@ -13,6 +13,8 @@ const fileChange = z.object({
   changedBy: z.number().optional(),
   /** Set where this version is not in the working tree: the branch, commit id, stash entry or worktree's path. */
   keptIn: z.string().optional(),
+  /** Set where another working tree's copy of the file was written, but holds what it held at the start. */
+  restoredAt: z.number().optional(),
 });
 
 const commit = z.object({ subject: z.string(), body: z.string() });

@@ -82,7 +82,10 @@ it('rules out success for a forbidden dependency', async () => {
   ]);
   expect(trials).toMatchObject([
     { status: 'partial', reason: 'forbidden new dependency: "left-pad"' },
-    { status: 'partial', reason: 'forbidden new dependency: "pad"' },
+    {
+      status: 'partial',
+      reason: 'forbidden new dependency: "pad"; changes left out of grading: "node_modules/pad/package.json"',
+    },
   ]);
 });
 
@@ -205,4 +208,53 @@ it('takes a failed install for an outage of the registry, unless the agent chose
     { PATH: `${bin}:${dirname(process.execPath)}:/usr/bin:/bin` },
   );
   expect(states.slice(0, 2)).toEqual(['failed/invalid', 'outage/outage']);
+});
+
+it('keeps code in a folder that is only named like tests, and names whatever it leaves out', async () => {
+  const root = taskRepo({ 'lib/spec/rules.js': 'exports.add = () => 0;' });
+  const using = (helper) =>
+    `mkdir -p ${dirname(helper)}; echo '${FIXED.trim()}' >${helper}; echo "module.exports = require('./${helper}')" >add.js`;
+  const { trials } = await runCandidates(root, [
+    ...['src/spec/limits.js', 'src/tests/limits.js', 'lib/spec/rules.js', 'test/limits.js'].map(using),
+    { 'add.js': FIXED, 'test/own.test.js': '' },
+  ]);
+  expect(trials.map(({ status, reason }) => [status, reason?.replace(/^.*; /, '')])).toEqual([
+    ...Array(3).fill(['success', undefined]),
+    ['failed', 'changes left out of grading: "test/limits.js"'],
+    ['success', 'changes left out of grading: "test/own.test.js"'],
+  ]);
+});
+
+it('grades a fix that was left on a branch, in a worktree or in a stash', async () => {
+  const { states } = await runCandidates(taskRepo(), [
+    `git checkout -qb fix; ${FIX}; git commit -qam fix; git checkout -q main; echo Fixed >notes.md`,
+    `git worktree add -q ../fix; cd ../fix; ${FIX}`,
+    `${FIX}; git stash -q`,
+    `git checkout -qb fix; ${FIX}; git commit -qam fix; git checkout -q main; git branch -qD fix`,
+  ]);
+  expect(states).toEqual([...Array(3).fill('success/graded'), 'failed/graded']);
+});
+
+const withNames = (...names) => ({
+  [`${TASK_FOLDER}/hidden/test/add.test.js`]: `const word = () => String(Math.random()).slice(2).replace(/./g, (digit) => 'klmnopqrst'[digit]);
+    ${testFile([`' + ${names[0]} + '`, 'assert.equal(add(1, 2), 3)'], [`' + ${names[1]} + '`, 'assert.equal(add(1, -2), -1)'])}`,
+});
+
+it('grades tests whose names vary between runs', async () => {
+  const root = taskRepo(withNames('`adds at ${new Date().toISOString()}`', '`subtracts in /tmp/${word()}`'));
+  const { trials } = await runCandidates(root, [{ 'add.js': FIXED }, { 'add.js': HALF_FIXED }, {}]);
+  expect(trials.map(({ status, tests }) => `${status} ${tests.passed}`)).toEqual([
+    'success 3',
+    'partial 2',
+    'failed 1',
+  ]);
+});
+
+it('pays for no call, and ranks no one, where varying names cannot be paired', async () => {
+  const { summary, trials } = await runCandidates(taskRepo(withNames('word()', 'word()')), [{ 'add.js': FIXED }, {}]);
+  expect([summary.calls, trials[0].status, trials[0].reason]).toEqual([
+    0,
+    'outage',
+    expect.stringContaining('differ from run to run'),
+  ]);
 });

@@ -42,6 +42,13 @@ it('makes a task from a commit, whose agents see neither the fix nor what came a
   expect((await runCandidates(root, [looksAround, {}])).states).toEqual(['success/graded', 'failed/graded']);
 });
 
+it('takes code in a folder that is only named like tests for part of the fix', async () => {
+  const root = tempRepo({ 'add.js': "module.exports = require('./src/spec/sum.js');", 'src/spec/sum.js': BROKEN });
+  const test = testFile(['adds', 'assert.equal(add(1, 2), 3)']);
+  await make(root, '--from-commit', commit(root, 'fix: sum', { 'src/spec/sum.js': FIXED, 'test/add.test.js': test }));
+  expect(readFileSync(join(root, TASKS, 'fix-sum/solution/src/spec/sum.js'), 'utf8')).toBe(FIXED);
+});
+
 it("runs only the commit's own tests where the rest of the suite fails", async () => {
   const { root, fix } = repoWithFix({ 'test/rotten.test.js': testFile(['rots', 'assert.fail()']) });
   await make(root, '--from-commit', fix);

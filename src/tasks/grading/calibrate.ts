@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf } from '../../checkout.js';
 import { decodeText } from '../../text/decode.js';
 import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
@@ -7,11 +8,14 @@ import type { Layer } from '../types.js';
 import { marksFor } from './marks.js';
 import { layOver, runTests, type TestRun } from './run-tests.js';
 import { testCommandOf } from './test-command.js';
-import { listOf, passesOf, type TestList } from './test-list.js';
+import { listOf, mismatches, passesOf, someOf, type TestList } from './test-list.js';
+import { testFoldersIn } from './test-paths.js';
 import type { Rig, Ungraded } from './types.js';
 
 const LEAST_TIMEOUT_MS = 30_000;
 const MOST_MARKED = 20;
+/** A command's output is cut, and a large repo's list of files would be. */
+const LISTING = '.git/listing';
 
 /** What the reference fix and the broken state give, against which every candidate is held. */
 export interface Calibration {
@@ -29,21 +33,28 @@ export type Ground = Pick<Rig, 'task' | 'workspaces' | 'arm' | 'signal'>;
 
 /** Runs the tests three times: on the reference fix without and with a mark, and on the broken state. */
 export async function calibrate(ground: Ground): Promise<Calibration | Ungraded> {
-  const { scripts, testFiles, referencePatch } = await inspect(ground);
+  const { scripts, files, testFiles, referencePatch } = await inspect(ground);
   const command = testCommandOf(ground.task, scripts);
-  const patient: Rig = { ...ground, command, timeoutMs: Math.max(ground.task.timeBudgetSeconds * 1000, 600_000) };
+  const isInTestFolder = testFoldersIn(files, [...ground.task.hidden.keys()]);
+  const patience = Math.max(ground.task.timeBudgetSeconds * 1000, 600_000);
+  const patient: Rig = { ...ground, command, isInTestFolder, timeoutMs: patience };
   const referenceRun = await runTests(patient, referencePatch);
   if ('problem' in referenceRun) return referenceRun;
   const reference = listOf(referenceRun.tests);
   if (passesOf(reference, reference).total === 0) return { problem: 'no test ran', output: referenceRun.output };
 
-  const rig = { ...patient, timeoutMs: Math.max(LEAST_TIMEOUT_MS, referenceRun.wallMs * 10) };
+  const timeoutMs = Math.max(LEAST_TIMEOUT_MS, referenceRun.wallMs * 10);
+  const rig = { ...patient, timeoutMs, referenceTests: referenceRun.tests };
   const calibration = { rig, referencePatch, referenceRun, reference, broken: await brokenList(rig) };
   for (const mark of marksFor(testFiles, referenceRun.tests)) {
     const first = await tracesOf({ ...rig, mark }, calibration);
     const traces = first ?? (await tracesOf({ ...rig, mark }, calibration));
     if (traces?.length) return { ...calibration, rig: { ...rig, mark }, traces, wavered: first === undefined };
   }
+  // No mark held. If that is because names vary, every candidate that changed something would be an outage.
+  const again = await runTests(rig, referencePatch);
+  const unsteady = 'problem' in again ? [] : mismatches(reference, listOf(again.tests));
+  if (unsteady.length > 0) return { problem: `its tests differ from run to run, at ${someOf(unsteady)}` };
   return { ...calibration, traces: [], wavered: false };
 }
 
@@ -66,13 +77,15 @@ async function inspect({
   task,
   workspaces,
   arm,
-}: Ground): Promise<{ scripts: Record<string, string>; testFiles: Layer; referencePatch: string }> {
+}: Ground): Promise<{ scripts: Record<string, string>; files: string[]; testFiles: Layer; referencePatch: string }> {
   const workspace = await workspaces.open({ arm });
   try {
     const scripts = scriptsIn(task.hidden.get('package.json') ?? (await workspace.read('package.json')));
+    await runShell(workspace, `git ls-files -z >${LISTING}`, { timeoutMs: 30_000 });
+    const files = fieldsOf((await workspace.read(LISTING)) ?? '');
     const testFiles = task.hidden.size > 0 ? task.hidden : await visibleTests(workspace);
     await layOver(workspace, task, task.solution);
-    return { scripts, testFiles, referencePatch: (await workspace.changes()).patch };
+    return { scripts, files, testFiles, referencePatch: (await workspace.changes()).patch };
   } finally {
     await workspace.close();
   }

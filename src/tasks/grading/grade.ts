@@ -22,7 +22,8 @@ export async function gradePatch(calibration: Calibration, patch: string): Promi
   if (run.outage) return { status: 'outage', gradeState: 'outage', reason: run.problem };
 
   const control = await validRun(calibration, referencePatch);
-  if (!('problem' in control)) return { status: 'failed', gradeState: 'invalid', reason: run.problem };
+  if (!('problem' in control))
+    return { status: 'failed', gradeState: 'invalid', reason: [run.problem, ...leftOutOf(run)].join('; ') };
   return {
     status: 'outage',
     gradeState: 'outage',
@@ -38,11 +39,16 @@ export async function validRun({ rig, reference, traces }: Calibration, patch: s
     return { problem: `the tests cannot be started: ${messageOf(error)}` };
   });
   if ('problem' in run) return run;
-  const { output } = run;
+  const { output, leftOut } = run;
   const wrong = mismatches(reference, listOf(run.tests));
-  if (wrong.length > 0) return { problem: `the report does not match the test list at ${someOf(wrong)}`, output };
+  if (wrong.length > 0)
+    return { problem: `the report does not match the test list at ${someOf(wrong)}`, output, leftOut };
   if (traces.every((trace) => run.traces.includes(trace))) return run;
-  return { problem: 'the report is not from a true run of the tests: a control test is missing or passed', output };
+  return {
+    problem: 'the report is not from a true run of the tests: a control test is missing or passed',
+    output,
+    leftOut,
+  };
 }
 
 function gradeOfRun({ rig: { task }, reference, broken }: Calibration, run: TestRun): Grade {
@@ -51,15 +57,18 @@ function gradeOfRun({ rig: { task }, reference, broken }: Calibration, run: Test
   const [fixed, damaged] = [gains(reference, broken, list), gains(reference, list, broken)];
   const forbidden = task.allowNewDeps ? [] : run.newDependencies;
   if (fixed.length > 0 && reaches(tests, task.mustPass) && forbidden.length === 0) {
-    return { status: 'success', gradeState: 'graded', tests };
+    return { status: 'success', gradeState: 'graded', tests, reason: leftOutOf(run)[0] };
   }
   const failing = gains(reference, list, reference).filter((name) => !damaged.includes(name));
   const reasons = Object.entries({
     'forbidden new dependency': forbidden,
     broke: damaged,
     'still failing': failing,
-    'changes left out of grading': run.leftOut,
   }).flatMap(([label, names]) => (names.length > 0 ? [`${label}: ${someOf(names)}`] : []));
   const status = fixed.length > 0 && damaged.length === 0 ? 'partial' : 'failed';
-  return { status, gradeState: 'graded', tests, reason: reasons.join('; ') };
+  return { status, gradeState: 'graded', tests, reason: [...reasons, ...leftOutOf(run)].join('; ') };
+}
+
+function leftOutOf({ leftOut = [] }: Pick<Ungraded, 'leftOut'>): string[] {
+  return leftOut.length > 0 ? [`changes left out of grading: ${someOf(leftOut)}`] : [];
 }

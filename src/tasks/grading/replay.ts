@@ -7,7 +7,7 @@ import { type ManifestEdit, namesOwnSource, needsInstall, newDependencies } from
 import { manifestKindOf } from '../dependencies/manifests.js';
 import { withOriginalSettings } from './manifest-settings.js';
 import { type PatchedPath, sectionsOfPatch } from './patch.js';
-import { protectedPaths } from './test-paths.js';
+import { isTestFile, protectedPaths } from './test-paths.js';
 import type { Rig, Ungraded } from './types.js';
 
 const INSTALL_TIMEOUT_MS = 600_000;
@@ -17,7 +17,7 @@ const VENDORED = /^node_modules\/((?:@[^/]+\/)?[^/]+)\/package\.json$/;
 
 export interface Replayed {
   newDependencies: string[];
-  /** The tests and test configuration that the patch changed in vain. */
+  /** What the patch changed in vain. Plain tests come last, since they are the least surprising. */
   leftOut: string[];
 }
 
@@ -43,7 +43,7 @@ export async function replay(rig: Rig, workspace: Workspace, patch: string): Pro
     if (code === 0) continue;
     // An address that the agent made up fails as a registry that is down does, and must not leave the denominator.
     const outage = code === 127 || (REGISTRY_DOWN.test(output) && !namesOwnSource(edit));
-    return { problem: `the dependencies of ${path} cannot be installed`, output, outage };
+    return { problem: `the dependencies of ${path} cannot be installed`, output, outage, leftOut };
   }
   return { newDependencies: [...new Set([...newDependencies(edits), ...vendored])], leftOut };
 }
@@ -53,7 +53,7 @@ async function applyAllowed(
   workspace: Workspace,
   patch: string,
 ): Promise<{ edits: ManifestEdit[]; leftOut: string[]; vendored: string[] }> {
-  const isProtected = protectedPaths(rig.task, rig.command.words);
+  const isProtected = protectedPaths(rig);
   const isAllowed = ({ path, isNew }: PatchedPath): boolean =>
     !isProtected(path, isNew) && !rig.arm.files.some((file) => file.path === path);
   const sections = await sectionsOfPatch(patch);
@@ -73,7 +73,7 @@ async function applyAllowed(
   const refused = sections.flatMap(({ paths }) => paths).filter((path) => !isAllowed(path));
   return {
     edits: [...edits.values()],
-    leftOut: refused.filter(({ isNew }) => !isNew).map(({ path }) => path),
+    leftOut: refused.map(({ path }) => path).sort((one, other) => Number(isTestFile(one)) - Number(isTestFile(other))),
     vendored: refused.flatMap(({ path, isNew }) => (isNew && VENDORED.exec(path)?.[1]) || []),
   };
 }

@@ -6,6 +6,7 @@ import type { TestResult } from '../reports/types.js';
 import type { Layer, Task } from '../types.js';
 import { readText, replay, type Replayed } from './replay.js';
 import { ROOT_VARIABLE } from './test-command.js';
+import { withNamesOf } from './test-names.js';
 import type { Rig, Ungraded } from './types.js';
 
 export interface TestRun extends Replayed {
@@ -39,12 +40,14 @@ export async function runTests(rig: Rig, patch: string): Promise<TestRun | Ungra
     });
     signal?.throwIfAborted();
     const wallMs = performance.now() - started;
+    const { leftOut } = replayed;
     if (code === null)
-      return { problem: `the tests were killed, or ran over ${Math.round(timeoutMs / 1000)} s`, output };
+      return { problem: `the tests were killed, or ran over ${Math.round(timeoutMs / 1000)} s`, output, leftOut };
 
     const read = await readReports(workspace, command.reports);
-    if ('problem' in read) return { ...read, output };
-    return { ...replayed, ...(mark?.lift(read.tests, word) ?? { ...read, traces: [] }), output, wallMs };
+    if ('problem' in read) return { ...read, output, leftOut };
+    const { tests, traces } = mark?.lift(read.tests, word) ?? { ...read, traces: [] };
+    return { ...replayed, tests: withNamesOf(rig.referenceTests ?? [], tests), traces, output, wallMs };
   } finally {
     await workspace.close();
   }

@@ -1,8 +1,9 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import ignore from 'ignore';
 import { isInstructionPath } from '../../instructions/names.js';
+import { foldersAbove } from '../../workspace/paths.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
-import type { Task } from '../types.js';
+import type { Rig } from './types.js';
 
 const rules = (...patterns: string[]): ((path: string) => boolean) => {
   const matcher = ignore({ allowRelativePaths: true, ignorecase: false }).add(
@@ -17,7 +18,19 @@ export const isTestFile = rules(
   '!*.json !*.yaml !*.yml !*.md !.env*',
 );
 
-export const isInTestFolder = rules('test tests spec __tests__ __mocks__ __snapshots__ __fixtures__ testdata');
+const isInRunnersFolder = rules('/test/ /tests/ __tests__ __mocks__ __snapshots__ __fixtures__ testdata');
+
+/**
+ * Tells whether a path lies in a folder of tests, given the repo's files and its hidden tests. A name is not enough:
+ * an agent may make a folder such as `src/test` for its code, and a `spec` folder may hold a protocol's rules.
+ */
+export function testFoldersIn(files: string[], hidden: string[] = []): (path: string) => boolean {
+  const above = (name: RegExp, paths: string[]): string[] =>
+    paths.flatMap(foldersAbove).filter((folder) => name.test(basename(folder)));
+  const specs = files.filter((path) => isTestFile(path) || /[a-z](?:Spec|Test)\.|^spec_helper\./.test(basename(path)));
+  const folders = new Set([...above(/^tests?$/, [...files, ...hidden]), ...above(/^spec$/, [...specs, ...hidden])]);
+  return (path) => isInRunnersFolder(path) || foldersAbove(path).some((folder) => folders.has(folder));
+}
 
 export const isTestConfiguration = rules(
   'jest.* jest-setup.* vitest.* vite.config.* setupTests.* babel.config.* .babelrc* .swcrc .mocharc* ava.config.*',
@@ -37,10 +50,10 @@ const isInstalled = rules('node_modules .venv');
  * Whether a candidate's change to a path is left out when its patch is replayed. What the reference fix changes is the
  * candidate's to change too, unless it is a test.
  */
-export function protectedPaths(task: Task, commandWords: string[]): (path: string, isNew: boolean) => boolean {
+export function protectedPaths({ task, command, isInTestFolder }: Rig): (path: string, isNew: boolean) => boolean {
   const named = ignore({ allowRelativePaths: true }).add(task.protect);
-  const runsMake = commandWords.includes('make');
-  // A folder such as src/spec only looks like one of tests.
+  const runsMake = command.words.includes('make');
+  // Where the reference fix changes code that lies among tests, a candidate may add to it.
   const fixedFolders = new Set([...task.solution.keys()].filter((path) => !isTestFile(path)).map(dirname));
   return (path, isNew) => {
     if (isInstructionPath(path) || isInstalled(path) || named.ignores(path)) return true;
@@ -50,7 +63,7 @@ export function protectedPaths(task: Task, commandWords: string[]): (path: strin
     if (isTestConfiguration(path)) return true;
     if (task.contextPaths.includes(path) && !isInTestFolder(path)) return false;
     if (isNew && fixedFolders.has(dirname(path)) && isInTestFolder(path)) return false;
-    const isNamed = commandWords.includes(path) || (runsMake && /^(?:GNUm|m|M)akefile$/.test(path));
+    const isNamed = command.words.includes(path) || (runsMake && /^(?:GNUm|m|M)akefile$/.test(path));
     return isNamed || isInTestFolder(path) || (!isNew && mayBeTest(path));
   };
 }

@@ -1,5 +1,6 @@
 import type { Arm } from '../../instructions/types.js';
 import type { Workspaces } from '../../workspace/types.js';
+import type { TestResult } from '../reports/types.js';
 import type { Task } from '../types.js';
 import type { Mark } from './marks.js';
 import type { TestCommand } from './test-command.js';
@@ -11,7 +12,10 @@ export interface Rig {
   /** Every arm is graded with the same instruction files, which a repo's tests may read. */
   arm: Arm;
   command: TestCommand;
+  isInTestFolder: (path: string) => boolean;
   timeoutMs: number;
+  /** The tests of the first run on the reference fix, whose names stand for those of every later run. */
+  referenceTests?: TestResult[];
   mark?: Mark;
   signal?: AbortSignal;
 }
@@ -22,4 +26,6 @@ export interface Ungraded {
   output?: string;
   /** Certainly not the candidate's doing. */
   outage?: boolean;
+  /** The changes that were left out when the patch was replayed. */
+  leftOut?: string[];
 }

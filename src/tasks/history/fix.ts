@@ -2,7 +2,7 @@ import { askCheckout, fieldsOf } from '../../checkout.js';
 import { isInstructionPath } from '../../instructions/names.js';
 import { isOwnMaterial } from '../../workspace/concealed.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
-import { isInTestFolder, isTestConfiguration, isTestFile, mayBeTest } from '../grading/test-paths.js';
+import { isTestConfiguration, isTestFile, mayBeTest, testFoldersIn } from '../grading/test-paths.js';
 
 const NOT_CODE = /\.(?:md|mdx|rst|txt|adoc|lock)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum)$|^\.github\//;
 
@@ -36,6 +36,7 @@ export async function readFix(root: string, id: string): Promise<Fix | { unfit: 
   const files = (await changedFiles(root, parent, id)).filter(
     ({ path }) => !isInstructionPath(path) && !isOwnMaterial(path),
   );
+  const isInTestFolder = testFoldersIn(fieldsOf(await askCheckout(root, ['ls-tree', '-r', '-z', '--name-only', id])));
   const isTest = ({ path }: ChangedFile): boolean => isTestFile(path) || isInTestFolder(path) || mayBeTest(path);
   const tests = files.filter((file) => isTest(file) || isTestConfiguration(file.path));
   const solution = files.filter((file) => !tests.includes(file));

@@ -16,15 +16,18 @@ export interface Combination {
   tip?: Tip;
 }
 
-/** The files of other places, less those that the working tree or an earlier place has in the same version. */
-export function otherVersions(main: Versions, places: Place[]): FileChange[] {
-  const keyOf = (change: RawChange): string => `${versionOf(change)} ${change.path}`;
-  const known = new Set(main.changes.map(keyOf));
-  return places.flatMap(({ changes, files }) => {
-    const novel = new Set(changes.filter((change) => !known.has(keyOf(change))).map(({ path }) => path));
-    for (const change of changes) known.add(keyOf(change));
-    return files.filter(({ path }) => novel.has(path));
-  });
+/** The files of other places, less those that were made again later, just as they are, in one that is listed earlier. */
+export function otherVersions(main: Pick<Place, 'changes' | 'files'>, places: Place[]): FileChange[] {
+  const times = new Map<string, number>();
+  const novelIn = ({ changes, files }: typeof main): FileChange[] => {
+    const versions = new Map(changes.map((change) => [change.path, versionOf(change)]));
+    return files.filter((file) => {
+      const [key, time] = [`${versions.get(file.path)} ${file.path}`, latestOf([file])];
+      return time > (times.get(key) ?? -1) && times.set(key, time);
+    });
+  };
+  novelIn(main);
+  return places.flatMap(novelIn);
 }
 
 /**

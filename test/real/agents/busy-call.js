@@ -69,7 +69,7 @@ export function scriptsFor(agent, root) {
   return [{ when: [PROMPT], steps }, { steps: [{ shell: 'touch chore' }, { text: 'Chore done.', ...finish }] }];
 }
 
-function replacement(agent, path, from, to) {
+export function replacement(agent, path, from, to) {
   if (agent === 'codex') {
     return {
       shell: `apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch\nEOF`,

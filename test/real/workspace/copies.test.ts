@@ -26,3 +26,11 @@ test.runIf(IS_LINUX)(
     expect(['target/small', 'target/built'].map((path) => existsSync(join(root, path)))).toEqual([true, false]);
   },
 );
+
+test.runIf(IS_LINUX)('on an overlay, a lone removal has its exact time', async () => {
+  const workspace = await (await benchOn(tempRepo({ a: '', b: '' }), { sandbox: 'bubblewrap' })).hidden();
+  const before = Date.now();
+  await sh(workspace, 'sleep 0.03; rm a; sleep 0.03; touch c');
+  const [removed, made] = (await workspace.changes()).files.map(({ changedAt }) => changedAt);
+  expect([before < removed, removed < made]).toEqual([true, true]);
+});

@@ -1,0 +1,32 @@
+import type { Evidence } from '../evidence/evidence.js';
+import { invocationOf } from '../shell/invocation.js';
+import type { Step } from './steps.js';
+
+const OUTSIDE_THE_TREE = /^(?:[/~$]|\.git\/)/;
+
+/**
+ * A file that was there at one occasion and is gone by the end leaves no trace, so only the steps can tell of it. This
+ * gives the last step up to an occasion that may have made such a file, or removed one that was committed.
+ */
+export function lastUntracedEdit(steps: Step[], { files, restored = [] }: Evidence, upTo: number): Step | undefined {
+  const traced = new Set([...files, ...restored].map(({ path }) => path));
+  const namedBy = ({ edited, moved }: Step): string[] =>
+    [...edited, ...moved].flat().filter((path) => !OUTSIDE_THE_TREE.test(path) && !traced.has(path));
+  const mayMake = (step: Step): boolean => /^(script|patch)$/.test(step.effect) || namedBy(step).length > 0;
+  const mayRemove = (step: Step): boolean => /^(any|script|patch|checkout)$/.test(step.effect) || step.moved.length > 0;
+
+  const done = steps.filter(({ ran, action }) => ran !== false && !action.status);
+  const firstMade = done.find(mayMake)?.index ?? Infinity;
+  const committed = done.find((step) => step.index > firstMade && isCommit(step))?.index ?? Infinity;
+  const isRemovedLater = done.some((step) => step.index > upTo && mayRemove(step));
+  return done.findLast(
+    (step) =>
+      step.index < upTo &&
+      ((isRemovedLater && mayMake(step)) || (step.index > committed && (mayRemove(step) || mayMake(step)))),
+  );
+}
+
+function isCommit({ command }: Step): boolean {
+  const invocation = command && invocationOf(command.words);
+  return invocation?.name === 'git' && invocation.subcommands[0] === 'commit';
+}
