@@ -9,7 +9,7 @@ const WORDINGS = {
   noCredit: /credit balance|requires billing|insufficient_quota|quota exceeded\. check/i,
   rateLimit: /rate.?limit|too many requests|resource\b.{0,12}exhausted|current quota|tokens? (per|a) min/i,
   login:
-    /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again|ModelNotFound|model.{0,80}(not (found|supported)|does not exist)/i,
+    /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again|ModelNotFound|model.{0,80}(not (found|supported)|does not exist)|does not support tools/i,
 };
 
 /** The status decides where it can. Wording only tells apart the causes that share a status, or stands in for one. */

@@ -86,6 +86,13 @@ test('a CLI that keeps retrying a failed login is ended', async () => {
   expect(reply.ending).toMatchObject(outage('auth'));
 });
 
+test('Codex is left to fall back from a server that has no WebSocket', async () => {
+  const message =
+    'Reconnecting... 2/5 (unexpected status 404 Not Found: File Not Found, url: ws://127.0.0.1:8080/v1/responses)';
+  const script = `echo '${JSON.stringify({ type: 'error', message })}'; sleep 4; cat ${stream('codex-success')}`;
+  expect((await play('codex', script)).ending).toEqual({ kind: 'completed' });
+});
+
 const worked = `head -4 ${stream('claude-success')}`;
 const retried = `sed -n 2p ${stream('claude-rate-limit')}`;
 
@@ -136,6 +143,7 @@ test.each([
   ['Your input token count exceeds the limit of 30000 a minute; shorten the context length.', 429, 'rate-limit'],
   ['The context window of this model needs another API key.', 401, 'auth'],
   ['the request exceeds the available context size', 400, 'overflow'],
+  ['registry.ollama.ai/library/smollm2:latest does not support tools', 400, 'auth'],
 ])('%s (%s) is an outage of cause %s', (message, status, cause) => {
   expect(outageFrom(message, status).cause).toBe(cause);
 });

@@ -12,9 +12,12 @@ export function followCodex(progress: Progress, event: Record<string, unknown>):
     case 'item.started':
     case 'item.completed':
       return followItem(progress, item.parse(event.item), event.type === 'item.started');
-    case 'error':
-      progress.retrying = outageFrom(failure.parse(event).message);
+    case 'error': {
+      const { message } = failure.parse(event);
+      // A server with no WebSocket, such as llama.cpp, answers 404. Codex then goes on over HTTP.
+      if (!/status 404\b.*url: wss?:/.test(message)) progress.retrying = outageFrom(message);
       return;
+    }
     case 'turn.failed':
       progress.ending = failureOf(failure.parse(event.error).message);
       return;
