@@ -2,12 +2,14 @@ import { closeSync, fstatSync, type FSWatcher, openSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type Action, tailOf } from '../evidence/actions.js';
-import type { Transcript } from '../evidence/transcript.js';
+import type { Ending, Transcript } from '../evidence/transcript.js';
 import { readLeftFile } from './home-files.js';
 import { parseJsonObject } from './json-lines.js';
 import { addUsage, noUsage } from './reply.js';
 
-type Reported = Pick<Transcript, 'actions' | 'unreadable' | 'timesAreReported' | 'usage' | 'model'>;
+type Reported = Pick<Transcript, 'actions' | 'unreadable' | 'timesAreReported' | 'usage' | 'model'> & {
+  ending?: Ending;
+};
 
 export const NO_EVENTS: Reported = { actions: null, usage: noUsage(), model: null };
 
@@ -20,6 +22,8 @@ const eventSchema = z.object({
   edit: name,
   tool: name,
   skill: name,
+  cut_short: z.string().optional(),
+  overflow: z.string().optional(),
   model: z.unknown().optional(),
   usage: z.unknown().optional(),
 });
@@ -64,6 +68,8 @@ export class EventsFile {
       const startedAt = this.growth[mark]!.size === end ? endedAt : (this.growth[mark - 1]?.mtimeMs ?? 0);
       for (const action of actionsIn(event)) actions.push({ ...action, startedAt, endedAt, turn: 1 });
       if (typeof event.model === 'string') reported.model = event.model;
+      if (event.cut_short) reported.ending = { kind: 'cut-short', detail: event.cut_short };
+      if (event.overflow) reported.ending = { kind: 'outage', cause: 'overflow', detail: event.overflow };
       if (event.usage) addUsage(reported.usage, event.usage);
       reported.usage.firstInput ??= reported.usage.input ?? undefined;
     }

@@ -55,8 +55,8 @@ export function commandAgent({ key, config, root, simulated = false }: CommandAg
         signal,
         network: { reach, provider: endpointsIn(env) },
       }).finally(() => events?.stopWatching());
-      const ending = endingOf(finished);
       const told = (await events?.read()) ?? NO_EVENTS;
+      const ending = told.ending ?? endingOf(finished);
       const answer = ending.kind === 'completed' ? finished.stdout : '';
       const transcript = { ...told, ending, answer, model: told.model ?? config.model ?? null };
       return replyOf(transcript, finished, { root: workspace.root, cwd, redact });
