@@ -15,7 +15,8 @@ export interface AgentIdentity {
   /** The reasoning effort, where it is known. */
   effort?: string;
   simulated: boolean;
-  billing: 'api' | 'subscription' | 'unknown';
+  /** `local` is a model on the user's own server, which costs nothing. */
+  billing: 'api' | 'subscription' | 'local' | 'unknown';
   reportsCost: boolean;
   /** A hash of the arguments and non-secret settings that shape its behaviour. */
   settingsHash: string;

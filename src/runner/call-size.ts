@@ -21,6 +21,7 @@ export interface CallSize {
 
 const RECENT_RUNS = 5;
 const TYPICAL_CALL: CallSize = { tokens: [30_000, 300_000], cost: [0.1, 0.5], seconds: [60, 180], measured: false };
+const LOCAL_CALL: CallSize = { tokens: [1000, 20_000], cost: [0, 0], seconds: [10, 120], measured: false };
 const SIMULATED_CALL: CallSize = { tokens: [0, 0], cost: [0, 0], seconds: [0.1, 0.4], measured: false };
 
 /** Looks at this run's trials and those of the last few runs: the same case's where there are any, else the agent's. */
@@ -39,6 +40,7 @@ export function callSizes(
       .filter((trial) => trial.agent === agent.key && trial.depth === 0)
       .filter(({ ending }) => ending.kind !== 'outage' || isCutOff(ending));
     const alike = trials.filter((trial) => trial.subject === subject);
+    if (trials.length === 0 && agent.billing === 'local') return LOCAL_CALL;
     if (trials.length === 0) return agent.simulated ? SIMULATED_CALL : TYPICAL_CALL;
     return sizeOf(alike.length > 0 ? alike : trials, flatPriceOf(agent, limits));
   };

@@ -5,7 +5,7 @@ import { Budget, DEFAULT_BUDGET_USD, type Limits } from './budget.js';
 import { callSizes } from './call-size.js';
 import type { Estimate, Range } from './events.js';
 import { forecastRun } from './forecast.js';
-import { flatPriceOf } from './price-book.js';
+import { flatPriceOf, isFree } from './price-book.js';
 import { FLAT_PRICE_USD, inputPrice } from './prices.js';
 
 type Totals = Omit<Estimate, 'basis' | 'notes'>;
@@ -33,7 +33,7 @@ export function estimateRun(
     const size = sizeOf(agent, subject);
     const judges = plan.cases.find(({ id }) => id === subject)?.checks.some(needsJudge) ? 1 : 0;
     // At best the padding is read from the provider's cache; at worst it is paid for in full.
-    const paddingPrice = agent.simulated
+    const paddingPrice = isFree(agent)
       ? zero()
       : [true, false].map((cached) => inputPrice(depth, size.model ?? agent.model, { cached }));
     measured &&= size.measured;
@@ -70,7 +70,7 @@ export function limitsToFinish(run: Pick<Run, 'plan' | 'records'>, limits: Limit
 }
 
 function boundNotes({ agents, design }: Plan, limits: Limits): string[] {
-  const paying = agents.filter(({ simulated }) => !simulated);
+  const paying = agents.filter((agent) => !isFree(agent));
   if (paying.length === 0) return [];
   const budget = `$${limits.budget ?? DEFAULT_BUDGET_USD} (--budget)`;
   const cap = design.runs === undefined ? `--max-runs ${design.maxRuns}` : `--runs ${design.runs}`;

@@ -50,8 +50,8 @@ export class PriceBook {
   }
 
   quote(kind: CallKind): Quote {
-    const { simulated, kind: adapter, reportsCost } = this.agent;
-    if (simulated || (adapter === 'command' && !reportsCost)) {
+    const { kind: adapter, reportsCost } = this.agent;
+    if (isFree(this.agent) || (adapter === 'command' && !reportsCost)) {
       return { expected: this.flatPrice, ceiling: this.flatPrice, isPriced: true };
     }
     const own = this.seen.get(keyOf(kind));
@@ -85,9 +85,13 @@ export class PriceBook {
   }
 }
 
+export function isFree({ simulated, billing }: AgentIdentity): boolean {
+  return simulated || billing === 'local';
+}
+
 /** A program that tells neither cost nor tokens may well be free, so only a budget that the user set prices it. */
 export function flatPriceOf(agent: AgentIdentity, { budget }: { budget?: number }): number {
-  return !agent.simulated && (agent.kind !== 'command' || budget !== undefined) ? FLAT_PRICE_USD : 0;
+  return !isFree(agent) && (agent.kind !== 'command' || budget !== undefined) ? FLAT_PRICE_USD : 0;
 }
 
 function dearestOf(seen: Seen[]): number {
