@@ -39,6 +39,12 @@ const [{ output }] = await Promise.all([
     output: { dir: 'bundle', comments: false, minify: { mangle: false }, codeSplitting: { groups: COMMON_FILES } },
   }),
   build({ input: 'dist/agents/simulated/program.js', platform: 'node', output: { dir: 'bundle' } }),
+  // A trial's sandbox gets this one file, and none of its neighbours.
+  build({
+    input: 'dist/agents/local/program.js',
+    platform: 'node',
+    output: { file: 'bundle/local-agent.mjs', comments: false, codeSplitting: false },
+  }),
 ]);
 writeFileSync('bundle/LICENCES.txt', licencesOf(output.flatMap(({ moduleIds = [] }) => moduleIds)));
 

@@ -18,6 +18,9 @@ const ADAPTERS = new Map<string, () => Promise<Adapter>>([
   ['copilot', async () => (await import('./adapters/copilot.js')).copilot],
 ]);
 
+/** The agent that ships with the package. It is never picked unasked. */
+const LOCAL = 'local';
+
 interface AgentRequest {
   names?: string[];
   model?: string;
@@ -52,7 +55,7 @@ export function availableAgents(config: Config): [string, ...string[]] {
 /** The variables that an agent needs as secrets in CI. It need not be installed here. */
 export async function keyVariablesOf(key: string, config: Config, model?: string): Promise<string[]> {
   const own = Object.hasOwn(config.agents, key) ? config.agents[key] : undefined;
-  if (own?.command) return own.passEnv;
+  if (own?.command || key === LOCAL) return own?.passEnv ?? [];
   const adapter = await ADAPTERS.get(key)?.();
   if (!adapter) throw unknownAgent(key, config);
   return [...new Set([adapter.keyVariable(model ?? own?.model), ...(own?.passEnv ?? [])])];
@@ -63,6 +66,7 @@ async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> 
   const configured = Object.hasOwn(suite.agents, key) ? suite.agents[key] : undefined;
   const config: AgentConfig = { args: [], env: {}, passEnv: [], ...configured, model: model ?? configured?.model };
   if (config.command) return commandAgent({ key, config, root });
+  if (key === LOCAL) return (await import('./local/agent.js')).localAgent(key, config, root);
   const adapter = await ADAPTERS.get(key)?.();
   if (!adapter) throw unknownAgent(key, suite);
   const program = findInstalled(key, config.env.PATH);
@@ -82,7 +86,9 @@ async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> 
 }
 
 function unknownAgent(key: string, { agents }: Config): UserError {
-  const known = [...new Set([...ADAPTERS.keys(), ...Object.keys(agents).filter((name) => agents[name]?.command)])];
+  const known = [
+    ...new Set([...ADAPTERS.keys(), LOCAL, ...Object.keys(agents).filter((name) => agents[name]?.command)]),
+  ];
   return new UserError(
     `There is no agent "${key}". ${suggestNearest(key, known)}`,
     `Use one of ${known.join(', ')}, or give "${key}" a \`command\` under \`agents\` in .agents-bench/config.yaml.`,

@@ -1,4 +1,5 @@
 import { BLOCKED } from '../agents/reply.js';
+import type { AgentIdentity } from '../agents/types.js';
 import { describeGate } from '../experiments/gate-power.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Plan, Run, Stop, TrialRecord } from '../ledger/types.js';
@@ -15,6 +16,7 @@ export function notesOf(run: Run, stop: Stop | null): string[] {
   const real = plan.agents.filter(({ simulated }) => !simulated);
   return [
     simulatedNote(plan),
+    ...real.map(localModelNote),
     stop && stopNote(stop),
     plan.derivedFrom && `These are the trials of run ${plan.derivedFrom}, judged again.`,
     plan.drafted && 'The cases were drafted for this run and nobody has reviewed them. `agents-bench init` saves them.',
@@ -40,6 +42,11 @@ function simulatedNote({ agents }: Plan): string | undefined {
   if (keys.length === 0) return undefined;
   const whose = keys.length === agents.length ? 'These figures' : `The figures of ${keys.join(', ')}`;
   return `Simulated: no model was called. ${whose} say nothing about any real agent.`;
+}
+
+function localModelNote({ billing, model }: AgentIdentity): string | undefined {
+  if (billing !== 'local') return undefined;
+  return `These rates are of ${clipLine(model ?? '', 60)} in agents-bench's own small agent. A small model's rates tell nothing of larger ones, or of another agent.`;
 }
 
 function stopNote({ reason, detail }: Stop): string {

@@ -1,0 +1,39 @@
+import { fileURLToPath } from 'node:url';
+import { UserError } from '../../errors.js';
+import type { AgentConfig } from '../../suite/types.js';
+import { commandAgent } from '../command.js';
+import type { Agent } from '../types.js';
+import { readLimits } from './limits.js';
+
+const OLLAMA = 'http://127.0.0.1:11434';
+
+/** A `command` agent that ships with the package, for a model on a server that takes no key. */
+export function localAgent(key: string, config: AgentConfig, root: string): Agent {
+  const url = config.env.LOCAL_BASE_URL ?? (process.env.LOCAL_BASE_URL || OLLAMA);
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new UserError(`LOCAL_BASE_URL is "${url}", which is not a web address.`, `Write it like ${OLLAMA}.`);
+  }
+  if (!config.model) {
+    throw new UserError(
+      `The agent "${key}" needs the name of a model.`,
+      'Give --model a name from `ollama list`, or the name of the model that llama-server was started with.',
+    );
+  }
+  // Wrong arguments are refused now, and not by each trial.
+  readLimits(config.args);
+  const command = [process.execPath, fileURLToPath(new URL('local-agent.mjs', import.meta.url))];
+  const env = { ...config.env, LOCAL_BASE_URL: url };
+  const agent = commandAgent({ key, config: { ...config, command, env, events: true }, root });
+  return {
+    ...agent,
+    identity: { ...agent.identity, billing: 'local' },
+    async call(workspace, call) {
+      const reply = await agent.call(workspace, call);
+      const { ending, usage } = reply.transcript;
+      if (ending.kind !== 'timeout' || usage.output !== null) return reply;
+      // The server was loading the model, reading a long prompt or serving other trials. The model has done nothing yet.
+      const detail = 'The model server gave no reply in time. Raise --timeout, or use --concurrency 1.';
+      return { ...reply, transcript: { ...reply.transcript, ending: { kind: 'outage', cause: 'provider', detail } } };
+    },
+  };
+}

@@ -1,0 +1,49 @@
+/** The `local` agent's program. It runs in the workspace, and keeps to the protocol of `command` agents. */
+import { text as readText } from 'node:stream/consumers';
+import * as z from 'zod';
+import { messageOf } from '../../errors.js';
+import { outageFrom } from '../outage.js';
+import { converse, type Outcome } from './conversation.js';
+import { report } from './events.js';
+import { readLimits } from './limits.js';
+import { connect, ServerError } from './model-server.js';
+import { systemPrompt } from './system-prompt.js';
+import { stepSchema } from './tools.js';
+
+const TRANSIENT_OUTAGE = 75;
+const FATAL_OUTAGE = 77;
+
+const outcome = await work().catch(outageOf);
+if (outcome.kind === 'answered') console.log(outcome.text);
+else if (outcome.kind === 'cut-short') report({ cut_short: outcome.detail });
+else if (outcome.cause === 'overflow') report({ overflow: outcome.detail });
+else {
+  console.error(outcome.detail);
+  process.exitCode = outcome.cause === 'auth' ? FATAL_OUTAGE : TRANSIENT_OUTAGE;
+}
+
+async function work(): Promise<Outcome> {
+  const limits = readLimits(process.argv.slice(2));
+  const chat = await connect(process.env.LOCAL_BASE_URL!, {
+    model: process.env.AGENTS_BENCH_MODEL!,
+    maxTokens: limits.maxTokens,
+    schema: z.toJSONSchema(stepSchema),
+  });
+  const [system, prompt] = await Promise.all([systemPrompt(process.cwd()), readText(process.stdin)]);
+  return converse(
+    chat,
+    [
+      { role: 'system', content: system },
+      { role: 'user', content: prompt },
+    ],
+    limits,
+  );
+}
+
+/** The model's own mistakes never throw, so no error counts against it. */
+function outageOf(error: unknown): Outcome {
+  if (error instanceof ServerError) return outageFrom(error.message, error.status);
+  // A server that dropped one request may well take the next. Nothing else gets better by trying again.
+  const wasDropped = (error as NodeJS.ErrnoException).code === 'ECONNRESET';
+  return { kind: 'outage', cause: wasDropped ? 'provider' : 'auth', detail: messageOf(error) };
+}
