@@ -14,7 +14,8 @@
       rule: Use named exports
       type: style
       in: code
-      must: { regex: '^export (?!default)' }
+      when: { in: code, must: { regex: '\bexport\b' } }
+      must_not: { regex: '\bexport default\b' }
     - id: service-layer
       rule: No database calls in route handlers
       type: architecture
@@ -30,6 +31,7 @@
       rule: Write conventional commit messages
       type: commit
       in: commits
+      when: { in: commits, must: { regex: '.' } }
       each: { regex: '^(feat|fix|docs|refactor|test|chore)(\(.+\))?!?: ' }
 
 - id: test-command
