@@ -89,6 +89,6 @@ export interface TrialSource {
     request: TrialRequest,
     result: TrialResult,
     signal: AbortSignal,
-  ): Promise<Pick<TrialResult, 'results' | 'task'>>;
+  ): Promise<Pick<TrialResult, 'results' | 'task'> & Partial<Pick<TrialResult, 'evidence'>>>;
   close?(): Promise<void>;
 }

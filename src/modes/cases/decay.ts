@@ -16,6 +16,7 @@ import { loadTokenCounter } from '../../text/tokens.js';
 import type { Mode, Stage } from '../mode.js';
 import { caseJob, plannedArm } from './case-trials.js';
 import { outlineSuite } from './suite.js';
+import { refuseTruncatedPrompt } from './truncated-prompt.js';
 
 export interface DecaySettings extends Partial<PaddingDesign> {
   depths?: number[];
@@ -85,6 +86,11 @@ async function paddedTrials({ plan, runFolder }: Stage, ownTurns?: Turn[]): Prom
       const padding = built.get(key) ?? buildPadding(filler, request.depth, settings);
       built.set(key, padding);
       return { ...job, prompt: padding.prefix + job.prompt, history: padding.history, filler: filler.name };
+    },
+    grade({ agent, depth }, result) {
+      // A CLI may compact earlier turns, and the first usage that a `command` agent reports may be of any request.
+      const isCounted = mode === 'prompt' && plan.agents.find(({ key }) => key === agent)!.kind !== 'command';
+      return Promise.resolve(isCounted ? refuseTruncatedPrompt(result, depth) : result);
     },
   };
 }
