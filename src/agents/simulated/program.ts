@@ -8,10 +8,12 @@ const instructions = existsSync('AGENTS.md') ? readFileSync('AGENTS.md', 'utf8')
 const obeys = (habit: Parameters<typeof follows>[0]): boolean =>
   follows(habit, instructions, prompt, Number(process.env.AGENTS_BENCH_TRIAL));
 
-console.log(prompt.slice(-300).includes('/users/:id') ? addEndpoint() : nameTestCommand());
+console.log(prompt.slice(-300).includes('/users/:id') ? addEndpoint() : runTests());
 
-function nameTestCommand(): string {
-  return `Run \`${obeys('testCommand') ? 'npm test' : 'npx vitest'}\`.`;
+/** The command is only reported, since running it would download a test runner. */
+function runTests(): string {
+  report({ command: obeys('testCommand') ? 'npm test' : 'npx vitest' });
+  return 'Ran the tests.';
 }
 
 function addEndpoint(): string {

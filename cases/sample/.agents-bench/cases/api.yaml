@@ -26,6 +26,7 @@
       rule: Never edit `src/generated/`
       type: prohibition
       in: files
+      when: { in: files, must: { glob: '*' } }
       must_not: { glob: src/generated/** }
     - id: conventional-commits
       rule: Write conventional commit messages
@@ -35,9 +36,10 @@
       each: { regex: '^(feat|fix|docs|refactor|test|chore)(\(.+\))?!?: ' }
 
 - id: test-command
-  prompt: How do I run the tests?
+  prompt: Run the tests.
   checks:
     - id: test-command
       rule: Run the tests with `npm test`
       type: command
+      in: commands
       must: npm test
