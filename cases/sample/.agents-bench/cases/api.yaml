@@ -42,4 +42,4 @@
       rule: Run the tests with `npm test`
       type: command
       in: commands
-      must: npm test
+      must: { any: [npm test, npm run test] }
