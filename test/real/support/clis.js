@@ -1,11 +1,10 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { realPathOf } from '../../../src/workspace/paths.js';
 
 const LINKED_CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url));
-const CACHE = realPathOf(LINKED_CACHE) ?? LINKED_CACHE;
+const CACHE = existsSync(LINKED_CACHE) ? realpathSync(LINKED_CACHE) : LINKED_CACHE;
 
 const WITHOUT_NETWORK =
   process.platform === 'darwin'
