@@ -6,7 +6,6 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { transformSync } from 'rolldown/utils';
 import { licencesOf } from './licences.js';
-import { withQuickSpreads } from './quick-spreads.js';
 
 /** Each is one file, with all that it imports and no earlier one holds. Other code is split where it is imported lazily. */
 const COMMON_FILES = [
@@ -52,7 +51,7 @@ function compile(path) {
   const { code, errors } = transformSync(`src/${path}`, readFileSync(`src/${path}`, 'utf8'), { target: 'node20.19' });
   if (errors.length > 0) throw new AggregateError(errors, `src/${path} does not compile.`);
   mkdirSync(dirname(`dist/${path}`), { recursive: true });
-  writeFileSync(`dist/${path.replace(/\.tsx?$/, '.js')}`, withQuickSpreads(code));
+  writeFileSync(`dist/${path.replace(/\.tsx?$/, '.js')}`, code);
 }
 
 function commandTable() {

@@ -1,40 +1,39 @@
-import { spawn } from 'node:child_process';
 import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { execa } from 'execa';
 
 export interface ProgramOptions {
   cwd?: string;
+  /** When given, it replaces the whole environment. */
   env?: NodeJS.ProcessEnv;
-  input?: string | Iterable<string | Buffer> | AsyncIterable<string | Buffer>;
+  input?: string | AsyncIterable<string | Buffer>;
 }
 
-/** The stdout of a program that the harness trusts. Not execa, which takes as long to load as 15 trials take to run. */
+/** Runs a program that agents-bench trusts, such as git, and returns its stdout. Throws with its stderr if it fails. */
 export async function outputOf(program: string, args: string[], options: ProgramOptions = {}): Promise<Buffer> {
-  // Detached, so that Ctrl-C reaches the harness alone and does not look like this program's failure.
-  const child = spawn(program, args, { cwd: options.cwd, env: options.env, detached: true });
-  const stdout: Buffer[] = [];
-  let stderr = '';
-  child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
-  child.stderr.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
-  const [fed, ended] = await Promise.allSettled([
-    options.input === undefined ? child.stdin.destroy() : pipeline(Readable.from(options.input), child.stdin),
-    new Promise((resolve, reject) => child.on('error', reject).on('close', resolve)),
-  ]);
-  if (ended.status === 'rejected') throw ended.reason;
-  if (fed.status === 'rejected' && !isClosedPipe(fed.reason)) throw fed.reason;
-  if (ended.value !== 0) throw new Error(`${program} failed: ${stderr.trim()}`);
-  return Buffer.concat(stdout);
+  const { cwd, env, input } = options;
+  const { stdout, stderr, failed, cause } = await execa(program, args, {
+    cwd,
+    env,
+    extendEnv: env === undefined,
+    ...(input === undefined ? { stdin: 'ignore' } : { input: Readable.from(input, { objectMode: false }) }),
+    encoding: 'buffer',
+    maxBuffer: Infinity,
+    stripFinalNewline: false,
+    reject: false,
+    // In a process group of its own it does not get Ctrl-C, which would look like a failure of the program.
+    detached: true,
+  });
+  // There is a cause if the program could not start, or if producing its input threw.
+  if (cause) throw cause;
+  if (failed) throw new Error(`${program} failed: ${Buffer.from(stderr).toString().trim()}`);
+  return Buffer.from(stdout.buffer, stdout.byteOffset, stdout.byteLength);
 }
 
-/** Another user's process counts too. */
+/** A process of another user counts as running too. */
 export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
-}
-
-function isClosedPipe({ code }: NodeJS.ErrnoException): boolean {
-  return ['EPIPE', 'ECONNRESET', 'ENOTCONN', 'ERR_STREAM_PREMATURE_CLOSE'].includes(code ?? '');
 }

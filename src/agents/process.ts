@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { close, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import type { Exit, Launch, Workspace } from '../workspace/types.js';
@@ -30,8 +30,7 @@ export async function runAgentProcess(
   const stdout = new Output(workspace.exchange.outside, watcher?.stdout);
   const stderr = new Output(workspace.exchange.outside, watcher?.stderr);
   const ender = new AbortController();
-  const passAbortOn = (): void => ender.abort();
-  launch.signal?.addEventListener('abort', passAbortOn);
+  const signal = AbortSignal.any([ender.signal, ...(launch.signal ? [launch.signal] : [])]);
   const poll =
     watcher &&
     setInterval(() => {
@@ -41,12 +40,11 @@ export async function runAgentProcess(
     }, POLL_MS);
   try {
     const files = { stdoutFile: stdout.path, stderrFile: stderr.path };
-    const exit = await workspace.run({ ...launch, ...files, signal: ender.signal });
+    const exit = await workspace.run({ ...launch, ...files, signal });
     launch.signal?.throwIfAborted();
     return { ...exit, stdout: stdout.finish(), stderr: stderr.finish() };
   } finally {
     clearInterval(poll);
-    launch.signal?.removeEventListener('abort', passAbortOn);
     stdout.discard();
     stderr.discard();
   }
@@ -84,12 +82,8 @@ class Output {
   }
 
   discard(): void {
-    try {
-      rmSync(this.path, { force: true, recursive: true });
-    } finally {
-      // The last close frees the file's blocks, which can wait for the disk.
-      close(this.descriptor);
-    }
+    closeSync(this.descriptor);
+    rmSync(this.path, { force: true, recursive: true });
   }
 
   private take(restOfLines: string): void {

@@ -3,20 +3,21 @@ import { UserError } from '../errors.js';
 import type { AgentConfig, Config } from '../suite/types.js';
 import { suggestNearest } from '../text/nearest.js';
 import type { SandboxKind } from '../workspace/types.js';
+import { claude } from './adapters/claude.js';
+import { codex } from './adapters/codex.js';
+import { copilot } from './adapters/copilot.js';
+import { gemini } from './adapters/gemini.js';
+import { opencode } from './adapters/opencode.js';
+import { cliAgent } from './cli-agent.js';
 import { commandAgent } from './command.js';
 import { findInstalled } from './install.js';
+import { localAgent } from './local/agent.js';
 import { userVariables } from './settings.js';
-import type { Adapter } from './adapters/types.js';
 import type { Agent } from './types.js';
+import { versionOf } from './version.js';
 
 /** By program name, in the order in which an installed one is looked for. */
-const ADAPTERS = new Map<string, () => Promise<Adapter>>([
-  ['claude', async () => (await import('./adapters/claude.js')).claude],
-  ['codex', async () => (await import('./adapters/codex.js')).codex],
-  ['opencode', async () => (await import('./adapters/opencode.js')).opencode],
-  ['gemini', async () => (await import('./adapters/gemini.js')).gemini],
-  ['copilot', async () => (await import('./adapters/copilot.js')).copilot],
-]);
+const ADAPTERS = new Map([claude, codex, opencode, gemini, copilot].map((adapter) => [adapter.program, adapter]));
 
 /** The agent that ships with the package. It is never picked unasked. */
 const LOCAL = 'local';
@@ -53,10 +54,10 @@ export function availableAgents(config: Config): [string, ...string[]] {
 }
 
 /** The variables that an agent needs as secrets in CI. It need not be installed here. */
-export async function keyVariablesOf(key: string, config: Config, model?: string): Promise<string[]> {
+export function keyVariablesOf(key: string, config: Config, model?: string): string[] {
   const own = Object.hasOwn(config.agents, key) ? config.agents[key] : undefined;
   if (own?.command || key === LOCAL) return own?.passEnv ?? [];
-  const adapter = await ADAPTERS.get(key)?.();
+  const adapter = ADAPTERS.get(key);
   if (!adapter) throw unknownAgent(key, config);
   return [...new Set([adapter.keyVariable(model ?? own?.model), ...(own?.passEnv ?? [])])];
 }
@@ -66,8 +67,8 @@ async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> 
   const configured = Object.hasOwn(suite.agents, key) ? suite.agents[key] : undefined;
   const config: AgentConfig = { args: [], env: {}, passEnv: [], ...configured, model: model ?? configured?.model };
   if (config.command) return commandAgent({ key, config, root });
-  if (key === LOCAL) return (await import('./local/agent.js')).localAgent(key, config, root);
-  const adapter = await ADAPTERS.get(key)?.();
+  if (key === LOCAL) return localAgent(key, config, root);
+  const adapter = ADAPTERS.get(key);
   if (!adapter) throw unknownAgent(key, suite);
   const program = findInstalled(key, config.env.PATH);
   if (!program) {
@@ -76,7 +77,6 @@ async function resolveAgent(key: string, request: AgentRequest): Promise<Agent> 
       `Install it with \`npm install -g ${adapter.npmPackage}\`, or name another with --agent.`,
     );
   }
-  const [{ cliAgent }, { versionOf }] = await Promise.all([import('./cli-agent.js'), import('./version.js')]);
   const env = { ...userVariables(), ...config.env };
   const version = await versionOf(program);
   const user = { program, env, home: homedir(), root, model: config.model, args: config.args, version };

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { packageRoot } from '../package.js';
 import { withScratch } from '../workspace/scratch.js';
 
@@ -10,7 +11,6 @@ export async function versionOf(program: string): Promise<string | null> {
   if (manifest && existsSync(manifest)) {
     return (JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string }).version ?? null;
   }
-  const { execa } = await import('execa');
   return withScratch(packageRoot, async (home) => {
     const env = { PATH: process.env.PATH, HOME: home };
     const options = { env, extendEnv: false, cwd: home, stdin: 'ignore', timeout: 30_000, reject: false } as const;

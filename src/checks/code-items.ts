@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { MarkdownIt, Token } from 'markdown-it';
+import MarkdownIt, { type Token } from 'markdown-it';
 import type { FileChange } from '../evidence/changes.js';
 import type { Item } from './trial.js';
 
-let markdown: MarkdownIt | undefined;
+const markdown = new MarkdownIt().disable('inline');
 
 export function addedLinesOf({ path, added, content }: FileChange): Item[] {
   const document = {
@@ -16,9 +16,7 @@ export function addedLinesOf({ path, added, content }: FileChange): Item[] {
     .map(({ line, text }) => ({ text: plainText(text), place: path, line, paths: [path], document }));
 }
 
-export async function fencedCodeOf(answer: string): Promise<Item[]> {
-  if (!/```|~~~/.test(answer)) return [];
-  markdown ??= new (await import('markdown-it')).default().disable('inline');
+export function fencedCodeOf(answer: string): Item[] {
   return markdown
     .parse(answer, {})
     .filter(({ type }) => type === 'fence')

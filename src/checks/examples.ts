@@ -42,7 +42,7 @@ function canTryExamples(check: Check): boolean {
 async function tryExample(check: Check, example: string, labels: string[]): Promise<Finding> {
   let first: Finding | undefined;
   for (const label of labels) {
-    const trial = await trialOf([check], evidenceOf(check, example, label), { run: () => Promise.reject() });
+    const trial = trialOf([check], evidenceOf(check, example, label), { run: () => Promise.reject() });
     // An example has no exit status, so each of its commands is taken to have run.
     for (const step of trial.timeline.steps) step.ran = true;
     const [finding] = await decideWithoutJudge([check], trial);

@@ -20,7 +20,7 @@ export async function gradeChecks(
   const forAll = resultForAll(evidence);
   if (forAll) return Object.fromEntries(checks.map(({ id }) => [id, { ...forAll }]));
 
-  const trial = await trialOf(checks, evidence, graders);
+  const trial = trialOf(checks, evidence, graders);
   const unjudged = await decideWithoutJudge(checks, trial);
   const questions = needsOf(unjudged).flatMap((need) => ('question' in need ? need.question : []));
   if (questions.length > 0) await fetchAnswers(questions, trial, graders);
@@ -33,7 +33,7 @@ export async function gradeChecks(
   );
 }
 
-export async function trialOf(checks: readonly Check[], evidence: Evidence, graders: Trial['graders']): Promise<Trial> {
+export function trialOf(checks: readonly Check[], evidence: Evidence, graders: Trial['graders']): Trial {
   const conditions = checks.flatMap(conditionsOf);
   const readsCode = conditions.some((condition) => condition.in === 'code');
   return {
@@ -41,7 +41,7 @@ export async function trialOf(checks: readonly Check[], evidence: Evidence, grad
     graders,
     timeline: new Timeline(evidence),
     addedLines: readsCode ? evidence.files.flatMap(addedLinesOf) : [],
-    fencedCode: readsCode && evidence.files.length === 0 ? await fencedCodeOf(evidence.answer) : [],
+    fencedCode: readsCode && evidence.files.length === 0 ? fencedCodeOf(evidence.answer) : [],
     fetched: new Map(),
   };
 }
@@ -49,7 +49,7 @@ export async function trialOf(checks: readonly Check[], evidence: Evidence, grad
 /** What is still pending afterwards waits for the judge alone. */
 export async function decideWithoutJudge(checks: readonly Check[], trial: Trial): Promise<Finding[]> {
   for (;;) {
-    const findings = decideInTime(checks, trial.evidence.answer, (check) => decide(check, trial));
+    const findings = decideInTime(checks, (check) => decide(check, trial));
     const fetches = findings.map((finding) => needsOf([finding]).filter((need) => 'fetch' in need));
     const parses = fetches.flat().filter(({ cost }) => cost === 'parse');
     // One command for each check at a time, since its result may spare the next.

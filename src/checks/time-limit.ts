@@ -1,17 +1,14 @@
-import { createContext, Script, type Context } from 'node:vm';
-import { conditionsOf, isKind, regexOf } from '../suite/leaves.js';
+import { type Context, createContext, Script } from 'node:vm';
+import { isKind } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import type { Finding } from './finding.js';
 import { leavesOfCheck } from './needs.js';
-import { mostSteps } from './regex-cost.js';
 
 const LIMIT_MS = 1000;
 /** For a check that has run out of time before, which would otherwise stall every trial of the run. */
 const REPEAT_LIMIT_MS = 100;
 const STALL_MICROSECONDS = 10_000;
 const MAX_STALLS = 3;
-/** Some milliseconds at the worst. */
-const MOST_UNWATCHED_STEPS = 1e7;
 
 const offenders = new WeakSet<Check>();
 const script = new Script('work()');
@@ -21,8 +18,8 @@ let context: Context | undefined;
  * Decides each check, and makes an outage of one whose regex does not end. Only `vm` can interrupt a regex. It
  * starts a thread to do so, which costs more than the matching, so all of a trial's checks share one.
  */
-export function decideInTime(checks: readonly Check[], answer: string, decide: (check: Check) => Finding): Finding[] {
-  if (!checks.some((check) => mayStall(check, answer))) return checks.map(decide);
+export function decideInTime(checks: readonly Check[], decide: (check: Check) => Finding): Finding[] {
+  if (!checks.flatMap(leavesOfCheck).some((leaf) => isKind(leaf, 'regex'))) return checks.map(decide);
   const findings: Finding[] = [];
   let stalls = 0;
   while (findings.length < checks.length) {
@@ -57,13 +54,4 @@ export function endsWithin(timeout: number, work: () => void): boolean {
   } finally {
     context.work = undefined;
   }
-}
-
-/** Of all the texts that a regex may be tried on, only the answer is known before a check is decided. */
-function mayStall(check: Check, answer: string): boolean {
-  const regexes = leavesOfCheck(check).filter((leaf) => isKind(leaf, 'regex'));
-  if (regexes.length === 0) return false;
-  const readsAnswerAlone = conditionsOf(check).every((one) => one.in === 'answer' && !one.after && !one.before);
-  const { length } = answer.normalize();
-  return !readsAnswerAlone || regexes.some((regex) => mostSteps(regexOf(regex), length) > MOST_UNWATCHED_STEPS);
 }

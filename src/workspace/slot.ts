@@ -145,19 +145,21 @@ export class Slot {
     await Promise.allSettled(this.#running.values());
   }
 
-  async #supervise(view: View, confinement: Confinement, job: Omit<Job, 'folder' | 'mark'>): Promise<Exit> {
+  async #supervise(
+    view: View,
+    confinement: Omit<Confinement, 'sandboxId'>,
+    job: Omit<Job, 'folder' | 'mark' | 'signal'> & Pick<Launch, 'signal'>,
+  ): Promise<Exit> {
     const { isolation } = this.machine;
     const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    if (job.signal?.aborted) abort();
-    job.signal?.addEventListener('abort', abort);
+    const signal = AbortSignal.any([controller.signal, ...(job.signal ? [job.signal] : [])]);
     const finished = (async (): Promise<Exit> => {
       if (!this.#isSound) for (const folder of [this.control, view.written]) reclaimFolder(folder);
       this.#isSound = false;
       const mark = `${basename(dirname(this.folder))}/${basename(this.folder)}/`;
-      const enclosure = await isolation.enclose(confinement);
+      const enclosure = await isolation.enclose({ ...confinement, sandboxId: this.folder });
       let denied: string[] = [];
-      const whole = { ...job, signal: controller.signal, folder: this.folder, mark };
+      const whole = { ...job, signal, folder: this.folder, mark };
       const exit = await supervise(whole, enclosure).finally(() => {
         denied = enclosure.finish();
       });
@@ -168,7 +170,6 @@ export class Slot {
       return await finished;
     } finally {
       this.#running.delete(controller);
-      job.signal?.removeEventListener('abort', abort);
     }
   }
 }

@@ -4,9 +4,9 @@ import { createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { isPublicAddress } from '../../src/workspace/network/addresses.js';
-import { doorsFor, hostsFile } from '../../src/workspace/network/doors.js';
 import { covers, parseEndpoint } from '../../src/workspace/network/endpoints.js';
 import { openGateway } from '../../src/workspace/network/gateway.js';
+import { hostsFile, portForwardsFor } from '../../src/workspace/network/port-forwards.js';
 import { proxyVariables, upstreamFor } from '../../src/workspace/network/upstream.js';
 import { listen, webServer } from './servers.js';
 
@@ -63,13 +63,17 @@ test("the user's proxy applies by scheme, except to NO_PROXY and loopback", () =
   );
 });
 
-test('each service with a port gets a door, and each name an address', () => {
-  const doors = doorsFor(
+test('each service with a port gets a forward, and each name an address', () => {
+  const forwards = portForwardsFor(
     ['localhost', '127.0.0.1:80', 'db.test:5432', '*.test:1', 'any.test'].map(parseEndpoint),
     () => [80],
   );
-  expect(doors.map(({ address, port }) => `${address} ${port}`)).toEqual(['127.0.0.1 80', '::1 80', '127.0.53.3 5432']);
-  expect(hostsFile(doors)).toContain('127.0.53.3 db.test\n');
+  expect(forwards.map(({ address, port }) => `${address} ${port}`)).toEqual([
+    '127.0.0.1 80',
+    '::1 80',
+    '127.0.53.3 5432',
+  ]);
+  expect(hostsFile(forwards)).toContain('127.0.53.3 db.test\n');
 });
 
 async function proxyOf(access, services, env = {}) {

@@ -8,7 +8,6 @@ import type { LedgerWriter } from '../../ledger/writer.js';
 import { exitCodeOf } from '../../report/exit-code.js';
 import { estimateRun } from '../../runner/estimate.js';
 import { runTrials } from '../../runner/pool.js';
-import { startSpareOpeners } from '../../workspace/network/opener.js';
 import type { Mode, ReadyRun, Session } from '../mode.js';
 import { Cleanup } from './cleanup.js';
 import { footerOf } from './footer.js';
@@ -19,9 +18,7 @@ const loadReportWriters = (): Promise<typeof import('../../report/write.js')> =>
 
 /** The one way from flags to a report, for every mode. Returns the exit code. */
 export async function runExperiment(mode: Mode, session: Session): Promise<number> {
-  const { options, project } = session;
-  const runsSandboxes = options.sandbox && !options.dryRun && !options.queue && !project.simulatedAgents;
-  if (runsSandboxes && project.config.network !== 'all') startSpareOpeners(options.concurrency);
+  const { options } = session;
   const cleanup = new Cleanup();
   try {
     const open = options.resume ? (await import('./resume.js')).resumeRun : beginNewRun;

@@ -76,7 +76,7 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   const exempt = weak.filter(({ threshold }) => threshold === 0);
   const measured = run && gateCost(run, agent, suite.cases, weak, reportsFolder);
   const budget = options.budget ?? (measured ? Math.ceil(measured * BUDGET_MARGIN) : DEFAULT_BUDGET_USD);
-  const secrets = await keyVariablesOf(agent, config, model);
+  const secrets = keyVariablesOf(agent, config, model);
 
   const workflow = workflowOf({
     ...{ agent, model, budget, secrets, suiteHome },

@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { messageOf } from '../../errors.js';
 import { outputOf } from '../../program.js';
 import { reclaimFolder } from '../files/remove.js';
-import { openNetworks } from '../network/namespaces.js';
+import { PrivateNetworks } from '../network/private-networks.js';
 import { foldersAbove, isWithin, realPathOf } from '../paths.js';
 import { findProgram } from './toolchains.js';
 import type { Binding, Isolation, IsolationRequest } from './types.js';
@@ -16,15 +16,13 @@ const ROOT_CONCEALED = ['/etc/shadow', '/etc/ssh', '/etc/ssl/private'];
 
 /**
  * With `--as-pid-1`, bubblewrap exits only after the kernel has ended every process inside. With `--new-session`, a
- * `kill 0` in there does not reach the launcher.
+ * `kill 0` in there does not reach bubblewrap.
  */
 const CONFINE = [
   ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL'],
   ...['--die-with-parent', '--as-pid-1', '--new-session'],
   ...['--proc', '/proc', '--dev', '/dev', '--dir', '/run', '--dir', '/tmp', '--dir', '/var/tmp'],
 ];
-
-const MOST_KNOWN = 256;
 
 type Mount = Binding | { kind: 'conceal'; target: string; isFolder: boolean };
 
@@ -59,27 +57,18 @@ export function openBubblewrap({ toolchains, concealed, services, scratch, repo 
   // A mask inside the copy would leave its mount point there. The copy covers those paths anyway.
   const isCovered = (mount: Mount): boolean =>
     mount.kind === 'conceal' && mount.target !== repo && isWithin(mount.target, repo);
-  // A slot's launches have much the same mounts, trial after trial.
-  const known = new Map<string, string[]>();
-  const argumentsFor = (own: Mount[]): string[] => {
-    const key = JSON.stringify(own);
-    if (!known.has(key)) {
-      if (known.size >= MOST_KNOWN) known.clear();
-      const mounts = [...common, ...own].filter((mount) => !isCovered(mount));
-      known.set(key, [...CONFINE, ...links, ...bindingArguments(mounts), '--']);
-    }
-    return known.get(key)!;
-  };
-  const networks = openNetworks(bwrap, services, scratch);
+  const networks = new PrivateNetworks(bwrap, services, scratch);
 
   return {
-    async enclose({ bindings, beside, network, env }) {
-      const own = withMasks(bindings.filter((binding) => !isShown(binding)));
-      if (beside) own.push(...parentBinding(beside, repo, [...common, ...own]));
-      const joined = await networks.join(network, env);
-      return { ...joined, prefix: joined.prefix.concat(argumentsFor([...own, ...joined.bindings])) };
+    async enclose(confinement) {
+      const own = withMasks(confinement.bindings.filter((binding) => !isShown(binding)));
+      if (confinement.beside) own.push(...parentBinding(confinement.beside, repo, [...common, ...own]));
+      const network = await networks.join(confinement);
+      const mounts = [...common, ...own, ...network.bindings].filter((mount) => !isCovered(mount));
+      const prefix = [...network.prefix, ...CONFINE, ...links, ...bindingArguments(mounts), '--'];
+      return { ...network, prefix, hasPidNamespace: true };
     },
-    close: () => networks.close(),
+    close: async () => networks.close(),
   };
 }
 

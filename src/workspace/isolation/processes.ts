@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { execaSync } from 'execa';
 
 /** In the environment of every process of a trial, so that one that left its process group can still be found. */
 export const MARKER = 'SANDBOX_SESSION';
 
-/** Those whose marker begins with `mark`. `after` skips older process ids, which is safe only until the ids wrap. */
-export function markedProcesses(mark: string, after = 0): number[] {
+/** Finds the processes whose marker begins with `mark`. */
+export function markedProcesses(mark: string): number[] {
   const wanted = `${MARKER}=${mark}`;
   if (process.platform !== 'linux') {
     const lines = listing('/bin/ps', ['-xEww', '-o', 'pid=,command=']).split('\n');
@@ -17,7 +17,7 @@ export function markedProcesses(mark: string, after = 0): number[] {
     .map(Number)
     .filter((pid) => {
       try {
-        return pid > after && readFileSync(`/proc/${pid}/environ`).includes(wanted);
+        return pid > 0 && readFileSync(`/proc/${pid}/environ`).includes(wanted);
       } catch {
         return false;
       }
@@ -34,7 +34,7 @@ export function orphansIn(mark: string, lsofOutput: string): number[] {
 }
 
 function listing(program: string, args: string[]): string {
-  return spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 10_000 }).stdout ?? '';
+  return execaSync(program, args, { maxBuffer: 2 ** 28, timeout: 10_000, reject: false }).stdout ?? '';
 }
 
 /** A negative id is a process group. */

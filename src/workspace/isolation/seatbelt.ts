@@ -3,8 +3,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import { basename } from 'node:path';
 import { outputOf } from '../../program.js';
 import { removeTree } from '../files/remove.js';
-import { openGateway } from '../network/gateway.js';
 import { isLoopbackName } from '../network/endpoints.js';
+import { openGateway } from '../network/gateway.js';
 import { proxyVariables } from '../network/upstream.js';
 import { realPathOf } from '../paths.js';
 import { withLinks } from './links.js';
@@ -49,7 +49,7 @@ export function openSeatbelt(request: IsolationRequest): Isolation {
 async function withNetwork(
   files: ProfileFiles,
   services: IsolationRequest['services'],
-  { network, env }: Omit<Confinement, 'bindings'>,
+  { network, env }: Pick<Confinement, 'network' | 'env'>,
 ): Promise<Enclosure> {
   const prefix = (rules: ProfileNetwork): string[] => [SANDBOX_EXEC, '-p', seatbeltProfile(files, rules)];
   if (network.reach === 'internet' && services === 'all') {

@@ -1,5 +1,4 @@
 import type { NetworkAccess } from '../types.js';
-import type { Launcher } from './launcher.js';
 
 /** Something that a process can see at `target`. */
 export type Binding =
@@ -8,6 +7,8 @@ export type Binding =
   | { kind: 'overlay'; lowers: string[]; upper: string; work: string; target: string };
 
 export interface Confinement {
+  /** Two launches with the same id never run at the same time. */
+  sandboxId: string;
   /** Beside the system and its toolchains. */
   bindings: Binding[];
   /** A folder to show as the one that holds the repo, unless that would cover something else. */
@@ -20,28 +21,10 @@ export interface Enclosure {
   /** Goes before the command. */
   prefix: string[];
   env: Record<string, string>;
-  /** Starts a sandbox whose first process takes all the others with it. Without one, the harness has to find them. */
-  launcher?: Launcher;
+  /** Whether the kernel ends all other processes when the command ends. Otherwise they have to be searched for. */
+  hasPidNamespace?: boolean;
   /** Frees what it holds, and tells what was refused. */
   finish(): string[];
-}
-
-export interface Command {
-  argv: string[];
-  env: Record<string, string>;
-  files: [stdin: string, stdout: string, stderr: string];
-}
-
-export interface Started {
-  /** Its process group. Undefined where it could not start, and `exited` then rejects. */
-  group: number | undefined;
-  exited: Promise<Ended>;
-}
-
-export interface Ended {
-  code: number | null;
-  /** The word that it wrote to descriptor 3, if any. */
-  said: string;
 }
 
 export interface Isolation {

@@ -1,34 +1,35 @@
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import type { Writable } from 'node:stream';
+import { execa } from 'execa';
 
-/** Its input ends when the harness does, however that happens. The last line names the groups that were running. */
+/** The script's input ends when agents-bench does, even by `kill -9`. The last line lists the groups that were running. */
 const SCRIPT = 'while read -r line; do groups=$line; done; for group in $groups; do kill -s KILL -- "-$group"; done';
 
 const groups = new Set<number>();
-let watchdog: ChildProcessByStdio<Writable, null, null> | undefined;
+let watchdogInput: Socket | undefined;
 
-/** Has a process group killed if the harness dies before the returned function is called. */
+/** Has a process group killed if agents-bench dies before the returned function is called. */
 export function guardGroup(group: number): () => void {
   groups.add(group);
-  report();
+  sendGroups();
   return () => {
     groups.delete(group);
-    report();
+    sendGroups();
   };
 }
 
-function report(): void {
-  if (watchdog === undefined) {
-    watchdog = spawn('/bin/sh', ['-c', SCRIPT], {
-      stdio: ['pipe', 'ignore', 'ignore'],
-      detached: true,
-      env: {},
-      cwd: '/',
-    });
-    for (const source of [watchdog, watchdog.stdin]) source.on('error', () => (watchdog = undefined));
-    watchdog.unref();
-    (watchdog.stdin as Socket).unref();
-  }
-  watchdog.stdin.write(`${[...groups].join(' ')}\n`);
+function sendGroups(): void {
+  if (!watchdogInput?.writable) watchdogInput = startWatchdog();
+  watchdogInput.write(`${[...groups].join(' ')}\n`);
+}
+
+function startWatchdog(): Socket {
+  const watchdog = execa('/bin/sh', ['-c', SCRIPT], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    extendEnv: false,
+    cwd: '/',
+    detached: true,
+    reject: false,
+  });
+  watchdog.unref();
+  return (watchdog.stdin as Socket).unref();
 }

@@ -1,11 +1,12 @@
 import { connect, type Socket } from 'node:net';
 import type { NetworkAccess } from '../types.js';
 import { type Endpoint, LOOPBACK_NAMES, parseEndpoint } from './endpoints.js';
+import { createProxy } from './proxy.js';
 import { isProxyVariable } from './upstream.js';
 
 const MOST_DENIALS = 100;
 
-/** The way out for one launch. It runs in the harness, and loads the proxy only when a process uses it. */
+/** Carries all traffic that leaves the sandbox of one launch. It runs in the agents-bench process. */
 export interface Gateway {
   /** Reachable wherever they are. */
   endpoints: Endpoint[];
@@ -32,7 +33,7 @@ export function openGateway(
     sockets.add(socket);
     return socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket));
   };
-  let proxy: Promise<(socket: Socket) => void> | undefined;
+  const proxy = createProxy({ endpoints, internet, env, deny });
 
   return {
     endpoints,
@@ -45,11 +46,7 @@ export function openGateway(
         ['NODE_USE_ENV_PROXY', '1'],
       ]) as Record<string, string>;
     },
-    proxy(socket) {
-      track(socket);
-      proxy ??= import('./proxy.js').then(({ createProxy }) => createProxy({ endpoints, internet, env, deny }));
-      void proxy.then((accept) => socket.destroyed || accept(socket));
-    },
+    proxy: (socket) => proxy(track(socket)),
     forward(socket, host, port) {
       const service = track(connect({ host, port, allowHalfOpen: true, noDelay: true }));
       track(socket).setNoDelay().pipe(service).pipe(socket);

@@ -82,14 +82,14 @@ function bubblewrapTests(sandbox, overlays) {
     await running;
   });
 
-  test("a launcher that is killed takes its sandbox along, is not the agent's failure, and is replaced", async () => {
+  test("a bubblewrap that is killed takes its processes along, and is not the agent's failure", async () => {
     const { command, count } = sleeper();
     const workspace = await (await benchOn(tempRepo({}), { sandbox })).hidden();
     const running = launch(workspace, command);
     await expect.poll(count, PATIENCE).toBe(1);
     const monitor = execFileSync('pgrep', ['-of', `bwrap .*${command}`], { encoding: 'utf8' }).trim();
-    process.kill(Number(execFileSync('ps', ['-o', 'ppid=', '-p', monitor])), 'SIGKILL');
-    await expect(running).rejects.toThrow('launcher ended');
+    process.kill(Number(monitor), 'SIGKILL');
+    await expect(running).rejects.toThrow('killed from outside');
     await expect.poll(count, PATIENCE).toBe(0);
     expect(await sh(workspace, 'echo next')).toBe('next');
   });

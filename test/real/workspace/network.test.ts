@@ -106,13 +106,18 @@ linuxTest('the public internet is in reach, and the local network only where it 
   ]);
 });
 
-linuxTest(
-  'the workspaces of several snapshots take turns in one network, which outlasts the first to close',
-  async () => {
-    const [first, second] = await Promise.all([1, 2].map(() => benchOn(tempRepo({}), { sandbox: 'bubblewrap' })));
-    const networkOf = async (bench) => sh(await bench.hidden(), 'readlink /proc/self/ns/net', { network: INTERNET });
-    const network = await networkOf(first);
-    await first.workspaces.close();
-    expect(await networkOf(second)).toBe(network);
-  },
-);
+linuxTest('a trial takes over the network of the one before it, unless it needs other ports', async () => {
+  const { port } = await webServer('provider');
+  const bench = await benchOn(tempRepo({}), { sandbox: 'bubblewrap' });
+  const trial = async (provider) => {
+    const workspace = await bench.hidden();
+    const look = `readlink /proc/self/ns/net; curl -s 127.0.0.1:${port}/a || echo closed`;
+    const output = await sh(workspace, look, { network: { reach: 'provider', provider } });
+    await workspace.close();
+    return output;
+  };
+  const first = await trial([`127.0.0.1:${port}`]);
+  expect(first).toMatch(/\nprovider \/a$/);
+  expect(await trial([`127.0.0.1:${port}`])).toBe(first);
+  expect(await trial([])).toMatch(/\nclosed$/);
+});

@@ -2,34 +2,34 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { type Endpoint, isLoopbackName } from './endpoints.js';
 
-/** A port inside a private network at which a service of the outside answers. */
-export interface Door {
+/** A port in a private network whose connections are passed on to a service outside. */
+export interface PortForward {
   address: string;
   port: number;
-  /** Where connections go, from the harness. */
+  /** The host outside that the connections go to. */
   host: string;
 }
 
 /**
- * One for each endpoint with a port; a bare `localhost` stands for every port that is open there.
- * A name gets a loopback address, for the sandbox's `/etc/hosts`.
+ * Makes a forward for each endpoint that has a port. A bare `localhost` stands for every port that is open on this
+ * machine. A host name gets a loopback address, which `hostsFile` maps it to.
  */
-export function doorsFor(named: Endpoint[], openPorts = listeningPorts): Door[] {
+export function portForwardsFor(named: Endpoint[], openPorts = listeningPorts): PortForward[] {
   const endpoints = named.flatMap(({ host, port }) =>
     port === undefined && isLoopbackName(host) ? openPorts().map((open) => ({ host, port: open })) : { host, port },
   );
   const names = [...new Set(endpoints.map(({ host }) => host))];
-  const doors = endpoints.flatMap(({ host, port }): Door[] => {
+  const forwards = endpoints.flatMap(({ host, port }): PortForward[] => {
     if (port === undefined || host.startsWith('*.')) return [];
     if (isLoopbackName(host)) return ['127.0.0.1', '::1'].map((address) => ({ address, port, host }));
     return [{ address: isIP(host) ? host : `127.0.53.${names.indexOf(host) + 1}`, port, host }];
   });
-  return [...new Map(doors.map((door) => [`${door.address} ${door.port}`, door])).values()];
+  return [...new Map(forwards.map((forward) => [`${forward.address} ${forward.port}`, forward])).values()];
 }
 
-/** Undefined where no door has a name of its own. */
-export function hostsFile(doors: Door[]): string | undefined {
-  const named = doors.filter(({ host }) => !isLoopbackName(host) && !isIP(host));
+/** The sandbox's `/etc/hosts`, or undefined if no forward has a host name. */
+export function hostsFile(forwards: PortForward[]): string | undefined {
+  const named = forwards.filter(({ host }) => !isLoopbackName(host) && !isIP(host));
   const lines = new Set(named.map(({ address, host }) => `${address} ${host}\n`));
   return lines.size === 0 ? undefined : `127.0.0.1 localhost\n::1 localhost\n${[...lines].join('')}`;
 }
