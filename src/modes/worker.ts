@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { UserError } from '../errors.js';
-import { openLink } from '../queue/link.js';
+import { openConnection } from '../queue/connection.js';
 import { serveRuns } from '../queue/worker/serve.js';
 import { SnapshotCache } from '../queue/worker/snapshot-cache.js';
 import { CONFIG_FILE } from '../suite/folder.js';
@@ -23,7 +23,7 @@ interface WorkerOptions {
 /** Takes trials from a queue until `signal` aborts. */
 export async function runWorker(cwd: string, options: WorkerOptions): Promise<void> {
   const { log, signal } = options;
-  const link = await openLink(options.queue);
+  const redis = await openConnection(options.queue);
   try {
     const project = await openProjectOrFolder(cwd);
     const { root, config } = project;
@@ -35,11 +35,11 @@ export async function runWorker(cwd: string, options: WorkerOptions): Promise<vo
       let staging: Promise<void> | undefined;
       const serviceRoot = (): Promise<string> => (staging ??= stageService(service)).then(() => service);
       const name = `${hostname()}:${process.pid}`;
-      const [slots, snapshots] = [pLimit(options.concurrency), new SnapshotCache(scratch)];
-      return serveRuns({ root, config, agents, sandbox, name, link, slots, snapshots, serviceRoot, log }, signal);
+      const [limit, snapshots] = [pLimit(options.concurrency), new SnapshotCache(scratch)];
+      return serveRuns({ root, config, agents, sandbox, name, redis, limit, snapshots, serviceRoot, log }, signal);
     });
   } finally {
-    link.close();
+    redis.close();
   }
 }
 

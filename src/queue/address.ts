@@ -4,12 +4,12 @@ export const PASSWORD_VARIABLE = 'AGENTS_BENCH_QUEUE_PASSWORD';
 const DEFAULT_PORT = 6379;
 
 export interface QueueAddress {
-  /** The URL without its password: all that is ever printed. */
+  /** This is the URL without its password, and the only form that is ever printed. */
   shown: string;
-  connection: { host: string; port: number; db: number; username?: string; password?: string; tls?: object };
+  options: { host: string; port: number; db: number; username?: string; password?: string; tls?: object };
 }
 
-/** A refusal never repeats the URL, as a password could be anywhere in a malformed one. */
+/** The error never repeats the URL, because a malformed one could hold a password anywhere. */
 export function parseQueueAddress(typed: string): QueueAddress {
   const url = URL.canParse(typed) ? new URL(typed) : undefined;
   const isRedis = url && /^rediss?:$/.test(url.protocol) && url.hostname && /^\/?\d*$/.test(url.pathname);
@@ -20,7 +20,7 @@ export function parseQueueAddress(typed: string): QueueAddress {
     );
   }
   const host = url.hostname.replace(/^\[|\]$/g, '');
-  const connection = {
+  const options = {
     host,
     port: Number(url.port || DEFAULT_PORT),
     db: Number(url.pathname.slice(1)),
@@ -32,7 +32,7 @@ export function parseQueueAddress(typed: string): QueueAddress {
         : undefined,
   };
   // In redis://WORD@HOST, the word is often meant as the password.
-  if (!connection.password) url.username = '';
+  if (!options.password) url.username = '';
   url.password = '';
-  return { shown: url.href, connection };
+  return { shown: url.href, options };
 }

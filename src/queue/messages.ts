@@ -1,26 +1,26 @@
 /**
- * What a coordinator and its workers say to each other. A coordinator offers its run to all. A worker answers from a
- * seat, which it takes for that run alone, and which has a BullMQ queue of its own. Each trial is a numbered ticket.
- * Offers and reports are repeated on every beat and tell the whole state, so none of them has to arrive.
+ * These are the messages between a coordinator and its workers. A coordinator broadcasts an offer of its run. Each
+ * worker opens a session for that run, with a BullMQ queue of its own, and gets trials as numbered assignments. Offers
+ * and reports hold the whole state and are repeated on every heartbeat, so any one of them may be lost.
  */
 import * as z from 'zod';
 
-export const BEAT_MS = 1000;
+export const HEARTBEAT_MS = 1000;
 export const OFFERS_CHANNEL = 'offers';
 
 const id = z.uuid();
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
-const tickets = z.array(z.int());
+const assignments = z.array(z.int());
 
-/** All that an offer must have in common between releases, so that a worker of another can say why it declines. */
+/** Every release must keep these fields, so that a worker of another release can send why it declines. */
 export const offerHeadSchema = z.looseObject({ run: id, toolVersion: z.string(), ended: z.boolean().optional() });
 
 export const offerSchema = z.object({
   run: id,
   toolVersion: z.string(),
-  /** For people: the name of the run's folder. */
+  /** The name of the run's folder is used only in log lines. */
   name: z.string(),
-  /** How many beats of silence mean that the other side is gone. */
+  /** After this many missed heartbeats, the other side counts as gone. */
   patience: z.int().positive(),
   agents: z.array(
     z.object({
@@ -33,30 +33,32 @@ export const offerSchema = z.object({
   sandboxed: z.boolean(),
   network: z.union([z.literal('all'), z.array(z.string())]),
   prepare: z.string().optional(),
-  /** The tasks are set in the bundled service, which every worker has. */
+  /** If true, the tasks run in the bundled service, which every worker has. */
   bundled: z.boolean(),
   instructionPaths: z.array(z.string()),
-  /** By the plan's key. `shared` holds the ignored folders that the coordinator's own trials would get. */
+  /** The keys are those of the plan. `shared` lists the ignored folders that a local trial would get. */
   snapshots: z.record(z.string(), z.object({ hash, shared: z.array(z.string()) })),
 });
 export type Offer = z.infer<typeof offerSchema>;
 
 const reportSchema = z.object({
   type: z.literal('report'),
+  /** This is the session's id. The fields of a report keep their names, so that every release can read a refusal. */
   seat: id,
   worker: z.string().max(200),
+  /** The worker runs this many trials at a time. */
   slots: z.int().positive(),
-  /** The agents that it will run, each with the hash of its own settings. */
+  /** This maps each agent that the worker will run to the hash of the worker's settings for it. */
   agents: z.record(z.string(), hash),
-  /** Snapshot keys. */
+  /** The worker can run trials on the snapshots with these keys. */
   ready: z.array(z.string()),
   preparing: z.boolean(),
   declined: z.array(z.string()),
-  /** Tickets by stage. One that is `asking` waits for leave to call the agent. */
-  queued: tickets,
-  asking: tickets,
-  running: tickets,
-  done: tickets,
+  /** These list the assignments by state. One that is `asking` waits for permission to call the agent. */
+  queued: assignments,
+  asking: assignments,
+  running: assignments,
+  done: assignments,
   leaving: z.boolean(),
 });
 export type Report = z.infer<typeof reportSchema>;
@@ -71,7 +73,7 @@ const chunkSchema = z.object({
   type: z.literal('chunk'),
   hash,
   offset: z.int(),
-  /** Gzipped and in base64. Absent past the end, where the manifest comes instead. */
+  /** The data is compressed. After the last piece of it, a chunk carries the manifest instead. */
   data: z.string().optional(),
   manifest: z
     .object({ tree: z.string(), subjects: z.array(z.string()), excludes: z.array(z.string()).optional() })
@@ -79,9 +81,9 @@ const chunkSchema = z.object({
 });
 export type Chunk = z.infer<typeof chunkSchema>;
 
-export const toSeatSchema = z.discriminatedUnion('type', [
-  /** The answer to a report. */
-  z.object({ type: z.literal('orders'), start: tickets, drop: tickets }),
+export const toWorkerSchema = z.discriminatedUnion('type', [
+  /** The coordinator answers each report with the assignments to start and those to drop. */
+  z.object({ type: z.literal('orders'), start: assignments, drop: assignments }),
   chunkSchema,
 ]);
-export type ToSeat = z.infer<typeof toSeatSchema>;
+export type ToWorker = z.infer<typeof toWorkerSchema>;

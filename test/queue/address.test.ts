@@ -9,8 +9,8 @@ test.each([
   ['redis://:p%40ss@box:7/2', 'redis://box:7/2', { port: 7, db: 2, password: 'p@ss' }],
   ['rediss://me:pw@box.example', 'rediss://me@box.example', { username: 'me', tls: { servername: 'box.example' } }],
   ['redis://secret@[::1]:7', 'redis://[::1]:7', { host: '::1' }],
-])('%s is shown as %s', (typed, shown, connection) => {
-  expect(parseQueueAddress(typed)).toMatchObject({ shown, connection });
+])('%s is shown as %s', (typed, shown, options) => {
+  expect(parseQueueAddress(typed)).toMatchObject({ shown, options });
 });
 
 test.each([

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
+import { compress } from '../../src/queue/compression.js';
 import { readResult } from '../../src/queue/coordinator/result.js';
-import { wrap } from '../../src/queue/parcels.js';
 import { outageOf } from '../../src/runner/outages.js';
 
 const job = { wording: { index: 0, text: 'How?' }, checks: [{ id: 'names' }] };
 const evidence = { ...outageOf(job, 'setup', '').evidence, ending: { kind: 'completed' } };
 const paid = [{ usage: evidence.usage, ending: evidence.ending }];
 const sound = { ...outageOf(job, 'setup', ''), evidence, paid, results: { names: { outcome: 'passed' } } };
-const read = async (result) => readResult(await wrap(JSON.stringify(result)), job);
+const read = async (result) => readResult(await compress(JSON.stringify(result)), job);
 
-test('a sound result is kept, without what only the coordinator may say', async () => {
+test('a sound result is kept, without what only the coordinator may send', async () => {
   expect(await read({ ...sound, task: { status: 'success' }, reusedFrom: 'a/1' })).toEqual(sound);
 });
 

@@ -2,21 +2,21 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { expect, test } from 'vitest';
-import { requireAgent, requireEnvironment, requireShares } from '../../src/queue/worker/terms.js';
-import { Tickets } from '../../src/queue/worker/tickets.js';
+import { Assignments } from '../../src/queue/worker/assignments.js';
+import { requireAgent, requireEnvironment, requireShares } from '../../src/queue/worker/requirements.js';
 import { tempFolder } from '../support/repo.js';
 
-test('a ticket is worked once however often it is delivered, and never without leave', async () => {
+test('an assignment runs once however often it is delivered, and never without permission', async () => {
   let calls = 0;
   const work = async () => `call ${++calls}`;
-  const tickets = new Tickets(pLimit(2), () => {});
-  const [first, dropped] = [tickets.deliver(1, work), tickets.deliver(2, work)];
-  await expect.poll(() => tickets.state.asking).toEqual([1, 2]);
-  tickets.drop(2);
+  const assignments = new Assignments(pLimit(2), new AbortController().signal, () => {});
+  const [first, dropped] = [assignments.deliver(1, work), assignments.deliver(2, work)];
+  await expect.poll(() => assignments.state.asking).toEqual([1, 2]);
+  assignments.drop(2);
   await expect(dropped).rejects.toThrow();
   expect(calls).toBe(0);
-  tickets.start(1);
-  expect([await first, await tickets.deliver(1, work)]).toEqual(['call 1', 'call 1']);
+  assignments.start(1);
+  expect([await first, await assignments.deliver(1, work)]).toEqual(['call 1', 'call 1']);
 });
 
 test.each([
@@ -35,10 +35,10 @@ test('a worker declines another version of the agent', async () => {
   const root = tempFolder({ codex: '#!/bin/sh\necho codex-cli 1.2.3\n' });
   chmodSync(join(root, 'codex'), 0o755);
   const codex = { args: [], passEnv: [], env: { PATH: root, CODEX_HOME: root, CODEX_API_KEY: 'dummy' } };
-  const premises = { root, agents: ['codex'], sandbox: 'none', config: { agents: { codex } } };
+  const worker = { root, agents: ['codex'], sandbox: 'none', config: { agents: { codex } } };
   const planned = { key: 'codex', kind: 'codex', version: '1.2.3', model: 'some-model' };
-  expect((await requireAgent(planned, premises)).identity).toMatchObject(planned);
-  await expect(requireAgent({ ...planned, version: '1.3.0' }, premises)).rejects.toThrow(
+  expect((await requireAgent(planned, worker)).identity).toMatchObject(planned);
+  await expect(requireAgent({ ...planned, version: '1.3.0' }, worker)).rejects.toThrow(
     "its codex has version 1.2.3, and the run's has 1.3.0",
   );
 });

@@ -13,15 +13,15 @@ export async function chooseTrialAgents(
   if (queue && project.simulatedAgents) {
     throw new UserError('Workers do not run the simulated agent.', 'Name an agent with --agent, or leave out --queue.');
   }
-  if (queue && !options.dryRun) (await (await import('../../queue/link.js')).openLink(queue.url)).close();
+  if (queue && !options.dryRun) (await (await import('../../queue/connection.js')).openConnection(queue.url)).close();
   return chooseAgents(project, { ...options, rehearsalOnly: queue !== undefined });
 }
 
 /** This machine, or with `--queue` the workers, once there are some for every agent. */
 export async function openExecutor(stage: Stage, { options, display }: Session, cleanup: Cleanup): Promise<Executor> {
   if (!options.queue) return stage.site;
-  const [{ openLink }, { Coordinator }, { offerOf }] = await Promise.all([
-    import('../../queue/link.js'),
+  const [{ openConnection }, { Coordinator }, { offerOf }] = await Promise.all([
+    import('../../queue/connection.js'),
     import('../../queue/coordinator/coordinator.js'),
     import('../../queue/coordinator/offer.js'),
   ]);
@@ -34,7 +34,7 @@ export async function openExecutor(stage: Stage, { options, display }: Session, 
   const coordinator = new Coordinator({
     ...{ plan, snapshots, waitSeconds },
     offer: offerOf({ plan, runFolder, shared, waitSeconds }),
-    link: await openLink(url),
+    redis: await openConnection(url),
     tell: (level, text) => display.onEvent({ type: 'notice', level, text }),
   });
   cleanup.add(() => coordinator.close());

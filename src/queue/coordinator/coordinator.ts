@@ -4,64 +4,64 @@ import type { Plan } from '../../ledger/types.js';
 import type { Executor, TrialJob, TrialRequest, TrialResult, TrialTracker } from '../../runner/job.js';
 import { outageOf } from '../../runner/outages.js';
 import type { Snapshot } from '../../workspace/types.js';
-import type { Link } from '../link.js';
-import { BEAT_MS, type Offer, OFFERS_CHANNEL, type Report, toCoordinatorSchema } from '../messages.js';
-import { RemoteSeat } from './remote-seat.js';
-import { type Need, Roster } from './roster.js';
+import type { Connection } from '../connection.js';
+import { HEARTBEAT_MS, type Offer, OFFERS_CHANNEL, type Report, toCoordinatorSchema } from '../messages.js';
+import { RemoteSession } from './remote-session.js';
 import { snapshotServer } from './snapshot-server.js';
+import { type Need, WorkerPool } from './worker-pool.js';
 
 interface CoordinatorSettings {
-  link: Link;
+  redis: Connection;
   offer: Offer;
   plan: Plan;
   snapshots: Snapshot[];
-  /** How long the run goes without Redis, or without a worker for one of its trials. */
+  /** The run stops after this long without Redis, or without a worker for one of its trials. */
   waitSeconds: number;
   tell(level: 'info' | 'warning', text: string): void;
 }
 
 const POLL_MS = 50;
 
-/** Hands trials to workers. Silence is counted in beats, so that a pause of this process condemns nobody. */
+/** Hands trials to workers. Silence is counted in heartbeats, so that Ctrl-Z here does not make workers look dead. */
 export class Coordinator implements Executor {
-  private readonly roster = new Roster();
-  private readonly needs: (Need & { unservedBeats: number })[];
+  private readonly workers = new WorkerPool();
+  private readonly needs: (Need & { secondsUnserved: number })[];
   private readonly told = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
-  private beatsWithoutRedis = 0;
-  private lastTicket = 0;
+  private secondsWithoutRedis = 0;
+  private lastAssignment = 0;
   private isClosed = false;
 
   constructor(private readonly settings: CoordinatorSettings) {
     const { agents, snapshots } = settings.offer;
     this.needs = agents.flatMap(({ key }) =>
-      Object.keys(snapshots).map((snapshot) => ({ agent: key, snapshot, unservedBeats: 0 })),
+      Object.keys(snapshots).map((snapshot) => ({ agent: key, snapshot, secondsUnserved: 0 })),
     );
   }
 
   /** Offers the run, and resolves once every agent has a worker that is ready. */
   async open(signal: AbortSignal): Promise<void> {
-    const { link, offer, snapshots, waitSeconds, tell } = this.settings;
-    const serve = snapshotServer(link, snapshots);
-    await link.listen(offer.run, toCoordinatorSchema, (message) =>
-      message.type === 'fetch' ? serve(message) : this.hear(message),
+    const { redis, offer, snapshots, waitSeconds, tell } = this.settings;
+    const serve = snapshotServer(redis, snapshots);
+    await redis.listen(offer.run, toCoordinatorSchema, (message) =>
+      message.type === 'fetch' ? serve(message) : this.receive(message),
     );
-    await link.clearKeys();
-    tell('info', `Waiting up to ${waitSeconds} s for workers: agents-bench worker --queue ${link.shown}`);
-    this.timer = setInterval(() => this.beat(), BEAT_MS);
-    this.beat();
-    const isStaffed = (key: string): boolean =>
-      this.needs.some((need) => need.agent === key && this.roster.bestFor(need));
-    while (!offer.agents.every(({ key }) => isStaffed(key))) {
+    await redis.clearKeys();
+    tell('info', `Waiting up to ${waitSeconds} s for workers: agents-bench worker --queue ${redis.shown}`);
+    this.timer = setInterval(() => this.heartbeat(), HEARTBEAT_MS);
+    this.heartbeat();
+    const hasWorker = (key: string): boolean =>
+      this.needs.some((need) => need.agent === key && this.workers.bestFor(need));
+    while (!offer.agents.every(({ key }) => hasWorker(key))) {
       const problem = this.needs.map((need) => this.obstacleTo(need)).find(Boolean);
-      const nextStep = `Start a worker that fits: agents-bench worker --queue ${link.shown}. --queue-wait waits longer.`;
+      const nextStep = `Start a worker that fits: agents-bench worker --queue ${redis.shown}. --queue-wait waits longer.`;
       if (problem) throw new UserError(problem, nextStep);
       await sleep(POLL_MS, undefined, { signal });
     }
   }
 
   capacity(): number {
-    return this.roster.slots;
+    return this.workers.capacity;
   }
 
   hasRoomFor({ agent, subject }: Pick<TrialRequest, 'agent' | 'subject'>): boolean {
@@ -69,81 +69,89 @@ export class Coordinator implements Executor {
     const need = this.needs.find((need) => need.agent === agent && need.snapshot === key)!;
     const problem = this.obstacleTo(need);
     if (problem) throw new Error(problem);
-    return this.beatsWithoutRedis === 0 && (this.roster.bestFor(need)?.freeSlots ?? 0) > 0;
+    return this.secondsWithoutRedis === 0 && (this.workers.bestFor(need)?.spareCapacity ?? 0) > 0;
   }
 
   async perform(job: TrialJob, tracker: TrialTracker, signal: AbortSignal): Promise<TrialResult> {
     signal.throwIfAborted();
-    const seat = this.roster.bestFor(job);
-    if (!seat) return outageOf(job, 'worker', 'The last worker for this trial has left. No call was made.');
+    const session = this.workers.bestFor(job);
+    if (!session) return outageOf(job, 'worker', 'The last worker for this trial has left. No call was made.');
     tracker.handedToWorker();
-    const interrupt = (): void => seat.close('was interrupted.');
+    const interrupt = (): void => session.close('was interrupted.');
     signal.addEventListener('abort', interrupt);
-    const result = await seat.perform(++this.lastTicket, job);
+    const result = await session.perform(++this.lastAssignment, job);
     signal.removeEventListener('abort', interrupt);
     signal.throwIfAborted();
-    const worker = { name: seat.name, ...(this.hasOwnSettings(seat, job.agent) && { ownSettings: true as const }) };
-    return { ...this.roster.blame(seat, job, result), worker };
+    const worker = {
+      name: session.name,
+      ...(this.hasOwnSettings(session, job.agent) && { ownSettings: true as const }),
+    };
+    return { ...this.workers.handleOutage(session, job, result), worker };
   }
 
   async close(): Promise<void> {
-    const { link, offer } = this.settings;
+    const { redis, offer } = this.settings;
     this.isClosed = true;
     clearInterval(this.timer);
-    for (const seat of this.roster.seats.values()) this.dismiss(seat, 'was interrupted.');
-    const farewell = link.send(OFFERS_CHANNEL, { ...offer, ended: true }).then(() => link.clearKeys(offer.run));
-    await Promise.race([farewell, sleep(2 * BEAT_MS, undefined, { ref: false })]);
-    link.close();
+    for (const session of this.workers.sessions.values()) this.dismiss(session, 'was interrupted.');
+    const lastMessage = redis.send(OFFERS_CHANNEL, { ...offer, ended: true }).then(() => redis.clearKeys(offer.run));
+    await Promise.race([lastMessage, sleep(2 * HEARTBEAT_MS, undefined, { ref: false })]);
+    redis.close();
   }
 
   private obstacleTo(need: Coordinator['needs'][number]): string | undefined {
-    const { link, waitSeconds } = this.settings;
-    if (this.beatsWithoutRedis > waitSeconds)
-      return `Redis at ${link.shown} has been out of reach for ${waitSeconds} s.`;
-    return need.unservedBeats > waitSeconds ? this.roster.whyUnserved(need) : undefined;
+    const { redis, waitSeconds } = this.settings;
+    if (this.secondsWithoutRedis > waitSeconds)
+      return `Redis at ${redis.shown} has been out of reach for ${waitSeconds} s.`;
+    return need.secondsUnserved > waitSeconds ? this.workers.whyUnserved(need) : undefined;
   }
 
-  private beat(): void {
-    const { link, offer, waitSeconds, tell } = this.settings;
-    if (!link.check()) {
-      if (++this.beatsWithoutRedis === 2) tell('warning', `Redis at ${link.shown} is out of reach. Trying again.`);
-      if (this.beatsWithoutRedis <= waitSeconds) return;
-      for (const seat of this.roster.seats.values()) this.dismiss(seat, 'was cut off with Redis.');
+  private heartbeat(): void {
+    const { redis, offer, waitSeconds, tell } = this.settings;
+    if (!redis.check()) {
+      if (++this.secondsWithoutRedis === 2) tell('warning', `Redis at ${redis.shown} is out of reach. Trying again.`);
+      if (this.secondsWithoutRedis <= waitSeconds) return;
+      for (const session of this.workers.sessions.values()) this.dismiss(session, 'was cut off with Redis.');
       return;
     }
-    this.beatsWithoutRedis = 0;
-    void link.send(OFFERS_CHANNEL, offer);
-    for (const seat of this.roster.seats.values()) {
-      seat.beat();
-      if (seat.silentBeats > offer.patience) this.dismiss(seat, 'stopped answering.');
+    this.secondsWithoutRedis = 0;
+    void redis.send(OFFERS_CHANNEL, offer);
+    for (const session of this.workers.sessions.values()) {
+      session.heartbeat();
+      if (session.missedHeartbeats > offer.patience) this.dismiss(session, 'stopped answering.');
     }
-    for (const need of this.needs) need.unservedBeats = this.roster.isServed(need) ? 0 : need.unservedBeats + 1;
+    for (const need of this.needs) need.secondsUnserved = this.workers.isServed(need) ? 0 : need.secondsUnserved + 1;
   }
 
-  private hear(report: Report): void {
+  private receive(report: Report): void {
     if (this.isClosed) return;
-    const { link, offer } = this.settings;
-    const seat = this.roster.seats.get(report.seat) ?? new RemoteSeat(report, link, offer);
-    this.roster.seats.set(report.seat, seat);
-    if (report.leaving) return this.dismiss(seat, 'was stopped.');
-    seat.hear(report);
-    for (const reason of report.declined) this.tellOnce('warning', `Worker ${seat.name} declines: ${reason}`);
-    if (report.ready.length > 0) this.tellOnce('info', `Worker ${seat.name} takes ${report.slots} at a time.`);
-    for (const agent of Object.keys(report.agents).filter((agent) => this.hasOwnSettings(seat, agent))) {
-      this.tellOnce('warning', `Worker ${seat.name} runs ${agent} with other arguments or settings than this machine.`);
+    const { redis, offer } = this.settings;
+    const session = this.workers.sessions.get(report.seat) ?? new RemoteSession(report, redis, offer);
+    this.workers.sessions.set(session.id, session);
+    if (report.leaving) return this.dismiss(session, 'was stopped.');
+    session.receive(report);
+    for (const reason of report.declined) this.tellOnce('warning', `Worker ${session.name} declines: ${reason}`);
+    if (report.ready.length > 0)
+      this.tellOnce('info', `Worker ${session.name} takes ${session.concurrency} at a time.`);
+    for (const agent of Object.keys(report.agents).filter((agent) => this.hasOwnSettings(session, agent))) {
+      this.tellOnce(
+        'warning',
+        `Worker ${session.name} runs ${agent} with other arguments or settings than this machine.`,
+      );
     }
   }
 
-  private hasOwnSettings({ report }: RemoteSeat, agent: string): boolean {
+  private hasOwnSettings({ report }: RemoteSession, agent: string): boolean {
     return this.settings.plan.agents.some(
       ({ key, settingsHash }) => key === agent && settingsHash !== report.agents[key],
     );
   }
 
-  private dismiss(seat: RemoteSeat, how: string): void {
-    this.roster.seats.delete(seat.report.seat);
-    if (!this.isClosed && seat.report.ready.length > 0) this.settings.tell('warning', `Worker ${seat.name} ${how}`);
-    seat.close(how);
+  private dismiss(session: RemoteSession, how: string): void {
+    this.workers.sessions.delete(session.id);
+    if (!this.isClosed && session.report.ready.length > 0)
+      this.settings.tell('warning', `Worker ${session.name} ${how}`);
+    session.close(how);
   }
 
   private tellOnce(level: 'info' | 'warning', text: string): void {

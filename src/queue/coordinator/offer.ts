@@ -7,12 +7,12 @@ import type { Offer } from '../messages.js';
 interface OfferedRun {
   plan: Plan;
   runFolder: string;
-  /** By snapshot key. */
+  /** These are the shared folders of each snapshot, by its key. */
   shared: Record<string, string[]>;
   waitSeconds: number;
 }
 
-/** Each start of a coordinator gets a new id, so that nothing of a killed one is taken for the resumed one's. */
+/** The id is new on every start, so that the messages of a killed coordinator never reach the resumed one. */
 export function offerOf({ plan, runFolder, shared, waitSeconds }: OfferedRun): Offer {
   const { sandbox, network, prepare } = plan.environment;
   const snapshots = Object.entries(plan.snapshots).map(([key, hash]) => [key, { hash, shared: shared[key] }]);

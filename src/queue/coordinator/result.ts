@@ -3,9 +3,9 @@ import { evidenceSchema } from '../../evidence/evidence.js';
 import { checkResultSchema } from '../../evidence/results.js';
 import { endingSchema, usageSchema } from '../../evidence/transcript.js';
 import type { TrialJob, TrialResult } from '../../runner/job.js';
-import { unwrap } from '../parcels.js';
+import { decompress } from '../compression.js';
 
-/** It has no `task` and no `reusedFrom`: those are not a worker's to say. */
+/** `task` and `reusedFrom` are left out, because only the coordinator may set them. */
 const resultSchema: z.ZodType<TrialResult> = z.object({
   evidence: evidenceSchema,
   stdout: z.string(),
@@ -17,9 +17,9 @@ const resultSchema: z.ZodType<TrialResult> = z.object({
   judgeReply: z.string().optional(),
 });
 
-/** Throws unless the parcel is a whole result, of this very job, that does not contradict itself. */
-export async function readResult(parcel: string, job: TrialJob): Promise<TrialResult> {
-  const parsed = resultSchema.safeParse(JSON.parse((await unwrap(parcel)).toString()));
+/** Throws unless the payload is a complete result of this job that does not contradict itself. */
+export async function readResult(payload: string, job: TrialJob): Promise<TrialResult> {
+  const parsed = resultSchema.safeParse(JSON.parse((await decompress(payload)).toString()));
   if (!parsed.success) throw new Error(`${parsed.error.issues[0]!.path.join('.') || 'it'} is malformed`);
   const { evidence, results, paid } = parsed.data;
   const isOutage = evidence.ending.kind === 'outage';

@@ -3,17 +3,17 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { readManifest } from '../../workspace/snapshot.js';
 import type { Snapshot } from '../../workspace/types.js';
-import type { Link } from '../link.js';
+import { compress } from '../compression.js';
+import type { Connection } from '../connection.js';
 import type { Chunk, ToCoordinator } from '../messages.js';
-import { wrap } from '../parcels.js';
 
 const CHUNK_BYTES = 2 ** 20;
 
 type Fetch = Extract<ToCoordinator, { type: 'fetch' }>;
 
 /** Sends snapshots piece by piece as messages, so that Redis never stores the code. */
-export function snapshotServer(link: Link, snapshots: readonly Snapshot[]): (fetch: Fetch) => void {
-  // One at a time, so that heartbeats get through a slow line.
+export function snapshotServer(redis: Connection, snapshots: readonly Snapshot[]): (fetch: Fetch) => void {
+  // Chunks go one at a time, so that heartbeats still get through a slow network.
   const inTurn = pLimit(1);
   const waiting = new Set<string>();
   return (fetch) => {
@@ -22,7 +22,7 @@ export function snapshotServer(link: Link, snapshots: readonly Snapshot[]): (fet
     waiting.add(fetch.seat);
     inTurn(async () => {
       const chunk = await chunkOf(snapshot, fetch.offset).finally(() => waiting.delete(fetch.seat));
-      await link.send(fetch.seat, chunk);
+      await redis.send(fetch.seat, chunk);
     }).catch(() => {});
   };
 }
@@ -31,7 +31,7 @@ async function chunkOf({ folder, hash }: Snapshot, offset: number): Promise<Chun
   const pack = await open(join(folder, 'tree.pack'));
   try {
     const { buffer, bytesRead } = await pack.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, offset);
-    if (bytesRead > 0) return { type: 'chunk', hash, offset, data: await wrap(buffer.subarray(0, bytesRead)) };
+    if (bytesRead > 0) return { type: 'chunk', hash, offset, data: await compress(buffer.subarray(0, bytesRead)) };
     const { tree, subjects, excludes } = readManifest(folder);
     return { type: 'chunk', hash, offset, manifest: { tree, subjects, excludes } };
   } finally {

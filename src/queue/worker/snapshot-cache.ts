@@ -4,12 +4,12 @@ import pLimit from 'p-limit';
 import { ownGit } from '../../workspace/git.js';
 import { type Manifest, openSnapshot, readManifest } from '../../workspace/snapshot.js';
 import type { Snapshot } from '../../workspace/types.js';
+import { decompress } from '../compression.js';
 import type { Chunk } from '../messages.js';
-import { unwrap } from '../parcels.js';
 
 type Fetch = (offset: number) => Promise<Chunk>;
 
-/** Snapshots by content hash. Each is fetched once, and kept until a run comes that needs others. */
+/** Fetches each snapshot once, and keeps it by its content hash until a run comes that needs other ones. */
 export class SnapshotCache {
   private readonly kept = new Map<string, Snapshot>();
   private readonly inTurn = pLimit(1);
@@ -20,7 +20,7 @@ export class SnapshotCache {
     return this.inTurn(async () => {
       const snapshot = this.kept.get(hash) ?? (await this.download(hash, fetch));
       this.kept.set(hash, snapshot);
-      // The hash does not cover these, so two runs of one snapshot may name different ones.
+      // The hash does not cover the instruction paths, so two runs of one snapshot may name different ones.
       const manifest = readManifest(snapshot.folder);
       if (String(manifest.instructionPaths) !== String(instructionPaths)) {
         writeManifest(snapshot.folder, { ...manifest, instructionPaths });
@@ -43,7 +43,7 @@ export class SnapshotCache {
       let offset = 0;
       let chunk: Chunk;
       while ((chunk = await fetch(offset)).data !== undefined) {
-        const bytes = await unwrap(chunk.data);
+        const bytes = await decompress(chunk.data);
         appendFileSync(join(folder, 'tree.pack'), bytes);
         offset += bytes.length;
       }
@@ -66,7 +66,7 @@ export class SnapshotCache {
   }
 }
 
-/** Git names each object by its content as it indexes, so the tree's id vouches for every byte. */
+/** Git hashes every object as it builds the index, so a damaged pack cannot match the tree's id. */
 async function indexPack(folder: string): Promise<void> {
   const gitDir = join(folder, 'git');
   for (const name of ['objects', 'refs']) mkdirSync(join(gitDir, name), { recursive: true });

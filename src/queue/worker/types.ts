@@ -1,25 +1,25 @@
 import type { LimitFunction } from 'p-limit';
 import type { Config } from '../../suite/types.js';
 import type { SandboxKind } from '../../workspace/types.js';
-import type { Link } from '../link.js';
+import type { Connection } from '../connection.js';
 import type { SnapshotCache } from './snapshot-cache.js';
 
-/** What a worker's own machine and config allow. Nothing from the queue widens it. */
-export interface Premises {
+/** This is what a worker's own machine and config allow. No message from the queue can widen it. */
+export interface WorkerConfig {
   root: string;
   config: Config;
-  /** The keys of the agents that it runs. */
+  /** The worker runs only the agents with these keys. */
   agents: string[];
   sandbox: SandboxKind;
 }
 
-/** What all the seats of one worker have in common. */
-export interface Workshop extends Premises {
+/** All sessions of one worker share these. */
+export interface WorkerContext extends WorkerConfig {
   name: string;
-  link: Link;
-  slots: LimitFunction;
+  redis: Connection;
+  limit: LimitFunction;
   snapshots: SnapshotCache;
-  /** The bundled service, staged when first asked for. */
+  /** Returns the folder of the bundled service, which is set up on the first call. */
   serviceRoot(): Promise<string>;
   log(text: string): void;
 }

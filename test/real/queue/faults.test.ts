@@ -53,11 +53,11 @@ test('the waiting jobs of a killed coordinator never start, and it can be resume
   const redis = await redisFor();
   const [other, { root, start, run, calls, release }] = [heldProject(), heldProject()];
   const worker = (await workerIn(root, redis, '--no-sandbox', '--concurrency', '1')).process;
-  // Another run holds the worker's one slot, so that this one's job has to wait.
+  // Another run keeps the worker busy, so that this one's job has to wait.
   const blocker = running(other.start('check', '--min-compliance', '0.5', '--max-calls', '50', '--queue', redis.url));
   await until(() => calls() === 1, 'a call');
   const doomed = running(start(...FLAGS, redis.url));
-  await until(async () => (await redis.client.keys('*:ticket-1:lock')).length === 2, 'its job to be delivered');
+  await until(async () => (await redis.client.keys('*:assignment-1:lock')).length === 2, 'its job to be delivered');
   doomed.kill('SIGKILL');
   blocker.kill('SIGINT');
   expect((await blocker).exitCode).toBe(130);

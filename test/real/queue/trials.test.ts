@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { unwrap } from '../../../src/queue/parcels.js';
+import { decompress } from '../../../src/queue/compression.js';
 import { sha256 } from '../../../src/text/hash.js';
 import { cli } from '../../support/cli.js';
 import { OBEDIENT, project, RULES } from '../../support/project.js';
@@ -11,15 +11,17 @@ import { expectVerified, redisFor, workerIn } from './rig.js';
 
 const sandboxed = (root, ...args) => cli(root, [...args, '--json']);
 
-/** All that is sent to this Redis, with parcels opened. */
+/** All that is sent to this Redis, with payloads opened. */
 async function overhear({ client }) {
   const monitor = await client.monitor();
   const words = [];
   monitor.on('monitor', (_, args) => words.push(...args));
   return async () => {
     monitor.disconnect();
-    const parcels = words.join(' ').match(/H4sI[\w+/=]+/g);
-    return [...words, ...(await Promise.all(parcels.map((parcel) => unwrap(parcel).catch(() => ''))))].join('\n');
+    const payloads = words.join(' ').match(/H4sI[\w+/=]+/g);
+    return [...words, ...(await Promise.all(payloads.map((payload) => decompress(payload).catch(() => ''))))].join(
+      '\n',
+    );
   };
 }
 
@@ -123,7 +125,7 @@ test('workers that cannot give a trial what the plan says decline, and the coord
   expect(error).toContain('the run needs a sandbox');
 });
 
-test("all of a worker's slots are filled unless --concurrency says less, and a large snapshot arrives whole", async () => {
+test('a worker runs as many trials as it allows unless --concurrency says less, and a large snapshot arrives whole', async () => {
   const redis = await redisFor();
   const large = randomBytes(3.5 * 2 ** 20);
   const { root, run, records } = project({

@@ -5,16 +5,16 @@ import { ignorePatternOf } from '../../text/escape.js';
 import { findShares } from '../../workspace/files/shares.js';
 import { covers, parseEndpoint } from '../../workspace/network/endpoints.js';
 import type { Offer } from '../messages.js';
-import type { Premises } from './types.js';
+import type { WorkerConfig } from './types.js';
 
-/* A trial gets what the plan says: less would change its result, and more is not the queue's to ask for. */
+/* A worker declines unless it can give a trial exactly what the plan says, within what its own config allows. */
 
-export function requireEnvironment(offer: Offer, { sandbox, config }: Premises): void {
+export function requireEnvironment(offer: Offer, { sandbox, config }: WorkerConfig): void {
   if (offer.sandboxed && sandbox === 'none') throw new Error('the run needs a sandbox, and it has --no-sandbox.');
   const own = config.network;
   if (own === 'all') return;
   const isAllowed = (entry: string): boolean => {
-    // No port stands for any, which only an entry with no port covers.
+    // An entry without a port asks for every port, which only another entry without a port covers.
     const { host, port = -1 } = parseEndpoint(entry);
     return own.some((allowed) => covers(parseEndpoint(allowed), host, port));
   };
@@ -22,17 +22,17 @@ export function requireEnvironment(offer: Offer, { sandbox, config }: Premises):
   if (missing.length > 0) throw new Error(`the "network" of its config lacks ${missing.join(', ')}.`);
 }
 
-export async function requireAgent(planned: Offer['agents'][number], premises: Premises): Promise<Agent> {
+export async function requireAgent(planned: Offer['agents'][number], worker: WorkerConfig): Promise<Agent> {
   const { key, model } = planned;
-  if (!premises.agents.includes(key)) throw new Error(`its config does not name the agent ${key}.`);
-  const [agent] = (await resolveAgents({ ...premises, names: [key], model: model ?? undefined })) as [Agent];
+  if (!worker.agents.includes(key)) throw new Error(`its config does not name the agent ${key}.`);
+  const [agent] = (await resolveAgents({ ...worker, names: [key], model: model ?? undefined })) as [Agent];
   const differs = (['kind', 'version', 'model'] as const).find((part) => agent.identity[part] !== planned[part]);
   if (!differs) return agent;
   const [own, wanted] = [agent.identity, planned].map((identity) => identity[differs] ?? 'unset');
   throw new Error(`its ${key} has ${differs} ${own}, and the run's has ${wanted}.`);
 }
 
-/** Returns globs that match these folders and no others. */
+/** Throws unless this worker may share all the needed folders. Returns globs that match them and no others. */
 export async function requireShares(needed: string[], root: string, allowed: string[]): Promise<string[]> {
   const neighbours = needed.map((path) => join(path, '..', '.neighbour')).filter((path) => !/^(\/|\.\.\/)/.test(path));
   const found = await findShares(root, root, allowed, neighbours);

@@ -8,8 +8,8 @@ import { SERVICE_FOLDER } from '../../tasks/bundled.js';
 import type { Workspaces } from '../../workspace/types.js';
 import { openWorkspaces } from '../../workspace/workspaces.js';
 import { type Chunk, type Offer, offerSchema, type Report } from '../messages.js';
-import { requireAgent, requireEnvironment, requireShares } from './terms.js';
-import type { Workshop } from './types.js';
+import { requireAgent, requireEnvironment, requireShares } from './requirements.js';
+import type { WorkerContext } from './types.js';
 
 interface Preparation {
   fetch(hash: string, offset: number): Promise<Chunk>;
@@ -17,25 +17,25 @@ interface Preparation {
   signal: AbortSignal;
 }
 
-/** The agents and workspaces that a worker puts up for one run, and why it declines the rest. */
-export class Outfit {
+/** Holds the agents and workspaces that a worker has set up for one run, and its reasons for declining others. */
+export class RunResources {
   private readonly agents = new Map<string, Agent>();
   private readonly workspaces = new Map<string, Workspaces>();
   private readonly declined = new Set<string>();
   private preparing = true;
 
-  constructor(private readonly shop: Workshop) {}
+  constructor(private readonly context: WorkerContext) {}
 
   get state(): Pick<Report, 'agents' | 'ready' | 'preparing' | 'declined'> {
     const agents = Object.fromEntries([...this.agents].map(([key, { identity }]) => [key, identity.settingsHash]));
     return { agents, ready: [...this.workspaces.keys()], preparing: this.preparing, declined: [...this.declined] };
   }
 
-  /** One snapshot after another, so that trials can start on the first. Never rejects. */
+  /** Prepares one snapshot after another, so that trials can start on the first. It never rejects. */
   async prepare(offered: { toolVersion: string }, preparation: Preparation): Promise<void> {
-    const attempt = async (step: () => Promise<unknown>): Promise<void> => {
+    const attempt = async (syncOnce: () => Promise<unknown>): Promise<void> => {
       if (preparation.signal.aborted) return;
-      await step().catch((error: unknown) => preparation.signal.aborted || this.decline(error));
+      await syncOnce().catch((error: unknown) => preparation.signal.aborted || this.decline(error));
       preparation.onChange();
     };
     await attempt(async () => {
@@ -43,9 +43,9 @@ export class Outfit {
         throw new Error(`it has agents-bench ${packageVersion()}, and the coordinator ${offered.toolVersion}.`);
       }
       const offer = offerSchema.parse(offered);
-      requireEnvironment(offer, this.shop);
+      requireEnvironment(offer, this.context);
       for (const planned of offer.agents) {
-        await attempt(async () => this.agents.set(planned.key, await requireAgent(planned, this.shop)));
+        await attempt(async () => this.agents.set(planned.key, await requireAgent(planned, this.context)));
       }
       for (const key of this.agents.size > 0 ? Object.keys(offer.snapshots) : []) {
         await attempt(async () => this.workspaces.set(key, await this.open(offer, key, preparation)));
@@ -66,22 +66,22 @@ export class Outfit {
   }
 
   private async open(offer: Offer, key: string, { fetch, signal }: Preparation): Promise<Workspaces> {
-    const { shop } = this;
+    const { context } = this;
     const { hash, shared } = offer.snapshots[key]!;
-    const root = offer.bundled ? await shop.serviceRoot() : shop.root;
-    const share = await requireShares(shared, root, offer.bundled ? ['node_modules'] : shop.config.share);
-    const snapshot = await shop.snapshots.get(hash, offer.instructionPaths, (offset) => {
-      if (offset === 0) shop.log(`Fetching snapshot ${hash.slice(0, 12)}`);
+    const root = offer.bundled ? await context.serviceRoot() : context.root;
+    const share = await requireShares(shared, root, offer.bundled ? ['node_modules'] : context.config.share);
+    const snapshot = await context.snapshots.get(hash, offer.instructionPaths, (offset) => {
+      if (offset === 0) context.log(`Fetching snapshot ${hash.slice(0, 12)}`);
       return fetch(hash, offset);
     });
-    const hide = offer.bundled ? [SERVICE_FOLDER, `${shop.root}/.agents-bench/reports`] : [];
+    const hide = offer.bundled ? [SERVICE_FOLDER, `${context.root}/.agents-bench/reports`] : [];
     const { prepare, network } = offer;
-    return openWorkspaces({ snapshot, root, sandbox: shop.sandbox, share, prepare, network, hide, signal });
+    return openWorkspaces({ snapshot, root, sandbox: context.sandbox, share, prepare, network, hide, signal });
   }
 
   private decline(error: unknown): void {
     const reason = error instanceof UserError ? error.problem : messageOf(error);
-    if (!this.declined.has(reason)) this.shop.log(`This worker declines: ${reason}`);
+    if (!this.declined.has(reason)) this.context.log(`This worker declines: ${reason}`);
     this.declined.add(reason);
   }
 }
