@@ -1,4 +1,4 @@
-/** Like `Promise.all`, but nothing is still under way when it rejects, and of two errors it gives the first's. */
+/** Works like `Promise.all`, but rejects only after both have settled, so that clean-up never races unfinished work. */
 export async function bothOf<First, Second>(
   first: First | Promise<First>,
   second: Second | Promise<Second>,

@@ -9,7 +9,7 @@ export function askCheckout(root: string, args: string[], input?: string): Promi
   return outputOf('git', [...quiet, ...args], { cwd: root, env: { ...env, LC_ALL: 'C' }, input });
 }
 
-/** The fields of git's `-z` output. */
+/** Splits git's `-z` output into its fields. */
 export function fieldsOf(output: Buffer | string): string[] {
   return output.toString().split('\0').slice(0, -1);
 }

@@ -5,7 +5,7 @@ const LONGEST_STEP_MS = 250;
 let lastReading: number | undefined;
 let elapsed = 0;
 
-/** A clock in milliseconds that stands still during Ctrl-Z, so that a pause never uses up an agent's time. */
+/** Returns milliseconds on a clock that stands still during Ctrl-Z, so that a pause never uses up an agent's time. */
 export function awakeMs(): number {
   const now = performance.now();
   if (lastReading === undefined) setInterval(awakeMs, TICK_MS).unref();

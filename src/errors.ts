@@ -3,7 +3,7 @@ export interface Place {
   line?: number;
 }
 
-/** Bad input or set-up, as opposed to a bug. It is shown without a stack and exits 2. */
+/** This stands for bad input or set-up, as opposed to a bug. It is shown without a stack, and the exit code is 2. */
 export class UserError extends Error {
   constructor(
     readonly problem: string,
@@ -14,7 +14,7 @@ export class UserError extends Error {
   }
 }
 
-/** An agent cannot answer at all, as after a failed login. It exits 3: nothing was measured. */
+/** An agent cannot answer at all, as after a failed login. The exit code is 3, because nothing was measured. */
 export class OutageError extends UserError {}
 
 export function formatPlace({ file, line }: Place): string {
@@ -25,7 +25,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Also where it was a program of ours, such as cp or git, that found the disk full. */
+/** This also recognises a full disk in the message of a program that agents-bench ran, such as cp or git. */
 export function isDiskFull(error: unknown): boolean {
   const { code = '' } = error as NodeJS.ErrnoException;
   return (

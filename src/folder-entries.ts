@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 
-/** Empty for a folder that is gone or that we may not open. */
+/** Returns nothing for a folder that is gone or cannot be opened. */
 export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });

@@ -9,7 +9,7 @@ export async function main(typed: string[]): Promise<void> {
     showError(error);
     process.exit();
   });
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', carryOnWithoutReader);
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', ignoreClosedOutput);
 
   // oclif would look the shell up in the list of users, which a container's user may be missing from.
   process.env.SHELL ??= '/bin/sh';
@@ -24,7 +24,7 @@ export async function main(typed: string[]): Promise<void> {
 }
 
 /** After `| head`, a run still has to tidy up and to exit with the code of its gate. */
-function carryOnWithoutReader(error: NodeJS.ErrnoException): void {
+function ignoreClosedOutput(error: NodeJS.ErrnoException): void {
   if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
 }
 

@@ -15,13 +15,15 @@ import { configuredVariables, endpointsIn, redactorFor, settingsHash, withoutPro
 import { transcriptOf } from './stored-work.js';
 import type { Agent, AgentCall, AgentReply } from './types.js';
 
-/** Evidence comes from the conversation that a CLI stores. A trial's HOME is thrown away, so these flags gain nothing. */
+/**
+ * These flags are dropped from the user's arguments, because evidence comes from the conversation that a CLI stores.
+ */
 const STORES_NOTHING = ['--no-session-persistence', '--ephemeral'];
 
 export interface InstalledCli {
   key: string;
   adapter: Adapter;
-  /** Its real path. */
+  /** This is the program's real path, with links resolved. */
   program: string;
   version: string | null;
   config: AgentConfig;
@@ -29,7 +31,7 @@ export interface InstalledCli {
   sandbox: SandboxKind;
 }
 
-/** An agent CLI that we have an adapter for. */
+/** Makes an agent from an installed CLI and its adapter. */
 export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   const { key, adapter, config, root } = cli;
   const env = { ...configuredVariables(config), ...connection.env };
@@ -76,7 +78,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     );
     await undoOwnEdits();
     const transcript = transcriptOf(
-      watcher.account(finished),
+      watcher.summarize(finished),
       await adapter.readStored(workspace.home.outside),
       before,
     );

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { type Action, tailOf } from '../evidence/actions.js';
 import type { Ending, Transcript } from '../evidence/transcript.js';
-import { readLeftFile } from './home-files.js';
+import { readUntrustedFile } from './home-files.js';
 import { parseJsonObject } from './json-lines.js';
 import { addUsage, noUsage } from './reply.js';
 
@@ -28,7 +28,7 @@ const eventSchema = z.object({
   usage: z.unknown().optional(),
 });
 
-/** The file to which a `command` agent appends what it does. Watching it grow tells when each line was written. */
+/** A `command` agent appends what it does to this file. Watching it grow tells when each line was written. */
 export class EventsFile {
   private readonly descriptor: number;
   private readonly watcher: FSWatcher;
@@ -50,7 +50,7 @@ export class EventsFile {
   }
 
   async read(): Promise<Reported> {
-    const text = await readLeftFile(this.folder, this.name);
+    const text = await readUntrustedFile(this.folder, this.name);
     if (text === undefined) return NO_EVENTS;
     const reported: Reported = { actions: null, timesAreReported: true, usage: noUsage(), model: null };
     const actions: Action[] = [];

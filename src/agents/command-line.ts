@@ -10,15 +10,15 @@ import { findInstalled, installOf, mountProgram } from './install.js';
 
 const LARGEST_HASHED_FILE = 8 * 1024 * 1024;
 
-/** A `command` agent's words, with the files that they name. */
+/** This holds the words of a `command` agent, and makes the files that they name available in a workspace. */
 export interface CommandLine {
-  /** Changes when a named file does. */
+  /** The fingerprint changes when one of the named files does. */
   fingerprint: string[];
   placeIn(workspace: Workspace, cwd?: string): Promise<{ argv: string[]; mounts: Mount[] }>;
 }
 
 interface NamedFile {
-  /** `--flag=`, where the word has one. */
+  /** For a word such as `--config=a.json` this is `--config=`, and otherwise it is empty. */
   flag: string;
   path: string;
   content: Buffer | undefined;
@@ -41,7 +41,7 @@ export function readCommandLine(key: string, words: string[], root: string, sear
     async placeIn(workspace, cwd) {
       const placed = await Promise.all(
         words.map(async (word, index) => {
-          // By name, as a shell would start it: some programs go by the name that they were called with.
+          // The program is started by name, as a shell would, because some programs act on the name they are called by.
           if (index === 0 && onPath) return { path: word, mounts: mountProgram(onPath, root, workspace).mounts };
           const file = files[index];
           if (!file) return { path: word, mounts: [] };
@@ -70,7 +70,7 @@ function namedFile(word: string, root: string): NamedFile | undefined {
   }
 }
 
-/** The workspace's own copy where it has one, so that the file still finds its neighbours. */
+/** Prefers the workspace's own copy of the file, so that a script still finds the files next to it. */
 async function placeFile(
   { path, content }: NamedFile,
   root: string,
@@ -81,7 +81,7 @@ async function placeFile(
     const isThere = isInstructionPath(inRepo) || (content && (await workspace.read(inRepo))?.equals(content));
     if (isThere) return { path: join(workspace.root, inRepo), mounts: [] };
     if (workspace.root !== root) return { path, mounts: [{ source: path }] };
-    // The sandbox has put the copy in the checkout's place. Its /run is in memory, so a mount point there costs no write.
+    // The sandbox shows the copy at the checkout's path, so the original has to be mounted somewhere else.
     const target = join('/run/agent', inRepo);
     return { path: target, mounts: [{ source: path, target }] };
   }

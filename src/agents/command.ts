@@ -19,7 +19,7 @@ interface CommandAgentOptions {
   simulated?: boolean;
 }
 
-/** Any program as an agent: the prompt on stdin, the answer on stdout. */
+/** Makes an agent from any program, which gets the prompt on stdin and writes its answer to stdout. */
 export function commandAgent({ key, config, root, simulated = false }: CommandAgentOptions): Agent {
   const words = [...(config.command ?? []), ...config.args];
   const env = { ...configuredVariables(config), ...(config.model && { AGENTS_BENCH_MODEL: config.model }) };

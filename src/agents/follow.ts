@@ -6,15 +6,15 @@ import { parseJsonLines } from './json-lines.js';
 import type { Finished, Watcher } from './process.js';
 import { noUsage, ownFailure } from './reply.js';
 
-/** How long a CLI may go on after its last word, or retry what no retry can mend. */
+/** A CLI is ended this long after its final event, or after it began to retry an error that cannot pass. */
 const LINGER_MS = 3000;
 
-/** What a CLI's output tells of a call. */
-export type StreamAccount = Pick<Transcript, 'ending' | 'answer' | 'usage' | 'model'> &
+/** This is what a CLI's output stream tells about a call. */
+export type StreamSummary = Pick<Transcript, 'ending' | 'answer' | 'usage' | 'model'> &
   Pick<Progress, 'commands' | 'problem'>;
 
 export interface Follower extends Watcher {
-  account(finished: Finished): StreamAccount;
+  summarize(finished: Finished): StreamSummary;
 }
 
 export function follow(adapter: Adapter, timeoutMs: number): Follower {
@@ -43,17 +43,17 @@ export function follow(adapter: Adapter, timeoutMs: number): Follower {
       const { ending, retrying, mayGoOn } = progress;
       const isDone = (ending && !mayGoOn) || (retrying && !['rate-limit', 'provider'].includes(retrying.cause));
       answeredAt = ending ? (answeredAt ?? now) : undefined;
-      // What still runs long after the answer is a server, not work that the agent waits for.
+      // A background command that still runs long after the answer is taken for a server, so the answer counts.
       endingInTime = mayGoOn && now - (answeredAt ?? now) < timeoutMs / 2 ? undefined : ending;
       doneSince = isDone ? (doneSince ?? now) : undefined;
       if (now - (doneSince ?? now) > LINGER_MS) deadline = now;
       return deadline === now;
     },
-    account(finished) {
+    summarize(finished) {
       const { answer, commands, problem, usage, model, retrying, produced } = progress;
-      // What a CLI says on being ended, such as "Operation cancelled", is no account of the trial.
+      // What a CLI prints on being ended, such as "Operation cancelled", says nothing about the trial.
       const ending =
-        (finished.endedBy ? endingInTime : progress.ending) ?? retrying ?? untoldEnding(produced, finished);
+        (finished.endedBy ? endingInTime : progress.ending) ?? retrying ?? inferredEnding(produced, finished);
       return {
         ending,
         answer: ending.kind === 'completed' ? answer : '',
@@ -66,7 +66,7 @@ export function follow(adapter: Adapter, timeoutMs: number): Follower {
   };
 }
 
-function untoldEnding(produced: boolean, finished: Finished): Ending {
+function inferredEnding(produced: boolean, finished: Finished): Ending {
   const failure = ownFailure(finished);
   if (produced) return failure;
   return failure.kind === 'timeout'

@@ -10,11 +10,12 @@ import type { Agent, AgentCall, AgentReply, Turn } from './types.js';
 type Conversation = { stored: StoredConversation } | { failed: AgentReply };
 
 /**
- * Makes stored conversations for trials to fork, at no cost. The CLI itself holds the first turn, with the stand-in
- * model, so that the instructions stand where it puts them; in a conversation written by hand they would come last.
+ * Makes stored conversations for trials to fork, at no cost. The CLI itself runs the first turn against the stand-in
+ * model, so that the instructions are where the CLI puts them. In a conversation that agents-bench wrote from scratch,
+ * the CLI would add them at the end.
  */
 export class Conversations {
-  private readonly openings = new Map<string, Promise<Conversation>>();
+  private readonly firstTurns = new Map<string, Promise<Conversation>>();
 
   constructor(
     private readonly format: HistoryFormat,
@@ -26,27 +27,27 @@ export class Conversations {
     call: AgentCall,
     [first, ...rest]: readonly [Turn, ...Turn[]],
   ): Promise<Conversation> {
-    // An opening holds the instructions and the paths, so it serves only workspaces of the same arm: the commit tells.
+    // The first turn holds instructions and paths, so only workspaces with the same paths and commit can share it.
     const key = sha256(JSON.stringify([workspace.root, workspace.home.inside, workspace.baseCommit, call.cwd, first]));
-    if (!this.openings.has(key)) this.openings.set(key, this.open(workspace, call, first));
-    let opening;
+    if (!this.firstTurns.has(key)) this.firstTurns.set(key, this.open(workspace, call, first));
+    let firstTurn;
     try {
-      opening = await this.openings.get(key)!;
+      firstTurn = await this.firstTurns.get(key)!;
     } finally {
-      if (!opening || 'failed' in opening) this.openings.delete(key);
+      if (!firstTurn || 'failed' in firstTurn) this.firstTurns.delete(key);
     }
-    if ('failed' in opening) return opening;
-    return { stored: { ...opening.stored, text: this.format.extend(opening.stored.text, rest) } };
+    if ('failed' in firstTurn) return firstTurn;
+    return { stored: { ...firstTurn.stored, text: this.format.extend(firstTurn.stored.text, rest) } };
   }
 
   private async open(workspace: Workspace, call: AgentCall, turn: Turn): Promise<Conversation> {
     // Some CLIs report a conversation's usage as a running total.
     const standIn = await startStandIn(() => ({ text: turn.assistant, usage: { input: 0, cached: 0, output: 0 } }));
     try {
-      const opening = { ...call, prompt: turn.user, history: undefined, reach: 'provider' } as const;
-      const reply = await this.rehearsal(standIn.url).call(workspace, opening);
+      const firstTurn = { ...call, prompt: turn.user, history: undefined, reach: 'provider' } as const;
+      const reply = await this.rehearsal(standIn.url).call(workspace, firstTurn);
       const [stored] = await findHomeFiles(workspace.home.outside, this.format);
-      // This workspace's trial must start as those of the others do.
+      // The CLI's files are removed, so that this trial starts with the same HOME as the others.
       await rm(join(workspace.home.outside, dirname(this.format.folder)), { recursive: true, force: true });
       const { ending } = reply.transcript;
       if (stored?.text && ending.kind === 'completed') return { stored: { ...stored, text: stored.text } };

@@ -8,8 +8,10 @@ import type { HomeFiles } from './adapters/types.js';
 
 const LARGEST_FILE = 256 * 1024 * 1024;
 
-/** A regular file that a process left in a shared folder. A link out of it, or a pipe, counts as no file. */
-export async function readLeftFile(folder: string, path: string): Promise<string | undefined> {
+/**
+ * Reads a regular file that a trial's process left in the folder. A pipe, or a link that leads out, counts as no file.
+ */
+export async function readUntrustedFile(folder: string, path: string): Promise<string | undefined> {
   try {
     const real = await realpath(join(folder, path));
     if (!isWithin(real, await realpath(folder))) return undefined;
@@ -25,17 +27,17 @@ export async function readLeftFile(folder: string, path: string): Promise<string
   }
 }
 
-/** In order of their paths from HOME. One that cannot be read has no text. */
+/** Returns the files sorted by their path from HOME. One that cannot be read has no text. */
 export async function findHomeFiles(home: string, wanted: HomeFiles): Promise<{ path: string; text?: string }[]> {
   const entries = await readdir(join(home, wanted.folder), { recursive: true, withFileTypes: true }).catch(() => []);
   const paths = entries
     .filter((entry) => entry.isFile() && wanted.name.test(entry.name))
     .map((entry) => join(entry.parentPath, entry.name).slice(home.length + 1))
     .sort();
-  return Promise.all(paths.map(async (path) => ({ path, text: await readLeftFile(home, path) })));
+  return Promise.all(paths.map(async (path) => ({ path, text: await readUntrustedFile(home, path) })));
 }
 
-/** The conversations that a CLI left in HOME, as JSON lines. */
+/** Reads the conversations that a CLI stored in HOME as JSON lines. */
 export async function readConversations(
   home: string,
   wanted: HomeFiles,

@@ -1,4 +1,4 @@
-/** The objects among these lines. Programs print other things between them, and may stop mid-line. */
+/** Skips lines that are not JSON objects, because programs print other things too and may stop mid-line. */
 export function parseJsonLines<Line>(text: string): Line[] {
   return text.split('\n').flatMap((line) => {
     try {
@@ -9,7 +9,7 @@ export function parseJsonLines<Line>(text: string): Line[] {
   });
 }
 
-/** Undefined for a file that is not one whole JSON object. */
+/** Returns undefined unless the text is one whole JSON object. */
 export function parseJsonObject<Parsed>(text: string): Parsed | undefined {
   return parseJsonLines<Parsed>(text.replaceAll('\n', ' '))[0];
 }

@@ -1,7 +1,7 @@
 import type { OutageCause } from '../evidence/transcript.js';
 import type { Outage } from './adapters/types.js';
 
-/** Only a CLI's own error events are read this way, never a tool's output or the model's words. */
+/** These patterns are tried only on a CLI's own error events, never on a tool's output or the model's words. */
 const WORDINGS = {
   overflow:
     /prompt is too long|ran out of room|context[ _](length|window|size)|ContextOverflow|input token count|input exceeds/i,
@@ -12,7 +12,7 @@ const WORDINGS = {
     /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again|ModelNotFound|model.{0,80}(not (found|supported)|does not exist)|does not support tools/i,
 };
 
-/** The status decides where it can. Wording only tells apart the causes that share a status, or stands in for one. */
+/** The HTTP status decides where it can. The wording counts only if causes share a status, or if there is none. */
 function causeOf(message: string, status: number): OutageCause {
   const says = (kind: keyof typeof WORDINGS): boolean => WORDINGS[kind].test(message);
   if (status >= 500) return 'provider';
@@ -32,7 +32,7 @@ export function outageFrom(message: string, status?: number | null): Outage {
   return { kind: 'outage', cause, detail, ...(reset > 0 && { resetsAt: new Date(reset).toISOString() }) };
 }
 
-/** A provider's `resets_at`, or Codex's "Try again at 3:11 PM", which is local time with the day if that is not today. */
+/** Reads a provider's `resets_at`, or Codex's "Try again at 3:11 PM", which is local time and may include a date. */
 function resetTimeIn(message: string): number {
   const seconds = /resets_at\W+(\d{10})\b/.exec(message)?.[1];
   if (seconds) return Number(seconds) * 1000;

@@ -1,7 +1,7 @@
 import type { Workspace } from '../workspace/types.js';
 import type { Adapter } from './adapters/types.js';
 
-/** Call it before the CLI runs, and what it returns afterwards: that restores the files that only the CLI changed. */
+/** Call this before the CLI runs. The returned function restores the files that the CLI, and not the model, changed. */
 export async function guardOwnEdits(workspace: Workspace, { ownEdits }: Adapter): Promise<() => Promise<void>> {
   const before = await Promise.all(
     (ownEdits?.paths ?? []).map(async (path) => ({ path, bytes: await workspace.read(path) })),

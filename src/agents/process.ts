@@ -16,7 +16,7 @@ export interface Finished extends Exit {
 export interface Watcher {
   stdout(lines: string): void;
   stderr(lines: string): void;
-  /** True once there is no point in letting it go on. */
+  /** The agent is ended as soon as this returns true. */
   shouldEnd(): boolean;
 }
 
@@ -29,14 +29,14 @@ export async function runAgentProcess(
   launch.signal?.throwIfAborted();
   const stdout = new Output(workspace.exchange.outside, watcher?.stdout);
   const stderr = new Output(workspace.exchange.outside, watcher?.stderr);
-  const ender = new AbortController();
-  const signal = AbortSignal.any([ender.signal, ...(launch.signal ? [launch.signal] : [])]);
+  const earlyEnd = new AbortController();
+  const signal = AbortSignal.any([earlyEnd.signal, ...(launch.signal ? [launch.signal] : [])]);
   const poll =
     watcher &&
     setInterval(() => {
       stdout.readMore();
       stderr.readMore();
-      if (watcher.shouldEnd()) ender.abort();
+      if (watcher.shouldEnd()) earlyEnd.abort();
     }, POLL_MS);
   try {
     const files = { stdoutFile: stdout.path, stderrFile: stderr.path };
@@ -50,7 +50,7 @@ export async function runAgentProcess(
   }
 }
 
-/** Held open from before the agent starts, so that it cannot put a link or a pipe in the file's place. */
+/** The file is opened before the agent starts, so that the agent cannot put a link or a pipe in its place. */
 class Output {
   readonly path: string;
   private readonly descriptor: number;

@@ -1,12 +1,12 @@
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH(?!OR_)|CREDENTIAL|COOKIE|HEADERS|^(access|refresh)$/i;
-/** Names that are known to hold plain settings, although some have a word of the list above in them. */
+/** These names hold plain settings, although some of them match `SECRET_NAME`. */
 const SETTING_NAME =
   /^(NODE_ENV|PATH|env_key|auth_mode|selectedType)$|_(MODEL|REGION)$|(^|_)MAX_?\w*TOKENS$|_token_limit$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
 const TOKEN_SHAPE = /^(?=.*\d)(?=.*[A-Za-z\d]{16})[\w+=-]{20,}$/;
 const SHORTEST_END = 5;
 const SHORTEST_CORE = 8;
-/** Taking out anything shorter would make every report unreadable. */
+/** Redacting anything shorter would make every report unreadable. */
 const SHORTEST_PASSED = 4;
 
 export const REDACTED = '[redacted]';
@@ -27,7 +27,7 @@ export class Redactor {
   }
 
   readonly redact = (text: string): string => {
-    const plain = this.spellings.reduce((rest, one) => withoutEnds(rest.replaceAll(one, REDACTED), one), text);
+    const plain = this.spellings.reduce((rest, one) => redactCutEnds(rest.replaceAll(one, REDACTED), one), text);
     return [...this.encodings.values()].reduce((rest, pattern) => rest.replace(pattern, REDACTED), plain);
   };
 }
@@ -52,8 +52,8 @@ function wrappedPatternOf(core: string): RegExp {
   return new RegExp(characters.join(String.raw`(?:\r?\n|\\{1,4}n)?`), 'g');
 }
 
-/** An excerpt is cut with "…", and the cut may run through a secret. */
-function withoutEnds(text: string, secret: string): string {
+/** Redacts the part of a secret that is left where an excerpt was cut with "…". */
+function redactCutEnds(text: string, secret: string): string {
   if (!text.includes('…')) return text;
   const lengthOf = (piece: string, matches: (length: number) => boolean): number => {
     let length = Math.min(secret.length, piece.length);
@@ -71,7 +71,7 @@ function withoutEnds(text: string, secret: string): string {
     .join('…');
 }
 
-/** The secrets in variables or settings, told by name or shape. Whatever `passed` names is secret. */
+/** Finds the secrets in variables or settings, by their name or shape. Variables named in `passed` are secret too. */
 export function secretsIn(settings: unknown, passed: readonly string[] = [], name = ''): string[] {
   if (typeof settings === 'object' && settings !== null) {
     const inherited = (key: string): string => (/headers$/i.test(name) || Array.isArray(settings) ? name : key);
@@ -97,18 +97,18 @@ function isLongEnough(value: string): boolean {
   return value.length >= 8 || (value.length >= 6 && /\d/.test(value) && /\D/.test(value));
 }
 
-/** The variables of ours that every workspace gets, and that can hold a password. */
+/** Returns the passwords in the user's proxy variables, which a workspace may be given. */
 export function proxySecrets(): string[] {
   return secretsIn(Object.entries(process.env).flatMap(([name, value]) => (/_proxy$/i.test(name) ? [value] : [])));
 }
 
 /** These fields hold one of a few fixed words, which a short secret could happen to match. */
-const OUR_WORDS = new Set(['kind', 'cause', 'status', 'change', 'outcome']);
+const ENUM_FIELDS = new Set(['kind', 'cause', 'status', 'change', 'outcome']);
 
-/** An agent can write its key anywhere: a file, a path, a commit message. */
+/** Redacts every string in the value, because an agent can write its key into a file, a path or a commit message. */
 export function redacted<Value>(value: Value, agent: { redact(text: string): string }): Value {
   const text = JSON.stringify(value, (key, part: unknown) =>
-    typeof part === 'string' && !OUR_WORDS.has(key) ? agent.redact(part) : part,
+    typeof part === 'string' && !ENUM_FIELDS.has(key) ? agent.redact(part) : part,
   );
   return JSON.parse(text) as Value;
 }

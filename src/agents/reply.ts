@@ -7,13 +7,13 @@ import type { Finished } from './process.js';
 import { redacted } from './redact.js';
 import type { AgentReply } from './types.js';
 
-/** Starts the entries of `denied` that the agent's own hooks or permission rules refused. */
+/** An entry of `denied` starts with this if the agent's own hooks or permission rules refused the action. */
 export const BLOCKED = 'blocked: ';
 
 const KEPT_OUTPUT = 2 * 1024 * 1024;
 const KEPT_DETAIL = 600;
 
-/** Makes a transcript fit to store: paths from the repo root, no secrets, raw output of bounded size. */
+/** Makes a transcript fit to store: paths start at the repo root, secrets are redacted and raw output is bounded. */
 export function replyOf(
   transcript: Transcript,
   finished: Finished,
@@ -47,7 +47,7 @@ export function replyOf(
   };
 }
 
-/** The ending of a process that did not finish, were it the agent's own doing. */
+/** Returns the ending of a process that did not finish, assuming that the agent itself is to blame. */
 export function ownFailure(finished: Finished): Extract<Ending, { kind: 'timeout' | 'crashed' }> {
   if (finished.endedBy === 'timeout') return { kind: 'timeout' };
   if (finished.endedBy === 'output-limit') return { kind: 'crashed', detail: 'It printed too much and was ended' };

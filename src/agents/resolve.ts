@@ -16,7 +16,7 @@ import { userVariables } from './settings.js';
 import type { Agent } from './types.js';
 import { versionOf } from './version.js';
 
-/** By program name, in the order in which an installed one is looked for. */
+/** Where no agent is named, the first of these that is installed is used. */
 const ADAPTERS = new Map([claude, codex, opencode, gemini, copilot].map((adapter) => [adapter.program, adapter]));
 
 /** The agent that ships with the package. It is never picked unasked. */
@@ -41,7 +41,7 @@ export async function resolveAgents(request: AgentRequest): Promise<Agent[]> {
   return agents;
 }
 
-/** The installed CLIs, then the config's `command` agents. */
+/** Lists the installed CLIs, and then the config's `command` agents. */
 export function availableAgents(config: Config): [string, ...string[]] {
   const installed = [...ADAPTERS.keys()].filter((key) => findInstalled(key, config.agents[key]?.env.PATH));
   const commands = Object.keys(config.agents).filter((key) => config.agents[key]?.command);
@@ -53,7 +53,7 @@ export function availableAgents(config: Config): [string, ...string[]] {
   );
 }
 
-/** The variables that an agent needs as secrets in CI. It need not be installed here. */
+/** Lists the variables that an agent needs as secrets in CI. The agent need not be installed here. */
 export function keyVariablesOf(key: string, config: Config, model?: string): string[] {
   const own = Object.hasOwn(config.agents, key) ? config.agents[key] : undefined;
   if (own?.command || key === LOCAL) return own?.passEnv ?? [];

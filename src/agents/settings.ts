@@ -11,7 +11,7 @@ export function variablesMatching(env: Record<string, string>, name: RegExp): Re
   return Object.fromEntries(Object.entries(env).filter(([key]) => name.test(key)));
 }
 
-/** The config's `pass_env` and `env`. */
+/** Returns the variables that the config's `pass_env` and `env` give an agent. */
 export function configuredVariables(config: AgentConfig): Record<string, string> {
   const passed = Object.entries(userVariables()).filter(([name]) => config.passEnv.includes(name));
   return { ...Object.fromEntries(passed), ...config.env };
@@ -23,12 +23,12 @@ export function redactorFor(config: AgentConfig, ...settings: unknown[]): Redact
   return redactor;
 }
 
-/** A new key leaves the hash as it was, so that stored trials can still be reused. */
+/** Secrets are left out of the hash, so that stored trials can still be reused after a key has changed. */
 export function settingsHash(settings: unknown): string {
   return sha256(JSON.stringify(settings, (name, value: unknown) => (isSecretName(name) ? true : value)));
 }
 
-/** `host:port` of each web address among these values. */
+/** Returns the `host:port` of each web address among these values. */
 export function hostsOf(values: readonly unknown[]): string[] {
   const urls = values.flatMap((value) => (typeof value === 'string' && value.match(/https?:\/\/[^\s"',}]+/g)) || []);
   return urls
@@ -37,7 +37,7 @@ export function hostsOf(values: readonly unknown[]): string[] {
     .map(({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`);
 }
 
-/** Variables such as `ANTHROPIC_BASE_URL` and `OLLAMA_API_BASE`, which say where a model is served. */
+/** Returns the hosts that variables such as `ANTHROPIC_BASE_URL` and `OLLAMA_API_BASE` name as a model's server. */
 export function endpointsIn(env: Record<string, string>): string[] {
   return hostsOf(Object.values(variablesMatching(env, /(BASE_?URL|API_BASE|API_URL|ENDPOINT(_URL\w*)?)$/)));
 }
@@ -46,7 +46,7 @@ export function existingFiles(paths: (string | undefined)[]): string[] {
   return paths.filter((path): path is string => path !== undefined && existsSync(path));
 }
 
-/** The config without what could lead to the user's provider: a rehearsal must cost nothing and hold no key. */
+/** Removes whatever could lead to the user's provider, because a rehearsal must cost nothing and hold no key. */
 export function withoutProvider(config: AgentConfig, providerVariables: string[]): AgentConfig {
   const isHarmless = ([name, value]: [string, string]): boolean =>
     !providerVariables.includes(name) &&

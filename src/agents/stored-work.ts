@@ -1,7 +1,7 @@
 import { type MergedEvent, mergeEvents } from '../conversations/merge.js';
 import type { Conversation } from '../conversations/types.js';
 import type { Transcript, Usage } from '../evidence/transcript.js';
-import type { StreamAccount } from './follow.js';
+import type { StreamSummary } from './follow.js';
 import { addUsage, noUsage } from './reply.js';
 
 type Request = Extract<MergedEvent, { type: 'request' }>;
@@ -10,7 +10,7 @@ type Request = Extract<MergedEvent, { type: 'request' }>;
  * A CLI's output stream tells how a call ended. The conversation that it stores tells more of what it did: times, exit
  * statuses and subagents. This joins the two, and leaves out what HOME held `before` the call.
  */
-export function transcriptOf(stream: StreamAccount, conversations: Conversation[], before: Conversation[]): Transcript {
+export function transcriptOf(stream: StreamSummary, conversations: Conversation[], before: Conversation[]): Transcript {
   const earlier = new Set(before.flatMap(({ events }) => events.flatMap(({ id }) => id ?? [])));
   const events = mergeEvents(conversations, earlier);
   const actions = events.flatMap((event) =>
@@ -32,9 +32,11 @@ export function transcriptOf(stream: StreamAccount, conversations: Conversation[
   };
 }
 
-/** After an update of the CLI, a reader could find no tool call and no fault either. The stream's count shows that. */
+/**
+ * After an update of the CLI, its tool calls could go unrecognised without any error. The stream's count reveals that.
+ */
 function problemOf(
-  stream: StreamAccount,
+  stream: StreamSummary,
   conversations: Conversation[],
   actions: NonNullable<Transcript['actions']>,
 ): string | undefined {
@@ -46,7 +48,9 @@ function problemOf(
   return stored < stream.commands ? `it stored ${stored} of its ${stream.commands} commands` : undefined;
 }
 
-/** Either account can be short: a stream may lack subagents and failed turns, and a conversation lacks side requests. */
+/**
+ * The larger count wins, because a stream may lack subagents and failed turns, and a conversation lacks side requests.
+ */
 function usageOf(streamed: Usage, requests: Request[]): Usage {
   const stored = noUsage();
   for (const { usage } of requests) addUsage(stored, usage);

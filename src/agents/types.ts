@@ -1,58 +1,64 @@
 import type { Transcript } from '../evidence/transcript.js';
 import type { Workspace } from '../workspace/types.js';
 
-/** What a plan records of an agent. It holds no secret. */
+/** A plan records this about an agent. It holds no secret. */
 export interface AgentIdentity {
-  /** Its key in the config. */
+  /** The config names the agent by this key. */
   key: string;
-  /** The adapter: `claude`, `codex`, `command`, ... */
+  /** This names the adapter, such as `claude`, `codex` or `command`. */
   kind: string;
   version: string | null;
-  /** The model asked for; null where the CLI chooses. */
+  /** This is the model that was asked for, or null if the CLI chooses. */
   model: string | null;
-  /** Where none is asked for: the model that the CLI chose in a rehearsal. */
+  /** If no model was asked for, this is the one that the CLI chose in a rehearsal. */
   defaultModel?: string;
-  /** The reasoning effort, where it is known. */
   effort?: string;
   simulated: boolean;
   /** `local` is a model on the user's own server, which costs nothing. */
   billing: 'api' | 'subscription' | 'local' | 'unknown';
   reportsCost: boolean;
-  /** A hash of the arguments and non-secret settings that shape its behaviour. */
+  /** This hash covers the arguments and settings that shape the agent's behaviour, without secrets. */
   settingsHash: string;
 }
 
 export interface Agent {
   identity: AgentIdentity;
-  /** Whether a call can carry `history`. */
+  /** If true, a call can carry `history`. */
   takesHistory: boolean;
-  /** Whether it honours a call's `maxCost`. */
+  /** If true, the agent honours a call's `maxCost`. */
   capsCost?: boolean;
   /** Removes this agent's keys, tokens and passed variables from text that is about to be stored. */
   redact(text: string): string;
-  /** The agent's failures and the provider's are endings; this rejects only when `signal` aborts, or on a bug. */
+  /**
+   * A failure of the agent or its provider is the reply's ending. This rejects only if `signal` aborts, or on a bug.
+   */
   call(workspace: Workspace, call: AgentCall): Promise<AgentReply>;
-  /** The same agent with a dummy key and no login, talking to a stand-in model. A `command` agent has none. */
+  /**
+   * Returns the same agent with a dummy key and no login, talking to a stand-in model. A `command` agent cannot
+   * rehearse.
+   */
   rehearsal?(standInUrl: string): Agent;
-  /** Whether a rehearsal shows the model and effort that its real calls will use. */
+  /** If true, a rehearsal shows the model and effort that real calls will use. */
   hasOwnDefaults?: boolean;
   fixes?: DeliveryFixes;
-  /** Set only for an agent resolved with `rehearsalOnly`: why it could make no real call. */
+  /** This says why the agent can make no real call. Only an agent resolved with `rehearsalOnly` can have one. */
   obstacle?: string;
 }
 
-/** What makes this agent load the rules of a file, where it has a better way than the general advice. */
+/** Each function tells the user how to make this agent load a file's rules, in place of the general advice. */
 export type DeliveryFixes = Partial<Record<'cut' | 'shadowed' | 'unread', (file: string) => string>>;
 
 export interface AgentCall {
   prompt: string;
-  /** Earlier turns of the conversation. */
+  /** The model sees these turns before the prompt. */
   history?: readonly Turn[];
   cwd?: string;
   timeoutMs: number;
-  /** USD. An agent that `capsCost` ends as `cut-short` once it has spent this. Its model may be told the amount. */
+  /**
+   * An agent that `capsCost` ends as `cut-short` once it has spent this many dollars. Its model may be told the amount.
+   */
   maxCost?: number;
-  /** Counted from 0 for each case, arm and depth. */
+  /** Trials are counted from 0 for each case, arm and depth. */
   trialNumber: number;
   reach: 'provider' | 'internet';
   signal?: AbortSignal;
@@ -65,9 +71,9 @@ export interface Turn {
 
 export interface AgentReply {
   transcript: Transcript;
-  /** For the checks alone, which must see a secret to object to it. A function, so that no JSON can hold it. */
+  /** Only checks may use this, since they must see a secret to object to it. Being a function keeps it out of JSON. */
   unredacted?: () => Pick<Transcript, 'answer' | 'actions'>;
-  /** Raw output, redacted and of bounded size. */
+  /** Both outputs are redacted and of bounded size. */
   stdout: string;
   stderr: string;
   denied: string[];

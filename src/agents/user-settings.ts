@@ -6,18 +6,17 @@ import { entriesOf } from '../folder-entries.js';
 import { decodeText } from '../text/decode.js';
 import { parseJsonWithComments } from '../text/json-with-comments.js';
 
-/** An agent CLI's own settings file, TOML or JSON with comments. Empty where there is none. */
+/** Reads an agent CLI's own settings file, in TOML or JSON with comments. A missing file gives no settings. */
 export function readSettings<Settings extends object>(file: string): Partial<Settings> {
   return existsSync(file) ? parseSettings(decodeText(readFileSync(file)), file) : {};
 }
 
-/** The files of a folder of the user's, keyed by where they go in a trial's HOME. */
+/** Reads the matching files of one of the user's folders, keyed by where they go in a trial's HOME. */
 export function copiesOf(folder: string, name: RegExp, target: string): Record<string, string> {
   const files = entriesOf(folder).filter((entry) => name.test(entry.name) && existsSync(join(folder, entry.name)));
   return Object.fromEntries(files.map(({ name }) => [join(target, name), readFileSync(join(folder, name), 'utf8')]));
 }
 
-/** The settings whose names match. */
 export function settingsMatching(settings: object, name: RegExp): Record<string, unknown> {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => name.test(key)));
 }

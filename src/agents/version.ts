@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { packageRoot } from '../package.js';
 import { withScratch } from '../workspace/scratch.js';
 
-/** From the npm package where there is one: some CLIs take seconds to print it. */
+/** Reads the version from the npm package if there is one, because some CLIs take seconds to print it. */
 export async function versionOf(program: string): Promise<string | null> {
   const npmPackage = /^.*\/node_modules\/(@[^/]+\/)?[^/.][^/]*/.exec(program)?.[0];
   const manifest = npmPackage && join(npmPackage, 'package.json');

@@ -12,13 +12,14 @@ interface Entry {
   version: string;
 }
 
-/** A chain of entries, each naming the one before it. */
+/** Claude Code stores a chain of entries, each of which names the one before it. */
 export const claudeConversation: HistoryFormat = {
   folder: '.claude/projects',
   name: /^[\da-f-]{36}\.jsonl$/,
 
   extend(stored, turns) {
-    // The other lines tell of the stand-in's route and cost, and of where the chain ended.
+    // Lines without a uuid are dropped, because they record the stand-in's address and cost, and the old end of the
+    // chain.
     const chain = parseJsonLines<Entry>(stored).filter(({ uuid }) => uuid);
     const reply = chain.findLast(({ type }) => type === 'assistant');
     const add = (type: string, message: object): void => {

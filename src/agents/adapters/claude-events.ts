@@ -70,7 +70,7 @@ function followSystem(
 ): void {
   if (subtype === 'init') progress.model = model ?? null;
   if (subtype === 'api_retry') progress.retrying = outageFrom(error ?? '', error_status);
-  // It gives a result at once, and works on when the background command ends.
+  // Claude Code sends a result at once, and continues its work when the background command ends.
   if (subtype === 'background_tasks_changed' && tasks?.length) progress.mayGoOn = true;
 }
 

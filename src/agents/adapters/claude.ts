@@ -47,7 +47,7 @@ const OUR_SANDBOX = {
   hooks: { PermissionRequest: [{ hooks: [{ type: 'command', command: `echo '${JSON.stringify(APPROVAL)}'` }] }] },
 };
 
-/** It needs bubblewrap too, so it cannot be insisted on where ours is off for want of that. */
+/** Claude Code's sandbox needs bubblewrap too. Ours may be off because that is missing, so its own must be optional. */
 const OWN_SANDBOX = { sandbox: { enabled: true, failIfUnavailable: false, allowUnsandboxedCommands: false } };
 
 /** A leading `/` would run as a command, and `@path` would be replaced by the file. */

@@ -1,7 +1,7 @@
 import { parseJsonLines, toJsonLines } from '../json-lines.js';
 import type { HistoryFormat } from './types.js';
 
-/** A numbered list of lines, of which the `response_item`s go to the model. */
+/** Codex stores numbered lines, and sends the model those of type `response_item`. */
 export const codexConversation: HistoryFormat = {
   folder: '.codex/sessions',
   name: /^rollout-.*\.jsonl$/,

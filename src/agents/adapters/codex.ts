@@ -18,7 +18,7 @@ interface CodexConfig {
   openai_base_url: string;
 }
 
-/** Of the user's config.toml, what chooses the model and how much of AGENTS.md it gets. */
+/** These settings of the user's config.toml choose the model and how much of AGENTS.md it gets, so trials keep them. */
 const KEPT_SETTINGS =
   /^(model_(provider|reasoning_effort|verbosity|context_window|auto_compact_token_limit)|personality|openai_base_url|project_doc_\w+)$/;
 

@@ -11,7 +11,7 @@ import type { Adapter, UserSetup } from './types.js';
 interface CopilotConfig {
   model: string;
   effortLevel: string;
-  /** Where there is no keychain. */
+  /** Copilot stores its tokens here on a machine without a keychain. */
   copilotTokens: Record<string, string>;
 }
 
@@ -40,7 +40,7 @@ export const copilot: Adapter = {
       model,
       effort,
       billing: 'subscription',
-      // Under this name alone, so that `gh` in a trial is not logged in to the user's account.
+      // The token gets only this name, so that `gh` in a trial is not logged in to the user's account.
       env: { ...variablesMatching(user.env, /^(COPILOT_)?GH_HOST$/), ...(token && { COPILOT_GITHUB_TOKEN: token }) },
       hosts: ['*.githubcopilot.com', 'api.github.com', '*.ghe.com'],
       obstacle: token
@@ -87,7 +87,7 @@ export const copilot: Adapter = {
     readConversations(home, { folder: '.copilot/session-state', name: /^events\.jsonl$/ }, copilotFormat),
 };
 
-/** In an empty HOME it first unpacks 235 MB. */
+/** In an empty HOME, Copilot would first unpack 235 MB, so trials get the copy that it has already unpacked. */
 function unpackedCopy({ env, home, version }: UserSetup): Record<string, string> {
   const path = `copilot/pkg/${process.platform}-${process.arch}/${version}`;
   const [caches, custom] = process.platform === 'darwin' ? ['Library/Caches'] : ['.cache', env.XDG_CACHE_HOME];

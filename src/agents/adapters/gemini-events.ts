@@ -50,7 +50,7 @@ export function followGeminiStderr(progress: Progress, line: string): void {
   }
 }
 
-/** It also says `success` after a loop that it broke off, and for a prompt too long to send. */
+/** Gemini CLI also reports `success` after a loop that it broke off, and for a prompt that was too long to send. */
 function endingOf({ status, error, stats }: Result, { notes, produced }: Progress): Ending {
   const detail = error?.message ?? String(notes.error ?? '');
   if (/Loop detected|safety|blocked|recitation|truncated|token limit|max(imum)? session turns/i.test(detail)) {

@@ -5,7 +5,7 @@ import { stringify } from 'smol-toml';
 import { geminiFormat } from '../../conversations/formats/gemini.js';
 import type { Conversation } from '../../conversations/types.js';
 import { UserError } from '../../errors.js';
-import { readConversations, readLeftFile } from '../home-files.js';
+import { readConversations, readUntrustedFile } from '../home-files.js';
 import { geminiLogin } from '../logins/gemini.js';
 import { lenderOf } from '../logins/lender.js';
 import { existingFiles, variablesMatching } from '../settings.js';
@@ -15,7 +15,7 @@ import type { Adapter, Start } from './types.js';
 
 interface GeminiSettings {
   model: { name?: string };
-  /** Holds the thinking level. */
+  /** This holds the thinking level. */
   modelConfigs: unknown;
   context: { fileName?: string | string[] };
   tools: { exclude?: string[] };
@@ -24,7 +24,7 @@ interface GeminiSettings {
 const PROVIDER_VARIABLES =
   /^(GEMINI_(API_KEY|MODEL)|GOOGLE_(API_KEY|CLOUD_(PROJECT(_ID)?|LOCATION)|GENAI_USE_VERTEXAI|(GEMINI|VERTEX)_BASE_URL))$/;
 
-/** A file in the trial's HOME, sent nowhere. It is the only place where Gemini CLI tells why an answer ended. */
+/** This log stays in the trial's HOME. It is the only place where Gemini CLI tells why an answer ended. */
 const REQUEST_LOG = '.gemini/requests.log';
 
 const QUIET = {
@@ -121,15 +121,16 @@ export const gemini: Adapter = {
 
 async function readStored(home: string): Promise<Conversation[]> {
   const conversations = await readConversations(home, { folder: '.gemini/tmp', name: /\.jsonl$/ }, geminiFormat);
-  const reasons = [...((await readLeftFile(home, REQUEST_LOG)) ?? '').matchAll(/"finish_reasons": \[\s*"(\w+)"/g)];
+  const reasons = [...((await readUntrustedFile(home, REQUEST_LOG)) ?? '').matchAll(/"finish_reasons": \[\s*"(\w+)"/g)];
   const last = conversations.find(({ subagent }) => !subagent)?.events.findLast(({ type }) => type === 'request');
   if (last?.type === 'request') last.isCut = reasons.at(-1)?.[1] === 'length';
   return conversations;
 }
 
 /**
- * Gemini runs a leading `/` and swaps `@name` for any file of a like name. It does neither to the text of a custom
- * command, which has marks of its own; one kind of those can be smuggled in as the command's argument.
+ * Gemini CLI runs a leading `/` as a command and replaces `@name` with a file, but not in the text of a custom command.
+ * So such a prompt becomes a custom command. Those have special marks of their own, and one kind of mark can be kept
+ * literal by passing it as the command's argument.
  */
 function verbatim(prompt: string): Pick<Start, 'stdin' | 'files'> {
   if (!/^\/|@/.test(prompt)) return { stdin: prompt };

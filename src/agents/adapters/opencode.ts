@@ -154,7 +154,7 @@ function listInConfig(file: string): string {
   return `Add "${file}" to "instructions" in opencode.json.`;
 }
 
-/** In rising precedence. */
+/** Returns the configs in order of precedence, lowest first. */
 function configsOf({ env, home, root }: UserSetup): Partial<OpenCodeConfig>[] {
   const folders = [join(env.XDG_CONFIG_HOME ?? join(home, '.config'), 'opencode'), root, join(root, '.opencode')];
   const files = folders.flatMap((folder) => [join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')]);
@@ -167,7 +167,7 @@ function lastUsedModel(user: UserSetup): string | undefined {
   return last && `${last.providerID}/${last.modelID}`;
 }
 
-/** The models that the user picked in OpenCode's own screen, and the effort that they picked for each. */
+/** Reads the models that the user picked in OpenCode's own screen, and the effort picked for each. */
 function modelStateOf({ env, home }: UserSetup): Partial<ModelState> {
   return readSettings<ModelState>(join(env.XDG_STATE_HOME ?? join(home, '.local/state'), 'opencode/model.json'));
 }

@@ -4,39 +4,39 @@ import type { Ending, Usage } from '../../evidence/transcript.js';
 import type { Lender } from '../logins/lender.js';
 import type { AgentIdentity, DeliveryFixes, Turn } from '../types.js';
 
-/** All that is particular to one agent CLI. It starts no process of a trial. */
+/** An adapter holds all that is particular to one agent CLI. It never starts a trial's process itself. */
 export interface Adapter {
-  /** The executable's name, which is also the agent's default key. */
+  /** The executable's name is also the agent's default key. */
   program: string;
   npmPackage: string;
-  /** The variable that holds the key in CI. */
+  /** Names the variable that holds the key in CI. */
   keyVariable(model?: string): string;
   reportsCost: boolean;
-  /** Whether it picks its default model and effort without asking the provider, so that a rehearsal shows them. */
+  /** If true, the CLI picks its default model and effort without asking the provider, so a rehearsal shows them. */
   hasOwnDefaults?: boolean;
-  /** Whether `start` passes `maxCost` on to the CLI. */
+  /** If true, `start` passes `maxCost` on to the CLI. */
   capsCost?: boolean;
   fixes?: DeliveryFixes;
   /** Works out, from the user's variables and settings, how a trial reaches their provider. */
   connect(user: UserSetup): Promise<Connection> | Connection;
-  /** The same with a dummy key, for a stand-in model. */
+  /** Makes a connection to a stand-in model, with a dummy key. */
   connectToStandIn(url: string, real: Connection, args: string[]): Connection;
   start(context: StartContext): Start;
   /** Takes in one JSON line of stdout. Throws a ZodError on an event that it cannot read. */
   follow(progress: Progress, event: Record<string, unknown>): void;
-  /** For a CLI that tells of its retries or failures only on stderr. */
+  /** Takes in one line of stderr, for a CLI that reports its retries or failures only there. */
   followStderr?(progress: Progress, line: string): void;
   /** Reads the conversations that a call left in its HOME. */
   readStored(home: string): Promise<Conversation[]>;
   history?: HistoryFormat;
-  /** Files of the repo that the CLI itself rewrites, which must not count as the model's work. */
+  /** The CLI itself rewrites these files of the repo, and that must not count as the model's work. */
   ownEdits?: { paths: string[]; undo(text: string): string };
 }
 
 export interface UserSetup {
-  /** The real path of the installed CLI. */
+  /** This is the real path of the installed CLI. */
   program: string;
-  /** The user's variables, under the config's `env`. */
+  /** These are the user's variables, overridden by the config's `env`. */
   env: Record<string, string>;
   home: string;
   root: string;
@@ -47,25 +47,25 @@ export interface UserSetup {
 
 export interface Connection {
   model: string | null;
-  /** The reasoning effort, where the user has set one. */
+  /** This is the reasoning effort, if the user has set one. */
   effort?: string;
   billing: AgentIdentity['billing'];
   env: Record<string, string>;
-  /** As `NetworkAccess.provider`. */
+  /** The provider's hosts are written as in `NetworkAccess.provider`. */
   hosts: string[];
-  /** After the user's own arguments. */
+  /** These go after the user's own arguments. */
   args?: string[];
-  /** What was taken from the user's own settings, in the CLI's format. */
+  /** These were taken from the user's own settings, and are in the CLI's format. */
   settings?: Record<string, unknown>;
-  /** Copies of the user's own permission rules, by their path in a trial's HOME. */
+  /** These are copies of the user's own permission rules, by their path in a trial's HOME. */
   files?: Record<string, string>;
-  /** What the CLI has unpacked or downloaded before, by its path in a trial's HOME. It is mounted read-only. */
+  /** What the CLI has unpacked or downloaded before is mounted read-only, at these paths in a trial's HOME. */
   unpacked?: Record<string, string>;
-  /** Files that the variables name, such as a service account's key. */
+  /** A trial can read these files, which the variables name. A service account's key is one. */
   readable?: string[];
-  /** For a login that is lent to each call as a short-lived token. */
+  /** Lends each call a short-lived token of the user's login. */
   borrowToken?: Lender;
-  /** Why no real call can be made. A rehearsal still can. */
+  /** This says why no real call can be made. A rehearsal is still possible. */
   obstacle?: UserError;
 }
 
@@ -73,16 +73,16 @@ export interface StartContext {
   prompt: string;
   maxCost?: number;
   connection: Connection;
-  /** The config's `args`, then the connection's. */
+  /** The config's `args` come first, and then the connection's. */
   args: string[];
-  /** True only where no sandbox of ours is around it: nested sandboxes fail silently. */
+  /** The CLI uses its own sandbox only if ours is off, because nested sandboxes fail silently. */
   ownSandbox: boolean;
-  /** As the CLI sees them. */
+  /** These four paths are as the CLI sees them. */
   root: string;
   home: string;
   temp: string;
   cwd: string;
-  /** The earlier turns: this trial's own copy, already in HOME. */
+  /** This is the trial's own copy of the earlier turns, which is written to its HOME. */
   fork?: StoredConversation;
 }
 
@@ -90,46 +90,46 @@ export interface Start {
   args: string[];
   stdin: string;
   env?: Record<string, string>;
-  /** By path from HOME. */
+  /** These files are written before the call, each at its path from HOME. */
   files?: Record<string, string>;
 }
 
-/** What the CLI's output has told so far. */
+/** An adapter updates this as the CLI's output comes in. */
 export interface Progress {
   answer: string;
-  /** How many shell commands the model has asked for. */
+  /** This counts the shell commands that the model has asked for. */
   commands: number;
   usage: Usage;
   model: string | null;
   /** The model has said or done something. */
   produced: boolean;
-  /** The failure that the CLI is retrying, until the model next produces something. */
+  /** The CLI is retrying this failure. It is cleared when the model next produces something. */
   retrying?: Outage;
-  /** Set by the CLI's last word. */
+  /** The CLI's final event sets this. */
   ending?: Ending;
-  /** It has started something in the background, so its last word may not be its last. */
+  /** The CLI has started something in the background, so more events may follow its final one. */
   mayGoOn?: boolean;
-  /** The first event that could not be read. */
+  /** This describes the first event that could not be read. */
   problem?: string;
-  /** An adapter's own notes between events. */
+  /** An adapter may keep its own state here between events. */
   notes: Record<string, string | number | undefined>;
 }
 
 export type Outage = Extract<Ending, { kind: 'outage' }>;
 
 export interface HomeFiles {
-  /** From HOME; searched at any depth. */
+  /** The path starts at HOME, and the folder is searched at any depth. */
   folder: string;
   name: RegExp;
 }
 
 export interface StoredConversation {
-  /** From HOME. */
+  /** The path starts at HOME. */
   path: string;
   text: string;
 }
 
-/** How to add made-up earlier turns to a conversation that a CLI has stored. */
+/** This tells how to add made-up earlier turns to a conversation that a CLI has stored. */
 export interface HistoryFormat extends HomeFiles {
   /** Adds turns to a conversation of one turn that the CLI itself stored. */
   extend(stored: string, turns: readonly Turn[]): string;

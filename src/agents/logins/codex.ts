@@ -49,7 +49,7 @@ export function codexLogin({ program, env }: UserSetup, folder: string): StoredL
   };
 }
 
-/** The `exp` claim of a JSON Web Token. */
+/** Reads the `exp` claim of a JSON Web Token, in milliseconds. */
 function expiryOf(token: string): number {
   const claims = parseJsonObject<{ exp?: number }>(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString());
   return (claims?.exp ?? Infinity) * 1000;

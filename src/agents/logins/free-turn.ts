@@ -1,6 +1,6 @@
 import { startStandIn } from '../stand-in/server.js';
 
-/** For a CLI that refreshes its login only before a request: `run` sends that request to the stand-in model. */
+/** Some CLIs refresh their login only before a request, so `run` has to send one to the stand-in model. */
 export async function withFreeTurn(
   env: Record<string, string>,
   run: (standInUrl: string, env: Record<string, string>) => Promise<unknown>,

@@ -2,21 +2,22 @@ import { closeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { tryLockFile } from '../../file-lock.js';
 import { packageRoot } from '../../package.js';
 import { withScratch } from '../../workspace/scratch.js';
 
-/** What one call gets of the user's login. It never holds a refresh token. */
+/** One call gets this much of the user's login. It never holds a refresh token. */
 export interface AccessToken {
   value: string;
-  /** Milliseconds since 1970. */
+  /** The time is in milliseconds since 1970. */
   expiresAt: number;
   env?: Record<string, string>;
-  /** By path from the trial's HOME. */
+  /** These files are written before the call, each at its path from the trial's HOME. */
   files?: Record<string, string>;
 }
 
-/** A login that the user's own agent CLI keeps. */
+/** The user's own agent CLI keeps this login. */
 export interface StoredLogin {
   read(): Promise<AccessToken | undefined>;
   /** Runs the user's own CLI in this empty folder, so that it renews the login in place. It calls no model. */
@@ -29,7 +30,7 @@ export type Lender = () => Promise<AccessToken | undefined>;
 
 const LOCK_POLL_MS = 100;
 
-/** Options of execa for a refresh. Ctrl-C must not end it between spending the old token and saving the new one. */
+/** A refresh runs detached, because Ctrl-C must not end it between spending the old token and saving the new one. */
 export const REFRESH_OPTIONS = { detached: true, cleanup: false, timeout: 120_000, reject: false } as const;
 
 /**
@@ -47,12 +48,8 @@ export function lenderOf(login: StoredLogin): Lender {
     });
     return login.read();
   };
-  let last: Promise<unknown> = Promise.resolve();
-  return () => {
-    const token = last.then(borrow, borrow);
-    last = token;
-    return token;
-  };
+  const oneAtATime = pLimit(1);
+  return () => oneAtATime(borrow);
 }
 
 /** Another run of this user's may be refreshing the same login. */

@@ -4,7 +4,9 @@ import { parseJsonObject } from '../json-lines.js';
 
 const REWRITE_MS = 200;
 
-/** Undefined where there is no such file. Some CLIs rewrite theirs in place, so a torn one is read a second time. */
+/**
+ * Returns undefined if there is no such file. Some CLIs rewrite theirs in place, so a half-written one is read again.
+ */
 export async function readLoginFile<Login>(file: string): Promise<Login | undefined> {
   const read = (): Promise<string | undefined> => readFile(file, 'utf8').catch(() => undefined);
   const text = await read();

@@ -12,7 +12,7 @@ export type OpenCodeAuth = Record<
 /** No provider has this model, so the request is free even if a plugin sends it past the stand-in. */
 const MODEL = 'agents-bench-refresh';
 
-/** The user's login with one provider. Those with other providers stay out of trials. */
+/** Reads the user's login with one provider. Logins with other providers stay out of trials. */
 export function openCodeLogin({ program, env }: UserSetup, file: string, provider: string): StoredLogin {
   return {
     refreshMarginMs: 0,

@@ -1,12 +1,12 @@
-/** How often the simulated agent follows one rule of the sample repo. All of these figures are made up. */
+/** A habit says how often the simulated agent follows one rule of the sample repo. All of these figures are made up. */
 interface Habit {
-  /** Text that shows that the rule is in AGENTS.md. */
+  /** If AGENTS.md holds this text, the rule is present. */
   rule: string;
   present: number;
   hidden: number;
-  /** The rate with the rule at 50,000 tokens of padding, where it falls. */
+  /** With 50,000 tokens of padding, the rate falls to this. */
   deep?: number;
-  /** Another rule, and the rate while both are in the file. */
+  /** While this other rule is in the file too, the rate is this one. */
   conflict?: { rule: string; rate: number };
 }
 

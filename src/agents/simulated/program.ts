@@ -1,4 +1,4 @@
-/** The simulated agent: a `command` agent that does the sample repo's cases by rote. It calls no model. */
+/** This `command` agent plays the sample repo's cases from a script. It calls no model. */
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { follows } from './habits.js';

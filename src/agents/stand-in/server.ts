@@ -20,7 +20,7 @@ export interface StandIn {
   close(): Promise<void>;
 }
 
-/** A scripted model on loopback, which speaks to every agent CLI in its provider's own format. */
+/** Starts a scripted model on loopback, which answers every agent CLI in its provider's own format. */
 export async function startStandIn(respond: (request: ModelRequest) => Step): Promise<StandIn> {
   const requests: ModelRequest[] = [];
   const server = createServer((incoming, response) => {

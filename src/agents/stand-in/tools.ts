@@ -1,6 +1,6 @@
 import type { Move, ToolCall } from './types.js';
 
-/** The move as a call to whichever fitting tool the CLI offers. */
+/** Turns the move into a call to whichever fitting tool the CLI offers. */
 export function toolCallOf(move: Move, offered: string[]): ToolCall | undefined {
   if (move.tool) return move.tool;
   const calls = Object.entries(callsFor(move)).map(([name, input]) => ({ name, input }));

@@ -1,18 +1,18 @@
 import type { ServerResponse } from 'node:http';
 
-/** A request for the agent's next move, whatever the dialect. */
+/** This is a request for the agent's next move, in the same form for every provider. */
 export interface ModelRequest {
-  /** All text that the model would read, in order, tool definitions apart. A tool's result has the role `tool`. */
+  /** These hold all text that the model would read, except tool definitions. A tool's result has the role `tool`. */
   messages: Message[];
-  /** The same, joined. */
+  /** This is the text of all messages, joined. */
   text: string;
-  /** How many tool results it holds: 0 at the first request of a call. */
+  /** This counts the tool results in the request, so it is 0 for the first request of a call. */
   toolResults: number;
   tools: string[];
-  /** The model and the reasoning effort that it asks for, where its body names them. */
+  /** The model and the reasoning effort are set only if the request's body names them. */
   model?: string;
   effort?: string;
-  /** The key or token that came with it. */
+  /** The request came with this key or token. */
   key: string | undefined;
   raw: string;
 }
@@ -24,13 +24,13 @@ export interface Message {
 
 export type Step = Move | { error: ProviderError; headers?: Record<string, string> } | { hang: true };
 
-/** Text, at most one tool call, or both. */
+/** A move holds text, one tool call, or both. */
 export interface Move {
   text?: string;
   shell?: string;
   read?: string;
   write?: { path: string; content: string };
-  /** Any other of the CLI's tools. */
+  /** This calls any other of the CLI's tools. */
   tool?: ToolCall;
   stop?: 'output-limit' | 'refusal';
   usage?: Tokens;
@@ -50,7 +50,7 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-/** One provider's wire format. */
+/** A dialect reads and writes one provider's wire format. */
 export interface Dialect<Body = never> {
   path: RegExp;
   read(body: Body): Pick<ModelRequest, 'messages' | 'tools'>;

@@ -4,7 +4,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
 
-/** Server-sent events, each named by its `type` where it has one. */
+/** Sends server-sent events, each named by its `type` if it has one. */
 export function sendEvents(response: ServerResponse, events: (Record<string, unknown> | string)[]): void {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const event of events) {
@@ -14,7 +14,6 @@ export function sendEvents(response: ServerResponse, events: (Record<string, unk
   response.end();
 }
 
-/** A string, or a list of parts. */
 export type Content = string | { text?: string }[] | null | undefined;
 
 export function textOf(content: Content): string {

@@ -3,10 +3,10 @@ import { managerVariables, PATH_VARIABLES } from './toolchains.js';
 const PASSED =
   /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|USER|LOGNAME|RUSTUP_TOOLCHAIN|(PYENV|RBENV|NODENV)_VERSION|GOFLAGS|GOTOOLCHAIN|DEVELOPER_DIR|SDKROOT)$/;
 
-/** These are passed only without a login in them. */
+/** These name package mirrors, and are passed on only if the address holds no login. */
 const MIRRORS = /^(npm_config_registry|COREPACK_NPM_REGISTRY|PIP_INDEX_URL|UV_DEFAULT_INDEX|GOPROXY)$/i;
 
-/** What every process of a trial gets from the user's environment. */
+/** Returns the variables of the user's that every process of a trial gets. */
 export function allowedEnvironment(): Record<string, string> {
   const passed = Object.entries(process.env).filter(
     ([name, value = '']) =>

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { isWithin } from '../paths.js';
 import type { Binding, Enclosure } from './types.js';
 
-/** Without mounts, a link stands in for each binding that is wanted at another path of the workspace. */
+/** A sandbox without mounts cannot show a folder at another path, so it gets a symbolic link there instead. */
 export function withLinks(bindings: Binding[], enclosure: Enclosure): Enclosure {
   const plain = bindings.filter((binding) => binding.kind !== 'overlay');
   const own = plain.filter(({ kind, source, target }) => kind === 'write' && source === target);

@@ -2,19 +2,19 @@ import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { outputOf } from '../../program.js';
 
-/** What the system's own tools need of this Mac. */
+/** Apple's own tools need these folders. */
 export interface Mac {
-  /** The user's folders under /var/folders. `mktemp`, Java and Apple's compilers use them, whatever TMPDIR says. */
+  /** `mktemp`, Java and Apple's compilers use these two folders under /var/folders, whatever TMPDIR says. */
   temp: string;
   cache: string;
   /** Apple's git, make and compilers are stubs that run the real ones from here. */
   developerFolder: string | undefined;
 }
 
-/** What one launch needs for those tools to work. */
+/** One launch needs this access for Apple's tools to work. */
 export interface SystemAccess {
   readable: string[];
-  /** Made for this launch alone. */
+  /** These folders are made for this launch alone. */
   writable: string[];
   env: Record<string, string>;
 }
@@ -30,11 +30,12 @@ export async function inspectMac(): Promise<Mac> {
   return { temp, cache, developerFolder };
 }
 
-/** `name` is unique to the launch. */
+/** `name` must be unique to the launch. */
 export function openSystemAccess({ temp, cache, developerFolder }: Mac, name: string): SystemAccess {
   const writable = [join(temp, name), join(cache, name)];
   for (const folder of writable) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  // This cache says which program "git" is, so a trial must not write to the user's. Without a copy, Xcode is asked anew.
+  // This cache says which program "git" is, so a trial must not write to the user's. It gets a copy, which saves asking
+  // Xcode again.
   const [usersCache, ownCache] = [join(temp, 'xcrun_db'), join(temp, name, 'xcrun_db')];
   if (existsSync(usersCache)) copyFileSync(usersCache, ownCache);
   return {

@@ -3,7 +3,7 @@ import { execa, type Options } from 'execa';
 import { markedProcesses, MARKER, signalAll } from './processes.js';
 import { guardGroup } from './watchdog.js';
 
-/** The open files that become stdin, stdout and stderr. */
+/** These descriptors become stdin, stdout and stderr. */
 export type Stdio = [number, number, number];
 
 interface Command {
@@ -14,7 +14,7 @@ interface Command {
   hasPidNamespace?: boolean;
 }
 
-/** A command together with every process that it starts. */
+/** A process tree is a command together with every process that it starts. */
 export interface ProcessTree {
   /** Resolves once all of them are gone. `status` is what the command wrote to descriptor 3. */
   exited: Promise<{ code: number | null; status: string }>;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
 
-/** In the environment of every process of a trial, so that one that left its process group can still be found. */
+/** Every process of a trial has this variable, so that one that left its process group can still be found. */
 export const MARKER = 'SANDBOX_SESSION';
 
 /** Finds the processes whose marker begins with `mark`. */
@@ -25,8 +25,8 @@ export function markedProcesses(mark: string): number[] {
 }
 
 /**
- * macOS hides the variables of its own programs, such as zsh and sleep. Once its parent is gone, such a process is known
- * by its working folder, whose path holds the mark. A shell that the user opened there still has its parent.
+ * macOS hides the variables of its own programs, such as zsh and sleep. So these are found by their working folder,
+ * whose path holds the mark. Only orphans count, which spares a shell that the user has opened in that folder.
  */
 export function orphansIn(mark: string, lsofOutput: string): number[] {
   const orphans = [...lsofOutput.matchAll(/^p(\d+)\nR1\n(?:fcwd\n)?n(.*)$/gm)];

@@ -1,6 +1,6 @@
 import { foldersAbove, isWithin } from '../paths.js';
 
-/** Real paths, since Seatbelt sees a file only after all links to it are followed. */
+/** These must be real paths, because Seatbelt checks a file only after all links to it are followed. */
 export interface ProfileFiles {
   readable: string[];
   writable: string[];
@@ -15,15 +15,16 @@ const SYSTEM = [
 ];
 
 /**
- * Claude Code's machine-wide instructions, and the data of Homebrew's services. Agents' machine-wide settings stay
- * readable: Seatbelt cannot make a file absent, and Codex and Gemini CLI exit if theirs is there but denied.
+ * These hold Claude Code's machine-wide instructions, and the data of Homebrew's services. Agents' machine-wide
+ * settings stay readable, because Seatbelt cannot make a file absent, and Codex and Gemini CLI exit if theirs is there
+ * but denied.
  */
 const SYSTEM_CONCEALED = [
   ...['CLAUDE.md', '.claude'].map((name) => `/Library/Application Support/ClaudeCode/${name}`),
   ...['/opt/homebrew/var', '/usr/local/var'],
 ];
 
-/** Left out on purpose: SecurityServer, which opens the keychain, and whatever can start a program outside. */
+/** SecurityServer is left out because it opens the keychain. So is every service that can start a program outside. */
 const SERVICES = [
   ...['system.opendirectoryd.libinfo', 'system.opendirectoryd.membership', 'bsd.dirhelper'],
   ...['logd', 'diagnosticd', 'system.logger', 'system.notification_center'],
@@ -56,7 +57,7 @@ const DEVICE_RULES = [
   '(allow file-ioctl (regex #"^/dev/ttys[0-9]+$"))',
 ];
 
-/** Everything is denied but what is listed. Of two rules on the same operation that match, the later counts. */
+/** The profile denies whatever it does not list. If two rules match the same operation, the later one wins. */
 export function seatbeltProfile(files: ProfileFiles, network: ProfileNetwork): string {
   return [
     '(version 1)',

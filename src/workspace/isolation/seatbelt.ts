@@ -20,7 +20,7 @@ export function openSeatbelt(request: IsolationRequest): Isolation {
   let removals: Promise<unknown> = Promise.resolve();
   return {
     async enclose({ bindings, network, env }) {
-      // Under the scratch folder's name, what a crash leaves in the temp folder is cleared with that.
+      // The name starts with that of the scratch folder, so that the clean-up after a crash finds these folders too.
       const system = openSystemAccess(await (mac ??= inspectMac()), `${basename(request.scratch)}-${launches++}`);
       const sources = (kind: string): string[] =>
         bindings.flatMap((binding) => (binding.kind === kind && 'source' in binding ? binding.source : []));
@@ -45,7 +45,7 @@ export function openSeatbelt(request: IsolationRequest): Isolation {
   };
 }
 
-/** macOS has no private loopback, so a process may use that of the machine, less the ports that were in use before it. */
+/** macOS has no private loopback, so a process uses the machine's. Ports that are already in use are closed to it. */
 async function withNetwork(
   files: ProfileFiles,
   services: IsolationRequest['services'],

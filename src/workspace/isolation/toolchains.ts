@@ -3,7 +3,9 @@ import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin, realPathOf } from '../paths.js';
 
-/** Version managers and tool installers: the variable that names each one's folder, and its default from HOME. */
+/**
+ * For each version manager or tool installer, this gives the variable that names its folder, and the default in HOME.
+ */
 const MANAGERS: Record<string, string> = {
   RUSTUP_HOME: '.rustup',
   PYENV_ROOT: '.pyenv',
@@ -19,7 +21,7 @@ const MANAGERS: Record<string, string> = {
   PLAYWRIGHT_BROWSERS_PATH: '.cache/ms-playwright',
 };
 
-/** Where a Mac has them instead. */
+/** On a Mac, these have other defaults. */
 const MAC_MANAGERS: Record<string, string> = {
   PIPX_HOME: 'Library/Application Support/pipx',
   POETRY_HOME: 'Library/Application Support/pypoetry',
@@ -31,17 +33,20 @@ const CERTIFICATES = [
   ...['GIT_SSL_CAINFO', 'PIP_CERT', 'AWS_CA_BUNDLE', 'CARGO_HTTP_CAINFO', 'NIX_SSL_CERT_FILE'],
 ];
 
-/** Variables that name a file or folder which a trial must be able to read. */
+/** Each of these variables names a file or folder that a trial must be able to read. */
 export const PATH_VARIABLES: string[] = [...CERTIFICATES, 'JAVA_HOME', 'GOROOT', 'DOTNET_ROOT', 'SHELL'];
 
-/** A trial's HOME is another, so each manager is told where it lives. */
+/** A trial has a HOME of its own, so each manager has to be told where its folder is. */
 export function managerVariables(): Record<string, string> {
   const defaults = [...Object.entries(MANAGERS), ...Object.entries(MAC_MANAGERS)];
   const folders = defaults.map(([name, path]) => [name, process.env[name] ?? join(homedir(), path)]);
   return Object.fromEntries(folders.filter(([, folder]) => existsSync(folder!)));
 }
 
-/** The installs behind the programs on PATH and in `programFolders`. Never HOME as a whole, or a part of the checkout. */
+/**
+ * Finds where the programs on PATH and in `programFolders` are installed. It never returns a folder that holds all of
+ * HOME, or one in the checkout.
+ */
 export function findToolchains(root: string, programFolders: string[]): string[] {
   const home = realPathOf(homedir()) ?? homedir();
   // On a Mac, /tmp and /var are links.

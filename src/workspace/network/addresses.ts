@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 
-/** Whether an IP address belongs to the public internet. `ownNetworks` are this machine's, in CIDR form. */
+/** Tells whether an IP address belongs to the public internet. `ownNetworks` are this machine's, in CIDR form. */
 export function isPublicAddress(address: string, ownNetworks: string[]): boolean {
   if (!ipaddr.isValid(address)) return false;
   const parsed = ipaddr.process(address);

@@ -1,11 +1,11 @@
 export interface Endpoint {
-  /** In lower case, without brackets. It may begin with `*.`. */
+  /** The host is in lower case and has no brackets. It may begin with `*.`. */
   host: string;
-  /** Any, when left out. */
+  /** Without a port, the endpoint covers every port. */
   port?: number;
 }
 
-/** `host`, `host:port`, `[::1]:port` or a bare IPv6 address. */
+/** Accepts `host`, `host:port`, `[::1]:port` and a bare IPv6 address. */
 export function parseEndpoint(entry: string): Endpoint {
   const [, host = entry, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
   return { host: normalHost(host), port: port === undefined ? undefined : Number(port) };

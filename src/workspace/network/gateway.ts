@@ -8,11 +8,11 @@ const MOST_DENIALS = 100;
 
 /** Carries all traffic that leaves the sandbox of one launch. It runs in the agents-bench process. */
 export interface Gateway {
-  /** Reachable wherever they are. */
+  /** These can be reached even if they are on this machine or its local network. */
   endpoints: Endpoint[];
   environment(proxyPort: number): Record<string, string>;
   proxy(socket: Socket): void;
-  /** Plain TCP, for clients that know nothing of proxies. */
+  /** Forwards plain TCP, for clients that do not use a proxy. */
   forward(socket: Socket, host: string, port: number): void;
   /** Ends its connections and tells what it refused. */
   close(): string[];

@@ -31,7 +31,7 @@ const FAILURE_COUNTERS = {
   AttemptFails: 'network: a localhost port with no listener in the sandbox',
 };
 
-/** A private network in which only the proxy and the forwarded ports listen. It serves one launch at a time. */
+/** In this private network only the proxy and the forwarded ports listen. It serves one launch at a time. */
 export interface Namespace {
   forwards: PortForward[];
   /** A command that follows these words runs in the namespace. */

@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { type Endpoint, isLoopbackName } from './endpoints.js';
 
-/** A port in a private network whose connections are passed on to a service outside. */
+/** Connections to this port of a private network are passed on to a service outside. */
 export interface PortForward {
   address: string;
   port: number;
-  /** The host outside that the connections go to. */
+  /** The service runs on this host. */
   host: string;
 }
 
@@ -27,7 +27,7 @@ export function portForwardsFor(named: Endpoint[], openPorts = listeningPorts): 
   return [...new Map(forwards.map((forward) => [`${forward.address} ${forward.port}`, forward])).values()];
 }
 
-/** The sandbox's `/etc/hosts`, or undefined if no forward has a host name. */
+/** Returns the sandbox's `/etc/hosts`, or undefined if no forward has a host name. */
 export function hostsFile(forwards: PortForward[]): string | undefined {
   const named = forwards.filter(({ host }) => !isLoopbackName(host) && !isIP(host));
   const lines = new Set(named.map(({ address, host }) => `${address} ${host}\n`));

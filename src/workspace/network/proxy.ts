@@ -8,15 +8,15 @@ import { covers, type Endpoint, formatEndpoint, normalHost } from './endpoints.j
 import { upstreamFor } from './upstream.js';
 
 export interface Policy {
-  /** Reachable wherever they are. */
+  /** These can be reached even if they are on this machine or its local network. */
   endpoints: Endpoint[];
   internet: boolean;
-  /** The launch's own variables, which may name a proxy. */
+  /** The launch's own variables may name an upstream proxy. */
   env: Record<string, string>;
   deny(destination: string): void;
 }
 
-/** An HTTP proxy that keeps to a policy. It listens nowhere: it is handed its connections. */
+/** Makes an HTTP proxy that enforces the policy. It opens no port: the returned function hands it each connection. */
 export function createProxy(policy: Policy): (socket: Socket) => void {
   const { server } = new Server({
     prepareRequestFunction: ({ hostname, port, isHttp }) => route(policy, normalHost(hostname), port, isHttp),

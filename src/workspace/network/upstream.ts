@@ -10,7 +10,7 @@ export function proxyVariables(env: Environment): Record<string, string> {
   return Object.fromEntries(Object.entries(env).filter(([name]) => isProxyVariable(name))) as Record<string, string>;
 }
 
-/** The user's own proxy for a destination, if any. The first environment that sets a variable decides it. */
+/** Returns the user's own proxy for a destination, if any. The first environment that sets a variable wins. */
 export function upstreamFor(host: string, port: number, isHttp: boolean, envs: Environment[]): string | undefined {
   const read = (name: string): string | undefined =>
     envs.flatMap((env) => [env[name], env[name.toUpperCase()]]).find(Boolean);
