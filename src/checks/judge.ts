@@ -1,4 +1,5 @@
 import type { Evidence } from '../evidence/evidence.js';
+import { splitPatch } from '../text/git-patch.js';
 import { actionItemsOf } from './action-items.js';
 import { type Blindfold, blindfoldFor } from './blindfold.js';
 import { clip } from './excerpt.js';
@@ -86,8 +87,7 @@ function commandsIn({ actions }: Evidence): string[] {
 
 function diffFor(questions: Question[], { patch, files }: Evidence, { hides }: Blindfold): string[] {
   const paths = new Set(files.map(({ path }) => path));
-  return patch
-    .split(/^(?=diff --git )/m)
+  return splitPatch(patch)
     .flatMap((section) => {
       const header = section.slice(0, section.indexOf('\n'));
       const path = / "?b\/(.*?)"?$/.exec(header)?.[1] ?? '';
