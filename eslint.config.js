@@ -39,7 +39,7 @@ const oneWayImports = LAYERS.slice(1).flatMap((row, index) =>
 );
 
 export default tseslint.config(
-  { ignores: ['dist', 'bundle', '.cache', 'reports', '**/fixtures'] },
+  { ignores: ['dist', '.cache', 'reports', '**/fixtures'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },

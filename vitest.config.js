@@ -1,4 +1,13 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+
+const dist = fileURLToPath(new URL('dist/', import.meta.url));
+
+/** A test that imports from src/ gets the built module, loaded by Node itself, so the tests run what ships. */
+const onBuiltCode = {
+  alias: [{ find: /^(\.\.\/)+src\//, replacement: dist }],
+  server: { deps: { external: [/\/dist\//] } },
+};
 
 export default defineConfig({
   test: {
@@ -8,6 +17,7 @@ export default defineConfig({
     projects: [
       {
         test: {
+          ...onBuiltCode,
           name: 'unit',
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: ['test/real/**', '**/fixtures/**'],
@@ -16,7 +26,13 @@ export default defineConfig({
         },
       },
       {
-        test: { name: 'real', include: ['test/real/**/*.test.ts'], testTimeout: 300_000, hookTimeout: 600_000 },
+        test: {
+          ...onBuiltCode,
+          name: 'real',
+          include: ['test/real/**/*.test.ts'],
+          testTimeout: 300_000,
+          hookTimeout: 600_000,
+        },
       },
     ],
   },

@@ -7,7 +7,7 @@ import { outputOf } from '../program.js';
 /** In the suite's folder, which no trial sees. */
 export const TOOL_ARCHIVE = '.agents-bench/agents-bench.tgz';
 
-const NEEDED = ['package.json', 'LICENSE', 'bin/run.js', 'bundle', 'fillers'];
+const NEEDED = ['package.json', 'LICENSE', 'bin/run.js', 'dist', 'fillers'];
 
 /** This very program, as a package for `npm install`. A workflow that holds a key should not trust a name in a registry. */
 export async function toolArchive(): Promise<Buffer> {

@@ -1,5 +1,6 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { UserError } from '../../errors.js';
+import { packageRoot } from '../../package.js';
 import type { AgentConfig } from '../../suite/types.js';
 import { commandAgent } from '../command.js';
 import type { Agent } from '../types.js';
@@ -21,7 +22,7 @@ export function localAgent(key: string, config: AgentConfig, root: string): Agen
   }
   // Wrong arguments are refused now, and not by each trial.
   readLimits(config.args);
-  const command = [process.execPath, fileURLToPath(new URL('local-agent.mjs', import.meta.url))];
+  const command = [process.execPath, join(packageRoot, 'dist/local-agent.mjs')];
   const env = { ...config.env, LOCAL_BASE_URL: url };
   const agent = commandAgent({ key, config: { ...config, command, env, events: true }, root });
   return {

@@ -56,7 +56,7 @@ test.each([
   const needed = git(source, 'ls-files', 'action.yml', 'CHANGELOG.md', 'LICENSE', 'cases', 'docs', 'fillers').split(
     '\n',
   );
-  expect([...needed, 'bundle/LICENCES.txt'].filter((file) => !existsSync(join(installed, file)))).toEqual([]);
+  expect([...needed, 'dist/LICENCES.txt'].filter((file) => !existsSync(join(installed, file)))).toEqual([]);
 
   const env = { PATH: `${programs}:/usr/local/bin:/usr/bin:/bin`, HOME: tempFolder() };
   const start = (cwd, ...args) =>

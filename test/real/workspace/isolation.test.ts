@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'rolldown';
 import { expect, test, vi } from 'vitest';
 import { packageRoot } from '../../../src/package.js';
 import { detectSandbox } from '../../../src/workspace/sandbox.js';
@@ -145,9 +144,8 @@ function promiseTests(sandbox) {
       writeFiles(root, { 'node_modules/x/AGENTS.md': RULE, 'node_modules/x/x.js': '' });
       const TMPDIR = tempFolder();
       // That user may not be able to read this checkout.
-      const input = ['snapshot', 'workspaces', 'shell'].map((name) => join(packageRoot, `src/workspace/${name}.ts`));
-      await build({ input, platform: 'node', output: { dir: join(folder, 'dist/workspace') } });
-      writeFiles(folder, { 'package.json': '{"type":"module"}' });
+      for (const name of ['dist', 'package.json'])
+        cpSync(join(packageRoot, name), join(folder, name), { recursive: true });
       const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
       if (user.uid) execFileSync('chown', ['-R', '65534:65534', root, folder, TMPDIR]);
       const script = `
