@@ -6,6 +6,7 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   ['commands'],
   ['ui'],
+  ['setup', 'demo', 'self-test', 'worker'],
   ['modes'],
   ['queue'],
   ['runner', 'github'],

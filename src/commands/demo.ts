@@ -19,7 +19,7 @@ export default class Demo extends RunCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Demo);
-    const { DEMO_MODES, demoProject } = await import('../modes/demo/demo.js');
+    const { DEMO_MODES, demoProject } = await import('../demo/demo.js');
     const options = runOptionsOf(flags);
     const demo = await demoProject(process.cwd(), options);
     if (args.mode === 'score') {
@@ -27,7 +27,7 @@ export default class Demo extends RunCommand {
       return this.attend(options, (display, signal) => scoreDemo({ project: demo, options, display, signal }));
     }
     if (args.mode !== 'tasks') return this.runMode(await DEMO_MODES[args.mode]!(), options, demo);
-    const { withTasksDemo } = await import('../modes/demo/demo-tasks.js');
+    const { withTasksDemo } = await import('../demo/demo-tasks.js');
     await withTasksDemo(demo, (mode, project) => this.runMode(mode, options, project));
   }
 }

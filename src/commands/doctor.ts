@@ -18,7 +18,7 @@ export default class Doctor extends BaseCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Doctor);
     const [{ runDoctor }, { untilInterrupted }, { openProject }, view] = await Promise.all([
-      import('../modes/setup/doctor.js'),
+      import('../setup/doctor.js'),
       import('../modes/run/interrupt.js'),
       import('../modes/project.js'),
       import('../ui/doctor.js'),

@@ -40,7 +40,7 @@ export default class Init extends RunCommand {
     }
     await this.attend(options, async (display, signal) => {
       const { openProject } = await import('../modes/project.js');
-      const { initWithAgent } = await import('../modes/setup/init.js');
+      const { initWithAgent } = await import('../setup/init.js');
       const result = await initWithAgent({ project: await openProject(process.cwd()), options, display, signal });
       await display.close();
       printInit(result, options);
@@ -51,7 +51,7 @@ export default class Init extends RunCommand {
   private async setUpCi(options: RunOptions): Promise<void> {
     const [{ openProject }, { setUpCi }, { ciSetupBlocks }, { print }] = await Promise.all([
       import('../modes/project.js'),
-      import('../modes/setup/init-ci.js'),
+      import('../setup/init-ci.js'),
       import('../ui/ci-setup.js'),
       import('../ui/print.js'),
     ]);

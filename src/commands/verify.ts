@@ -47,7 +47,7 @@ export default class Verify extends BaseCommand {
   private async selfTest(sandbox: boolean, json: boolean): Promise<void> {
     const [{ untilInterrupted }, { runSelfTest }, { selfTestBlocks }, { print }] = await Promise.all([
       import('../modes/run/interrupt.js'),
-      import('../modes/self-test/self-test.js'),
+      import('../self-test/self-test.js'),
       import('../ui/task-checks.js'),
       import('../ui/print.js'),
     ]);

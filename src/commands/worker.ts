@@ -20,7 +20,7 @@ export default class Worker extends BaseCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Worker);
     const [{ runWorker }, { untilInterrupted }, { text }, { print }] = await Promise.all([
-      import('../modes/worker.js'),
+      import('../worker/worker.js'),
       import('../modes/run/interrupt.js'),
       import('../ui/layout/blocks.js'),
       import('../ui/print.js'),

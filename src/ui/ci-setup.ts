@@ -1,5 +1,5 @@
 import { DEFAULT_MIN_COMPLIANCE } from '../experiments/design.js';
-import type { CiSetup } from '../modes/setup/init-ci.js';
+import type { CiSetup } from '../setup/init-ci.js';
 import { count, percent } from '../report/view/numbers.js';
 import { type Block, faint, sections, strong, table, text } from './layout/blocks.js';
 

@@ -1,5 +1,5 @@
 import { EXIT } from '../exit-codes.js';
-import { rateDemoRun } from '../modes/demo/demo-score.js';
+import { rateDemoRun } from '../demo/demo-score.js';
 import type { Project, Session } from '../modes/mode.js';
 import { openProjectOrFolder } from '../modes/project.js';
 import { askForSelfRatings, estimateSelfRatings, refuseSimulated } from '../modes/tasks/score-self.js';

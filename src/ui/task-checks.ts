@@ -1,4 +1,4 @@
-import type { SelfCheck } from '../modes/self-test/self-test.js';
+import type { SelfCheck } from '../self-test/self-test.js';
 import type { MadeTask } from '../tasks/history/make.js';
 import type { Verification } from '../tasks/verify.js';
 import { type Block, faint, type Row, sections, strong, table, text, toned, verbatim } from './layout/blocks.js';

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { FIXED, SAMPLE, TASK_FOLDER } from '../../dist/modes/self-test/sample.js';
+import { FIXED, SAMPLE, TASK_FOLDER } from '../../dist/self-test/sample.js';
 import { storeRun } from './made-up-run.js';
 import { entryPoint, timeNode } from './process.js';
 import { makeRepo } from './repos.js';

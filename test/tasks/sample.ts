@@ -1,8 +1,8 @@
-import { agentWriting, SAMPLE, TASK_FOLDER } from '../../src/modes/self-test/sample.js';
+import { agentWriting, SAMPLE, TASK_FOLDER } from '../../src/self-test/sample.js';
 import { cli } from '../support/cli.js';
 import { tempRepo, writeFiles } from '../support/repo.js';
 
-export { BROKEN, FIXED, SAMPLE, TASK_FOLDER, testFile } from '../../src/modes/self-test/sample.js';
+export { BROKEN, FIXED, SAMPLE, TASK_FOLDER, testFile } from '../../src/self-test/sample.js';
 
 export const HALF_FIXED = 'exports.add = (a, b) => a + Math.abs(b);\n';
 

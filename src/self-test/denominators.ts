@@ -1,5 +1,5 @@
-import { summarize } from '../../report/summary.js';
-import type { Mode } from '../mode.js';
+import { summarize } from '../report/summary.js';
+import type { Mode } from '../modes/mode.js';
 import { agentWriting, FIXED, type Lab, withSampleRun } from './sample.js';
 
 const HALF_FIXED = 'exports.add = (a, b) => a + Math.abs(b);\n';

@@ -1,14 +1,14 @@
-import { briefFor } from '../../drafts/agent-brief.js';
-import { draftsInReply } from '../../drafts/agent-drafts.js';
-import { finishDrafting, rulesForAnAgent, startDrafting, type Drafting, type InitResult } from '../../drafts/init.js';
-import { scopeOf } from '../../drafts/scope.js';
-import { messageOf } from '../../errors.js';
-import { takeInventory } from '../../instructions/inventory.js';
-import type { Passage } from '../../instructions/passages.js';
-import { count } from '../../report/view/numbers.js';
-import { withDesk, type Desk } from '../ask.js';
-import type { Session } from '../mode.js';
-import { chooseAgents } from '../project.js';
+import { briefFor } from '../drafts/agent-brief.js';
+import { draftsInReply } from '../drafts/agent-drafts.js';
+import { finishDrafting, rulesForAnAgent, startDrafting, type Drafting, type InitResult } from '../drafts/init.js';
+import { scopeOf } from '../drafts/scope.js';
+import { messageOf } from '../errors.js';
+import { takeInventory } from '../instructions/inventory.js';
+import type { Passage } from '../instructions/passages.js';
+import { count } from '../report/view/numbers.js';
+import { withDesk, type Desk } from '../modes/ask.js';
+import type { Session } from '../modes/mode.js';
+import { chooseAgents } from '../modes/project.js';
 
 /** More would not fit in one reply. */
 const RULES_A_CALL = 40;

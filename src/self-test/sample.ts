@@ -1,16 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { locateRun } from '../../ledger/locate.js';
-import { readRun, trialsOf } from '../../ledger/read.js';
-import type { Run, TrialRecord } from '../../ledger/types.js';
-import { packageRoot } from '../../package.js';
-import type { Display } from '../../ui/types.js';
-import { ownGit } from '../../workspace/git.js';
-import { withScratch } from '../../workspace/scratch.js';
-import type { Mode, RunOptions } from '../mode.js';
-import { runExperiment } from '../run/session.js';
-import { withTaskSet } from '../tasks/task-set.js';
-import { tasksMode } from '../tasks/tasks.js';
+import { locateRun } from '../ledger/locate.js';
+import { readRun, trialsOf } from '../ledger/read.js';
+import type { Run, TrialRecord } from '../ledger/types.js';
+import { packageRoot } from '../package.js';
+import type { Display } from '../ui/types.js';
+import { ownGit } from '../workspace/git.js';
+import { withScratch } from '../workspace/scratch.js';
+import type { Mode, RunOptions } from '../modes/mode.js';
+import { runExperiment } from '../modes/run/session.js';
+import { withTaskSet } from '../modes/tasks/task-set.js';
+import { tasksMode } from '../modes/tasks/tasks.js';
 
 export type Files = Record<string, string>;
 

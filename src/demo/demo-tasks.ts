@@ -1,8 +1,8 @@
-import type { TaskSelection } from '../../tasks/select.js';
-import { simulatedSolvers } from '../../tasks/simulated.js';
-import type { Mode, Project } from '../mode.js';
-import { withBundledTasks } from '../tasks/task-set.js';
-import { tasksMode } from '../tasks/tasks.js';
+import type { TaskSelection } from '../tasks/select.js';
+import { simulatedSolvers } from '../tasks/simulated.js';
+import type { Mode, Project } from '../modes/mode.js';
+import { withBundledTasks } from '../modes/tasks/task-set.js';
+import { tasksMode } from '../modes/tasks/tasks.js';
 
 /** The bundled tasks, done by simulated agents unless real ones were named. */
 export function withTasksDemo(

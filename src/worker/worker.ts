@@ -9,7 +9,7 @@ import { CONFIG_FILE } from '../suite/folder.js';
 import type { Config } from '../suite/types.js';
 import { stageService } from '../tasks/bundled.js';
 import { withScratch } from '../workspace/scratch.js';
-import { chooseAgents, openProjectOrFolder } from './project.js';
+import { chooseAgents, openProjectOrFolder } from '../modes/project.js';
 
 interface WorkerOptions {
   queue: string;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { UserError } from '../../errors.js';
-import { makeUpRatings } from '../../scoring/made-up.js';
-import type { Display } from '../../ui/types.js';
-import type { Session } from '../mode.js';
-import { runExperiment } from '../run/session.js';
-import { openRatedRun, type RatedRun } from '../tasks/score.js';
+import { UserError } from '../errors.js';
+import { makeUpRatings } from '../scoring/made-up.js';
+import type { Display } from '../ui/types.js';
+import type { Session } from '../modes/mode.js';
+import { runExperiment } from '../modes/run/session.js';
+import { openRatedRun, type RatedRun } from '../modes/tasks/score.js';
 import { withTasksDemo } from './demo-tasks.js';
 
 /** A short run of the tasks demo, with ratings made up for it. Undefined after a dry run or Ctrl-C. */

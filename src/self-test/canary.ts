@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readTrialFile } from '../../ledger/read.js';
+import { readTrialFile } from '../ledger/read.js';
 import { FIXED, type Lab, SAMPLE, TASK_FOLDER, withSampleRun } from './sample.js';
 
 const HIDDEN_TEST = `${TASK_FOLDER}/hidden/test/add.test.js`;
