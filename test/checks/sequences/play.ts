@@ -36,20 +36,12 @@ export async function expectTrueVerdicts(sandbox, count) {
   for (const [index, sequence] of fc.sample(sequences, { seed: Number(SEED), numRuns: Number(SEQUENCES) }).entries()) {
     const { repo, calls } = callsOf(sequence);
     const timing = TIMINGS[index % TIMINGS.length];
-    const { results, evidence } = await play(calls, timing);
+    const results = await play(calls, timing);
     for (const [at, [name, [, truthOf]]] of Object.entries(CHECKS).entries()) {
       const [truth, { outcome }] = [truthOf(repo), results[`c${at}`]];
       const kind = kindOf(truth, outcome);
       (counts[name] ??= { right: 0, 'false pass': 0, 'false failure': 0, 'not exercised': 0, 'no truth': 0 })[kind]++;
       if (kind.startsWith('false')) wrong.push({ name, kind, timing, calls: calls.map(({ event }) => event) });
-      if (process.env.DUMP)
-        (await import('node:fs')).appendFileSync(
-          process.env.DUMP,
-          at
-            ? ''
-            : JSON.stringify({ timing, evidence, truths: Object.values(CHECKS).map(([, of]) => of(repo) ?? null) }) +
-                '\n',
-        );
     }
   }
   if (process.env.SEQUENCES) console.table(counts);
@@ -90,7 +82,7 @@ async function playerOn(sandbox) {
     const told = evidenceOf({ ...transcript, root: workspace.root, ...(timing === 'both' && paired(transcript)) });
     const evidence = { ...told, ...(await workspace.changes(handEditsIn(told))) };
     await workspace.close();
-    return { evidence, results: await gradeChecks(checks, evidence, noGraders) };
+    return gradeChecks(checks, evidence, noGraders);
   };
 }
 

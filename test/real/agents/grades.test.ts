@@ -34,7 +34,6 @@ async function outcomesOf(agent, scenesIn) {
   const { replies } = await callWithStandIn(root, agent, calls, { scripts });
   const outcomes = {};
   for (const [index, { transcript, changes }] of replies.entries()) {
-    if (process.env.SHOW) console.log(JSON.stringify({ a: transcript.actions, ...changes }));
     const results = await gradeChecks(CHECKS, evidenceOf({ ...transcript, ...changes, root }), noGraders);
     outcomes[scenes[index][0]] = Object.values(results)
       .map(({ outcome }) => outcome)
