@@ -1,26 +1,21 @@
 import type { Run } from '../ledger/types.js';
 import type { Summary } from '../report/types.js';
 import { tellGitHub } from './github.js';
-import { loadInk } from './ink/load.js';
 import { printJson } from './json.js';
 import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
 import { print } from './print.js';
-import { askYesNo } from './question.js';
-import { followLive } from './run/follow-live.js';
 import { followInPlainLines } from './run/follow-plain.js';
 import { milestoneBlocks } from './run/milestones.js';
 import { noticeBlock } from './run/notes.js';
 import { estimateBlocks, planBlocks } from './run/plan.js';
 import { resultBlocks } from './run/result.js';
-import type { Display, DisplayOptions, Follower } from './types.js';
+import type { Display, DisplayOptions } from './types.js';
 
 /** Only the result goes to stdout. The plan, the questions and the progress go to stderr. */
 export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions): Promise<Display> {
   const attended = someoneIsWatching() && !dryRun;
-  const follower: Follower = attended
-    ? followLive((await loadInk(() => import('./ink/live-area.js'))).openLiveArea(process.stderr))
-    : followInPlainLines();
-  const say = (blocks: Block[]): void => follower.interject(() => print(blocks, process.stderr));
+  const follower = attended ? (await import('./run/follow-live.js')).followLive() : followInPlainLines();
+  const say = (blocks: Block[]): void => follower.printAbove(() => print(blocks, process.stderr));
   let run: Run | undefined;
   let planned = false;
 
@@ -30,17 +25,18 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       else if (json) printJson({ format: 1, mode: plan.design.kind, dryRun, estimate, warnings: plan.warnings });
       else print(planBlocks(plan, estimate));
       planned = true;
-      follower.release();
+      follower.show();
     },
     async confirm(question, rest) {
       const free = run?.plan.agents.every(({ simulated }) => simulated);
       if (yes || free || !attended || !process.stdin.isTTY) return true;
-      follower.hold();
+      follower.hide();
       if (rest) say(estimateBlocks('Still to come', rest, run?.plan.agents ?? []));
+      const { askYesNo } = await import('./question.js');
       const agreed = await askYesNo(question);
       say([blank]);
       // A command with no plan prints for itself, and the live view would draw over that.
-      if (agreed && planned) follower.release();
+      if (agreed && planned) follower.show();
       return agreed;
     },
     onEvent(event) {
@@ -50,11 +46,11 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       else if (run && 'progress' in event) follower.update(run, event.progress);
     },
     async showResult(summary, footer) {
-      follower.hold();
+      follower.hide();
       printResult(summary, { json, footer });
     },
     async close() {
-      follower.hold();
+      follower.hide();
     },
   };
 }

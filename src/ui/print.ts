@@ -14,6 +14,10 @@ export function print(blocks: Block[], stream: NodeJS.WriteStream = process.stdo
   if (lines.length > 0) stream.write(`${lines.map(withoutLogCommands).join('\n')}\n`);
 }
 
+export function canOpenScreen(): boolean {
+  return process.stdin.isTTY === true && process.stdout.isTTY === true && process.env.TERM !== 'dumb';
+}
+
 export function canvasOf(stream: NodeJS.WriteStream): Canvas {
   return { width: stream.columns || 80, colour: stream.isTTY === true && stream.hasColors() };
 }

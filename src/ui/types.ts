@@ -25,9 +25,9 @@ export interface DisplayOptions {
 /** The part of a display that shows progress. */
 export interface Follower {
   update(run: Run, progress: Progress): void;
-  /** Makes room for `write` to print lines that stay. */
-  interject(write: () => void): void;
-  /** Leaves the terminal alone until `release`, as it does at first. */
-  hold(): void;
-  release(): void;
+  /** Lets `write` print lines that stay, above the progress. */
+  printAbove(write: () => void): void;
+  /** Progress is hidden at first. */
+  hide(): void;
+  show(): void;
 }

@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { annotationsOf } from '../../src/github/annotations.js';
 import { summarize } from '../../src/report/summary.js';
 import { formats } from '../../src/report/write.js';
-import { overviewPage } from '../../src/ui/browse/overview-page.js';
+import { Browser } from '../../src/ui/browse/browser.js';
 import { renderBlocks } from '../../src/ui/layout/render.js';
 import { resultBlocks } from '../../src/ui/run/result.js';
 import { tempFolder } from '../support/repo.js';
+import { openScreen } from '../ui/screen.js';
 import { agentNamed, storeRun } from './runs.js';
 import { samples } from './samples.js';
 
@@ -23,7 +24,7 @@ async function viewsOf(run) {
   const canvas = { width: 400, height: 60, colour: false };
   return {
     terminal: renderBlocks(resultBlocks(summary), canvas).join('\n'),
-    browser: overviewPage(run, summary).frame(canvas).join('\n'),
+    browser: await openScreen(Browser, { run, summary }, canvas).press(),
     markdown: await formats['summary.md'](summary, run),
     page: await formats['summary.html'](summary, run),
     others: [await formats['junit.xml'](summary, run), ...annotationsOf(summary)].join('\n'),

@@ -7,7 +7,8 @@ import { Browser } from '../../src/ui/browse/browser.js';
 import { pairsOf } from '../../src/ui/browse/pairs.js';
 import { hostile, hostileSamples, samples } from '../report/samples.js';
 import { tempFolder } from '../support/repo.js';
-import { drive, patchAdding, storeRunWithEvidence } from './runs.js';
+import { patchAdding, storeRunWithEvidence } from './runs.js';
+import { openScreen } from './screen.js';
 
 const code = (length, at, line) =>
   Array.from({ length }, (_, index) => (index + 1 === at ? line : `step(${index + 1});`));
@@ -23,22 +24,21 @@ const usualEvidence = ({ arm }) => ({
 
 function browse(script, evidenceOf = usualEvidence) {
   const run = storeRunWithEvidence(tempFolder(), script, evidenceOf);
-  const browser = new Browser(run, summarize(run));
-  return { run, browser, press: drive(browser) };
+  return { run, ...openScreen(Browser, { run, summary: summarize(run) }) };
 }
 
 const failingOn = (excerpt) => ({ checks: [{ id: 'rule', present: 0, hidden: 1, excerpt }], design: { runs: 1 } });
 
-test('goes from buckets to a check, to its trials side by side, and back', () => {
+test('goes from buckets to a check, to its trials side by side, and back', async () => {
   const { press } = browse(samples.compliance);
-  const overview = press('j');
+  const overview = await press('j');
   expect(overview).toMatch(/▼ Low.*\n> +no-any/);
-  expect(press('enter')).toMatch(/AGENTS\.md:14[^]*> +\d{5} +✗ failed/);
-  expect(press('l')).toMatch(/present +✗ failed +│ hidden[^]*Answer when present\. +│ +Answer when hidden\./);
-  expect(press('tab')).not.toContain('hidden');
-  expect(press('h', 'escape')).toBe(overview);
-  expect(press('?')).toContain('Filter a list');
-  expect(press('q')).toBe('quit');
+  expect(await press('enter')).toMatch(/AGENTS\.md:14[^]*> +\d{5} +✗ failed/);
+  expect(await press('l')).toMatch(/present +✗ failed +│ hidden[^]*Answer when present\. +│ +Answer when hidden\./);
+  expect(await press('tab')).not.toContain('hidden');
+  expect(await press('h', 'escape')).toBe(overview);
+  expect(await press('?')).toContain('Filter a list');
+  expect(await press('q')).toBe('quit');
 });
 
 test.each([
@@ -47,38 +47,50 @@ test.each([
   [{ place: 'commits', text: 'Fixed the cart bug' }, /✗ Fixed the cart bug/],
   [{ place: 'answer', text: 'when present' }, /✗ Answer when present/],
   [{ place: 'files', text: 'src/a.ts' }, /✗ src\/a\.ts \(new\)/],
-])('marks the offending line for %j', (excerpt, marked) => {
-  expect(browse(failingOn(excerpt)).press('enter', 'enter', 'n')).toMatch(marked);
+])('marks the offending line for %j', async (excerpt, marked) => {
+  expect(await browse(failingOn(excerpt)).press('enter', 'enter', 'n')).toMatch(marked);
 });
 
-test('reaches a marked line far down a huge diff', () => {
+test('reaches a marked line far down a huge diff', async () => {
   const patch = patchAdding('src/a.ts', code(100_000, 90_000, 'let a: any'));
   const { press } = browse(failingOn({ place: 'src/a.ts', line: 90_000, text: 'any' }), () => ({ patch }));
-  expect(press('enter', 'enter', 'n')).toMatch(/✗ +90000 \+let a: any/);
+  expect(await press('enter', 'enter', 'n')).toMatch(/✗ +90000 \+let a: any/);
 });
 
-test('filters by words of the row or the rule, and takes q as a letter meanwhile', () => {
+test('filters by words of the row or the rule, and takes q as a letter meanwhile', async () => {
   const { press } = browse(samples.compliance);
-  expect(press('/', 'q')).toContain('Nothing to show');
-  expect(press('backspace', ...'DATABASE route', 'enter')).toMatch(/> +service-layer[^]*1 of 1 /);
-  expect(press('escape')).toContain('1 of 6 ');
+  expect(await press('/', 'q')).toContain('Nothing to show');
+  expect(await press('backspace', ...'DATABASE route', 'enter')).toMatch(/> +service-layer[^]*1 of 1 /);
+  expect(await press('escape')).toContain('1 of 6 ');
 });
 
-test('a trial whose files are gone is named, and the run stays open', () => {
+test('keys that arrive together each act on the page that the one before opened', async () => {
+  const { press } = browse(samples.compliance);
+  expect(await press('/no-any\r\r\r\t')).toMatch(/› no-any › trial[^]*Answer when present\.\n/);
+  expect(await press('hh')).toContain('1 of 1  /no-any');
+});
+
+test('a list keeps its place while a page above it is open', async () => {
+  const { press } = browse(samples.compliance);
+  const scrolled = await press('enter', 'G', 'kk');
+  expect(await press('enter', 'escape')).toBe(scrolled);
+});
+
+test('a trial whose files are gone is named, and the run stays open', async () => {
   const { run, press } = browse(failingOn());
   rmSync(`${run.folder}/trials`, { recursive: true });
-  expect(press('enter', 'enter')).toContain('cannot be read');
-  expect(press('escape')).toContain('✗ failed');
+  expect(await press('enter', 'enter')).toContain('cannot be read');
+  expect(await press('escape')).toContain('✗ failed');
 });
 
 describe.each([...Object.entries(samples), ...Object.entries(hostileSamples)])('%s', (_, script) => {
-  test('fits the window and stays text, whatever is pressed and however it is resized', () => {
+  test('fits the window and stays text, whatever is pressed and however it is resized', async () => {
     const evidence = {
       prompt: hostile,
       answer: `${hostile}\n\r${'漢'.repeat(90)}`,
       patch: patchAdding('漢.ts', [hostile]),
     };
-    const { run, browser } = browse(script, () => evidence);
+    const { run, press, resize } = browse(script, () => evidence);
     const keys = ['enter', 'enter', 'enter', 'j', 'k', 'G', 'g', ' ', 'tab', 'n', ']', '[', 'escape', '?', 'r'];
     const step = fc.record({
       key: fc.constantFrom(...keys),
@@ -86,8 +98,8 @@ describe.each([...Object.entries(samples), ...Object.entries(hostileSamples)])('
       height: fc.integer({ min: 1, max: 30 }),
     });
     for (const { key, width, height } of fc.sample(step, { seed: 3, numRuns: 40 })) {
-      browser.press(key);
-      const lines = browser.frame({ width, height, colour: false });
+      resize(width, height);
+      const lines = (await press(key)).split('\n');
       expect(lines).toHaveLength(height);
       expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(width);
       expect(lines.join('')).not.toMatch(/\p{Cc}|\p{Bidi_Control}|undefined|cannot be shown/u);

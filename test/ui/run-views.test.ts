@@ -5,6 +5,7 @@ import { renderBlocks } from '../../src/ui/layout/render.js';
 import { liveBlocks } from '../../src/ui/run/live.js';
 import { milestoneBlocks } from '../../src/ui/run/milestones.js';
 import { planBlocks } from '../../src/ui/run/plan.js';
+import { progressText } from '../../src/ui/run/progress.js';
 import { resultBlocks } from '../../src/ui/run/result.js';
 import { agentNamed, storeRun } from '../report/runs.js';
 import { hostileSamples, samples } from '../report/samples.js';
@@ -12,8 +13,8 @@ import { tempFolder } from '../support/repo.js';
 import { estimate, progress } from './figures.js';
 
 const shown = (blocks, more) => renderBlocks(blocks, { width: 80, colour: false, ...more }).join('\n');
-const live = (run, height = 22) =>
-  shown(liveBlocks({ run, summary: summarize(run), progress, height, frame: 0 }), { clip: true });
+const live = (run, height = 21) =>
+  `${shown(liveBlocks(summarize(run), height), { clip: true })}\n${progressText(progress, run)}`;
 const stored = (script) => storeRun(tempFolder(), script);
 
 test.each([...Object.entries(samples), ...Object.entries(hostileSamples)])(
@@ -80,7 +81,7 @@ test('the milestones show what each check saw, and then only violations', () => 
 describe('the live view', () => {
   test('shows the worst checks that fit the height, and counts the others', () => {
     const checks = Array.from({ length: 60 }, (_, index) => ({ id: `check-${index}`, present: index === 55 ? 0 : 1 }));
-    const lines = live(stored({ checks, design: { runs: 1 } }), 10).split('\n');
+    const lines = live(stored({ checks, design: { runs: 1 } }), 9).split('\n');
     expect(lines).toHaveLength(10);
     expect(lines.slice(-3)).toEqual([
       expect.stringContaining('check-55'),

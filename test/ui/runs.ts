@@ -24,15 +24,3 @@ export function patchAdding(path, lines) {
   const head = `diff --git a/${path} b/${path}\nnew file mode 100644\n--- /dev/null\n+++ b/${path}\n`;
   return `${head}@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join('')}`;
 }
-
-/** Presses each key, and returns what is then on the screen. */
-export function drive(screen, { width = 80, height = 23, colour = false } = {}) {
-  const frame = () => screen.frame({ width, height, colour }).join('\n');
-  return (...keys) => {
-    for (const key of keys) {
-      frame();
-      if (screen.press(key) === 'quit') return 'quit';
-    }
-    return frame();
-  };
-}

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { EXIT } from '../../exit-codes.js';
+import { STOP_SIGNALS } from '../../signals.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** npm passes a Ctrl-C on to a child that the terminal has signalled already. */
 const SAME_KEYPRESS_MS = 1000;
 
@@ -15,7 +15,7 @@ export async function untilInterrupted(work: (signal: AbortSignal) => Promise<nu
     if (Date.now() - (firstAt ??= Date.now()) > SAME_KEYPRESS_MS) process.exit(EXIT.interrupted);
     controller.abort();
   };
-  for (const name of SIGNALS) process.on(name, interrupt);
+  for (const name of STOP_SIGNALS) process.on(name, interrupt);
   try {
     const code = await work(controller.signal);
     return controller.signal.aborted ? EXIT.interrupted : code;
@@ -23,6 +23,6 @@ export async function untilInterrupted(work: (signal: AbortSignal) => Promise<nu
     if (controller.signal.aborted) return EXIT.interrupted;
     throw error;
   } finally {
-    for (const name of SIGNALS) process.off(name, interrupt);
+    for (const name of STOP_SIGNALS) process.off(name, interrupt);
   }
 }

@@ -8,8 +8,7 @@ import { talliesOf } from '../../report/view/tallies.js';
 import { type Block, faint, strong, table, text } from '../layout/blocks.js';
 import { findingDetails, rateAndInterval, rateCell, standingLine } from '../run/finding.js';
 import { checkCurve, trialMarks } from '../run/shapes.js';
-import { type List, ListPage } from './list-page.js';
-import type { Page } from './page.js';
+import type { List, Page } from './page.js';
 import { trialsPage } from './trials-page.js';
 
 /** The checks by verdict, worst first, or the tasks. */
@@ -17,7 +16,7 @@ export function overviewPage(run: Run, summary: Summary): Page {
   const notes = summary.notes.length > 0 ? `. Press r for ${count(summary.notes.length, 'note')}.` : '';
   const head = [text(strong(headlineOf(summary))), text(faint(factsOf(summary).join(', ') + notes))];
   const list = summary.mode === 'tasks' ? taskList(run, summary) : checkList(run, summary);
-  return new ListPage({ title: `${summary.mode}${summary.simulated ? ' (simulated)' : ''}`, head, ...list });
+  return { title: `${summary.mode}${summary.simulated ? ' (simulated)' : ''}`, head, ...list };
 }
 
 function checkList(run: Run, summary: Summary): Pick<List, 'columns' | 'items'> {

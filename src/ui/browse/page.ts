@@ -1,29 +1,37 @@
-import type { Block } from '../layout/blocks.js';
-import { renderBlocks } from '../layout/render.js';
+import type { Block, Line, Row } from '../layout/blocks.js';
+import { type Canvas, renderBlocks } from '../layout/render.js';
 import type { Hint } from '../screen/frame.js';
-import { Pager } from '../screen/pager.js';
-import type { Key, Viewport } from '../screen/types.js';
+import type { Key } from '../screen/keys.js';
+import type { MarkedLines } from '../screen/passage.js';
 
 /** One level of the browser. */
-export interface Page {
+export type Page = List | TextPage;
+
+export interface List {
   title: string;
-  hints: Hint[];
-  /** Where in the page the window is, after `frame`. */
-  position(): string;
-  frame(viewport: Viewport): string[];
-  /** Returns a page to go down to. */
-  press(key: Key): Page | undefined;
-  /** Lists can be narrowed to the rows that hold these words. */
-  filter?: string;
+  /** Stays above the rows. */
+  head: Block[];
+  columns: Row;
+  items: Item[];
 }
 
-export function textPage(title: string, blocks: Block[]): Page {
-  const pager = new Pager((canvas) => ({ lines: renderBlocks(blocks, canvas) }));
-  return {
-    title,
-    hints: [['↑↓', 'scroll']],
-    position: () => pager.position,
-    frame: (viewport) => pager.frame(viewport),
-    press: (key) => void pager.press(key),
-  };
+export interface Item {
+  row: Row;
+  /** The heading that the row stands under. */
+  group?: Line;
+  /** A filter also finds the row by these words, which are not shown. */
+  keywords?: string;
+  open(): Page;
+}
+
+export interface TextPage {
+  title: string;
+  hints: Hint[];
+  layOut(canvas: Canvas): MarkedLines;
+  /** Keys that replace this page with another, such as the next trial. */
+  links?: Record<Key, () => TextPage>;
+}
+
+export function textPage(title: string, blocks: Block[]): TextPage {
+  return { title, hints: [['↑↓', 'scroll']], layOut: (canvas) => ({ lines: renderBlocks(blocks, canvas) }) };
 }

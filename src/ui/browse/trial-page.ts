@@ -4,47 +4,30 @@ import { clipLine } from '../../text/clip.js';
 import { type Block, faint, strong, text } from '../layout/blocks.js';
 import { type Canvas, padToWidth, renderBlocks } from '../layout/render.js';
 import { outcomeLabel, sightingLine } from '../run/evidence.js';
-import { Pager, type Pages } from '../screen/pager.js';
-import { renderPassage } from '../screen/passage.js';
-import type { Page } from './page.js';
+import type { Hint } from '../screen/frame.js';
+import { type MarkedLines, renderPassage } from '../screen/passage.js';
+import type { TextPage } from './page.js';
 import { type Pair, seriesLabel } from './pairs.js';
 import { sectionTitles, type Sections, trialSections } from './trial-sections.js';
 
 const NARROWEST_FOR_TWO = 70;
 
 /** A trial's evidence beside its control's. Tab shows each alone. */
-export function trialPage(run: Run, id: string, pairs: Pair[], start: number): Page {
-  let index = start;
-  let tabs = 0;
-  const load = (): Pager => {
-    const sides = pairs[index]!.flatMap((trial) => (trial ? { trial, sections: trialSections(run, trial, id) } : []));
-    return new Pager((canvas) => {
+export function trialPage(run: Run, id: string, pairs: Pair[], index: number, tabPresses = 0): TextPage {
+  const sides = pairs[index]!.flatMap((trial) => (trial ? { trial, sections: trialSections(run, trial, id) } : []));
+  const tabHint: Hint[] = sides.length > 1 ? [['tab', 'sides']] : [];
+  return {
+    title: `trial ${sides[0]!.trial.id}`,
+    hints: [['n', 'marked line'], ['[ ]', 'trial'], ...tabHint],
+    layOut(canvas) {
       const alone = sides.map((side) => [side]);
       const layouts = sides.length > 1 && canvas.width >= NARROWEST_FOR_TWO ? [sides, ...alone] : alone;
-      return sideBySide(layouts[tabs % layouts.length]!, id, canvas);
-    });
-  };
-  let pager = load();
-  return {
-    get title() {
-      return `trial ${pairs[index]!.find(Boolean)!.id}`;
+      return sideBySide(layouts[tabPresses % layouts.length]!, id, canvas);
     },
-    get hints(): Page['hints'] {
-      return [
-        ['n', 'marked line'],
-        ['[ ]', 'trial'],
-        ...(pairs[index]!.every(Boolean) ? [['tab', 'sides'] as [string, string]] : []),
-      ];
-    },
-    position: () => pager.position,
-    frame: (viewport) => pager.frame(viewport),
-    press(key) {
-      if (key === 'tab') tabs++;
-      else if (key === ']') index = Math.min(pairs.length - 1, index + 1);
-      else if (key === '[') index = Math.max(0, index - 1);
-      else return void pager.press(key);
-      pager = load();
-      return undefined;
+    links: {
+      tab: () => trialPage(run, id, pairs, index, tabPresses + 1),
+      ']': () => trialPage(run, id, pairs, Math.min(pairs.length - 1, index + 1), tabPresses),
+      '[': () => trialPage(run, id, pairs, Math.max(0, index - 1), tabPresses),
     },
   };
 }
@@ -55,11 +38,11 @@ interface Side {
 }
 
 /** Each section starts on the same line on both sides. */
-function sideBySide(sides: Side[], id: string, canvas: Canvas): Pages {
+function sideBySide(sides: Side[], id: string, canvas: Canvas): MarkedLines {
   const column = { ...canvas, width: Math.floor((canvas.width - 3 * (sides.length - 1)) / sides.length) };
   const [divider] = renderBlocks([text(faint('│'))], canvas);
-  const pages: Required<Pages> = { lines: [], marks: [] };
-  const add = (parts: Pages[]): void => {
+  const pages: Required<MarkedLines> = { lines: [], marks: [] };
+  const add = (parts: MarkedLines[]): void => {
     pages.marks.push(...parts.flatMap(({ marks = [] }) => marks.map((mark) => pages.lines.length + mark)));
     for (let row = 0; parts.some(({ lines }) => row < lines.length); row++) {
       const [left = '', right] = parts.map(({ lines }) => lines[row] ?? '');

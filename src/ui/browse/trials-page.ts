@@ -2,7 +2,6 @@ import type { Run, TrialRecord } from '../../ledger/types.js';
 import { clipLine } from '../../text/clip.js';
 import { type Block, faint, type Row } from '../layout/blocks.js';
 import { outcomeLabel } from '../run/evidence.js';
-import { ListPage } from './list-page.js';
 import type { Page } from './page.js';
 import { pairsOf, seriesLabel } from './pairs.js';
 import { trialPage } from './trial-page.js';
@@ -28,7 +27,7 @@ export function trialsPage({ run, id, title, head, trials }: Subject): Page {
       ? [outcomeLabel(trial, id), faint(clipLine(result.excerpt?.text ?? result.reason ?? '', 120))]
       : ['', ''];
   };
-  return new ListPage({
+  return {
     title,
     head,
     columns: ['trial', '', left.length === 1 ? left[0]! : '', '', right.length === 1 ? right[0]! : '', ''].map(faint),
@@ -41,5 +40,5 @@ export function trialsPage({ run, id, title, head, trials }: Subject): Page {
       ],
       open: () => trialPage(run, id, pairs, index),
     })),
-  });
+  };
 }

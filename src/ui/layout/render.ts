@@ -108,7 +108,8 @@ function cut(line: string, width: number): string {
   return shortened !== line && stringWidth(shortened) > width ? truncate(line, width - 1) : shortened;
 }
 
-function paint(line: Line, { colour }: Canvas): string {
+/** Makes a line's text safe for a terminal, and colours it. */
+export function paint(line: Line, { colour }: Canvas): string {
   return [line]
     .flat()
     .map((span) => {

@@ -2,9 +2,7 @@ import { askCheckout } from '../../checkout.js';
 import type { RatedRun } from '../../modes/tasks/score.js';
 import { Sheet } from '../../scoring/sheet.js';
 import { text } from '../layout/blocks.js';
-import { print } from '../print.js';
-import { canOpenScreen, openScreen } from '../screen/open.js';
-import { RatingScreen } from './rating-screen.js';
+import { canOpenScreen, print } from '../print.js';
 
 /** Opens the rating screen, where there is a terminal. Scores name the agents, so they wait until all is rated. */
 export async function rateRun(
@@ -14,7 +12,7 @@ export async function rateRun(
   if (!canOpenScreen()) return 'show-scores';
   const sheet = new Sheet(run, rater?.trim() || (await usualName()), ratings, rubric);
   if (sheet.trials.length === 0 || sheet.questions.length === 0) return 'show-scores';
-  const ending = await openScreen(new RatingScreen(sheet));
+  const ending = await (await import('./rating-screen.js')).rate(sheet);
   if (ending === 'quit' && sheet.ratedCount === sheet.trials.length) return 'show-scores';
   print([
     text(

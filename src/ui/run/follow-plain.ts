@@ -15,8 +15,8 @@ export function followInPlainLines(): Follower {
       last = { done: progress.done, at: Date.now() };
       print([text(progressText(progress, run))], process.stderr);
     },
-    interject: (write) => write(),
-    hold() {},
-    release() {},
+    printAbove: (write) => write(),
+    hide() {},
+    show() {},
   };
 }

@@ -4,7 +4,12 @@ import { clip } from '../../text/clip.js';
 import { inert } from '../../text/terminal.js';
 import { faint, type Span, text, type Tone, toned } from '../layout/blocks.js';
 import { type Canvas, renderBlocks } from '../layout/render.js';
-import type { Pages } from './pager.js';
+
+export interface MarkedLines {
+  lines: string[];
+  /** The indexes of the lines that `n` jumps to. */
+  marks?: number[];
+}
 
 /** A line of a prompt, an answer, a command or a diff. */
 export interface PassageLine {
@@ -37,7 +42,7 @@ export function diffPassage(patch: string, keep: (file: string) => boolean = () 
     .flatMap(fileLines);
 }
 
-export function renderPassage(passage: PassageLine[], canvas: Canvas): Required<Pages> {
+export function renderPassage(passage: PassageLine[], canvas: Canvas): Required<MarkedLines> {
   const marks: number[] = [];
   const lines: string[] = [];
   const digits = String(passage.reduce((most, { number = 0 }) => Math.max(most, number), 0)).length;

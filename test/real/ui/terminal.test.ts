@@ -32,12 +32,12 @@ describe('a run', () => {
     terminal.type(`${run}; echo exit $?`);
     await terminal.waitFor(/Start\? \[y\/n\]/);
     terminal.press('Enter');
-    await terminal.waitFor(/Start\?.*\nStart\?/);
+    terminal.type('maybe');
     terminal.type('y');
     await terminal.waitFor(/First look[^]*Violations so far[^]*Still to come[^]*\[y\/n\]/);
     terminal.type('y');
     const text = await terminal.waitFor(/exit 0/);
-    expect(text).toMatch(/Plan: compliance\n +Agent[^]*✓ Knows/);
+    expect(text).toMatch(/Plan: compliance\n +Agent[^]*^Start\? \[y\/n\] y$[^]*✓ Knows/m);
     expect(text).not.toMatch(/Working|so far\n/);
     expect(terminal.state(MODES)).toBe(RESTORED);
   });
@@ -47,9 +47,27 @@ describe('a run', () => {
     terminal.type(run);
     await terminal.waitFor(/Start\?/);
     terminal.press('C-c');
-    await terminal.waitFor(/\^C\n[^]*\$\s*$/);
+    await terminal.waitFor(/\[y\/n\]\n[^]*\$\s*$/);
     terminal.type('echo exit $?');
     await terminal.waitFor(/exit 130/);
+  });
+
+  test('takes Ctrl-D at a question for no', async () => {
+    const terminal = await terminalIn(repoWith(1));
+    terminal.type(`${run}; echo exit $?`);
+    await terminal.waitFor(/Start\?/);
+    terminal.press('C-d');
+    expect(await terminal.waitFor(/exit 0/)).not.toContain('Report:');
+  });
+
+  test('keeps the scrollback when the window gets lower than the live view', async () => {
+    const terminal = await terminalIn(repoWith(60, 'sleep 1; echo yes'));
+    terminal.type(`seq 100; ${run} --yes --runs 200`);
+    await terminal.waitFor(/and \d+ more\n.* of 400 trials/);
+    terminal.resize(60, 8);
+    await terminal.waitFor(/and 57 more\n.* of 400 trials/);
+    terminal.press('C-c');
+    expect(await terminal.waitFor(/Resume: [^]*\n\$/)).toMatch(/^1\n2\n[^]*^100\n/m);
   });
 
   test('with more checks than rows, leaves no frame behind, and reports after Ctrl-C', async () => {
@@ -85,7 +103,7 @@ describe('view', () => {
     ]) {
       terminal.resize(width, height);
       const text = await terminal.waitFor(
-        new RegExp(`› no-any\\n─{${width}}\\n(.*\\n){${height - 5}}─{${width}}\\n1 of `),
+        new RegExp(`› no-any\\n─{${width}}\\n(.*\\n){${height - 4}}─{${width}}\\n1 of `),
       );
       expect(text.match(/› no-any/g)).toHaveLength(1);
     }
