@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { ZodError } from 'zod';
-import { type Action, tailOf } from '../evidence/actions.js';
-import { actionsOf } from './tools.js';
+import { tailOf } from '../evidence/actions.js';
+import type { FileEdit, PatchedFile } from './edits.js';
+import { actionsOf, editsOf, type ToolUse } from './tools.js';
 import type {
   Conversation,
   ConversationEvent,
@@ -17,17 +18,21 @@ export class UnreadableRecord extends Error {}
 /** Builds a conversation from the records of one file. A record that cannot be read becomes its `problem`. */
 export class ConversationReader implements ConversationLog {
   readonly conversation: Conversation = { events: [], subagentNames: {} };
-  private readonly calls = new Map<string, Action[]>();
+  private readonly calls = new Map<string, ToolUse[]>();
+  /** By path: its latest edit that knows what the file held before. */
+  private readonly originals = new Map<string, FileEdit>();
   /** Calls of known tools that lack their argument. That is harmless only if the CLI rejected them too. */
   private readonly malformed = new Map<string, string>();
   /** By subagent: the size of its latest request. */
   private readonly contexts = new Map<string | undefined, number>();
-  private readonly take: (record: Record<string, unknown>) => void;
+  private readonly formats: ConversationFormat[];
+  private take?: (record: Record<string, unknown>) => void;
   private records = 0;
   private isTorn = false;
 
-  constructor(format: ConversationFormat) {
-    this.take = format.open(this);
+  /** Of several formats, it uses the first that recognizes a record. */
+  constructor(...formats: ConversationFormat[]) {
+    this.formats = formats;
   }
 
   /** A CLI that is killed leaves half a last line, so a line that is not JSON is a problem only if another follows. */
@@ -49,12 +54,17 @@ export class ConversationReader implements ConversationLog {
     this.records++;
     try {
       if (typeof record !== 'object' || record === null) throw new UnreadableRecord('it is not an object');
-      this.take(record as Record<string, unknown>);
+      const fields = record as Record<string, unknown>;
+      (this.take ??= this.open(fields))?.(fields);
     } catch (error) {
       if (!(error instanceof ZodError || error instanceof UnreadableRecord)) throw error;
       const cause = error instanceof ZodError ? `unexpected ${error.issues[0]!.path.join('.')}` : error.message;
       this.conversation.problem ??= `record ${this.records} cannot be read: ${cause}`;
     }
+  }
+
+  skip(reason: string): void {
+    this.conversation.problem ??= `record ${++this.records} ${reason}`;
   }
 
   finish(): Conversation {
@@ -71,23 +81,22 @@ export class ConversationReader implements ConversationLog {
   call(key: string, head: EventHead, tool: string, input: unknown, cwd?: string): void {
     const known = actionsOf(tool, input);
     if (!known) this.malformed.set(key, tool);
-    const actions = known ?? [{ kind: 'tool', name: tool }];
-    this.calls.set(key, actions);
-    for (const [index, action] of actions.entries()) {
-      Object.assign(action, { tool, startedAt: head.time, context: this.contexts.get(head.subagent) });
-      if (cwd && action.kind === 'command') action.cwd = posix.resolve(cwd, action.cwd ?? '.');
-      if (cwd && 'path' in action) action.path = posix.resolve(cwd, action.path);
-      this.add({ ...head, id: `${head.id ?? key}/${index}`, type: 'action', action });
-    }
+    this.record(key, head, tool, known ?? [{ action: { kind: 'tool', name: tool } }], cwd);
   }
 
-  result(key: string, { endedAt, status, exit, output }: ToolResult): void {
-    const actions = this.calls.get(key);
-    if (!actions) throw new UnreadableRecord('it is the result of a tool call that was not seen');
+  patch(key: string, head: EventHead, files: PatchedFile[]): void {
+    this.record(key, head, 'apply_patch', editsOf(files));
+  }
+
+  result(key: string, result: ToolResult): void {
+    const { endedAt, status, exit, output } = result;
+    const uses = this.calls.get(key);
+    if (!uses) throw new UnreadableRecord('it is the result of a tool call that was not seen');
     if (status) this.malformed.delete(key);
-    for (const action of actions) {
+    for (const { action, edit } of uses) {
       action.endedAt ??= endedAt;
       action.status ??= status;
+      if (edit && action.kind === 'edit' && !status) this.completeEdit(action.path, edit, result);
       if (action.kind !== 'command') continue;
       action.exit ??= exit;
       if (output !== undefined) action.output = tailOf((action.output ?? '') + output);
@@ -96,6 +105,34 @@ export class ConversationReader implements ConversationLog {
 
   hasCall(key: string): boolean {
     return this.calls.has(key);
+  }
+
+  private open(record: Record<string, unknown>): ConversationReader['take'] {
+    const format = this.formats.length === 1 ? this.formats[0] : this.formats.find((one) => one.recognizes(record));
+    this.conversation.agent = format?.agent;
+    return format?.open(this);
+  }
+
+  private record(key: string, head: EventHead, tool: string, uses: ToolUse[], cwd?: string): void {
+    this.calls.set(key, uses);
+    for (const [index, { action, edit }] of uses.entries()) {
+      action.tool = tool;
+      action.startedAt = head.time;
+      action.context = this.contexts.get(head.subagent);
+      if (cwd && action.kind === 'command') action.cwd = posix.resolve(cwd, action.cwd ?? '.');
+      if (cwd && 'path' in action) action.path = posix.resolve(cwd, action.path);
+      const { id = key, time, subagent } = head;
+      this.add({ type: 'action', id: `${id}/${index}`, time, subagent, action, edit });
+    }
+  }
+
+  /** A long conversation edits one file many times, so only the latest copy of that file stays in memory. */
+  private completeEdit(path: string, edit: FileEdit, { existed, original }: ToolResult): void {
+    if (existed !== undefined) edit.change ??= existed ? 'modified' : 'added';
+    if (original === undefined || edit.change === 'added') return;
+    const earlier = this.originals.get(path);
+    if (earlier?.replacements) earlier.original = undefined;
+    this.originals.set(path, Object.assign(edit, { original }));
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Action } from '../evidence/actions.js';
 import { shellWord } from '../text/escape.js';
+import { editOf, type FileEdit, type PatchedFile, patchedFilesOf } from './edits.js';
 
 type Kind = Exclude<Action['kind'], 'tool'> | 'patch';
 
@@ -25,22 +26,39 @@ const FIELDS: Record<Kind, string[]> = {
 
 const KINDS = new Map(Object.entries(TOOLS).flatMap(([kind, names]) => names.map((name) => [name, kind as Kind])));
 
+export interface ToolUse {
+  action: Action;
+  edit?: FileEdit;
+}
+
 /** The actions of one tool call. Undefined for a known tool whose argument cannot be found. */
-export function actionsOf(tool: string, input: unknown): Action[] | undefined {
+export function actionsOf(tool: string, input: unknown): ToolUse[] | undefined {
   const kind = KINDS.get(tool);
-  if (!kind) return [{ kind: 'tool', name: tool }];
+  if (!kind) return [{ action: { kind: 'tool', name: tool } }];
   const argument = typeof input === 'string' && kind === 'patch' ? input : fieldOf(input, FIELDS[kind]);
   if (argument === undefined) return undefined;
   switch (kind) {
     case 'command':
-      return [{ kind, command: argument, cwd: fieldOf(input, ['workdir', 'dir_path', 'directory']) }];
+      return [{ action: { kind, command: argument, cwd: fieldOf(input, ['workdir', 'dir_path', 'directory']) } }];
     case 'skill':
-      return [{ kind, name: argument }];
-    case 'patch':
-      return patchEdits(argument);
-    default:
-      return [{ kind, path: argument }];
+      return [{ action: { kind, name: argument } }];
+    case 'read':
+      return [{ action: { kind, path: argument } }];
+    case 'edit':
+      return [{ action: { kind, path: argument }, edit: editOf(input as Record<string, unknown>) }];
+    case 'patch': {
+      const uses = editsOf(patchedFilesOf(argument));
+      return uses.length > 0 ? uses : undefined;
+    }
   }
+}
+
+/** A file that is moved is edited under both its names. */
+export function editsOf(files: PatchedFile[]): ToolUse[] {
+  return files.flatMap(({ path, edit }): ToolUse[] => [
+    ...(edit.movedFrom ? [{ action: { kind: 'edit', path: edit.movedFrom }, edit: { change: 'deleted' } } as const] : []),
+    { action: { kind: 'edit', path }, edit },
+  ]);
 }
 
 function fieldOf(input: unknown, names: string[]): string | undefined {
@@ -53,9 +71,4 @@ function fieldOf(input: unknown, names: string[]): string | undefined {
 function lineOf(argv: string[]): string {
   if (argv.length === 3 && /^-l?c$/.test(argv[1]!)) return argv[2]!;
   return argv.map((word) => (/^[\w./=:@%+,-]+$/.test(word) ? word : shellWord(word))).join(' ');
-}
-
-function patchEdits(patch: string): Action[] | undefined {
-  const headers = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)];
-  return headers.length === 0 ? undefined : headers.map(([, path = '']) => ({ kind: 'edit', path: path.trim() }));
 }

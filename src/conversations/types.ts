@@ -1,12 +1,23 @@
 import type { Action } from '../evidence/actions.js';
+import type { FileEdit, PatchedFile } from './edits.js';
 
 /** What one agent CLI stored of one conversation, or of one subagent's part in it. */
 export interface Conversation {
+  /** The CLI that stored it. Missing where no record was of a known format. */
+  agent?: string;
   id?: string;
   /** Set for a subagent's conversation. `parent` is the id of the conversation that started it. */
   subagent?: { id: string; parent?: string; name?: string };
   /** The folder that it started in. */
   cwd?: string;
+  /** The main agent's model, in versions that store no requests. */
+  model?: string;
+  /** The address of the repo's remote, where the CLI notes it. */
+  remote?: string;
+  /** Gemini CLI names the folder by its SHA-256. */
+  folderHash?: string;
+  /** The instruction files as the agent got them at the start, where the CLI stores them. */
+  instructions?: StoredInstructions[];
   events: ConversationEvent[];
   /** The kinds of subagent that it started, by their ids. */
   subagentNames: Record<string, string>;
@@ -14,12 +25,18 @@ export interface Conversation {
   problem?: string;
 }
 
+export interface StoredInstructions {
+  /** Absolute, or from the repo's root. */
+  path: string;
+  text: string;
+}
+
 export type ConversationEvent = EventHead &
   (
     | { type: 'prompt' | 'reply'; text: string }
     | { type: 'compaction' }
     | { type: 'request'; usage: RequestUsage; model?: string; isCut?: boolean }
-    | { type: 'action'; action: Action }
+    | { type: 'action'; action: Action; edit?: FileEdit }
   );
 
 export interface EventHead {
@@ -41,6 +58,9 @@ export interface RequestUsage {
 
 /** How one agent CLI stores its conversations as JSON records. */
 export interface ConversationFormat {
+  agent: string;
+  /** Whether a record could be of no other format. */
+  recognizes(record: Record<string, unknown>): boolean;
   /** Returns a function that takes one file's records in order. It throws on a record that it cannot read. */
   open(log: ConversationLog): (record: Record<string, unknown>) => void;
 }
@@ -51,6 +71,8 @@ export interface ConversationLog {
   add(event: ConversationEvent): void;
   /** `key` is what the call's result will name. */
   call(key: string, head: EventHead, tool: string, input: unknown, cwd?: string): void;
+  /** Edits that the CLI reports itself, with no call that shows them. */
+  patch(key: string, head: EventHead, files: PatchedFile[]): void;
   result(key: string, result: ToolResult): void;
   hasCall(key: string): boolean;
 }
@@ -61,4 +83,7 @@ export interface ToolResult {
   status?: Action['status'];
   exit?: number;
   output?: string;
+  /** Of an edit: whether the file was there before, and what it held. */
+  existed?: boolean;
+  original?: string;
 }

@@ -1,18 +1,12 @@
 import { z } from 'zod';
+import { momentSchema } from './moment.js';
 
 /** What is known of any action. A field that is missing is unknown. */
 const facts = {
   /** The name of the tool that was called. */
   tool: z.string().optional(),
-  /** Milliseconds since 1970. */
-  startedAt: z.number().optional(),
+  ...momentSchema.shape,
   endedAt: z.number().optional(),
-  /** Which of the user's messages it followed, counted from 1. */
-  turn: z.number().optional(),
-  /** The subagent that did it. Missing for the main agent. */
-  actor: z.string().optional(),
-  /** Tokens in the actor's context at the time. */
-  context: z.number().optional(),
   /** `blocked`: a hook, a permission rule or the user refused it. `error`: the tool itself failed. */
   status: z.enum(['blocked', 'error']).optional(),
 };
@@ -42,7 +36,9 @@ const KEPT_OUTPUT = 4000;
 
 /** The part of a command's output that evidence keeps. Test runners and linters print their verdict last. */
 export function tailOf(output: string): string {
-  return output.length <= KEPT_OUTPUT ? output : `…${output.slice(-KEPT_OUTPUT).replace(/^[\uDC00-\uDFFF]/, '')}`;
+  if (output.length <= KEPT_OUTPUT) return output;
+  // A slice would keep the whole output in memory, and a copy does not.
+  return Buffer.from(`…${output.slice(-KEPT_OUTPUT).replace(/^[\uDC00-\uDFFF]/, '')}`).toString();
 }
 
 /** The command, path or name that tells one action from another. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { momentSchema } from './moment.js';
 
 const excerpt = z.object({
   text: z.string(),
@@ -8,10 +9,7 @@ const excerpt = z.object({
   /** Nothing matched, so no line of the evidence is to blame. */
   isMissing: z.literal(true).optional(),
   /** These are the facts of the action that it comes from. */
-  moment: z
-    .object({ startedAt: z.number(), turn: z.number(), actor: z.string(), context: z.number() })
-    .partial()
-    .optional(),
+  moment: momentSchema.optional(),
 });
 
 /** What one check made of one piece of evidence. */

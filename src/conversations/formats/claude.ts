@@ -18,6 +18,7 @@ const user = z.object({ ...head, message: z.object({ content: z.union([z.string(
 const toolUse = z.object({ id: z.string(), name: z.string(), input: z.unknown() });
 const toolResult = z.object({ tool_use_id: z.string(), content: text.default(''), is_error: z.boolean().optional() });
 const progress = z.object({ agentId: z.string(), message: z.looseObject({}) });
+const instructions = z.object({ files: z.array(z.object({ path: z.string(), content: z.string() })) });
 
 /** What Claude Code notes beside a tool's result. */
 interface ResultDetails {
@@ -27,6 +28,8 @@ interface ResultDetails {
   interrupted?: boolean;
   /** Set where a command exited with 1 and that is no error, as when grep finds nothing. */
   returnCodeInterpretation?: string;
+  /** Of an edit. It is null for a file that is new or large. */
+  originalFile?: unknown;
 }
 
 const REFUSAL = /^(PreToolUse:|Permission (to use|for this)|The user doesn't want|Claude requested permissions)/;
@@ -34,6 +37,8 @@ const REFUSAL = /^(PreToolUse:|Permission (to use|for this)|The user doesn't wan
 const NOT_TYPED = /^\s*(<(task-notification|local-command-\w+|bash-\w+|system-reminder)>|\[Request interrupted)/;
 
 export const claudeFormat: ConversationFormat = {
+  agent: 'claude',
+  recognizes: (record) => 'type' in record && ['sessionId', 'parentUuid', 'leafUuid', 'snapshot'].some((key) => key in record),
   open(log) {
     const reader = new ClaudeReader(log);
     return (record) => reader.read(record);
@@ -61,7 +66,8 @@ class ClaudeReader {
       const { agentId, message } = progress.parse(data);
       this.read({ cwd: record.cwd, timestamp: record.timestamp, ...message }, agentId);
     } else if (type === 'attachment') {
-      const { prompt } = (attachment ?? {}) as { prompt?: unknown };
+      const { prompt, type: kind } = (attachment ?? {}) as { prompt?: unknown; type?: unknown };
+      if (kind === 'instructions') this.readInstructions(attachment);
       if (typeof prompt === 'string') this.readNotification(prompt, isoTime.parse(record.timestamp));
     }
   }
@@ -72,6 +78,11 @@ class ClaudeReader {
     conversation.id = sessionId;
     conversation.cwd = typeof cwd === 'string' ? cwd : undefined;
     if (isSidechain && typeof agentId === 'string') conversation.subagent = { id: agentId, parent: sessionId };
+  }
+
+  private readInstructions(attachment: unknown): void {
+    const files = instructions.safeParse(attachment).data?.files;
+    this.log.conversation.instructions ??= files?.map(({ path, content }) => ({ path, text: content }));
   }
 
   private readAssistant(record: Record<string, unknown>, subagent?: string): void {
@@ -90,7 +101,7 @@ class ClaudeReader {
       if (part.type !== 'tool_use') continue;
       const { id, name, input } = toolUse.parse(part);
       if (this.log.hasCall(id)) continue;
-      this.log.call(id, { time, subagent }, name, input, cwd);
+      this.log.call(id, { id: `${id}/${time}`, time, subagent }, name, input, cwd);
       const kind = (input as { subagent_type?: unknown } | null)?.subagent_type;
       if (typeof kind === 'string') this.delegations.set(id, kind);
     }
@@ -137,5 +148,8 @@ function failureOf(output: string, isDenied: boolean, endedAt: number): ToolResu
 function successOf(output: string, details: ResultDetails, endedAt: number): ToolResult {
   const goesOn = details.backgroundTaskId ?? details.taskId ?? output.startsWith('Command running in background');
   if (goesOn) return {};
-  return { endedAt, output, exit: details.interrupted ? undefined : details.returnCodeInterpretation ? 1 : 0 };
+  const { interrupted, returnCodeInterpretation, originalFile } = details;
+  const exit = interrupted ? undefined : returnCodeInterpretation ? 1 : 0;
+  const existed = output.startsWith('File created') ? false : output.startsWith('The file ') || undefined;
+  return { endedAt, output, exit, existed, original: typeof originalFile === 'string' ? originalFile : undefined };
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { type PatchedFile, replacementsIn } from '../edits.js';
 import { count, isoTime, numberIn, text } from '../fields.js';
 import { UnreadableRecord } from '../reader.js';
-import type { ConversationFormat, ConversationLog, ToolResult } from '../types.js';
+import type { ConversationFormat, ConversationLog, EventHead, ToolResult } from '../types.js';
 
 const line = z.object({
   timestamp: isoTime,
@@ -10,7 +11,8 @@ const line = z.object({
 });
 const sessionMeta = z.object({
   id: z.string(),
-  cwd: z.string(),
+  cwd: z.string().optional(),
+  git: z.object({ repository_url: z.string().nullish() }).nullish(),
   parent_thread_id: z.string().nullish(),
   agent_role: z.string().nullish(),
   source: z.unknown().optional(),
@@ -38,7 +40,13 @@ const execution = z.object({
   exit_code: z.number().nullish(),
   aggregated_output: z.string().nullish(),
 });
-const fileChange = z.object({ changes: z.record(z.string(), z.unknown()), status: z.string() });
+const change = z.object({
+  type: z.string(),
+  content: z.string().optional(),
+  unified_diff: z.string().optional(),
+  move_path: z.string().nullish(),
+});
+const fileChange = z.object({ changes: z.record(z.string(), change), status: z.string() });
 
 type Payload = z.infer<typeof line>['payload'];
 
@@ -46,9 +54,12 @@ const REFUSAL = /blocked by \w+ hook|` rejected: |rejected by user|patch rejecte
 const CMD_LITERAL = /\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*")/g;
 
 export const codexFormat: ConversationFormat = {
+  agent: 'codex',
+  recognizes: (record) => 'timestamp' in record && ('payload' in record || ('id' in record && 'instructions' in record)),
   open(log) {
     const reader = new CodexReader(log);
-    return (record) => reader.read(record);
+    const upgrade = upgrader();
+    return (record) => ('payload' in record ? reader.read(record) : upgrade(record).forEach((one) => reader.read(one)));
   },
 };
 
@@ -57,6 +68,9 @@ class CodexReader {
   private cwd?: string;
   private model?: string;
   private lastRequest?: string;
+  private turnId?: unknown;
+  /** Messages have no ids, and a fork gives them new times. So they are told apart by their place and their text. */
+  private messages = 0;
   /** The running script: when its last step ended, and the commands that it names and that have not ended yet. */
   private script?: { key: string; time: number; pending: string[] };
   /** The calls whose result an item has told, which says more than the tool's output does. */
@@ -76,14 +90,17 @@ class CodexReader {
       case 'session_meta':
         return this.identify(sessionMeta.parse(payload));
       case 'turn_context':
+        this.turnId = payload.turn_id;
         ({ cwd: this.cwd, model: this.model } = z.object({ cwd: z.string(), model: z.string() }).parse(payload));
         return;
       case 'compacted':
-        return this.log.add({ type: 'compaction', time });
+        return this.log.add({ type: 'compaction', id: `compaction/${this.messages}`, time });
       case 'event_msg/user_message':
-        return this.log.add({ type: 'prompt', time, text: text.parse(payload.message) });
+        return this.say('prompt', text.parse(payload.message), time);
       case 'event_msg/agent_message':
-        return this.log.add({ type: 'reply', time, text: text.parse(payload.message) });
+        return this.say('reply', text.parse(payload.message), time);
+      case 'response_item/message':
+        return payload.role === 'user' ? this.readContext(payload.content) : undefined;
       case 'event_msg/token_count':
         return this.readUsage(payload, time);
       case 'event_msg/item_completed':
@@ -98,13 +115,32 @@ class CodexReader {
   }
 
   /** A fork repeats its parent's header after its own. */
-  private identify({ id, cwd, parent_thread_id, agent_role, source }: z.infer<typeof sessionMeta>): void {
+  private identify({ id, cwd, git, parent_thread_id, agent_role, source }: z.infer<typeof sessionMeta>): void {
     const { conversation } = this.log;
     if (conversation.id !== undefined) return;
     this.cwd = cwd;
-    Object.assign(conversation, { id, cwd });
+    Object.assign(conversation, { id, cwd, remote: git?.repository_url ?? undefined });
     const parent = parent_thread_id ?? /"parent_thread_id":"(.+?)"/.exec(JSON.stringify(source ?? null))?.[1];
     if (parent) conversation.subagent = { id, parent, name: agent_role ?? undefined };
+  }
+
+  private say(type: 'prompt' | 'reply', said: string, time: number): void {
+    this.log.add({ type, id: `${this.messages++}/${said.slice(0, 80)}`, time, text: said });
+  }
+
+  /** Codex sends the instruction files and the folder as messages of the user's, before the first real one. */
+  private readContext(content: unknown): void {
+    if (this.messages > 0) return;
+    const { conversation } = this.log;
+    const sent = text.parse(content);
+    this.cwd ??= conversation.cwd = /<cwd>(.+)<\/cwd>|Current working directory: (.+)/.exec(sent)?.slice(1).join('');
+    const instructions = /<(INSTRUCTIONS|user_instructions)>([^]*)<\/\1>/.exec(sent)?.[2];
+    if (instructions !== undefined) conversation.instructions ??= [{ path: 'AGENTS.md', text: instructions }];
+  }
+
+  /** A fork keeps the ids of turns and of calls. */
+  private headOf(key: string, time: number): EventHead {
+    return { id: `${String(this.turnId)}/${key}`, time };
   }
 
   private readUsage(payload: Payload, time: number): void {
@@ -127,7 +163,7 @@ class CodexReader {
     const polled = name === 'write_stdin' && typeof args === 'object' && this.processes.get(args?.session_id ?? NaN);
     if (polled) this.polls.set(key, polled);
     if (name === 'apply_patch') this.patches.add(key);
-    this.log.call(key, { time }, name, args, this.cwd);
+    this.log.call(key, this.headOf(key, time), name, args, this.cwd);
   }
 
   private readOutput({ call_id: key, output }: z.infer<typeof toolOutput>, endedAt: number): void {
@@ -152,7 +188,7 @@ class CodexReader {
         throw new UnreadableRecord('it does not say which command was refused');
       return this.log.result(key, { status: 'blocked' });
     }
-    this.log.call(`${key}/refused`, { time }, 'exec_command', { command }, this.cwd);
+    this.log.call(`${key}/refused`, this.headOf(`${key}/refused`, time), 'exec_command', { command }, this.cwd);
     this.log.result(`${key}/refused`, { endedAt, status: 'blocked', output: refusal });
   }
 
@@ -171,7 +207,7 @@ class CodexReader {
       });
     } else if (item.type === 'CommandExecution') {
       const { command, cwd, status, exit_code, aggregated_output } = execution.parse(item);
-      if (!this.log.hasCall(id)) this.log.call(id, { time }, 'exec_command', { command }, folderOf(cwd));
+      if (!this.log.hasCall(id)) this.log.call(id, this.headOf(id, time), 'exec_command', { command }, folderOf(cwd));
       if (this.script) this.script.pending = this.script.pending.filter((named) => named !== command.at(-1));
       // Codex gives -1 for a command that it ended itself.
       const exit = exit_code == null || exit_code < 0 ? undefined : exit_code;
@@ -183,17 +219,16 @@ class CodexReader {
       });
     } else if (item.type === 'FileChange') {
       const { changes, status } = fileChange.parse(item);
-      const patch = Object.keys(changes).map((path) => `*** Update File: ${path}`);
       const key = `${id}/changes`;
       if (this.patches.has(id)) return;
-      this.log.call(key, { time }, 'apply_patch', patch.join('\n'));
+      this.log.patch(key, this.headOf(key, time), Object.entries(changes).map(patchedFileOf));
       this.settle(key, {
         endedAt,
         status: status === 'completed' ? undefined : status === 'declined' ? 'blocked' : 'error',
       });
     } else if (item.type === 'McpToolCall' && !this.log.hasCall(id)) {
       const { server, tool } = z.object({ server: z.string(), tool: z.string() }).parse(item);
-      this.log.call(id, { time }, `mcp__${server}__${tool}`, undefined);
+      this.log.call(id, this.headOf(id, time), `mcp__${server}__${tool}`, undefined);
     }
   }
 
@@ -201,6 +236,29 @@ class CodexReader {
     this.settled.add(key);
     this.log.result(key, result);
   }
+}
+
+function patchedFileOf([path, { type, content, unified_diff, move_path }]: [string, z.infer<typeof change>]): PatchedFile {
+  if (type !== 'update') return { path, edit: type === 'add' ? { change: 'added', content } : { change: 'deleted' } };
+  const replacements = unified_diff === undefined ? undefined : replacementsIn(unified_diff.replace(/^[^]*?(?=^@@)/m, ''));
+  return { path: move_path ?? path, edit: { change: 'modified', replacements, movedFrom: move_path ? path : undefined } };
+}
+
+/** The earliest versions stored a header and then bare items, without times. This gives them today's form. */
+function upgrader(): (record: Record<string, unknown>) => Record<string, unknown>[] {
+  let time: number | undefined;
+  return (payload) => {
+    if ('record_type' in payload) return [];
+    // A later record that has a time but no payload is damaged, and the reader will say so.
+    if ('timestamp' in payload && !('instructions' in payload)) return [payload];
+    const isHeader = time === undefined;
+    time = (time ?? isoTime.parse(payload.timestamp)) + 2;
+    const timestamp = new Date(time).toISOString();
+    const message = payload.type === 'message' ? text.parse(payload.content) : '<';
+    const said = { type: payload.role === 'user' ? 'user_message' : 'agent_message', message };
+    if (!message.startsWith('<')) return [{ timestamp, type: 'event_msg', payload: said }];
+    return [{ timestamp, type: isHeader ? 'session_meta' : 'response_item', payload }];
+  };
 }
 
 /** Reads the header that Codex puts before a tool's output, or the JSON that its oldest versions put around it. */

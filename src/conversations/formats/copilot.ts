@@ -30,6 +30,8 @@ const EXIT_NOTE = /\n?<(?:shellId: \S+ completed|exited) with exit code (\d+)>\s
 const SHELL_ID = /<(?:command [^<>]*)?shellId: ([^\s>]+)[^<>]*>\s*$/;
 
 export const copilotFormat: ConversationFormat = {
+  agent: 'copilot',
+  recognizes: (record) => 'data' in record && /^(session|user|assistant|tool)\./.test(String(record.type)),
   open(log) {
     /** By shell: the call whose command is still running in it. */
     const running = new Map<string, string>();
@@ -44,7 +46,7 @@ export const copilotFormat: ConversationFormat = {
       const [shell, exit] = [SHELL_ID.exec(end)?.[1], numberIn(end, EXIT_NOTE)];
       const goesOn = shell !== undefined && exit === undefined;
       const outcome: ToolResult = goesOn ? {} : { endedAt, exit, output: content.replace(EXIT_NOTE, '') };
-      log.result(key, outcome);
+      log.result(key, { ...outcome, existed: content.startsWith('Created file') ? false : undefined });
       if (shell === undefined) return;
       // A later call that reads the shell tells how its command ended.
       const started = running.get(shell);
@@ -60,9 +62,15 @@ export const copilotFormat: ConversationFormat = {
           const { sessionId, context } = sessionStart.parse(data);
           return void Object.assign(log.conversation, { id: sessionId, cwd: context?.cwd });
         }
+        case 'system.message': {
+          const parts = [...String(data.content).matchAll(/<custom_instruction>\n([^]*?)<\/custom_instruction>/g)];
+          if (parts.length > 0) log.conversation.instructions ??= parts.map(([, text]) => ({ path: 'AGENTS.md', text: text! }));
+          return;
+        }
         case 'user.message':
         case 'assistant.message': {
           const { content: text, source } = message.parse(data);
+          if (typeof data.model === 'string' && !head.subagent) log.conversation.model = data.model;
           if (text !== '' && !source) log.add({ ...head, type: type === 'user.message' ? 'prompt' : 'reply', text });
           return;
         }

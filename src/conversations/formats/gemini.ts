@@ -4,6 +4,7 @@ import type { ConversationFormat, ConversationLog, ToolResult } from '../types.j
 
 const header = z.object({
   sessionId: z.string(),
+  projectHash: z.string().optional(),
   kind: z.string().optional(),
   messages: z.array(z.looseObject({})).optional(),
 });
@@ -15,6 +16,7 @@ const toolCall = z.object({
   status: z.string(),
   timestamp: isoTime,
   agentId: z.string().optional(),
+  resultDisplay: z.unknown().optional(),
   result: z.array(z.object({ functionResponse: z.object({ response }).optional() })).nullish(),
 });
 const message = z.object({
@@ -31,14 +33,17 @@ const ENDED = ['success', 'error', 'cancelled'];
 
 /** A message is stored again whenever one of its tool calls changes state. Older versions store one JSON document. */
 export const geminiFormat: ConversationFormat = {
+  agent: 'gemini',
+  recognizes: (record) => 'sessionId' in record && ('projectHash' in record || 'startTime' in record),
   open(log) {
     const told = new Set<string>();
     const isNew = (what: string): boolean => told.size < told.add(what).size;
 
     function readMessage(record: unknown): void {
       const { id, timestamp: time, type, content, model, tokens, toolCalls = [] } = message.parse(record);
-      const isTyped = type === 'user' && content !== '' && !content.startsWith('<session_context>');
-      if (isTyped && isNew(id)) log.add({ type: 'prompt', id, time, text: content });
+      const isContext = type === 'user' && content.startsWith('<session_context>');
+      if (isContext) readContext(log, content);
+      if (type === 'user' && content !== '' && !isContext && isNew(id)) log.add({ type: 'prompt', id, time, text: content });
       if (type !== 'gemini') return;
       if (tokens && isNew(`${id}/usage`)) {
         const usage = { input: tokens.input, cached: tokens.cached, output: tokens.output + tokens.thoughts };
@@ -64,20 +69,30 @@ export const geminiFormat: ConversationFormat = {
 
 function readHeader(
   { conversation }: ConversationLog,
-  { sessionId, kind, messages = [] }: z.infer<typeof header>,
+  { sessionId, projectHash, kind, messages = [] }: z.infer<typeof header>,
 ): unknown[] {
   conversation.id = sessionId;
+  conversation.folderHash = projectHash;
   if (kind === 'subagent') conversation.subagent = { id: sessionId };
   return messages;
 }
 
-function resultOf({ status, timestamp: endedAt, result }: z.infer<typeof toolCall>): ToolResult {
+function readContext({ conversation }: ConversationLog, context: string): void {
+  conversation.cwd ??= /Workspace Directories:\*\*\s+- (\/.*)/.exec(context)?.[1];
+  const files = [...context.matchAll(/^--- Context from: (.+) ---\n([^]*?)^--- End of Context from/gm)];
+  if (files.length > 0) conversation.instructions ??= files.map(([, path, text]) => ({ path: path!, text: text! }));
+}
+
+function resultOf({ status, timestamp: endedAt, result, resultDisplay }: z.infer<typeof toolCall>): ToolResult {
   const { output: printed, error } = result?.[0]?.functionResponse?.response ?? {};
   const whole = String(printed ?? error ?? '').replace(/^<untrusted_context.*>\n|\n<\/untrusted_context>$/g, '');
   if (status !== 'success') {
     const isRefused = status === 'cancelled' || /^Tool execution (blocked|denied)|denied by policy/.test(whole);
     return { endedAt, output: whole, status: isRefused ? 'blocked' : 'error' };
   }
+  const { originalContent: original } = (resultDisplay ?? {}) as { originalContent?: unknown };
+  const verb = /^Successfully (created|overwrote|modified) /i.exec(whole)?.[1];
+  if (verb) return { endedAt, output: whole, existed: verb !== 'created', ...(typeof original === 'string' && { original }) };
   const footer = /(\n(Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*)+$/.exec(whole.slice(-1000))?.[0];
   if (footer === undefined)
     return /^Command (moved to|is running in) background/.test(whole) ? {} : { endedAt, output: whole };

@@ -27,16 +27,21 @@ const toolPart = z.object({
     input: z.unknown(),
     output: z.string().optional(),
     error: z.string().optional(),
-    metadata: z.object({ exit: z.number().nullish() }).optional(),
+    metadata: z.object({ exit: z.number().nullish(), exists: z.boolean().optional() }).optional(),
     time: z.object({ start: z.number(), end: z.number().optional() }).optional(),
   }),
 });
+const info = z.looseObject({ id: z.string(), parentID: z.string().optional(), time: z.object({ created: z.number() }) });
+const exported = z.object({ info, messages: z.array(z.object({ info, parts: z.array(z.looseObject({})) })) });
 
 /** Its records are rows of OpenCode's database, each with the name of its `table`. A message precedes its parts. */
 export const openCodeFormat: ConversationFormat = {
+  agent: 'opencode',
+  recognizes: (record) => 'info' in record && 'messages' in record,
   open(log) {
     let current: z.infer<typeof message> | undefined;
-    return (record) => {
+    return function read(record): void {
+      if (!('table' in record)) return rowsOf(exported.parse(record)).forEach(read);
       if (record.table === 'session') {
         const { id, directory: cwd, parent_id: parent, agent } = session.parse(record);
         return void Object.assign(
@@ -77,11 +82,22 @@ export const openCodeFormat: ConversationFormat = {
   },
 };
 
+/** The rows that `opencode export` made its document of. */
+function rowsOf({ info: session, messages }: z.infer<typeof exported>): Record<string, unknown>[] {
+  return [
+    { ...session, table: 'session', parent_id: session.parentID },
+    ...messages.flatMap(({ info: message, parts }) => [
+      { table: 'message', id: message.id, time_created: message.time.created, data: message },
+      ...parts.map((data) => ({ table: 'part', id: data.id, time_created: message.time.created, data })),
+    ]),
+  ];
+}
+
 function resultOf(
   tool: string,
   { status, output, error = '', metadata, time }: z.infer<typeof toolPart>['state'],
 ): ToolResult {
-  if (status !== 'error') return { endedAt: time?.end, output, exit: metadata?.exit ?? undefined };
+  if (status !== 'error') return { endedAt: time?.end, output, exit: metadata?.exit ?? undefined, existed: metadata?.exists };
   // A plugin refuses a call by throwing any error it likes. A command that really ran ends in an error only if aborted.
   const isRefused =
     /rejected permission|specified a rule/.test(error) || (tool === 'bash' && !/abort|invalid arguments/i.test(error));
