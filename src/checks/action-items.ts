@@ -1,3 +1,4 @@
+import { momentOf } from '../evidence/moment.js';
 import { innermostOf } from '../shell/files.js';
 import { parseShell, type ShellCommand } from '../shell/parse.js';
 import { showsHookAtWork } from '../shell/verdicts.js';
@@ -45,7 +46,6 @@ export function actionItemsOf(source: ActionSource, timeline: Timeline): Item[] 
 }
 
 function itemOf({ index, action, ran, ok, command }: Step, text: string, place: string): Item {
-  const { startedAt, turn, actor, context } = action;
   return {
     text: text.normalize(),
     place,
@@ -53,7 +53,7 @@ function itemOf({ index, action, ran, ok, command }: Step, text: string, place: 
     isAttempt: action.status !== undefined,
     ok: action.status ? undefined : ok,
     doubt: ran ? undefined : `There is no telling whether "${clip(showWords(command?.words ?? []))}" ran.`,
-    moment: startedAt === undefined ? undefined : { startedAt, turn, actor, context },
+    moment: momentOf(action),
   };
 }
 

@@ -6,14 +6,19 @@ import type { Item } from './trial.js';
 const markdown = new MarkdownIt().disable('inline');
 
 export function addedLinesOf({ path, added, content }: FileChange): Item[] {
-  const document = {
-    label: posix.extname(path).slice(1) || posix.basename(path).replace(/^\./, ''),
-    content,
-    firstLine: 1,
-  };
+  const label = posix.extname(path).slice(1) || posix.basename(path).replace(/^\./, '');
+  const whole = { label, content, firstLine: 1 };
   return added
     .filter(({ text }) => text.trim() !== '')
-    .map(({ line, text }) => ({ text: plainText(text), place: path, line, paths: [path], document }));
+    .map(({ line, text, fragment, moment, mayBeGone }) => ({
+      text: plainText(text),
+      place: path,
+      line,
+      paths: [path],
+      document: fragment === undefined ? whole : { ...whole, content: fragment, isFragment: true },
+      moment,
+      doubt: mayBeGone && `There is no telling whether a later command took these lines out of ${path}.`,
+    }));
 }
 
 export function fencedCodeOf(answer: string): Item[] {

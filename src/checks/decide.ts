@@ -9,14 +9,15 @@ import type { Item, Scope, Trial } from './trial.js';
 
 /** Whether the agent kept to a check, as far as can be told from what has been fetched. */
 export function decide(check: Check, trial: Trial): Finding {
-  return check.at ? decideAtEach(check, check.at.command, trial) : decideOnce(check, trial);
+  const own = check.isStanding ? { ...trial, isStanding: true } : trial;
+  return check.at ? decideAtEach(check, check.at.command, own) : decideOnce(check, own);
 }
 
 function decideOnce(check: Check, trial: Trial): Finding {
   const gate = check.when ? decideWhen(check.when, trial) : exercise(check, trial);
   if (gate.kind === 'no') return { kind: 'unknown', reason: 'Its "when" did not hold.', moot: true };
   if (gate.kind === 'unknown' || gate.kind === 'outage') return gate;
-  const finding = decideCondition(check, trial, 'no');
+  const finding = withoutOccasion(check, trial) ?? decideCondition(check, trial, 'no');
   if (gate.kind === 'yes' || finding.kind === 'unknown') return finding;
   return { kind: 'pending', needs: needsOf([gate, finding]) };
 }
@@ -25,21 +26,40 @@ function decideOnce(check: Check, trial: Trial): Finding {
 function decideAtEach(check: Check, occasion: Matcher, trial: Trial): Finding {
   const unknown = unknownActions('commands', trial);
   if (unknown) return unknown;
-  const findings = commandsMatching(occasion, trial).flatMap((item): Finding | [] => {
+  const items = commandsMatching(occasion, trial).filter(({ moment }) => trial.counts(moment));
+  const findings = items.flatMap((item): Finding | [] => {
     const finding = decideOnce(check, { ...trial, upTo: item.step });
     if (finding.kind === 'unknown' && finding.moot) return [];
     if (item.doubt) return finding.kind === 'yes' ? [] : { kind: 'unknown', reason: item.doubt };
-    if (finding.kind !== 'no' || !finding.excerpt?.isMissing) return finding;
+    if (finding.kind !== 'yes' && finding.kind !== 'no') return finding;
     const { text, moment } = excerptOf(item);
-    return { kind: 'no', excerpt: { ...finding.excerpt, moment, text: clip(`At "${text}": ${finding.excerpt.text}`) } };
+    const { kind, excerpt } = finding;
+    const occasions = [{ moment, passed: kind === 'yes' }];
+    if (!excerpt?.isMissing) return { ...finding, occasions };
+    return { kind, occasions, excerpt: { ...excerpt, moment, text: clip(`At "${text}": ${excerpt.text}`) } };
   });
-  const count = (kind: string): number => findings.filter((finding) => finding.kind === kind).length;
-  const occasions = { passed: count('yes'), failed: count('no') };
+  const occasions = findings.flatMap((finding) => ('occasions' in finding && finding.occasions) || []);
   const overall = allOf(findings, (finding) => finding);
   if (overall.kind === 'no') return { ...overall, occasions };
   if (overall.kind !== 'yes') return overall;
   const none: Finding = { kind: 'unknown', reason: 'The occasion that "at" names did not arise.' };
-  return unfinished(trial) ?? (occasions.passed > 0 ? { ...overall, occasions } : none);
+  return unfinished(trial) ?? (occasions.length > 0 ? { ...overall, occasions } : none);
+}
+
+/** A case was written to bring its checks' occasion. A standing check is tried on any work, which may lack it. */
+function withoutOccasion(check: Check, trial: Trial): Finding | undefined {
+  const { isStanding, in: source, quantifier, after, before } = check;
+  const { evidence, upTo, counts } = trial;
+  if (evidence.isOngoing && quantifier === 'must' && upTo === undefined && before === undefined)
+    return { kind: 'unknown', reason: 'The conversation ends in the middle of the work.' };
+  if (!isStanding) return undefined;
+  const moot = (reason: string): Finding => ({ kind: 'unknown', reason, moot: true });
+  const needsEdit = after === 'last-edit' || before === 'first-edit';
+  if (needsEdit && !evidence.files.some(({ moment }) => upTo !== undefined || counts(moment))) return moot('No file was changed.');
+  const needsItem = quantifier === 'each' || source === 'code' || (quantifier === 'must_not' && source === 'commits');
+  const items = needsItem && itemsOf(check, trial);
+  const isEmpty = Array.isArray(items) && !items.some(({ moment }) => counts(moment));
+  return isEmpty ? moot(`There was nothing in the ${source} to check.`) : undefined;
 }
 
 export function didWork({ actions, files, commits }: Evidence): boolean {
@@ -74,7 +94,9 @@ function decideCondition(condition: Condition, trial: Trial, telling: 'yes' | 'n
   const doubt = unfinished(trial);
   if (doubt && (condition.quantifier === 'must') !== (telling === 'yes')) return doubt;
   const inScope = itemsOf(condition, trial);
-  const items = Array.isArray(inScope) ? narrow(inScope, condition, trial) : inScope;
+  if (!Array.isArray(inScope)) return inScope;
+  const seesAll = telling === 'yes' ? trial.upTo !== undefined : condition.quantifier === 'must';
+  const items = narrow(seesAll ? inScope : inScope.filter(({ moment }) => trial.counts(moment)), condition, trial);
   if (!Array.isArray(items)) return items;
   if (doubt && condition.quantifier === 'each' && (items.length === 0 || looksAtWholeTrial(condition.matcher)))
     return doubt;
@@ -86,7 +108,7 @@ function quantify(condition: Condition, items: Item[], trial: Trial): Finding {
   const scope = { items, condition, trial };
   const finding = condition.quantifier === 'each' ? matchAll(scope) : matchAny(scope);
   const isFoundNowhere = finding.kind === (condition.quantifier === 'each' ? 'yes' : 'no');
-  const gap = isFoundNowhere && gapIn(condition.in, trial.evidence);
+  const gap = isFoundNowhere && gapIn(condition, trial.evidence);
   if (gap) return { kind: 'unknown', reason: gap };
   if (condition.quantifier === 'must_not') return negate(finding);
   return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? missingFrom(items, condition) } : finding;

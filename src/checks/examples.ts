@@ -17,7 +17,7 @@ export async function verifyExamples(checks: readonly Check[]): Promise<void> {
     // An example is one item, so what picks among a trial's items is set aside.
     const paths = check.in === 'code' ? undefined : check.paths;
     const setAside = { at: undefined, when: undefined, after: undefined, before: undefined, succeeded: undefined };
-    const bare = { ...check, ...setAside, paths, change: undefined };
+    const bare = { ...check, ...setAside, paths, change: undefined, isStanding: undefined };
     for (const expected of ['pass', 'fail'] as const) {
       for (const example of check.examples[expected]) {
         const problem = problemWith(await tryExample(bare, example, labelsFor(example)), expected);
@@ -42,7 +42,7 @@ function canTryExamples(check: Check): boolean {
 async function tryExample(check: Check, example: string, labels: string[]): Promise<Finding> {
   let first: Finding | undefined;
   for (const label of labels) {
-    const trial = trialOf([check], evidenceOf(check, example, label), { run: () => Promise.reject() });
+    const trial = trialOf([check], evidenceOf(check, example, label));
     // An example has no exit status, so each of its commands is taken to have run.
     for (const step of trial.timeline.steps) step.ran = true;
     const [finding] = await decideWithoutJudge([check], trial);

@@ -7,7 +7,9 @@ const MAX_LENGTH = 300;
 const LEAD_IN = 60;
 
 /** The lines of an item on which a match lies, or its beginning. */
-export function excerptOf({ text, place, line, moment }: Item, match?: { index: number; length: number }): Excerpt {
+export function excerptOf(item: Item, match?: { index: number; length: number }): Excerpt {
+  const { text, place, moment } = item;
+  const line = item.document?.isFragment ? undefined : item.line;
   const origin = { place, ...(moment && { moment }) };
   if (!match) return { text: clip(text.trim()), ...origin, ...(line && { line }) };
   const lineStart = match.index === 0 ? 0 : text.lastIndexOf('\n', match.index - 1) + 1;

@@ -1,12 +1,19 @@
-import type { CheckResult, Excerpt } from '../evidence/results.js';
+import type { Moment } from '../evidence/moment.js';
+import type { Excerpt } from '../evidence/results.js';
 
 /** What a matcher or a condition comes to. Not knowing is never a yes or a no. */
 export type Finding =
-  | { kind: 'yes' | 'no'; excerpt?: Excerpt; occasions?: CheckResult['occasions'] }
+  | { kind: 'yes' | 'no'; excerpt?: Excerpt; occasions?: Occasion[] }
   /** `moot` where the question does not arise, as for a Python pattern and a README. */
   | { kind: 'unknown'; reason: string; moot?: true }
   | { kind: 'outage'; reason: string }
   | { kind: 'pending'; needs: Need[] };
+
+/** One time that a check was tried. */
+export interface Occasion {
+  moment?: Moment;
+  passed: boolean;
+}
 
 /** Slow or paid work, which is done only once an outcome turns on it. */
 export type Need = { cost: 'parse' | 'command'; fetch(): Promise<void> } | { question: Question };

@@ -4,7 +4,7 @@ import { conditionsOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { addedLinesOf, fencedCodeOf } from './code-items.js';
 import { decide, didWork } from './decide.js';
-import { type Finding, needsOf, type Question } from './finding.js';
+import { type Finding, needsOf, type Occasion, type Question } from './finding.js';
 import type { Graders } from './graders.js';
 import { askJudge } from './judge.js';
 import { decideInTime } from './time-limit.js';
@@ -15,33 +15,38 @@ import type { Trial } from './trial.js';
 export async function gradeChecks(
   checks: readonly Check[],
   evidence: Evidence,
-  graders: Graders,
+  graders: Partial<Graders>,
 ): Promise<Record<string, CheckResult>> {
   const forAll = resultForAll(evidence);
   if (forAll) return Object.fromEntries(checks.map(({ id }) => [id, { ...forAll }]));
-
-  const trial = trialOf(checks, evidence, graders);
-  const unjudged = await decideWithoutJudge(checks, trial);
-  const questions = needsOf(unjudged).flatMap((need) => ('question' in need ? need.question : []));
-  if (questions.length > 0) await fetchAnswers(questions, trial, graders);
-  const findings = questions.length > 0 ? await decideWithoutJudge(checks, trial) : unjudged;
-  return Object.fromEntries(
-    checks.map(({ id }, index) => [
-      id,
-      { ...resultOf(findings[index]!), ...(unjudged[index]!.kind === 'pending' && { modelJudged: true }) },
-    ]),
-  );
+  const findings = await decideAll(checks, trialOf(checks, evidence, graders));
+  return Object.fromEntries(checks.map(({ id }, index) => [id, resultOf(findings[index]!)]));
 }
 
-export function trialOf(checks: readonly Check[], evidence: Evidence, graders: Trial['graders']): Trial {
+export async function decideAll(checks: readonly Check[], trial: Trial): Promise<(Finding & { modelJudged?: true })[]> {
+  const unjudged = await decideWithoutJudge(checks, trial);
+  const questions = needsOf(unjudged).flatMap((need) => ('question' in need ? need.question : []));
+  if (questions.length === 0) return unjudged;
+  await fetchAnswers(questions, trial, trial.graders);
+  const judged = await decideWithoutJudge(checks.filter((_, index) => unjudged[index]!.kind === 'pending'), trial);
+  return unjudged.map((finding) => (finding.kind === 'pending' ? { ...judged.shift()!, modelJudged: true } : finding));
+}
+
+export function trialOf(
+  checks: readonly Check[],
+  evidence: Evidence,
+  graders: Partial<Graders> = {},
+  timeline = new Timeline(evidence),
+): Trial {
   const conditions = checks.flatMap(conditionsOf);
   const readsCode = conditions.some((condition) => condition.in === 'code');
   return {
     evidence,
     graders,
-    timeline: new Timeline(evidence),
+    timeline,
+    counts: (moment) => !moment?.isInherited,
     addedLines: readsCode ? evidence.files.flatMap(addedLinesOf) : [],
-    fencedCode: readsCode && evidence.files.length === 0 ? fencedCodeOf(evidence.answer) : [],
+    fencedCode: readsCode && evidence.files.length === 0 && !checks.every(({ isStanding }) => isStanding) ? fencedCodeOf(evidence.answer) : [],
     fetched: new Map(),
   };
 }
@@ -68,20 +73,24 @@ function resultForAll(evidence: Evidence): CheckResult | undefined {
   return isEmpty ? { outcome: 'notExercised', reason: 'The agent gave no reply and did no work.' } : undefined;
 }
 
-async function fetchAnswers(asked: Question[], trial: Trial, graders: Graders): Promise<void> {
+async function fetchAnswers(asked: Question[], trial: Trial, graders: Partial<Graders>): Promise<void> {
   const questions = [...new Map(asked.map((question) => [question.key, question])).values()];
   const answers = await askJudge(questions, trial, graders);
   questions.forEach(({ key }, index) => trial.fetched.set(key, answers[index]));
 }
 
-function resultOf(finding: Finding): CheckResult {
+export function resultOf(finding: Finding & { modelJudged?: true }): CheckResult {
+  return { ...outcomeOf(finding), ...(finding.modelJudged && { modelJudged: true }) };
+}
+
+function outcomeOf(finding: Finding): CheckResult {
   switch (finding.kind) {
     case 'yes':
     case 'no':
       return {
         outcome: finding.kind === 'yes' ? 'passed' : 'failed',
         ...(finding.excerpt && { excerpt: finding.excerpt }),
-        ...(finding.occasions && { occasions: finding.occasions }),
+        ...(finding.occasions && { occasions: countsOf(finding.occasions) }),
       };
     case 'unknown':
       return { outcome: 'notExercised', reason: finding.reason };
@@ -90,4 +99,9 @@ function resultOf(finding: Finding): CheckResult {
     case 'pending':
       throw new Error('A check still waits for the judge after its one call.');
   }
+}
+
+function countsOf(occasions: Occasion[]): CheckResult['occasions'] {
+  const passed = occasions.filter((occasion) => occasion.passed).length;
+  return { passed, failed: occasions.length - passed };
 }

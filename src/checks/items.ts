@@ -7,6 +7,7 @@ import { clip } from './excerpt.js';
 import { type Finding, needsOf } from './finding.js';
 import { pathTestOf } from './globs.js';
 import { match } from './matchers/match.js';
+import type { Timeline } from './timeline.js';
 import type { Item, Trial } from './trial.js';
 
 const MAKES_COMMITS: Matcher = { any: ['git commit', 'git cherry-pick', 'git merge', 'git rebase', 'git revert'] };
@@ -21,13 +22,15 @@ export function itemsOf(condition: Condition, trial: Trial): Item[] | Finding {
 
 function allItemsOf(condition: Condition, trial: Trial): Item[] | Finding {
   const { in: source, paths, change, part = 'subject' } = condition;
-  const { answer, files, commits } = trial.evidence;
-  const kept = new Set(files.filter((file) => !change || file.change === change).map(({ path }) => path));
+  const { answer, files, commits, turns } = trial.evidence;
+  const kept = new Map(files.filter((file) => !change || file.change === change).map((file) => [file.path, file]));
   switch (source) {
     case 'answer':
-      return answer.trim() ? [{ text: plainText(answer), place: 'answer' }] : [];
+      return (turns ?? [{ answer, moment: undefined }]).flatMap(({ answer: text, moment }) =>
+        text.trim() ? { text: plainText(text), place: 'answer', moment } : [],
+      );
     case 'code':
-      if (files.length === 0 && !paths && !change) return trial.fencedCode;
+      if (files.length === 0 && !paths && !change && !trial.isStanding) return trial.fencedCode;
       return changedByThen(
         trial.addedLines.filter(({ place }) => kept.has(place)),
         source,
@@ -35,13 +38,21 @@ function allItemsOf(condition: Condition, trial: Trial): Item[] | Finding {
       );
     case 'files':
       return changedByThen(
-        [...kept].map((path) => ({ text: path.normalize(), place: path, paths: [path] })),
+        [...kept].map(([path, { moment, isPartial }]) => ({
+          text: path.normalize(),
+          place: path,
+          paths: [path],
+          moment,
+          doubt: change && isPartial && `There is no telling whether ${path} was ${change}.`,
+        })),
         source,
         trial,
       );
     case 'commits':
       return committedByThen(
-        commits.map((commit) => ({ text: plainText(commit[part]).trim(), place: 'commits' })),
+        commits
+          .filter(({ isBodyUnknown }) => part === 'subject' || !isBodyUnknown)
+          .map((commit) => ({ text: plainText(commit[part]).trim(), place: 'commits', moment: commit.moment })),
         trial,
       );
     default:
@@ -62,9 +73,19 @@ export function unknownActions(source: Source, { evidence }: Trial): Finding | u
 }
 
 /** Why a source may lack items, so that finding none proves nothing. */
-export function gapIn(source: Source, { version }: Evidence): string | undefined {
-  const isLacking = !version && (source === 'tools' || source === 'skills');
-  return isLacking ? `An earlier release stored this trial, without the names of its ${source}.` : undefined;
+export function gapIn({ in: source, paths, part, change }: Condition, evidence: Evidence): string | undefined {
+  const { version, gaps = {}, files, commits } = evidence;
+  if (gaps.anything) return gaps.anything;
+  if (!version && (source === 'tools' || source === 'skills'))
+    return `An earlier release stored this trial, without the names of its ${source}.`;
+  if (source === 'commits') {
+    const lacksBody = part === 'body' && commits.some(({ isBodyUnknown }) => isBodyUnknown);
+    return gaps.commits ?? (lacksBody ? "The body of a commit's message is unknown." : undefined);
+  }
+  if (source !== 'code' && source !== 'files') return undefined;
+  const inScope = paths ? pathTestOf(paths) : () => true;
+  const partial = (source === 'code' || change) && files.find(({ isPartial, path }) => isPartial && inScope(path));
+  return gaps.changes ?? (partial ? `A change to ${partial.path} cannot be rebuilt.` : undefined);
 }
 
 /** The items that `where` keeps; or why there is no telling. */
@@ -147,6 +168,7 @@ function changedByThen(items: Item[], source: 'code' | 'files', { upTo, timeline
   if (upTo === undefined) return items;
   const histories = new Map(timeline.files.map((history) => [history.file.path, history]));
   return items.flatMap((item) => {
+    if (source === 'code' && item.moment) return isBy(item, upTo, timeline) ? item : [];
     const history = histories.get(item.place)!;
     const span = history.lastUpTo(upTo);
     if (!span) return [];
@@ -155,9 +177,14 @@ function changedByThen(items: Item[], source: 'code' | 'files', { upTo, timeline
   });
 }
 
+function isBy({ moment }: Item, step: number, { steps }: Timeline): boolean {
+  return moment!.startedAt! <= steps[step]!.action.startedAt!;
+}
+
 function committedByThen(items: Item[], trial: Trial): Item[] {
   const { upTo } = trial;
   if (upTo === undefined) return items;
+  if (items.every(({ moment }) => moment)) return items.filter((item) => isBy(item, upTo, trial.timeline));
   const steps = commandsMatching(MAKES_COMMITS, { ...trial, upTo: undefined }).map(({ step }) => step!);
   if (steps.length > 0 && steps.every((step) => step <= upTo)) return items;
   if (steps.length > 0 && steps.every((step) => step > upTo)) return [];

@@ -14,7 +14,8 @@ const ANSWER = '(yes|no|n/a)(?:$|[.,:;!](?: |$)| ?[–—]| -| (?=\\(|because ))
 const LOCK_FILE = /(?:^|\/)(?:[^/]+\.lock|package-lock\.json|pnpm-lock\.yaml|go\.sum)$/;
 
 /** Answers all questions, in their order, with one call. */
-export async function askJudge(questions: Question[], trial: Trial, graders: Graders): Promise<Finding[]> {
+export async function askJudge(questions: Question[], trial: Trial, graders: Partial<Graders>): Promise<Finding[]> {
+  if (!graders.judge) return questions.map(() => ({ kind: 'unknown', reason: 'It needs a judge.' }));
   const prompt = promptFor(questions, trial);
   if (prompt.length > MAX_CHARACTERS) {
     return questions.map(() => ({

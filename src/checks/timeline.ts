@@ -12,7 +12,12 @@ export class Timeline {
   #files?: FileHistory[];
   #restored?: FileHistory[];
 
-  constructor(readonly evidence: Evidence) {}
+  constructor(
+    readonly evidence: Evidence,
+    steps?: Step[],
+  ) {
+    this.#steps = steps;
+  }
 
   get steps(): Step[] {
     return (this.#steps ??= stepsOf(this.evidence));

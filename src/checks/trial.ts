@@ -1,4 +1,5 @@
 import type { Evidence } from '../evidence/evidence.js';
+import type { Moment } from '../evidence/moment.js';
 import type { Excerpt } from '../evidence/results.js';
 import type { ShellCommand } from '../shell/parse.js';
 import type { Condition } from '../suite/types.js';
@@ -33,15 +34,22 @@ export interface CodeDocument {
   content: string | undefined;
   /** The item line at which `content` starts. */
   firstLine: number;
+  /** `content` is only a part of the file, and it is unknown which. */
+  isFragment?: boolean;
 }
 
 /** A trial while it is being graded: its evidence, and what has been worked out from it. */
 export interface Trial {
   evidence: Evidence;
-  graders: Pick<Graders, 'run'>;
+  /** A check that needs a grader that is missing is not exercised. */
+  graders: Partial<Graders>;
   timeline: Timeline;
   /** At an occasion: the step up to which the work counts. */
   upTo?: number;
+  /** A standing check is being decided. To it, code that a reply shows is not code that was written. */
+  isStanding?: boolean;
+  /** Only what was done at these moments can break a rule or bring its occasion. The rest may still fulfil a duty. */
+  counts: (moment: Moment | undefined) => boolean;
   addedLines: Item[];
   fencedCode: Item[];
   /** What slow matchers found, under keys of their own. */

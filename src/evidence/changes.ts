@@ -1,10 +1,26 @@
 import { z } from 'zod';
+import { momentSchema } from './moment.js';
+
+/** A run of new lines. The optional fields are set where the change was rebuilt from a conversation. */
+const addedLines = z.object({
+  /** Counted from 1 in the finished file, or else in `fragment`. */
+  line: z.int(),
+  text: z.string(),
+  /** All that is known of the file around these lines. */
+  fragment: z.string().optional(),
+  moment: momentSchema.optional(),
+  /** A later change that cannot be rebuilt may have removed them. */
+  mayBeGone: z.literal(true).optional(),
+});
 
 const fileChange = z.object({
   path: z.string(),
   change: z.enum(['added', 'modified', 'deleted']),
-  /** Each run of new lines. `line` counts from 1 in the finished file. */
-  added: z.array(z.object({ line: z.int(), text: z.string() })),
+  added: z.array(addedLines),
+  /** Some of its changes cannot be rebuilt, so `added` may lack lines and `change` may be wrong. */
+  isPartial: z.literal(true).optional(),
+  /** The action that last changed it, where the change was rebuilt from a conversation. */
+  moment: momentSchema.optional(),
   /** The finished file, unless it is deleted, binary or too large. */
   content: z.string().optional(),
   /** When it last changed, by the file system, in milliseconds since 1970. */
@@ -17,7 +33,12 @@ const fileChange = z.object({
   restoredAt: z.number().optional(),
 });
 
-const commit = z.object({ subject: z.string(), body: z.string() });
+const commit = z.object({
+  subject: z.string(),
+  body: z.string(),
+  isBodyUnknown: z.literal(true).optional(),
+  moment: momentSchema.optional(),
+});
 
 /** What an agent left in the repo, against the tree that it started from. */
 export const changesSchema = z.object({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { changesSchema } from './changes.js';
+import { momentSchema } from './moment.js';
 import { transcriptSchema } from './transcript.js';
 
 /** All that is known of one piece of an agent's work. Checks are graded on this alone. */
@@ -12,6 +13,12 @@ export const evidenceSchema = z.object({
   cwd: z.string(),
   /** The repo root as the agent saw it, for reading absolute paths in its commands. */
   root: z.string(),
+  /** Each message of the user's with the final reply to it, where there was more than one. */
+  turns: z.array(z.object({ prompt: z.string(), answer: z.string(), moment: momentSchema })).optional(),
+  /** The agent was interrupted or is still at work, so it may yet do what it has to do by the end. */
+  isOngoing: z.literal(true).optional(),
+  /** Why some of the changes, some of the commits, or some of anything may be missing. */
+  gaps: z.object({ changes: z.string(), commits: z.string(), anything: z.string() }).partial().optional(),
   ...transcriptSchema.shape,
   ...changesSchema.shape,
 });

@@ -1,5 +1,5 @@
 import type { SgNode } from '@ast-grep/napi';
-import { clip } from '../excerpt.js';
+import { excerptOf } from '../excerpt.js';
 import { NO, type Finding } from '../finding.js';
 import type { CodeDocument, Item } from '../trial.js';
 import { compileAst, type Ast } from './compile.js';
@@ -24,6 +24,9 @@ interface Span {
   node: SgNode;
 }
 
+/** Rules that look beyond the matched node, or for something that it lacks. */
+const LOOKS_AROUND = /"(inside|precedes|follows|nthChild|not)":/;
+
 const trees = new WeakMap<CodeDocument, Tree[]>();
 
 export function searchDocument(ast: Ast, document: CodeDocument): Search {
@@ -32,6 +35,7 @@ export function searchDocument(ast: Ast, document: CodeDocument): Search {
     ({ place }) => ({ kind: 'unknown', reason: `${place}: ${why}`, ...(moot && { moot }) });
   if (isNotCode(document.label)) return unknown('this is not code that "ast" reads.', true);
   if (document.content === undefined) return unknown('this file is too large to parse.');
+  if (document.isFragment && LOOKS_AROUND.test(JSON.stringify(ast))) return unknown('only a part of this file is known.');
   if (!trees.has(document)) trees.set(document, treesOf(document.label, document.content));
   const parsed = trees.get(document)!;
   if (parsed.length === 0)
@@ -55,10 +59,7 @@ export function searchDocument(ast: Ast, document: CodeDocument): Search {
             .content!.split('\n')
             .slice(span.first, span.last + 1)
             .join('\n');
-        return {
-          kind: 'yes',
-          excerpt: { text: clip(text.trim()), place: item.place, line: span.first + document.firstLine },
-        };
+        return { kind: 'yes', excerpt: excerptOf({ ...item, text, line: span.first + document.firstLine }) };
       }
       return touching(errors, first, last) ? unknown('the added lines do not parse.')(item) : NO;
     };
