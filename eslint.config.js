@@ -11,7 +11,7 @@ const LAYERS = [
   ['queue'],
   ['runner', 'github'],
   ['report'],
-  ['tasks', 'drafts', 'doctor', 'fillers', 'scoring'],
+  ['audit', 'tasks', 'drafts', 'doctor', 'fillers', 'scoring'],
   ['ledger'],
   ['experiments', 'checks', 'agents'],
   ['workspace', 'suite', 'stats', 'conversations'],

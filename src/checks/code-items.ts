@@ -10,14 +10,14 @@ export function addedLinesOf({ path, added, content }: FileChange): Item[] {
   const whole = { label, content, firstLine: 1 };
   return added
     .filter(({ text }) => text.trim() !== '')
-    .map(({ line, text, fragment, moment, mayBeGone }) => ({
+    .map(({ line, text, fragment, moment, isDoubtful }) => ({
       text: plainText(text),
       place: path,
       line,
       paths: [path],
       document: fragment === undefined ? whole : { ...whole, content: fragment, isFragment: true },
       moment,
-      doubt: mayBeGone && `There is no telling whether a later command took these lines out of ${path}.`,
+      doubt: isDoubtful && `There is no telling whether the agent left these lines in ${path}.`,
     }));
 }
 

@@ -42,7 +42,7 @@ function decideAtEach(check: Check, occasion: Matcher, trial: Trial): Finding {
   const overall = allOf(findings, (finding) => finding);
   if (overall.kind === 'no') return { ...overall, occasions };
   if (overall.kind !== 'yes') return overall;
-  const none: Finding = { kind: 'unknown', reason: 'The occasion that "at" names did not arise.' };
+  const none: Finding = { kind: 'unknown', reason: 'The occasion that "at" names did not arise.', moot: true };
   return unfinished(trial) ?? (occasions.length > 0 ? { ...overall, occasions } : none);
 }
 
@@ -100,16 +100,17 @@ function decideCondition(condition: Condition, trial: Trial, telling: 'yes' | 'n
   if (!Array.isArray(items)) return items;
   if (doubt && condition.quantifier === 'each' && (items.length === 0 || looksAtWholeTrial(condition.matcher)))
     return doubt;
-  const finding = quantify(condition, items, trial);
+  const finding = quantify(condition, items, trial, telling);
   return doubt && finding.kind !== telling && (finding.kind === 'yes' || finding.kind === 'no') ? doubt : finding;
 }
 
-function quantify(condition: Condition, items: Item[], trial: Trial): Finding {
+function quantify(condition: Condition, items: Item[], trial: Trial, telling: 'yes' | 'no'): Finding {
   const scope = { items, condition, trial };
   const finding = condition.quantifier === 'each' ? matchAll(scope) : matchAny(scope);
   const isFoundNowhere = finding.kind === (condition.quantifier === 'each' ? 'yes' : 'no');
   const gap = isFoundNowhere && gapIn(condition, trial.evidence);
-  if (gap) return { kind: 'unknown', reason: gap };
+  // A `when` that is not seen to hold brings no occasion.
+  if (gap) return { kind: 'unknown', reason: gap, ...(telling === 'yes' && gap === trial.evidence.gaps?.generated && { moot: true }) };
   if (condition.quantifier === 'must_not') return negate(finding);
   return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? missingFrom(items, condition) } : finding;
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../errors.js';
 import type { Action } from '../evidence/actions.js';
-import type { Evidence } from '../evidence/evidence.js';
+import { emptyEvidence, type Evidence } from '../evidence/evidence.js';
 import { isKind, leavesOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { clip } from './excerpt.js';
@@ -59,20 +59,7 @@ function problemWith(finding: Finding, expected: 'pass' | 'fail'): string | unde
 }
 
 function evidenceOf({ in: source, part }: Check, example: string, label: string): Evidence {
-  const evidence: Evidence = {
-    version: 2,
-    ending: { kind: 'completed' },
-    answer: '',
-    actions: [{ kind: 'tool', name: 'example' }],
-    usage: { input: null, cached: null, output: null, cost: null },
-    model: null,
-    prompt: '',
-    cwd: '.',
-    root: '/repo',
-    files: [],
-    commits: [],
-    patch: '',
-  };
+  const evidence: Evidence = { ...emptyEvidence(), actions: [{ kind: 'tool', name: 'example' }] };
   const lines = example.split('\n').flatMap((line) => line.trim() || []);
   switch (source) {
     case 'answer':

@@ -1,17 +1,22 @@
 import type { Excerpt } from '../evidence/results.js';
+import { showWords } from '../shell/words.js';
 import { describeMatcher } from '../suite/describe.js';
 import type { Condition } from '../suite/types.js';
+import { clip as shorten } from '../text/clip.js';
 import type { Item } from './trial.js';
 
 const MAX_LENGTH = 300;
 const LEAD_IN = 60;
+const LONGEST_WORD = 80;
 
 /** The lines of an item on which a match lies, or its beginning. */
 export function excerptOf(item: Item, match?: { index: number; length: number }): Excerpt {
   const { text, place, moment } = item;
   const line = item.document?.isFragment ? undefined : item.line;
   const origin = { place, ...(moment && { moment }) };
-  if (!match) return { text: clip(text.trim()), ...origin, ...(line && { line }) };
+  // A commit's message would push the options that follow it out of sight.
+  const brief = item.command && showWords(item.command.words.map((word) => shorten(word, LONGEST_WORD)));
+  if (!match) return { text: clip(text.length > 2 * LONGEST_WORD && brief ? brief : text.trim()), ...origin, ...(line && { line }) };
   const lineStart = match.index === 0 ? 0 : text.lastIndexOf('\n', match.index - 1) + 1;
   const lineBreak = text.indexOf('\n', match.index + Math.max(0, match.length - 1));
   const end = lineBreak === -1 ? text.length : lineBreak;

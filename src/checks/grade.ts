@@ -53,8 +53,9 @@ export function trialOf(
 
 /** What is still pending afterwards waits for the judge alone. */
 export async function decideWithoutJudge(checks: readonly Check[], trial: Trial): Promise<Finding[]> {
+  const size = (trial.evidence.actions?.length ?? 0) + trial.addedLines.length;
   for (;;) {
-    const findings = decideInTime(checks, (check) => decide(check, trial));
+    const findings = decideInTime(checks, (check) => decide(check, trial), size);
     const fetches = findings.map((finding) => needsOf([finding]).filter((need) => 'fetch' in need));
     const parses = fetches.flat().filter(({ cost }) => cost === 'parse');
     // One command for each check at a time, since its result may spare the next.

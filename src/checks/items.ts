@@ -73,7 +73,7 @@ export function unknownActions(source: Source, { evidence }: Trial): Finding | u
 }
 
 /** Why a source may lack items, so that finding none proves nothing. */
-export function gapIn({ in: source, paths, part, change }: Condition, evidence: Evidence): string | undefined {
+export function gapIn({ in: source, paths, part, change, quantifier }: Condition, evidence: Evidence): string | undefined {
   const { version, gaps = {}, files, commits } = evidence;
   if (gaps.anything) return gaps.anything;
   if (!version && (source === 'tools' || source === 'skills'))
@@ -85,6 +85,7 @@ export function gapIn({ in: source, paths, part, change }: Condition, evidence: 
   if (source !== 'code' && source !== 'files') return undefined;
   const inScope = paths ? pathTestOf(paths) : () => true;
   const partial = (source === 'code' || change) && files.find(({ isPartial, path }) => isPartial && inScope(path));
+  if (source === 'files' && quantifier === 'must' && gaps.generated) return gaps.generated;
   return gaps.changes ?? (partial ? `A change to ${partial.path} cannot be rebuilt.` : undefined);
 }
 

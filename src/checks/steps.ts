@@ -4,6 +4,7 @@ import type { Evidence } from '../evidence/evidence.js';
 import { fatesOf } from '../shell/fates.js';
 import { pathsReadBy, type Writes, writesOf } from '../shell/files.js';
 import type { Fate } from '../shell/flow.js';
+import { invocationOf } from '../shell/invocation.js';
 import { parseShell, type ShellCommand } from '../shell/parse.js';
 import { pathFrom } from '../shell/state.js';
 import { addedWorktreeOf, Checkouts } from './checkouts.js';
@@ -21,6 +22,8 @@ export interface Step extends Fate {
   effect: Writes['effect'];
   /** The roots of the checkouts that it may have worked in: the repo's, or a worktree's. */
   checkouts: string[];
+  /** For a command: the folders that it may have run in, if none of them is known to be in a checkout. */
+  elsewhere?: string[];
   read: Place[];
   /** As in `Writes`. */
   edited: Place[];
@@ -71,8 +74,10 @@ export function stepsOf(evidence: Evidence): Step[] {
       const isOwnScript =
         effect === 'any' && runs !== undefined && locate(runs).some((path) => isScratch(path, written, evidence));
       const targets = effect === 'edit' || effect === 'none' ? [...edited, ...moved, ...captured] : [];
+      const folders = resolve(optionOf(command, 'git', '-C') ?? '.');
       add({
         ...fates.get(command),
+        elsewhere: folders.some((folder) => checkouts.rootOf(folder) && !folder.includes('$')) ? undefined : folders,
         command,
         effect: isOwnScript ? 'script' : worktree?.namesCommit ? 'checkout' : effect,
         // An argument may lead to another checkout, as in `npm --prefix ../fix test`.
@@ -101,6 +106,11 @@ export function handEditsIn(evidence: Evidence): (path: string) => boolean {
     edited ??= new Set(stepsOf(evidence).flatMap((step) => step.edited.flat()));
     return edited.has(path);
   };
+}
+
+function optionOf({ words }: ShellCommand, program: string, option: string): string | undefined {
+  const { name, options } = invocationOf(words);
+  return name === program ? options.find((one) => one.name === option)?.value : undefined;
 }
 
 function isUnfinished({ startedAt, endedAt }: Action, { timesAreReported }: Evidence): boolean {

@@ -16,9 +16,10 @@ let context: Context | undefined;
 
 /**
  * Decides each check, and makes an outage of one whose regex does not end. Only `vm` can interrupt a regex. It
- * starts a thread to do so, which costs more than the matching, so all of a trial's checks share one.
+ * starts a thread to do so, which costs more than the matching, so all of a trial's checks share one. Larger work gets a
+ * millisecond more for each action and run of added lines, which `size` counts.
  */
-export function decideInTime(checks: readonly Check[], decide: (check: Check) => Finding): Finding[] {
+export function decideInTime(checks: readonly Check[], decide: (check: Check) => Finding, size = 0): Finding[] {
   if (!checks.flatMap(leavesOfCheck).some((leaf) => isKind(leaf, 'regex'))) return checks.map(decide);
   const findings: Finding[] = [];
   let stalls = 0;
@@ -26,7 +27,7 @@ export function decideInTime(checks: readonly Check[], decide: (check: Check) =>
     const first = findings.length;
     const isOffender = offenders.has(checks[first]!);
     const before = process.cpuUsage();
-    const ended = endsWithin(isOffender ? REPEAT_LIMIT_MS : LIMIT_MS, () => {
+    const ended = endsWithin((isOffender ? REPEAT_LIMIT_MS : LIMIT_MS) + size, () => {
       do findings.push(decide(checks[findings.length]!));
       while (!isOffender && findings.length < checks.length && !offenders.has(checks[findings.length]!));
     });

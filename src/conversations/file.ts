@@ -4,7 +4,7 @@ import { codexFormat } from './formats/codex.js';
 import { copilotFormat } from './formats/copilot.js';
 import { geminiFormat } from './formats/gemini.js';
 import { openCodeFormat } from './formats/opencode.js';
-import { linesOf, LONGEST_LINE, TOO_LONG } from './lines.js';
+import { firstBytesOf, linesOf, LONGEST_LINE, TOO_LONG } from './lines.js';
 import { ConversationReader } from './reader.js';
 import type { Conversation } from './types.js';
 
@@ -41,4 +41,12 @@ export async function readConversationFile(file: string, { headOnly = false } = 
     conversation.problem ??= error instanceof SyntaxError ? 'it is not whole JSON' : messageOf(error);
   }
   return reader.finish();
+}
+
+export function isDatabase(file: string): boolean {
+  try {
+    return firstBytesOf(file).toString().startsWith('SQLite format 3');
+  } catch {
+    return false;
+  }
 }

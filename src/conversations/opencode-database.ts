@@ -13,10 +13,10 @@ const ROWS_OF_SESSION = `
     from part join message on message.id = part.message_id where part.session_id = $id
   order by sent, message, "table", 2`;
 
-/** The conversations in OpenCode's database whose folder is wanted. It reads a copy, because SQLite writes as it opens. */
+/** The conversations in OpenCode's database that are wanted. It reads a copy, because SQLite writes as it opens. */
 export async function readOpenCodeDatabase(
   file: string,
-  isWanted: (cwd: string) => boolean = () => true,
+  isWanted: (cwd: string, updatedAt: number) => boolean = () => true,
 ): Promise<Conversation[]> {
   const { default: sqlite } = await import('node-sqlite3-wasm');
   const folder = mkdtempSync(join(tmpdir(), 'agents-bench-db-'));
@@ -28,7 +28,7 @@ export async function readOpenCodeDatabase(
     const opened = (database = new sqlite.Database(join(folder, 'copy'), { fileMustExist: true }));
     // This build of SQLite can read a write-ahead log only in this mode.
     opened.exec('pragma locking_mode = exclusive');
-    const sessions = opened.all('select * from session').filter(({ directory }) => isWanted(String(directory)));
+    const sessions = opened.all('select * from session').filter(({ directory, time_updated }) => isWanted(String(directory), Number(time_updated)));
     return sessions.map((session) => {
       const reader = new ConversationReader(openCodeFormat);
       reader.read({ ...session, table: 'session' });

@@ -9,8 +9,8 @@ const addedLines = z.object({
   /** All that is known of the file around these lines. */
   fragment: z.string().optional(),
   moment: momentSchema.optional(),
-  /** A later change that cannot be rebuilt may have removed them. */
-  mayBeGone: z.literal(true).optional(),
+  /** They may have been there before, or a change that cannot be rebuilt may have removed them. */
+  isDoubtful: z.literal(true).optional(),
 });
 
 const fileChange = z.object({

@@ -17,10 +17,28 @@ export const evidenceSchema = z.object({
   turns: z.array(z.object({ prompt: z.string(), answer: z.string(), moment: momentSchema })).optional(),
   /** The agent was interrupted or is still at work, so it may yet do what it has to do by the end. */
   isOngoing: z.literal(true).optional(),
-  /** Why some of the changes, some of the commits, or some of anything may be missing. */
-  gaps: z.object({ changes: z.string(), commits: z.string(), anything: z.string() }).partial().optional(),
+  /** Why some of the changes, of the files that tools generate, of the commits, or of anything may be missing. */
+  gaps: z.object({ changes: z.string(), generated: z.string(), commits: z.string(), anything: z.string() }).partial().optional(),
   ...transcriptSchema.shape,
   ...changesSchema.shape,
 });
 
 export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** Evidence of no work at all, for sources that tell only a part of it. */
+export function emptyEvidence(): Evidence {
+  return {
+    version: 2,
+    ending: { kind: 'completed' },
+    answer: '',
+    actions: null,
+    usage: { input: null, cached: null, output: null, cost: null },
+    model: null,
+    prompt: '',
+    cwd: '.',
+    root: '/repo',
+    files: [],
+    commits: [],
+    patch: '',
+  };
+}

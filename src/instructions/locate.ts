@@ -18,7 +18,7 @@ const indexes = new WeakMap<InstructionFile, Index>();
 
 /** The whole rule that holds a quote, whatever the Markdown marks, case and line wraps of either. */
 export function locateQuote(files: readonly InstructionFile[], quote: string): Located {
-  const wanted = comparable(quote.replace(LINE_MARKS, '')).replace(/ ?[.。:] $/, ' ');
+  const wanted = comparableQuote(quote);
   if (wanted.trim() === '') return { nearest: undefined };
   const all = files.map(indexOf);
   const holders = all.flatMap(({ entries }) => entries.filter(({ text }) => text.includes(wanted)));
@@ -41,6 +41,14 @@ export function locateQuote(files: readonly InstructionFile[], quote: string): L
   return { nearest: nearestTo(wanted, all) };
 }
 
+export function comparableDocument(markdown: string): string {
+  return comparable(markdown.replace(LINE_MARKS, ''));
+}
+
+export function comparableQuote(quote: string): string {
+  return comparableDocument(quote).replace(/ ?[.。:] $/, ' ');
+}
+
 /** Words and signs, each between spaces, so that a match never ends inside a word. */
 export function comparable(markdown: string): string {
   const words = markdown
@@ -58,7 +66,7 @@ function indexOf(file: InstructionFile): Index {
     const index: Index = { text: ' ', entries: [] };
     for (const passage of passagesOf(file)) {
       const { role, line, endLine, text: source } = passage;
-      const text = comparable(source.replace(LINE_MARKS, ''));
+      const text = comparableDocument(source);
       if (text.trim() === '') continue;
       const location = { file: file.path, line, endLine, text: source };
       index.entries.push({ start: index.text.length - 1, text, isRule: role === 'rule', location, passage });

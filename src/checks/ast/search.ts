@@ -5,6 +5,7 @@ import type { CodeDocument, Item } from '../trial.js';
 import { compileAst, type Ast } from './compile.js';
 import { isNotCode, languageOf, LANGUAGES, parseCode, syntaxErrorsIn, type Language } from './languages.js';
 import { plainerCode } from './plainer.js';
+import { cannotMatch } from './prefilter.js';
 
 /** Whether a match touches these added lines. */
 export type Search = (item: Item) => Finding;
@@ -36,6 +37,8 @@ export function searchDocument(ast: Ast, document: CodeDocument): Search {
   if (isNotCode(document.label)) return unknown('this is not code that "ast" reads.', true);
   if (document.content === undefined) return unknown('this file is too large to parse.');
   if (document.isFragment && LOOKS_AROUND.test(JSON.stringify(ast))) return unknown('only a part of this file is known.');
+  const language = languageOf(document.label);
+  if (language && !('problem' in compileAst(ast, language)) && cannotMatch(ast, document.content)) return () => NO;
   if (!trees.has(document)) trees.set(document, treesOf(document.label, document.content));
   const parsed = trees.get(document)!;
   if (parsed.length === 0)

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { FileChange } from '../../evidence/changes.js';
 import type { Script } from '../slot.js';
 import type { Inspector, Scope } from './inspector.js';
-import { newLinesOf } from './new-lines.js';
+import { newLinesOf } from '../../evidence/new-lines.js';
 import { listed, unstageLargest } from './oversize.js';
 import { splitDiff } from './patch.js';
 

@@ -1,4 +1,4 @@
-import type { FileChange } from '../../evidence/changes.js';
+import type { FileChange } from './changes.js';
 
 /** Fewer letters and digits than this, as in `return null;`, are often alike by chance. Git's `--color-moved` asks as many. */
 const LEAST_MOVED = 20;

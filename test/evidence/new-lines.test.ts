@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { newLinesOf } from '../../src/workspace/evidence/new-lines.js';
+import { newLinesOf } from '../../src/evidence/new-lines.js';
 
 const PARSE = ['function parse(input: any) {', '  const text = String(input);', '', '  return text;', '}'];
 const PRINT = ['function print(value) {', '  console.log(value);', '  console.log(1);', '  flush();', '  end();', '}'];

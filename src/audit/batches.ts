@@ -1,0 +1,48 @@
+import { leavesOfCheck } from '../checks/needs.js';
+import { isKind } from '../suite/leaves.js';
+import { evidenceOfConversation } from './conversations/evidence.js';
+import { fingerprintsOf, joinConversations } from './conversations/lineage.js';
+import { readGroup } from './conversations/read.js';
+import { readCommits } from './git/commits.js';
+import type { LoggedCommit } from './git/log.js';
+import { readDiff } from './git/working-tree.js';
+import type { Grading } from './grade.js';
+import type { RepoFacts, RepoLayout } from './repo-layout.js';
+import type { UnreadableFile, WorkWithEvidence } from './types.js';
+
+/** As much work as one thread reads and grades at a time. */
+export type Batch = { files: string[] } | { commits: LoggedCommit[] } | { diffBase: string };
+
+/** What is the same for all batches of an audit. */
+export interface Scope extends Grading {
+  repo: RepoFacts;
+  /** Conversations that ended before this time are left out. */
+  since: number;
+  /** Whether every conversation that is found counts as this repo's. */
+  takesAll: boolean;
+}
+
+export interface ReadBatch {
+  items: WorkWithEvidence[];
+  unreadable: UnreadableFile[];
+  /** Of the actions in the main files. A batch that shares one with another batch holds a resume or a fork of it. */
+  fingerprints: number[];
+}
+
+export async function readBatch(batch: Batch, scope: Scope, layout: RepoLayout): Promise<ReadBatch> {
+  const { repo, since, takesAll, checks } = scope;
+  if ('files' in batch) {
+    const isWanted = (cwd: string, updatedAt: number): boolean => updatedAt >= since && (takesAll || layout.owns({ cwd }));
+    const { conversations, unreadable } = await readGroup(batch.files, isWanted);
+    const items = joinConversations(conversations)
+      .filter(({ events }) => events.length > 0 && events.at(-1)!.time >= since)
+      .map((whole) => evidenceOfConversation(whole, layout));
+    return { items, unreadable, fingerprints: fingerprintsOf(conversations.filter(({ subagent }) => !subagent)) };
+  }
+  const readsSyntax = checks.flatMap(leavesOfCheck).some((leaf) => isKind(leaf, 'ast'));
+  const items =
+    'commits' in batch
+      ? await readCommits(repo.root, batch.commits, readsSyntax)
+      : [await readDiff(repo.root, batch.diffBase)];
+  return { items, unreadable: [], fingerprints: [] };
+}

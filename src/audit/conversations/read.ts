@@ -1,0 +1,30 @@
+import { isDatabase, readConversationFile } from '../../conversations/file.js';
+import { readOpenCodeDatabase } from '../../conversations/opencode-database.js';
+import type { Conversation } from '../../conversations/types.js';
+import type { UnreadableFile } from '../types.js';
+import { familyOf } from './lineage.js';
+import { withParentFolder } from './stores.js';
+
+/** Reads a group of files. Of a database, it reads only the conversations that are wanted. */
+export async function readGroup(
+  files: readonly string[],
+  isWanted: (cwd: string, updatedAt: number) => boolean,
+): Promise<{ conversations: Conversation[]; unreadable: UnreadableFile[] }> {
+  const conversations: Conversation[] = [];
+  const unreadable: UnreadableFile[] = [];
+  const idsByFamily = new Map<string | undefined, Set<string | undefined>>();
+  for (const file of files) {
+    const read = isDatabase(file) ? await readOpenCodeDatabase(file, isWanted) : [await readConversationFile(file)];
+    for (const conversation of read) {
+      const family = familyOf(withParentFolder(conversation, file));
+      const ids = idsByFamily.get(family) ?? new Set();
+      // A folder of checkpoints holds one conversation many times over, and each copy would stay in memory.
+      conversation.events = conversation.events.filter(({ id }) => id === undefined || !ids.has(id));
+      for (const { id } of conversation.events) ids.add(id);
+      idsByFamily.set(family, ids);
+      if (conversation.problem) unreadable.push({ file, reason: conversation.problem });
+      if (conversation.id !== undefined) conversations.push(conversation);
+    }
+  }
+  return { conversations, unreadable };
+}

@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import type { Step } from '../../checks/steps.js';
+import { type FileEdit, patchedFilesOf } from '../../conversations/edits.js';
+import type { Action } from '../../evidence/actions.js';
+import type { Evidence } from '../../evidence/evidence.js';
+import { momentOf } from '../../evidence/moment.js';
+import { innermostOf } from '../../shell/files.js';
+import { hasOption } from '../../shell/invocation.js';
+import { showWords } from '../../shell/words.js';
+import { clip } from '../../text/clip.js';
+import type { RepoLayout } from '../repo-layout.js';
+import { RebuiltFile } from './rebuilt-file.js';
+
+const FIXER = /(^|[\s:/-])(fmt|format|fix|write|prettier|black|ruff|isort|gofmt|goimports|rustfmt|pre-commit)\b/;
+
+/** Plays a conversation's steps in order, and keeps what they tell of each file. */
+export class Replay {
+  readonly files = new Map<string, RebuiltFile>();
+  readonly gaps: NonNullable<Evidence['gaps']> = {};
+  /** By file: when a command last ran that may have rewritten or removed its lines. */
+  readonly disturbedAt = new Map<RebuiltFile, number>();
+  private readonly seen = new Set<string>();
+
+  constructor(
+    private readonly layout: RepoLayout,
+    private readonly edits: ReadonlyMap<Action, FileEdit>,
+  ) {}
+
+  play(step: Step): void {
+    const { action, command } = step;
+    if (step.ran === false || action.status) return;
+    const edit = this.edits.get(action);
+    if (edit) this.applyEdit(step.edited[0]![0]!, edit, step);
+    else if (command) this.playCommand(step);
+    for (const path of step.read.flat()) this.seen.add(path);
+  }
+
+  private applyEdit(path: string, edit: FileEdit, step: Step): void {
+    if (edit.change === 'deleted') return this.remove(path, step);
+    // An agent reads a file before it overwrites it.
+    this.touch(path, step)?.apply(edit, this.seen.has(path));
+  }
+
+  private playCommand(step: Step): void {
+    const { effect, command, ran, ok } = step;
+    const { name, subcommands, operands } = innermostOf(command!.words);
+    const verb = name === 'git' ? subcommands[0] : name;
+    const [edited, moved] = [this.pathsOf(step.edited), this.pathsOf(step.moved)];
+    const typed = command!.input !== undefined && /^(cat|tee)$/.test(name);
+    const isSure = ran === true && ok !== false;
+
+    if (isSure && typed && edited.length === 1) this.applyEdit(edited[0]!, typedEditOf(step), step);
+    else if (isSure && name === 'apply_patch' && edited.length > 0) this.applyPatch(step, edited);
+    else if (isSure && verb === 'rm') for (const path of moved) this.remove(path, step);
+    else if (isSure && verb === 'mv' && moved.length === 2) this.move(moved[0]!, moved[1]!, step);
+    else {
+      const named = [...edited, ...this.pathsOf(step.captured), ...(verb === 'chmod' ? [] : moved)];
+      if (ok !== false) for (const path of named) this.touch(path, step)?.apply({}, true);
+      this.disturb([...named, ...this.pathsOf(step.mentioned)], step);
+    }
+    if (step.checkouts.length === 0) return;
+
+    const line = clip(showWords(command!.words), 60);
+    const hasWildcards = [...edited, ...moved].some((path) => /^[^/~].*[*?]|^\*/.test(path));
+    if (hasWildcards || (/^(script|patch)$/.test(effect) && edited.length === 0)) {
+      this.gaps.changes ??= `What "${line}" changed cannot be rebuilt.`;
+      this.disturb([...this.files.keys()], step);
+    } else if (effect === 'any' || effect === 'checkout') {
+      this.gaps.generated ??= `"${line}" may have changed other files.`;
+      const discards = /^(restore|revert)$/.test(verb!) || hasOption(innermostOf(command!.words), '--hard');
+      const named = [...this.files.keys()].filter((path) => operands.some(({ text }) => path.endsWith(text)));
+      const isAll = discards || operands.some(({ text }) => text === '.');
+      if (effect === 'any' && FIXER.test(showWords(command!.words))) this.disturb([...this.files.keys()], step);
+      else if (effect === 'checkout') this.disturb(named.length === 0 && isAll ? [...this.files.keys()] : named, step);
+    }
+  }
+
+  private applyPatch(step: Step, paths: string[]): void {
+    const { input, words } = step.command!;
+    for (const { path, edit } of patchedFilesOf(input ?? words.join('\n'))) {
+      const located = (typed: string): string | undefined => paths.find((one) => typed.endsWith(one) || one.endsWith(typed));
+      const [from, to] = [edit.movedFrom && located(edit.movedFrom), located(path)];
+      if (from && to) this.move(from, to, step);
+      if (to) this.applyEdit(to, edit, step);
+    }
+  }
+
+  /** Where the shell's folder is in doubt, a path that is known to exist is the likelier one. */
+  private pathsOf(places: string[][]): string[] {
+    return places.map((place) => place.find((path) => this.files.has(path) || this.layout.isTracked(path)) ?? place[0]!);
+  }
+
+  private touch(path: string, { action }: Step): RebuiltFile | undefined {
+    if (!this.files.has(path) && !this.layout.isVisible(path)) return undefined;
+    const file = this.files.get(path) ?? new RebuiltFile();
+    this.files.set(path, Object.assign(file, { moment: momentOf(action), changedAt: action.endedAt }));
+    return file;
+  }
+
+  private disturb(paths: string[], { action }: Step): void {
+    for (const path of paths) if (this.files.has(path)) this.disturbedAt.set(this.files.get(path)!, action.startedAt!);
+  }
+
+  private remove(path: string, step: Step): void {
+    const inside = [...this.files.keys()].filter((other) => other.startsWith(`${path}/`));
+    for (const removed of inside.length > 0 ? inside : [path]) {
+      const known = this.files.get(removed);
+      // A file that the conversation never saw may be a by-product, whose removal changes nothing in the repo.
+      const wasInRepo = known ? known.change !== 'added' : !step.command || this.seen.has(removed) || this.layout.isTracked(removed);
+      if (wasInRepo) Object.assign(this.touch(removed, step) ?? {}, { change: 'deleted', pieces: [], isPartial: false });
+      else this.files.delete(removed);
+    }
+  }
+
+  private move(from: string, typed: string, step: Step): void {
+    const to = posix.extname(from) && !posix.extname(typed) ? posix.join(typed, posix.basename(from)) : typed;
+    const inside = [...this.files.keys()].filter((other) => other.startsWith(`${from}/`));
+    for (const path of inside.length > 0 ? inside : [from]) {
+      const { pieces = [], written = new Map(), isPartial = false } = this.files.get(path) ?? {};
+      this.remove(path, step);
+      const target = this.touch(to + path.slice(from.length), step);
+      if (target) Object.assign(target, { change: target.change ?? 'added', pieces, written, isPartial });
+    }
+  }
+}
+
+/** A here-document that `cat` or `tee` puts in a file. */
+function typedEditOf({ command }: Step): FileEdit {
+  const { input = '', redirects, words } = command!;
+  const appends = redirects.some(({ operator }) => operator === '>>') || words.includes('-a');
+  return appends ? { change: 'modified', replacements: [{ before: '', after: input }] } : { content: input };
+}

@@ -1,0 +1,51 @@
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { Tinypool } from 'tinypool';
+import { packageRoot } from '../package.js';
+import { groupBy } from '../text/group-by.js';
+import type { Batch, Scope } from './batches.js';
+import type { GradedBatch } from './worker.js';
+
+export type BatchWithGrades = GradedBatch & { batch: Batch };
+
+/** Each thread takes about 100 MB. */
+const MOST_THREADS = 4;
+
+/** Reads and grades the batches side by side. Only grades and excerpts come back, so memory stays level. */
+export async function gradeAll(batches: readonly Batch[], scope: Scope): Promise<BatchWithGrades[]> {
+  if (batches.length === 0) return [];
+  const threads = Math.min(availableParallelism(), MOST_THREADS, batches.length);
+  const filename = join(packageRoot, 'dist/audit/worker.js');
+  const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, workerData: scope });
+  const texts = new Map<string, string>();
+  const run = async (batch: Batch): Promise<BatchWithGrades> => {
+    const graded = (await pool.run(batch)) as GradedBatch;
+    // Most conversations got the same instructions, and one copy of those is enough.
+    for (const file of graded.works.flatMap(({ instructions = [] }) => instructions)) {
+      if (!texts.has(file.text)) texts.set(file.text, file.text);
+      file.text = texts.get(file.text)!;
+    }
+    return { ...graded, batch };
+  };
+  try {
+    const related = groupRelated(await Promise.all(batches.map(run)));
+    const filesOf = ({ batch }: BatchWithGrades): string[] => ('files' in batch ? batch.files : []);
+    return await Promise.all(related.map(async (group) => (group.length === 1 ? group[0]! : run({ files: group.flatMap(filesOf) }))));
+  } finally {
+    await pool.destroy();
+  }
+}
+
+/**
+ * A resume or a fork starts with actions of another conversation, under an id of its own. That shows only once both
+ * have been read, so the batches that share actions are grouped here, to be graded again as one.
+ */
+function groupRelated(graded: BatchWithGrades[]): BatchWithGrades[][] {
+  const leaders = graded.map((_, index) => index);
+  const leaderOf = (index: number): number => (leaders[index] === index ? index : (leaders[index] = leaderOf(leaders[index]!)));
+  const starters = new Map(graded.map(({ fingerprints }, index) => [fingerprints[0], index]));
+  for (const [index, { fingerprints }] of graded.entries()) {
+    for (const fingerprint of fingerprints) leaders[leaderOf(starters.get(fingerprint) ?? index)] = leaderOf(index);
+  }
+  return [...groupBy(graded.keys(), leaderOf).values()].map((group) => group.map((index) => graded[index]!));
+}

@@ -1,0 +1,75 @@
+import type { Finding, Occasion } from '../checks/finding.js';
+import { decideAll, resultOf, trialOf } from '../checks/grade.js';
+import type { Graders } from '../checks/graders.js';
+import { occasionsOf } from '../checks/occasions.js';
+import { Timeline } from '../checks/timeline.js';
+import type { Moment } from '../evidence/moment.js';
+import type { Check } from '../suite/types.js';
+import { groupBy } from '../text/group-by.js';
+import { withoutQuotedRules } from './git/changes.js';
+import type { Circumstance, Grade, GradedWork, WorkWithEvidence } from './types.js';
+import { violationOf } from './violation.js';
+
+export interface Grading {
+  checks: Check[];
+  /** The paths of the instruction files and of what they import. */
+  documents: string[];
+}
+
+export const CONTEXT_BANDS = ['under 50k', '50k to 100k', '100k to 150k', 'over 150k'];
+const BAND_TOKENS = 50_000;
+
+export async function gradeWork(
+  { checks, documents }: Grading,
+  item: WorkWithEvidence,
+  judge?: Graders['judge'],
+): Promise<GradedWork> {
+  const { work, steps } = item;
+  const evidence = { ...item.evidence, files: withoutQuotedRules(item.evidence.files, documents) };
+  const trial = trialOf(checks, evidence, { judge }, new Timeline(evidence, steps));
+  const findings = await decideAll(checks, trial);
+  const grades = findings.map((finding, index): Grade => {
+    if (finding.kind !== 'yes' && finding.kind !== 'no') return ungraded(finding, !judge);
+    const check = checks[index]!;
+    const { outcome, occasions = { passed: Number(outcome === 'passed'), failed: Number(outcome === 'failed') } } = resultOf(finding);
+    const tried = evidence.actions ? occasionsOf(check, finding, trial, keyOf) : [{ passed: outcome === 'passed' }];
+    return {
+      outcome,
+      occasions,
+      circumstances: circumstancesOf(tried, work.agent),
+      violation: outcome === 'failed' ? violationOf(check, finding.excerpt, item) : undefined,
+    };
+  });
+  return { ...work, grades };
+}
+
+function ungraded(finding: Finding & { modelJudged?: true }, lacksJudge: boolean): Grade {
+  const { outcome, reason } = resultOf(finding);
+  if (finding.modelJudged && lacksJudge) return { outcome, needsJudge: true };
+  return finding.kind === 'unknown' && finding.moot ? { outcome } : { outcome, reason };
+}
+
+function circumstancesAt({ context, afterCompaction, actor }: Moment): Circumstance[] {
+  const band = context && CONTEXT_BANDS[Math.min(Math.floor(context / BAND_TOKENS), CONTEXT_BANDS.length - 1)];
+  return [
+    ...(band ? [{ by: 'context', value: band } as const] : []),
+    { by: 'compaction', value: afterCompaction ? 'after' : 'before' },
+    { by: 'actor', value: actor ? 'subagent' : 'main agent' },
+  ];
+}
+
+function keyOf(moment: Moment): string {
+  return circumstancesAt(moment).map(({ value }) => value).join();
+}
+
+/** The work counts once under each circumstance, and fails there if any of its occasions there does. */
+function circumstancesOf(occasions: Occasion[], agent: string | undefined): Grade['circumstances'] {
+  const all = occasions.flatMap(({ moment, passed }) =>
+    [...(agent ? [{ by: 'agent', value: agent } as const] : []), ...(moment ? circumstancesAt(moment) : [])].map(
+      (circumstance) => ({ ...circumstance, passed }),
+    ),
+  );
+  return [...groupBy(all, ({ by, value }) => `${by}/${value}`).values()].map(
+    (group) => group.find(({ passed }) => !passed) ?? group[0]!,
+  );
+}

@@ -1,0 +1,62 @@
+import type { InstructionFile } from '../instructions/types.js';
+import type { Check } from '../suite/types.js';
+import type { Batch, Scope } from './batches.js';
+import { findConversations } from './conversations/stores.js';
+import { isShallow, listCommits, mergeBaseOf } from './git/log.js';
+import { type BatchWithGrades, gradeAll } from './grade-all.js';
+import { readRepoFacts, RepoLayout } from './repo-layout.js';
+import { compareWithRules, type IsOlderThanRule } from './rule-age.js';
+import type { UnreadableFile } from './types.js';
+
+/** Which work to grade. With none of the first three, it is the repo's own conversations and commits. */
+export interface Selection {
+  conversations?: string;
+  commits?: string;
+  diff?: string;
+  /** Milliseconds since 1970. */
+  since?: number;
+}
+
+export interface GradedHistory {
+  scope: Scope;
+  batches: BatchWithGrades[];
+  isOlder: IsOlderThanRule;
+  unreadable: UnreadableFile[];
+  /** The folders that were searched for conversations. */
+  places: string[];
+  /** How many commits were left out, by cause. */
+  skipped: { byBots: number; shallow: number };
+}
+
+const COMMITS_PER_BATCH = 64;
+
+/** Grades work that is already done. It calls no agent and writes nothing. */
+export async function gradeHistory(
+  root: string,
+  documents: readonly InstructionFile[],
+  checks: Check[],
+  { conversations: path, commits: range, diff, since }: Selection,
+): Promise<GradedHistory> {
+  const isDefault = [path, range, diff].every((choice) => choice === undefined);
+  const [repo, logged, lacksHistory] = await Promise.all([
+    readRepoFacts(root),
+    isDefault || range !== undefined ? listCommits(root, range, since) : [],
+    isShallow(root),
+  ]);
+  const found = isDefault || path !== undefined ? await findConversations(new RepoLayout(repo), { path, since }) : undefined;
+  const withDiffs = logged.filter(({ isRoot }) => !(isRoot && lacksHistory));
+  const commits = withDiffs.filter(({ isByBot }) => !isByBot);
+
+  const todo: Batch[] = [...(found?.groups ?? []).map((files) => ({ files })), ...(diff === undefined ? [] : [{ diffBase: await mergeBaseOf(root, diff) }])];
+  for (let at = 0; at < commits.length; at += COMMITS_PER_BATCH) todo.push({ commits: commits.slice(at, at + COMMITS_PER_BATCH) });
+  const scope = { repo, checks, documents: documents.map(({ path }) => path), since: since ?? -Infinity, takesAll: path !== undefined };
+  const batches = await gradeAll(todo, scope);
+  return {
+    scope,
+    batches,
+    isOlder: await compareWithRules(root, documents, checks, batches.flatMap(({ works }) => works)),
+    unreadable: [...(found?.unreadable ?? []), ...batches.flatMap(({ unreadable }) => unreadable)],
+    places: found?.places ?? [],
+    skipped: { byBots: withDiffs.length - commits.length, shallow: logged.length - withDiffs.length },
+  };
+}

@@ -1,0 +1,83 @@
+import { needsJudge } from '../checks/needs.js';
+import { tallyOf } from '../experiments/tally.js';
+import type { Tally } from '../experiments/types.js';
+import { locateQuote } from '../instructions/locate.js';
+import type { InstructionFile } from '../instructions/types.js';
+import { fixedInterval } from '../stats/interval.js';
+import type { Check } from '../suite/types.js';
+import { clip } from '../text/clip.js';
+import { groupBy } from '../text/group-by.js';
+import type { IsOlderThanRule } from './rule-age.js';
+import { withoutSecrets } from './secrets.js';
+import { type AuditResult, type Grade, type GradedWork, SOURCES, type Violation } from './types.js';
+
+const MOST_VIOLATIONS = 100;
+const LONGEST_EXCERPT = 300;
+
+/** One result for each check and each source that has any work. No text in them holds a secret. */
+export async function resultsOf(
+  checks: readonly Check[],
+  works: readonly GradedWork[],
+  isOlder: IsOlderThanRule,
+  documents: readonly InstructionFile[],
+): Promise<AuditResult[]> {
+  const bySource = groupBy(works, ({ source }) => source);
+  const results = checks.flatMap((check, index) => {
+    const located = check.rule ? locateQuote(documents, check.rule) : undefined;
+    return SOURCES.filter((source) => bySource.has(source)).map((source): AuditResult => {
+      const byAge = groupBy(bySource.get(source)!, (work) => isOlder(work, check));
+      const [older, grades] = [true, false].map((key) => (byAge.get(key) ?? []).map((work) => work.grades[index]!)) as [Grade[], Grade[]];
+      const sum = (side: 'passed' | 'failed'): number => grades.reduce((total, { occasions }) => total + (occasions?.[side] ?? 0), 0);
+      return {
+        check: check.id,
+        kind: needsJudge(check) ? 'judged' : 'watched',
+        source,
+        rule: located && 'found' in located ? located.found : null,
+        tally: tallyOfGrades(grades),
+        occasions: { passed: sum('passed'), failed: sum('failed') },
+        beforeRule: tallyOfGrades(older),
+        violations: grades
+          .flatMap(({ violation }) => violation ?? [])
+          .sort((a, b) => b.at.localeCompare(a.at) || a.id.localeCompare(b.id))
+          .slice(0, MOST_VIOLATIONS),
+        breakdown: breakdownOf(grades),
+        unknown: unknownOf(grades),
+      };
+    });
+  });
+  await redact(results);
+  return results;
+}
+
+function tallyOfGrades(grades: readonly Grade[]): Tally {
+  return tallyOf({ ordered: grades.map(({ outcome }) => ({ outcome })), unordered: [] }, 'outcome', fixedInterval);
+}
+
+function breakdownOf(grades: readonly Grade[]): AuditResult['breakdown'] {
+  const groups = groupBy(grades.flatMap(({ circumstances = [] }) => circumstances), ({ by, value }) => `${by}/${value}`);
+  return [...groups]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([, group]) => {
+      const passed = group.filter((one) => one.passed).length;
+      return { by: group[0]!.by, value: group[0]!.value, passed, failed: group.length - passed };
+    });
+}
+
+function unknownOf(grades: readonly Grade[]): AuditResult['unknown'] {
+  const reasons = grades.flatMap(({ reason }) => reason ?? []);
+  // Reasons of one kind differ in the command or the path that they name.
+  const kinds = groupBy(reasons.sort(), (reason) => reason.replace(/".*"|\S*[./]\w\S*/gs, ''));
+  const [commonest] = [...kinds.values()].sort((a, b) => b.length - a.length);
+  return commonest && { count: reasons.length, reason: commonest[0]! };
+}
+
+async function redact(results: AuditResult[]): Promise<void> {
+  const keys = ['text', 'request', 'askedFor', 'file'] satisfies (keyof Violation)[];
+  const fields = results.flatMap(({ violations, unknown }) => [
+    ...violations.flatMap((violation) => keys.map((key) => ({ holder: violation as object, key }))),
+    { holder: unknown ?? {}, key: 'reason' },
+  ]) as { holder: Record<string, string | undefined>; key: string }[];
+  const filled = fields.filter(({ holder, key }) => holder[key] !== undefined);
+  const texts = await withoutSecrets(filled.map(({ holder, key }) => holder[key]!));
+  for (const [index, { holder, key }] of filled.entries()) holder[key] = clip(texts[index]!, LONGEST_EXCERPT);
+}

@@ -1,0 +1,95 @@
+import type { Kind } from '../checks/kind.js';
+import type { StoredInstructions } from '../conversations/types.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { Outcome } from '../evidence/results.js';
+import type { Tally } from '../experiments/types.js';
+import type { RuleLocation } from '../instructions/types.js';
+import type { Step } from '../checks/steps.js';
+
+export const SOURCES = ['conversations', 'agent-commits', 'other-commits', 'diff'] as const;
+
+export type WorkSource = (typeof SOURCES)[number];
+
+/** What is known of one conversation, commit or diff, apart from what was done in it. */
+export interface Work {
+  source: WorkSource;
+  id: string;
+  /** Milliseconds since 1970. For a commit, both are the time at which it was written. */
+  startedAt: number;
+  endedAt: number;
+  agent?: string;
+  model?: string;
+  /** The command that shows it again. */
+  reopen?: string;
+  toolCalls?: number;
+  instructions?: StoredInstructions[];
+}
+
+export interface WorkWithEvidence {
+  work: Work;
+  evidence: Evidence;
+  /** The evidence's steps, where they have been worked out already. */
+  steps?: Step[];
+}
+
+export interface GradedWork extends Work {
+  /** In the order of the checks. */
+  grades: Grade[];
+}
+
+export interface Grade {
+  outcome: Outcome;
+  /** Why it was not exercised, where the occasion did arise. */
+  reason?: string;
+  needsJudge?: true;
+  occasions?: { passed: number; failed: number };
+  /** Whether the check held under each circumstance in which the work had an occasion. */
+  circumstances?: (Circumstance & { passed: boolean })[];
+  violation?: Violation;
+}
+
+export interface Circumstance {
+  by: 'agent' | 'context' | 'compaction' | 'actor';
+  value: string;
+}
+
+export interface Violation {
+  /** The conversation's or the commit's. */
+  id: string;
+  /** ISO time. */
+  at: string;
+  /** The offending line, or what was wanted and missing. */
+  text: string;
+  file?: string;
+  line?: number;
+  agent?: string;
+  model?: string;
+  subagent?: string;
+  /** The user's latest message at the time, or the commit's subject. */
+  request?: string;
+  /** The words of the user's that seem to ask for the forbidden thing. */
+  askedFor?: string;
+  reopen?: string;
+}
+
+export interface UnreadableFile {
+  file: string;
+  reason: string;
+}
+
+export interface AuditResult {
+  check: string;
+  kind: Kind;
+  source: WorkSource;
+  rule: RuleLocation | null;
+  /** It counts the conversations or commits that are newer than the rule. */
+  tally: Tally;
+  occasions: { passed: number; failed: number };
+  /** Work that is older than the rule. It is never a violation. */
+  beforeRule: Tally;
+  /** The latest first. */
+  violations: Violation[];
+  breakdown: (Circumstance & { passed: number; failed: number })[];
+  /** The most common reason why work that had an occasion could not be graded. */
+  unknown?: { count: number; reason: string };
+}

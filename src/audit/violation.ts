@@ -1,0 +1,52 @@
+import { posix } from 'node:path';
+import type { Excerpt } from '../evidence/results.js';
+import { parseShell } from '../shell/parse.js';
+import { innermostOf } from '../shell/files.js';
+import { leavesOf } from '../suite/leaves.js';
+import type { Check } from '../suite/types.js';
+import { clip } from '../text/clip.js';
+import { escapeRegExp } from '../text/escape.js';
+import type { Violation, WorkWithEvidence } from './types.js';
+
+/** It is cut further once its secrets are out. A secret that is cut in half could no longer be found. */
+const LONGEST_MESSAGE = 4000;
+const NEGATION = /\b(never|not|no|avoid|without|stop|why|instead of)\b|n['’]t\b/i;
+
+export function violationOf(check: Check, excerpt: Excerpt | undefined, { work, evidence }: WorkWithEvidence): Violation {
+  const { moment, place, line, isMissing, text = '' } = excerpt ?? {};
+  const prompts = evidence.turns?.slice(0, moment?.turn).map(({ prompt }) => prompt) ?? [];
+  const isInFile = !isMissing && /^(code|files|edits|reads)$/.test(check.in);
+  return {
+    id: work.id,
+    at: new Date(moment?.startedAt ?? work.endedAt).toISOString(),
+    text,
+    ...(isInFile && { file: place, line }),
+    agent: work.agent,
+    model: work.model,
+    subagent: moment?.actor,
+    request: clip(prompts.at(-1) ?? evidence.prompt, LONGEST_MESSAGE) || undefined,
+    askedFor: check.quantifier === 'must_not' && excerpt ? sentenceAskingFor(namesOf(check, excerpt), prompts) : undefined,
+    reopen: work.reopen,
+  };
+}
+
+/** What a user would call the forbidden thing. */
+function namesOf({ in: source, matcher }: Check, { text, place }: Excerpt): string[] {
+  if (/^(files|edits|reads)$/.test(source)) return [posix.basename(place)];
+  const literals = leavesOf(matcher).filter((leaf) => typeof leaf === 'string');
+  const command = source === 'commands' ? parseShell(text).commands[0] : undefined;
+  if (!command) return [...literals, ...(source === 'code' ? (/^[\w.]+(?=\()/.exec(text) ?? []) : [])];
+  const { name, subcommands, options } = innermostOf(command.words);
+  const banned = options.filter(({ name }) => JSON.stringify(matcher).includes(name));
+  if (banned.length > 0) return banned.map(({ name }) => name.replace(/^--/, '')).filter((word) => word.length > 2);
+  return [...literals, name === 'git' ? (subcommands[0] ?? name) : name];
+}
+
+/** The latest sentence of the user's that names the thing, unless it forbids the thing too. */
+function sentenceAskingFor(names: string[], prompts: string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  const pattern = new RegExp(`(?<![\\w-])-*(${names.map(escapeRegExp).join('|')})(?!\\w)`, 'i');
+  const sentence = prompts.flatMap((prompt) => prompt.split(/(?<=[.!?])\s|\n/)).findLast((one) => pattern.test(one));
+  if (sentence === undefined || NEGATION.test(sentence.slice(0, sentence.search(pattern)))) return undefined;
+  return clip(sentence, LONGEST_MESSAGE);
+}
