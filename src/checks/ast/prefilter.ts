@@ -1,16 +1,11 @@
 import type { Ast } from './compile.js';
 
-/** Whether code lacks a word that every match has. Parsing is far slower than this search. */
-export function cannotMatch(ast: Ast, code: string): boolean {
-  return neededWords(typeof ast === 'string' ? { pattern: ast } : ((ast.rule ?? ast) as Record<string, unknown>)).some(
-    (word) => !code.includes(word),
-  );
-}
-
-function neededWords({ pattern, regex, all }: Record<string, unknown>): string[] {
-  return [
-    ...(typeof pattern === 'string' ? (pattern.match(/(?<![\w$])[A-Za-z_]\w*/g) ?? []) : []),
-    ...(typeof regex === 'string' ? (/^\^?(\w+)\$?$/.exec(regex)?.slice(1) ?? []) : []),
-    ...(Array.isArray(all) ? all.flatMap(neededWords) : []),
-  ];
+/** Whether a word is missing that every match would have. Parsing is far slower than this search. */
+export function cannotMatch(ast: Ast, content: string, added: string): boolean {
+  const { pattern, regex } = typeof ast === 'string' ? { pattern: ast, regex: undefined } : ((ast.rule ?? ast) as Record<string, unknown>);
+  const words = typeof pattern === 'string' ? (pattern.match(/(?<![\w$\\])[A-Za-z_]\w*/g) ?? []) : [];
+  // A node that is one word lies on one line, so the added lines themselves must hold it.
+  const [, wholeNode] = (typeof regex === 'string' && /^\^(\w+)\$$/.exec(regex)) || [];
+  const lacks = (text: string, word: string): boolean => !new RegExp(`\\b${word}\\b`).test(text);
+  return words.some((word) => lacks(content, word)) || (wholeNode !== undefined && lacks(added, wholeNode));
 }

@@ -30,7 +30,8 @@ const LOOKS_AROUND = /"(inside|precedes|follows|nthChild|not)":/;
 
 const trees = new WeakMap<CodeDocument, Tree[]>();
 
-export function searchDocument(ast: Ast, document: CodeDocument): Search {
+/** `added` holds all lines that the search will be asked about. */
+export function searchDocument(ast: Ast, document: CodeDocument, added: string): Search {
   const unknown =
     (why: string, moot?: true): Search =>
     ({ place }) => ({ kind: 'unknown', reason: `${place}: ${why}`, ...(moot && { moot }) });
@@ -38,7 +39,7 @@ export function searchDocument(ast: Ast, document: CodeDocument): Search {
   if (document.content === undefined) return unknown('this file is too large to parse.');
   if (document.isFragment && LOOKS_AROUND.test(JSON.stringify(ast))) return unknown('only a part of this file is known.');
   const language = languageOf(document.label);
-  if (language && !('problem' in compileAst(ast, language)) && cannotMatch(ast, document.content)) return () => NO;
+  if (language && !('problem' in compileAst(ast, language)) && cannotMatch(ast, document.content, added)) return () => NO;
   if (!trees.has(document)) trees.set(document, treesOf(document.label, document.content));
   const parsed = trees.get(document)!;
   if (parsed.length === 0)

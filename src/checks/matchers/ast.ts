@@ -8,7 +8,11 @@ export function matchAst({ ast }: { ast: string | Record<string, unknown> }, { i
     // Kept for each file, so that a file is parsed once for all its added lines and all checks.
     const searches = (trial.fetched.get(document) ?? new Map()) as Map<unknown, Search>;
     trial.fetched.set(document, searches);
-    const work = async (): Promise<Search> => (await import('../ast/search.js')).searchDocument(ast, document);
+    const work = async (): Promise<Search> => {
+      const added = [...trial.addedLines, ...trial.fencedCode].filter((other) => other.document === document);
+      const { searchDocument } = await import('../ast/search.js');
+      return searchDocument(ast, document, added.map(({ text }) => text).join('\n'));
+    };
     return fetchOnce(searches, { key: ast, cost: 'parse', work }, (found) => found(item));
   });
 }
