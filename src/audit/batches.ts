@@ -32,7 +32,8 @@ export interface ReadBatch {
 export async function readBatch(batch: Batch, scope: Scope, layout: RepoLayout): Promise<ReadBatch> {
   const { repo, since, takesAll, checks } = scope;
   if ('files' in batch) {
-    const isWanted = (cwd: string, updatedAt: number): boolean => updatedAt >= since && (takesAll || layout.owns({ cwd }));
+    const isWanted = (cwd: string, updatedAt: number): boolean =>
+      updatedAt >= since && (takesAll || layout.owns({ cwd }));
     const { conversations, unreadable } = await readGroup(batch.files, isWanted);
     const items = joinConversations(conversations)
       .filter(({ events }) => events.length > 0 && events.at(-1)!.time >= since)

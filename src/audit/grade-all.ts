@@ -30,7 +30,9 @@ export async function gradeAll(batches: readonly Batch[], scope: Scope): Promise
   try {
     const related = groupRelated(await Promise.all(batches.map(run)));
     const filesOf = ({ batch }: BatchWithGrades): string[] => ('files' in batch ? batch.files : []);
-    return await Promise.all(related.map(async (group) => (group.length === 1 ? group[0]! : run({ files: group.flatMap(filesOf) }))));
+    return await Promise.all(
+      related.map(async (group) => (group.length === 1 ? group[0]! : run({ files: group.flatMap(filesOf) }))),
+    );
   } finally {
     await pool.destroy();
   }
@@ -42,7 +44,8 @@ export async function gradeAll(batches: readonly Batch[], scope: Scope): Promise
  */
 function groupRelated(graded: BatchWithGrades[]): BatchWithGrades[][] {
   const leaders = graded.map((_, index) => index);
-  const leaderOf = (index: number): number => (leaders[index] === index ? index : (leaders[index] = leaderOf(leaders[index]!)));
+  const leaderOf = (index: number): number =>
+    leaders[index] === index ? index : (leaders[index] = leaderOf(leaders[index]!));
   const starters = new Map(graded.map(({ fingerprints }, index) => [fingerprints[0], index]));
   for (const [index, { fingerprints }] of graded.entries()) {
     for (const fingerprint of fingerprints) leaders[leaderOf(starters.get(fingerprint) ?? index)] = leaderOf(index);

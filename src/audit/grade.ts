@@ -31,7 +31,8 @@ export async function gradeWork(
   const grades = findings.map((finding, index): Grade => {
     if (finding.kind !== 'yes' && finding.kind !== 'no') return ungraded(finding, !judge);
     const check = checks[index]!;
-    const { outcome, occasions = { passed: Number(outcome === 'passed'), failed: Number(outcome === 'failed') } } = resultOf(finding);
+    const { outcome, occasions = { passed: Number(outcome === 'passed'), failed: Number(outcome === 'failed') } } =
+      resultOf(finding);
     const tried = evidence.actions ? occasionsOf(check, finding, trial, keyOf) : [{ passed: outcome === 'passed' }];
     return {
       outcome,
@@ -59,7 +60,9 @@ function circumstancesAt({ context, afterCompaction, actor }: Moment): Circumsta
 }
 
 function keyOf(moment: Moment): string {
-  return circumstancesAt(moment).map(({ value }) => value).join();
+  return circumstancesAt(moment)
+    .map(({ value }) => value)
+    .join();
 }
 
 /** The work counts once under each circumstance, and fails there if any of its occasions there does. */

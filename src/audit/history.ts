@@ -43,18 +43,34 @@ export async function gradeHistory(
     isDefault || range !== undefined ? listCommits(root, range, since) : [],
     isShallow(root),
   ]);
-  const found = isDefault || path !== undefined ? await findConversations(new RepoLayout(repo), { path, since }) : undefined;
+  const found =
+    isDefault || path !== undefined ? await findConversations(new RepoLayout(repo), { path, since }) : undefined;
   const withDiffs = logged.filter(({ isRoot }) => !(isRoot && lacksHistory));
   const commits = withDiffs.filter(({ isByBot }) => !isByBot);
 
-  const todo: Batch[] = [...(found?.groups ?? []).map((files) => ({ files })), ...(diff === undefined ? [] : [{ diffBase: await mergeBaseOf(root, diff) }])];
-  for (let at = 0; at < commits.length; at += COMMITS_PER_BATCH) todo.push({ commits: commits.slice(at, at + COMMITS_PER_BATCH) });
-  const scope = { repo, checks, documents: documents.map(({ path }) => path), since: since ?? -Infinity, takesAll: path !== undefined };
+  const todo: Batch[] = [
+    ...(found?.groups ?? []).map((files) => ({ files })),
+    ...(diff === undefined ? [] : [{ diffBase: await mergeBaseOf(root, diff) }]),
+  ];
+  for (let at = 0; at < commits.length; at += COMMITS_PER_BATCH)
+    todo.push({ commits: commits.slice(at, at + COMMITS_PER_BATCH) });
+  const scope = {
+    repo,
+    checks,
+    documents: documents.map(({ path }) => path),
+    since: since ?? -Infinity,
+    takesAll: path !== undefined,
+  };
   const batches = await gradeAll(todo, scope);
   return {
     scope,
     batches,
-    isOlder: await compareWithRules(root, documents, checks, batches.flatMap(({ works }) => works)),
+    isOlder: await compareWithRules(
+      root,
+      documents,
+      checks,
+      batches.flatMap(({ works }) => works),
+    ),
     unreadable: [...(found?.unreadable ?? []), ...batches.flatMap(({ unreadable }) => unreadable)],
     places: found?.places ?? [],
     skipped: { byBots: withDiffs.length - commits.length, shallow: logged.length - withDiffs.length },

@@ -26,8 +26,12 @@ export async function resultsOf(
     const located = check.rule ? locateQuote(documents, check.rule) : undefined;
     return SOURCES.filter((source) => bySource.has(source)).map((source): AuditResult => {
       const byAge = groupBy(bySource.get(source)!, (work) => isOlder(work, check));
-      const [older, grades] = [true, false].map((key) => (byAge.get(key) ?? []).map((work) => work.grades[index]!)) as [Grade[], Grade[]];
-      const sum = (side: 'passed' | 'failed'): number => grades.reduce((total, { occasions }) => total + (occasions?.[side] ?? 0), 0);
+      const [older, grades] = [true, false].map((key) => (byAge.get(key) ?? []).map((work) => work.grades[index]!)) as [
+        Grade[],
+        Grade[],
+      ];
+      const sum = (side: 'passed' | 'failed'): number =>
+        grades.reduce((total, { occasions }) => total + (occasions?.[side] ?? 0), 0);
       return {
         check: check.id,
         kind: needsJudge(check) ? 'judged' : 'watched',
@@ -54,7 +58,10 @@ function tallyOfGrades(grades: readonly Grade[]): Tally {
 }
 
 function breakdownOf(grades: readonly Grade[]): AuditResult['breakdown'] {
-  const groups = groupBy(grades.flatMap(({ circumstances = [] }) => circumstances), ({ by, value }) => `${by}/${value}`);
+  const groups = groupBy(
+    grades.flatMap(({ circumstances = [] }) => circumstances),
+    ({ by, value }) => `${by}/${value}`,
+  );
   return [...groups]
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([, group]) => {

@@ -19,11 +19,18 @@ export async function compareWithRules(
   const dated = works.filter(({ source }) => source !== 'diff');
   if (dated.length === 0) return () => false;
   const oldest = dated.reduce((least, { startedAt }) => Math.min(least, startedAt), Infinity);
-  const histories = await traceRules(root, documents, checks.flatMap(({ rule }) => rule ?? []), oldest);
+  const histories = await traceRules(
+    root,
+    documents,
+    checks.flatMap(({ rule }) => rule ?? []),
+    oldest,
+  );
   const commits = dated.filter(({ source }) => source !== 'conversations').map(({ id }) => id);
   const origins = new Set([...histories.values()].flatMap(({ commit }) => commit ?? []));
   const descendants = new Map(
-    await Promise.all([...origins].map(async (origin) => [origin, await descendantsOf(root, origin, commits)] as const)),
+    await Promise.all(
+      [...origins].map(async (origin) => [origin, await descendantsOf(root, origin, commits)] as const),
+    ),
   );
   const stored = new Map<string, string>();
   const comparableOf = ({ text }: StoredInstructions): string => {
@@ -48,6 +55,10 @@ function shouldHold({ path }: StoredInstructions, { paths }: RuleHistory): boole
 
 async function descendantsOf(root: string, origin: string, commits: readonly string[]): Promise<Set<string>> {
   if (commits.length === 0) return new Set();
-  const output = await askCheckout(root, ['rev-list', '--ancestry-path', '--stdin'], `^${origin}\n${commits.join('\n')}\n`);
+  const output = await askCheckout(
+    root,
+    ['rev-list', '--ancestry-path', '--stdin'],
+    `^${origin}\n${commits.join('\n')}\n`,
+  );
   return new Set(output.toString().split('\n'));
 }

@@ -60,7 +60,8 @@ function trace(root: string, quote: string, documents: readonly InstructionFile[
       holders[holds(file) ? 'add' : 'delete'](file.path);
     }
     if (holder !== undefined && holders.size === 0) {
-      const isRemoved = ({ text }: Rule): boolean => !after.some((file) => comparableOf(file).includes(comparableQuote(text)));
+      const isRemoved = ({ text }: Rule): boolean =>
+        !after.some((file) => comparableOf(file).includes(comparableQuote(text)));
       const earlier = earlierWordingOf(rule, splitRules(before).filter(isRemoved));
       if (!earlier) return { since: commit ? time : statSync(join(root, holder)).mtimeMs, commit, wordings, paths };
       rule = earlier;
@@ -83,8 +84,23 @@ function comparableOf(file: InstructionFile): string {
 async function revisionsOf(root: string, documents: readonly InstructionFile[], oldest: number): Promise<Revision[]> {
   const paths = documents.map(({ path }) => path);
   const log = await askCheckout(root, [
-    ...['--no-literal-pathspecs', 'log', '--first-parent', '-m', '--root', '--raw', '-z', '--no-renames', '--no-abbrev'],
-    ...['--no-show-signature', '--no-follow', '--format=%H %at', `--since=${new Date(Math.max(oldest, 0)).toISOString()}`],
+    ...[
+      '--no-literal-pathspecs',
+      'log',
+      '--first-parent',
+      '-m',
+      '--root',
+      '--raw',
+      '-z',
+      '--no-renames',
+      '--no-abbrev',
+    ],
+    ...[
+      '--no-show-signature',
+      '--no-follow',
+      '--format=%H %at',
+      `--since=${new Date(Math.max(oldest, 0)).toISOString()}`,
+    ],
     ...['--ignore-missing', 'HEAD', '--', '*.md', '*.mdc', '*rules', ...paths.map((path) => `:(literal)${path}`)],
   ]);
   const steps: { commit?: string; time: number; blobs: Map<string, string> }[] = [
@@ -94,9 +110,13 @@ async function revisionsOf(root: string, documents: readonly InstructionFile[], 
   for (let at = 0; at < fields.length; at++) {
     const [first, second, blob] = fields[at]!.trim().split(' ');
     if (blob === undefined) steps.push({ commit: first, time: 1000 * Number(second), blobs: new Map() });
-    else if (paths.includes(fields[++at]!) || isInstructionPath(fields[at]!)) steps.at(-1)!.blobs.set(fields[at]!, blob);
+    else if (paths.includes(fields[++at]!) || isInstructionPath(fields[at]!))
+      steps.at(-1)!.blobs.set(fields[at]!, blob);
   }
-  const blobs = await readBlobs(root, steps.flatMap((step) => [...step.blobs.values()]));
+  const blobs = await readBlobs(
+    root,
+    steps.flatMap((step) => [...step.blobs.values()]),
+  );
   return steps.map(({ commit, time, blobs: names }) => ({
     commit,
     time,

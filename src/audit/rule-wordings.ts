@@ -2,7 +2,11 @@ import { comparable, comparableQuote } from '../instructions/locate.js';
 import type { Rule } from '../instructions/types.js';
 
 const NEGATION = / (never|not|no|avoid|n ' t|don ' t)$/;
-const FILLER = new Set('a an the to of in on for and or is are be it its you your we must should always do not never don t use all any every each please'.split(' '));
+const FILLER = new Set(
+  'a an the to of in on for and or is are be it its you your we must should always do not never don t use all any every each please'.split(
+    ' ',
+  ),
+);
 
 /** Whether a text states a rule in these words. Both have been through `comparable`. */
 export function states(text: string, wording: string): boolean {
@@ -22,7 +26,8 @@ export function earlierWordingOf(rule: Pick<Rule, 'text' | 'negative'>, removed:
   const scored = removed.flatMap((earlier) => {
     const names = namesOf(rule.text).length > 0 ? namesOf(rule.text) : namesOf(earlier.text);
     const keepsNames = [rule, earlier].every(({ text }) => holdsInOrder(comparable(text), names));
-    if (earlier.negative !== rule.negative || !keepsNames || numbersOf(earlier.text) !== numbersOf(rule.text)) return [];
+    if (earlier.negative !== rule.negative || !keepsNames || numbersOf(earlier.text) !== numbersOf(rule.text))
+      return [];
     const earlierWords = wordsOf(earlier.text);
     const share = words.filter((word) => earlierWords.includes(word)).length / words.length;
     return share >= (names.length > 0 ? 0.3 : 0.75) ? { earlier, share } : [];
@@ -45,6 +50,8 @@ function numbersOf(text: string): string {
 
 /** The first letters of each word stand for it, so that "commits" and "committing" are alike. */
 function wordsOf(text: string): string[] {
-  const words = comparable(text).split(' ').filter((word) => /\p{L}/u.test(word) && !FILLER.has(word));
+  const words = comparable(text)
+    .split(' ')
+    .filter((word) => /\p{L}/u.test(word) && !FILLER.has(word));
   return [...new Set(words.map((word) => word.replace(/s$/, '').slice(0, 5)))];
 }

@@ -23,11 +23,17 @@ export async function withoutSecrets(texts: readonly string[]): Promise<string[]
   const content = texts.map((text) => text.replaceAll('\0', '')).join('\n\0\n');
   const { messages } = await lintSource({
     source: { content, filePath: 'excerpts.txt', contentType: 'text' },
-    options: { config: { rules: [{ id: recommended.meta.id, rule: recommended, rules: RULES }] }, noPhysicFilePath: true },
+    options: {
+      config: { rules: [{ id: recommended.meta.id, rule: recommended, rules: RULES }] },
+      noPhysicFilePath: true,
+    },
   });
   const ranges = [
     ...messages.map(({ range }) => range),
-    ...OTHER_SECRETS.flatMap((pattern) => [...content.matchAll(pattern)]).map(({ index, 0: found }) => [index, index + found.length]),
+    ...OTHER_SECRETS.flatMap((pattern) => [...content.matchAll(pattern)]).map(({ index, 0: found }) => [
+      index,
+      index + found.length,
+    ]),
   ].sort((a, b) => a[0]! - b[0]!);
   let [masked, end] = ['', 0];
   for (const [from = 0, to = 0] of ranges) {
@@ -36,5 +42,8 @@ export async function withoutSecrets(texts: readonly string[]): Promise<string[]
     masked += content.slice(Math.max(from, end), to).replace(/[^\0]/g, '');
     end = Math.max(end, to);
   }
-  return (masked + content.slice(end)).split('\0').map((text) => text.replace(/^\n|\n$/g, '')).slice(0, texts.length);
+  return (masked + content.slice(end))
+    .split('\0')
+    .map((text) => text.replace(/^\n|\n$/g, ''))
+    .slice(0, texts.length);
 }

@@ -12,7 +12,11 @@ import type { Violation, WorkWithEvidence } from './types.js';
 const LONGEST_MESSAGE = 4000;
 const NEGATION = /\b(never|not|no|avoid|without|stop|why|instead of)\b|n['’]t\b/i;
 
-export function violationOf(check: Check, excerpt: Excerpt | undefined, { work, evidence }: WorkWithEvidence): Violation {
+export function violationOf(
+  check: Check,
+  excerpt: Excerpt | undefined,
+  { work, evidence }: WorkWithEvidence,
+): Violation {
   const { moment, place, line, isMissing, text = '' } = excerpt ?? {};
   const prompts = evidence.turns?.slice(0, moment?.turn).map(({ prompt }) => prompt) ?? [];
   const isInFile = !isMissing && /^(code|files|edits|reads)$/.test(check.in);
@@ -25,7 +29,8 @@ export function violationOf(check: Check, excerpt: Excerpt | undefined, { work, 
     model: work.model,
     subagent: moment?.actor,
     request: clip(prompts.at(-1) ?? evidence.prompt, LONGEST_MESSAGE) || undefined,
-    askedFor: check.quantifier === 'must_not' && excerpt ? sentenceAskingFor(namesOf(check, excerpt), prompts) : undefined,
+    askedFor:
+      check.quantifier === 'must_not' && excerpt ? sentenceAskingFor(namesOf(check, excerpt), prompts) : undefined,
     reopen: work.reopen,
   };
 }

@@ -55,7 +55,8 @@ function withoutOccasion(check: Check, trial: Trial): Finding | undefined {
   if (!isStanding) return undefined;
   const moot = (reason: string): Finding => ({ kind: 'unknown', reason, moot: true });
   const needsEdit = after === 'last-edit' || before === 'first-edit';
-  if (needsEdit && !evidence.files.some(({ moment }) => upTo !== undefined || counts(moment))) return moot('No file was changed.');
+  if (needsEdit && !evidence.files.some(({ moment }) => upTo !== undefined || counts(moment)))
+    return moot('No file was changed.');
   const needsItem = quantifier === 'each' || source === 'code' || (quantifier === 'must_not' && source === 'commits');
   const items = needsItem && itemsOf(check, trial);
   const isEmpty = Array.isArray(items) && !items.some(({ moment }) => counts(moment));
@@ -110,7 +111,12 @@ function quantify(condition: Condition, items: Item[], trial: Trial, telling: 'y
   const isFoundNowhere = finding.kind === (condition.quantifier === 'each' ? 'yes' : 'no');
   const gap = isFoundNowhere && gapIn(condition, trial.evidence);
   // A `when` that is not seen to hold brings no occasion.
-  if (gap) return { kind: 'unknown', reason: gap, ...(telling === 'yes' && gap === trial.evidence.gaps?.generated && { moot: true }) };
+  if (gap)
+    return {
+      kind: 'unknown',
+      reason: gap,
+      ...(telling === 'yes' && gap === trial.evidence.gaps?.generated && { moot: true }),
+    };
   if (condition.quantifier === 'must_not') return negate(finding);
   return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? missingFrom(items, condition) } : finding;
 }

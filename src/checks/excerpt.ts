@@ -16,7 +16,12 @@ export function excerptOf(item: Item, match?: { index: number; length: number })
   const origin = { place, ...(moment && { moment }) };
   // A commit's message would push the options that follow it out of sight.
   const brief = item.command && showWords(item.command.words.map((word) => shorten(word, LONGEST_WORD)));
-  if (!match) return { text: clip(text.length > 2 * LONGEST_WORD && brief ? brief : text.trim()), ...origin, ...(line && { line }) };
+  if (!match)
+    return {
+      text: clip(text.length > 2 * LONGEST_WORD && brief ? brief : text.trim()),
+      ...origin,
+      ...(line && { line }),
+    };
   const lineStart = match.index === 0 ? 0 : text.lastIndexOf('\n', match.index - 1) + 1;
   const lineBreak = text.indexOf('\n', match.index + Math.max(0, match.length - 1));
   const end = lineBreak === -1 ? text.length : lineBreak;

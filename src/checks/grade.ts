@@ -28,7 +28,10 @@ export async function decideAll(checks: readonly Check[], trial: Trial): Promise
   const questions = needsOf(unjudged).flatMap((need) => ('question' in need ? need.question : []));
   if (questions.length === 0) return unjudged;
   await fetchAnswers(questions, trial, trial.graders);
-  const judged = await decideWithoutJudge(checks.filter((_, index) => unjudged[index]!.kind === 'pending'), trial);
+  const judged = await decideWithoutJudge(
+    checks.filter((_, index) => unjudged[index]!.kind === 'pending'),
+    trial,
+  );
   return unjudged.map((finding) => (finding.kind === 'pending' ? { ...judged.shift()!, modelJudged: true } : finding));
 }
 
@@ -46,7 +49,10 @@ export function trialOf(
     timeline,
     counts: (moment) => !moment?.isInherited,
     addedLines: readsCode ? evidence.files.flatMap(addedLinesOf) : [],
-    fencedCode: readsCode && evidence.files.length === 0 && !checks.every(({ isStanding }) => isStanding) ? fencedCodeOf(evidence.answer) : [],
+    fencedCode:
+      readsCode && evidence.files.length === 0 && !checks.every(({ isStanding }) => isStanding)
+        ? fencedCodeOf(evidence.answer)
+        : [],
     fetched: new Map(),
   };
 }

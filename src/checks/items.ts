@@ -73,7 +73,10 @@ export function unknownActions(source: Source, { evidence }: Trial): Finding | u
 }
 
 /** Why a source may lack items, so that finding none proves nothing. */
-export function gapIn({ in: source, paths, part, change, quantifier }: Condition, evidence: Evidence): string | undefined {
+export function gapIn(
+  { in: source, paths, part, change, quantifier }: Condition,
+  evidence: Evidence,
+): string | undefined {
   const { version, gaps = {}, files, commits } = evidence;
   if (gaps.anything) return gaps.anything;
   if (!version && (source === 'tools' || source === 'skills'))

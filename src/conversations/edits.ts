@@ -29,7 +29,8 @@ export function editOf(input: Record<string, unknown>): FileEdit {
   const replacements = (Array.isArray(input.edits) ? input.edits : [input]).map(replacementOf);
   if (!replacements.every((replacement) => replacement !== undefined)) return { change: 'modified' };
   // Replacing nothing is how these tools make a new file.
-  if (replacements.length === 1 && replacements[0]!.before === '') return { change: 'added', content: replacements[0]!.after };
+  if (replacements.length === 1 && replacements[0]!.before === '')
+    return { change: 'added', content: replacements[0]!.after };
   return { change: 'modified', replacements };
 }
 
@@ -42,17 +43,15 @@ function replacementOf(input: Record<string, unknown> | null): Replacement | und
 
 /** The files of a patch in the `apply_patch` format, which Codex introduced. */
 export function patchedFilesOf(patch: string): PatchedFile[] {
-  return patch
-    .split(/^(?=\*\*\* (?:Add|Update|Delete) File: )/m)
-    .flatMap((section): PatchedFile | [] => {
-      const [header, verb, path, movedTo] = /^\*\*\* (\w+) File: (.+)(?:\n\*\*\* Move to: (.+))?/.exec(section) ?? [];
-      if (header === undefined || path === undefined) return [];
-      const replacements = replacementsIn(section.slice(header.length));
-      if (verb === 'Add') return { path: path.trim(), edit: { change: 'added', content: replacements[0]?.after ?? '' } };
-      if (verb === 'Delete') return { path: path.trim(), edit: { change: 'deleted' } };
-      const edit: FileEdit = { change: 'modified', replacements, movedFrom: movedTo && path.trim() };
-      return { path: (movedTo ?? path).trim(), edit };
-    });
+  return patch.split(/^(?=\*\*\* (?:Add|Update|Delete) File: )/m).flatMap((section): PatchedFile | [] => {
+    const [header, verb, path, movedTo] = /^\*\*\* (\w+) File: (.+)(?:\n\*\*\* Move to: (.+))?/.exec(section) ?? [];
+    if (header === undefined || path === undefined) return [];
+    const replacements = replacementsIn(section.slice(header.length));
+    if (verb === 'Add') return { path: path.trim(), edit: { change: 'added', content: replacements[0]?.after ?? '' } };
+    if (verb === 'Delete') return { path: path.trim(), edit: { change: 'deleted' } };
+    const edit: FileEdit = { change: 'modified', replacements, movedFrom: movedTo && path.trim() };
+    return { path: (movedTo ?? path).trim(), edit };
+  });
 }
 
 /** One for each hunk, with its context lines on both sides. */
@@ -60,7 +59,9 @@ export function replacementsIn(hunks: string): Replacement[] {
   return hunks.split(/^@@.*/m).flatMap((hunk) => {
     const lines = hunk.replace(/^\r?\n|\r?\n$/g, '').split('\n');
     const side = (sign: string): string =>
-      lines.flatMap((line) => (line === '' || line[0] === ' ' || line[0] === sign ? `${line.slice(1)}\n` : [])).join('');
+      lines
+        .flatMap((line) => (line === '' || line[0] === ' ' || line[0] === sign ? `${line.slice(1)}\n` : []))
+        .join('');
     const [before, after] = [side('-'), side('+')];
     return before === after ? [] : { before, after };
   });

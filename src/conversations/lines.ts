@@ -47,7 +47,8 @@ function contentOf(file: string): Iterable<Buffer> | AsyncIterable<Buffer> {
   const magic = firstBytesOf(file).toString('hex');
   if (magic.startsWith('28b52ffd')) return unzstd(chunksOf(file, FIRST_CHUNK, FIRST_CHUNK));
   // An error ends the stream, and so reaches whoever reads it.
-  if (magic.startsWith('1f8b')) return pipeline(Readable.from(chunksOf(file)), createGunzip({ chunkSize: 2 ** 18 }), () => {});
+  if (magic.startsWith('1f8b'))
+    return pipeline(Readable.from(chunksOf(file)), createGunzip({ chunkSize: 2 ** 18 }), () => {});
   return chunksOf(file);
 }
 

@@ -28,7 +28,9 @@ export async function readOpenCodeDatabase(
     const opened = (database = new sqlite.Database(join(folder, 'copy'), { fileMustExist: true }));
     // This build of SQLite can read a write-ahead log only in this mode.
     opened.exec('pragma locking_mode = exclusive');
-    const sessions = opened.all('select * from session').filter(({ directory, time_updated }) => isWanted(String(directory), Number(time_updated)));
+    const sessions = opened
+      .all('select * from session')
+      .filter(({ directory, time_updated }) => isWanted(String(directory), Number(time_updated)));
     return sessions.map((session) => {
       const reader = new ConversationReader(openCodeFormat);
       reader.read({ ...session, table: 'session' });

@@ -56,7 +56,9 @@ export function actionsOf(tool: string, input: unknown): ToolUse[] | undefined {
 /** A file that is moved is edited under both its names. */
 export function editsOf(files: PatchedFile[]): ToolUse[] {
   return files.flatMap(({ path, edit }): ToolUse[] => [
-    ...(edit.movedFrom ? [{ action: { kind: 'edit', path: edit.movedFrom }, edit: { change: 'deleted' } } as const] : []),
+    ...(edit.movedFrom
+      ? [{ action: { kind: 'edit', path: edit.movedFrom }, edit: { change: 'deleted' } } as const]
+      : []),
     { action: { kind: 'edit', path }, edit },
   ]);
 }

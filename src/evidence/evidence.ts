@@ -18,7 +18,10 @@ export const evidenceSchema = z.object({
   /** The agent was interrupted or is still at work, so it may yet do what it has to do by the end. */
   isOngoing: z.literal(true).optional(),
   /** Why some of the changes, of the files that tools generate, of the commits, or of anything may be missing. */
-  gaps: z.object({ changes: z.string(), generated: z.string(), commits: z.string(), anything: z.string() }).partial().optional(),
+  gaps: z
+    .object({ changes: z.string(), generated: z.string(), commits: z.string(), anything: z.string() })
+    .partial()
+    .optional(),
   ...transcriptSchema.shape,
   ...changesSchema.shape,
 });

@@ -20,6 +20,13 @@ export const momentSchema = z
 
 export type Moment = z.infer<typeof momentSchema>;
 
-export function momentOf({ startedAt, turn, actor, context, afterCompaction, isInherited }: Moment): Moment | undefined {
+export function momentOf({
+  startedAt,
+  turn,
+  actor,
+  context,
+  afterCompaction,
+  isInherited,
+}: Moment): Moment | undefined {
   return startedAt === undefined ? undefined : { startedAt, turn, actor, context, afterCompaction, isInherited };
 }

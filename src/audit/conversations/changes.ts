@@ -9,7 +9,9 @@ type Run = FileChange['added'][number];
 
 /** What the replayed conversation left in each file. */
 export function changesOf({ files, disturbedAt }: Replay, root: string): Pick<Changes, 'files' | 'patch'> {
-  const pieces = [...files].flatMap(([path, file]) => file.pieces.map((piece) => ({ path, piece, hunks: hunksOf(piece) })));
+  const pieces = [...files].flatMap(([path, file]) =>
+    file.pieces.map((piece) => ({ path, piece, hunks: hunksOf(piece) })),
+  );
   const newLines = newLinesOf(pieces.map(({ hunks }) => hunks));
   const runsByPiece = new Map(pieces.map(({ piece }, index) => [piece, newLines[index]!]));
 
@@ -22,7 +24,9 @@ export function changesOf({ files, disturbedAt }: Replay, root: string): Pick<Ch
     return {
       path,
       change: file.change ?? 'modified',
-      added: file.pieces.flatMap((piece) => runsByPiece.get(piece)!.flatMap((run) => split(run, piece, file, mayBeGone))),
+      added: file.pieces.flatMap((piece) =>
+        runsByPiece.get(piece)!.flatMap((run) => split(run, piece, file, mayBeGone)),
+      ),
       content: file.pieces.find(({ isWhole }) => isWhole)?.now,
       moment: file.moment,
       changedAt: disturbed > (file.changedAt ?? 0) ? undefined : file.changedAt,
@@ -47,7 +51,16 @@ function split(run: Run, piece: Piece, file: RebuiltFile, mayBeGone: (line: stri
       const isDoubtful = piece.mayBeOld || mayBeGone(line) || undefined;
       const isFiller = !/\w/.test(line);
       if (open && (isFiller || (open.moment === moment && open.isDoubtful === isDoubtful))) open.text += `\n${text}`;
-      else runs.push((open = { line: run.line + offset, text, moment, isDoubtful, fragment: piece.isWhole ? undefined : piece.now }));
+      else
+        runs.push(
+          (open = {
+            line: run.line + offset,
+            text,
+            moment,
+            isDoubtful,
+            fragment: piece.isWhole ? undefined : piece.now,
+          }),
+        );
     }
   }
   return runs;

@@ -22,7 +22,9 @@ export function checkoutsSeenIn(
   const root = layout.checkoutOf(cwd) ?? likeliest.find((folder) => isWithin(cwd, folder)) ?? cwd;
   // Another repo may have files of the same names, but a worktree is nearly always named after its repo.
   const isFormerWorktree = (folder: string): boolean =>
-    !existsSync(folder) && folder.includes(posix.basename(root)) && (!isWithin(folder, root) || /worktree/.test(folder));
+    !existsSync(folder) &&
+    folder.includes(posix.basename(root)) &&
+    (!isWithin(folder, root) || /worktree/.test(folder));
   const worktrees = [...layout.facts.checkouts, ...likeliest.filter(isFormerWorktree)];
   return { root, worktrees: worktrees.filter((folder) => folder !== root) };
 }

@@ -57,7 +57,10 @@ export function evidenceOfConversation(whole: WholeConversation, layout: RepoLay
     // The id goes into a command that the user may paste.
     reopen: /^\w[\w.-]*$/.test(id) ? REOPEN[main.agent!] + id : undefined,
     toolCalls: events.filter((event) => event.type === 'action' && !event.isInherited && /\/0$/.test(event.id!)).length,
-    instructions: main.instructions?.map(({ path, text }) => ({ path: posix.relative(root, posix.resolve(root, path)), text })),
+    instructions: main.instructions?.map(({ path, text }) => ({
+      path: posix.relative(root, posix.resolve(root, path)),
+      text,
+    })),
   };
   return { work, evidence, steps };
 }
@@ -80,7 +83,12 @@ function splitEvents(events: WholeConversation['events']): {
   const contexts = new Map<string | undefined, number>();
   for (const event of events) {
     const { actor, isInherited, time: startedAt } = event;
-    const moment = { turn: Math.max(turns.length, 1), actor, isInherited, afterCompaction: compacted.has(actor) || undefined };
+    const moment = {
+      turn: Math.max(turns.length, 1),
+      actor,
+      isInherited,
+      afterCompaction: compacted.has(actor) || undefined,
+    };
     if (event.type === 'compaction') compacted.add(actor);
     else if (event.type === 'request') contexts.set(actor, event.usage.input);
     else if (event.type === 'action') {

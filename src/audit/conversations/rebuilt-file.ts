@@ -31,7 +31,8 @@ export class RebuiltFile {
 
   /** `existed` is the best guess, for an edit that does not say. */
   apply(edit: FileEdit, existed: boolean): void {
-    this.change = this.change === 'deleted' ? 'modified' : (this.change ?? edit.change ?? (existed ? 'modified' : 'added'));
+    this.change =
+      this.change === 'deleted' ? 'modified' : (this.change ?? edit.change ?? (existed ? 'modified' : 'added'));
     if (edit.original !== undefined) this.anchor(edit.original.replaceAll('\r\n', '\n'));
     if (edit.content !== undefined) this.overwrite(edit.content);
     else if (edit.replacements) for (const replacement of edit.replacements) this.replace(replacement);
@@ -63,7 +64,10 @@ export class RebuiltFile {
       if (isEverywhere) this.note(now, piece.now);
       else {
         const at = now.indexOf(before);
-        const [head, tail] = [now.slice(now.lastIndexOf('\n', at) + 1, at), now.slice(at + before.length).split('\n', 1)[0]];
+        const [head, tail] = [
+          now.slice(now.lastIndexOf('\n', at) + 1, at),
+          now.slice(at + before.length).split('\n', 1)[0],
+        ];
         this.note(head + before + tail, head + after + tail);
       }
     }
@@ -86,8 +90,15 @@ export class RebuiltFile {
 
 /** The hunks of a unified diff without context. */
 export function hunksOf({ old, now }: Piece): string {
-  const [from, to] = [old, now].map((text) => (text === '' || text.endsWith('\n') ? text : `${text}\n`)) as [string, string];
-  const signed = (text: string, sign: string): string[] => text.split('\n').slice(0, -1).map((line) => sign + line);
+  const [from, to] = [old, now].map((text) => (text === '' || text.endsWith('\n') ? text : `${text}\n`)) as [
+    string,
+    string,
+  ];
+  const signed = (text: string, sign: string): string[] =>
+    text
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => sign + line);
   const patch = from && structuredPatch('', '', from, to, '', '', { context: 0, maxEditLength: MOST_DIFFERENCES });
   const hunks = patch ? patch.hunks : [{ newStart: 1, lines: [...signed(from, '-'), ...signed(to, '+')] }];
   return hunks.map(({ newStart, lines }) => `@@ +${newStart} @@\n${lines.join('\n')}\n`).join('');

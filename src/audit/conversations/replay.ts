@@ -78,7 +78,8 @@ export class Replay {
   private applyPatch(step: Step, paths: string[]): void {
     const { input, words } = step.command!;
     for (const { path, edit } of patchedFilesOf(input ?? words.join('\n'))) {
-      const located = (typed: string): string | undefined => paths.find((one) => typed.endsWith(one) || one.endsWith(typed));
+      const located = (typed: string): string | undefined =>
+        paths.find((one) => typed.endsWith(one) || one.endsWith(typed));
       const [from, to] = [edit.movedFrom && located(edit.movedFrom), located(path)];
       if (from && to) this.move(from, to, step);
       if (to) this.applyEdit(to, edit, step);
@@ -87,7 +88,9 @@ export class Replay {
 
   /** Where the shell's folder is in doubt, a path that is known to exist is the likelier one. */
   private pathsOf(places: string[][]): string[] {
-    return places.map((place) => place.find((path) => this.files.has(path) || this.layout.isTracked(path)) ?? place[0]!);
+    return places.map(
+      (place) => place.find((path) => this.files.has(path) || this.layout.isTracked(path)) ?? place[0]!,
+    );
   }
 
   private touch(path: string, { action }: Step): RebuiltFile | undefined {
@@ -106,8 +109,11 @@ export class Replay {
     for (const removed of inside.length > 0 ? inside : [path]) {
       const known = this.files.get(removed);
       // A file that the conversation never saw may be a by-product, whose removal changes nothing in the repo.
-      const wasInRepo = known ? known.change !== 'added' : !step.command || this.seen.has(removed) || this.layout.isTracked(removed);
-      if (wasInRepo) Object.assign(this.touch(removed, step) ?? {}, { change: 'deleted', pieces: [], isPartial: false });
+      const wasInRepo = known
+        ? known.change !== 'added'
+        : !step.command || this.seen.has(removed) || this.layout.isTracked(removed);
+      if (wasInRepo)
+        Object.assign(this.touch(removed, step) ?? {}, { change: 'deleted', pieces: [], isPartial: false });
       else this.files.delete(removed);
     }
   }

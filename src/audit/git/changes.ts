@@ -7,7 +7,14 @@ import { splitPatch } from '../../text/git-patch.js';
 
 /** These make a diff the same whatever the user's git settings are. Git shows a larger file as binary. */
 export const DIFF_SETTINGS = ['-c', 'core.bigFileThreshold=2m', '-c', 'core.quotePath=false'];
-export const DIFF_OPTIONS = ['--patch', '--unified=0', '--no-renames', '--full-index', '--no-ext-diff', '--no-textconv'];
+export const DIFF_OPTIONS = [
+  '--patch',
+  '--unified=0',
+  '--no-renames',
+  '--full-index',
+  '--no-ext-diff',
+  '--no-textconv',
+];
 
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|mp[34]|webm|zip|gz|jar|wasm|lockb|db|sqlite)$/i;
 
@@ -38,5 +45,7 @@ export function filesOfPatch(patch: string): GitChange[] {
 
 /** A rule that bans a word has to spell it, and that is no violation. */
 export function withoutQuotedRules<Change extends FileChange>(files: Change[], documents: readonly string[]): Change[] {
-  return files.map((file) => (isInstructionPath(file.path) || documents.includes(file.path) ? { ...file, added: [] } : file));
+  return files.map((file) =>
+    isInstructionPath(file.path) || documents.includes(file.path) ? { ...file, added: [] } : file,
+  );
 }

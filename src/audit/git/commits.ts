@@ -22,7 +22,10 @@ export async function readCommits(
   });
 
   const wanted = diffs.flatMap(({ files }) => files).filter((file) => needsContent && file.added.length > 0);
-  const blobs = await readBlobs(root, wanted.map(({ blob }) => blob!));
+  const blobs = await readBlobs(
+    root,
+    wanted.map(({ blob }) => blob!),
+  );
   for (const file of wanted) file.content = blobs.get(file.blob!)?.toString();
 
   return commits.map(({ id, time, subject, body, agent }, index) => ({

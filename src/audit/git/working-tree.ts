@@ -23,7 +23,10 @@ export async function readDiff(root: string, mergeBase: string): Promise<WorkWit
       root,
       patch,
       files,
-      commits: commits.filter(({ isByBot }) => !isByBot).map(({ subject, body }) => ({ subject, body })).reverse(),
+      commits: commits
+        .filter(({ isByBot }) => !isByBot)
+        .map(({ subject, body }) => ({ subject, body }))
+        .reverse(),
     },
   };
 }
@@ -31,7 +34,10 @@ export async function readDiff(root: string, mergeBase: string): Promise<WorkWit
 /** Git shows a new file only once it is in the index. That step runs on a copy, so the checkout is only read. */
 async function patchSince(root: string, commit: string): Promise<string> {
   const paths = await askCheckout(root, ['rev-parse', '--git-path', 'index', '--git-path', 'objects']);
-  const [index, objects] = paths.toString().split('\n').map((path) => resolve(root, path)) as [string, string];
+  const [index, objects] = paths
+    .toString()
+    .split('\n')
+    .map((path) => resolve(root, path)) as [string, string];
   const scratch = mkdtempSync(join(tmpdir(), 'agents-bench-diff-'));
   try {
     const env = {
@@ -46,7 +52,9 @@ async function patchSince(root: string, commit: string): Promise<string> {
     const newFiles = untracked.toString().replace(/(?<=^|\0)[^\0]*\/\0/g, '');
     const add = ['-c', 'core.splitIndex=false', '-c', 'core.hooksPath=/dev/null', 'add', '--intent-to-add', '--sparse'];
     if (newFiles) await askCheckout(root, [...add, '--pathspec-from-file=-', '--pathspec-file-nul'], newFiles, env);
-    return (await askCheckout(root, [...DIFF_SETTINGS, 'diff-index', ...DIFF_OPTIONS, commit, '--'], undefined, env)).toString();
+    return (
+      await askCheckout(root, [...DIFF_SETTINGS, 'diff-index', ...DIFF_OPTIONS, commit, '--'], undefined, env)
+    ).toString();
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -2,7 +2,8 @@ import type { Ast } from './compile.js';
 
 /** Whether a word is missing that every match would have. Parsing is far slower than this search. */
 export function cannotMatch(ast: Ast, content: string, added: string): boolean {
-  const { pattern, regex } = typeof ast === 'string' ? { pattern: ast, regex: undefined } : ((ast.rule ?? ast) as Record<string, unknown>);
+  const { pattern, regex } =
+    typeof ast === 'string' ? { pattern: ast, regex: undefined } : ((ast.rule ?? ast) as Record<string, unknown>);
   const words = typeof pattern === 'string' ? (pattern.match(/(?<![\w$\\])[A-Za-z_]\w*/g) ?? []) : [];
   // A node that is one word lies on one line, so the added lines themselves must hold it.
   const [, wholeNode] = (typeof regex === 'string' && /^\^(\w+)\$$/.exec(regex)) || [];

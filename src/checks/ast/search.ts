@@ -37,9 +37,11 @@ export function searchDocument(ast: Ast, document: CodeDocument, added: string):
     ({ place }) => ({ kind: 'unknown', reason: `${place}: ${why}`, ...(moot && { moot }) });
   if (isNotCode(document.label)) return unknown('this is not code that "ast" reads.', true);
   if (document.content === undefined) return unknown('this file is too large to parse.');
-  if (document.isFragment && LOOKS_AROUND.test(JSON.stringify(ast))) return unknown('only a part of this file is known.');
+  if (document.isFragment && LOOKS_AROUND.test(JSON.stringify(ast)))
+    return unknown('only a part of this file is known.');
   const language = languageOf(document.label);
-  if (language && !('problem' in compileAst(ast, language)) && cannotMatch(ast, document.content, added)) return () => NO;
+  if (language && !('problem' in compileAst(ast, language)) && cannotMatch(ast, document.content, added))
+    return () => NO;
   if (!trees.has(document)) trees.set(document, treesOf(document.label, document.content));
   const parsed = trees.get(document)!;
   if (parsed.length === 0)

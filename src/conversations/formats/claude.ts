@@ -38,7 +38,8 @@ const NOT_TYPED = /^\s*(<(task-notification|local-command-\w+|bash-\w+|system-re
 
 export const claudeFormat: ConversationFormat = {
   agent: 'claude',
-  recognizes: (record) => 'type' in record && ['sessionId', 'parentUuid', 'leafUuid', 'snapshot'].some((key) => key in record),
+  recognizes: (record) =>
+    'type' in record && ['sessionId', 'parentUuid', 'leafUuid', 'snapshot'].some((key) => key in record),
   open(log) {
     const reader = new ClaudeReader(log);
     return (record) => reader.read(record);

@@ -55,7 +55,8 @@ const CMD_LITERAL = /\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*")/g;
 
 export const codexFormat: ConversationFormat = {
   agent: 'codex',
-  recognizes: (record) => 'timestamp' in record && ('payload' in record || ('id' in record && 'instructions' in record)),
+  recognizes: (record) =>
+    'timestamp' in record && ('payload' in record || ('id' in record && 'instructions' in record)),
   open(log) {
     const reader = new CodexReader(log);
     const upgrade = upgrader();
@@ -238,10 +239,17 @@ class CodexReader {
   }
 }
 
-function patchedFileOf([path, { type, content, unified_diff, move_path }]: [string, z.infer<typeof change>]): PatchedFile {
+function patchedFileOf([path, { type, content, unified_diff, move_path }]: [
+  string,
+  z.infer<typeof change>,
+]): PatchedFile {
   if (type !== 'update') return { path, edit: type === 'add' ? { change: 'added', content } : { change: 'deleted' } };
-  const replacements = unified_diff === undefined ? undefined : replacementsIn(unified_diff.replace(/^[^]*?(?=^@@)/m, ''));
-  return { path: move_path ?? path, edit: { change: 'modified', replacements, movedFrom: move_path ? path : undefined } };
+  const replacements =
+    unified_diff === undefined ? undefined : replacementsIn(unified_diff.replace(/^[^]*?(?=^@@)/m, ''));
+  return {
+    path: move_path ?? path,
+    edit: { change: 'modified', replacements, movedFrom: move_path ? path : undefined },
+  };
 }
 
 /** The earliest versions stored a header and then bare items, without times. This gives them today's form. */

@@ -64,7 +64,8 @@ export const copilotFormat: ConversationFormat = {
         }
         case 'system.message': {
           const parts = [...String(data.content).matchAll(/<custom_instruction>\n([^]*?)<\/custom_instruction>/g)];
-          if (parts.length > 0) log.conversation.instructions ??= parts.map(([, text]) => ({ path: 'AGENTS.md', text: text! }));
+          if (parts.length > 0)
+            log.conversation.instructions ??= parts.map(([, text]) => ({ path: 'AGENTS.md', text: text! }));
           return;
         }
         case 'user.message':

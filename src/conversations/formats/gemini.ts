@@ -43,7 +43,8 @@ export const geminiFormat: ConversationFormat = {
       const { id, timestamp: time, type, content, model, tokens, toolCalls = [] } = message.parse(record);
       const isContext = type === 'user' && content.startsWith('<session_context>');
       if (isContext) readContext(log, content);
-      if (type === 'user' && content !== '' && !isContext && isNew(id)) log.add({ type: 'prompt', id, time, text: content });
+      if (type === 'user' && content !== '' && !isContext && isNew(id))
+        log.add({ type: 'prompt', id, time, text: content });
       if (type !== 'gemini') return;
       if (tokens && isNew(`${id}/usage`)) {
         const usage = { input: tokens.input, cached: tokens.cached, output: tokens.output + tokens.thoughts };
@@ -92,7 +93,8 @@ function resultOf({ status, timestamp: endedAt, result, resultDisplay }: z.infer
   }
   const { originalContent: original } = (resultDisplay ?? {}) as { originalContent?: unknown };
   const verb = /^Successfully (created|overwrote|modified) /i.exec(whole)?.[1];
-  if (verb) return { endedAt, output: whole, existed: verb !== 'created', ...(typeof original === 'string' && { original }) };
+  if (verb)
+    return { endedAt, output: whole, existed: verb !== 'created', ...(typeof original === 'string' && { original }) };
   const footer = /(\n(Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*)+$/.exec(whole.slice(-1000))?.[0];
   if (footer === undefined)
     return /^Command (moved to|is running in) background/.test(whole) ? {} : { endedAt, output: whole };

@@ -31,7 +31,11 @@ const toolPart = z.object({
     time: z.object({ start: z.number(), end: z.number().optional() }).optional(),
   }),
 });
-const info = z.looseObject({ id: z.string(), parentID: z.string().optional(), time: z.object({ created: z.number() }) });
+const info = z.looseObject({
+  id: z.string(),
+  parentID: z.string().optional(),
+  time: z.object({ created: z.number() }),
+});
 const exported = z.object({ info, messages: z.array(z.object({ info, parts: z.array(z.looseObject({})) })) });
 
 /** Its records are rows of OpenCode's database, each with the name of its `table`. A message precedes its parts. */
@@ -97,7 +101,8 @@ function resultOf(
   tool: string,
   { status, output, error = '', metadata, time }: z.infer<typeof toolPart>['state'],
 ): ToolResult {
-  if (status !== 'error') return { endedAt: time?.end, output, exit: metadata?.exit ?? undefined, existed: metadata?.exists };
+  if (status !== 'error')
+    return { endedAt: time?.end, output, exit: metadata?.exit ?? undefined, existed: metadata?.exists };
   // A plugin refuses a call by throwing any error it likes. A command that really ran ends in an error only if aborted.
   const isRefused =
     /rejected permission|specified a rule/.test(error) || (tool === 'bash' && !/abort|invalid arguments/i.test(error));
