@@ -92,7 +92,7 @@ describe('what cannot be read is no free pass', () => {
     ['a script with no extension', [clean, added('bin/tool', 'x as any')]],
     ['prose alone', [added('README.md', 'Hello')]],
     ['a file too large to keep', [{ ...clean, content: undefined }]],
-    ['added lines that do not parse', [added('a.ts', 'let = = ) (')]],
+    ['added lines that do not parse', [added('a.ts', 'let = = ) as ( any')]],
     ['a language in which the pattern is not valid', [added('a.go', 'package a')]],
   ])('%s', async (_, files) => {
     expect(await outcomeOf(banned('$A as any'), { files })).toBe('notExercised');
@@ -136,4 +136,9 @@ it.each([
   const refusal = await verifyExamples(checksOf(banned(ast, more))).catch((error) => error);
   expect(refusal.message).toContain('cases.yaml:1: The "ast" of the check "c0" can never match.');
   expect(refusal.message).toContain(said);
+});
+
+it('code that lacks a word of the pattern holds no match, whether or not it parses', async () => {
+  expect(await outcomeOf(banned('$A as any'), { files: [added('a.ts', 'let = = ) many (')] })).toBe('passed');
+  expect(await outcomeOf(banned('console.log($$$)'), { files: [added('a.ts', 'console\n  .log(1);')] })).toBe('failed');
 });

@@ -27,7 +27,7 @@ it.each([
 it('refuses an example that cannot be judged', async () => {
   const endless = { must: { regex: '^(a+)+$' }, examples: { fail: `${'a'.repeat(60)}!` } };
   await expect(verifyExamples(checksOf(endless))).rejects.toThrow('did not end in time');
-  const broken = { in: 'code', must_not: { ast: 'a()' }, examples: { pass: ') = (' } };
+  const broken = { in: 'code', must_not: { ast: 'a()' }, examples: { pass: ') = a (' } };
   await expect(verifyExamples(checksOf(broken))).rejects.toThrow('do not parse');
 });
 
