@@ -30,13 +30,11 @@ export class Site implements Executor {
 
   workspaces(key: string): Promise<Workspaces> {
     const { root, environment, hide, signal } = this.settings;
-    // A `command` agent may answer at once, and then copying would take longer than its trials.
-    const preferCopies = this.settings.agents.some(({ identity }) => identity.kind !== 'command');
     const opening =
       this.opened.get(key) ??
       this.settings
         .snapshotOf(key)
-        .then((snapshot) => openWorkspaces({ ...environment, snapshot, root, hide, preferCopies, signal }));
+        .then((snapshot) => openWorkspaces({ ...environment, snapshot, root, hide, signal }));
     this.opened.set(key, opening);
     return opening;
   }

@@ -5,13 +5,11 @@ import { packageRoot } from '../package.js';
 import { ignorePatternOf } from '../text/escape.js';
 import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
-import { openCopyStore } from './files/copy-store.js';
+import { type CopyLimit, openStore } from './files/choose-store.js';
 import { fillStage, type Layers, openLayers } from './files/layers.js';
-import { openOverlayStore } from './files/overlay-store.js';
 import { findShares } from './files/shares.js';
 import type { Share, Store } from './files/types.js';
 import { interpretersOf } from './files/venv.js';
-import { sharesWorthCopying } from './files/worth-copying.js';
 import { openBubblewrap } from './isolation/bubblewrap.js';
 import { allowedEnvironment } from './isolation/environment.js';
 import { openSeatbelt } from './isolation/seatbelt.js';
@@ -35,8 +33,8 @@ export interface WorkspacesRequest {
   network: string[] | 'all';
   /** Paths that no trial may see, absolute or from `root`. */
   hide?: string[];
-  /** Worth a slower start: on an overlay, a folder that was there can be neither renamed nor, if shared, removed. */
-  preferCopies?: boolean;
+  /** Tests lower this limit, to get overlays on a small repo. */
+  copyLimit?: CopyLimit;
   signal?: AbortSignal;
 }
 
@@ -73,13 +71,9 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
   writeFileSync(join(layers.gitDir, 'info/exclude'), excludes.map((pattern) => `${pattern}\n`).join(''));
 
   const mounted = sandbox === 'bubblewrap';
-  const files = { layers, shares, caches: findCaches(tree), scratch, root: repo };
   const origins = [root, ...checkouts].sort((one, other) => other.length - one.length);
-  const copied = mounted && request.preferCopies ? sharesWorthCopying(join(layers.stage, 'repo'), shares) : undefined;
-  const openCopy = copied && (() => openCopyStore({ ...files, shares: copied, caches: [], mounted, origins }));
-  const overlaid = shares.filter((share) => !copied?.includes(share));
-  const overlays = mounted ? await openOverlayStore({ ...files, shares: overlaid }, openCopy) : undefined;
-  const store = overlays ?? (await openCopyStore({ ...files, mounted, origins }));
+  const files = { layers, shares, caches: findCaches(tree), scratch, mounted, root: repo, origins };
+  const store = await openStore(files, request.copyLimit);
   const isolation = ISOLATIONS[sandbox]({ toolchains, concealed, services: request.network, scratch, repo });
   const scriptPath = `${dirname(findProgram('git') ?? '/usr/bin/git')}:/usr/bin:/bin`;
   const shortScratch = mounted ? undefined : await openShortScratch(root, scratch);

@@ -53,8 +53,6 @@ export class Slot {
   readonly control: string;
   /** With mounts, it keeps what a process writes next to the repo, as `git worktree add ../fix` does. */
   readonly #beside?: SharedFolder;
-  /** From `clear` until a process runs, which may lock or replace the folders. */
-  #isSound = false;
   readonly #running = new Map<AbortController, Promise<unknown>>();
 
   constructor(
@@ -83,19 +81,14 @@ export class Slot {
 
   async clear(): Promise<void> {
     reclaimFolder(this.folder);
-    const { mounted, repo } = this.machine;
-    const mountPoint = mounted && isWithin(repo, this.temp.inside) ? repo.split('/').slice(2) : [];
-    await Promise.all([
-      ...[this.home.outside, this.exchange.outside, this.control].map((folder) => emptyFolder(folder)),
-      emptyFolder(this.temp.outside, mountPoint),
-      this.#beside && emptyFolder(this.#beside.outside, [basename(repo)]),
-    ]);
-    this.#isSound = true;
+    const shared = [this.home, this.exchange, this.temp, this.#beside].flatMap((folder) => folder?.outside ?? []);
+    await Promise.all([...shared, this.control].map(emptyFolder));
   }
 
   run(view: View, launch: Launch): Promise<Exit> {
     const own = [this.home, this.exchange, this.temp].map(({ inside, outside }): Binding => {
-      if (!this.#isSound) reclaimFolder(outside);
+      // An earlier process may have locked the folder, or put a link in its place.
+      reclaimFolder(outside);
       return { kind: 'write', source: outside, target: inside };
     });
     const mounts = (launch.mounts ?? [])
@@ -154,8 +147,7 @@ export class Slot {
     const controller = new AbortController();
     const signal = AbortSignal.any([controller.signal, ...(job.signal ? [job.signal] : [])]);
     const finished = (async (): Promise<Exit> => {
-      if (!this.#isSound) for (const folder of [this.control, view.written]) reclaimFolder(folder);
-      this.#isSound = false;
+      for (const folder of [this.control, view.written]) reclaimFolder(folder);
       const mark = `${basename(dirname(this.folder))}/${basename(this.folder)}/`;
       const enclosure = await isolation.enclose({ ...confinement, sandboxId: this.folder });
       let denied: string[] = [];

@@ -17,7 +17,7 @@ export const HIDDEN = { name: 'hidden', files: [] };
 export const INTERNET = { reach: 'internet', provider: [] };
 
 /** What a group of tests asks of all its workspaces. */
-export const defaults = { preferCopies: false };
+export const defaults = { copyLimit: undefined };
 
 /** Workspaces on a repo, as a run would open them. They are closed when the test ends. */
 export async function benchOn(root, { snapshot: snapshotOptions, ...options }) {

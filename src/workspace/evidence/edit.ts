@@ -63,19 +63,13 @@ export async function writeFiles(inspector: Inspector, files: ReadonlyMap<string
 export async function readFile(inspector: Inspector, name: string): Promise<Buffer | undefined> {
   const path = normalize(name);
   if (isWithin(path, '..') || path.startsWith('/')) return undefined;
-  reclaimFolder(inspector.view.written);
-  const layers = inspector.view.layersOf(path);
-  // A `command` agent's script in .agents-bench is asked for in every trial, and a sandbox to say no would double its cost.
-  const holdsTop = (layer: string): boolean => !!lstatSync(`${layer}/${path.split('/')[0]}`, { throwIfNoEntry: false });
-  if (layers.length > 0 && !layers.some(holdsTop)) return undefined;
-  for (const folder of [inspector.view.written, ...layers]) {
-    const file = join(folder, path);
-    const real = realPathOf(file);
-    if (real === undefined) continue;
-    const stats = lstatSync(file);
-    if (real !== file || !stats.isFile() || (stats.mode & 0o400) === 0) break;
-    return stats.size > OUTPUT_LIMIT ? undefined : readFileSync(file);
-  }
+  const { written, isCopy } = inspector.view;
+  reclaimFolder(written);
+  if (isCopy && !lstatSync(join(written, path.split('/')[0]!), { throwIfNoEntry: false })) return undefined;
+  const file = join(written, path);
+  const stats = realPathOf(file) === file ? lstatSync(file) : undefined;
+  if (stats?.isFile() && stats.mode & 0o400) return stats.size > OUTPUT_LIMIT ? undefined : readFileSync(file);
+  // Only a process in the sandbox can follow a link safely, or see through an overlay.
   const { code, stdout } = await inspector.run({ source: READ, args: [path] });
   return code === 0 ? stdout : undefined;
 }

@@ -4,20 +4,12 @@ import type { Binding } from '../isolation/types.js';
 import { cacheVariables } from './caches.js';
 import { copyFile, copyTree } from './copy.js';
 import { type Layer, Mirror } from './mirror.js';
-import type { StoreRequest } from './overlay-store.js';
 import { relocate } from './relocate.js';
-import type { Store, View } from './types.js';
+import type { Store, StoreRequest, View } from './types.js';
 import { survey, walk } from './walk.js';
 
-interface CopyRequest extends StoreRequest {
-  /** Whether the sandbox can show a copy at the original's path. */
-  mounted: boolean;
-  /** The paths that shared folders may know the repo by. */
-  origins: string[];
-}
-
 /** Each running trial has a copy of its own, which is put right for the next. */
-export async function openCopyStore(request: CopyRequest): Promise<Store> {
+export async function openCopyStore(request: StoreRequest): Promise<Store> {
   const { layers, shares, root, mounted, origins } = request;
   const stage = join(layers.stage, 'repo');
   const caches = request.caches.filter(({ kind }) => kind.essential);
@@ -49,15 +41,14 @@ export async function openCopyStore(request: CopyRequest): Promise<Store> {
   };
 
   const listed = new Map<string, Layer>();
-  const sharedPaths = new Set(['caches', ...shares.map(({ path }) => path)]);
-  const isEvidence = (path: string): boolean => !sharedPaths.has(path);
+  const shared = ['caches', ...shares.map(({ path }) => path)];
   const mirrors = new Map<string, Mirror>();
   return {
     stage: () => viewOf(layers.stage),
     staged: () => [{ folder: stage, path: 'repo' }],
     async lay(slot, arm) {
       const folder = join(slot, 'files');
-      const mirror = mirrors.get(slot) ?? new Mirror(folder, mounted ? undefined : stage);
+      const mirror = mirrors.get(slot) ?? new Mirror(folder, shared, mounted ? undefined : stage);
       // One that fails half way is not used again.
       mirrors.delete(slot);
       await mirror.restore(
@@ -67,8 +58,7 @@ export async function openCopyStore(request: CopyRequest): Promise<Store> {
         }),
       );
       mirrors.set(slot, mirror);
-      const view = viewOf(folder);
-      return { touched: () => mirror.touched(isEvidence), layersOf: () => [view.written], ...view };
+      return { ...viewOf(folder), isCopy: true, touched: () => mirror.touched() };
     },
   };
 }

@@ -1,10 +1,12 @@
-import { mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readlinkSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { foldersAbove } from '../paths.js';
+import pLimit from 'p-limit';
+import { outputOf } from '../../program.js';
+import { isWithin } from '../paths.js';
 import { copyFile, copyTree } from './copy.js';
 import { relocate } from './relocate.js';
-import { emptyFolder, reclaimFolder, removeTree } from './remove.js';
+import { reclaimFolder, removeTree } from './remove.js';
 import { type FileState, stateOf, type Survey, survey } from './walk.js';
 
 export interface Layer {
@@ -12,79 +14,105 @@ export interface Layer {
   listing: Survey;
 }
 
-/** Above this many entries, starting `cp` costs less than doing without it. */
-const MANY = 200;
+/** Other trials get a turn of the event loop after this many files have been copied. */
+const FILES_A_TURN = 200;
 
-/** A folder that is kept equal to a stack of layers, by copying again only what has changed. */
+/** A mirror is a folder that is kept equal to a stack of layers, by copying again only what has changed. */
 export class Mirror {
+  /** A folder always comes before its contents here. */
   readonly #placed = new Map<string, FileState & { layer: Layer }>();
 
-  /** `relocateFrom` is a path that the layers' files may name, and that must become this copy's `repo`. */
+  /**
+   * `shared` lists the folders that hold dependencies and caches. If the layers' files name the path `relocateFrom`,
+   * their copies name this mirror's `repo` instead.
+   */
   constructor(
     private readonly folder: string,
+    private readonly shared: string[],
     private readonly relocateFrom: string | undefined,
   ) {}
 
-  /** Of two layers that hold a path, the later counts. */
+  /** If two layers hold a path, the later one wins. */
   async restore(layers: Layer[]): Promise<void> {
-    const topFirst = layers.toReversed();
-    const layerOf = (path: string): Layer | undefined => topFirst.find(({ listing }) => listing.get(path));
+    const layerOf = (path: string): Layer | undefined => layers.findLast(({ listing }) => listing.get(path));
     if (this.#placed.size === 0) await this.#fill(layers[0]!);
-    await this.#removeChanged(layerOf);
+    await this.#removeStale(layerOf);
     let count = 0;
     for (const { listing } of layers) {
       for (const path of listing.keys()) {
         if (this.#placed.has(path)) continue;
         const layer = layerOf(path);
-        if (layer && (!path.includes('/') || this.#placed.get(dirname(path))?.kind === 'folder')) {
-          this.#create(path, layer);
-        }
-        if (++count % MANY === 0) await yieldTurn();
+        const hasParent = !path.includes('/') || this.#placed.get(dirname(path))?.kind === 'folder';
+        if (layer && hasParent) this.#create(path, layer);
+        if (++count % FILES_A_TURN === 0) await yieldTurn();
       }
     }
+    this.#writeTimestamp();
   }
 
-  /** What differs under `repo`, by its path from there. It does not look into what `wanted` refuses. */
-  touched(wanted: (path: string) => boolean): Survey {
-    const present = survey(this.folder, wanted);
-    const touched: Survey = new Map();
-    const note = (path: string, state: FileState | null): unknown =>
-      path.startsWith('repo/') && touched.set(path.slice('repo/'.length), state);
-    for (const [path, state] of present) if (!this.#isAsPlaced(path, state)) note(path, state);
+  /** Returns what differs in the repo outside its shared folders, by the path from the repo root. */
+  touched(): Survey {
+    const inRepo = [...this.#changes(this.shared)].filter(([path]) => path.startsWith('repo/'));
+    return new Map(inRepo.map(([path, state]) => [path.slice('repo/'.length), state]));
+  }
+
+  /** A path that is gone, or that Node cannot name, maps to null. */
+  #changes(skipped: string[]): Survey {
+    const present = survey(this.folder, (path) => !skipped.includes(path));
+    const changes = new Map([...present].filter(([path, state]) => !this.#isAsPlaced(path, state)));
     for (const path of this.#placed.keys()) {
-      if (!present.has(path) && foldersAbove(`${path}/`).every(wanted)) note(path, null);
+      if (!present.has(path) && !skipped.some((folder) => isWithin(path, folder))) changes.set(path, null);
     }
-    return touched;
+    return changes;
   }
 
   async #fill(layer: Layer): Promise<void> {
-    await emptyFolder(this.folder);
-    if (layer.listing.size <= MANY) return;
+    await removeTree(this.folder);
     await copyTree(layer.folder, this.folder);
-    for (const [path, state] of layer.listing) if (state) this.#settle(path, layer);
+    for (const [path, state] of layer.listing) if (state) this.#record(path, layer);
+    this.#writeTimestamp();
   }
 
-  async #removeChanged(layerOf: (path: string) => Layer | undefined): Promise<void> {
+  async #removeStale(layerOf: (path: string) => Layer | undefined): Promise<void> {
     reclaimFolder(this.folder);
-    const present = survey(this.folder);
-    // What Node cannot name goes with its folder.
-    const spoilt = new Set<string>();
-    for (const [path, state] of present) if (state === null) spoilt.add(dirname(path));
-    const gone = new Set<string>();
-    const removals: string[] = [];
-    for (const [path, state] of present) {
-      const layer = layerOf(path);
-      const isWanted =
-        state?.kind === 'folder'
-          ? layer?.listing.get(path)?.kind === 'folder'
-          : layer === this.#placed.get(path)?.layer;
-      const isOrphan = gone.size > 0 && gone.has(dirname(path));
-      if (!isOrphan && isWanted && this.#isAsPlaced(path, state) && !spoilt.has(path)) continue;
-      gone.add(path);
-      if (!isOrphan) removals.push(join(this.folder, path));
+    const shared = this.shared.filter((path) => this.#placed.has(path));
+    const stale = new Set<string>();
+    for (const [path, state] of this.#changes((await this.#areUntouched(shared)) ? shared : [])) {
+      // A file that Node cannot name can be removed only together with its folder.
+      stale.add(path).add(state || this.#placed.has(path) ? path : dirname(path));
     }
-    while (removals.length > 0) await Promise.all(removals.splice(0, 16).map(removeTree));
-    for (const path of this.#placed.keys()) if (gone.has(path) || !present.has(path)) this.#placed.delete(path);
+    for (const [path, placed] of this.#placed) {
+      const layer = layerOf(path);
+      const isWanted = placed.kind === 'folder' ? layer?.listing.get(path)?.kind === 'folder' : layer === placed.layer;
+      if (!isWanted || stale.has(dirname(path))) stale.add(path);
+      if (stale.has(path)) this.#placed.delete(path);
+    }
+    const outermost = [...stale].filter((path) => path === '.' || !stale.has(dirname(path)));
+    const limit = pLimit(16);
+    await Promise.all(outermost.map((path) => limit(removeTree, join(this.folder, path))));
+    reclaimFolder(this.folder);
+  }
+
+  /** Shared folders hold most of the files and seldom change, and `find` checks them four times as fast as Node. */
+  async #areUntouched(folders: string[]): Promise<boolean> {
+    if (folders.length === 0) return true;
+    try {
+      const paths = folders.map((path) => join(this.folder, path));
+      // Renaming a parent can swap two folders without changing the ctime of either.
+      if (folders.some((path, index) => stateOf(paths[index]!).ino !== this.#placed.get(path)!.ino)) return false;
+      return (await outputOf('find', [...paths, '-cnewer', `${this.folder}.time`, '-print', '-quit'])).length === 0;
+    } catch {
+      // The trial has removed or locked one of them.
+      return false;
+    }
+  }
+
+  /** The time is set back a little, so that a change within the same tick of the clock counts as newer. */
+  #writeTimestamp(): void {
+    const file = `${this.folder}.time`;
+    writeFileSync(file, '');
+    const seconds = (statSync(file).mtimeMs - 1) / 1000;
+    utimesSync(file, seconds, seconds);
   }
 
   #create(path: string, layer: Layer): void {
@@ -94,17 +122,17 @@ export class Mirror {
     else if (kind === 'link') symlinkSync(readlinkSync(source), target);
     else if (kind === 'file') copyFile(source, target, mtimeMs);
     else return;
-    this.#settle(path, layer);
+    this.#record(path, layer);
   }
 
-  #settle(path: string, layer: Layer): void {
+  #record(path: string, layer: Layer): void {
     const target = `${this.folder}/${path}`;
     const isLink = layer.listing.get(path)!.kind === 'link';
     if (this.relocateFrom) relocate(target, isLink, this.relocateFrom, `${this.folder}/repo`);
     this.#placed.set(path, Object.assign(stateOf(target), { layer }));
   }
 
-  /** No process can set a file's ctime back. */
+  /** An edit cannot hide from this comparison, because no process can set a file's ctime back. */
   #isAsPlaced(path: string, state: FileState | null): boolean {
     const placed = this.#placed.get(path);
     if (state === null || placed?.mode !== state.mode) return false;

@@ -1,6 +1,5 @@
 import { chmodSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { entriesOf } from '../../folder-entries.js';
 import { outputOf } from '../../program.js';
 import { walk } from './walk.js';
@@ -18,29 +17,19 @@ export async function removeTree(path: string): Promise<void> {
   await removeLargeTree(path);
 }
 
-/** Files go side by side, since removing one is mostly waiting for the disk. */
+/** Files, and then the top folders, are removed in parallel, because removing one is mostly waiting for the disk. */
 export async function removeLargeTree(path: string): Promise<void> {
   const script = `find "$1" ! -type d -print0 2>/dev/null | xargs -0 -P 8 -n 500 rm -f 2>/dev/null
+    find "$1" -mindepth 1 -maxdepth 1 -print0 2>/dev/null | xargs -0 -P 8 -n 1 rm -rf 2>/dev/null
     rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwx "$1"; rm -rf -- "$1"; }`;
   await outputOf('/bin/sh', ['-c', script, 'sh', path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
 }
 
-/**
- * Leaves an empty folder at this path, but for the folders on the way to `spared`. An untouched one costs no write:
- * on some disks, freeing a folder's block takes a quarter as long as a whole trial.
- */
-export async function emptyFolder(path: string, spared: string[] = []): Promise<void> {
+export async function emptyFolder(path: string): Promise<void> {
   reclaimFolder(path);
-  const entries = entriesOf(path);
-  if (entries.length === 0) return;
-  const [next, ...further] = spared;
-  if (entries.length > FEW || entries.some(({ name }) => name.includes('\uFFFD'))) {
-    await removeLargeTree(path);
-    return reclaimFolder(path);
-  }
-  await Promise.all(
-    entries.map(({ name }) => (name === next ? emptyFolder(join(path, name), further) : removeTree(join(path, name)))),
-  );
+  if (entriesOf(path).length === 0) return;
+  await removeTree(path);
+  mkdirSync(path);
 }
 
 /** Makes sure of a folder that we can enter, although a trial may have locked it, removed it or put a link there. */

@@ -1,5 +1,6 @@
 import type { Binding } from '../isolation/types.js';
-import type { ArmLayer } from './layers.js';
+import type { Cache } from './caches.js';
+import type { ArmLayer, Layers } from './layers.js';
 import type { Survey } from './walk.js';
 
 /** A folder of this machine that trials get as their own: an ignored one of the repo, or a toolchain's cache. */
@@ -25,8 +26,20 @@ export interface View {
 export interface TrialView extends View {
   /** What may differ from the layers, from the repo root, outside shared folders. A removed path is there, but not as a regular file. */
   touched(): Survey;
-  /** The folders, topmost first, that hold this path as processes see it. Empty where only they can tell. */
-  layersOf(path: string): string[];
+  /** If true, `written` holds the whole repo. On an overlay it holds only what has changed. */
+  isCopy: boolean;
+}
+
+export interface StoreRequest {
+  layers: Layers;
+  shares: Share[];
+  caches: Cache[];
+  scratch: string;
+  /** If true, the sandbox can show a folder at another path, and it shows the repo at `root`. */
+  mounted: boolean;
+  root: string;
+  /** Files in shared folders may name the repo by any of these paths. */
+  origins: string[];
 }
 
 /** A way to give each trial writable files that are thrown away. */

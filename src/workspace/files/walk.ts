@@ -20,6 +20,7 @@ export function* walk(
 /** The few fields of `Stats` that matter, since tens of thousands are kept. */
 export interface FileState {
   kind: 'file' | 'folder' | 'link' | 'pipe' | 'other';
+  ino: number;
   mode: number;
   size: number;
   mtimeMs: number;
@@ -46,8 +47,8 @@ export function survey(folder: string, wanted?: (path: string) => boolean): Surv
 
 export function stateOf(path: string): FileState {
   const stats = lstatSync(path);
-  const { mode, size, mtimeMs, ctimeMs } = stats;
-  return { kind: kindOf(stats), mode, size, mtimeMs, ctimeMs };
+  const { ino, mode, size, mtimeMs, ctimeMs } = stats;
+  return { kind: kindOf(stats), ino, mode, size, mtimeMs, ctimeMs };
 }
 
 function kindOf(stats: Stats): FileState['kind'] {

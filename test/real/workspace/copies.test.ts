@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempRepo, writeFiles } from '../../support/repo.js';
 import { benchOn, sh } from '../../workspace/trial.js';
-import { IS_LINUX } from './modes.js';
+import { IS_LINUX, NO_COPIES } from './modes.js';
 
 test.runIf(IS_LINUX)(
-  'with copies preferred, folders can be renamed and removed, and a large shared one is still private',
+  'in a small repo, folders can be renamed and removed, and a large shared one is still private',
   async () => {
     const root = tempRepo({ '.gitignore': 'node_modules\ntarget\n', 'src/a.ts': 'a\n' });
     writeFiles(root, { 'node_modules/x/index.js': '', 'target/large': '', 'target/small': '' });
     truncateSync(join(root, 'target/large'), 2 ** 30);
-    const bench = await benchOn(root, { sandbox: 'bubblewrap', preferCopies: true, prepare: 'touch target/built' });
+    const bench = await benchOn(root, { sandbox: 'bubblewrap', prepare: 'touch target/built' });
 
     const first = await bench.hidden();
     await sh(first, 'git mv src lib && rm -rf node_modules && rm target/small target/built && mountpoint target');
@@ -28,7 +28,8 @@ test.runIf(IS_LINUX)(
 );
 
 test.runIf(IS_LINUX)('on an overlay, a lone removal has its exact time', async () => {
-  const workspace = await (await benchOn(tempRepo({ a: '', b: '' }), { sandbox: 'bubblewrap' })).hidden();
+  const bench = await benchOn(tempRepo({ a: '', b: '' }), { sandbox: 'bubblewrap', copyLimit: NO_COPIES });
+  const workspace = await bench.hidden();
   const before = Date.now();
   await sh(workspace, 'sleep 0.03; rm a; sleep 0.03; touch c');
   const [removed, made] = (await workspace.changes()).files.map(({ changedAt }) => changedAt);

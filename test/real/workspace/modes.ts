@@ -7,6 +7,7 @@ import { defaults } from '../../workspace/trial.js';
 
 export const IS_LINUX = process.platform === 'linux';
 export const SANDBOX = IS_LINUX ? 'bubblewrap' : 'seatbelt';
+export const NO_COPIES = { entries: 0, bytes: 0 };
 
 /** Puts a bubblewrap on PATH that, like those before 0.10, knows no overlays. */
 export function useOldBubblewrap() {
@@ -22,14 +23,14 @@ exec '${findProgram('bwrap')}' "$@"`;
 export function withAndWithoutOverlays(tests) {
   afterEach(() => vi.unstubAllEnvs());
   if (!IS_LINUX) return describe('Seatbelt', () => tests(SANDBOX, false));
-  describe('bubblewrap with overlays', () => tests('bubblewrap', true));
-  describe('bubblewrap with copies preferred', () => {
+  describe('bubblewrap with overlays', () => {
     beforeEach(() => {
-      defaults.preferCopies = true;
-      return () => (defaults.preferCopies = false);
+      defaults.copyLimit = NO_COPIES;
+      return () => (defaults.copyLimit = undefined);
     });
-    tests('bubblewrap', false);
+    tests('bubblewrap', true);
   });
+  describe('bubblewrap with copies', () => tests('bubblewrap', false));
   describe('bubblewrap without overlays', () => {
     beforeEach(useOldBubblewrap);
     tests('bubblewrap', false);

@@ -70,6 +70,28 @@ export function startTests(sandbox) {
     expect(fingerprint(join(root, 'node_modules/x'))).toEqual(before);
   });
 
+  test('no change to a shared folder reaches the next trial, however well it is hidden', async () => {
+    const root = tempRepo({ ...FILES, 'a/x': '', 'b/x': '' });
+    writeFiles(root, { 'a/node_modules/deep/x.js': 'a', 'b/node_modules/deep/x.js': 'b' });
+    const bench = await benchOn(root, { sandbox });
+    const file = 'a/node_modules/deep/x.js';
+    for (const change of [
+      ':',
+      `cp -p ${file} old; printf c >${file}; touch -r old ${file}`,
+      'mv a c; mv b a; mv c b',
+      'mv a c; ln -s c a',
+      `rm ${file}`,
+      'touch a/node_modules/deep/y.js; chmod 0 a/node_modules/deep',
+      ':',
+    ]) {
+      const workspace = await bench.hidden();
+      expect(await sh(workspace, 'cat */node_modules/deep/*'), change).toBe('ab');
+      // On an overlay, a folder that holds a mount point may refuse to move.
+      await sh(workspace, `(${change}) || :`);
+      await workspace.close();
+    }
+  });
+
   test('a shared folder that is a link gives what it leads to, and leaves that whole', async () => {
     const [root, elsewhere] = [tempRepo(FILES), tempFolder({ 'x.js': 'x' })];
     symlinkSync(elsewhere, join(root, 'node_modules'));
