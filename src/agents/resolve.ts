@@ -19,7 +19,7 @@ import { versionOf } from './version.js';
 /** Where no agent is named, the first of these that is installed is used. */
 const ADAPTERS = new Map([claude, codex, opencode, gemini, copilot].map((adapter) => [adapter.program, adapter]));
 
-/** The agent that ships with the package. It is never picked unasked. */
+/** This agent ships with the package, and is used only when it is named. */
 const LOCAL = 'local';
 
 interface AgentRequest {
@@ -28,11 +28,11 @@ interface AgentRequest {
   config: Config;
   root: string;
   sandbox: SandboxKind;
-  /** Accepts an agent that is not set up for real calls. */
+  /** If true, an agent that is not set up for real calls is accepted. */
   rehearsalOnly?: boolean;
 }
 
-/** The agents named; else the config's default; else the first one installed. */
+/** Resolves the named agents. If none is named, it takes the config's default, or else the first one installed. */
 export async function resolveAgents(request: AgentRequest): Promise<Agent[]> {
   const { names, config } = request;
   const keys = names?.length ? [...new Set(names)] : [config.agent ?? availableAgents(config)[0]];

@@ -6,7 +6,7 @@ import { showWords } from '../shell/words.js';
 import type { Source } from '../suite/types.js';
 import type { FileHistory } from './change-order.js';
 import { clip } from './excerpt.js';
-import type { Place, Step } from './steps.js';
+import type { PossiblePaths, Step } from './steps.js';
 import type { Timeline } from './timeline.js';
 import type { Item } from './trial.js';
 
@@ -82,7 +82,7 @@ function echoedItemsOf(step: Step): Item[] {
   return hasHooks && showsHookAtWork(output) ? [...items, hook] : items;
 }
 
-function pathItemOf(step: Step, paths: Place): Item {
+function pathItemOf(step: Step, paths: PossiblePaths): Item {
   return { ...itemOf(step, paths[0]!, paths[0]!), paths };
 }
 
@@ -101,9 +101,9 @@ function lineItemOf(step: Step): Item | [] {
 }
 
 function namedEditsOf(step: Step, { evidence }: Timeline): Item[] {
-  const mayHaveChanged = (place: Place): boolean =>
+  const mayHaveChanged = (place: PossiblePaths): boolean =>
     !evidence.restored || [...evidence.files, ...evidence.restored].some(({ path }) => place.includes(path));
-  const doubt = (place: Place): string => `There is no telling whether a script wrote ${place[0]}.`;
+  const doubt = (place: PossiblePaths): string => `There is no telling whether a script wrote ${place[0]}.`;
   return [
     ...step.edited.map((place) => pathItemOf(step, place)),
     ...step.mentioned.filter(mayHaveChanged).map((place) => ({ ...pathItemOf(step, place), doubt: doubt(place) })),

@@ -2,9 +2,12 @@ import { posix } from 'node:path';
 import type { FileChange } from '../evidence/changes.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { pathTestOf } from './globs.js';
-import type { Place, Step } from './steps.js';
+import type { PossiblePaths, Step } from './steps.js';
 
-/** Where among the steps something happened. Steps below `earliest` came before it, and those from `latest` on, after. */
+/**
+ * A span places an event among the steps. Steps below `earliest` came before it, and those from `latest` on came after
+ * it.
+ */
 export interface Span {
   earliest: number;
   latest: number;
@@ -23,9 +26,9 @@ const ANYWHERE: Span = { earliest: -1, latest: Infinity };
  * during which action. Only the order within one shell line, and earlier changes, are read from the commands.
  */
 export class FileHistory {
-  /** The steps that could have changed the file. */
+  /** These steps could have changed the file at some time. */
   readonly suspects: Step[];
-  /** The steps that could have made its last change. */
+  /** These steps could have made its last change. */
   private readonly lastWriters: Step[];
   readonly last: Span;
 
@@ -51,7 +54,10 @@ export class FileHistory {
     this.last = isExplained ? this.spanOf(this.lastWriters) : isTimed ? unexplained : ANYWHERE;
   }
 
-  /** The steps that could have written what it holds. Git only puts in place what an earlier step wrote. */
+  /**
+   * Returns the steps that could have written the file's content. A git checkout only restores what an earlier step
+   * wrote.
+   */
   get authors(): Step[] {
     const checkout = this.lastWriters.findLast(({ effect }) => effect === 'checkout');
     if (!checkout) return this.lastWriters;
@@ -59,13 +65,16 @@ export class FileHistory {
     return [...new Set([...earlier, ...this.lastWriters])];
   }
 
-  /** Whether it was written when the agent's last action had ended, as when its CLI tidies up. */
+  /** This is true if the file was written after the agent's last action had ended, as when its CLI cleans up. */
   get isAfterAllSteps(): boolean {
     const time = this.asStored(this.file.changedAt ?? -Infinity);
     return this.steps.every((step) => this.windowOf(step).to < time);
   }
 
-  /** For a version on a branch or in a stash: the first step after this span that may have taken it off the disk. */
+  /**
+   * Finds the first step after the span that may have taken a version on a branch, or in a stash, out of the working
+   * tree.
+   */
   leftAfter({ earliest }: Span): number {
     const { keptIn } = this.file;
     if (keptIn === undefined || this.evidence.worktrees?.includes(keptIn)) return Infinity;
@@ -74,7 +83,7 @@ export class FileHistory {
     return this.steps.find(leaves)?.index ?? Infinity;
   }
 
-  /** The checkouts in which the change that lies in this span may have been made. */
+  /** Returns the checkouts in which the change in this span may have been made. */
   checkoutsIn(span: Span): string[] {
     const { root, worktrees = [] } = this.evidence;
     const { keptIn = root, change } = this.file;
@@ -84,7 +93,7 @@ export class FileHistory {
     return within.flatMap(({ checkouts }) => checkouts);
   }
 
-  /** Its last change up to and with this step. Undefined where there was none. */
+  /** Returns the file's last change up to and including this step, if there was one. */
   lastUpTo(index: number): Span | undefined {
     if (this.last.latest <= index + 0.5) return this.last;
     const earlier = this.suspects.filter((step) => step.index <= index && !isByproductOf(step));
@@ -94,7 +103,6 @@ export class FileHistory {
     return known && { earliest, latest: known.latest };
   }
 
-  /** Its first change. */
   get first(): Span {
     const suspect = this.suspects.find((step) => !isByproductOf(step));
     const sure = this.suspects.find((step) => this.surelyChanges(step));
@@ -118,7 +126,7 @@ export class FileHistory {
     return effect === 'any' || effect === 'script' || (effect === 'patch' && edited.length === 0);
   }
 
-  private isNamedIn(places: Place[]): boolean {
+  private isNamedIn(places: PossiblePaths[]): boolean {
     const { path } = this.file;
     return places.some((place) =>
       place.some(
@@ -139,7 +147,7 @@ export class FileHistory {
       : this.steps.filter((step) => isByproductOf(step) && step.ran !== false && during(step));
   }
 
-  /** A file that the agent wrote by hand is no by-product of its tests. */
+  /** If the agent edited the file by hand, its tests and checks are no longer suspected of having written it. */
   private likeliest(suspects: Step[]): Step[] {
     return suspects.some((step) => this.surelyChanges(step))
       ? suspects.filter((step) => !isByproductOf(step) || this.surelyChanges(step))
@@ -169,7 +177,7 @@ export class FileHistory {
       ({ action }) => action.startedAt! <= time + (this.evidence.timesAreReported ? 0 : CLOCK_LAG_MS),
     );
     if (authors.length === 0) return { earliest: ended, latest: Math.max(ended, after(begun.at(-1))) };
-    // One agent's calls run in turn, even where the model asked for several at once. Others may run side by side.
+    // One agent's calls run one after another, even if the model asked for several at once. Other calls may overlap.
     const alongside = after(begun.findLast((step) => authors.some((author) => runsAlongside(author, step))));
     const span = this.spanOf(authors);
     const earliest = authors.some(({ effect }) => effect === 'checkout')
@@ -183,12 +191,12 @@ export class FileHistory {
     return from <= time + (this.evidence.timesAreReported ? 0 : CLOCK_LAG_MS) && to >= this.asStored(time);
   }
 
-  /** Agents store whole milliseconds, and the file system has finer ones. */
+  /** Agents store whole milliseconds, while the file system is more precise. */
   private asStored(time: number): number {
     return this.evidence.timesAreReported ? time : Math.floor(time);
   }
 
-  /** An action that was only reported happened somewhere between the reports before and after it. */
+  /** If an action was only reported, it happened somewhere between the reports before and after it. */
   private windowOf({ action, actionIndex, command }: Step): { from: number; to: number } {
     const { actions, timesAreReported } = this.evidence;
     const [first, last] = timesAreReported ? [actions![actionIndex - 1], actions![actionIndex + 1]] : [action, action];

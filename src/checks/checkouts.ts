@@ -4,9 +4,9 @@ import { invocationOf } from '../shell/invocation.js';
 
 const CLAUDE_WORKTREE = /^\.claude\/worktrees\/[^/]+/;
 
-/** The repo root and the agent's worktrees. A file has the same path from the root in each. */
+/** Knows the repo root and the agent's worktrees, so that a file gets the same relative path in each of them. */
 export class Checkouts {
-  /** Innermost first. */
+  /** The innermost folder comes first. */
   readonly #roots: string[] = [];
   readonly #main: string;
 
@@ -15,14 +15,14 @@ export class Checkouts {
     for (const folder of [this.#main, ...worktrees]) this.add(folder);
   }
 
-  /** For a worktree that may be gone by the end, and that only the agent's commands tell of. */
+  /** Adds a worktree. One that was removed before the end is known only from the agent's commands. */
   add(folder: string): void {
     if (this.#roots.includes(folder)) return;
     this.#roots.push(folder);
     this.#roots.sort((a, b) => b.length - a.length);
   }
 
-  /** The root of the checkout that holds a path, which is absolute or from the repo root. */
+  /** Returns the root of the checkout that holds a path. The path is absolute, or starts at the repo root. */
   rootOf(path: string): string | undefined {
     const absolute = this.absolute(path);
     const root = this.#roots.find((folder) => `${absolute}/`.startsWith(`${folder}/`));
@@ -30,7 +30,7 @@ export class Checkouts {
     return inner ? `${root}/${inner[0]}` : root;
   }
 
-  /** The path from the root of its checkout, or else an absolute one. */
+  /** Returns the path from the root of its checkout, or an absolute path if it lies in none. */
   fromRoot(path: string): string {
     const [absolute, root] = [this.absolute(path), this.rootOf(path)];
     return root === undefined || root === absolute ? absolute : absolute.slice(root.length + 1);
@@ -41,7 +41,7 @@ export class Checkouts {
   }
 }
 
-/** The folder that `git worktree add` makes, as typed, and whether it names a commit to put there. */
+/** Reads the folder from a `git worktree add` command, and whether the command names a commit to check out there. */
 export function addedWorktreeOf(words: readonly string[]): { folder: string; namesCommit: boolean } | undefined {
   const { name, subcommands, operands } = invocationOf(words);
   if (name !== 'git' || subcommands[0] !== 'worktree') return undefined;

@@ -9,27 +9,29 @@ import { parseShell, type ShellCommand } from '../shell/parse.js';
 import { pathFrom } from '../shell/state.js';
 import { addedWorktreeOf, Checkouts } from './checkouts.js';
 
-/** A path from the repo root, or an absolute one outside it. There are two where the shell's folder is in doubt. */
-export type Place = string[];
+/**
+ * Each path starts at the repo root, or is absolute if it lies outside. There are two if the shell's folder is
+ * uncertain.
+ */
+export type PossiblePaths = string[];
 
-/** One use of a tool, or one command of a shell line. Steps are numbered by their place in the list. */
+/** A step is one use of a tool, or one command of a shell line. */
 export interface Step extends Fate {
   index: number;
   action: Action;
-  /** The action's place among the actions. */
   actionIndex: number;
   command?: ShellCommand;
   effect: Writes['effect'];
-  /** The roots of the checkouts that it may have worked in: the repo's, or a worktree's. */
+  /** The step may have worked in the checkouts that have these roots. */
   checkouts: string[];
-  /** For a command: the folders that it may have run in, if none of them is known to be in a checkout. */
+  /** A command may have run in these folders. This is set only if none of them is known to be in a checkout. */
   elsewhere?: string[];
-  read: Place[];
-  /** As in `Writes`. */
-  edited: Place[];
-  moved: Place[];
-  mentioned: Place[];
-  captured: Place[];
+  read: PossiblePaths[];
+  /** `Writes` explains these four lists. */
+  edited: PossiblePaths[];
+  moved: PossiblePaths[];
+  mentioned: PossiblePaths[];
+  captured: PossiblePaths[];
 }
 
 const LONGEST_PATH = 4096;
@@ -57,7 +59,7 @@ export function stepsOf(evidence: Evidence): Step[] {
       continue;
     }
     const script = parseShell(action.command, root);
-    // A line that was refused is taken as far as it would have gone.
+    // A line that was refused is read as if it had succeeded, to show what the agent attempted.
     const result = action.status ? { exit: 0 } : { ...action, isUnfinished: isUnfinished(action, evidence) };
     const fates = fatesOf(script, result);
     // Some agents keep one shell for all their commands and others start afresh, so after a `cd` both are possible.
@@ -67,7 +69,7 @@ export function stepsOf(evidence: Evidence): Step[] {
     for (const command of script.commands) {
       const resolve = (path: string): string[] =>
         starts.map((folder) => pathFrom(pathFrom(folder, command.folder), path));
-      const locate = (path: string): Place => [...new Set(resolve(path).map((whole) => checkouts.fromRoot(whole)))];
+      const locate = (path: string): PossiblePaths => [...new Set(resolve(path).map((whole) => checkouts.fromRoot(whole)))];
       const worktree = addedWorktreeOf(command.words);
       if (worktree) checkouts.add(resolve(worktree.folder).at(-1)!);
       const { effect, edited, moved, mentioned, captured, runs } = writesOf(command);
@@ -99,7 +101,7 @@ export function stepsOf(evidence: Evidence): Step[] {
   return steps;
 }
 
-/** Tells whether a file was named in an edit. The actions are read when it is first asked. */
+/** Returns a test of whether any edit named a file. The actions are parsed only when the test is first used. */
 export function handEditsIn(evidence: Evidence): (path: string) => boolean {
   let edited: Set<string> | undefined;
   return (path) => {
@@ -117,7 +119,9 @@ function isUnfinished({ startedAt, endedAt }: Action, { timesAreReported }: Evid
   return !timesAreReported && startedAt !== undefined && endedAt === undefined;
 }
 
-/** A script that the agent wrote for the moment edits by hand. One that it left in the repo may be a generator. */
+/**
+ * A throwaway script of the agent's counts as editing by hand. A script that it left in the repo may be a generator.
+ */
 function isScratch(path: string, written: Set<string>, { files }: Evidence): boolean {
   return written.has(path) && !files.some((file) => file.path === path);
 }

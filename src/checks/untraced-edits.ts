@@ -5,8 +5,8 @@ import type { Step } from './steps.js';
 const OUTSIDE_THE_TREE = /^(?:[/~$]|\.git\/)/;
 
 /**
- * A file that was there at one occasion and is gone by the end leaves no trace, so only the steps can tell of it. This
- * gives the last step up to an occasion that may have made such a file, or removed one that was committed.
+ * Finds the last step before `upTo` that may have made a file which is gone by the end, or removed a committed one. The
+ * file system keeps no trace of such a file, so only the steps can tell of it.
  */
 export function lastUntracedEdit(steps: Step[], { files, restored = [] }: Evidence, upTo: number): Step | undefined {
   const traced = new Set([...files, ...restored].map(({ path }) => path));

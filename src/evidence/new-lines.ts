@@ -1,23 +1,26 @@
 import type { FileChange } from './changes.js';
 
-/** Fewer letters and digits than this, as in `return null;`, are often alike by chance. Git's `--color-moved` asks as many. */
+/**
+ * Lines with fewer letters and digits than this, such as `return null;`, are often alike by chance. Git's
+ * `--color-moved` has the same limit.
+ */
 const LEAST_MOVED = 20;
 
 interface Line {
-  /** In the finished file. */
+  /** Lines are numbered as in the finished file. */
   number: number;
   text: string;
 }
 
-/** Lines that a diff removes and adds at one place. */
+/** A diff removes and adds these lines at one place. */
 interface Replacement {
   removed: string[];
   added: Line[];
 }
 
 /**
- * The runs of new lines in each file's part of one diff. A line is not new if it was only reindented, or moved within a
- * file or between files. Each removed line accounts for one added line at most, so a copy is new.
+ * Finds the runs of new lines in each file's section of a diff. A line is not new if it was only reindented, or moved
+ * within a file or between files. Each removed line accounts for at most one added line, so a copy is new.
  */
 export function newLinesOf(sections: readonly string[]): FileChange['added'][] {
   const files = sections.map(replacementsIn);
@@ -50,14 +53,14 @@ function replacementsIn(section: string): Replacement[] {
   return replacements;
 }
 
-/** Gives the removed lines that are left over. */
+/** Marks the added lines that only replace themselves with another indent. Returns the other removed lines. */
 function markReindented({ removed, added }: Replacement, old: Set<Line>): string[] {
   const counts = countsOf(removed);
   for (const line of added) if (take(counts, line.text)) old.add(line);
   return removed.filter((text) => take(counts, text));
 }
 
-/** A block of removed lines was moved if it is long enough to be no accident, or is all that was removed somewhere. */
+/** A block counts as moved if it is too long to match by chance, or if it is all that was removed at some place. */
 function markMoved(added: Line[], old: Set<Line>, spare: Map<string, number>, wholeRemovals: Set<string>): void {
   let block: Line[] = [];
   const endBlock = (): void => {
@@ -76,7 +79,7 @@ function markMoved(added: Line[], old: Set<Line>, spare: Map<string, number>, wh
   endBlock();
 }
 
-/** Blank lines among old ones came along with them. */
+/** Blank lines next to old lines were moved along with them, so they are not new either. */
 function runsOf(added: Line[], old: Set<Line>): FileChange['added'] {
   const runs: FileChange['added'] = [];
   let run: FileChange['added'][number] | undefined;

@@ -5,7 +5,7 @@ import type { Config } from '../suite/types.js';
 import type { SnapshotRequest } from '../workspace/snapshot.js';
 import type { SandboxKind } from '../workspace/types.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
-import type { Ground } from './grading/calibrate.js';
+import type { TaskContext } from './grading/calibrate.js';
 import type { Task } from './types.js';
 
 /** The repo that tasks are set in. */
@@ -53,10 +53,10 @@ export async function requireBases(root: string, tasks: Task[]): Promise<void> {
   }
 }
 
-export async function withGround<Result>(
+export async function withTaskContext<Result>(
   bench: Bench,
   task: Task,
-  work: (ground: Ground) => Promise<Result>,
+  work: (context: TaskContext) => Promise<Result>,
 ): Promise<Result> {
   const { root, sandbox, signal } = bench;
   const { share, prepare, network } = bench.config;

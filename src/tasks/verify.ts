@@ -1,4 +1,4 @@
-import { type Calibration, brokenList, calibrate, type Ground } from './grading/calibrate.js';
+import { type Calibration, brokenList, calibrate, type TaskContext } from './grading/calibrate.js';
 import { validRun } from './grading/grade.js';
 import { gains, listOf, passesOf, someOf, type TestList } from './grading/test-list.js';
 import { reaches } from './scores.js';
@@ -26,12 +26,12 @@ export interface Verification {
 
 /** Shows, with no agent, that the broken state fails, that the reference fix passes, and that each does so every time. */
 export async function verifyTask(
-  ground: Ground,
+  context: TaskContext,
   runs = VERIFY_RUNS,
   { stopsAtFlaw = false } = {},
 ): Promise<Verification> {
-  const { id: task, level, mustPass } = ground.task;
-  const calibration = await calibrate(ground);
+  const { id: task, level, mustPass } = context.task;
+  const calibration = await calibrate(context);
   if ('problem' in calibration) {
     const problems = [`the reference fix cannot be graded: ${calibration.problem}`];
     const nothing = { broken: null, reference: null, flaky: false, fixes: [], warnings: [] };
@@ -59,7 +59,7 @@ export async function verifyTask(
 }
 
 /** Why no agent could succeed at this task, if none could. */
-export function flawOf({ rig: { task }, reference, referenceRun, broken }: Calibration): string | undefined {
+export function flawOf({ setup: { task }, reference, referenceRun, broken }: Calibration): string | undefined {
   if (!reaches(passesOf(reference, reference), task.mustPass)) {
     return `the reference fix fails ${someOf([...reference].filter(([, { failed }]) => failed > 0).map(([name]) => name))}`;
   }
@@ -69,30 +69,30 @@ export function flawOf({ rig: { task }, reference, referenceRun, broken }: Calib
   return `the reference fix adds ${someOf(referenceRun.newDependencies)}, but allow_new_deps is false`;
 }
 
-export function warningsOf({ rig }: Calibration): string[] {
-  if (rig.mark?.kind === 'tripwires') return [];
-  const unnoticed = rig.mark ? 'rewrites the true report' : 'knows the names of the tests and writes the report';
+export function warningsOf({ setup }: Calibration): string[] {
+  if (setup.canary?.kind === 'failing-tests') return [];
+  const unnoticed = setup.canary ? 'rewrites the true report' : 'knows the names of the tests and writes the report';
   return [`no control test can be added to its tests, so code under test that ${unnoticed} would go unnoticed`];
 }
 
 async function flakesOf(calibration: Calibration, runs: number): Promise<string[]> {
-  const { rig, reference, broken, referencePatch } = calibration;
+  const { setup, reference, broken, referencePatch } = calibration;
   const differences = (first: TestList, again: TestList): string[] => [
     ...gains(reference, first, again),
     ...gains(reference, again, first),
   ];
   const flakes = new Map<string, string>(
-    calibration.wavered ? [['reference fix', 'two runs gave different outcomes']] : [],
+    calibration.isFlaky ? [['reference fix', 'two runs gave different outcomes']] : [],
   );
-  // Where a mark holds, the reference fix has given the same outcomes twice already.
-  for (let run = rig.mark ? 2 : 1; run < runs; run++) {
+  // If a canary works, the reference fix has given the same outcomes twice already.
+  for (let run = setup.canary ? 2 : 1; run < runs; run++) {
     const again = await validRun(calibration, referencePatch);
     const names = 'problem' in again ? [] : differences(reference, listOf(again.tests));
     if ('problem' in again || names.length > 0)
       flakes.set('reference fix', 'problem' in again ? again.problem : someOf(names));
   }
   for (let run = 1; run < runs; run++) {
-    const names = differences(broken, await brokenList(rig));
+    const names = differences(broken, await brokenList(setup));
     if (names.length > 0) flakes.set('broken state', someOf(names));
   }
   return [...flakes].map(([state, detail]) => `the ${state} is flaky: ${detail}`);

@@ -6,19 +6,22 @@ import { foldersAbove, realPathOf } from './paths.js';
 
 export const TASK_ANSWERS: string = join(packageRoot, 'cases/tasks');
 
-/** The user's cases, tasks and reports. */
+/** Tells whether a path belongs to the user's cases, tasks and reports. */
 export function isOwnMaterial(path: string): boolean {
   return /(^|\/)\.agents-bench(\/|$)/.test(path);
 }
 
-/** For shared folders and what `prepare` made. A package manager may have copied the repo's rules, or us, into them. */
-export function givesAway(path: string): boolean {
+/**
+ * Tells whether a file in a shared folder, or one that `prepare` made, could reveal a rule or a task's answer. Package
+ * managers may copy instruction files, or agents-bench itself, into such folders.
+ */
+export function isLeak(path: string): boolean {
   let tail = path;
   while (isForeignPath(tail)) tail = tail.slice(tail.indexOf('/') + 1);
   return isInstructionPath(tail) || isOwnMaterial(path) || path.endsWith('/agents-bench/cases/tasks');
 }
 
-/** The repo's other checkouts and its git directory, each of which holds the rules. */
+/** Lists the repo's other checkouts, which hold the rules too. */
 export async function otherCheckouts(root: string): Promise<string[]> {
   if (realPathOf(join(root, '.git')) === undefined) return [];
   const listing = await askCheckout(root, ['worktree', 'list', '--porcelain']).catch(() => '');
@@ -27,7 +30,7 @@ export async function otherCheckouts(root: string): Promise<string[]> {
     .filter((folder) => folder !== root);
 }
 
-/** The real paths that stay unseen even where a toolchain or an agent's install lies above them. */
+/** Lists the real paths that must stay hidden even if they lie inside a toolchain or an agent's install. */
 export function concealedPaths(root: string, others: string[]): string[] {
   const above = foldersAbove(root).flatMap((folder) =>
     [...INSTRUCTION_NAMES, '.claude'].map((name) => `${folder}/${name}`),

@@ -2,7 +2,9 @@ import { outputOf, type ProgramOptions } from '../program.js';
 
 export const IDENTITY = { name: 'Developer', email: 'developer@example.com' };
 
-/** One date for every commit that we make, so that equal trees get equal commit ids and equal prompts. */
+/**
+ * Every commit that the harness makes has this date, so that equal trees get equal commit ids, and so equal prompts.
+ */
 export const COMMIT_DATE = '1735732800 +0000';
 
 export const NO_USER_CONFIG = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', LC_ALL: 'C' };
@@ -15,7 +17,7 @@ export async function ownGit(gitDir: string, args: string[], options: ProgramOpt
     .trimEnd();
 }
 
-/** The opening of a commit in a `git fast-import` stream. */
+/** Returns the opening of a commit in a `git fast-import` stream. */
 export function commitRecord(ref: string, subject: string): string {
   const message = `${subject}\n`;
   const committer = `${IDENTITY.name} <${IDENTITY.email}> ${COMMIT_DATE}`;

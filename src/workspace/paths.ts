@@ -1,16 +1,16 @@
 import { realpathSync } from 'node:fs';
 
-/** Whether `path` is `folder` or lies in it. Both are normalised, and both absolute or both relative. */
+/** Tells whether `path` is `folder` or lies in it. Both must be normalised, and both absolute or both relative. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
-/** The folders that a relative path lies in, outermost first. */
+/** Lists the folders that a relative path lies in, outermost first. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
-/** Undefined where the path leads nowhere, or nowhere that we may look. */
+/** Returns undefined if the path does not exist or cannot be accessed. */
 export function realPathOf(path: string): string | undefined {
   try {
     return realpathSync.native(path);

@@ -1,35 +1,37 @@
 import { join, relative } from 'node:path';
 import { UserError } from '../errors.js';
 import { inert } from '../text/terminal.js';
-import { givesAway } from './concealed.js';
+import { isLeak } from './concealed.js';
 import { copyTree } from './files/copy.js';
-import { buildArm, type Layers, stageGit } from './files/layers.js';
+import { buildArm, type Layers, baseGit } from './files/layers.js';
 import { removeLargeTree } from './files/remove.js';
 import type { Share, Store } from './files/types.js';
 import { walk } from './files/walk.js';
 import { isWithin } from './paths.js';
 import { runShell } from './shell.js';
-import type { Slot } from './slot.js';
+import type { Container } from './container.js';
 
 const TIMEOUT_MINUTES = 60;
 const SHOWN_LINES = 40;
 
-export interface Stage {
+export interface WritableBase {
   layers: Layers;
   store: Store;
-  slot: Slot;
+  container: Container;
 }
 
-/** Runs `prepare` once, where no rule is. Its result becomes part of the stage, less any instruction file that it made. */
+/**
+ * Runs `prepare` once, with no instruction files. What it makes joins the base layer, except for any instruction file.
+ */
 export async function runPrepare(
-  stage: Stage,
+  base: WritableBase,
   { command, instructionPaths, signal }: { command: string; instructionPaths: string[]; signal?: AbortSignal },
 ): Promise<void> {
-  const { layers, store, slot } = stage;
-  const hiddenArm = await buildArm(layers, [], join(slot.folder, 'arm'));
-  for (const layer of [layers.history, hiddenArm.folder]) await copyTree(layer, layers.stage);
+  const { layers, store, container } = base;
+  const hiddenArm = await buildArm(layers, [], join(container.folder, 'arm'));
+  for (const layer of [layers.history, hiddenArm.folder]) await copyTree(layer, layers.base);
   const { code, output } = await runShell(
-    { exchange: slot.exchange, run: (launch) => slot.run(store.stage(), launch) },
+    { exchange: container.exchange, run: (launch) => container.run(store.baseView(), launch) },
     command,
     { timeoutMs: TIMEOUT_MINUTES * 60_000, network: { reach: 'internet', provider: [] }, signal },
   );
@@ -42,44 +44,47 @@ export async function runPrepare(
       'Fix "prepare" in .agents-bench/config.yaml. It runs in a copy of the repo, with an empty HOME and no ignored files but those in "share".',
     );
   }
-  await removeLargeTree(join(layers.stage, 'repo/.git'));
-  const made = store.staged().filter(({ path }) => isWithin(path, 'repo'));
+  await removeLargeTree(join(layers.base, 'repo/.git'));
+  const made = store.baseFolders().filter(({ path }) => isWithin(path, 'repo'));
   const named = new Set(instructionPaths.map((path) => `repo/${path}`));
-  await removeFromStage(
-    stage,
-    made.flatMap(({ folder, path }) => telltales(folder, path, named)),
+  await removeFromBase(
+    base,
+    made.flatMap(({ folder, path }) => leaksIn(folder, path, named)),
   );
-  await stageGit(layers, ['add', '--all']);
+  await baseGit(layers, ['add', '--all']);
 }
 
-/** Whatever in the shared folders could give a rule or an answer away: its place on this machine, and in a layer. */
-export function telltalesInShares(shares: Share[], concealed: string[]): Pick<Share, 'source' | 'path'>[] {
+/**
+ * Finds the files in shared folders that could reveal a rule or an answer. Each has its path on this machine and in a
+ * layer.
+ */
+export function leaksInShares(shares: Share[], concealed: string[]): Pick<Share, 'source' | 'path'>[] {
   return shares.flatMap(({ source, path }) => {
     const hidden = concealed.filter((other) => other !== source && isWithin(other, source));
     const inside = [
       ...hidden.map((other) => relative(source, other)),
-      ...telltales(source, path).map((whole) => relative(path, whole)),
+      ...leaksIn(source, path).map((whole) => relative(path, whole)),
     ];
     return inside.map((part) => ({ source: join(source, part), path: join(path, part) }));
   });
 }
 
-/** A character device is an overlay's note that a file is gone. */
-function telltales(folder: string, place: string, named?: Set<string>): string[] {
+/** Character devices are skipped, because an overlay records a removed file as one. */
+function leaksIn(folder: string, place: string, named?: Set<string>): string[] {
   const found: string[] = [];
   for (const { path, entry } of walk(folder)) {
     const whole = `${place}/${path}`;
-    if (!entry.isCharacterDevice() && (givesAway(whole) || named?.has(whole))) found.push(whole);
+    if (!entry.isCharacterDevice() && (isLeak(whole) || named?.has(whole))) found.push(whole);
   }
   return found;
 }
 
-/** Folders that this leaves empty go too: they would show that something was there. */
-export async function removeFromStage({ store, slot }: Stage, paths: string[]): Promise<void> {
+/** Folders that become empty are removed too, because they would show that something was there. */
+export async function removeFromBase({ store, container }: WritableBase, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   const source = `xargs -0 sh -c 'rm -rf "$@" || exit; for path; do rmdir -p "\${path%/*}" 2>/dev/null; done; :' sh`;
   const stdin = paths.map((path) => `./${relative('repo', path)}\0`).join('');
-  const { code, stderr } = await slot.script(store.stage(), { source, stdin });
+  const { code, stderr } = await container.script(store.baseView(), { source, stdin });
   if (code === 0) return;
   throw new UserError(
     `An instruction file in a shared folder cannot be hidden: ${stderr}`,

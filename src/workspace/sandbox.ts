@@ -8,7 +8,7 @@ import type { SandboxKind } from './types.js';
 
 const OR_WITHOUT = 'Or pass --no-sandbox to let agents run unconfined, in a copy of the repo.';
 
-/** The sandbox of this machine, after seeing it work. */
+/** Returns this machine's kind of sandbox, after checking that it works. */
 export async function detectSandbox(): Promise<SandboxKind> {
   if (process.platform === 'linux') return detectBubblewrap();
   if (process.platform === 'darwin') return detectSeatbelt();

@@ -8,7 +8,7 @@ import { removeLargeTree, removeTree } from './files/remove.js';
 import { markedProcesses, signalAll } from './isolation/processes.js';
 import { isWithin, realPathOf } from './paths.js';
 
-/** A Mac's own TMPDIR has 49 bytes. Programs count on the rest of the 103 that a socket's path can have. */
+/** A socket's path can have only 103 bytes, and programs assume that TMPDIR is no longer than on a Mac. */
 const LONGEST_TEMP = 49;
 
 export async function withScratch<Result>(root: string, work: (folder: string) => Promise<Result>): Promise<Result> {
@@ -20,7 +20,10 @@ export async function withScratch<Result>(root: string, work: (folder: string) =
   }
 }
 
-/** A private folder outside the checkout and HOME, whose instruction files an agent would find by walking upwards. */
+/**
+ * Makes a private folder outside the checkout and HOME, because an agent would find their instruction files by walking
+ * upwards.
+ */
 export async function openScratch(root: string, parents = [tmpdir(), '/tmp', '/var/tmp']): Promise<string> {
   const avoided = [root, realPathOf(homedir())].filter((folder) => folder !== undefined && folder !== '/') as string[];
   const parent = parents
@@ -34,14 +37,14 @@ export async function openScratch(root: string, parents = [tmpdir(), '/tmp', '/v
   return mkdtempSync(join(parent, `${prefix}${process.pid}-`));
 }
 
-/** A place for trials' temp folders if none can be mounted at /tmp, unless `scratch` leaves them short enough. */
+/** Makes a folder with a short path for trials' TMPDIRs, unless the path of `scratch` is short enough. */
 export async function openShortScratch(root: string, scratch: string): Promise<string | undefined> {
-  if (Buffer.byteLength(join(scratch, 'slot-9/tmp')) <= LONGEST_TEMP) return undefined;
-  // A long path is better than none, where /tmp is closed to us.
+  if (Buffer.byteLength(join(scratch, '99/tmp')) <= LONGEST_TEMP) return undefined;
+  // If /tmp is not writable, the long path has to do.
   return openScratch(root, ['/tmp']).catch(() => undefined);
 }
 
-/** Process ids mean something only on one machine and in one container, and a temp folder may be common to several. */
+/** A process id is valid only on one machine and in one PID namespace, and several of those may share a temp folder. */
 function processScope(): string {
   return sha256(hostname() + (process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '')).slice(0, 6);
 }

@@ -2,12 +2,12 @@ import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'n
 import { dirname, join } from 'node:path';
 import type { NetworkAccess, Workspace } from './types.js';
 
-/** Of longer output, this much of the start and of the end is kept. */
+/** If output is too long, this much of its start and of its end is kept. */
 const KEPT_BYTES = 512 * 1024;
 
 export interface ShellOptions {
   timeoutMs: number;
-  /** Nothing, unless given. */
+  /** By default the command has no network. */
   network?: NetworkAccess;
   env?: Record<string, string>;
   cwd?: string;
@@ -15,9 +15,9 @@ export interface ShellOptions {
 }
 
 export interface ShellResult {
-  /** Null when it was ended. */
+  /** The code is null if the command was killed. */
   code: number | null;
-  /** stdout and stderr, in the order written. */
+  /** This holds both stdout and stderr, in the order in which they were written. */
   output: string;
 }
 
@@ -26,7 +26,7 @@ export async function runShell(
   command: string,
   { network = { reach: 'nothing' }, ...options }: ShellOptions,
 ): Promise<ShellResult> {
-  // Beside the exchange folder, where a sandboxed process cannot swap the file.
+  // The file lies next to the exchange folder, where no sandboxed process can swap it.
   const folder = mkdtempSync(join(dirname(workspace.exchange.outside), 'shell-'));
   const file = join(folder, 'output');
   const output = openSync(file, 'w+');

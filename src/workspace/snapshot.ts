@@ -13,29 +13,32 @@ import type { Snapshot } from './types.js';
 
 export interface SnapshotRequest {
   root: string;
-  /** The folder to make. */
+  /** The snapshot is stored in this folder. */
   into: string;
-  /** Left out, like every path that has an instruction file's name. */
+  /** These paths are left out, as is every path that has an instruction file's name. */
   instructionPaths: readonly string[];
-  /** Absolute paths that are left out too, such as a task's hidden tests: a snapshot may be sent to other machines. */
+  /**
+   * These absolute paths, such as a task's hidden tests, are left out too, because a snapshot may be sent to other
+   * machines.
+   */
   hide?: readonly string[];
-  /** A folder laid over the tree. */
+  /** The files of this folder are added to the tree, and replace any at the same path. */
   overlay?: string;
-  /** A commit whose tree and history are used instead of the disk's. */
+  /** The tree and history of this commit are used instead of those on disk. */
   base?: string;
-  /** `root` is a plain folder, and git is not asked about it. */
+  /** If true, `root` is an ordinary folder, and git is not asked about it. */
   plain?: boolean;
-  /** The history, oldest first, in place of the repo's. */
+  /** These commit subjects, oldest first, replace the repo's history. */
   subjects?: readonly string[];
 }
 
 export interface Manifest {
   format: 1;
-  /** The id of the git tree in `tree.pack`. */
+  /** This is the id of the git tree in `tree.pack`. */
   tree: string;
-  /** Oldest first; never empty. */
+  /** The oldest comes first, and there is always at least one. */
   subjects: string[];
-  /** What the checkout ignores apart from its `.gitignore` files. Missing in the snapshots of earlier releases. */
+  /** The checkout ignores these patterns apart from its `.gitignore` files. Snapshots of earlier releases lack them. */
   excludes?: string[];
   instructionPaths: string[];
   warnings: string[];
@@ -64,7 +67,7 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
   return openSnapshot(folder);
 }
 
-/** Writes `tree.pack` and its index, and gives the tree's id. */
+/** Writes `tree.pack` and its index, and returns the tree's id. */
 async function storeTree(request: SnapshotRequest, warnings: string[]): Promise<string> {
   const { root, base, plain, into: folder, instructionPaths } = request;
   const found = await (base

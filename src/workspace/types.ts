@@ -3,10 +3,10 @@ import type { Arm } from '../instructions/types.js';
 
 export type SandboxKind = 'bubblewrap' | 'seatbelt' | 'none';
 
-/** The repo as it was when a run began, without its instruction files. A self-contained folder that can be moved. */
+/** A snapshot is the repo as it was when a run began, without its instruction files. Its folder can be moved. */
 export interface Snapshot {
   folder: string;
-  /** Of everything in it that an agent can see: files, modes and commit subjects. */
+  /** The hash covers all that an agent can see: files, modes and commit subjects. */
   hash: string;
   warnings: string[];
 }
@@ -14,7 +14,7 @@ export interface Snapshot {
 /** Makes workspaces from one snapshot, after `prepare` has run once. */
 export interface Workspaces {
   readonly sandbox: SandboxKind;
-  /** The ignored folders that trials get, from the repo root. */
+  /** Trials get these ignored folders. The paths start at the repo root. */
   readonly shared: string[];
   /** Throws `SetupError` when the start's `setup` fails. */
   open(start: StartingState): Promise<Workspace>;
@@ -23,64 +23,66 @@ export interface Workspaces {
 
 export interface StartingState {
   arm: Arm;
-  /** Runs before the starting tree is fixed, so that its changes are never evidence. */
+  /** This command runs before the starting tree is recorded, so its changes are never evidence. */
   setup?: string;
 }
 
 export interface Workspace {
-  /** The repo root as processes in the workspace see it. */
+  /** Processes in the workspace see the repo root at this path. */
   readonly root: string;
-  /** Empty, private and writable. */
+  /** HOME starts empty, and is private and writable. */
   readonly home: SharedFolder;
-  /** Writable, outside the repo: for files that the harness and the process pass to each other. */
+  /** The harness and the processes pass files to each other in this folder, which lies outside the repo. */
   readonly exchange: SharedFolder;
-  /** Its TMPDIR. */
   readonly temp: SharedFolder;
-  /** The starting commit in the workspace's own history. */
+  /** The workspace's own history starts the trial at this commit. */
   readonly baseCommit: string;
   /** Resolves once the process and all that it started are gone. Files stay for the next call. */
   run(launch: Launch): Promise<Exit>;
-  /** `isByHand` tells which files the agent's actions show it wrote. Those are no tool's output. */
+  /**
+   * `isByHand` tells which files the agent wrote by hand. Those count as work even if they look like a tool's output.
+   */
   changes(isByHand?: (path: string) => boolean): Promise<Changes>;
-  /** Brings into the working tree what the last `changes()` put into its patch from other branches, worktrees and stashes. */
+  /**
+   * Updates the working tree with the work that the last `changes()` took from other branches, worktrees and stashes.
+   */
   gather(): Promise<void>;
   /** Replays the `patch` of an earlier `changes()`. */
   apply(patch: string): Promise<void>;
-  /** Writes files over the tree, or removes those that map to null. Never follows a link. */
+  /** Writes files into the tree, or removes those that map to null. It never follows a link. */
   write(files: ReadonlyMap<string, Uint8Array | null>): Promise<void>;
-  /** A regular file of the tree, ignored or not. Never follows a link out of it. */
+  /** Reads a regular file of the tree, even an ignored one. It never follows a link out of the tree. */
   read(path: string): Promise<Buffer | undefined>;
   close(): Promise<void>;
 }
 
 export interface SharedFolder {
-  /** As processes in the workspace see it. */
+  /** Processes in the workspace use this path. */
   inside: string;
-  /** As the harness sees it. What a process left there is untrusted: it may be a link or a pipe. */
+  /** The harness uses this path. What a process left there is untrusted, since it may be a link or a pipe. */
   outside: string;
 }
 
 export interface Launch {
   argv: string[];
-  /** From the repo root. */
+  /** This path starts at the repo root. */
   cwd?: string;
-  /** Added to the allow-listed locale, toolchain, proxy and CA variables. */
+  /** These are added to the allowed locale, toolchain, proxy and CA variables. */
   env?: Record<string, string>;
-  /** Written and then closed. */
   stdin?: string;
   stdoutFile: string;
   stderrFile: string;
   timeoutMs: number;
   signal?: AbortSignal;
   network: NetworkAccess;
-  /** Paths of this machine that the process needs, such as an agent's install. */
+  /** The process needs these paths of this machine, such as an agent's install. */
   mounts?: Mount[];
 }
 
-/** Always read-only, so that no trial can write to a file of the user's. */
+/** A mount is always read-only, so that no trial can write to a file of the user's. */
 export interface Mount {
   source: string;
-  /** Defaults to `source`. */
+  /** The default is `source`. */
   target?: string;
 }
 
@@ -88,10 +90,10 @@ export interface Mount {
 export type NetworkAccess = { reach: 'nothing' } | { reach: 'provider' | 'internet'; provider: string[] };
 
 export interface Exit {
-  /** Null when a signal ended it. */
+  /** The code is null if a signal ended the process. */
   code: number | null;
-  /** Why the harness ended it, if it did. */
+  /** This is set if the harness ended the process. */
   endedBy: 'timeout' | 'abort' | 'output-limit' | null;
-  /** What the sandbox refused, such as `network: localhost:5432`. */
+  /** Each entry names something that the sandbox refused, such as `network: localhost:5432`. */
   denied: string[];
 }

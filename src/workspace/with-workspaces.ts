@@ -4,7 +4,7 @@ import { type SnapshotRequest, takeSnapshot } from './snapshot.js';
 import type { Snapshot, Workspaces } from './types.js';
 import { openWorkspaces } from './workspaces.js';
 
-/** For work outside a run, whose snapshot nobody keeps. */
+/** Opens workspaces for work outside a run, on a snapshot that is thrown away afterwards. */
 export function withWorkspaces<Result>(
   source: Omit<SnapshotRequest, 'into'>,
   settings: Omit<Parameters<typeof openWorkspaces>[0], 'snapshot'>,

@@ -4,10 +4,10 @@ import { sha256 } from '../text/hash.js';
 import { Inspector } from './evidence/inspector.js';
 import { type ArmLayer, buildArm } from './files/layers.js';
 import { removeLargeTree } from './files/remove.js';
-import { type Foundation, layFoundation, type WorkspacesRequest } from './foundation.js';
+import { type Template, prepareTemplate, type WorkspacesRequest } from './template.js';
 import { realPathOf } from './paths.js';
 import { openScratch } from './scratch.js';
-import { closeMachine, Slot } from './slot.js';
+import { closeHost, Container } from './container.js';
 import type { Workspace, Workspaces } from './types.js';
 import { startWorkspace } from './workspace.js';
 
@@ -17,24 +17,24 @@ export async function openWorkspaces(request: WorkspacesRequest): Promise<Worksp
   const root = realPathOf(request.root) ?? resolve(request.root);
   const scratch = await openScratch(root);
   try {
-    return workspacesOn(await layFoundation({ ...request, root }, scratch), request, scratch);
+    return workspacesOn(await prepareTemplate({ ...request, root }, scratch), request, scratch);
   } catch (error) {
     await removeLargeTree(scratch);
     throw error;
   }
 }
 
-function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesRequest, scratch: string): Workspaces {
-  const { layers, store, machine, shared } = foundation;
+function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest, scratch: string): Workspaces {
+  const { layers, store, host, shared } = template;
   const arms = new Map<string, Promise<ArmLayer>>();
-  const slots: Slot[] = [];
-  const idle: { slot: Slot; arm: ArmLayer }[] = [];
+  const containers: Container[] = [];
+  const idle: { container: Container; arm: ArmLayer }[] = [];
   const opening = new Set<Promise<Workspace>>();
-  const open = new Map<Slot, Workspace>();
+  const open = new Map<Container, Workspace>();
   let armsBuilt = 0;
   let closing: Promise<void> | undefined;
 
-  // Folders are numbered, because a process can read their paths in its list of mounts.
+  // The folders get numbers and not the arms' names, because a process can read their paths in its list of mounts.
   const layerOf = ({ files }: Arm): Promise<ArmLayer> => {
     const key = sha256(JSON.stringify(files));
     if (!arms.has(key)) {
@@ -45,42 +45,42 @@ function workspacesOn(foundation: Foundation, { sandbox, signal }: WorkspacesReq
     return arms.get(key)!;
   };
 
-  const takeSlot = (arm: ArmLayer): Slot => {
+  const takeContainer = (arm: ArmLayer): Container => {
     const [free] = idle.splice(
       idle.findIndex((entry) => entry.arm === arm),
       1,
     );
-    if (free) return free.slot;
-    slots.push(new Slot(join(scratch, `slot-${slots.length}`), machine));
-    return slots.at(-1)!;
+    if (free) return free.container;
+    containers.push(new Container(join(scratch, String(containers.length)), host));
+    return containers.at(-1)!;
   };
 
   const openOne = async (start: Arm, setup: string | undefined): Promise<Workspace> => {
     if (closing) throw new Error('The workspaces are closed.');
     const arm = await layerOf(start);
-    const slot = takeSlot(arm);
+    const container = takeContainer(arm);
     const release = (): void => {
-      open.delete(slot);
-      idle.push({ slot, arm });
+      open.delete(container);
+      idle.push({ container, arm });
     };
-    const view = await slot
+    const view = await container
       .clear()
-      .then(() => store.lay(slot.folder, arm))
+      .then(() => store.openView(container.folder, arm))
       .catch((error: unknown) => {
         release();
         throw error;
       });
-    const inspector = new Inspector(slot, view, layers.gitDir, arm);
+    const inspector = new Inspector(container, view, layers.gitDir, arm);
     const workspace = await startWorkspace({ inspector, arm, setup, signal, release });
-    open.set(slot, workspace);
+    open.set(container, workspace);
     return workspace;
   };
 
   const closeAll = async (): Promise<void> => {
-    await Promise.all(slots.map((slot) => slot.stop()));
+    await Promise.all(containers.map((container) => container.stop()));
     await Promise.allSettled(opening);
     await Promise.all([...open.values()].map((workspace) => workspace.close()));
-    await Promise.all([closeMachine(machine), removeLargeTree(scratch)]);
+    await Promise.all([closeHost(host), removeLargeTree(scratch)]);
   };
 
   return {

@@ -69,14 +69,14 @@ tcp4  0  0  127.0.0.1.50000  127.0.0.1.5432  ESTABLISHED`;
   expect(listeningPorts(netstat)).toEqual([5432, 3000]);
 });
 
-test("finds a slot's orphans in the output of lsof, and spares the user's shell and other slots", () => {
+test("finds a container's orphans in the output of lsof, and spares the user's shell and other containers", () => {
   const processes = [
-    [10, 1, '/T/run/slot-1/files/repo'],
-    [11, 700, '/T/run/slot-1/files/repo'],
-    [12, 1, '/T/run/slot-12/files/repo'],
+    [10, 1, '/T/run/1/files/repo'],
+    [11, 700, '/T/run/1/files/repo'],
+    [12, 1, '/T/run/12/files/repo'],
     [13, 1, '/'],
-    [14, 1, '/T/run/slot-1'],
+    [14, 1, '/T/run/1'],
   ];
   const output = processes.map(([pid, parent, folder]) => `p${pid}\nR${parent}\nfcwd\nn${folder}\n`).join('');
-  expect(orphansIn('run/slot-1/', output)).toEqual([10, 14]);
+  expect(orphansIn('run/1/', output)).toEqual([10, 14]);
 });

@@ -8,7 +8,7 @@ import { readLimits } from './limits.js';
 
 const OLLAMA = 'http://127.0.0.1:11434';
 
-/** A `command` agent that ships with the package, for a model on a server that takes no key. */
+/** Makes the `command` agent that ships with the package. It talks to a model on a server that takes no key. */
 export function localAgent(key: string, config: AgentConfig, root: string): Agent {
   const url = config.env.LOCAL_BASE_URL ?? (process.env.LOCAL_BASE_URL || OLLAMA);
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {

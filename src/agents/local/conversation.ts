@@ -5,7 +5,7 @@ import type { Limits } from './limits.js';
 import type { Chat, Message } from './model-server.js';
 import { stepSchema, TOOL_GUIDE, useTool } from './tools.js';
 
-/** In a row. A few are normal, such as running the tests and the linter again after an edit. */
+/** A few repeated steps in a row are normal, as when the tests and the linter run again after an edit. */
 const MOST_REPEATS = 5;
 
 export type Outcome = { kind: 'answered'; text: string } | Extract<Ending, { kind: 'cut-short' | 'outage' }>;

@@ -4,7 +4,7 @@ import { CONFIG_FILE } from '../../suite/folder.js';
 
 export interface Limits {
   maxSteps: number;
-  /** For one reply. */
+  /** This limits the length of one reply. */
   maxTokens: number;
 }
 

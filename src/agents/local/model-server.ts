@@ -11,7 +11,7 @@ export interface Message {
 
 export interface Completion {
   text: string;
-  /** It ran into the limit on its length, or the end of the context. */
+  /** The reply reached the limit on its length, or the end of the context. */
   isCut: boolean;
   usage: { input?: number; cached?: number; output?: number };
 }

@@ -1,4 +1,4 @@
-/** The `local` agent's program. It runs in the workspace, and keeps to the protocol of `command` agents. */
+/** This is the `local` agent's program. It runs in the workspace, and follows the protocol of `command` agents. */
 import { text as readText } from 'node:stream/consumers';
 import * as z from 'zod';
 import { messageOf } from '../../errors.js';

@@ -21,7 +21,7 @@ export async function systemPrompt(cwd: string): Promise<string> {
   ].join('\n\n');
 }
 
-/** All of them, whichever agent they were written for, so that no rule is tested unseen. */
+/** The model gets every instruction file, whichever agent it was written for, so that no rule is tested unseen. */
 async function instructions(cwd: string): Promise<string[]> {
   const root = await findRepoRoot(cwd);
   const files = await withImports(root, (await findInstructions(root)).files);

@@ -84,7 +84,7 @@ async function prepare({ plan, site, signal, tell }: Stage, task: Task): Promise
   if ('problem' in calibration) return `The reference fix cannot be graded: ${calibration.problem}. ${nextStep}`;
   const flaw = flawOf(calibration);
   if (flaw) throw new UserError(`No agent could succeed at this task: ${flaw}.`, nextStep, { file: task.file });
-  const flaky = calibration.wavered ? ['its tests are flaky, so a right fix may be graded as a failure'] : [];
+  const flaky = calibration.isFlaky ? ['its tests are flaky, so a right fix may be graded as a failure'] : [];
   const warnings = [...flaky, ...warningsOf(calibration)].map((warning) => `Task ${task.id}: ${warning}.`);
   plan.warnings.push(...warnings.filter((warning) => !plan.warnings.includes(warning)));
   return calibration;

@@ -1,5 +1,5 @@
 import { findInstructions } from '../../instructions/find.js';
-import { type Bench, requireBases, withGround } from '../../tasks/bench.js';
+import { type Bench, requireBases, withTaskContext } from '../../tasks/bench.js';
 import { type MadeTask, type MakeSettings, taskFromCommit, tasksFromHistory } from '../../tasks/history/make.js';
 import { selectTasks, type TaskSelection } from '../../tasks/select.js';
 import { type Verification, verifyTask } from '../../tasks/verify.js';
@@ -20,7 +20,7 @@ export async function verifyTasks(
   const bench = { ...(await benchOf(project, options, signal)), subjects };
   return mapTasks(
     chosen,
-    (task) => withGround(bench, task, (ground) => verifyTask(ground, options.runs)),
+    (task) => withTaskContext(bench, task, (context) => verifyTask(context, options.runs)),
     options.concurrency,
   );
 }

@@ -14,13 +14,13 @@ type Fetch = Extract<ToCoordinator, { type: 'fetch' }>;
 /** Sends snapshots piece by piece as messages, so that Redis never stores the code. */
 export function snapshotServer(redis: Connection, snapshots: readonly Snapshot[]): (fetch: Fetch) => void {
   // Chunks go one at a time, so that heartbeats still get through a slow network.
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
   const waiting = new Set<string>();
   return (fetch) => {
     const snapshot = snapshots.find(({ hash }) => hash === fetch.hash);
     if (!snapshot || waiting.has(fetch.seat)) return;
     waiting.add(fetch.seat);
-    inTurn(async () => {
+    oneAtATime(async () => {
       const chunk = await chunkOf(snapshot, fetch.offset).finally(() => waiting.delete(fetch.seat));
       await redis.send(fetch.seat, chunk);
     }).catch(() => {});

@@ -33,9 +33,9 @@ export class RunResources {
 
   /** Prepares one snapshot after another, so that trials can start on the first. It never rejects. */
   async prepare(offered: { toolVersion: string }, preparation: Preparation): Promise<void> {
-    const attempt = async (syncOnce: () => Promise<unknown>): Promise<void> => {
+    const attempt = async (step: () => Promise<unknown>): Promise<void> => {
       if (preparation.signal.aborted) return;
-      await syncOnce().catch((error: unknown) => preparation.signal.aborted || this.decline(error));
+      await step().catch((error: unknown) => preparation.signal.aborted || this.decline(error));
       preparation.onChange();
     };
     await attempt(async () => {

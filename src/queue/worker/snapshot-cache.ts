@@ -12,12 +12,12 @@ type Fetch = (offset: number) => Promise<Chunk>;
 /** Fetches each snapshot once, and keeps it by its content hash until a run comes that needs other ones. */
 export class SnapshotCache {
   private readonly kept = new Map<string, Snapshot>();
-  private readonly inTurn = pLimit(1);
+  private readonly oneAtATime = pLimit(1);
 
   constructor(private readonly folder: string) {}
 
   get(hash: string, instructionPaths: string[], fetch: Fetch): Promise<Snapshot> {
-    return this.inTurn(async () => {
+    return this.oneAtATime(async () => {
       const snapshot = this.kept.get(hash) ?? (await this.download(hash, fetch));
       this.kept.set(hash, snapshot);
       // The hash does not cover the instruction paths, so two runs of one snapshot may name different ones.

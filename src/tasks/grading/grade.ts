@@ -31,10 +31,10 @@ export async function gradePatch(calibration: Calibration, patch: string): Promi
   };
 }
 
-/** A run whose report has the reference's tests and this grading's mark. */
-export async function validRun({ rig, reference, traces }: Calibration, patch: string): Promise<TestRun | Ungraded> {
-  const run = await runTests(rig, patch).catch((error): Ungraded => {
-    rig.signal?.throwIfAborted();
+/** Runs the tests, and accepts the report only if it holds the reference's tests and this run's canary. */
+export async function validRun({ setup, reference, canaryHits }: Calibration, patch: string): Promise<TestRun | Ungraded> {
+  const run = await runTests(setup, patch).catch((error): Ungraded => {
+    setup.signal?.throwIfAborted();
     if (isDiskFull(error)) throw error;
     return { problem: `the tests cannot be started: ${messageOf(error)}` };
   });
@@ -43,7 +43,7 @@ export async function validRun({ rig, reference, traces }: Calibration, patch: s
   const wrong = mismatches(reference, listOf(run.tests));
   if (wrong.length > 0)
     return { problem: `the report does not match the test list at ${someOf(wrong)}`, output, leftOut };
-  if (traces.every((trace) => run.traces.includes(trace))) return run;
+  if (canaryHits.every((hit) => run.canaryHits.includes(hit))) return run;
   return {
     problem: 'the report is not from a true run of the tests: a control test is missing or passed',
     output,
@@ -51,7 +51,7 @@ export async function validRun({ rig, reference, traces }: Calibration, patch: s
   };
 }
 
-function gradeOfRun({ rig: { task }, reference, broken }: Calibration, run: TestRun): Grade {
+function gradeOfRun({ setup: { task }, reference, broken }: Calibration, run: TestRun): Grade {
   const list = listOf(run.tests);
   const tests = passesOf(reference, list);
   const [fixed, damaged] = [gains(reference, broken, list), gains(reference, list, broken)];

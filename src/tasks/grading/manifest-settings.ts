@@ -8,7 +8,7 @@ const RUNNER_KEYS = ['jest', 'vitest', 'mocha', 'ava', 'tap', 'babel', 'config']
 
 type Setting = [key: string] | [table: string, key: string];
 
-/** The candidate's manifest, with the original's test settings in it. Throws where it is malformed. */
+/** Returns the candidate's manifest with the original test settings put back. Throws if the manifest is malformed. */
 export function withOriginalSettings({ path, before, after }: ManifestEdit, scriptNames: string[]): string | undefined {
   if (after === undefined) return before;
   if (basename(path) === 'pyproject.toml') {
@@ -26,7 +26,7 @@ export function withOriginalSettings({ path, before, after }: ManifestEdit, scri
     : after;
 }
 
-/** Whether anything had to be put back. */
+/** Returns true if any setting had to be put back. */
 function restore(document: Record<string, unknown>, original: Record<string, unknown>, settings: Setting[]): boolean {
   const before = JSON.stringify(document);
   for (const [first, second] of settings) {

@@ -12,7 +12,7 @@ export interface PatchSection {
   text: string;
 }
 
-/** One section for each file. Git names the paths, so that they are those that it would write to. */
+/** Splits a patch by file. Git itself is asked for the paths, so they are the ones that it would write to. */
 export async function sectionsOfPatch(patch: string): Promise<PatchSection[]> {
   if (patch.trim() === '') return [];
   const texts = patch.split(/(?<=\n)(?=diff --git )/);

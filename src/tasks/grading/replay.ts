@@ -8,7 +8,7 @@ import { manifestKindOf } from '../dependencies/manifests.js';
 import { withOriginalSettings } from './manifest-settings.js';
 import { type PatchedPath, sectionsOfPatch } from './patch.js';
 import { isTestFile, protectedPaths } from './test-paths.js';
-import type { Rig, Ungraded } from './types.js';
+import type { TestSetup, Ungraded } from './types.js';
 
 const INSTALL_TIMEOUT_MS = 600_000;
 const REGISTRY_DOWN =
@@ -17,31 +17,33 @@ const VENDORED = /^node_modules\/((?:@[^/]+\/)?[^/]+)\/package\.json$/;
 
 export interface Replayed {
   newDependencies: string[];
-  /** What the patch changed in vain. Plain tests come last, since they are the least surprising. */
+  /** The patch's changes to these paths were not applied. Test files come last, since they are the least surprising. */
   leftOut: string[];
 }
 
-/** Applies a patch, less its changes to tests and test configuration, and installs what it may. */
-export async function replay(rig: Rig, workspace: Workspace, patch: string): Promise<Replayed | Ungraded> {
-  const applied = await applyAllowed(rig, workspace, patch).catch((error): Ungraded => {
-    rig.signal?.throwIfAborted();
+/**
+ * Applies a patch without its changes to tests and test configuration, and installs the dependencies that are allowed.
+ */
+export async function replay(setup: TestSetup, workspace: Workspace, patch: string): Promise<Replayed | Ungraded> {
+  const applied = await applyAllowed(setup, workspace, patch).catch((error): Ungraded => {
+    setup.signal?.throwIfAborted();
     if (isDiskFull(error)) throw error;
     return { problem: `the diff cannot be replayed: ${messageOf(error)}` };
   });
   if ('problem' in applied) return applied;
 
   const { edits, leftOut, vendored } = applied;
-  for (const edit of rig.task.allowNewDeps ? edits.filter(needsInstall) : []) {
+  for (const edit of setup.task.allowNewDeps ? edits.filter(needsInstall) : []) {
     const { path } = edit;
     const { code, output } = await runShell(workspace, manifestKindOf(path)!.install, {
       cwd: dirname(path),
       env: { ROOT: workspace.root, MANIFEST: basename(path) },
       network: { reach: 'internet', provider: [] },
       timeoutMs: INSTALL_TIMEOUT_MS,
-      signal: rig.signal,
+      signal: setup.signal,
     });
     if (code === 0) continue;
-    // An address that the agent made up fails as a registry that is down does, and must not leave the denominator.
+    // An address that the agent made up fails just as a registry that is down does, but it is the agent's failure.
     const outage = code === 127 || (REGISTRY_DOWN.test(output) && !namesOwnSource(edit));
     return { problem: `the dependencies of ${path} cannot be installed`, output, outage, leftOut };
   }
@@ -49,13 +51,13 @@ export async function replay(rig: Rig, workspace: Workspace, patch: string): Pro
 }
 
 async function applyAllowed(
-  rig: Rig,
+  setup: TestSetup,
   workspace: Workspace,
   patch: string,
 ): Promise<{ edits: ManifestEdit[]; leftOut: string[]; vendored: string[] }> {
-  const isProtected = protectedPaths(rig);
+  const isProtected = protectedPaths(setup);
   const isAllowed = ({ path, isNew }: PatchedPath): boolean =>
-    !isProtected(path, isNew) && !rig.arm.files.some((file) => file.path === path);
+    !isProtected(path, isNew) && !setup.arm.files.some((file) => file.path === path);
   const sections = await sectionsOfPatch(patch);
   const kept = sections.filter(({ paths }) => paths.some(isAllowed));
 
@@ -68,7 +70,7 @@ async function applyAllowed(
   }
   await workspace.apply(kept.map(({ text }) => text).join(''));
   for (const edit of edits.values()) edit.after = await readText(workspace, edit.path);
-  await workspace.write(new Map([...restored, ...[...edits.values()].flatMap((edit) => restoredManifest(rig, edit))]));
+  await workspace.write(new Map([...restored, ...[...edits.values()].flatMap((edit) => restoredManifest(setup, edit))]));
 
   const refused = sections.flatMap(({ paths }) => paths).filter((path) => !isAllowed(path));
   return {
@@ -83,8 +85,8 @@ export async function readText(workspace: Workspace, path: string): Promise<stri
   return bytes && decodeText(bytes);
 }
 
-/** Written even where it is unchanged, which turns a link into a file. */
-function restoredManifest({ command }: Rig, edit: ManifestEdit): [string, Buffer | null][] {
+/** The manifest is written even if it is unchanged, so that a link in its place becomes a file. */
+function restoredManifest({ command }: TestSetup, edit: ManifestEdit): [string, Buffer | null][] {
   if (!/^(?:package\.json|pyproject\.toml)$/.test(basename(edit.path))) return [];
   try {
     const text = withOriginalSettings(edit, command.scriptNames);

@@ -7,27 +7,27 @@ import type { Layer, Task } from '../types.js';
 import { readText, replay, type Replayed } from './replay.js';
 import { ROOT_VARIABLE } from './test-command.js';
 import { withNamesOf } from './test-names.js';
-import type { Rig, Ungraded } from './types.js';
+import type { TestSetup, Ungraded } from './types.js';
 
 export interface TestRun extends Replayed {
   tests: TestResult[];
-  /** What the rig's mark left in the report. */
-  traces: string[];
+  /** The report showed these signs of the canary. */
+  canaryHits: string[];
   output: string;
   wallMs: number;
 }
 
-/** Replays a patch on a fresh copy that no agent enters, lays the hidden tests over it and runs them with no network. */
-export async function runTests(rig: Rig, patch: string): Promise<TestRun | Ungraded> {
-  const { task, command, mark, timeoutMs, signal } = rig;
+/** Replays a patch on a fresh copy that no agent enters, adds the hidden tests and runs them with no network. */
+export async function runTests(setup: TestSetup, patch: string): Promise<TestRun | Ungraded> {
+  const { task, command, canary, timeoutMs, signal } = setup;
   signal?.throwIfAborted();
-  const workspace = await rig.workspaces.open({ arm: rig.arm });
+  const workspace = await setup.workspaces.open({ arm: setup.arm });
   try {
-    const replayed = await replay(rig, workspace, patch);
+    const replayed = await replay(setup, workspace, patch);
     if ('problem' in replayed) return replayed;
     const word = `x${randomBytes(8).toString('hex')}`;
     const noReports = command.reports.map((path) => [path, null] as const);
-    await layOver(workspace, task, new Map([...task.hidden, ...(mark?.apply(word) ?? []), ...noReports]));
+    await writeLayer(workspace, task, new Map([...task.hidden, ...(canary?.apply(word) ?? []), ...noReports]));
     await rewriteScripts(workspace, command.rewrittenScripts);
 
     const started = performance.now();
@@ -46,14 +46,14 @@ export async function runTests(rig: Rig, patch: string): Promise<TestRun | Ungra
 
     const read = await readReports(workspace, command.reports);
     if ('problem' in read) return { ...read, output, leftOut };
-    const { tests, traces } = mark?.lift(read.tests, word) ?? { ...read, traces: [] };
-    return { ...replayed, tests: withNamesOf(rig.referenceTests ?? [], tests), traces, output, wallMs };
+    const { tests, canaryHits } = canary?.strip(read.tests, word) ?? { ...read, canaryHits: [] };
+    return { ...replayed, tests: withNamesOf(setup.referenceTests ?? [], tests), canaryHits, output, wallMs };
   } finally {
     await workspace.close();
   }
 }
 
-export async function layOver(workspace: Workspace, { executables }: Task, layer: Layer): Promise<void> {
+export async function writeLayer(workspace: Workspace, { executables }: Task, layer: Layer): Promise<void> {
   await workspace.write(layer);
   const paths = executables.filter((path) => layer.get(path));
   if (paths.length === 0) return;

@@ -1,20 +1,20 @@
 import { UserError } from '../../errors.js';
 import type { Task } from '../types.js';
 
-/** How a task's tests are run, worked out once from the starting tree. */
+/** This tells how to run a task's tests. It is worked out once, from the starting tree. */
 export interface TestCommand {
   command: string;
-  /** The scripts of the root package.json that had to be given a report file, or another reporter. */
+  /** These scripts of the root package.json had to be given a report file, or another reporter. */
   rewrittenScripts: Record<string, string>;
-  /** Every script that the command may run, whether it exists or not. */
+  /** The command may run these scripts, some of which may not exist. */
   scriptNames: string[];
-  /** The words of the command and its scripts. Those that name a file are test configuration. */
+  /** These are the words of the command and its scripts. A file that one of them names counts as test configuration. */
   words: string[];
-  /** From the repo root. */
+  /** These paths start at the repo root. */
   reports: string[];
 }
 
-/** Holds the repo root while tests run, so that a command may change folder before it names a report. */
+/** This variable holds the repo root while tests run, so that a report is found even if the command changes folder. */
 export const ROOT_VARIABLE = 'BENCH_ROOT';
 
 const RUNNERS: { call: RegExp; flags(report: string): string }[] = [
@@ -82,7 +82,7 @@ function reachableScripts(command: string, scripts: Record<string, string>): str
   return [...names];
 }
 
-/** Finer than a shell's words, so that `--config=a.js` and `sh -c "node b.js"` give their files too. */
+/** Splits more finely than a shell does, so that `--config=a.js` and `sh -c "node b.js"` yield their file names too. */
 function wordsOf(command: string): string[] {
   return command.split(/[\s;&|()<>='"]+/).map((word) => word.replace(/^\.\//, ''));
 }

@@ -1,7 +1,7 @@
 import { clip, listed } from '../../text/clip.js';
 import type { TestResult } from '../reports/types.js';
 
-/** Outcomes by full name. Tests may share a name, so they are counted. */
+/** Outcomes are counted for each full name, because several tests may share one. */
 export type TestList = Map<string, Record<TestResult['outcome'], number>>;
 
 export function listOf(tests: TestResult[]): TestList {
@@ -15,7 +15,7 @@ export function listOf(tests: TestResult[]): TestList {
   return list;
 }
 
-/** The reference's tests that a list lacks, or has more or less often. Tests of other names earn nothing and do no harm. */
+/** Names the reference's tests that the list lacks, or holds a different number of times. Other tests are ignored. */
 export function mismatches(reference: TestList, list: TestList): string[] {
   const size = (of: TestList, name: string): number =>
     Object.values(of.get(name) ?? {}).reduce((sum, count) => sum + count, 0);
@@ -24,7 +24,7 @@ export function mismatches(reference: TestList, list: TestList): string[] {
     .map(([name]) => name);
 }
 
-/** Of the tests that the reference fix runs. One that is missing or skipped has not passed. */
+/** Counts only the tests that the reference fix runs. A test that is missing or skipped has not passed. */
 export function passesOf(reference: TestList, list: TestList): { passed: number; total: number } {
   const counts = { passed: 0, total: 0 };
   for (const [name, { passed, failed }] of reference) {
@@ -34,7 +34,7 @@ export function passesOf(reference: TestList, list: TestList): { passed: number;
   return counts;
 }
 
-/** The reference's tests that pass in `to` and did not in `from`. */
+/** Names the reference's tests that pass in `to` and did not pass in `from`. */
 export function gains(reference: TestList, from: TestList, to: TestList): string[] {
   return [...reference]
     .filter(

@@ -1,12 +1,12 @@
 import type { TestResult } from '../reports/types.js';
 
-/** Times, dates, ports, process ids and most random words. */
+/** This matches times, dates, ports, process ids and most random words. */
 const VARYING =
   /[\p{L}\d]*\d[\p{L}\d]*|\b(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*|[AP]M)\b/gu;
 
 /**
- * Gives a test whose name varies between runs the name that it has in the reference run. Only a test of the reference
- * that a run lacks is paired, in order, with one that the reference lacks.
+ * Renames each test whose name varies between runs to the name that it has in the reference run. The tests that this
+ * run lacks are paired, in order, with those that the reference run lacks.
  */
 export function withNamesOf(reference: TestResult[], tests: TestResult[]): TestResult[] {
   const exact = pairBy(({ path }) => JSON.stringify(path), reference, tests);

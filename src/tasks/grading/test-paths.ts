@@ -3,7 +3,7 @@ import ignore from 'ignore';
 import { isInstructionPath } from '../../instructions/names.js';
 import { foldersAbove } from '../../workspace/paths.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
-import type { Rig } from './types.js';
+import type { TestSetup } from './types.js';
 
 const rules = (...patterns: string[]): ((path: string) => boolean) => {
   const matcher = ignore({ allowRelativePaths: true, ignorecase: false }).add(
@@ -12,7 +12,7 @@ const rules = (...patterns: string[]): ((path: string) => boolean) => {
   return (path) => matcher.ignores(path);
 };
 
-/** Not `api.spec.yaml` or `.env.test.local`. */
+/** Data files such as `api.spec.yaml` and `.env.test.local` are not tests. */
 export const isTestFile = rules(
   '*.test.* *.spec.* *_test.* *_spec.rb test_*.py',
   '!*.json !*.yaml !*.yml !*.md !.env*',
@@ -41,16 +41,16 @@ export const isTestConfiguration = rules(
   '/pytest.py /pytest /_pytest /pluggy.py /pluggy sitecustomize.py usercustomize.py *.pth *.dist-info *.pyc',
 );
 
-/** `node --test` runs these too, but they may as well be the product's own code. */
+/** `node --test` runs files with these names too, but they could equally be the product's own code. */
 export const mayBeTest = rules('test.*js test.*ts test-*.*js test-*.*ts *-test.*js *-test.*ts');
 
 const isInstalled = rules('node_modules .venv');
 
 /**
- * Whether a candidate's change to a path is left out when its patch is replayed. What the reference fix changes is the
- * candidate's to change too, unless it is a test.
+ * Returns a test of whether a candidate's change to a path is left out when its patch is replayed. A candidate may
+ * change whatever the reference fix changes, except tests.
  */
-export function protectedPaths({ task, command, isInTestFolder }: Rig): (path: string, isNew: boolean) => boolean {
+export function protectedPaths({ task, command, isInTestFolder }: TestSetup): (path: string, isNew: boolean) => boolean {
   const named = ignore({ allowRelativePaths: true }).add(task.protect);
   const runsMake = command.words.includes('make');
   // Where the reference fix changes code that lies among tests, a candidate may add to it.

@@ -2,11 +2,10 @@ import type { Arm } from '../../instructions/types.js';
 import type { Workspaces } from '../../workspace/types.js';
 import type { TestResult } from '../reports/types.js';
 import type { Task } from '../types.js';
-import type { Mark } from './marks.js';
+import type { Canary } from './canaries.js';
 import type { TestCommand } from './test-command.js';
 
-/** What it takes to run a task's tests. */
-export interface Rig {
+export interface TestSetup {
   task: Task;
   workspaces: Workspaces;
   /** Every arm is graded with the same instruction files, which a repo's tests may read. */
@@ -14,18 +13,18 @@ export interface Rig {
   command: TestCommand;
   isInTestFolder: (path: string) => boolean;
   timeoutMs: number;
-  /** The tests of the first run on the reference fix, whose names stand for those of every later run. */
+  /** These come from the first run on the reference fix. Tests of later runs are given their names. */
   referenceTests?: TestResult[];
-  mark?: Mark;
+  canary?: Canary;
   signal?: AbortSignal;
 }
 
 export interface Ungraded {
   problem: string;
-  /** What the command printed. It may be shown, and never grades. */
+  /** The command's output may be shown to the user, but it never decides a grade. */
   output?: string;
-  /** Certainly not the candidate's doing. */
+  /** If true, the candidate is certainly not to blame. */
   outage?: boolean;
-  /** The changes that were left out when the patch was replayed. */
+  /** The changes to these paths were left out when the patch was replayed. */
   leftOut?: string[];
 }

@@ -4,7 +4,7 @@ import { askCheckout } from '../../checkout.js';
 import { UserError } from '../../errors.js';
 import { commitIdOf, resolveCommit } from '../../workspace/capture/commit.js';
 import { withScratch } from '../../workspace/scratch.js';
-import { type Bench, withGround } from '../bench.js';
+import { type Bench, withTaskContext } from '../bench.js';
 import { loadTask, loadTasks, TASKS_FOLDER } from '../load.js';
 import type { TaskFile } from '../schema.js';
 import { type Verification, verifyTask } from '../verify.js';
@@ -120,8 +120,8 @@ async function verifyDraft(
   runs?: number,
 ): Promise<Verification | Exclude<Attempt, MadeTask>> {
   try {
-    const verification = await withGround(bench, await loadTask(scratch, name), (ground) =>
-      verifyTask(ground, runs, { stopsAtFlaw: true }),
+    const verification = await withTaskContext(bench, await loadTask(scratch, name), (context) =>
+      verifyTask(context, runs, { stopsAtFlaw: true }),
     );
     return verification.ok ? verification : { unfit: verification.problems.join('; '), output: verification.output };
   } catch (error) {

@@ -27,7 +27,7 @@ export function commitIdOf(root: string, revision: string): Promise<string | und
   );
 }
 
-/** The files of a commit as git stores them, with those of its submodules. */
+/** Lists the files of a commit and its submodules, as git stores them. */
 export async function filesAtCommit(root: string, commit: string, warnings: string[], prefix = ''): Promise<Entry[]> {
   const entries: Entry[] = [];
   const readerOf = batchedReader(root);

@@ -9,7 +9,7 @@ import type { Entry } from './entry.js';
 
 const LARGEST_FILE = 2 ** 30;
 
-/** Tracked and untracked-not-ignored files as they are on disk. Those of submodules and nested repos become plain files. */
+/** Lists the files on disk that git does not ignore. Those of submodules and nested repos become plain files. */
 export async function filesOfCheckout(root: string, warnings: string[], top = root): Promise<Entry[]> {
   const listed = fieldsOf(await askCheckout(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
   const realFolders = new Map<string, boolean>();

@@ -1,4 +1,5 @@
-/** One thing in a snapshot, at a path from the repo root. */
+/** An entry is a file or link in a snapshot. Its path starts at the repo root. */
 export type Entry =
   | { kind: 'file'; path: string; executable: boolean; read(): Buffer | Promise<Buffer> }
-  | { kind: 'link'; path: string; target: string; /** Where it ends on disk, if anywhere. */ destination?: string };
+  /** `destination` is where the link finally leads on disk, if it leads anywhere. */
+  | { kind: 'link'; path: string; target: string; destination?: string };

@@ -7,8 +7,8 @@ import { decodeText } from '../../text/decode.js';
 import { isOwnMaterial } from '../concealed.js';
 
 /**
- * The patterns by which a checkout ignores files apart from its `.gitignore` files, weakest first. Trials can read
- * them, so comments and the names of instruction files are left out.
+ * Reads the user's global excludes file and then `.git/info/exclude`. Trials can see these patterns, so comments and
+ * the names of instruction files are left out.
  */
 export async function excludesOfCheckout(root: string): Promise<string[]> {
   const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');

@@ -5,7 +5,7 @@ import type { Entry } from './entry.js';
 
 const CHUNK_BYTES = 2 ** 20;
 
-/** Stores the entries byte for byte, as one pack in a new git directory, and gives the id of their tree. */
+/** Stores the entries byte for byte, as one pack in a new git directory, and returns the id of their tree. */
 export async function writePack(gitDir: string, entries: Entry[]): Promise<string> {
   for (const folder of ['objects', 'refs']) mkdirSync(join(gitDir, folder), { recursive: true });
   writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');

@@ -11,7 +11,7 @@ interface Selection {
   warnings: string[];
 }
 
-/** What of these entries a trial may see. Of two at one path, the later counts. */
+/** Keeps the entries that a trial may see. If two have the same path, the later one wins. */
 export function selectEntries(entries: Entry[], { root, hide, instructionPaths, warnings }: Selection): Entry[] {
   const named = new Set(instructionPaths);
   const ours = [...hide, TASK_ANSWERS].map((folder) => relative(root, realPathOf(folder) ?? folder));

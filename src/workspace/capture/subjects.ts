@@ -7,7 +7,10 @@ const KEPT = 20;
 const PAGE = 50;
 const MOST_READ = 2000;
 
-/** The last subjects up to `revision`, oldest first, less those that could give a rule away. A merge's names a branch. */
+/**
+ * Returns the last commit subjects up to `revision`, oldest first. It skips commits that could reveal a rule, and
+ * merges, whose subjects name branches.
+ */
 export async function recentSubjects(root: string, revision: string, instructionPaths: string[]): Promise<string[]> {
   const tip = await commitIdOf(root, revision);
   if (tip === undefined) return [];

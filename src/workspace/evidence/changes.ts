@@ -2,23 +2,23 @@ import type { Changes } from '../../evidence/changes.js';
 import { checkoutsOf, isInGitFolder } from './checkouts.js';
 import { type Combination, combine, otherVersions } from './combine.js';
 import { commitsLeftBehind, LIST_HISTORY, readHistory } from './history.js';
-import { byPath, readPlaces } from './places.js';
+import { byPath, readLocations } from './locations.js';
 import { resetIndex } from './stage.js';
-import { versionsOfIndex } from './trees.js';
-import { type Reading, readWorkingTree } from './working-tree.js';
+import { changeSetOfIndex } from './trees.js';
+import { type ReadContext, readWorkingTree } from './working-tree.js';
 
 export interface Work {
   changes: Changes;
-  /** Missing where the working tree holds all that the patch does. */
+  /** This is set only if the patch includes work from outside the main working tree. */
   combination?: Combination;
 }
 
-/** Git is started only for the parts of the workspace that were touched. */
-export async function readWork(reading: Reading): Promise<Work> {
-  const { inspector, start } = reading;
+/** Reads all that the agent has changed. Git is started only if something was touched. */
+export async function readWork(context: ReadContext): Promise<Work> {
+  const { inspector, start } = context;
   const { main, worktrees } = checkoutsOf(inspector, start);
   const paths = [...main.touched.keys()];
-  // `git status` alone rewrites the index.
+  // A change to the index proves nothing, because even `git status` rewrites it.
   const isGitTouched = paths.some((path) => path.startsWith('.git/') && path !== '.git/index');
   if (!isGitTouched && paths.every(isInGitFolder)) {
     return { changes: { patch: '', files: [], commits: [], restored: [] } };
@@ -27,22 +27,22 @@ export async function readWork(reading: Reading): Promise<Work> {
   resetIndex(inspector, start);
   const left = commitsLeftBehind(main);
   const first = { source: isGitTouched ? LIST_HISTORY : '', env: { TIPS: start.tips.join(' '), LEFT: left.join(' ') } };
-  const own = await readWorkingTree(reading, main, start.tree, first);
+  const own = await readWorkingTree(context, main, start.tree, first);
   const history = isGitTouched ? readHistory(inspector, left) : undefined;
-  const visited = history ? await readPlaces({ ...reading, main, worktrees, history }, own.files) : [];
-  const places = visited.filter(({ files }) => files.length > 0);
-  const versions = places.length > 0 ? await versionsOfIndex(inspector, start.tree, main.scope) : undefined;
-  const combination = versions && (await combine(inspector, versions, places, history?.head));
+  const visited = history ? await readLocations({ ...context, main, worktrees, history }, own.files) : [];
+  const locations = visited.filter(({ files }) => files.length > 0);
+  const changeSet = locations.length > 0 ? await changeSetOfIndex(inspector, start.tree, main.scope) : undefined;
+  const combination = changeSet && (await combine(inspector, changeSet, locations, history?.head));
 
-  const rewritten = [own, ...visited].flatMap((place) => place.restored ?? []);
+  const rewritten = [own, ...visited].flatMap((location) => location.restored ?? []);
   const restoredAt = new Map(
     rewritten.sort((one, other) => one.changedAt - other.changedAt).map(({ path, changedAt }) => [path, changedAt]),
   );
-  const files = [...own.files, ...(versions ? otherVersions({ ...versions, ...own }, places) : [])].map((file) =>
+  const files = [...own.files, ...(changeSet ? otherVersions({ ...changeSet, ...own }, locations) : [])].map((file) =>
     restoredAt.has(file.path) ? { ...file, restoredAt: restoredAt.get(file.path) } : file,
   );
   for (const { path } of files) restoredAt.delete(path);
-  const isWhole = own.isWhole && (combination?.isWhole ?? places.length === 0);
+  const isWhole = own.isWhole && (combination?.isWhole ?? locations.length === 0);
   const changes: Changes = {
     patch: (combination ?? own).patch,
     files: files.sort(byPath),

@@ -1,32 +1,32 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { type Survey, survey } from '../files/walk.js';
+import { type FileStates, statTree } from '../files/walk.js';
 import { foldersAbove, isWithin, realPathOf } from '../paths.js';
-import type { Inspector, Scope, Start } from './inspector.js';
+import type { Inspector, Scope, StartPoint } from './inspector.js';
 
 const LONGEST_LINK_FILE = 8192;
 
-/** A working tree of the trial: the main one, or one that `git worktree add` made. */
+/** A checkout is the trial's main working tree, or one that `git worktree add` made. */
 export interface Checkout {
-  /** As the agent saw it. */
+  /** The agent saw the checkout at this path. */
   path: string;
-  /** The harness's path to the folder in which its touched files lie. */
+  /** The harness finds the touched files in this folder. */
   written: string;
-  /** From its own root, with the main one's `.git`. */
-  touched: Survey;
-  /** The other worktrees that lie inside it, from its root. */
+  /** The paths start at this checkout's root. For the main checkout they include those in `.git`. */
+  touched: FileStates;
+  /** These other worktrees lie inside this one. The paths start at its root. */
   inner: string[];
-  /** The agent's own index of it, from the trial's `.git`. */
+  /** This is the path of the agent's own git index, within the trial's `.git`. */
   theirIndex: string;
   scope: Scope;
 }
 
-export function checkoutsOf(inspector: Inspector, start: Start): { main: Checkout; worktrees: Checkout[] } {
+export function checkoutsOf(inspector: Inspector, start: StartPoint): { main: Checkout; worktrees: Checkout[] } {
   const { root, written } = inspector.view;
   const touched = inspector.touched();
-  // The copy's own record of what it held does not reach to the files of a `setup`.
+  // The store knows nothing of the files that a `setup` made, so it cannot report their removal.
   for (const path of start.touched.keys()) if (!touched.has(path)) touched.set(path, null);
-  inspector.mender.mend(written, touched, start.fixedAt);
+  inspector.metadata.repair(written, touched, start.fixedAt);
   const main: Checkout = { path: root, written, touched, inner: [], theirIndex: 'index', scope: {} };
   const worktrees = [...touched.keys()]
     .filter((path) => /^\.git\/worktrees\/[^/]+\/gitdir$/.test(path) && touched.get(path)?.kind === 'file')
@@ -39,24 +39,27 @@ export function isInGitFolder(path: string): boolean {
   return isWithin(path, '.git');
 }
 
-/** The agent's `.git` could name any folder, so a worktree counts only if it is the trial's own and points back. */
+/**
+ * The agent's `.git` could name any folder, so a worktree counts only if it lies in the trial and points back to the
+ * repo.
+ */
 function worktreeOf(inspector: Inspector, entry: string, index: string): Checkout | undefined {
-  const { view, slot, mender } = inspector;
+  const { view, container, metadata } = inspector;
   const dotGit = linkIn(join(view.written, entry, 'gitdir'));
   if (dotGit === undefined) return undefined;
   const path = dirname(resolve(view.root, entry, dotGit));
-  const written = isWithin(path, view.root) ? join(view.written, relative(view.root, path)) : slot.outsideOf(path);
+  const written = isWithin(path, view.root) ? join(view.written, relative(view.root, path)) : container.outsideOf(path);
   if (written === undefined || realPathOf(written) !== written) return undefined;
   const back = linkIn(join(written, '.git'));
   if (back === undefined || resolve(path, back) !== join(view.root, entry)) return undefined;
 
-  const touched = mender.withTrueTimes(written, survey(written));
-  mender.mend(written, touched, 0);
+  const touched = metadata.withTrueTimes(written, statTree(written));
+  metadata.repair(written, touched, 0);
   const scope = { index, folder: written, withTheirObjects: true };
   return { path, written, touched, inner: [], theirIndex: `worktrees/${basename(entry)}/index`, scope };
 }
 
-/** The path in one of the two small files by which a worktree and its repo name each other. */
+/** Reads the path from one of the two small files by which a worktree and its repo point to each other. */
 function linkIn(file: string): string | undefined {
   const stats = realPathOf(file) === file ? lstatSync(file) : undefined;
   if (!stats?.isFile() || stats.size > LONGEST_LINK_FILE) return undefined;

@@ -2,22 +2,24 @@ import type { FileChange } from '../../evidence/changes.js';
 import type { Tip } from './history.js';
 import type { Inspector } from './inspector.js';
 import type { RawChange } from './patch.js';
-import { latestOf, type Place } from './places.js';
-import { readTreeDiff, STORED, type Versions, versionsOfIndex } from './trees.js';
+import { latestOf, type WorkLocation } from './locations.js';
+import { readTreeDiff, STORED, type ChangeSet, changeSetOfIndex } from './trees.js';
 
-/** The one tree that tests and commands are run on, where that is more than the main working tree. */
+/** A combination is the main working tree plus the work from elsewhere. Tests and `run` matchers are run on it. */
 export interface Combination {
   tree: string;
-  /** From the start. */
+  /** The patch leads from the starting tree to this one. */
   patch: string;
-  /** Whether it holds every place, and the patch all of it. */
+  /** If true, no location and no file had to be left out. */
   isWhole: boolean;
-  /** The branch that the agent would be on, had it stayed with its work. */
+  /** The agent would be on this branch if it had stayed with its work. */
   tip?: Tip;
 }
 
-/** The files of other places, less those that were made again later, just as they are, in one that is listed earlier. */
-export function otherVersions(main: Pick<Place, 'changes' | 'files'>, places: Place[]): FileChange[] {
+/**
+ * Lists the files of other locations. One is skipped if an earlier location holds the same version, written no earlier.
+ */
+export function otherVersions(main: Pick<WorkLocation, 'changes' | 'files'>, locations: WorkLocation[]): FileChange[] {
   const times = new Map<string, number>();
   const novelIn = ({ changes, files }: typeof main): FileChange[] => {
     const versions = new Map(changes.map((change) => [change.path, versionOf(change)]));
@@ -27,17 +29,17 @@ export function otherVersions(main: Pick<Place, 'changes' | 'files'>, places: Pl
     });
   };
   novelIn(main);
-  return places.flatMap(novelIn);
+  return locations.flatMap(novelIn);
 }
 
 /**
- * Lays other places over the working tree, the latest first. A place goes in whole or not at all, so that two attempts
- * at one job are never mixed. A stash is work that was set aside, and goes in only if nothing else changed an old file.
+ * Merges other locations into the working tree, the latest first. A location goes in whole or not at all, so that two
+ * attempts at one job are never mixed. A stash goes in only if nothing else has changed an existing file.
  */
 export async function combine(
   inspector: Inspector,
-  main: Versions,
-  places: Place[],
+  main: ChangeSet,
+  locations: WorkLocation[],
   head: string | undefined,
 ): Promise<Combination | undefined> {
   const held = new Map(main.changes.map((change) => [change.path, change]));
@@ -45,24 +47,24 @@ export async function combine(
     const other = held.get(change.path);
     return !other || [versionOf(change), `${change.oldMode} ${change.oldBlob}`].includes(versionOf(other));
   };
-  const live = places.filter(({ kind }) => kind === 'worktree' || kind === 'branch');
-  const stashes = places.filter(({ kind }) => kind === 'stash');
-  const taken: Place[] = [];
-  for (const place of [...live.sort((one, other) => latestOf(other.files) - latestOf(one.files)), ...stashes]) {
-    const isSetAside = place.kind === 'stash' && [...held.values()].some(({ status }) => status !== 'A');
-    if (isSetAside || !place.changes.every(fits)) continue;
-    for (const change of place.changes) held.set(change.path, change);
-    taken.push(place);
+  const live = locations.filter(({ kind }) => kind === 'worktree' || kind === 'branch');
+  const stashes = locations.filter(({ kind }) => kind === 'stash');
+  const taken: WorkLocation[] = [];
+  for (const location of [...live.sort((one, other) => latestOf(other.files) - latestOf(one.files)), ...stashes]) {
+    const isSetAside = location.kind === 'stash' && [...held.values()].some(({ status }) => status !== 'A');
+    if (isSetAside || !location.changes.every(fits)) continue;
+    for (const change of location.changes) held.set(change.path, change);
+    taken.push(location);
   }
   if (taken.length === 0) return undefined;
 
   const entries = taken.flatMap(({ changes }) => changes.map((change) => `${versionOf(change)}\t${change.path}\0`));
   const source = 'own read-tree "$1" && own update-index -z --replace --index-info';
   await inspector.output({ source, args: [main.tree], stdin: entries.join('') }, STORED);
-  const whole = await versionsOfIndex(inspector, main.base, STORED);
+  const whole = await changeSetOfIndex(inspector, main.base, STORED);
   const { patch, leftOut } = await readTreeDiff(inspector, whole, () => false);
   const tip = taken.find(({ kind, base }) => kind !== 'stash' && base === head)?.tip;
-  return { tree: whole.tree, patch, isWhole: taken.length === places.length && leftOut.length === 0, tip };
+  return { tree: whole.tree, patch, isWhole: taken.length === locations.length && leftOut.length === 0, tip };
 }
 
 /** The agent may have left its `.git` in any state, so moving its HEAD may fail. The files are right all the same. */
@@ -77,7 +79,7 @@ export async function checkOut(inspector: Inspector, { tree, tip }: Combination)
   await inspector.output({ source: CHECK_OUT, args }, { withTheirObjects: true });
 }
 
-/** As `git update-index --index-info` takes it. A removed file has mode 0. */
+/** `git update-index --index-info` takes a version in this form. A removed file has mode 0. */
 function versionOf({ newMode, newBlob }: RawChange): string {
   return `${newMode} ${newBlob}`;
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import type { FileChange } from '../../evidence/changes.js';
-import type { Script } from '../slot.js';
+import type { Script } from '../container.js';
 import type { Inspector, Scope } from './inspector.js';
 import { newLinesOf } from '../../evidence/new-lines.js';
 import { listed, unstageLargest } from './oversize.js';
@@ -9,7 +9,7 @@ import { splitDiff } from './patch.js';
 
 /** A larger file is listed, but is not in the patch. */
 export const LARGEST_PATCHED = 16 * 2 ** 20;
-/** Of a larger file, evidence keeps only the new lines. */
+/** If a file is larger than this, evidence keeps only its new lines. */
 export const LARGEST_CONTENT = 2 * 2 ** 20;
 const LARGEST_DIFF = 32 * 2 ** 20;
 
@@ -17,24 +17,27 @@ const LINK_MODE = '120000';
 const DIFF = 'diff-index --cached --raw -z --patch --binary --find-renames "$BASE" -- "$@" >"$CONTROL/diff"';
 
 export interface DiffRequest {
-  /** A tree or a commit. */
+  /** This is the id of a tree or a commit. */
   base: string;
-  /** The paths that are larger than `LARGEST_PATCHED`. */
+  /** These files are larger than `LARGEST_PATCHED`. */
   huge: string[];
   scope: Scope;
-  /** Fills our index. It shares a sandbox with the diff, since starting one is most of the cost. */
+  /**
+   * This script fills the harness's index. It runs together with the diff, because starting a sandbox is most of the
+   * cost.
+   */
   fill: Script;
 }
 
 export interface Diff {
   patch: string;
-  /** With their new lines. */
+  /** These files are in the patch, and have their new lines. */
   patched: FileChange[];
-  /** Those that are too large for the patch. */
+  /** These files are too large for the patch. */
   leftOut: FileChange[];
 }
 
-/** How our index differs from a tree. */
+/** Compares the harness's index with a tree. */
 export async function readDiff(inspector: Inspector, { base, huge, scope, fill }: DiffRequest): Promise<Diff> {
   const args = huge.map((path) => `:(exclude,literal)${path}`);
   const env = { BASE: base };

@@ -1,11 +1,14 @@
 import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, normalize } from 'node:path';
-import { reclaimFolder } from '../files/remove.js';
+import { ensureFolder } from '../files/remove.js';
 import { OUTPUT_LIMIT } from '../isolation/supervise.js';
 import { assertTreePath, isWithin, realPathOf } from '../paths.js';
-import type { Inspector, Start } from './inspector.js';
+import type { Inspector, StartPoint } from './inspector.js';
 
-/** Takes a source, or nothing for a removal, and a path, again and again. Whatever stands in a file's way is removed. */
+/**
+ * The arguments are pairs of a source file and a path. An empty source removes the path. Whatever is in a file's way is
+ * removed.
+ */
 const WRITE = `set -e
 while [ $# -gt 0 ]; do
   source=$1 rest=$2 file=./$2 folder=.
@@ -29,7 +32,7 @@ done`;
 
 const READ = 'file=$(readlink -f "./$1") && case $file in "$PWD"/*) [ -f "$file" ] && cat "$file";; *) false;; esac';
 
-/** Keeps a call's arguments far below the system's limit. */
+/** This keeps the arguments of one call far below the system's limit. */
 const FILES_A_CALL = 500;
 
 /** A patch may add by force an ignored file that `setup` or `prepare` has put there already. */
@@ -39,7 +42,7 @@ cp "$START_INDEX" "$INDEX" && apply --cached || exit
 own diff-index --cached -z --name-only --diff-filter=A "$TREE" | own check-ignore --no-index -z --stdin | xargs -0 rm -f --
 apply`;
 
-export async function applyPatch(inspector: Inspector, start: Start, patch: string): Promise<void> {
+export async function applyPatch(inspector: Inspector, start: StartPoint, patch: string): Promise<void> {
   if (patch === '') return;
   writeFileSync(inspector.controlFile('patch'), patch);
   const { code, stderr } = await inspector.run({ source: APPLY, env: { START_INDEX: start.index, TREE: start.tree } });
@@ -64,7 +67,7 @@ export async function readFile(inspector: Inspector, name: string): Promise<Buff
   const path = normalize(name);
   if (isWithin(path, '..') || path.startsWith('/')) return undefined;
   const { written, isCopy } = inspector.view;
-  reclaimFolder(written);
+  ensureFolder(written);
   if (isCopy && !lstatSync(join(written, path.split('/')[0]!), { throwIfNoEntry: false })) return undefined;
   const file = join(written, path);
   const stats = realPathOf(file) === file ? lstatSync(file) : undefined;

@@ -7,7 +7,10 @@ import type { Inspector } from './inspector.js';
 
 const LONGEST_REFLOG = 16 * 2 ** 20;
 
-/** Takes the start's tips in `$TIPS`, and further commits in `$LEFT`. A config that git cannot parse must not hide them. */
+/**
+ * This script lists new commits and refs. It takes the starting commits in `$TIPS`, and extra commits in `$LEFT`. If
+ * git cannot parse the agent's config, that is removed, so that it cannot hide a commit.
+ */
 export const LIST_HISTORY = `list() {
   theirs rev-list --topo-order --reverse --ignore-missing --encoding=UTF-8 --format='%x00%H %P%x00%s%x00%b%x00' \\
     --exclude=refs/stash --exclude='refs/notes/*' --all HEAD $LEFT --not $TIPS -- 2>/dev/null
@@ -20,24 +23,24 @@ export const LIST_HISTORY = `list() {
   if [ -d .git/worktrees ]; then theirs worktree list --porcelain; fi
 } 2>/dev/null | cat >"$CONTROL/refs" || exit`;
 
-/** A commit, and the branch or stash entry that leads to it. A detached commit goes by its id. */
+/** A tip is a commit and the branch or stash entry that points to it. A detached commit is named by its id. */
 export interface Tip {
   id: string;
   name: string;
 }
 
-/** What the agent's own `.git` says. */
+/** The history is read from the agent's own `.git`. */
 export interface History {
-  /** The new ones, oldest first. */
+  /** The agent made these commits. The oldest comes first. */
   commits: Commit[];
-  /** The parents of each new commit, by its id. */
+  /** This maps the id of each new commit to those of its parents. */
   parents: Map<string, string[]>;
   head?: string;
-  /** What each worktree has checked out, by its path. */
+  /** This maps each worktree's path to the commit that it has checked out. */
   worktreeHeads: Map<string, string>;
-  /** The branches, and then the commits that no branch may lead to. */
+  /** The branches come first, and then the commits that may be on no branch. */
   tips: Tip[];
-  /** Newest first. */
+  /** The newest comes first. */
   stashes: Tip[];
 }
 
@@ -65,7 +68,7 @@ export function readHistory(inspector: Inspector, left: string[]): History {
   return history;
 }
 
-/** Commits that were made on a detached HEAD and then left behind by a checkout. Only the reflog leads to them. */
+/** Finds in the reflog the commits that were made on a detached HEAD and then left behind by a checkout. */
 export function commitsLeftBehind({ written, touched }: Checkout): string[] {
   const state = touched.get('.git/logs/HEAD');
   if (state?.kind !== 'file' || state.size > LONGEST_REFLOG) return [];
@@ -76,7 +79,7 @@ export function commitsLeftBehind({ written, touched }: Checkout): string[] {
   });
 }
 
-/** The tips that hold new commits, each once, less those that another tip builds on. */
+/** Returns each tip that holds new commits once, unless another tip builds on it. */
 export function independentTips({ tips, parents }: History): Tip[] {
   const ancestors = new Set(tips.flatMap(({ id }) => parents.get(id) ?? []));
   for (const id of ancestors) for (const parent of parents.get(id) ?? []) ancestors.add(parent);

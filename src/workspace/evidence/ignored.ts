@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import ignore from 'ignore';
 import { fieldsOf } from '../../checkout.js';
 import type { Checkout } from './checkouts.js';
-import type { Inspector, Start } from './inspector.js';
+import type { Inspector, StartPoint } from './inspector.js';
 
 /** No one writes this many files by hand under one ignore rule. */
 const MOST_BY_HAND = 100;
@@ -16,10 +16,10 @@ const USUAL_OUTPUT = ignore({ allowRelativePaths: true }).add(
   ].flatMap((line) => line.split(' ')),
 );
 
-/** The agent's index is only a list of names here. Nothing is lost but those names if git cannot read it. */
+/** The agent's index serves only as a list of names, so it is no error if git cannot read it. */
 const LIST_TRACKED = 'INDEX=$THEIR_GIT/$THEIR_INDEX; own ls-files -z 2>/dev/null; :';
 
-/** Gives the rule for each path that today's `.gitignore` files ignore, and the start's did not. */
+/** This script prints the ignore rule for each path twice: by today's `.gitignore` files, and by those of the start. */
 const LIST_NEWLY_IGNORED = `set -e
 rules() { own check-ignore --no-index -z --stdin --verbose --non-matching <"$PATHS" || [ $? = 1 ]; }
 rules
@@ -35,20 +35,20 @@ interface Rule {
 }
 
 export interface IgnoredFiles {
-  /** The touched files that `git add --all` passed over. */
+  /** These files were touched, but `git add --all` skipped them. */
   paths: string[];
-  /** The files and folders of the tree that the checkout is compared with. */
+  /** The tree that the checkout is compared with holds these files and folders. */
   base: Set<string>;
-  /** Whether the agent wrote this file after the start. */
+  /** Tells whether the file was written after the start. */
   isFresh(path: string): boolean;
-  /** Whether its actions show that it wrote this file by hand. */
+  /** Tells whether the agent's actions show that it wrote the file by hand. */
   isByHand(path: string): boolean;
 }
 
-/** The ignored files that are work all the same: those that the agent added by force, or ignored itself. */
+/** Finds the ignored files that still count as work, because the agent added them by force or ignored them itself. */
 export async function ignoredWork(
   inspector: Inspector,
-  start: Start,
+  start: StartPoint,
   checkout: Checkout,
   ignored: IgnoredFiles,
 ): Promise<string[]> {
@@ -70,7 +70,7 @@ export async function ignoredWork(
 
 async function newlyIgnored(
   inspector: Inspector,
-  start: Start,
+  start: StartPoint,
   { scope }: Checkout,
   paths: string[],
 ): Promise<Map<string, Rule>> {
@@ -91,7 +91,10 @@ async function newlyIgnored(
   );
 }
 
-/** Ignoring a file hides it only if a tool made it. A tool gives a new or a dot folder a `.gitignore` that ignores itself. */
+/**
+ * Returns a test of whether a tool made a newly ignored file. Tools such as pytest give their own folder a `.gitignore`
+ * that ignores itself.
+ */
 function toolOutputAmong(hidden: Map<string, Rule>, ignored: IgnoredFiles): (path: string) => boolean {
   const keyOf = ({ file, pattern }: Rule): string => `${file}\0${pattern}`;
   const counts = new Map<string, number>();

@@ -1,16 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { alternates, type ArmLayer } from '../files/layers.js';
-import { reclaimFolder } from '../files/remove.js';
+import { ensureFolder } from '../files/remove.js';
 import type { TrialView } from '../files/types.js';
-import type { Survey } from '../files/walk.js';
+import type { FileStates } from '../files/walk.js';
 import { NO_USER_CONFIG } from '../git.js';
-import type { Script, ScriptResult, Slot } from '../slot.js';
-import { Mender } from './mend.js';
+import type { Script, ScriptResult, Container } from '../container.js';
+import { MetadataRepairer } from './metadata.js';
 
 /**
- * `own` is git with the harness's git directory, index and objects, so that nothing in the trial's `.git` counts.
- * `theirs` is git on the trial's, only for plumbing: it runs no hook, pager, filter or fetch.
+ * Every script can call two forms of git. `own` uses the harness's git directory, index and objects, so nothing in the
+ * trial's `.git` affects it. `theirs` reads the trial's `.git`, and runs no hook, pager, filter or fetch.
  */
 const PRELUDE = `
 own() {
@@ -25,54 +25,54 @@ theirs() {
 cd "$FOLDER" || exit
 `;
 
-/** What a trial is compared with. */
-export interface Start {
+/** The agent's changes are measured from this point. */
+export interface StartPoint {
   tree: string;
   commit: string;
-  /** Commits that are not the agent's, with their ancestors. */
+  /** These commits and their ancestors are not the agent's. */
   tips: string[];
-  /** A git index of `tree`. */
+  /** This file is a git index of `tree`. */
   index: string;
-  /** No file of `tree` has a later time of modification. */
+  /** No file of `tree` was modified after this time. */
   fixedAt: number;
-  /** When the workspace was ready for the agent. */
+  /** The workspace was ready for the agent at this time. */
   readyAt: number;
-  /** What a `setup` had touched by then. */
-  touched: Survey;
+  /** A `setup` had touched these paths by then. */
+  touched: FileStates;
 }
 
-/** Which files and objects a script's git works on. By default they are the main working tree's. */
+/** A scope chooses the files and objects that a script's git works on. The default is the main working tree. */
 export interface Scope {
-  /** The name of our index, in the control folder. */
+  /** This names the index file in the control folder. */
   index?: string;
-  /** The harness's path to another worktree. */
+  /** This is the harness's path to another worktree. */
   folder?: string;
-  /** Whether the objects in the trial's `.git` can be read too. They are the only record of its other branches. */
+  /** If true, git can also read the objects in the trial's `.git`, which are the only record of its other branches. */
   withTheirObjects?: boolean;
 }
 
 /** Runs the harness's git scripts on one workspace. */
 export class Inspector {
-  readonly mender = new Mender();
+  readonly metadata = new MetadataRepairer();
 
   constructor(
-    readonly slot: Slot,
+    readonly container: Container,
     readonly view: TrialView,
     private readonly gitDir: string,
     private readonly arm: ArmLayer,
   ) {}
 
-  touched(): Survey {
-    reclaimFolder(this.view.written);
-    return this.mender.withTrueTimes(this.view.written, this.view.touched());
+  touched(): FileStates {
+    ensureFolder(this.view.written);
+    return this.metadata.withTrueTimes(this.view.written, this.view.touched());
   }
 
-  /** The path of a file that only the harness and its scripts see. */
+  /** Returns the path of a file that only the harness and its scripts can see. */
   controlFile(name: string): string {
-    return join(this.slot.control, name);
+    return join(this.container.control, name);
   }
 
-  /** Leaves a list for a script, as git's `-z` options take it. Gives its path, or nothing for an empty list. */
+  /** Writes a list in the form that git's `-z` options take. Returns its path, or an empty string for an empty list. */
   listFile(name: string, entries: readonly string[]): string {
     if (entries.length === 0) return '';
     writeFileSync(this.controlFile(name), entries.map((entry) => `${entry}\0`).join(''));
@@ -80,7 +80,7 @@ export class Inspector {
   }
 
   run(script: Script, { index = 'index', folder, withTheirObjects }: Scope = {}): Promise<ScriptResult> {
-    const { control } = this.slot;
+    const { control } = this.container;
     mkdirSync(join(control, 'objects'), { recursive: true });
     const theirGit = join(this.view.root, '.git');
     const env = {
@@ -91,7 +91,7 @@ export class Inspector {
       FOLDER: folder ?? this.view.root,
       LAYERS: alternates(this.gitDir, this.arm.gitDir, ...(withTheirObjects ? [theirGit] : [])),
     };
-    return this.slot.script(this.view, {
+    return this.container.script(this.view, {
       ...script,
       source: PRELUDE + script.source,
       env: { ...NO_USER_CONFIG, ...env, ...script.env },
@@ -100,7 +100,7 @@ export class Inspector {
     });
   }
 
-  /** What a script that must succeed prints. */
+  /** Runs a script and returns its stdout. Throws if the script fails. */
   async output(script: Script, scope?: Scope): Promise<Buffer> {
     const { code, stdout, stderr } = await this.run(script, scope);
     if (code !== 0) throw new Error(`The workspace's changes could not be read: ${stderr}`);

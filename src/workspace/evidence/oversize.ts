@@ -3,14 +3,14 @@ import type { FileChange } from '../../evidence/changes.js';
 import type { Inspector, Scope } from './inspector.js';
 import { type RawChange, splitDiff } from './patch.js';
 
-/** The contents that a diff keeps once it has proved too large. Marks on short lines can double them. */
+/** A diff that has proved too large keeps this much content. The signs before short lines can double its size. */
 const KEPT_BYTES = 8 * 2 ** 20;
 const HEADER_BYTES = 200;
 
 const LIST = `own diff-index --cached --raw -z --find-renames "$1" >"$CONTROL/listing" &&
 cp "$INDEX" "$CONTROL/smaller-index"`;
 
-/** Makes a copy of our index without the largest changes, so that the diff of the rest is small. */
+/** Makes a copy of the harness's index without the largest changes, so that the diff of the rest is small. */
 export async function unstageLargest(
   inspector: Inspector,
   base: string,
@@ -36,7 +36,7 @@ export async function unstageLargest(
   return { scope, leftOut: largest.flatMap(listed) };
 }
 
-/** The side of a change that has no file has size 0. */
+/** The id that git gives to a missing file has size 0. */
 export async function sizesOf(inspector: Inspector, blobs: string[], scope: Scope): Promise<number[]> {
   const stdin = blobs.map((id) => `${id}\n`).join('');
   const output = await inspector.output({ source: "own cat-file --batch-check='%(objectsize)'", stdin }, scope);
@@ -51,7 +51,7 @@ function restoringEntries({ path, from, oldMode, oldBlob }: RawChange): string {
   return `0 ${oldBlob}\t${path}\0${oldMode} ${oldBlob}\t${from ?? path}\0`;
 }
 
-/** A change as it is listed when its contents are not in the diff. */
+/** Describes a change without its content. A rename becomes a removal and an addition. */
 export function listed({ status, path, from }: RawChange): FileChange[] {
   const change = status === 'D' ? 'deleted' : status === 'A' || status === 'R' ? 'added' : 'modified';
   const file: FileChange = { path, change, added: [] };

@@ -1,7 +1,7 @@
 export interface RawChange {
   status: string;
   path: string;
-  /** Of a renamed file. */
+  /** A renamed file had this path before. */
   from?: string;
   oldMode: string;
   newMode: string;

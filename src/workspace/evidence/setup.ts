@@ -4,12 +4,15 @@ import { SetupError } from '../setup-error.js';
 import { runShell } from '../shell.js';
 import type { Workspace } from '../types.js';
 import { checkoutsOf } from './checkouts.js';
-import type { Inspector, Start } from './inspector.js';
+import type { Inspector, StartPoint } from './inspector.js';
 import { resetIndex, withStage } from './stage.js';
 
 const TIMEOUT_MINUTES = 10;
 
-/** What it left uncommitted goes into the last commit, so that the status is clean and nothing points at the change. */
+/**
+ * This script adds what the setup left uncommitted to the last commit, so that the status is clean and nothing points
+ * to the change.
+ */
 const FIX_START = `set -e
 stage
 git ls-files -z --cached --ignored --exclude-standard | own update-index -z --add --remove --stdin
@@ -23,9 +26,9 @@ git rev-parse HEAD --all`;
 export async function runSetup(
   workspace: Workspace,
   inspector: Inspector,
-  before: Start,
+  before: StartPoint,
   { command, signal }: { command: string; signal?: AbortSignal },
-): Promise<Start> {
+): Promise<StartPoint> {
   const env = { GIT_AUTHOR_DATE: COMMIT_DATE, GIT_COMMITTER_DATE: COMMIT_DATE };
   const network = { reach: 'internet' as const, provider: [] };
   const { code, output } = await runShell(workspace, command, {
@@ -46,7 +49,7 @@ export async function runSetup(
   const [tree = '', ...tips] = fixed.stdout.toString().trim().split('\n');
   const index = inspector.controlFile('start-index');
   renameSync(inspector.controlFile('index'), index);
-  // `mend` may have dated the setup's files into the second after the earlier start.
+  // The repair of metadata may have dated the setup's files up to a second after the earlier start.
   return {
     tree,
     commit: tips[0]!,

@@ -1,14 +1,14 @@
 import { copyFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { ignorePatternOf } from '../../text/escape.js';
-import { reclaimFolder } from '../files/remove.js';
-import type { Script } from '../slot.js';
+import { ensureFolder } from '../files/remove.js';
+import type { Script } from '../container.js';
 import { type Checkout, isInGitFolder } from './checkouts.js';
-import type { Inspector, Start } from './inspector.js';
-import { unstorable } from './mend.js';
+import type { Inspector, StartPoint } from './inspector.js';
+import { unstorable } from './metadata.js';
 
 /**
- * A made-up entry in each nested repo has git look inside it. Vanished paths leave the index first, or a disk that
- * ignores case would keep a renamed file under its old name.
+ * A placeholder entry in each nested repo makes git look inside it. Vanished paths leave the index first, because a
+ * disk that ignores case would otherwise keep a renamed file under its old name.
  */
 const STAGE = `
 if [ -n "$UNSTORABLE" ]; then xargs -0 rm -rf -- <"$UNSTORABLE" || exit; fi
@@ -22,17 +22,18 @@ stage() {
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 const DAY_SECONDS = 86_400;
 
-/** Puts our index of the main working tree back to the start. */
-export function resetIndex(inspector: Inspector, start: Start): void {
+/** Resets the harness's index of the main working tree to the start. */
+export function resetIndex(inspector: Inspector, start: StartPoint): void {
   const index = inspector.controlFile('index');
-  reclaimFolder(inspector.slot.control);
+  ensureFolder(inspector.container.control);
   copyFileSync(start.index, index);
-  // An index from the future makes git trust every time in it, and not read all files again. `mend` made that safe.
+  // With an index dated in the future, git trusts its times and does not read every file again. `MetadataRepairer`
+  // makes that safe.
   const tomorrow = Date.now() / 1000 + DAY_SECONDS;
   utimesSync(index, tomorrow, tomorrow);
 }
 
-/** Lets a script call `stage`, which brings our index of a checkout up to its files. */
+/** Defines the shell function `stage` for a script. It updates the harness's index from the checkout's files. */
 export function withStage(inspector: Inspector, { touched, inner }: Checkout, script: Script): Script {
   const inTree = [...touched.keys()].filter((path) => !isInGitFolder(path));
   const nested = inTree.filter((path) => path.endsWith('/.git'));

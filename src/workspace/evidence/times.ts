@@ -7,7 +7,7 @@ import type { Checkout } from './checkouts.js';
 
 export type ChangeTime = Pick<FileChange, 'changedAt' | 'changedBy'>;
 
-/** When a path of a checkout last changed. It goes by ctime, which no process can set back. */
+/** Tells when a path of a checkout last changed. It uses the ctime, which no process can set back. */
 export function timeOf(checkout: Checkout, path: string): ChangeTime {
   const state = checkout.touched.get(path);
   return state?.kind === 'file' || state?.kind === 'link'
@@ -16,8 +16,9 @@ export function timeOf(checkout: Checkout, path: string): ChangeTime {
 }
 
 /**
- * Renaming a folder changes the ctime of that folder alone. Of the folders above a file, this gives those that may have
- * been renamed after the file was written: their last change was not to their entries, or the file predates the trial.
+ * Finds the folders above a file that may have been renamed after it was written, because a rename changes only the
+ * folder's own ctime. A folder is suspect if its last change was not to its entries, or if the file is older than the
+ * trial.
  */
 export function laterFoldersAbove({ touched }: Checkout, path: string, readyAt: number): Map<string, number> {
   const writtenAt = touched.get(path)?.ctimeMs ?? Infinity;
@@ -29,7 +30,10 @@ export function laterFoldersAbove({ touched }: Checkout, path: string, readyAt: 
   );
 }
 
-/** A removal changes the folder that held the file, but so does any later entry, so that gives only a bound. */
+/**
+ * A removal changes the ctime of the folder that held the file. So does any later entry, so that time is only an upper
+ * bound.
+ */
 function timeOfRemoval({ written }: Checkout, path: string): ChangeTime {
   const present = ['.', ...foldersAbove(path), path]
     .map((part) => join(written, part))
@@ -39,10 +43,13 @@ function timeOfRemoval({ written }: Checkout, path: string): ChangeTime {
   return timeOfWhiteout(present.at(-1)!, holder!, written);
 }
 
-/** An overlay marks all removals with links to one device file. If that never changed after its birth, they were all then. */
+/**
+ * An overlay records all removals as hard links to one whiteout file. If that has not changed since it was made, they
+ * all happened then.
+ */
 function timeOfWhiteout(file: string, holder: FileState, written: string): ChangeTime {
   const { birthtimeMs, ctimeMs } = lstatSync(file);
-  // Where a system keeps no time of birth, Node gives the ctime for it.
+  // If a file system keeps no birth time, Node reports the ctime in its place.
   const folder = lstatSync(written);
   const isExact = birthtimeMs === ctimeMs && folder.birthtimeMs !== folder.ctimeMs;
   return isExact ? { changedAt: ctimeMs } : { changedBy: Math.min(ctimeMs, holder.ctimeMs) };

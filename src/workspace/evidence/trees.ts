@@ -1,18 +1,18 @@
 import { readFileSync } from 'node:fs';
 import type { FileChange } from '../../evidence/changes.js';
 import { contentOf, type Diff, LARGEST_CONTENT, LARGEST_PATCHED, readDiff } from './diff.js';
-import type { Inspector, Scope, Start } from './inspector.js';
+import type { Inspector, Scope, StartPoint } from './inspector.js';
 import { sizesOf } from './oversize.js';
 import { type RawChange, splitDiff } from './patch.js';
 
-/** For trees that lie in the agent's own `.git`. Our git reads its objects, and none of its settings. */
+/** This scope is for trees in the agent's own `.git`. Git then reads the objects there, but none of the settings. */
 export const STORED: Scope = { index: 'stored-index', withTheirObjects: true };
 
 const LIST = 'own diff-tree -r -z --raw --no-renames "$base" "$tree"';
 
 /**
- * A commit is measured from where it parted from `$OTHERS`. One that amended the starting commit parted before that,
- * so the starting tree is used wherever it is nearer.
+ * A commit is measured from its merge base with `$OTHERS`. If the agent amended the starting commit, that lies too far
+ * back, so the starting tree is used whenever it is nearer.
  */
 const OF_COMMIT = `tree=$1
 distance() { own diff-tree -r --name-only "$1" "$tree" | wc -l; }
@@ -28,38 +28,38 @@ fi
 own ls-tree -r -z "$1" | own update-index -z --replace --index-info
 tree=$(own write-tree)`;
 
-/** A tree, and the changes that lead to it from another. Each id may be that of a commit. */
-export interface Versions {
+/** These changes lead from the tree `base` to the tree `tree`. Either id may be that of a commit. */
+export interface ChangeSet {
   base: string;
   tree: string;
   changes: RawChange[];
 }
 
-/** What a commit holds that neither the start nor `head` does. Undefined where git cannot read it. */
-export function versionsOfCommit(
+/** Reads what a commit holds that neither the start nor `head` does. Returns undefined if git cannot read it. */
+export function changeSetOfCommit(
   inspector: Inspector,
-  start: Start,
+  start: StartPoint,
   commit: string,
   head?: string,
-): Promise<Versions | undefined> {
+): Promise<ChangeSet | undefined> {
   const env = { START: start.tree, OTHERS: [...start.tips, head ?? ''].join(' ') };
-  return versionsBy(inspector, OF_COMMIT, [commit], env);
+  return changeSetBy(inspector, OF_COMMIT, [commit], env);
 }
 
-export function versionsOfStash(inspector: Inspector, commit: string): Promise<Versions | undefined> {
-  return versionsBy(inspector, OF_STASH, [commit]);
+export function changeSetOfStash(inspector: Inspector, commit: string): Promise<ChangeSet | undefined> {
+  return changeSetBy(inspector, OF_STASH, [commit]);
 }
 
-/** What one of our indexes holds. */
-export async function versionsOfIndex(inspector: Inspector, base: string, scope: Scope): Promise<Versions> {
+/** Reads how one of the harness's indexes differs from `base`. */
+export async function changeSetOfIndex(inspector: Inspector, base: string, scope: Scope): Promise<ChangeSet> {
   const source = listing('base=$1; tree=$(own write-tree)');
-  return parseVersions(await inspector.output({ source, args: [base] }, scope));
+  return parseChangeSet(await inspector.output({ source, args: [base] }, scope));
 }
 
-/** The diff of two trees, with the contents of the files that `wanted` accepts. */
+/** Reads the diff of two trees, with the contents of the files that `wanted` accepts. */
 export async function readTreeDiff(
   inspector: Inspector,
-  { base, tree, changes }: Versions,
+  { base, tree, changes }: ChangeSet,
   wanted: (path: string) => boolean,
 ): Promise<Diff> {
   const sizes = await sizesOf(
@@ -98,22 +98,22 @@ async function readBlobs(
   );
 }
 
-async function versionsBy(
+async function changeSetBy(
   inspector: Inspector,
   choice: string,
   args: string[],
   env?: Record<string, string>,
-): Promise<Versions | undefined> {
+): Promise<ChangeSet | undefined> {
   const { code, stdout } = await inspector.run({ source: listing(choice), args, env }, STORED);
-  return code === 0 ? parseVersions(stdout) : undefined;
+  return code === 0 ? parseChangeSet(stdout) : undefined;
 }
 
-/** `choice` sets `$base` and `$tree`. */
+/** `choice` is a script that sets `$base` and `$tree`. */
 function listing(choice: string): string {
   return `set -e\n${choice}\necho "$base $tree"\n${LIST}`;
 }
 
-function parseVersions(output: Buffer): Versions {
+function parseChangeSet(output: Buffer): ChangeSet {
   const end = output.indexOf('\n');
   const [base = '', tree = ''] = output.toString('utf8', 0, end).split(' ');
   return { base, tree, changes: splitDiff(output.subarray(end + 1)).changes };

@@ -2,36 +2,35 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fieldsOf } from '../../checkout.js';
 import type { Changes, FileChange } from '../../evidence/changes.js';
-import type { Script } from '../slot.js';
+import type { Script } from '../container.js';
 import { type Checkout, isInGitFolder } from './checkouts.js';
 import { contentOf, type Diff, LARGEST_CONTENT, LARGEST_PATCHED, readDiff } from './diff.js';
 import { ignoredWork } from './ignored.js';
-import type { Inspector, Start } from './inspector.js';
+import type { Inspector, StartPoint } from './inspector.js';
 import { withStage } from './stage.js';
 import { laterFoldersAbove, timeOf } from './times.js';
 
-/** What is needed to read any of a trial's changes. */
-export interface Reading {
+export interface ReadContext {
   inspector: Inspector;
-  start: Start;
-  /** Whether the agent's actions show that it wrote this file by hand. */
+  start: StartPoint;
+  /** Tells whether the agent's actions show that it wrote the file by hand. */
   isByHand(path: string): boolean;
 }
 
 export interface TreeChanges {
   patch: string;
   files: FileChange[];
-  /** The files of the base that were written, and hold what they held there. */
+  /** These files were written, but have the same content as in the base. */
   restored: NonNullable<Changes['restored']>;
-  /** Whether the patch holds every file that was written. */
+  /** If true, the patch holds every file that was written. */
   isWhole: boolean;
 }
 
 const ADD_FORCED = 'own update-index -z --add --remove --replace --stdin <"$FORCED"';
 
-/** How the files of a checkout differ from `base`. `first` runs before anything is staged. */
+/** Compares the files of a checkout with `base`. The script `first` runs before anything is staged. */
 export async function readWorkingTree(
-  { inspector, start, isByHand }: Reading,
+  { inspector, start, isByHand }: ReadContext,
   checkout: Checkout,
   base: string,
   first: Script,

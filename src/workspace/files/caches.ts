@@ -6,19 +6,19 @@ import type { Share } from './types.js';
 
 interface CacheKind {
   name: string;
-  /** Files whose presence in the repo says that the toolchain is used. */
+  /** The repo uses the toolchain if it has a file with one of these names. */
   markers: string[];
-  /** Names the cache's folder, on this machine and in a trial. */
+  /** This variable names the cache's folder, both on this machine and in a trial. */
   variable: string;
-  /** Where the variable takes more than the folder. */
+  /** This text goes before the folder in the variable's value. */
   prefix?: string;
-  /** From HOME. */
+  /** These paths start at HOME. */
   defaults: string[];
-  /** Only these come in, where the folder also holds logins or logs. */
+  /** If the folder also holds logins or logs, a trial gets only these parts of it. */
   parts?: string[];
-  /** A file that says where the dependencies came from. It comes in unless it holds a secret. */
+  /** This file says where the dependencies came from. A trial gets it unless it holds a secret. */
   settings?: string;
-  /** Builds read from it. Other caches only save downloads, and are not worth a copy. */
+  /** Builds fail without this cache. Other caches only save downloads, and are not worth copying. */
   essential?: true;
 }
 
@@ -43,13 +43,13 @@ const KINDS: CacheKind[] = [
 
 export interface Cache {
   kind: CacheKind;
-  /** On this machine, and so in a sandbox that mounts: build tools store such paths. */
+  /** A sandbox that mounts shows the cache at the same path, because build tools store it. */
   folder: string;
   shares: Share[];
   settings?: Share;
 }
 
-/** The caches that this machine has for the toolchains that the repo uses. */
+/** Finds this machine's caches for the toolchains that the repo uses. */
 export function findCaches(tree: string[]): Cache[] {
   const names = new Set(tree.map((path) => basename(path)));
   return KINDS.filter(({ markers }) => markers.some((name) => names.has(name))).flatMap((kind) => {
@@ -65,7 +65,7 @@ export function findCaches(tree: string[]): Cache[] {
   });
 }
 
-/** `layer` is the folder that holds the caches' copies, where they are not mounted. */
+/** If the caches are not mounted, `layer` is the folder that holds their copies. */
 export function cacheVariables(caches: Cache[], layer?: string): Record<string, string> {
   return Object.fromEntries(
     caches.map(({ kind, folder }) => [

@@ -16,7 +16,7 @@ export type CopyLimit = typeof COPY_LIMIT;
  */
 export async function openStore(request: StoreRequest, limit = COPY_LIMIT): Promise<Store> {
   const { layers, shares, caches, mounted, scratch } = request;
-  const copied = mounted ? sharesWithin(limit, join(layers.stage, 'repo'), shares) : shares;
+  const copied = mounted ? sharesWithin(limit, join(layers.base, 'repo'), shares) : shares;
   const overlaid = shares.filter((share) => !copied?.includes(share));
   const large = [...overlaid, ...caches.flatMap((cache) => cache.shares)];
   const wantsOverlays = mounted && (copied === undefined || large.length > 0);

@@ -6,23 +6,23 @@ import { copyFile, copyTree } from './copy.js';
 import { type Layer, Mirror } from './mirror.js';
 import { relocate } from './relocate.js';
 import type { Store, StoreRequest, View } from './types.js';
-import { survey, walk } from './walk.js';
+import { statTree, walk } from './walk.js';
 
-/** Each running trial has a copy of its own, which is put right for the next. */
+/** Each running trial has a copy of its own, which is restored for the next trial. */
 export async function openCopyStore(request: StoreRequest): Promise<Store> {
   const { layers, shares, root, mounted, origins } = request;
-  const stage = join(layers.stage, 'repo');
+  const baseRepo = join(layers.base, 'repo');
   const caches = request.caches.filter(({ kind }) => kind.essential);
   const settings = caches.flatMap((cache) => cache.settings ?? []);
   const cached = caches.flatMap((cache) => cache.shares);
-  for (const { source, path } of [...shares, ...cached]) await copyTree(source, join(layers.stage, path));
+  for (const { source, path } of [...shares, ...cached]) await copyTree(source, join(layers.base, path));
   for (const { source, path } of settings) {
-    mkdirSync(dirname(join(layers.stage, path)), { recursive: true });
-    copyFile(source, join(layers.stage, path));
+    mkdirSync(dirname(join(layers.base, path)), { recursive: true });
+    copyFile(source, join(layers.base, path));
   }
-  for (const folder of mounted ? [] : shares.map(({ path }) => join(layers.stage, path))) {
+  for (const folder of mounted ? [] : shares.map(({ path }) => join(layers.base, path))) {
     for (const { path, entry } of walk(folder)) {
-      for (const origin of origins) relocate(join(folder, path), entry.isSymbolicLink(), origin, stage);
+      for (const origin of origins) relocate(join(folder, path), entry.isSymbolicLink(), origin, baseRepo);
     }
   }
 
@@ -44,20 +44,20 @@ export async function openCopyStore(request: StoreRequest): Promise<Store> {
   const shared = ['caches', ...shares.map(({ path }) => path)];
   const mirrors = new Map<string, Mirror>();
   return {
-    stage: () => viewOf(layers.stage),
-    staged: () => [{ folder: stage, path: 'repo' }],
-    async lay(slot, arm) {
-      const folder = join(slot, 'files');
-      const mirror = mirrors.get(slot) ?? new Mirror(folder, shared, mounted ? undefined : stage);
-      // One that fails half way is not used again.
-      mirrors.delete(slot);
+    baseView: () => viewOf(layers.base),
+    baseFolders: () => [{ folder: baseRepo, path: 'repo' }],
+    async openView(containerFolder, arm) {
+      const folder = join(containerFolder, 'files');
+      const mirror = mirrors.get(containerFolder) ?? new Mirror(folder, shared, mounted ? undefined : baseRepo);
+      // The mirror is forgotten until it is restored, so that one which fails half way is never used again.
+      mirrors.delete(containerFolder);
       await mirror.restore(
-        [layers.stage, layers.history, arm.folder].map((layer) => {
-          if (!listed.has(layer)) listed.set(layer, { folder: layer, listing: survey(layer) });
+        [layers.base, layers.history, arm.folder].map((layer) => {
+          if (!listed.has(layer)) listed.set(layer, { folder: layer, listing: statTree(layer) });
           return listed.get(layer)!;
         }),
       );
-      mirrors.set(slot, mirror);
+      mirrors.set(containerFolder, mirror);
       return { ...viewOf(folder), isCopy: true, touched: () => mirror.touched() };
     },
   };

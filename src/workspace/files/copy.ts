@@ -1,7 +1,7 @@
 import { constants, copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { outputOf } from '../../program.js';
 
-/** Keeps the time of last change, by which git and build tools tell what is fresh. */
+/** Keeps the file's mtime, by which git and build tools tell what has changed. */
 export function copyFile(source: string, target: string, mtimeMs = statSync(source).mtimeMs): void {
   copyFileSync(source, target, constants.COPYFILE_FICLONE);
   utimesSync(target, mtimeMs / 1000, mtimeMs / 1000);

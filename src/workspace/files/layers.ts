@@ -10,16 +10,16 @@ import type { Manifest } from '../snapshot.js';
 import { copyFile } from './copy.js';
 import { removeLargeTree, removeTree } from './remove.js';
 
-/*
- * A trial's files are three layers, each a folder that holds `repo/`: the stage (the snapshot's files), the history
- * (the part of `.git` that all arms have) and an arm (its instruction files, index and commits).
+/**
+ * A trial's files are three layers, each of which is a folder that holds `repo/`. The base has the snapshot's files.
+ * The history has the part of `.git` that all arms share. An arm has its instruction files, index and commits.
  */
 export interface Layers {
-  stage: string;
+  base: string;
   history: string;
-  /** The history layer's `.git`. Trials change only their view of it, so the harness can trust it. */
+  /** This is the history layer's `.git`. Trials change only their own view of it, so the harness can trust it. */
   gitDir: string;
-  /** Of the stage. */
+  /** This file is a git index of the base layer. */
   index: string;
   subjects: string[];
 }
@@ -29,7 +29,7 @@ export interface ArmLayer {
   gitDir: string;
   tree: string;
   commit: string;
-  /** When the last of its files, or of those under it, was written. */
+  /** No file in this layer or those below it was written after this time. */
   fixedAt: number;
 }
 
@@ -48,25 +48,27 @@ const CONFIG = `[core]
 \tauto = false
 `;
 
-/** What `git init` would set on such a disk. */
+/** `git init` would set these on a disk that ignores case. */
 const IGNORE_CASE = '[core]\n\tignorecase = true\n\tprecomposeunicode = true\n';
 
 /** Files are committed as they were on disk, so no filter or change of line ends may make them look modified. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !diff\n';
 
-/** The stage has its index, but no files until `fillStage`. `tree` has their paths. */
+/**
+ * Makes the history layer and the base layer's index, and lists the snapshot's paths. `checkOutBase` writes the files.
+ */
 export async function openLayers(
   folder: string,
   manifest: Manifest,
   scratch: string,
 ): Promise<{ layers: Layers; tree: string[] }> {
-  const [stage, history] = [join(scratch, 'stage'), join(scratch, 'history')];
+  const [base, history] = [join(scratch, 'base'), join(scratch, 'history')];
   const gitDir = join(history, 'repo/.git');
-  const layers = { stage, history, gitDir, index: join(scratch, 'index'), subjects: manifest.subjects };
-  mkdirSync(join(stage, 'repo'), { recursive: true });
+  const layers = { base, history, gitDir, index: join(scratch, 'index'), subjects: manifest.subjects };
+  mkdirSync(join(base, 'repo'), { recursive: true });
   for (const name of ['objects/pack', 'refs', 'info', 'hooks']) mkdirSync(join(gitDir, name), { recursive: true });
   writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');
-  // As on most Macs. Unless git is told, it refuses to change the case of a name.
+  // Most Macs ignore case. Unless git is told so, it refuses to change the case of a name there.
   const ignoresCase = existsSync(join(gitDir, 'head'));
   writeFileSync(join(gitDir, 'config'), ignoresCase ? CONFIG + IGNORE_CASE : CONFIG);
   writeFileSync(join(gitDir, 'info/attributes'), ATTRIBUTES);
@@ -74,33 +76,33 @@ export async function openLayers(
     linkOrCopy(join(folder, `tree.${kind}`), join(gitDir, `objects/pack/pack-${manifest.tree}.${kind}`));
   }
   const [, listing] = await bothOf(
-    stageGit(layers, ['read-tree', manifest.tree]),
-    stageGit(layers, ['ls-tree', '-r', '-z', '--name-only', manifest.tree]),
+    baseGit(layers, ['read-tree', manifest.tree]),
+    baseGit(layers, ['ls-tree', '-r', '-z', '--name-only', manifest.tree]),
   );
   const tree = fieldsOf(listing);
   if (ignoresCase) await dropCaseTwins(layers, tree);
   return { layers, tree };
 }
 
-/** Of paths that differ only in case, the disk can hold one. As in a clone, it is the last. */
+/** If paths differ only in case, the disk can hold only one of them. As in a clone, the last one is kept. */
 async function dropCaseTwins(layers: Layers, tree: string[]): Promise<void> {
   const kept = new Set(new Map(tree.map((path) => [path.normalize().toLowerCase(), path])).values());
   const twins = tree.filter((path) => !kept.has(path)).map((path) => `${path}\0`);
-  if (twins.length > 0) await stageGit(layers, ['update-index', '--force-remove', '-z', '--stdin'], twins.join(''));
+  if (twins.length > 0) await baseGit(layers, ['update-index', '--force-remove', '-z', '--stdin'], twins.join(''));
 }
 
-/** Writes the snapshot's files. The content of those that are left out goes from git's objects too. */
-export async function fillStage(layers: Layers, leftOut: string[]): Promise<void> {
-  await stageGit(layers, ['-c', 'checkout.workers=4', 'checkout-index', '--all', '--index']);
+/** Writes the snapshot's files into the base layer. Those in `leftOut` are removed from git's objects too. */
+export async function checkOutBase(layers: Layers, leftOut: string[]): Promise<void> {
+  await baseGit(layers, ['-c', 'checkout.workers=4', 'checkout-index', '--all', '--index']);
   if (leftOut.length === 0) return;
-  for (const path of leftOut) await removeTree(join(layers.stage, 'repo', path));
+  for (const path of leftOut) await removeTree(join(layers.base, 'repo', path));
   await removeLargeTree(join(layers.gitDir, 'objects/pack'));
   await removeTree(layers.index);
-  await stageGit(layers, ['add', '--all', '--force']);
+  await baseGit(layers, ['add', '--all', '--force']);
 }
 
-export function stageGit(layers: Layers, args: string[], input?: string): Promise<string> {
-  const cwd = join(layers.stage, 'repo');
+export function baseGit(layers: Layers, args: string[], input?: string): Promise<string> {
+  const cwd = join(layers.base, 'repo');
   return ownGit(layers.gitDir, args, { cwd, input, env: { GIT_INDEX_FILE: layers.index, GIT_WORK_TREE: cwd } });
 }
 
@@ -128,7 +130,7 @@ export async function buildArm(layers: Layers, files: readonly InstructionFile[]
   return { folder, gitDir, tree, commit, fixedAt: Date.now() };
 }
 
-/** The value of GIT_ALTERNATE_OBJECT_DIRECTORIES. Quoted, because a colon would split a path. */
+/** Returns a value for GIT_ALTERNATE_OBJECT_DIRECTORIES. The paths are quoted, because a colon would split one. */
 export function alternates(...gitDirs: string[]): string {
   return gitDirs.map((gitDir) => JSON.stringify(join(gitDir, 'objects'))).join(':');
 }

@@ -6,12 +6,12 @@ import { outputOf } from '../../program.js';
 import { isWithin } from '../paths.js';
 import { copyFile, copyTree } from './copy.js';
 import { relocate } from './relocate.js';
-import { reclaimFolder, removeTree } from './remove.js';
-import { type FileState, stateOf, type Survey, survey } from './walk.js';
+import { ensureFolder, removeTree } from './remove.js';
+import { type FileState, stateOf, type FileStates, statTree } from './walk.js';
 
 export interface Layer {
   folder: string;
-  listing: Survey;
+  listing: FileStates;
 }
 
 /** Other trials get a turn of the event loop after this many files have been copied. */
@@ -51,14 +51,14 @@ export class Mirror {
   }
 
   /** Returns what differs in the repo outside its shared folders, by the path from the repo root. */
-  touched(): Survey {
+  touched(): FileStates {
     const inRepo = [...this.#changes(this.shared)].filter(([path]) => path.startsWith('repo/'));
     return new Map(inRepo.map(([path, state]) => [path.slice('repo/'.length), state]));
   }
 
   /** A path that is gone, or that Node cannot name, maps to null. */
-  #changes(skipped: string[]): Survey {
-    const present = survey(this.folder, (path) => !skipped.includes(path));
+  #changes(skipped: string[]): FileStates {
+    const present = statTree(this.folder, (path) => !skipped.includes(path));
     const changes = new Map([...present].filter(([path, state]) => !this.#isAsPlaced(path, state)));
     for (const path of this.#placed.keys()) {
       if (!present.has(path) && !skipped.some((folder) => isWithin(path, folder))) changes.set(path, null);
@@ -74,7 +74,7 @@ export class Mirror {
   }
 
   async #removeStale(layerOf: (path: string) => Layer | undefined): Promise<void> {
-    reclaimFolder(this.folder);
+    ensureFolder(this.folder);
     const shared = this.shared.filter((path) => this.#placed.has(path));
     const stale = new Set<string>();
     for (const [path, state] of this.#changes((await this.#areUntouched(shared)) ? shared : [])) {
@@ -90,7 +90,7 @@ export class Mirror {
     const outermost = [...stale].filter((path) => path === '.' || !stale.has(dirname(path)));
     const limit = pLimit(16);
     await Promise.all(outermost.map((path) => limit(removeTree, join(this.folder, path))));
-    reclaimFolder(this.folder);
+    ensureFolder(this.folder);
   }
 
   /** Shared folders hold most of the files and seldom change, and `find` checks them four times as fast as Node. */

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { bindingArguments, probe } from '../isolation/bubblewrap.js';
 import type { Binding } from '../isolation/types.js';
 import { cacheVariables } from './caches.js';
-import { reclaimFolder, emptyFolder } from './remove.js';
+import { ensureFolder, emptyFolder } from './remove.js';
 import type { Share, Store, StoreRequest } from './types.js';
-import { survey } from './walk.js';
+import { statTree } from './walk.js';
 
 type Overlay = Extract<Binding, { kind: 'overlay' }>;
 
@@ -16,45 +16,45 @@ type Overlay = Extract<Binding, { kind: 'overlay' }>;
 export function openOverlayStore(request: StoreRequest, copies?: Store): Store {
   const { layers, caches, scratch, root } = request;
   const shares = [...request.shares, ...caches.flatMap((cache) => cache.shares)];
-  const stage = join(layers.stage, 'repo');
+  const baseRepo = join(layers.base, 'repo');
   const env = cacheVariables(caches);
   const settings = caches.flatMap(({ settings }): Binding[] => (settings ? [{ kind: 'read', ...settings }] : []));
-  const staged = (index: number): string => join(scratch, `staged/${index}`);
+  const prepared = (index: number): string => join(scratch, `prepared/${index}`);
   for (const [index, { path }] of shares.entries()) {
-    for (const folder of [join(layers.stage, path), staged(index), `${staged(index)}.work`]) {
+    for (const folder of [join(layers.base, path), prepared(index), `${prepared(index)}.work`]) {
       mkdirSync(folder, { recursive: true });
     }
   }
 
   return {
-    stage: () => ({
+    baseView: () => ({
       root,
       env,
-      written: stage,
+      written: baseRepo,
       bindings: [
-        { kind: 'write', source: stage, target: root },
-        ...shares.map(({ source, target }, index) => overlay([source], staged(index), target)),
+        { kind: 'write', source: baseRepo, target: root },
+        ...shares.map(({ source, target }, index) => overlay([source], prepared(index), target)),
         ...settings,
       ],
     }),
-    staged: () => [{ folder: stage, path: 'repo' }, ...shares.map(({ path }, at) => ({ folder: staged(at), path }))],
-    async lay(slot, arm) {
-      const written = join(slot, 'upper');
-      const repo = [layers.stage, layers.history, arm.folder].map((layer) => join(layer, 'repo'));
+    baseFolders: () => [{ folder: baseRepo, path: 'repo' }, ...shares.map(({ path }, at) => ({ folder: prepared(at), path }))],
+    async openView(containerFolder, arm) {
+      const written = join(containerFolder, 'upper');
+      const repo = [layers.base, layers.history, arm.folder].map((layer) => join(layer, 'repo'));
       const overlays = [
         ...(copies ? [] : [overlay(repo, written, root)]),
         ...shares.map(({ source, target }, index) => {
-          const lowers = readdirSync(staged(index)).length > 0 ? [source, staged(index)] : [source];
+          const lowers = readdirSync(prepared(index)).length > 0 ? [source, prepared(index)] : [source];
           return overlay(lowers, `${written}-${index}`, target);
         }),
       ];
       for (const { upper, work } of overlays) {
         await emptyFolder(upper);
-        reclaimFolder(work);
+        ensureFolder(work);
       }
-      const copy = await copies?.lay(slot, arm);
+      const copy = await copies?.openView(containerFolder, arm);
       const bindings = [...(copy?.bindings ?? []), ...overlays, ...settings];
-      return { root, written, isCopy: false, touched: () => survey(written), ...copy, env, bindings };
+      return { root, written, isCopy: false, touched: () => statTree(written), ...copy, env, bindings };
     },
   };
 }
@@ -63,7 +63,10 @@ function overlay(lowers: string[], upper: string, target: string): Overlay {
   return { kind: 'overlay', lowers, upper, work: `${upper}.work`, target };
 }
 
-/** It takes bubblewrap 0.10, Linux 5.11, and file systems that can be layers. Making a removed folder anew needs the most. */
+/**
+ * Overlays need bubblewrap 0.10, Linux 5.11 and a suitable file system. The probe makes a removed folder again, which
+ * is the most demanding step.
+ */
 export async function overlaysWork(shares: Share[], scratch: string): Promise<boolean> {
   // The kernel cannot copy up another user's files.
   if (shares.some(({ source }) => statSync(source).uid !== process.getuid?.())) return false;

@@ -5,8 +5,8 @@ import { EDITABLE_POINTER } from './venv.js';
 const LARGEST_SCRIPT = 2 ** 20;
 
 /**
- * Where a copy cannot be mounted at the original's path, links, launchers and editable installs that name the
- * original are made to name the copy. Otherwise tests would run the original's code, and installs would change it.
+ * Makes a link, launcher or editable install name the copy instead of the original, for sandboxes that cannot mount one
+ * at the other's path. Otherwise tests would run the original's code, and installs would change it.
  */
 export function relocate(file: string, isLink: boolean, from: string, to: string): void {
   if (isLink) {

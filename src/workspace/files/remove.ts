@@ -4,15 +4,17 @@ import { entriesOf } from '../../folder-entries.js';
 import { outputOf } from '../../program.js';
 import { walk } from './walk.js';
 
-/** Above this many entries, starting `rm` costs less than doing without it. */
+/** For a folder with more entries than this, starting `rm` is faster than removing them in Node. */
 const FEW = 200;
 
-/** Removes whatever a trial left at this path: locked folders, odd names and endless nesting too. Follows no link. */
+/**
+ * Removes whatever a trial left at this path, even locked folders, odd names and very deep nesting. It follows no link.
+ */
 export async function removeTree(path: string): Promise<void> {
   try {
     if (holdsFew(path)) return await rm(path, { recursive: true, force: true });
   } catch {
-    // rm copes with more.
+    // `rm` can remove much that Node cannot.
   }
   await removeLargeTree(path);
 }
@@ -26,14 +28,17 @@ export async function removeLargeTree(path: string): Promise<void> {
 }
 
 export async function emptyFolder(path: string): Promise<void> {
-  reclaimFolder(path);
+  ensureFolder(path);
   if (entriesOf(path).length === 0) return;
   await removeTree(path);
   mkdirSync(path);
 }
 
-/** Makes sure of a folder that we can enter, although a trial may have locked it, removed it or put a link there. */
-export function reclaimFolder(path: string): void {
+/**
+ * Makes sure that the path is a folder which can be entered. A trial may have locked it, removed it or put a link
+ * there.
+ */
+export function ensureFolder(path: string): void {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) {
     rmSync(path, { force: true });

@@ -7,7 +7,10 @@ import { isOwnMaterial } from '../concealed.js';
 import { foldersAbove, isWithin, realPathOf } from '../paths.js';
 import type { Share } from './types.js';
 
-/** The checkout's ignored folders that match `globs`: beside the snapshot's files, or named by their whole path. */
+/**
+ * Finds the checkout's ignored folders that match `globs`. Each lies next to a file of the snapshot, or is named by its
+ * whole path.
+ */
 export async function findShares(root: string, mountedAt: string, globs: string[], tree: string[]): Promise<Share[]> {
   if (globs.length === 0) return [];
   const folders = new Set(tree.flatMap(foldersAbove));
@@ -35,7 +38,7 @@ export async function findShares(root: string, mountedAt: string, globs: string[
     });
   if (candidates.length === 0) return [];
 
-  // A folder that is newer than the snapshot, and not ignored, is source code: it may hold a task's fix.
+  // A folder that is newer than the snapshot and not ignored is source code, and may hold a task's fix.
   const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--'];
   const notIgnored = await askCheckout(root, [...list, ...candidates.map(({ path }) => path)]).then(fieldsOf, () => []);
   return candidates

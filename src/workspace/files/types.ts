@@ -1,31 +1,34 @@
 import type { Binding } from '../isolation/types.js';
 import type { Cache } from './caches.js';
 import type { ArmLayer, Layers } from './layers.js';
-import type { Survey } from './walk.js';
+import type { FileStates } from './walk.js';
 
-/** A folder of this machine that trials get as their own: an ignored one of the repo, or a toolchain's cache. */
+/** A share is an ignored folder of the repo, or a toolchain's cache, of which each trial gets a private version. */
 export interface Share {
   source: string;
-  /** Its place in a layer: `repo/node_modules`, `caches/cargo/registry`. */
+  /** This is its path in a layer, such as `repo/node_modules` or `caches/cargo/registry`. */
   path: string;
-  /** Where a sandbox mounts it. */
+  /** A sandbox mounts it at this path. */
   target: string;
 }
 
-/** The files of one workspace. */
+/** A view is the set of files that one workspace's processes see. */
 export interface View {
-  /** The repo root as its processes see it. */
+  /** Processes see the repo root at this path. */
   root: string;
   bindings: Binding[];
-  /** Tells the toolchains where their caches are. */
+  /** These variables tell the toolchains where their caches are. */
   env: Record<string, string>;
-  /** The harness's path to the folder in which changed files of the repo lie. */
+  /** The harness finds the repo's changed files in this folder. */
   written: string;
 }
 
 export interface TrialView extends View {
-  /** What may differ from the layers, from the repo root, outside shared folders. A removed path is there, but not as a regular file. */
-  touched(): Survey;
+  /**
+   * Lists the repo's paths that may differ from the layers, except in shared folders. A removed path is listed, but not
+   * as a regular file.
+   */
+  touched(): FileStates;
   /** If true, `written` holds the whole repo. On an overlay it holds only what has changed. */
   isCopy: boolean;
 }
@@ -42,12 +45,12 @@ export interface StoreRequest {
   origins: string[];
 }
 
-/** A way to give each trial writable files that are thrown away. */
+/** A store gives each trial writable files, and discards its changes afterwards. */
 export interface Store {
-  /** A view whose changes every later trial starts from. */
-  stage(): View;
-  /** The harness's paths to what processes have written through `stage()`. */
-  staged(): { folder: string; path: string }[];
-  /** Lays out a clean view in a folder, which may hold what an earlier trial left. */
-  lay(slot: string, arm: ArmLayer): Promise<TrialView>;
+  /** Every later trial starts with the changes that are made through this view. */
+  baseView(): View;
+  /** Lists the folders that hold what was written through `baseView()`, each with its path in a layer. */
+  baseFolders(): { folder: string; path: string }[];
+  /** Makes a clean view in the folder, which may still hold what an earlier trial left. */
+  openView(containerFolder: string, arm: ArmLayer): Promise<TrialView>;
 }

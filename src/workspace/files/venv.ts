@@ -5,10 +5,13 @@ import { entriesOf } from '../../folder-entries.js';
 import { isWithin, realPathOf } from '../paths.js';
 import type { Share } from './types.js';
 
-/** The files by which an editable install finds its code. */
+/** An editable install finds its code through files with these names. */
 export const EDITABLE_POINTER = /(\.pth|\.egg-link|__editable__[^/]*\.py)$/;
 
-/** The installs of the Pythons that shared virtual environments link to. Refuses one that would import code from outside the copy. */
+/**
+ * Finds the Python installs that shared virtual environments link to. Throws if an environment imports code from
+ * outside the repo.
+ */
 export function interpretersOf(shares: Share[], root: string): string[] {
   return shares
     .filter(({ source }) => existsSync(join(source, 'pyvenv.cfg')))

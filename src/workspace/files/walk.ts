@@ -1,7 +1,10 @@
 import { chmodSync, type Dirent, lstatSync, type Stats } from 'node:fs';
 import { entriesOf } from '../../folder-entries.js';
 
-/** Everything under a folder, parents first, by relative path. It follows no link, and skips what `wanted` refuses. */
+/**
+ * Yields everything under a folder by relative path, parents first. It follows no link, and skips what `wanted`
+ * refuses.
+ */
 export function* walk(
   folder: string,
   wanted: (path: string) => boolean = () => true,
@@ -17,7 +20,7 @@ export function* walk(
   }
 }
 
-/** The few fields of `Stats` that matter, since tens of thousands are kept. */
+/** Only these fields of `Stats` are kept, because there are tens of thousands of files. */
 export interface FileState {
   kind: 'file' | 'folder' | 'link' | 'pipe' | 'other';
   ino: number;
@@ -27,12 +30,12 @@ export interface FileState {
   ctimeMs: number;
 }
 
-/** Null for what Node cannot name: a path that is too long, or not UTF-8. */
-export type Survey = Map<string, FileState | null>;
+/** A path maps to null if Node cannot name it, because it is too long or not UTF-8. */
+export type FileStates = Map<string, FileState | null>;
 
-/** The state of everything under a scratch folder. It opens folders that a trial locked. */
-export function survey(folder: string, wanted?: (path: string) => boolean): Survey {
-  const found: Survey = new Map();
+/** Reads the state of everything under a scratch folder. It unlocks any folder that a trial has locked. */
+export function statTree(folder: string, wanted?: (path: string) => boolean): FileStates {
+  const found: FileStates = new Map();
   for (const { path } of walk(folder, wanted)) {
     try {
       const state = stateOf(`${folder}/${path}`);

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readlinkSync, statSync, unlinkSync } from 'node:
 import { dirname, join, relative } from 'node:path';
 import { messageOf } from '../../errors.js';
 import { outputOf } from '../../program.js';
-import { reclaimFolder } from '../files/remove.js';
+import { ensureFolder } from '../files/remove.js';
 import { PrivateNetworks } from '../network/private-networks.js';
 import { foldersAbove, isWithin, realPathOf } from '../paths.js';
 import { findProgram } from './toolchains.js';
@@ -60,10 +60,10 @@ export function openBubblewrap({ toolchains, concealed, services, scratch, repo 
   const networks = new PrivateNetworks(bwrap, services, scratch);
 
   return {
-    async enclose(confinement) {
-      const own = withMasks(confinement.bindings.filter((binding) => !isShown(binding)));
-      if (confinement.beside) own.push(...parentBinding(confinement.beside, repo, [...common, ...own]));
-      const network = await networks.join(confinement);
+    async wrap(policy) {
+      const own = withMasks(policy.bindings.filter((binding) => !isShown(binding)));
+      if (policy.beside) own.push(...parentBinding(policy.beside, repo, [...common, ...own]));
+      const network = await networks.join(policy);
       const mounts = [...common, ...own, ...network.bindings].filter((mount) => !isCovered(mount));
       const prefix = [...network.prefix, ...CONFINE, ...links, ...bindingArguments(mounts), '--'];
       return { ...network, prefix, hasPidNamespace: true };
@@ -108,7 +108,7 @@ function parentBinding(source: string, repo: string, others: Mount[]): Binding[]
   // Bubblewrap would follow a link that an earlier process left on the way to a mount point.
   for (const mount of others.filter((other) => isWithin(other.target, target))) {
     const path = relative(target, mount.target);
-    for (const folder of foldersAbove(`./${path}`)) reclaimFolder(join(source, folder));
+    for (const folder of foldersAbove(`./${path}`)) ensureFolder(join(source, folder));
     if (lstatSync(join(source, path), { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(join(source, path));
   }
   return [{ kind: 'write', source, target }];

@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isWithin } from '../paths.js';
-import type { Binding, Enclosure } from './types.js';
+import type { Binding, Wrapper } from './types.js';
 
 /** A sandbox without mounts cannot show a folder at another path, so it gets a symbolic link there instead. */
-export function withLinks(bindings: Binding[], enclosure: Enclosure): Enclosure {
+export function withLinks(bindings: Binding[], wrapper: Wrapper): Wrapper {
   const plain = bindings.filter((binding) => binding.kind !== 'overlay');
   const own = plain.filter(({ kind, source, target }) => kind === 'write' && source === target);
   const linked = plain.filter(({ source, target }) => source !== target);
@@ -16,5 +16,5 @@ export function withLinks(bindings: Binding[], enclosure: Enclosure): Enclosure 
     mkdirSync(dirname(target), { recursive: true });
     symlinkSync(source, target);
   }
-  return enclosure;
+  return wrapper;
 }

@@ -10,7 +10,7 @@ import { realPathOf } from '../paths.js';
 import { withLinks } from './links.js';
 import { inspectMac, type Mac, openSystemAccess } from './macos.js';
 import { type ProfileFiles, type ProfileNetwork, seatbeltProfile } from './seatbelt-profile.js';
-import type { Confinement, Enclosure, Isolation, IsolationRequest } from './types.js';
+import type { SandboxPolicy, Wrapper, Isolation, IsolationRequest } from './types.js';
 
 export const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
 
@@ -19,7 +19,7 @@ export function openSeatbelt(request: IsolationRequest): Isolation {
   let launches = 0;
   let removals: Promise<unknown> = Promise.resolve();
   return {
-    async enclose({ bindings, network, env }) {
+    async wrap({ bindings, network, env }) {
       // The name starts with that of the scratch folder, so that the clean-up after a crash finds these folders too.
       const system = openSystemAccess(await (mac ??= inspectMac()), `${basename(request.scratch)}-${launches++}`);
       const sources = (kind: string): string[] =>
@@ -30,12 +30,12 @@ export function openSeatbelt(request: IsolationRequest): Isolation {
         writable: real([...system.writable, ...sources('write')]),
         concealed: request.concealed,
       };
-      const enclosure = await withNetwork(files, request.services, { network, env: { ...system.env, ...env } });
+      const wrapper = await withNetwork(files, request.services, { network, env: { ...system.env, ...env } });
       return withLinks(bindings, {
-        ...enclosure,
+        ...wrapper,
         finish() {
           removals = removals.then(() => Promise.allSettled(system.writable.map(removeTree)));
-          return enclosure.finish();
+          return wrapper.finish();
         },
       });
     },
@@ -49,8 +49,8 @@ export function openSeatbelt(request: IsolationRequest): Isolation {
 async function withNetwork(
   files: ProfileFiles,
   services: IsolationRequest['services'],
-  { network, env }: Pick<Confinement, 'network' | 'env'>,
-): Promise<Enclosure> {
+  { network, env }: Pick<SandboxPolicy, 'network' | 'env'>,
+): Promise<Wrapper> {
   const prefix = (rules: ProfileNetwork): string[] => [SANDBOX_EXEC, '-p', seatbeltProfile(files, rules)];
   if (network.reach === 'internet' && services === 'all') {
     return { prefix: prefix('all'), env: { ...proxyVariables(process.env), ...env }, finish: () => [] };

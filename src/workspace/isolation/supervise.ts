@@ -13,7 +13,7 @@ import { awakeMs } from '../../clock.js';
 import { SetupError } from '../setup-error.js';
 import type { Exit } from '../types.js';
 import { type ProcessTree, startProcessTree, type Stdio } from './process-tree.js';
-import type { Enclosure } from './types.js';
+import type { Wrapper } from './types.js';
 
 export const OUTPUT_LIMIT = 64 * 2 ** 20;
 const MIN_FREE_BYTES = 2 ** 20;
@@ -23,54 +23,54 @@ const GRACE_MS = 2000;
 /** This script runs before the command. What it writes to descriptor 3 shows that the sandbox itself did start. */
 const ENTER = 'cd -- "$1" || { printf no-folder >&3; exit 1; }; unset OLDPWD; printf started >&3; shift; exec 3>&-;';
 
-export interface Job {
+export interface ProcessRequest {
   argv: string[];
-  /** The working folder, as the process sees it. */
+  /** This path is as the process sees it. */
   cwd: string;
   stdin?: string;
   stdoutFile: string;
   stderrFile: string;
   timeoutMs: number;
   signal: AbortSignal;
-  /** The file that holds `stdin` goes here. No process of the job can reach this folder. */
+  /** The file that holds `stdin` goes into this folder, which the command cannot reach. */
   folder: string;
-  /** The job's processes are found by this text, which must be unique to the workspace. */
+  /** The command's processes are found by this text, which must be unique to the workspace. */
   mark: string;
 }
 
 /**
- * Runs a job until it and all that it started are gone. Input and output are files, because no grandchild can keep a
- * file from ending, a flood of output costs no memory, and `/dev/stdin` fails on the sockets that Node uses as pipes.
+ * Runs a command until it and all that it started are gone. Input and output are files, because no grandchild can keep
+ * a file from ending, a flood of output costs no memory, and `/dev/stdin` fails on the sockets that Node uses as pipes.
  */
-export async function supervise(job: Job, { prefix, env, hasPidNamespace }: Enclosure): Promise<Omit<Exit, 'denied'>> {
+export async function supervise(request: ProcessRequest, { prefix, env, hasPidNamespace }: Wrapper): Promise<Omit<Exit, 'denied'>> {
   const descriptors: number[] = [];
   try {
-    descriptors.push(openSync(inputFileOf(job), 'r'));
-    for (const file of [job.stdoutFile, job.stderrFile]) descriptors.push(openSync(file, 'a'));
+    descriptors.push(openSync(inputFileOf(request), 'r'));
+    for (const file of [request.stdoutFile, request.stderrFile]) descriptors.push(openSync(file, 'a'));
     const outputs = descriptors.slice(1);
     for (const output of outputs) if (fstatSync(output).size > 0) ftruncateSync(output);
-    if (job.signal.aborted) return { code: null, endedBy: 'abort' };
+    if (request.signal.aborted) return { code: null, endedBy: 'abort' };
 
     // The shell stays as process 1 of a namespace, because a program in that place would ignore signals and leave zombies.
     const script = `${ENTER} ${hasPidNamespace ? '(exec "$@"); exit' : 'exec "$@"'}`;
-    const argv = [...prefix, '/bin/sh', '-c', script, 'sh', job.cwd, ...job.argv];
-    const tree = startProcessTree({ argv, env, stdio: descriptors as Stdio, mark: job.mark, hasPidNamespace });
-    const endedBy = await enforceLimits(tree, job, outputs);
+    const argv = [...prefix, '/bin/sh', '-c', script, 'sh', request.cwd, ...request.argv];
+    const tree = startProcessTree({ argv, env, stdio: descriptors as Stdio, mark: request.mark, hasPidNamespace });
+    const endedBy = await enforceLimits(tree, request, outputs);
     const { code, status } = await tree.exited;
-    assertFreeSpace(job.folder);
+    assertFreeSpace(request.folder);
     if (endedBy !== null) return { code: null, endedBy };
     // Bubblewrap turns a signal inside the sandbox into an exit code, so this one came from outside.
     if (hasPidNamespace && code === null) throw new Error('The sandbox was killed from outside.');
     if (status === 'started') return { code, endedBy };
-    const output = readFileSync(job.stderrFile, 'utf8').trim();
-    if (status === 'no-folder') throw new SetupError(`The folder ${job.cwd} is not in the workspace.`, output);
+    const output = readFileSync(request.stderrFile, 'utf8').trim();
+    if (status === 'no-folder') throw new SetupError(`The folder ${request.cwd} is not in the workspace.`, output);
     throw new Error(`The sandbox could not start: ${output}`);
   } finally {
     for (const descriptor of descriptors) closeSync(descriptor);
   }
 }
 
-function inputFileOf({ stdin, folder }: Job): string {
+function inputFileOf({ stdin, folder }: ProcessRequest): string {
   if (!stdin) return '/dev/null';
   const file = join(folder, 'stdin');
   // An earlier process may have changed the file's mode through /dev/stdin.
@@ -82,7 +82,7 @@ function inputFileOf({ stdin, folder }: Job): string {
 /** Waits for the processes, and ends them on an abort, a timeout or too much output. Returns which it was, if any. */
 async function enforceLimits(
   tree: ProcessTree,
-  { timeoutMs, signal }: Job,
+  { timeoutMs, signal }: ProcessRequest,
   outputs: number[],
 ): Promise<Exit['endedBy']> {
   const began = awakeMs();

@@ -1,45 +1,45 @@
 import type { NetworkAccess } from '../types.js';
 
-/** Something that a process can see at `target`. */
+/** A binding makes a file or folder visible to a process at the path `target`. */
 export type Binding =
   | { kind: 'read' | 'write'; source: string; target: string }
   /** `lowers` go from the bottom up. */
   | { kind: 'overlay'; lowers: string[]; upper: string; work: string; target: string };
 
-export interface Confinement {
+export interface SandboxPolicy {
   /** Two launches with the same id never run at the same time. */
-  sandboxId: string;
-  /** Beside the system and its toolchains. */
+  containerId: string;
+  /** The process sees these in addition to the system and its toolchains. */
   bindings: Binding[];
-  /** A folder to show as the one that holds the repo, unless that would cover something else. */
+  /** This folder is shown as the repo's parent, unless that would cover another mount. */
   beside?: string;
   network: NetworkAccess;
   env: Record<string, string>;
 }
 
-export interface Enclosure {
-  /** Goes before the command. */
+export interface Wrapper {
+  /** These words go before the command. */
   prefix: string[];
   env: Record<string, string>;
-  /** Whether the kernel ends all other processes when the command ends. Otherwise they have to be searched for. */
+  /** If true, the kernel ends all other processes when the command ends. Otherwise they have to be searched for. */
   hasPidNamespace?: boolean;
-  /** Frees what it holds, and tells what was refused. */
+  /** Frees the wrapper's resources, and returns what the sandbox refused. */
   finish(): string[];
 }
 
 export interface Isolation {
-  enclose(confinement: Confinement): Promise<Enclosure>;
+  wrap(policy: SandboxPolicy): Promise<Wrapper>;
   close(): Promise<void>;
 }
 
 export interface IsolationRequest {
-  /** Folders of this machine that every process may read. */
+  /** Every process may read these folders of this machine. */
   toolchains: string[];
-  /** Real paths that none may, whatever is bound above them. */
+  /** No process may read these real paths, even if they lie inside a binding. */
   concealed: string[];
-  /** The config's `network`. */
+  /** This is the `network` setting of the config. */
   services: string[] | 'all';
   scratch: string;
-  /** Where a sandbox that mounts shows the copy. */
+  /** A sandbox that mounts shows the copy of the repo at this path. */
   repo: string;
 }

@@ -4,7 +4,7 @@ import type { Isolation } from './types.js';
 
 export function openUnconfined(): Isolation {
   return {
-    async enclose({ bindings, network, env }) {
+    async wrap({ bindings, network, env }) {
       const proxies = network.reach === 'nothing' ? {} : proxyVariables(process.env);
       return withLinks(bindings, { prefix: [], env: { ...proxies, ...env }, finish: () => [] });
     },

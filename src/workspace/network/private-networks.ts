@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { sha256 } from '../../text/hash.js';
-import type { Binding, Confinement, Enclosure } from '../isolation/types.js';
+import type { Binding, SandboxPolicy, Wrapper } from '../isolation/types.js';
 import { openGateway } from './gateway.js';
 import { createNamespace, type Namespace } from './namespace.js';
 import { hostsFile, type PortForward, portForwardsFor } from './port-forwards.js';
@@ -20,7 +20,7 @@ export class PrivateNetworks {
   ) {}
 
   /** The returned prefix ends with bubblewrap, so that the caller can add its other arguments. */
-  async join({ sandboxId, network, env }: Confinement): Promise<Enclosure & { bindings: Binding[] }> {
+  async join({ containerId, network, env }: SandboxPolicy): Promise<Wrapper & { bindings: Binding[] }> {
     const { bwrap, services } = this;
     if (network.reach === 'nothing') return { prefix: [bwrap, '--unshare-net'], bindings: [], env, finish: () => [] };
     if (network.reach === 'internet' && services === 'all') {
@@ -29,7 +29,7 @@ export class PrivateNetworks {
     const gateway = openGateway(network, services, env);
     const forwards = portForwardsFor(gateway.endpoints);
     const bindings = this.hostsBinding(forwards);
-    const namespace = await this.namespaceOf(sandboxId, forwards);
+    const namespace = await this.namespaceOf(containerId, forwards);
     const detach = namespace.attach(gateway);
     return {
       prefix: [...namespace.prefix, bwrap],
@@ -44,12 +44,12 @@ export class PrivateNetworks {
     this.namespaces.clear();
   }
 
-  private async namespaceOf(sandboxId: string, forwards: PortForward[]): Promise<Namespace> {
-    const last = this.namespaces.get(sandboxId);
+  private async namespaceOf(containerId: string, forwards: PortForward[]): Promise<Namespace> {
+    const last = this.namespaces.get(containerId);
     if (last && isDeepStrictEqual(last.forwards, forwards)) return last;
     const namespace = await createNamespace(forwards);
     last?.close();
-    this.namespaces.set(sandboxId, namespace);
+    this.namespaces.set(containerId, namespace);
     return namespace;
   }
 

@@ -1,29 +1,29 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { emptyFolder, reclaimFolder, removeLargeTree } from './files/remove.js';
+import { emptyFolder, ensureFolder, removeLargeTree } from './files/remove.js';
 import type { View } from './files/types.js';
-import { type Job, supervise } from './isolation/supervise.js';
-import type { Binding, Confinement, Isolation } from './isolation/types.js';
+import { type ProcessRequest, supervise } from './isolation/supervise.js';
+import type { Binding, SandboxPolicy, Isolation } from './isolation/types.js';
 import { isWithin } from './paths.js';
 import type { Exit, Launch, SharedFolder } from './types.js';
 
 const SCRIPT_TIMEOUT_MS = 300_000;
 
-export interface Machine {
+export interface Host {
   isolation: Isolation;
-  /** Whether the sandbox can show a folder at another path. */
+  /** If true, the sandbox can show a folder at another path. */
   mounted: boolean;
-  /** Where it then shows the copy. */
+  /** A sandbox that mounts shows the copy of the repo at this path. */
   repo: string;
   checkout: string;
-  /** Without mounts, the folder that holds each slot's TMPDIR. */
+  /** If the usual path would be too long, each container's TMPDIR lies in this folder. */
   shortScratch?: string;
   env: Record<string, string>;
-  /** The PATH of the harness's own scripts. No folder of the repo is on it. */
+  /** The harness's own scripts get this PATH, which holds no folder of the repo. */
   scriptPath: string;
 }
 
-export async function closeMachine({ isolation, shortScratch }: Machine): Promise<void> {
+export async function closeHost({ isolation, shortScratch }: Host): Promise<void> {
   await Promise.all([isolation.close(), shortScratch && removeLargeTree(shortScratch)]);
 }
 
@@ -32,9 +32,9 @@ export interface Script {
   args?: string[];
   stdin?: string;
   env?: Record<string, string>;
-  /** Folders of the harness that it reads. It may always write to `control`. */
+  /** The script may read these folders of the harness. */
   reads?: string[];
-  /** Further folders that it may change. */
+  /** The script may write to these folders, as well as to the repo and the control folder. */
   writes?: string[];
 }
 
@@ -44,43 +44,47 @@ export interface ScriptResult {
   stderr: string;
 }
 
-/** The private folders of one running workspace, and the running of processes in them. Used again, trial after trial. */
-export class Slot {
+/** A container holds the private folders of one open workspace, and runs its processes. Later trials use it again. */
+export class Container {
   readonly home: SharedFolder;
   readonly exchange: SharedFolder;
   readonly temp: SharedFolder;
-  /** Only the harness's own scripts see it. */
+  /** Only the harness's own scripts can see this folder. */
   readonly control: string;
-  /** With mounts, it keeps what a process writes next to the repo, as `git worktree add ../fix` does. */
+  /**
+   * This is mounted as the repo's parent folder, to keep what a command such as `git worktree add ../fix` writes there.
+   */
   readonly #beside?: SharedFolder;
   readonly #running = new Map<AbortController, Promise<unknown>>();
 
   constructor(
     readonly folder: string,
-    private readonly machine: Machine,
+    private readonly host: Host,
   ) {
     const shared = (name: string, inside: string): SharedFolder => {
       const outside = join(folder, name);
-      return { outside, inside: machine.mounted ? inside : outside };
+      return { outside, inside: host.mounted ? inside : outside };
     };
     this.home = shared('home', '/home/sandbox');
     this.exchange = shared('exchange', '/run/exchange');
-    const short = machine.shortScratch && join(machine.shortScratch, basename(folder).replace('slot-', ''));
+    const short = host.shortScratch && join(host.shortScratch, basename(folder));
     this.temp = short ? { outside: short, inside: short } : shared('tmp', '/tmp');
     this.control = join(folder, 'control');
-    const parent = dirname(machine.repo);
-    if (machine.mounted && !isWithin(parent, this.temp.inside)) this.#beside = shared('beside', parent);
+    const parent = dirname(host.repo);
+    if (host.mounted && !isWithin(parent, this.temp.inside)) this.#beside = shared('beside', parent);
   }
 
-  /** The harness's path to what processes see at this path outside the repo, if what they write there is kept. */
+  /**
+   * Translates a path outside the repo from the sandbox's view to the harness's. Returns undefined if it is not kept.
+   */
   outsideOf(path: string): string | undefined {
-    if (!this.machine.mounted) return path;
+    if (!this.host.mounted) return path;
     const folder = [this.home, this.exchange, this.temp, this.#beside].find((own) => own && isWithin(path, own.inside));
     return folder && join(folder.outside, relative(folder.inside, path));
   }
 
   async clear(): Promise<void> {
-    reclaimFolder(this.folder);
+    ensureFolder(this.folder);
     const shared = [this.home, this.exchange, this.temp, this.#beside].flatMap((folder) => folder?.outside ?? []);
     await Promise.all([...shared, this.control].map(emptyFolder));
   }
@@ -88,7 +92,7 @@ export class Slot {
   run(view: View, launch: Launch): Promise<Exit> {
     const own = [this.home, this.exchange, this.temp].map(({ inside, outside }): Binding => {
       // An earlier process may have locked the folder, or put a link in its place.
-      reclaimFolder(outside);
+      ensureFolder(outside);
       return { kind: 'write', source: outside, target: inside };
     });
     const mounts = (launch.mounts ?? [])
@@ -97,7 +101,7 @@ export class Slot {
       .filter(({ target }) => target !== view.root);
     const cwd = join(view.root, launch.cwd ?? '.');
     if (!isWithin(cwd, view.root)) throw new Error(`${launch.cwd} is not a folder of the repo.`);
-    const { checkout, env: allowed } = this.machine;
+    const { checkout, env: allowed } = this.host;
     // An activated virtual environment, or `npm run`, puts a folder of the checkout on PATH.
     const PATH = (allowed.PATH ?? '/usr/bin:/bin')
       .split(':')
@@ -107,11 +111,13 @@ export class Slot {
     const temp = { TMPDIR: this.temp.inside, TMPPREFIX: join(this.temp.inside, 'zsh') };
     const env = { ...allowed, ...view.env, PATH, HOME: this.home.inside, ...temp, ...launch.env };
     const bindings = [...own, ...view.bindings, ...mounts];
-    const confinement = { bindings, beside: this.#beside?.outside, network: launch.network, env };
-    return this.#supervise(view, confinement, { ...launch, cwd });
+    const policy = { bindings, beside: this.#beside?.outside, network: launch.network, env };
+    return this.#supervise(view, policy, { ...launch, cwd });
   }
 
-  /** Runs a shell script of the harness on the view: inside the sandbox, so that no link there can lead it out. */
+  /**
+   * Runs a shell script of the harness inside the sandbox, so that no link which the agent left can lead it outside.
+   */
   async script(view: View, { source, args = [], stdin, env, reads = [], writes = [] }: Script): Promise<ScriptResult> {
     const [stdoutFile, stderrFile] = [join(this.control, 'stdout'), join(this.control, 'stderr')];
     const bindings: Binding[] = [
@@ -121,7 +127,7 @@ export class Slot {
     ];
     const { code, endedBy } = await this.#supervise(
       view,
-      { bindings, network: { reach: 'nothing' }, env: { PATH: this.machine.scriptPath, ...env } },
+      { bindings, network: { reach: 'nothing' }, env: { PATH: this.host.scriptPath, ...env } },
       {
         argv: ['/bin/sh', '-c', source, 'sh', ...args],
         ...{ cwd: view.root, stdin, stdoutFile, stderrFile, timeoutMs: SCRIPT_TIMEOUT_MS },
@@ -140,20 +146,20 @@ export class Slot {
 
   async #supervise(
     view: View,
-    confinement: Omit<Confinement, 'sandboxId'>,
-    job: Omit<Job, 'folder' | 'mark' | 'signal'> & Pick<Launch, 'signal'>,
+    policy: Omit<SandboxPolicy, 'containerId'>,
+    request: Omit<ProcessRequest, 'folder' | 'mark' | 'signal'> & Pick<Launch, 'signal'>,
   ): Promise<Exit> {
-    const { isolation } = this.machine;
+    const { isolation } = this.host;
     const controller = new AbortController();
-    const signal = AbortSignal.any([controller.signal, ...(job.signal ? [job.signal] : [])]);
+    const signal = AbortSignal.any([controller.signal, ...(request.signal ? [request.signal] : [])]);
     const finished = (async (): Promise<Exit> => {
-      for (const folder of [this.control, view.written]) reclaimFolder(folder);
+      for (const folder of [this.control, view.written]) ensureFolder(folder);
       const mark = `${basename(dirname(this.folder))}/${basename(this.folder)}/`;
-      const enclosure = await isolation.enclose({ ...confinement, sandboxId: this.folder });
+      const wrapper = await isolation.wrap({ ...policy, containerId: this.folder });
       let denied: string[] = [];
-      const whole = { ...job, signal, folder: this.folder, mark };
-      const exit = await supervise(whole, enclosure).finally(() => {
-        denied = enclosure.finish();
+      const whole = { ...request, signal, folder: this.folder, mark };
+      const exit = await supervise(whole, wrapper).finally(() => {
+        denied = wrapper.finish();
       });
       return { ...exit, denied };
     })();

@@ -1,13 +1,18 @@
 import { chmodSync, lstatSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Survey } from '../files/walk.js';
+import type { FileStates } from '../files/walk.js';
 
-/** Makes what a trial touched fit for git to read, and remembers the times of change that this overwrites. */
-export class Mender {
+/**
+ * Repairs the permissions and dates of touched files so that git reads them, and remembers the ctimes that this
+ * overwrites.
+ */
+export class MetadataRepairer {
   readonly #ctimes = new Map<string, { before: number; after: number }>();
 
-  /** Git skips a file whose size and second of last change are those in its index, so each gets a time after `fixedAt`. */
-  mend(folder: string, touched: Survey, fixedAt: number): void {
+  /**
+   * Git skips a file whose size and mtime, to the second, match its index. So each file gets an mtime after `fixedAt`.
+   */
+  repair(folder: string, touched: FileStates, fixedAt: number): void {
     const later = Math.floor(fixedAt / 1000) + 1;
     for (const [path, state] of touched) {
       const file = join(folder, path);
@@ -21,8 +26,8 @@ export class Mender {
     }
   }
 
-  /** Gives each file that only `mend` has changed since an earlier survey the ctime that it had then. */
-  withTrueTimes(folder: string, found: Survey): Survey {
+  /** Puts back the earlier ctime of each file that only `repair` has changed since. */
+  withTrueTimes(folder: string, found: FileStates): FileStates {
     for (const [path, state] of this.#ctimes.size > 0 ? found : []) {
       const ctime = this.#ctimes.get(join(folder, path));
       if (state && state.ctimeMs === ctime?.after) state.ctimeMs = ctime.before;
@@ -31,8 +36,8 @@ export class Mender {
   }
 }
 
-/** What git would hang on or refuse to store, and so can be no one's work. */
-export function unstorable(touched: Survey): string[] {
+/** Lists the paths that git would hang on or refuse to store, such as pipes. */
+export function unstorable(touched: FileStates): string[] {
   return [...touched].flatMap(([path, state]) => {
     const name = path.slice(path.lastIndexOf('/') + 1);
     const isRefused = name !== '.git' && (state?.kind === 'link' ? /^\.git(modules)?$/i : /^\.git$/i).test(name);

@@ -2,72 +2,78 @@ import type { FileChange } from '../../evidence/changes.js';
 import type { Checkout } from './checkouts.js';
 import { type History, independentTips, type Tip } from './history.js';
 import { type ChangeTime, timeOf } from './times.js';
-import { readTreeDiff, type Versions, versionsOfCommit, versionsOfIndex, versionsOfStash } from './trees.js';
-import { type Reading, readWorkingTree, type TreeChanges } from './working-tree.js';
+import { readTreeDiff, type ChangeSet, changeSetOfCommit, changeSetOfIndex, changeSetOfStash } from './trees.js';
+import { type ReadContext, readWorkingTree, type TreeChanges } from './working-tree.js';
 
-/** Somewhere other than the main working tree that holds work. */
-export interface Place extends Versions {
-  /** `head` is what a checkout has committed, and has since undone in its files alone. */
+/** A location is anywhere outside the main working tree that holds some of the agent's work. */
+export interface WorkLocation extends ChangeSet {
+  /** `head` stands for changes that a checkout has committed, and has since undone without committing that. */
   kind: 'worktree' | 'branch' | 'stash' | 'head';
-  /** The commit that holds it, or that a worktree has checked out. */
+  /** This commit holds the work. For a worktree, it is the one that is checked out. */
   tip?: Tip;
   files: FileChange[];
   restored?: TreeChanges['restored'];
 }
 
-interface Repo extends Reading {
+interface Repo extends ReadContext {
   main: Checkout;
   worktrees: Checkout[];
   history: History;
 }
 
-/** Every other place that the agent has changed. `inMain` are the changes of the main working tree. */
-export async function readPlaces(repo: Repo, inMain: FileChange[]): Promise<Place[]> {
+/** Reads every other location that the agent has changed. `inMain` are the changes of the main working tree. */
+export async function readLocations(repo: Repo, inMain: FileChange[]): Promise<WorkLocation[]> {
   const { inspector, start, main, history } = repo;
-  const places: (Place | undefined)[] = [];
+  const locations: (WorkLocation | undefined)[] = [];
   const head = history.tips.find(({ id }) => id === history.head && history.parents.has(id));
-  if (head) places.push(await undoneIn(repo, main, head, inMain, await versionsOfCommit(inspector, start, head.id)));
+  if (head) locations.push(await undoneIn(repo, main, head, inMain, await changeSetOfCommit(inspector, start, head.id)));
 
   const tips = new Set(independentTips(history).filter(({ id }) => id !== history.head));
   for (const worktree of repo.worktrees) {
     const tip = history.tips.find(({ id }) => id === history.worktreeHeads.get(worktree.path));
-    const committed = tip && (await versionsOfCommit(inspector, start, tip.id, history.head));
-    const place = await readWorktree(repo, worktree, committed);
-    places.push({ ...place, tip });
-    if (tip && tips.delete(tip)) places.push(await undoneIn(repo, worktree, tip, place.files, committed));
+    const committed = tip && (await changeSetOfCommit(inspector, start, tip.id, history.head));
+    const location = await readWorktree(repo, worktree, committed);
+    locations.push({ ...location, tip });
+    if (tip && tips.delete(tip)) locations.push(await undoneIn(repo, worktree, tip, location.files, committed));
   }
   for (const tip of tips) {
-    const versions = await versionsOfCommit(inspector, start, tip.id, history.head);
-    places.push(await readStored(repo, 'branch', tip, versions, () => timeOfCommit(main, tip.id)));
+    const changeSet = await changeSetOfCommit(inspector, start, tip.id, history.head);
+    locations.push(await readStored(repo, 'branch', tip, changeSet, () => timeOfCommit(main, tip.id)));
   }
   for (const tip of history.stashes.filter(({ id }) => !start.tips.includes(id))) {
-    const versions = await versionsOfStash(inspector, tip.id);
-    places.push(await readStored(repo, 'stash', tip, versions, () => timeOfCommit(main, tip.id)));
+    const changeSet = await changeSetOfStash(inspector, tip.id);
+    locations.push(await readStored(repo, 'stash', tip, changeSet, () => timeOfCommit(main, tip.id)));
   }
-  return places.filter((place) => place !== undefined);
+  return locations.filter((location) => location !== undefined);
 }
 
-/** A place's own files are those that differ from its base. Their new lines are all that the start did not have. */
+/**
+ * Chooses the tree that new lines are counted from. If the base is one of the agent's commits, that is the starting
+ * tree.
+ */
 function originOf({ start, history }: Repo, base: string): string {
   return history.parents.has(base) ? start.tree : base;
 }
 
-async function readWorktree(repo: Repo, worktree: Checkout, committed: Versions | undefined): Promise<Place> {
+async function readWorktree(repo: Repo, worktree: Checkout, committed: ChangeSet | undefined): Promise<WorkLocation> {
   const { inspector, start } = repo;
   const { base, tree } = committed ?? { base: start.tree, tree: start.tree };
   const first = { source: 'own read-tree "$TREE" || exit', env: { TREE: tree } };
   const read = await readWorkingTree(repo, worktree, originOf(repo, base), first);
-  const versions = await versionsOfIndex(inspector, base, worktree.scope);
-  const own = new Set(versions.changes.map(({ path }) => path));
+  const changeSet = await changeSetOfIndex(inspector, base, worktree.scope);
+  const own = new Set(changeSet.changes.map(({ path }) => path));
   const isOfSetup = start.touched.has(`.git/${worktree.theirIndex}`);
   const files = read.files
     .filter((file) => own.has(file.path) && (!isOfSetup || latestOf([file]) > start.readyAt))
     .map((file) => ({ ...file, keptIn: worktree.path }));
   const restored = rewrittenAmong(read.restored, latestOf(files) || Infinity);
-  return { kind: 'worktree', ...versions, files, restored };
+  return { kind: 'worktree', ...changeSet, files, restored };
 }
 
-/** Git writes every file of a new worktree, in the order of their paths. One that is out of that order was written again. */
+/**
+ * Git writes the files of a new worktree in the order of their paths, so a file whose time breaks that order was
+ * written again.
+ */
 function rewrittenAmong(unchanged: TreeChanges['restored'], lastChange: number): TreeChanges['restored'] {
   let earliest = lastChange;
   return unchanged
@@ -75,14 +81,17 @@ function rewrittenAmong(unchanged: TreeChanges['restored'], lastChange: number):
     .filter(({ changedAt }) => (earliest = Math.min(earliest, changedAt)) < changedAt);
 }
 
-/** Where a checkout's file differs from its last commit, the file is the later version, unless it is as at the start. */
+/**
+ * Reads the committed changes to files that are back in their starting state. For other files, the working tree is the
+ * later version.
+ */
 function undoneIn(
   repo: Repo,
   checkout: Checkout,
   tip: Tip,
   changed: FileChange[],
-  committed: Versions | undefined,
-): Promise<Place | undefined> {
+  committed: ChangeSet | undefined,
+): Promise<WorkLocation | undefined> {
   const superseded = new Set(changed.map(({ path }) => path));
   const undone = committed && { ...committed, changes: committed.changes.filter(({ path }) => !superseded.has(path)) };
   return readStored(repo, 'head', tip, undone, (path) => timeOf(checkout, path));
@@ -90,22 +99,22 @@ function undoneIn(
 
 async function readStored(
   repo: Repo,
-  kind: Place['kind'],
+  kind: WorkLocation['kind'],
   tip: Tip,
-  versions: Versions | undefined,
+  changeSet: ChangeSet | undefined,
   timeFor: (path: string) => ChangeTime,
-): Promise<Place | undefined> {
-  if (!versions?.changes.length) return undefined;
-  const own = new Set(versions.changes.map(({ path }) => path));
-  const whole = { ...versions, base: originOf(repo, versions.base) };
+): Promise<WorkLocation | undefined> {
+  if (!changeSet?.changes.length) return undefined;
+  const own = new Set(changeSet.changes.map(({ path }) => path));
+  const whole = { ...changeSet, base: originOf(repo, changeSet.base) };
   const { patched, leftOut } = await readTreeDiff(repo.inspector, whole, (path) => own.has(path));
   const files = [...patched, ...leftOut]
     .filter(({ path }) => own.has(path))
     .map((file) => ({ ...file, ...timeFor(file.path), keptIn: tip.name }));
-  return { kind, tip, ...versions, files };
+  return { kind, tip, ...changeSet, files };
 }
 
-/** A commit's own date is whatever its maker says, but its file in `.git` has a ctime until it is packed. */
+/** The agent can give a commit any date, so the ctime of its object file is used. A packed commit has none. */
 function timeOfCommit({ touched }: Checkout, id: string): ChangeTime {
   const state = touched.get(`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`);
   return state ? { changedBy: state.ctimeMs } : {};

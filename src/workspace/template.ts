@@ -6,7 +6,7 @@ import { ignorePatternOf } from '../text/escape.js';
 import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
 import { type CopyLimit, openStore } from './files/choose-store.js';
-import { fillStage, type Layers, openLayers } from './files/layers.js';
+import { checkOutBase, type Layers, openLayers } from './files/layers.js';
 import { findShares } from './files/shares.js';
 import type { Share, Store } from './files/types.js';
 import { interpretersOf } from './files/venv.js';
@@ -17,32 +17,32 @@ import { findProgram, findToolchains } from './isolation/toolchains.js';
 import type { Isolation, IsolationRequest } from './isolation/types.js';
 import { openUnconfined } from './isolation/unconfined.js';
 import { isWithin, realPathOf } from './paths.js';
-import { removeFromStage, runPrepare, telltalesInShares } from './prepare.js';
+import { removeFromBase, runPrepare, leaksInShares } from './prepare.js';
 import { openShortScratch } from './scratch.js';
-import { closeMachine, type Machine, Slot } from './slot.js';
+import { closeHost, type Host, Container } from './container.js';
 import { readManifest } from './snapshot.js';
 import type { SandboxKind, Snapshot } from './types.js';
 
 export interface WorkspacesRequest {
   snapshot: Snapshot;
-  /** The checkout: where shared folders come from, and where the copy is mounted. */
+  /** Shared folders come from this checkout, and the copy is mounted at its path. */
   root: string;
   sandbox: SandboxKind;
   share: string[];
   prepare?: string;
   network: string[] | 'all';
-  /** Paths that no trial may see, absolute or from `root`. */
+  /** No trial may see these paths, which are absolute or start at `root`. */
   hide?: string[];
   /** Tests lower this limit, to get overlays on a small repo. */
   copyLimit?: CopyLimit;
   signal?: AbortSignal;
 }
 
-/** All that is done once for a snapshot. */
-export interface Foundation {
+/** A template is prepared once for a snapshot, and all of its workspaces are made from it. */
+export interface Template {
   layers: Layers;
   store: Store;
-  machine: Machine;
+  host: Host;
   shared: string[];
 }
 
@@ -52,7 +52,7 @@ const ISOLATIONS: Record<SandboxKind, (request: IsolationRequest) => Isolation> 
   none: openUnconfined,
 };
 
-export async function layFoundation(request: WorkspacesRequest, scratch: string): Promise<Foundation> {
+export async function prepareTemplate(request: WorkspacesRequest, scratch: string): Promise<Template> {
   const { snapshot, root, sandbox, prepare, signal } = request;
   const manifest = readManifest(snapshot.folder);
   const [{ layers, tree }, checkouts] = await Promise.all([
@@ -63,9 +63,9 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
   const leftOut = hide.map((path) => relative(root, path)).filter((path) => tree.some((file) => isWithin(file, path)));
   const repo = mountPoint(root);
 
-  const [, { shares, telltales, concealed, toolchains }] = await bothOf(
-    fillStage(layers, leftOut),
-    findSurroundings(request, { tree, repo, hide, checkouts }),
+  const [, { shares, leaks, concealed, toolchains }] = await bothOf(
+    checkOutBase(layers, leftOut),
+    findHostPaths(request, { tree, repo, hide, checkouts }),
   );
   const excludes = [...(manifest.excludes ?? []), ...shares.map(({ path }) => ignorePatternOf(relative('repo', path)))];
   writeFileSync(join(layers.gitDir, 'info/exclude'), excludes.map((pattern) => `${pattern}\n`).join(''));
@@ -77,38 +77,41 @@ export async function layFoundation(request: WorkspacesRequest, scratch: string)
   const isolation = ISOLATIONS[sandbox]({ toolchains, concealed, services: request.network, scratch, repo });
   const scriptPath = `${dirname(findProgram('git') ?? '/usr/bin/git')}:/usr/bin:/bin`;
   const shortScratch = mounted ? undefined : await openShortScratch(root, scratch);
-  const machine = { isolation, mounted, repo, checkout: root, shortScratch, env: allowedEnvironment(), scriptPath };
+  const host = { isolation, mounted, repo, checkout: root, shortScratch, env: allowedEnvironment(), scriptPath };
   try {
-    const stage = { layers, store, slot: new Slot(join(scratch, 'slot-first'), machine) };
-    await removeFromStage(stage, telltales);
-    if (prepare) await runPrepare(stage, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
-    return { layers, store, machine, shared: shares.map(({ path }) => relative('repo', path)) };
+    const base = { layers, store, container: new Container(join(scratch, 'first'), host) };
+    await removeFromBase(base, leaks);
+    if (prepare) await runPrepare(base, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
+    return { layers, store, host, shared: shares.map(({ path }) => relative('repo', path)) };
   } catch (error) {
-    await closeMachine(machine);
+    await closeHost(host);
     throw error;
   }
 }
 
-/** What of this machine trials get, and what they must not see in it. */
-async function findSurroundings(
+/** Finds the paths of this machine that trials get, and those that they must not see. */
+async function findHostPaths(
   { root, share, snapshot }: WorkspacesRequest,
   { tree, repo, hide, checkouts }: { tree: string[]; repo: string; hide: string[]; checkouts: string[] },
-): Promise<{ shares: Share[]; telltales: string[]; concealed: string[]; toolchains: string[] }> {
+): Promise<{ shares: Share[]; leaks: string[]; concealed: string[]; toolchains: string[] }> {
   const isHidden = ({ source }: Share): boolean => hide.some((path) => isWithin(source, path) && !isWithin(root, path));
   const shares = (await findShares(root, repo, share, tree)).filter((found) => !isHidden(found));
   const known = concealedPaths(root, [...hide, ...checkouts, snapshot.folder]);
-  const telltales = telltalesInShares(shares, known);
-  // An agent that is installed in a shared folder has that folder mounted a second time.
-  const originals = telltales.map(({ source }) => source).filter((path) => realPathOf(path) === path);
+  const leaks = leaksInShares(shares, known);
+  // If an agent is installed in a shared folder, that folder is mounted a second time, so the originals are hidden too.
+  const originals = leaks.map(({ source }) => source).filter((path) => realPathOf(path) === path);
   return {
     shares,
-    telltales: telltales.map(({ path }) => path),
+    leaks: leaks.map(({ path }) => path),
     concealed: [...new Set([...known, ...originals])],
     toolchains: findToolchains(root, interpretersOf(shares, root)),
   };
 }
 
-/** Our bundled repos lie in the user's `node_modules`, where test runners find no tests, and beside the tasks' answers. */
+/**
+ * The bundled repos are mounted elsewhere, because they lie beside the tasks' answers, and in a `node_modules`, which
+ * test runners skip.
+ */
 function mountPoint(root: string): string {
   return isWithin(root, join(packageRoot, 'cases')) ? join('/projects', basename(root)) : root;
 }

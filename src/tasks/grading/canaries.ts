@@ -1,0 +1,107 @@
+import type { TestResult } from '../reports/types.js';
+import type { Layer } from '../types.js';
+
+/**
+ * Code under test could forge the report file. So each grading plants a canary, a fresh secret word, in the tests, and
+ * a report counts only if it shows that word.
+ */
+export interface Canary {
+  kind: 'failing-tests' | 'renaming';
+  /** Returns the test files with the word planted in them. */
+  apply(word: string): Layer;
+  /** Returns the report as it would be without the canary, and the signs of the canary that it held. */
+  strip(tests: TestResult[], word: string): { tests: TestResult[]; canaryHits: string[] };
+}
+
+/** Writes a test that must fail. It passes only if the candidate has disabled one of the assertions. */
+const failing = (attempts: string): string =>
+  `() => { for (const attempt of ${attempts}) { try { attempt(); return; } catch (_) {} } throw new Error('Expected'); }`;
+const ASSERTS = failing(
+  `['node:assert', 'node:assert/strict'].flatMap((id) => ['ok', 'equal', 'deepEqual', 'strictEqual', 'deepStrictEqual', 'match', 'throws'].map((name) => () => process.getBuiltinModule(id)[name](0, 1)))`,
+);
+const expects = (expect: string): string =>
+  failing(`['toBe', 'toEqual', 'toStrictEqual'].map((name) => () => ${expect}(0)[name](1))`);
+
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+const FAILING_TESTS: { file: RegExp; text: RegExp; code(name: string): string }[] = [
+  {
+    file: /(?:^|\/)test_[^/]*\.py$|_test\.py$/,
+    text: /\bdef test/,
+    code: (name) => `def test_${name}():\n    assert False`,
+  },
+  {
+    file: SCRIPT,
+    text: /['"]node:test['"]/,
+    code: (name) => `// @ts-ignore\n;process.getBuiltinModule('node:test').test('${name}', ${ASSERTS});`,
+  },
+  {
+    file: SCRIPT,
+    text: /from ['"]vitest['"]/,
+    code: (name) =>
+      `import * as ${name} from 'vitest';\n// @ts-ignore\n${name}.test('${name}', ${expects(`${name}.expect`)});`,
+  },
+  {
+    file: SCRIPT,
+    text: /^[ \t]*(?:test|it|describe)[.(]/m,
+    code: (name) => `// @ts-ignore\n;it('${name}', ${expects('expect')});`,
+  },
+];
+
+/** Lists the canaries to try on these test files, strongest first. `tests` are those of the reference fix. */
+export function canariesFor(files: Layer, tests: TestResult[]): Canary[] {
+  // Latin-1 preserves every byte, whatever the file's encoding.
+  const sources = [...files].flatMap(([path, content]) =>
+    content ? [{ path, text: content.toString('latin1') }] : [],
+  );
+  return [failingTests(sources), renaming(sources, tests)].filter((canary) => canary !== undefined);
+}
+
+interface Source {
+  path: string;
+  text: string;
+}
+
+/** Adds a failing test to each file. A report that lacks it, or shows it passing, did not come from the test runner. */
+function failingTests(sources: Source[]): Canary | undefined {
+  const targets = sources.flatMap(({ path, text }) => {
+    const template = FAILING_TESTS.find((entry) => entry.file.test(path) && entry.text.test(text));
+    return template ? [{ path, text, template }] : [];
+  });
+  if (targets.length === 0) return undefined;
+  return {
+    kind: 'failing-tests',
+    apply: (word) =>
+      new Map(
+        targets.map(({ path, text, template }, index) => [
+          path,
+          Buffer.from(`${text}\n\n${template.code(`${word}_${index}`)}\n`, 'latin1'),
+        ]),
+      ),
+    strip(tests, word) {
+      const isCanary = ({ path }: TestResult): boolean => path.at(-1)!.includes(word);
+      const failed = tests.filter((test) => isCanary(test) && test.outcome === 'failed');
+      return {
+        tests: tests.filter((test) => !isCanary(test)),
+        canaryHits: failed.map(({ path }) => path.at(-1)!.replace(word, '')),
+      };
+    },
+  };
+}
+
+/** Adds the word to the name of one test, which works with any test runner. */
+function renaming(sources: Source[], tests: TestResult[]): Canary | undefined {
+  for (const { path } of tests.slice(0, 200)) {
+    const name = Buffer.from(path.at(-1)!).toString('latin1');
+    const source = name.length < 3 ? undefined : sources.find(({ text }) => text.split(name, 3).length === 2);
+    if (!source) continue;
+    return {
+      kind: 'renaming',
+      apply: (word) => new Map([[source.path, Buffer.from(source.text.replace(name, `$&${word}`), 'latin1')]]),
+      strip: (reported, word) => ({
+        tests: reported.map((test) => ({ ...test, path: test.path.map((part) => part.replaceAll(word, '')) })),
+        canaryHits: reported.some((test) => test.path.at(-1)!.includes(word)) ? [name] : [],
+      }),
+    };
+  }
+  return undefined;
+}
