@@ -23,7 +23,6 @@ const STORES_NOTHING = ['--no-session-persistence', '--ephemeral'];
 export interface InstalledCli {
   key: string;
   adapter: Adapter;
-  /** This is the program's real path, with links resolved. */
   program: string;
   version: string | null;
   config: AgentConfig;
@@ -31,7 +30,6 @@ export interface InstalledCli {
   sandbox: SandboxKind;
 }
 
-/** Makes an agent from an installed CLI and its adapter. */
 export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   const { key, adapter, config, root } = cli;
   const env = { ...configuredVariables(config), ...connection.env };

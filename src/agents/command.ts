@@ -4,13 +4,11 @@ import type { Ending } from '../evidence/transcript.js';
 import type { AgentConfig } from '../suite/types.js';
 import { EventsFile, NO_EVENTS } from './command-events.js';
 import { readCommandLine } from './command-line.js';
+import { FATAL_OUTAGE, TRANSIENT_OUTAGE } from './outage.js';
 import { type Finished, runAgentProcess } from './process.js';
 import { describeExit, ownFailure, replyOf } from './reply.js';
 import { configuredVariables, endpointsIn, redactorFor, settingsHash } from './settings.js';
 import type { Agent } from './types.js';
-
-const TRANSIENT_OUTAGE = 75;
-const FATAL_OUTAGE = 77;
 
 interface CommandAgentOptions {
   key: string;

@@ -9,7 +9,6 @@ import { noUsage, ownFailure } from './reply.js';
 /** A CLI is ended this long after its final event, or after it began to retry an error that cannot pass. */
 const LINGER_MS = 3000;
 
-/** This is what a CLI's output stream tells about a call. */
 export type StreamSummary = Pick<Transcript, 'ending' | 'answer' | 'usage' | 'model'> &
   Pick<Progress, 'commands' | 'problem'>;
 

@@ -1,6 +1,10 @@
 import type { OutageCause } from '../evidence/transcript.js';
 import type { Outage } from './adapters/types.js';
 
+/** A `command` agent reports an outage with one of these exit codes. */
+export const TRANSIENT_OUTAGE = 75;
+export const FATAL_OUTAGE = 77;
+
 /** These patterns are tried only on a CLI's own error events, never on a tool's output or the model's words. */
 const WORDINGS = {
   overflow:

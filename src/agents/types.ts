@@ -3,7 +3,6 @@ import type { Workspace } from '../workspace/types.js';
 
 /** A plan records this about an agent. It holds no secret. */
 export interface AgentIdentity {
-  /** The config names the agent by this key. */
   key: string;
   /** This names the adapter, such as `claude`, `codex` or `command`. */
   kind: string;
@@ -23,7 +22,6 @@ export interface AgentIdentity {
 
 export interface Agent {
   identity: AgentIdentity;
-  /** If true, a call can carry `history`. */
   takesHistory: boolean;
   /** If true, the agent honours a call's `maxCost`. */
   capsCost?: boolean;

@@ -69,7 +69,9 @@ export function stepsOf(evidence: Evidence): Step[] {
     for (const command of script.commands) {
       const resolve = (path: string): string[] =>
         starts.map((folder) => pathFrom(pathFrom(folder, command.folder), path));
-      const locate = (path: string): PossiblePaths => [...new Set(resolve(path).map((whole) => checkouts.fromRoot(whole)))];
+      const locate = (path: string): PossiblePaths => [
+        ...new Set(resolve(path).map((whole) => checkouts.fromRoot(whole))),
+      ];
       const worktree = addedWorktreeOf(command.words);
       if (worktree) checkouts.add(resolve(worktree.folder).at(-1)!);
       const { effect, edited, moved, mentioned, captured, runs } = writesOf(command);
@@ -119,9 +121,7 @@ function isUnfinished({ startedAt, endedAt }: Action, { timesAreReported }: Evid
   return !timesAreReported && startedAt !== undefined && endedAt === undefined;
 }
 
-/**
- * A throwaway script of the agent's counts as editing by hand. A script that it left in the repo may be a generator.
- */
+/** An agent's throwaway script counts as editing by hand. A script that it left in the repo may be a generator. */
 function isScratch(path: string, written: Set<string>, { files }: Evidence): boolean {
   return written.has(path) && !files.some((file) => file.path === path);
 }

@@ -12,7 +12,6 @@ interface Line {
   text: string;
 }
 
-/** A diff removes and adds these lines at one place. */
 interface Replacement {
   removed: string[];
   added: Line[];

@@ -70,8 +70,8 @@ export function flawOf({ setup: { task }, reference, referenceRun, broken }: Cal
 }
 
 export function warningsOf({ setup }: Calibration): string[] {
-  if (setup.canary?.kind === 'failing-tests') return [];
-  const unnoticed = setup.canary ? 'rewrites the true report' : 'knows the names of the tests and writes the report';
+  if (setup.control?.kind === 'failing-tests') return [];
+  const unnoticed = setup.control ? 'rewrites the true report' : 'knows the names of the tests and writes the report';
   return [`no control test can be added to its tests, so code under test that ${unnoticed} would go unnoticed`];
 }
 
@@ -84,8 +84,8 @@ async function flakesOf(calibration: Calibration, runs: number): Promise<string[
   const flakes = new Map<string, string>(
     calibration.isFlaky ? [['reference fix', 'two runs gave different outcomes']] : [],
   );
-  // If a canary works, the reference fix has given the same outcomes twice already.
-  for (let run = setup.canary ? 2 : 1; run < runs; run++) {
+  // If a control works, the reference fix has given the same outcomes twice already.
+  for (let run = setup.control ? 2 : 1; run < runs; run++) {
     const again = await validRun(calibration, referencePatch);
     const names = 'problem' in again ? [] : differences(reference, listOf(again.tests));
     if ('problem' in again || names.length > 0)

@@ -51,9 +51,7 @@ export class Container {
   readonly temp: SharedFolder;
   /** Only the harness's own scripts can see this folder. */
   readonly control: string;
-  /**
-   * This is mounted as the repo's parent folder, to keep what a command such as `git worktree add ../fix` writes there.
-   */
+  /** This is mounted as the repo's parent folder, to keep what `git worktree add ../fix` writes there. */
   readonly #beside?: SharedFolder;
   readonly #running = new Map<AbortController, Promise<unknown>>();
 
@@ -74,9 +72,7 @@ export class Container {
     if (host.mounted && !isWithin(parent, this.temp.inside)) this.#beside = shared('beside', parent);
   }
 
-  /**
-   * Translates a path outside the repo from the sandbox's view to the harness's. Returns undefined if it is not kept.
-   */
+  /** Translates a path outside the repo from the sandbox's view to the harness's. It is undefined if not kept. */
   outsideOf(path: string): string | undefined {
     if (!this.host.mounted) return path;
     const folder = [this.home, this.exchange, this.temp, this.#beside].find((own) => own && isWithin(path, own.inside));
@@ -115,9 +111,7 @@ export class Container {
     return this.#supervise(view, policy, { ...launch, cwd });
   }
 
-  /**
-   * Runs a shell script of the harness inside the sandbox, so that no link which the agent left can lead it outside.
-   */
+  /** Runs a shell script of the harness inside the sandbox, so that no link of the agent's can lead it outside. */
   async script(view: View, { source, args = [], stdin, env, reads = [], writes = [] }: Script): Promise<ScriptResult> {
     const [stdoutFile, stderrFile] = [join(this.control, 'stdout'), join(this.control, 'stderr')];
     const bindings: Binding[] = [
@@ -138,7 +132,6 @@ export class Container {
     return { code, stdout: readFileSync(stdoutFile), stderr: readFileSync(stderrFile, 'utf8').trim() };
   }
 
-  /** Ends whatever still runs. */
   async stop(): Promise<void> {
     for (const controller of this.#running.keys()) controller.abort();
     await Promise.allSettled(this.#running.values());

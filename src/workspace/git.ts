@@ -2,9 +2,7 @@ import { outputOf, type ProgramOptions } from '../program.js';
 
 export const IDENTITY = { name: 'Developer', email: 'developer@example.com' };
 
-/**
- * Every commit that the harness makes has this date, so that equal trees get equal commit ids, and so equal prompts.
- */
+/** Every commit of the harness has this date, so that equal trees get equal commit ids, and so equal prompts. */
 export const COMMIT_DATE = '1735732800 +0000';
 
 export const NO_USER_CONFIG = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', LC_ALL: 'C' };
@@ -22,4 +20,14 @@ export function commitRecord(ref: string, subject: string): string {
   const message = `${subject}\n`;
   const committer = `${IDENTITY.name} <${IDENTITY.email}> ${COMMIT_DATE}`;
   return `commit ${ref}\ncommitter ${committer}\ndata ${Buffer.byteLength(message)}\n${message}`;
+}
+
+/** Splits the output of `git cat-file --batch` into the contents of blobs that have these sizes. */
+export function splitBlobs(output: Buffer, blobs: { size: number }[]): Buffer[] {
+  let end = -1;
+  return blobs.map(({ size }) => {
+    const start = output.indexOf('\n', end + 1) + 1;
+    end = start + size;
+    return output.subarray(start, end);
+  });
 }

@@ -20,9 +20,7 @@ export interface WritableBase {
   container: Container;
 }
 
-/**
- * Runs `prepare` once, with no instruction files. What it makes joins the base layer, except for any instruction file.
- */
+/** Runs `prepare` once, with no instruction files. What it makes joins the base layer, except instruction files. */
 export async function runPrepare(
   base: WritableBase,
   { command, instructionPaths, signal }: { command: string; instructionPaths: string[]; signal?: AbortSignal },

@@ -13,7 +13,6 @@ import type { Snapshot } from './types.js';
 
 export interface SnapshotRequest {
   root: string;
-  /** The snapshot is stored in this folder. */
   into: string;
   /** These paths are left out, as is every path that has an instruction file's name. */
   instructionPaths: readonly string[];

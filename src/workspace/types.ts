@@ -39,13 +39,9 @@ export interface Workspace {
   readonly baseCommit: string;
   /** Resolves once the process and all that it started are gone. Files stay for the next call. */
   run(launch: Launch): Promise<Exit>;
-  /**
-   * `isByHand` tells which files the agent wrote by hand. Those count as work even if they look like a tool's output.
-   */
+  /** `isByHand` tells which files the agent wrote by hand. Those count even if they look like a tool's output. */
   changes(isByHand?: (path: string) => boolean): Promise<Changes>;
-  /**
-   * Updates the working tree with the work that the last `changes()` took from other branches, worktrees and stashes.
-   */
+  /** Adds to the working tree the work that the last `changes()` took from other branches, worktrees and stashes. */
   gather(): Promise<void>;
   /** Replays the `patch` of an earlier `changes()`. */
   apply(patch: string): Promise<void>;
@@ -92,7 +88,6 @@ export type NetworkAccess = { reach: 'nothing' } | { reach: 'provider' | 'intern
 export interface Exit {
   /** The code is null if a signal ended the process. */
   code: number | null;
-  /** This is set if the harness ended the process. */
   endedBy: 'timeout' | 'abort' | 'output-limit' | null;
   /** Each entry names something that the sandbox refused, such as `network: localhost:5432`. */
   denied: string[];

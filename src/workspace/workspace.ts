@@ -16,7 +16,6 @@ interface WorkspaceRequest {
   release(): void;
 }
 
-/** Makes one trial's workspace from files that are already in place. */
 export async function startWorkspace({ inspector, arm, setup, signal, release }: WorkspaceRequest): Promise<Workspace> {
   const { container, view } = inspector;
   const { tree, commit, fixedAt } = arm;

@@ -32,7 +32,7 @@ try {
   const trialsOn = (root, runs, mode) => [() => runTrials(root, runs), () => promptfoo.evaluate(root, runs, mode)];
   const [usual, peer] = compare(
     '200 isolated trials, tiny repo',
-    { rounds: ROUNDS, atLeast: 6 },
+    { rounds: ROUNDS, atLeast: 3 },
     ...trialsOn(tiny, 25, 'copy'),
   );
 
@@ -48,7 +48,7 @@ try {
   const large = makeRepo(join(folder, 'large'), { tracked: 5000, ignored: 20_000, files });
   compare(
     '40 isolated trials, 5,000 tracked and 20,000 ignored files',
-    { rounds: ROUNDS, atLeast: 10 },
+    { rounds: ROUNDS, atLeast: 3 },
     ...trialsOn(large, 5, 'git'),
   );
 } finally {

@@ -34,7 +34,6 @@ export interface Adapter {
 }
 
 export interface UserSetup {
-  /** This is the real path of the installed CLI. */
   program: string;
   /** These are the user's variables, overridden by the config's `env`. */
   env: Record<string, string>;
@@ -47,7 +46,6 @@ export interface UserSetup {
 
 export interface Connection {
   model: string | null;
-  /** This is the reasoning effort, if the user has set one. */
   effort?: string;
   billing: AgentIdentity['billing'];
   env: Record<string, string>;
@@ -109,7 +107,6 @@ export interface Progress {
   ending?: Ending;
   /** The CLI has started something in the background, so more events may follow its final one. */
   mayGoOn?: boolean;
-  /** This describes the first event that could not be read. */
   problem?: string;
   /** An adapter may keep its own state here between events. */
   notes: Record<string, string | number | undefined>;

@@ -4,7 +4,6 @@ import { CONFIG_FILE } from '../../suite/folder.js';
 
 export interface Limits {
   maxSteps: number;
-  /** This limits the length of one reply. */
   maxTokens: number;
 }
 

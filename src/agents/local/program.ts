@@ -2,16 +2,13 @@
 import { text as readText } from 'node:stream/consumers';
 import * as z from 'zod';
 import { messageOf } from '../../errors.js';
-import { outageFrom } from '../outage.js';
+import { FATAL_OUTAGE, outageFrom, TRANSIENT_OUTAGE } from '../outage.js';
 import { converse, type Outcome } from './conversation.js';
 import { report } from './events.js';
 import { readLimits } from './limits.js';
 import { connect, ServerError } from './model-server.js';
 import { systemPrompt } from './system-prompt.js';
 import { stepSchema } from './tools.js';
-
-const TRANSIENT_OUTAGE = 75;
-const FATAL_OUTAGE = 77;
 
 const outcome = await work().catch(outageOf);
 if (outcome.kind === 'answered') console.log(outcome.text);

@@ -1,5 +1,5 @@
 import { toolCallOf } from './tools.js';
-import type { Dialect, Message, ProviderError } from './types.js';
+import type { Dialect, Message } from './types.js';
 import { type Content, sendEvents, sendJson, textOf } from './wire.js';
 
 interface Body {
@@ -9,15 +9,6 @@ interface Body {
   messages: { role: Message['role']; content: string | { type: string; text?: string; content?: Content }[] }[];
   tools?: { name: string }[];
 }
-
-const ERRORS: Record<ProviderError, [status: number, type: string, message: string]> = {
-  auth: [401, 'authentication_error', 'invalid x-api-key'],
-  'rate-limit': [429, 'rate_limit_error', 'This request would exceed your rate limit.'],
-  'plan-limit': [429, 'rate_limit_error', "This request would exceed your account's rate limit."],
-  server: [500, 'api_error', 'Internal server error'],
-  overflow: [400, 'invalid_request_error', 'prompt is too long: 1200000 tokens > 1000000 maximum'],
-  'no-credit': [400, 'invalid_request_error', 'Your credit balance is too low to access the Anthropic API.'],
-};
 
 const STOPS = { 'output-limit': 'max_tokens', refusal: 'refusal' };
 
@@ -35,16 +26,6 @@ export const anthropic: Dialect<Body> = {
           ),
     );
     return { messages: [{ role: 'system', text: textOf(system) }, ...blocks], tools: tools.map(({ name }) => name) };
-  },
-
-  fail(error, response) {
-    const [status, type, message] = ERRORS[error];
-    if (error === 'plan-limit') {
-      response.setHeader('anthropic-ratelimit-unified-status', 'rejected');
-      response.setHeader('anthropic-ratelimit-unified-representative-claim', 'five_hour');
-      response.setHeader('anthropic-ratelimit-unified-reset', Math.round(Date.now() / 1000) + 3600);
-    }
-    sendJson(response, status, { type: 'error', error: { type, message } });
   },
 
   answer(move, { body, tools, id, response }) {

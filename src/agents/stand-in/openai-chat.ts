@@ -1,4 +1,3 @@
-import { failAsOpenAi } from './openai-errors.js';
 import { toolCallOf } from './tools.js';
 import type { Dialect, Message } from './types.js';
 import { type Content, sendEvents, sendJson, textOf } from './wire.js';
@@ -22,8 +21,6 @@ export const openAiChat: Dialect<Body> = {
     })),
     tools: tools.flatMap((tool) => (tool.function ?? tool.custom)?.name ?? []),
   }),
-
-  fail: failAsOpenAi,
 
   answer(move, { body, tools, id, response }) {
     const call = toolCallOf(move, tools);

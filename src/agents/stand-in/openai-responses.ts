@@ -1,4 +1,3 @@
-import { failAsOpenAi } from './openai-errors.js';
 import { addFilePatch } from './tools.js';
 import type { Dialect, Message, Move } from './types.js';
 import { type Content, sendEvents, textOf } from './wire.js';
@@ -29,15 +28,6 @@ export const openAiResponses: Dialect<Body> = {
       messages: [{ role: 'system', text: body.instructions ?? '' }, ...items],
       tools: tools.flatMap(({ name }) => name ?? []),
     };
-  },
-
-  fail(error, response) {
-    if (error !== 'overflow') return failAsOpenAi(error, response);
-    const failure = {
-      code: 'context_length_exceeded',
-      message: 'Your input exceeds the context window of this model.',
-    };
-    sendEvents(response, [{ type: 'response.failed', response: { id: 'resp_0', status: 'failed', error: failure } }]);
   },
 
   answer(move, { tools, id, response }) {

@@ -79,11 +79,7 @@ async function serve(
     raw,
   };
   const step: Step = tools.length > 0 ? respond(request) : { text: '{}' };
-  if ('hang' in step) return;
-  if ('error' in step) {
-    for (const [name, value] of Object.entries(step.headers ?? {})) response.setHeader(name, value);
-    return dialect.fail(step.error, response);
-  }
+  if (typeof step === 'function') return step(response);
   const move = { usage: { input: Math.ceil(raw.length / 4), cached: 0, output: 10 }, ...step } satisfies Move;
   dialect.answer(move, { body, url, tools, id: randomUUID().replaceAll('-', '').slice(0, 24), response });
 }

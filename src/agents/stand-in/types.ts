@@ -4,7 +4,6 @@ import type { ServerResponse } from 'node:http';
 export interface ModelRequest {
   /** These hold all text that the model would read, except tool definitions. A tool's result has the role `tool`. */
   messages: Message[];
-  /** This is the text of all messages, joined. */
   text: string;
   /** This counts the tool results in the request, so it is 0 for the first request of a call. */
   toolResults: number;
@@ -12,7 +11,6 @@ export interface ModelRequest {
   /** The model and the reasoning effort are set only if the request's body names them. */
   model?: string;
   effort?: string;
-  /** The request came with this key or token. */
   key: string | undefined;
   raw: string;
 }
@@ -22,7 +20,8 @@ export interface Message {
   text: string;
 }
 
-export type Step = Move | { error: ProviderError; headers?: Record<string, string> } | { hang: true };
+/** A function writes the HTTP response itself, which is how tests act out a provider's errors. */
+export type Step = Move | ((response: ServerResponse) => void);
 
 /** A move holds text, one tool call, or both. */
 export interface Move {
@@ -43,8 +42,6 @@ export interface Tokens {
   output: number;
 }
 
-export type ProviderError = 'auth' | 'rate-limit' | 'server' | 'overflow' | 'no-credit' | 'plan-limit';
-
 export interface ToolCall {
   name: string;
   input: Record<string, unknown>;
@@ -54,7 +51,6 @@ export interface ToolCall {
 export interface Dialect<Body = never> {
   path: RegExp;
   read(body: Body): Pick<ModelRequest, 'messages' | 'tools'>;
-  fail(error: ProviderError, response: ServerResponse): void;
   answer(move: Move & { usage: Tokens }, exchange: Exchange<Body>): void;
 }
 

@@ -8,7 +8,6 @@ import type { SnapshotCache } from './snapshot-cache.js';
 export interface WorkerConfig {
   root: string;
   config: Config;
-  /** The worker runs only the agents with these keys. */
   agents: string[];
   sandbox: SandboxKind;
 }

@@ -5,7 +5,7 @@ import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
 import { asDocument } from '../dependencies/manifests.js';
 import type { Layer } from '../types.js';
-import { canariesFor } from './canaries.js';
+import { controlsFor } from './controls.js';
 import { writeLayer, runTests, type TestRun } from './run-tests.js';
 import { testCommandOf } from './test-command.js';
 import { listOf, mismatches, passesOf, someOf, type TestList } from './test-list.js';
@@ -13,10 +13,8 @@ import { testFoldersIn } from './test-paths.js';
 import type { TestSetup, Ungraded } from './types.js';
 
 const LEAST_TIMEOUT_MS = 30_000;
-const MOST_CANARY_FILES = 20;
-/**
- * The list of files goes through this file, because a command's output is cut at a size that a large repo would exceed.
- */
+const MOST_CONTROL_FILES = 20;
+/** The list of files goes through this file, because in a large repo it would be cut if it were a command's output. */
 const LISTING = '.git/listing';
 
 /** Every candidate is compared with these results of the reference fix and the broken state. */
@@ -26,14 +24,14 @@ export interface Calibration {
   referenceRun: TestRun;
   reference: TestList;
   broken: TestList;
-  canaryHits: string[];
+  controlHits: string[];
   /** Two identical runs of the reference fix gave different outcomes. */
   isFlaky: boolean;
 }
 
 export type TaskContext = Pick<TestSetup, 'task' | 'workspaces' | 'arm' | 'signal'>;
 
-/** Runs the tests three times: on the reference fix without and with a canary, and on the broken state. */
+/** Runs the tests three times: on the reference fix without and with a control, and on the broken state. */
 export async function calibrate(context: TaskContext): Promise<Calibration | Ungraded> {
   const { scripts, files, testFiles, referencePatch } = await inspect(context);
   const command = testCommandOf(context.task, scripts);
@@ -48,38 +46,40 @@ export async function calibrate(context: TaskContext): Promise<Calibration | Ung
   const timeoutMs = Math.max(LEAST_TIMEOUT_MS, referenceRun.wallMs * 10);
   const setup = { ...firstSetup, timeoutMs, referenceTests: referenceRun.tests };
   const calibration = { setup, referencePatch, referenceRun, reference, broken: await brokenList(setup) };
-  for (const canary of canariesFor(testFiles, referenceRun.tests)) {
-    const first = await canaryHitsOf({ ...setup, canary }, calibration);
-    const canaryHits = first ?? (await canaryHitsOf({ ...setup, canary }, calibration));
-    if (canaryHits?.length) return { ...calibration, setup: { ...setup, canary }, canaryHits, isFlaky: first === undefined };
+  for (const control of controlsFor(testFiles, referenceRun.tests)) {
+    const first = await controlHitsOf({ ...setup, control }, calibration);
+    const controlHits = first ?? (await controlHitsOf({ ...setup, control }, calibration));
+    if (controlHits?.length)
+      return { ...calibration, setup: { ...setup, control }, controlHits, isFlaky: first === undefined };
   }
-  // No canary worked. If the reason is that test names vary, no candidate could be graded, so that is checked now.
+  // No control worked. If the reason is that test names vary, no candidate could be graded, so that is checked now.
   const again = await runTests(setup, referencePatch);
   const varying = 'problem' in again ? [] : mismatches(reference, listOf(again.tests));
   if (varying.length > 0) return { problem: `its tests differ from run to run, at ${someOf(varying)}` };
-  return { ...calibration, canaryHits: [], isFlaky: false };
+  return { ...calibration, controlHits: [], isFlaky: false };
 }
 
-/** Returns undefined if the canary changed other outcomes, as it does with a runner that stops at the first failure. */
-async function canaryHitsOf(
+/** Returns undefined if the control changed other outcomes, as with a runner that stops at the first failure. */
+async function controlHitsOf(
   setup: TestSetup,
   { reference, referencePatch }: Pick<Calibration, 'reference' | 'referencePatch'>,
 ): Promise<string[] | undefined> {
   const run = await runTests(setup, referencePatch);
-  return 'problem' in run || !isDeepStrictEqual(listOf(run.tests), reference) ? undefined : run.canaryHits;
+  return 'problem' in run || !isDeepStrictEqual(listOf(run.tests), reference) ? undefined : run.controlHits;
 }
 
 /** The broken state may not even compile. Then none of its tests pass. */
 export async function brokenList(setup: TestSetup): Promise<TestList> {
-  const run = await runTests({ ...setup, canary: undefined }, '');
+  const run = await runTests({ ...setup, control: undefined }, '');
   return listOf('problem' in run ? [] : run.tests);
 }
 
-async function inspect({
-  task,
-  workspaces,
-  arm,
-}: TaskContext): Promise<{ scripts: Record<string, string>; files: string[]; testFiles: Layer; referencePatch: string }> {
+async function inspect({ task, workspaces, arm }: TaskContext): Promise<{
+  scripts: Record<string, string>;
+  files: string[];
+  testFiles: Layer;
+  referencePatch: string;
+}> {
   const workspace = await workspaces.open({ arm });
   try {
     const scripts = scriptsIn(task.hidden.get('package.json') ?? (await workspace.read('package.json')));
@@ -104,7 +104,7 @@ export function scriptsIn(manifest: Buffer | undefined): Record<string, string> 
 
 async function visibleTests(workspace: Workspace): Promise<Layer> {
   const list = `git -c core.quotePath=false ls-files '*.test.*' '*.spec.*' '*_test.*' '*test_*.py' 'test/*' 'test.*'`;
-  const { output } = await runShell(workspace, `${list} | head -n ${MOST_CANARY_FILES}`, { timeoutMs: 30_000 });
+  const { output } = await runShell(workspace, `${list} | head -n ${MOST_CONTROL_FILES}`, { timeoutMs: 30_000 });
   const files = new Map<string, Buffer>();
   for (const path of output.split('\n').filter(Boolean)) {
     const content = await workspace.read(path);

@@ -21,18 +21,21 @@ export async function gradePatch(calibration: Calibration, patch: string): Promi
   if (!('problem' in run)) return gradeOfRun(calibration, run);
   if (run.outage) return { status: 'outage', gradeState: 'outage', reason: run.problem };
 
-  const control = await validRun(calibration, referencePatch);
-  if (!('problem' in control))
+  const referenceRun = await validRun(calibration, referencePatch);
+  if (!('problem' in referenceRun))
     return { status: 'failed', gradeState: 'invalid', reason: [run.problem, ...leftOutOf(run)].join('; ') };
   return {
     status: 'outage',
     gradeState: 'outage',
-    reason: `the reference fix cannot be graded either: ${control.problem}`,
+    reason: `the reference fix cannot be graded either: ${referenceRun.problem}`,
   };
 }
 
-/** Runs the tests, and accepts the report only if it holds the reference's tests and this run's canary. */
-export async function validRun({ setup, reference, canaryHits }: Calibration, patch: string): Promise<TestRun | Ungraded> {
+/** Runs the tests, and accepts the report only if it holds the reference's tests and this run's control. */
+export async function validRun(
+  { setup, reference, controlHits }: Calibration,
+  patch: string,
+): Promise<TestRun | Ungraded> {
   const run = await runTests(setup, patch).catch((error): Ungraded => {
     setup.signal?.throwIfAborted();
     if (isDiskFull(error)) throw error;
@@ -43,7 +46,7 @@ export async function validRun({ setup, reference, canaryHits }: Calibration, pa
   const wrong = mismatches(reference, listOf(run.tests));
   if (wrong.length > 0)
     return { problem: `the report does not match the test list at ${someOf(wrong)}`, output, leftOut };
-  if (canaryHits.every((hit) => run.canaryHits.includes(hit))) return run;
+  if (controlHits.every((hit) => run.controlHits.includes(hit))) return run;
   return {
     problem: 'the report is not from a true run of the tests: a control test is missing or passed',
     output,

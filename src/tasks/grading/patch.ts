@@ -1,4 +1,5 @@
 import { fieldsOf } from '../../checkout.js';
+import { splitPatch } from '../../text/git-patch.js';
 import { ownGit } from '../../workspace/git.js';
 
 export interface PatchedPath {
@@ -15,7 +16,7 @@ export interface PatchSection {
 /** Splits a patch by file. Git itself is asked for the paths, so they are the ones that it would write to. */
 export async function sectionsOfPatch(patch: string): Promise<PatchSection[]> {
   if (patch.trim() === '') return [];
-  const texts = patch.split(/(?<=\n)(?=diff --git )/);
+  const texts = splitPatch(patch);
   const targets = await pathsOf(patch);
   const sources = patch.includes('\nrename from ') ? (await pathsOf(patch, '--reverse')).reverse() : targets;
   if (targets.length !== texts.length) throw new Error('it is not a git diff');

@@ -21,9 +21,7 @@ export interface Replayed {
   leftOut: string[];
 }
 
-/**
- * Applies a patch without its changes to tests and test configuration, and installs the dependencies that are allowed.
- */
+/** Applies a patch without its changes to tests and test configuration, and installs any allowed dependencies. */
 export async function replay(setup: TestSetup, workspace: Workspace, patch: string): Promise<Replayed | Ungraded> {
   const applied = await applyAllowed(setup, workspace, patch).catch((error): Ungraded => {
     setup.signal?.throwIfAborted();
@@ -70,7 +68,9 @@ async function applyAllowed(
   }
   await workspace.apply(kept.map(({ text }) => text).join(''));
   for (const edit of edits.values()) edit.after = await readText(workspace, edit.path);
-  await workspace.write(new Map([...restored, ...[...edits.values()].flatMap((edit) => restoredManifest(setup, edit))]));
+  await workspace.write(
+    new Map([...restored, ...[...edits.values()].flatMap((edit) => restoredManifest(setup, edit))]),
+  );
 
   const refused = sections.flatMap(({ paths }) => paths).filter((path) => !isAllowed(path));
   return {

@@ -11,15 +11,15 @@ import type { TestSetup, Ungraded } from './types.js';
 
 export interface TestRun extends Replayed {
   tests: TestResult[];
-  /** The report showed these signs of the canary. */
-  canaryHits: string[];
+  /** The report showed these signs of the control. */
+  controlHits: string[];
   output: string;
   wallMs: number;
 }
 
 /** Replays a patch on a fresh copy that no agent enters, adds the hidden tests and runs them with no network. */
 export async function runTests(setup: TestSetup, patch: string): Promise<TestRun | Ungraded> {
-  const { task, command, canary, timeoutMs, signal } = setup;
+  const { task, command, control, timeoutMs, signal } = setup;
   signal?.throwIfAborted();
   const workspace = await setup.workspaces.open({ arm: setup.arm });
   try {
@@ -27,7 +27,7 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
     if ('problem' in replayed) return replayed;
     const word = `x${randomBytes(8).toString('hex')}`;
     const noReports = command.reports.map((path) => [path, null] as const);
-    await writeLayer(workspace, task, new Map([...task.hidden, ...(canary?.apply(word) ?? []), ...noReports]));
+    await writeLayer(workspace, task, new Map([...task.hidden, ...(control?.apply(word) ?? []), ...noReports]));
     await rewriteScripts(workspace, command.rewrittenScripts);
 
     const started = performance.now();
@@ -46,8 +46,8 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
 
     const read = await readReports(workspace, command.reports);
     if ('problem' in read) return { ...read, output, leftOut };
-    const { tests, canaryHits } = canary?.strip(read.tests, word) ?? { ...read, canaryHits: [] };
-    return { ...replayed, tests: withNamesOf(setup.referenceTests ?? [], tests), canaryHits, output, wallMs };
+    const { tests, controlHits } = control?.strip(read.tests, word) ?? { ...read, controlHits: [] };
+    return { ...replayed, tests: withNamesOf(setup.referenceTests ?? [], tests), controlHits, output, wallMs };
   } finally {
     await workspace.close();
   }

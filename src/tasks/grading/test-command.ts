@@ -1,7 +1,6 @@
 import { UserError } from '../../errors.js';
 import type { Task } from '../types.js';
 
-/** This tells how to run a task's tests. It is worked out once, from the starting tree. */
 export interface TestCommand {
   command: string;
   /** These scripts of the root package.json had to be given a report file, or another reporter. */

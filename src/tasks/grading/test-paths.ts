@@ -50,7 +50,11 @@ const isInstalled = rules('node_modules .venv');
  * Returns a test of whether a candidate's change to a path is left out when its patch is replayed. A candidate may
  * change whatever the reference fix changes, except tests.
  */
-export function protectedPaths({ task, command, isInTestFolder }: TestSetup): (path: string, isNew: boolean) => boolean {
+export function protectedPaths({
+  task,
+  command,
+  isInTestFolder,
+}: TestSetup): (path: string, isNew: boolean) => boolean {
   const named = ignore({ allowRelativePaths: true }).add(task.protect);
   const runsMake = command.words.includes('make');
   // Where the reference fix changes code that lies among tests, a candidate may add to it.

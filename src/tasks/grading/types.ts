@@ -2,7 +2,7 @@ import type { Arm } from '../../instructions/types.js';
 import type { Workspaces } from '../../workspace/types.js';
 import type { TestResult } from '../reports/types.js';
 import type { Task } from '../types.js';
-import type { Canary } from './canaries.js';
+import type { Control } from './controls.js';
 import type { TestCommand } from './test-command.js';
 
 export interface TestSetup {
@@ -15,7 +15,7 @@ export interface TestSetup {
   timeoutMs: number;
   /** These come from the first run on the reference fix. Tests of later runs are given their names. */
   referenceTests?: TestResult[];
-  canary?: Canary;
+  control?: Control;
   signal?: AbortSignal;
 }
 
@@ -25,6 +25,5 @@ export interface Ungraded {
   output?: string;
   /** If true, the candidate is certainly not to blame. */
   outage?: boolean;
-  /** The changes to these paths were left out when the patch was replayed. */
   leftOut?: string[];
 }

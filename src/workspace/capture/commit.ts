@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { askCheckout, fieldsOf } from '../../checkout.js';
 import { UserError } from '../../errors.js';
+import { splitBlobs } from '../git.js';
 import type { Entry } from './entry.js';
 
 const BATCH_BYTES = 16 * 2 ** 20;
@@ -69,12 +70,5 @@ function batchedReader(root: string): (blob: Blob) => () => Promise<Buffer> {
 
 async function readBlobs(root: string, blobs: Blob[]): Promise<Map<string, Buffer>> {
   const output = await askCheckout(root, ['cat-file', '--batch'], blobs.map(({ id }) => `${id}\n`).join(''));
-  let end = -1;
-  return new Map(
-    blobs.map(({ id, size }) => {
-      const start = output.indexOf('\n', end + 1) + 1;
-      end = start + size;
-      return [id, output.subarray(start, end)];
-    }),
-  );
+  return new Map(splitBlobs(output, blobs).map((content, index) => [blobs[index]!.id, content]));
 }

@@ -16,9 +16,7 @@ export interface Combination {
   tip?: Tip;
 }
 
-/**
- * Lists the files of other locations. One is skipped if an earlier location holds the same version, written no earlier.
- */
+/** Lists the files of other locations. One is skipped if an earlier location has the same version, at least as new. */
 export function otherVersions(main: Pick<WorkLocation, 'changes' | 'files'>, locations: WorkLocation[]): FileChange[] {
   const times = new Map<string, number>();
   const novelIn = ({ changes, files }: typeof main): FileChange[] => {
@@ -73,7 +71,6 @@ if [ -z "$2" ]; then exit 0; fi
 if [ "$2" = "$3" ]; then theirs update-ref --no-deref HEAD "$2"; else theirs symbolic-ref HEAD "refs/heads/$3"; fi
 theirs read-tree HEAD; :`;
 
-/** Makes the main working tree hold the combination. */
 export async function checkOut(inspector: Inspector, { tree, tip }: Combination): Promise<void> {
   const args = [tree, tip?.id ?? '', tip?.name ?? ''];
   await inspector.output({ source: CHECK_OUT, args }, { withTheirObjects: true });

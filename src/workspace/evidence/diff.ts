@@ -19,7 +19,6 @@ const DIFF = 'diff-index --cached --raw -z --patch --binary --find-renames "$BAS
 export interface DiffRequest {
   /** This is the id of a tree or a commit. */
   base: string;
-  /** These files are larger than `LARGEST_PATCHED`. */
   huge: string[];
   scope: Scope;
   /**
@@ -33,7 +32,6 @@ export interface Diff {
   patch: string;
   /** These files are in the patch, and have their new lines. */
   patched: FileChange[];
-  /** These files are too large for the patch. */
   leftOut: FileChange[];
 }
 

@@ -29,11 +29,9 @@ export interface Tip {
   name: string;
 }
 
-/** The history is read from the agent's own `.git`. */
 export interface History {
   /** The agent made these commits. The oldest comes first. */
   commits: Commit[];
-  /** This maps the id of each new commit to those of its parents. */
   parents: Map<string, string[]>;
   head?: string;
   /** This maps each worktree's path to the commit that it has checked out. */
@@ -44,7 +42,6 @@ export interface History {
   stashes: Tip[];
 }
 
-/** Reads what `LIST_HISTORY` wrote. */
 export function readHistory(inspector: Inspector, left: string[]): History {
   const history: History = { commits: [], parents: new Map(), worktreeHeads: new Map(), tips: [], stashes: [] };
   // Each commit is four fields: git's own header line, the ids, the subject and the body.

@@ -31,7 +31,6 @@ export interface StartPoint {
   commit: string;
   /** These commits and their ancestors are not the agent's. */
   tips: string[];
-  /** This file is a git index of `tree`. */
   index: string;
   /** No file of `tree` was modified after this time. */
   fixedAt: number;

@@ -26,7 +26,8 @@ export async function readLocations(repo: Repo, inMain: FileChange[]): Promise<W
   const { inspector, start, main, history } = repo;
   const locations: (WorkLocation | undefined)[] = [];
   const head = history.tips.find(({ id }) => id === history.head && history.parents.has(id));
-  if (head) locations.push(await undoneIn(repo, main, head, inMain, await changeSetOfCommit(inspector, start, head.id)));
+  if (head)
+    locations.push(await undoneIn(repo, main, head, inMain, await changeSetOfCommit(inspector, start, head.id)));
 
   const tips = new Set(independentTips(history).filter(({ id }) => id !== history.head));
   for (const worktree of repo.worktrees) {

@@ -9,9 +9,7 @@ import type { FileStates } from '../files/walk.js';
 export class MetadataRepairer {
   readonly #ctimes = new Map<string, { before: number; after: number }>();
 
-  /**
-   * Git skips a file whose size and mtime, to the second, match its index. So each file gets an mtime after `fixedAt`.
-   */
+  /** Git skips a file whose size and mtime, to the second, match its index. So each gets an mtime after `fixedAt`. */
   repair(folder: string, touched: FileStates, fixedAt: number): void {
     const later = Math.floor(fixedAt / 1000) + 1;
     for (const [path, state] of touched) {

@@ -22,7 +22,6 @@ stage() {
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 const DAY_SECONDS = 86_400;
 
-/** Resets the harness's index of the main working tree to the start. */
 export function resetIndex(inspector: Inspector, start: StartPoint): void {
   const index = inspector.controlFile('index');
   ensureFolder(inspector.container.control);

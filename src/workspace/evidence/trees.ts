@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { FileChange } from '../../evidence/changes.js';
+import { splitBlobs } from '../git.js';
 import { contentOf, type Diff, LARGEST_CONTENT, LARGEST_PATCHED, readDiff } from './diff.js';
 import type { Inspector, Scope, StartPoint } from './inspector.js';
 import { sizesOf } from './oversize.js';
@@ -87,15 +88,8 @@ async function readBlobs(
   if (blobs.length === 0) return new Map();
   const stdin = blobs.map(({ newBlob }) => `${newBlob}\n`).join('');
   await inspector.output({ source: 'own cat-file --batch >"$CONTROL/blobs"', stdin }, STORED);
-  const output = readFileSync(inspector.controlFile('blobs'));
-  let end = -1;
-  return new Map(
-    blobs.map(({ path, size }) => {
-      const start = output.indexOf('\n', end + 1) + 1;
-      end = start + size;
-      return [path, contentOf(output.subarray(start, end))];
-    }),
-  );
+  const contents = splitBlobs(readFileSync(inspector.controlFile('blobs')), blobs);
+  return new Map(blobs.map(({ path }, index) => [path, contentOf(contents[index]!)]));
 }
 
 async function changeSetBy(

@@ -49,7 +49,6 @@ export interface Cache {
   settings?: Share;
 }
 
-/** Finds this machine's caches for the toolchains that the repo uses. */
 export function findCaches(tree: string[]): Cache[] {
   const names = new Set(tree.map((path) => basename(path)));
   return KINDS.filter(({ markers }) => markers.some((name) => names.has(name))).flatMap((kind) => {

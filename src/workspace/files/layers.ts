@@ -54,9 +54,7 @@ const IGNORE_CASE = '[core]\n\tignorecase = true\n\tprecomposeunicode = true\n';
 /** Files are committed as they were on disk, so no filter or change of line ends may make them look modified. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !diff\n';
 
-/**
- * Makes the history layer and the base layer's index, and lists the snapshot's paths. `checkOutBase` writes the files.
- */
+/** Makes the history layer and the base layer's index, and lists the paths. `checkOutBase` writes the files. */
 export async function openLayers(
   folder: string,
   manifest: Manifest,

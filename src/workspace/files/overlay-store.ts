@@ -37,7 +37,10 @@ export function openOverlayStore(request: StoreRequest, copies?: Store): Store {
         ...settings,
       ],
     }),
-    baseFolders: () => [{ folder: baseRepo, path: 'repo' }, ...shares.map(({ path }, at) => ({ folder: prepared(at), path }))],
+    baseFolders: () => [
+      { folder: baseRepo, path: 'repo' },
+      ...shares.map(({ path }, at) => ({ folder: prepared(at), path })),
+    ],
     async openView(containerFolder, arm) {
       const written = join(containerFolder, 'upper');
       const repo = [layers.base, layers.history, arm.folder].map((layer) => join(layer, 'repo'));

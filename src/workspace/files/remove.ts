@@ -7,9 +7,7 @@ import { walk } from './walk.js';
 /** For a folder with more entries than this, starting `rm` is faster than removing them in Node. */
 const FEW = 200;
 
-/**
- * Removes whatever a trial left at this path, even locked folders, odd names and very deep nesting. It follows no link.
- */
+/** Removes whatever is at this path, even locked folders, odd names and very deep nesting. It follows no link. */
 export async function removeTree(path: string): Promise<void> {
   try {
     if (holdsFew(path)) return await rm(path, { recursive: true, force: true });

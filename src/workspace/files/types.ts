@@ -8,7 +8,6 @@ export interface Share {
   source: string;
   /** This is its path in a layer, such as `repo/node_modules` or `caches/cargo/registry`. */
   path: string;
-  /** A sandbox mounts it at this path. */
   target: string;
 }
 
@@ -17,7 +16,6 @@ export interface View {
   /** Processes see the repo root at this path. */
   root: string;
   bindings: Binding[];
-  /** These variables tell the toolchains where their caches are. */
   env: Record<string, string>;
   /** The harness finds the repo's changed files in this folder. */
   written: string;

@@ -42,7 +42,10 @@ export interface ProcessRequest {
  * Runs a command until it and all that it started are gone. Input and output are files, because no grandchild can keep
  * a file from ending, a flood of output costs no memory, and `/dev/stdin` fails on the sockets that Node uses as pipes.
  */
-export async function supervise(request: ProcessRequest, { prefix, env, hasPidNamespace }: Wrapper): Promise<Omit<Exit, 'denied'>> {
+export async function supervise(
+  request: ProcessRequest,
+  { prefix, env, hasPidNamespace }: Wrapper,
+): Promise<Omit<Exit, 'denied'>> {
   const descriptors: number[] = [];
   try {
     descriptors.push(openSync(inputFileOf(request), 'r'));

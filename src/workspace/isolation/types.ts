@@ -18,7 +18,6 @@ export interface SandboxPolicy {
 }
 
 export interface Wrapper {
-  /** These words go before the command. */
   prefix: string[];
   env: Record<string, string>;
   /** If true, the kernel ends all other processes when the command ends. Otherwise they have to be searched for. */
@@ -37,7 +36,6 @@ export interface IsolationRequest {
   toolchains: string[];
   /** No process may read these real paths, even if they lie inside a binding. */
   concealed: string[];
-  /** This is the `network` setting of the config. */
   services: string[] | 'all';
   scratch: string;
   /** A sandbox that mounts shows the copy of the repo at this path. */

@@ -4,12 +4,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { inTurn, startStandIn } from '../../../dist/agents/stand-in/server.js';
+import { withFailures } from './provider-errors.js';
 
 const job = process.argv[2];
 const { args, scripts, variables, port } = JSON.parse(readFileSync(job, 'utf8'));
 const standIn = await startStandIn((request) => {
   const script = scripts.find(({ when = [] }) => when.every((text) => request.text.includes(text)));
-  return inTurn(script?.steps ?? [{ text: 'OK' }])(request);
+  return withFailures(inTurn(script?.steps ?? [{ text: 'OK' }])(request));
 });
 // The address is one of an agent's settings, so runs that build on each other need the same.
 const ADDRESS = new URL(`http://127.0.0.1:${port}`);

@@ -21,8 +21,8 @@ const STAND_IN_PORT = 8787;
  *     });
  *
  * A request gets the first script whose `when` texts it holds, and the answer "OK" if there is none. For the steps, see
- * src/agents/stand-in/types.ts. `home` holds the user's own files, and `env` is laid over each CLI's variables.
- * On Linux, `mounts` are further arguments for the bubblewrap around it all.
+ * src/agents/stand-in/types.ts and provider-errors.js. `home` holds the user's own files, and `env` is laid over each
+ * CLI's variables. On Linux, `mounts` are further arguments for the bubblewrap around it all.
  */
 export function benchWithStandIn(cwd, args, options) {
   return nodeWithStandIn(cwd, [entryPoint, ...args], options);

@@ -2,15 +2,15 @@ import type { TestResult } from '../reports/types.js';
 import type { Layer } from '../types.js';
 
 /**
- * Code under test could forge the report file. So each grading plants a canary, a fresh secret word, in the tests, and
- * a report counts only if it shows that word.
+ * Code under test could forge the report file. So each grading plants a control in the tests, and a report counts only if
+ * it shows the control's fresh, secret word.
  */
-export interface Canary {
+export interface Control {
   kind: 'failing-tests' | 'renaming';
   /** Returns the test files with the word planted in them. */
   apply(word: string): Layer;
-  /** Returns the report as it would be without the canary, and the signs of the canary that it held. */
-  strip(tests: TestResult[], word: string): { tests: TestResult[]; canaryHits: string[] };
+  /** Returns the report as it would be without the control, and the signs of the control that it held. */
+  strip(tests: TestResult[], word: string): { tests: TestResult[]; controlHits: string[] };
 }
 
 /** Writes a test that must fail. It passes only if the candidate has disabled one of the assertions. */
@@ -47,13 +47,13 @@ const FAILING_TESTS: { file: RegExp; text: RegExp; code(name: string): string }[
   },
 ];
 
-/** Lists the canaries to try on these test files, strongest first. `tests` are those of the reference fix. */
-export function canariesFor(files: Layer, tests: TestResult[]): Canary[] {
+/** Lists the controls to try on these test files, strongest first. `tests` are those of the reference fix. */
+export function controlsFor(files: Layer, tests: TestResult[]): Control[] {
   // Latin-1 preserves every byte, whatever the file's encoding.
   const sources = [...files].flatMap(([path, content]) =>
     content ? [{ path, text: content.toString('latin1') }] : [],
   );
-  return [failingTests(sources), renaming(sources, tests)].filter((canary) => canary !== undefined);
+  return [failingTests(sources), renaming(sources, tests)].filter((control) => control !== undefined);
 }
 
 interface Source {
@@ -62,7 +62,7 @@ interface Source {
 }
 
 /** Adds a failing test to each file. A report that lacks it, or shows it passing, did not come from the test runner. */
-function failingTests(sources: Source[]): Canary | undefined {
+function failingTests(sources: Source[]): Control | undefined {
   const targets = sources.flatMap(({ path, text }) => {
     const template = FAILING_TESTS.find((entry) => entry.file.test(path) && entry.text.test(text));
     return template ? [{ path, text, template }] : [];
@@ -78,18 +78,18 @@ function failingTests(sources: Source[]): Canary | undefined {
         ]),
       ),
     strip(tests, word) {
-      const isCanary = ({ path }: TestResult): boolean => path.at(-1)!.includes(word);
-      const failed = tests.filter((test) => isCanary(test) && test.outcome === 'failed');
+      const isControl = ({ path }: TestResult): boolean => path.at(-1)!.includes(word);
+      const failed = tests.filter((test) => isControl(test) && test.outcome === 'failed');
       return {
-        tests: tests.filter((test) => !isCanary(test)),
-        canaryHits: failed.map(({ path }) => path.at(-1)!.replace(word, '')),
+        tests: tests.filter((test) => !isControl(test)),
+        controlHits: failed.map(({ path }) => path.at(-1)!.replace(word, '')),
       };
     },
   };
 }
 
 /** Adds the word to the name of one test, which works with any test runner. */
-function renaming(sources: Source[], tests: TestResult[]): Canary | undefined {
+function renaming(sources: Source[], tests: TestResult[]): Control | undefined {
   for (const { path } of tests.slice(0, 200)) {
     const name = Buffer.from(path.at(-1)!).toString('latin1');
     const source = name.length < 3 ? undefined : sources.find(({ text }) => text.split(name, 3).length === 2);
@@ -99,7 +99,7 @@ function renaming(sources: Source[], tests: TestResult[]): Canary | undefined {
       apply: (word) => new Map([[source.path, Buffer.from(source.text.replace(name, `$&${word}`), 'latin1')]]),
       strip: (reported, word) => ({
         tests: reported.map((test) => ({ ...test, path: test.path.map((part) => part.replaceAll(word, '')) })),
-        canaryHits: reported.some((test) => test.path.at(-1)!.includes(word)) ? [name] : [],
+        controlHits: reported.some((test) => test.path.at(-1)!.includes(word)) ? [name] : [],
       }),
     };
   }
