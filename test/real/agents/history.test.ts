@@ -59,7 +59,8 @@ test.each(['claude', 'codex'])(
       ).toBeLessThan(500);
       expect(replies[index].transcript).toMatchObject({
         answer: 'Fresh answer.',
-        actions: [{ kind: 'command' }],
+        // Codex runs its commands from a script, which is a tool call of its own.
+        actions: [...(agent === 'codex' ? [{ kind: 'tool', name: 'exec' }] : []), { kind: 'command' }],
         usage: { input: 120_000, output: 10, firstInput: 60_000 },
       });
     }

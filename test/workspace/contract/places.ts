@@ -74,7 +74,8 @@ export function placeTests(sandbox) {
     expect([two.patch.match(/^\+\w.*/gm), two.unpatched]).toEqual([['+2', '+note'], true]);
 
     const three = await trial(`${attempts}; echo 2 >a.txt; git stash -q; echo 3 >a.txt`);
-    expect(three.files.map(({ content }) => content)).toEqual(['3\n', '1\n', '2\n', '1\n']);
+    // The stash repeats a branch's version, but it was written later, which matters to the order of edits and tests.
+    expect(three.files.map(({ content }) => content)).toEqual(['3\n', '1\n', '2\n', '2\n', '1\n']);
     expect(three.patch.match(/^\+\w.*/gm)).toEqual(['+3']);
   });
 
