@@ -3,7 +3,7 @@ export interface Place {
   line?: number;
 }
 
-/** This stands for bad input or set-up, as opposed to a bug. It is shown without a stack, and the exit code is 2. */
+/** Bad input or set-up, as opposed to a bug. It is shown without a stack trace, and the exit code is 2. */
 export class UserError extends Error {
   constructor(
     readonly problem: string,

@@ -4,7 +4,10 @@ import type { SandboxKind } from '../workspace/types.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
 import { canRehearse, rehearse } from './probe.js';
 
-/** Learns, from one free call in an empty folder, the model and effort that a CLI picks, so that a plan can name them. */
+/**
+ * Finds out which model and effort a CLI picks by default, so that the plan can name them. It takes one free call to
+ * the stand-in model.
+ */
 export async function withItsDefaults(
   agent: Agent,
   settings: { root: string; sandbox: SandboxKind; signal: AbortSignal },

@@ -15,10 +15,10 @@ interface Tested {
   matcher?: Matcher;
 }
 
-interface DeliveryQuestion {
-  /** With the documents that they import. */
+interface DeliveryRequest {
+  /** The instruction files, and the documents that they import. */
   files: readonly InstructionFile[];
-  /** By check id, for the checks that quote a rule. */
+  /** The rule of each check that quotes one, by the check's id. */
   rules: Record<string, RuleLocation>;
   cases: readonly { cwd?: string; checks: readonly Tested[] }[];
   /** Whether the run has a hidden arm. */
@@ -26,11 +26,14 @@ interface DeliveryQuestion {
   signal?: AbortSignal;
 }
 
-/** Finds, at no cost, the checks whose rule never reaches this agent's model. Throws if the agent cannot work, or the hidden arm carries a rule. */
+/**
+ * Finds, at no cost, the checks whose rule never reaches this agent's model. Throws if the agent cannot run a command,
+ * or if a rule reaches the model in the hidden arm.
+ */
 export async function proveDelivery(
   agent: Rehearsable,
   workspaces: Workspaces,
-  { files, rules, cases, hides, signal }: DeliveryQuestion,
+  { files, rules, cases, hides, signal }: DeliveryRequest,
 ): Promise<Delivery> {
   const probe = probeWith(agent, workspaces, signal);
   const all = splitRules(files);
@@ -61,13 +64,15 @@ export async function proveDelivery(
   return { proven: true, undelivered };
 }
 
-/** A check that quotes no rule tests one that holds its text or, failing that, any. */
+/**
+ * A check that quotes no rule is taken to test the rules that contain its matcher's text, or all rules if none does.
+ */
 function likelyRules({ matcher }: Tested, all: RuleLocation[]): RuleLocation[] {
   const naming = typeof matcher === 'string' ? all.filter(({ text }) => text.includes(matcher)) : [];
   return naming.length > 0 ? naming : all;
 }
 
-/** Undefined as soon as one of the rules can arrive. */
+/** Returns a reason only if none of the rules can reach the model. */
 async function missOfAll(rules: readonly RuleLocation[], search: Search): Promise<Miss | undefined> {
   const atStart = await search.probe(search.files, search.cwd);
   if (rules.some((rule) => arrived(rule, search.files, atStart))) return undefined;

@@ -5,23 +5,23 @@ import { FRONT_MATTER } from './routes.js';
 import type { Miss } from './types.js';
 
 /** A shorter line could be in any request by chance. */
-const TELLING_LETTERS = 12;
+const FEWEST_DISTINCTIVE_LETTERS = 12;
 
-interface Circumstances {
+interface MissContext {
   file: InstructionFile;
   files: readonly InstructionFile[];
   /** A request that holds some of the file. */
   loadedIn: Received | undefined;
   received: Received[];
-  /** With no other instruction file in the workspace. */
+  /** Probes with no other instruction file in the workspace. */
   probeAlone(): Promise<Received>;
   fixes?: DeliveryFixes;
 }
 
-export async function explainMiss(rule: RuleLocation, circumstances: Circumstances): Promise<Miss> {
-  const { file, files, loadedIn, received, fixes } = circumstances;
+export async function explainMiss(rule: RuleLocation, context: MissContext): Promise<Miss> {
+  const { file, files, loadedIn, received, fixes } = context;
   const { path } = file;
-  const hiddenIn = enclosure(rule, file);
+  const hiddenIn = enclosingMarkup(rule, file);
   const stripped: Miss = {
     cause: 'stripped',
     reason: `stripped: the agent drops ${hiddenIn ?? 'this part'} from ${path}`,
@@ -35,16 +35,16 @@ export async function explainMiss(rule: RuleLocation, circumstances: Circumstanc
   });
   if (loadedIn) {
     const lastLine = lastLineIn(loadedIn, file);
-    const isCut = lastLine < rule.endLine && lastLine < lastTellingLine(file);
+    const isCut = lastLine < rule.endLine && lastLine < lastDistinctiveLine(file);
     if (!isCut) return stripped;
     const kib = Math.round(Buffer.byteLength(file.text.split('\n', lastLine).join('\n')) / 1024);
     return cut(`after line ${lastLine} of ${path}, at ${kib} KiB`);
   }
-  const alone = await circumstances.probeAlone();
+  const alone = await context.probeAlone();
   if (wasLoaded(file, [], alone) || alone.holdsLine(file.text.split('\n')[rule.line - 1] ?? rule.text)) {
     const loaded = files.filter((other) => received.some((request) => wasLoaded(other, files, request)));
     const filled = loaded.find((other) =>
-      received.every((request) => lastLineIn(request, other) < lastTellingLine(other)),
+      received.every((request) => lastLineIn(request, other) < lastDistinctiveLine(other)),
     );
     if (filled) return cut(`in ${filled.path}, before ${path}`);
     const rivals = loaded.map((other) => other.path).join(', ') || 'another instruction file';
@@ -54,8 +54,8 @@ export async function explainMiss(rule: RuleLocation, circumstances: Circumstanc
       fix: fixes?.shadowed?.(path) ?? `Keep the rules in one of these files, or have ${rivals} point to ${path}.`,
     };
   }
-  // Nothing of the file arrives if all of it is a comment.
-  if (hiddenIn && tellingLines(file).length === 0) return stripped;
+  // If the whole file is a comment, an agent may load it and still send none of it.
+  if (hiddenIn && distinctiveLines(file).length === 0) return stripped;
   return {
     cause: 'unread',
     reason: `never read: the agent is not set to load ${path}`,
@@ -63,42 +63,48 @@ export async function explainMiss(rule: RuleLocation, circumstances: Circumstanc
   };
 }
 
-/** Whether a request holds a line that this file has and no other does. */
+/** Tells whether a request holds a line that only this file has. */
 export function wasLoaded(file: InstructionFile, files: readonly InstructionFile[], received: Received): boolean {
-  return tellingLines(file).some(
+  return distinctiveLines(file).some(
     ({ text }) => received.holdsLine(text) && !files.some((other) => other !== file && other.text.includes(text)),
   );
 }
 
-const tellingLinesByFile = new WeakMap<InstructionFile, { text: string; line: number }[]>();
+const distinctiveLinesByFile = new WeakMap<InstructionFile, { text: string; line: number }[]>();
 
-/** Outside comments and front matter, which may be dropped. */
-function tellingLines(file: InstructionFile): { text: string; line: number }[] {
+/**
+ * Returns the lines that are long enough to recognise. Comments and front matter are left out, since agents may drop
+ * them.
+ */
+function distinctiveLines(file: InstructionFile): { text: string; line: number }[] {
   const blanked = (text: string): string => text.replace(/[^\n]/g, '');
   const lines =
-    tellingLinesByFile.get(file) ??
+    distinctiveLinesByFile.get(file) ??
     file.text
       .replace(FRONT_MATTER, blanked)
       .replace(/<!--.*?(-->|$)/gs, blanked)
       .split('\n')
       .map((text, index) => ({ text: text.trim(), line: index + 1 }))
-      .filter(({ text }) => !text.includes('@') && piecesOf(text).join('').length >= TELLING_LETTERS);
-  tellingLinesByFile.set(file, lines);
+      .filter(({ text }) => !text.includes('@') && piecesOf(text).join('').length >= FEWEST_DISTINCTIVE_LETTERS);
+  distinctiveLinesByFile.set(file, lines);
   return lines;
 }
 
-function lastTellingLine(file: InstructionFile): number {
-  return tellingLines(file).at(-1)?.line ?? 0;
+function lastDistinctiveLine(file: InstructionFile): number {
+  return distinctiveLines(file).at(-1)?.line ?? 0;
 }
 
-/** The end of the unbroken part that arrived: a later line may only repeat an earlier one. */
+/**
+ * Returns the last line before the first one that is missing. A later line may be found only because it repeats an
+ * earlier one.
+ */
 function lastLineIn(received: Received, file: InstructionFile): number {
-  const lines = tellingLines(file);
+  const lines = distinctiveLines(file);
   const gap = lines.findIndex(({ text }) => !received.holdsLine(text) && !received.holds(text));
-  return gap === -1 ? lastTellingLine(file) : (lines[gap - 1]?.line ?? 0);
+  return gap === -1 ? lastDistinctiveLine(file) : (lines[gap - 1]?.line ?? 0);
 }
 
-function enclosure({ line, endLine }: RuleLocation, { text }: InstructionFile): string | undefined {
+function enclosingMarkup({ line, endLine }: RuleLocation, { text }: InstructionFile): string | undefined {
   const frontMatterLines = FRONT_MATTER.exec(text)?.[0].trimEnd().split('\n').length ?? 0;
   if (line <= frontMatterLines) return 'the front matter';
   const lines = text.split('\n', endLine);

@@ -8,8 +8,8 @@ const FILE = 'agents-bench-doctor';
 const SUBJECT = 'chore: try a commit';
 
 /**
- * Has the stand-in model run a command, edit and commit, and looks for each in the evidence that a trial would leave.
- * It does so in the hidden arm, and so also shows what the model receives there.
+ * Has the stand-in model run a command, edit a file and commit, and checks that each shows in the evidence. This
+ * happens in the hidden arm, so it also returns what the model receives there.
  */
 export async function tryHiddenArm(
   agent: Rehearsable,
@@ -26,11 +26,11 @@ export async function tryHiddenArm(
     ];
     const { requests, reply } = await rehearse(agent, workspace, steps, { signal });
     const { commits } = await workspace.changes();
-    const wasTold = (kind: string): boolean =>
+    const wasReported = (kind: string): boolean =>
       reply.transcript.actions?.some((action) => action.kind === kind) ?? false;
     const works = {
-      command: wasTold('command') && requests.some(({ text }) => text.includes('sum-42')),
-      edit: wasTold('edit') && (await workspace.read(FILE)) !== undefined,
+      command: wasReported('command') && requests.some(({ text }) => text.includes('sum-42')),
+      edit: wasReported('edit') && (await workspace.read(FILE)) !== undefined,
       commit: commits.some(({ subject }) => subject === SUBJECT),
     };
     return { works, received: new Received(requests[0]?.text ?? '') };

@@ -7,7 +7,7 @@ import { withScratch } from '../workspace/scratch.js';
 import type { SandboxKind } from '../workspace/types.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
 import { probeWith, type Rehearsable } from './probe.js';
-import { isTelling, type Received } from './received.js';
+import { isDistinctive, type Received } from './received.js';
 
 /** Throws if the model still receives one of these rules when the instruction files are hidden. */
 export async function refuseLeaks(
@@ -17,7 +17,7 @@ export async function refuseLeaks(
 ): Promise<void> {
   const isWholeLine = (text: string): boolean =>
     [text, `- ${text}`, `* ${text}`].some((line) => hidden.holdsLine(line));
-  const suspects = rules.filter(({ text }) => (isTelling(text) ? hidden.holds(text) : isWholeLine(text)));
+  const suspects = rules.filter(({ text }) => (isDistinctive(text) ? hidden.holds(text) : isWholeLine(text)));
   if (suspects.length === 0) return;
   const ownPrompt = await probeEmptyRepo(agent, sandbox, signal);
   const leak = suspects.find(({ text }) => !ownPrompt.holds(text));
@@ -29,7 +29,7 @@ export async function refuseLeaks(
   );
 }
 
-/** An agent's own prompt may say what a rule says, and that is no leak. */
+/** Shows the agent's built-in prompt. If that happens to contain a rule's words, the rule has not leaked. */
 function probeEmptyRepo(agent: Rehearsable, sandbox: SandboxKind, signal?: AbortSignal): Promise<Received> {
   return withScratch(packageRoot, (root) => {
     writeFileSync(join(root, 'README.md'), '');

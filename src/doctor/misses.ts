@@ -2,20 +2,20 @@ import type { DeliveryFixes } from '../agents/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import { explainMiss, wasLoaded } from './explain.js';
 import type { Probe } from './probe.js';
-import { isTelling, type Received } from './received.js';
-import { entrancesTo, pointedTo, scopeOf, unconditional } from './routes.js';
+import { isDistinctive, type Received } from './received.js';
+import { filesLeadingTo, pointedTo, scopeOf, withoutPathCondition } from './routes.js';
 import type { Miss } from './types.js';
 
 export interface Search {
   probe: Probe;
-  /** With the documents that they import. */
+  /** The instruction files, and the documents that they import. */
   files: readonly InstructionFile[];
-  /** Where the agent starts, from the repo root. */
+  /** The folder in which the agent starts, relative to the repo root. */
   cwd: string;
   fixes?: DeliveryFixes;
 }
 
-/** The rules that cannot reach the model. A healthy repo with one instruction file takes one probe. */
+/** Finds the rules that cannot reach the model. If all rules arrive at the start, this takes one probe. */
 export async function findMisses<Rule extends RuleLocation>(
   rules: readonly Rule[],
   search: Search,
@@ -26,8 +26,8 @@ export async function findMisses<Rule extends RuleLocation>(
   for (const file of files) {
     const missing = rules.filter((rule) => rule.file === file.path && !arrived(rule, files, atStart));
     if (missing.length === 0) continue;
-    const entrances = entrancesTo(file.path, files).filter(({ importedBy }) => !importedBy);
-    const scopes = [...new Set(entrances.map(({ path }) => scopeOf(path)))];
+    const leadingFiles = filesLeadingTo(file.path, files).filter(({ importedBy }) => !importedBy);
+    const scopes = [...new Set(leadingFiles.map(({ path }) => scopeOf(path)))];
     const received = [atStart];
     const isMissing = (rule: Rule): boolean => !received.some((request) => arrived(rule, files, request));
     for (const route of scopes.flatMap((scope) => routesOnDemand(scope, search))) {
@@ -37,7 +37,7 @@ export async function findMisses<Rule extends RuleLocation>(
     if (!loadedIn && pointedTo(files, received).has(file.path)) continue;
     let alone: Promise<Received> | undefined;
     for (const rule of missing.filter(isMissing)) {
-      const probeAlone = (): Promise<Received> => (alone ??= probe(entrances.map(unconditional), scopes[0]));
+      const probeAlone = (): Promise<Received> => (alone ??= probe(leadingFiles.map(withoutPathCondition), scopes[0]));
       misses.set(rule, await explainMiss(rule, { file, files, loadedIn, received, probeAlone, fixes }));
     }
   }
@@ -46,11 +46,11 @@ export async function findMisses<Rule extends RuleLocation>(
 
 export function arrived(rule: RuleLocation, files: readonly InstructionFile[], received: Received): boolean {
   const own = files.find(({ path }) => path === rule.file);
-  // Of a file that is not UTF-8 the accented letters are lost, but the rule is still there.
+  // A file that is not UTF-8 loses its accented letters on the way, but the rule still counts as delivered.
   if (own?.base64 && /[À-ÿ]/.test(rule.text) && received.holds(rule.text.replace(/[À-ÿ]/g, ''))) return true;
   if (!received.holds(rule.text)) return false;
-  if (isTelling(rule.text)) return true;
-  // A short rule counts only with the whole of its line, in its own file or in a copy.
+  if (isDistinctive(rule.text)) return true;
+  // A short rule could match by chance, so its whole line must arrive, from its own file or from a copy.
   const [start = ''] = rule.text.split('\n');
   const lines = files.flatMap((file) =>
     file.text.split('\n').filter((line, index) => line.includes(start) || (file === own && index + 1 === rule.line)),
@@ -58,10 +58,13 @@ export function arrived(rule: RuleLocation, files: readonly InstructionFile[], r
   return lines.some((line) => received.holdsLine(line) || (/@|<!--/.test(line) && received.holds(line)));
 }
 
-/** A file loads on demand if, with no path condition, it arrives when the agent starts in its folder or reads there. */
+/**
+ * Returns the probes that show whether a file is loaded on demand. They remove path conditions, and have the agent
+ * start in the file's folder or read a file there.
+ */
 function routesOnDemand(scope: string, { probe, files, cwd }: Search): (() => Promise<Received>)[] {
-  const lifted = files.map(unconditional);
-  // What lies above the starting folder loads at the start or never.
-  if (scope === '.' || `${cwd}/`.startsWith(`${scope}/`)) return [() => probe(lifted, cwd)];
-  return [() => probe(lifted, scope), () => probe(lifted, cwd, scope)];
+  const unconditional = files.map(withoutPathCondition);
+  // A file in or above the starting folder is loaded at the start or never.
+  if (scope === '.' || `${cwd}/`.startsWith(`${scope}/`)) return [() => probe(unconditional, cwd)];
+  return [() => probe(unconditional, scope), () => probe(unconditional, cwd, scope)];
 }

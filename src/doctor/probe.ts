@@ -15,14 +15,17 @@ const PROBE_TIMEOUT_MS = 120_000;
 
 export type Rehearsable = Agent & Required<Pick<Agent, 'rehearsal'>>;
 
-/** What the model receives when the agent starts in `cwd` with these instruction files, and perhaps reads a file in `visited`. */
+/**
+ * Returns what the model receives when the agent starts in `cwd` with these instruction files. If `visited` is given,
+ * the agent first reads a file in that folder.
+ */
 export type Probe = (files: readonly InstructionFile[], cwd?: string, visited?: string) => Promise<Received>;
 
 /** The CLI sent the stand-in model nothing, so its paid calls would fail too, or could not be trusted. */
-export class NoRequest extends UserError {
-  constructor({ key, kind }: AgentIdentity, itsWords: string) {
+class NoRequestError extends UserError {
+  constructor({ key, kind }: AgentIdentity, detail: string) {
     super(
-      `${key} failed a free rehearsal, so no paid call was made. ${itsWords}`.trim(),
+      `${key} failed a free rehearsal, so no paid call was made. ${detail}`.trim(),
       `Check that \`${kind}\` works in this repo, and look at its \`args\` and \`env\` in ${CONFIG_FILE}. ` +
         'If it fails only in the sandbox, --no-sandbox goes on without one.',
     );
@@ -33,7 +36,7 @@ export function canRehearse(agent: Agent): agent is Rehearsable {
   return agent.rehearsal !== undefined;
 }
 
-/** Remembers its answers. */
+/** The probe caches its results, because each one starts the agent's CLI. */
 export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: AbortSignal): Probe {
   const known = new Map<string, Promise<Received>>();
   const probe: Probe = async (files, cwd, visited) => {
@@ -48,7 +51,7 @@ export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: A
       const play = (folder?: string): ReturnType<typeof rehearse> =>
         rehearse(agent, workspace, steps, { cwd: folder, signal });
       const { requests } = await play(cwd).catch((error: unknown) => {
-        // A case's `setup` may be what makes the folder.
+        // The folder may not exist until a case's `setup` has run, so the root is probed instead.
         if (error instanceof SetupError) return play();
         throw error;
       });
@@ -65,7 +68,10 @@ export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: A
   };
 }
 
-/** One call, made as a trial's is, but with the stand-in model playing these steps and nothing else in reach. */
+/**
+ * Calls the agent as a trial would, but against the stand-in model, which plays these steps. No other host can be
+ * reached.
+ */
 export async function rehearse(
   agent: Rehearsable,
   workspace: Workspace,
@@ -84,7 +90,7 @@ export async function rehearse(
     const reply = await agent.rehearsal(standIn.url).call(workspace, call);
     if (standIn.requests.length > 0) return { requests: standIn.requests, reply };
     const { ending } = reply.transcript;
-    throw new NoRequest(agent.identity, 'detail' in ending ? ending.detail : 'It sent the model no request.');
+    throw new NoRequestError(agent.identity, 'detail' in ending ? ending.detail : 'It sent the model no request.');
   } finally {
     await standIn.close();
   }

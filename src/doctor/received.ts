@@ -1,5 +1,8 @@
-/** An import is replaced by its file and a comment may be dropped; a rule's lines and cells need not be neighbours. */
-const CHANGES_ON_THE_WAY = /\n|\||(?<!\w)@\S+|<!--.*?-->/;
+/**
+ * A passage is split here, and each piece is looked for by itself. Agents replace an `@` import by its file and may
+ * drop a comment, and a rule's lines and table cells need not be next to each other.
+ */
+const PIECE_BOUNDARY = /\n|\||(?<!\w)@\S+|<!--.*?-->/;
 
 /** The text of the requests that a model received. */
 export class Received {
@@ -11,7 +14,7 @@ export class Received {
     this.lines = new Set(text.split('\n').map((line) => line.trim()));
   }
 
-  /** Whether all of a passage is there, whatever its wraps, marks and case. */
+  /** Tells whether the whole passage is there, ignoring line wraps, Markdown syntax and case. */
   holds(passage: string): boolean {
     return piecesOf(passage).every((piece) => this.letters.includes(piece));
   }
@@ -21,17 +24,17 @@ export class Received {
   }
 }
 
-/** Whether a passage is too long to be in a request by chance, as part of a path or a commit subject. */
-export function isTelling(passage: string): boolean {
+/** Tells whether a passage is too long to appear in a request by chance, such as in a path or a commit subject. */
+export function isDistinctive(passage: string): boolean {
   return piecesOf(passage).join('').length >= 20;
 }
 
-/** What must be found of a passage. */
+/** Returns the pieces of a passage that must all be found in a request. */
 export function piecesOf(passage: string): string[] {
-  return passage.split(CHANGES_ON_THE_WAY).map(lettersOf).filter(Boolean);
+  return passage.split(PIECE_BOUNDARY).map(lettersOf).filter(Boolean);
 }
 
-/** The zero bytes of a file in UTF-16 stay, as they do for the model. */
+/** Zero bytes are kept, because a model gets them too when a file is in UTF-16, and the rule is then garbled. */
 function lettersOf(text: string): string {
   return text
     .replace(/^[ \t>]*\d+[.)] /gm, '')

@@ -5,8 +5,8 @@ import type { Received } from './received.js';
 
 export const FRONT_MATTER = /^---\n.*?\n---(\n|$)/s;
 
-/** The file, and the links and importers through which an agent may load it. */
-export function entrancesTo(path: string, files: readonly InstructionFile[]): InstructionFile[] {
+/** Returns the file, and the links and importing files through which an agent may load it. */
+export function filesLeadingTo(path: string, files: readonly InstructionFile[]): InstructionFile[] {
   const paths = new Set([path]);
   for (const known of paths) {
     for (const file of files) {
@@ -18,25 +18,25 @@ export function entrancesTo(path: string, files: readonly InstructionFile[]): In
   return files.filter((file) => paths.has(file.path));
 }
 
-/** The folder that a file speaks for: `api` for `api/AGENTS.md` and for `api/.claude/rules/style.md`. */
+/** Returns the folder that a file applies to: `api` for `api/AGENTS.md` and for `api/.claude/rules/style.md`. */
 export function scopeOf(path: string): string {
   return posix.dirname(path.replace(/(^|\/)\.[^/]+\/.*/, '$1file'));
 }
 
-/** Without the front matter that keeps a rule file back until a matching path is touched. */
-export function unconditional(file: InstructionFile): InstructionFile {
+/** Removes front matter that makes an agent load a rule file only when it touches a matching path. */
+export function withoutPathCondition(file: InstructionFile): InstructionFile {
   const isConditional = /^(paths|applyTo|globs):/m.test(FRONT_MATTER.exec(file.text)?.[0] ?? '');
   return isConditional ? { ...file, text: file.text.replace(FRONT_MATTER, ''), base64: undefined } : file;
 }
 
-/** The paths that a delivered line names, or a file that such a line names, and so on. */
+/** Returns the files that a delivered line mentions, the files that those mention, and so on. */
 export function pointedTo(files: readonly InstructionFile[], received: readonly Received[]): Set<string> {
   const reached = new Set<string>();
   const queue = files.map((file) => ({ file, whole: false }));
   for (const { file, whole } of queue) {
     const lines = file.text
       .split('\n')
-      // A copy of AGENTS.md often keeps that name as its title.
+      // Headings are skipped, because a copy of AGENTS.md often keeps that name as its title.
       .filter((line) => !line.startsWith('#') && (whole || received.some((request) => request.holdsLine(line))));
     const named = pathsIn(lines.join('\n'), file.path);
     for (const other of files) {
@@ -54,10 +54,13 @@ export function pointedTo(files: readonly InstructionFile[], received: readonly 
   return reached;
 }
 
-/** From the repo root, whether they were written from there or from the file's own folder. */
+/**
+ * Returns the paths in a text, relative to the repo root. Each is read both from the root and from the file's own
+ * folder.
+ */
 function pathsIn(text: string, file: string): Set<string> {
   const words = (text.match(/[\w./-]+/g) ?? []).map((word) => word.replace(/\.$/, ''));
-  // A source folder is often named for other reasons than the instruction file in it.
+  // A word without a dot is skipped: a source folder is often mentioned for other reasons than its instruction file.
   const paths = words
     .filter((word) => word.includes('.'))
     .map((word) => (/^\.\w+\/\w+$/.test(word) ? `${word}/` : word));

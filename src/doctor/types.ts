@@ -20,10 +20,10 @@ export interface DoctorReport {
 export interface AgentHealth {
   agent: string;
   version: string | null;
-  /** False where the requests could not be seen; `undelivered` is then empty, and says nothing. */
+  /** This is false if the agent's requests could not be seen. An empty `undelivered` then proves nothing. */
   proven: boolean;
   undelivered: (Miss & { file: string; line: number; text: string })[];
-  /** Whether each of these worked in a workspace. Null where it could not be tried. */
+  /** Whether each of these worked in a workspace, or null if they could not be tried. */
   works: Record<'command' | 'edit' | 'commit', boolean> | null;
   /** What would make a run with this agent invalid. */
   problems: string[];

@@ -7,13 +7,16 @@ import type { Turn } from '../agents/types.js';
 import { packageRoot } from '../package.js';
 import type { Filler } from './padding.js';
 
-/** Lines with `{slots}`: `{word-list}`, `{=word-list}` for a word that stays the same in a turn, or `{1..9}`. */
+/**
+ * Templates for lines. `{list}` is a word from that list, `{=list}` is one that stays the same throughout a turn, and
+ * `{1..9}` is a number.
+ */
 type Topic = Record<'openers' | 'material' | 'remarks' | 'findings', string[]>;
 
 const TOPICS = ['code-review', 'debugging', 'logs', 'test-output', 'design-talk'];
 const TRIES_FOR_A_NEW_LINE = 8;
 
-/** One endless conversation for each topic, which keeps to it for about two turns in three. */
+/** Generates one endless conversation for each topic. About two turns in three are on that topic. */
 export function bundledFillers(seed: number): Filler[] {
   const words = load<Record<string, string[]>>('words');
   const topics = TOPICS.map((name) => load<Topic>(name));
@@ -25,7 +28,7 @@ export function bundledFillers(seed: number): Filler[] {
 
 function* converse(topics: Topic[], words: Record<string, string[]>, seed: number): Generator<Turn> {
   const random = xoroshiro128plus(seed | 0);
-  // The first draws from a small seed are alike.
+  // Small seeds give similar first numbers, so the generator skips ahead.
   random.jump();
   const pick = <Item>(items: Item[]): Item => items[uniformInt(random, 0, items.length - 1)]!;
   const said = new Set<string>();

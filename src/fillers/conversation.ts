@@ -10,10 +10,12 @@ interface Message {
   isMeta?: boolean;
 }
 
-/** What a CLI put in the user's mouth. It holds the instruction files, and as padding would repeat them. */
+/**
+ * Agent CLIs add this text to the user's messages. It contains the instruction files, which padding must not repeat.
+ */
 const INJECTED = /<(system-reminder|environment_context|user_instructions)>[^]*?<\/\1>|^# AGENTS\.md instructions[^]*/g;
 
-/** The turns of a saved conversation: messages with `role` and `content`, as a JSON list or one a line. */
+/** Reads a saved conversation: messages with `role` and `content`, as a JSON list or as JSON Lines. */
 export function turnsOfConversation(text: string): Turn[] {
   const turns: Turn[] = [];
   for (const entry of entriesOf(text)) {

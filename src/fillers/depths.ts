@@ -2,7 +2,7 @@ export const DEFAULT_DEPTHS = [5000, 10_000, 20_000, 50_000];
 const SHALLOWEST = 100;
 const DEEPEST = 2_000_000;
 
-/** Tokens, typed as `5k`, `5K`, `5000`, `1.5k` or `1m`. A string says what is wrong. */
+/** Parses a number of tokens such as `5k`, `5000`, `1.5k` or `1m`. If it is invalid, returns a message instead. */
 export function parseDepth(typed: string): number | string {
   const [, digits, unit = ''] = /^(\d+(?:\.\d+)?) ?([km]?)$/i.exec(typed.normalize('NFKC').trim()) ?? [];
   const tokens = Number(`${digits}e${{ k: 3, m: 6 }[unit.toLowerCase()] ?? 0}`);

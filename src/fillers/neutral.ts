@@ -8,18 +8,20 @@ import type { Check } from '../suite/types.js';
 const REGEX_LIMIT_MS = 1000;
 const ACKNOWLEDGEMENT = 'Noted.';
 const WORD = /\p{Ideographic}|[^\P{L}\p{Ideographic}]+/gu;
-const TELLING_WORDS = 6;
+const WORDS_IN_A_QUOTE = 6;
 
 export interface Sieve {
-  /** The turn without lines that a check matches, and without anything that an agent CLI would expand. */
+  /**
+   * Removes the lines that a check matches, and anything that an agent CLI would expand. It may reject the whole turn.
+   */
   sift(turn: Turn): Turn | undefined;
-  /** Checks of the reply or the code that match most text, so that no padding can avoid them. */
+  /** The ids of checks on the answer or the code that match most text, so that no padding can avoid them. */
   unavoidable: string[];
 }
 
 /**
- * A line that matches a check could show the agent what to write, or remind it of the rule. So would a line of the
- * `instructions`, which a saved conversation holds wherever the agent read the file.
+ * Padding must not show the agent what to write, or remind it of a rule. So the filter drops lines that match a check,
+ * and lines of the `instructions`, which a saved conversation contains if the agent read the file.
  */
 export function sieveFor(
   checks: readonly Check[],
@@ -39,11 +41,11 @@ export function sieveFor(
   }
 
   const isClean = (text: string): boolean => !patterns.some((pattern) => pattern.test(text));
-  const recites = reciterOf(instructions);
+  const quotesInstructions = quoteDetectorFor(instructions);
   const cleaned = (text: string): string =>
-    defused(text)
+    withoutCliSyntax(text)
       .split('\n')
-      .filter((line) => isClean(line) && !recites(line))
+      .filter((line) => isClean(line) && !quotesInstructions(line))
       .join('\n')
       .trim();
   const sift = (turn: Turn): Turn | undefined => {
@@ -57,29 +59,29 @@ export function sieveFor(
   return { sift, unavoidable: [...unavoidable] };
 }
 
-/** Goes by runs of words, so that line numbers, list marks and other wraps make no difference. */
-function reciterOf(instructions: readonly string[]): (line: string) => boolean {
+/** Compares runs of words, so that line numbers, list markers and different wrapping do not hide a quote. */
+function quoteDetectorFor(instructions: readonly string[]): (line: string) => boolean {
   const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
   const runsOf = (words: string[], length: number): string[] =>
     words.slice(length - 1).map((_, at) => words.slice(at, at + length).join(' '));
   const lines = instructions.flatMap((text) => text.split('\n').map(wordsOf));
-  const known = new Set(lines.flatMap((words) => runsOf(words, Math.max(2, Math.min(TELLING_WORDS, words.length)))));
+  const known = new Set(lines.flatMap((words) => runsOf(words, Math.max(2, Math.min(WORDS_IN_A_QUOTE, words.length)))));
   return (line) => {
     const words = wordsOf(line);
-    return known.has(words.join(' ')) || runsOf(words, TELLING_WORDS).some((run) => known.has(run));
+    return known.has(words.join(' ')) || runsOf(words, WORDS_IN_A_QUOTE).some((run) => known.has(run));
   };
 }
 
 function patternsOf(check: Check): RegExp[] {
   return leavesOfCheck(check).flatMap((leaf) => {
     if (isKind(leaf, 'regex')) return [regexOf(leaf)];
-    // A line may begin with the word, or hold its plural, and still put it in the agent's mind.
+    // Case and the end of the word are ignored, since "Mocks" reminds the agent of a rule as much as "mock" does.
     return typeof leaf === 'string' ? [new RegExp(literalPattern(leaf).source.replace(/(?<=\w{4})\\b$/, ''), 'i')] : [];
   });
 }
 
-/** CLIs inline the file after an `@`, and run what follows a leading `/`. */
-function defused(text: string): string {
+/** Agent CLIs insert the file named after an `@`, and run a line that starts with `/` as a command. */
+function withoutCliSyntax(text: string): string {
   return text
     .replaceAll('@', '＠')
     .replace(/^([ \t]*)\//gm, '$1∕')

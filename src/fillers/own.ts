@@ -12,7 +12,10 @@ import type { Filler } from './padding.js';
 const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
 const LARGEST_SOURCE_BYTES = 256 * 1024;
 const STARTING_POINTS = 3;
-/** Prose may restate the rules, the suite names them, and the rest is no source. */
+/**
+ * These are left out: prose may restate the rules, the suite in its dot folder names them, and the rest is not source
+ * code.
+ */
 const NOT_SOURCE = [
   '.*',
   '*.md',
@@ -29,7 +32,10 @@ const NOT_SOURCE = [
   '*.key',
 ];
 
-/** The user's text, conversation or folder of these; or with `repo`, their tracked source. Reads about `characters`. */
+/**
+ * Reads about `characters` of the user's own filler: a text, a conversation, a folder of these, or `repo` for the
+ * tracked source files.
+ */
 export async function readOwnTurns(
   filler: string,
   root: string,
@@ -50,7 +56,7 @@ export async function readOwnTurns(
   return turns;
 }
 
-/** The same material from several starting points, so that no verdict hangs on what comes last. */
+/** Starts the same turns at several points, so that no verdict depends on which text comes last. */
 export function ownFillers(name: string, turns: readonly Turn[]): Filler[] {
   return Array.from({ length: STARTING_POINTS }, (_, index) => {
     const start = Math.floor((turns.length * index) / STARTING_POINTS);

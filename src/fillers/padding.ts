@@ -14,12 +14,12 @@ export type Padding = { prefix: string; history?: Turn[] };
 
 const OPENING = 'Earlier in this conversation:\n\n';
 const CLOSING = 'That was all earlier. The new message follows.\n\n';
-/** Each turn of a history costs a start of the agent's CLI. */
+/** Each turn of a history starts the agent's CLI once more, so turns are merged down to this many. */
 const MOST_TURNS = 12;
 const MOST_MISSES_IN_A_ROW = 2000;
 const SHORTEST_TO_TRIM = 5;
 
-/** Exactly `depth` tokens, give or take a few where texts meet. */
+/** Builds `depth` tokens of padding. The count can be off by a few, because tokens merge where texts are joined. */
 export function buildPadding(
   filler: Filler,
   depth: number,

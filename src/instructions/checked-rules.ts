@@ -11,8 +11,8 @@ export interface CheckedRule {
 }
 
 /**
- * Every rule, in the order of the files. Text that reads like prose is a rule too once a check quotes it.
- * `warnings` has one for each check whose quote is in no file.
+ * Lists every rule with its checks. Text that reads like prose counts as a rule if a check quotes it. There is a
+ * warning for each check whose quote is in no file.
  */
 export function checkedRules(
   files: readonly InstructionFile[],

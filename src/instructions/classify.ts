@@ -4,7 +4,7 @@ import type { Setting } from './setting.js';
 import { isCommand } from './shell-lines.js';
 import { listedTask } from './task-lists.js';
 
-/** "`src/cli` - the entry point" */
+/** Matches a definition such as "`src/cli` - the entry point". */
 const DEFINITION = /^`\d+`(?: ?[,/] ?`\d+`)*(?: \([^()]*\))? ?(?:[-–—:：|]|$)/;
 const STATEMENT = /\b(?:is|are|has|have|enabled|disabled|config\w*)\b|(?:ます|です|いる|ため)。?$/i;
 const ASIDE =
@@ -43,7 +43,7 @@ export function instructs({ prose, force }: Sentence, setting: Setting): boolean
   return force === 'order' || (force === 'hint' && (setting === 'conventions' || setting === 'demanded'));
 }
 
-/** Nothing in this list item speaks against its being a rule. */
+/** Tells whether a list item shows no sign of being something other than a rule. */
 export function mayBeRule(block: Block, [first]: Sentence[]): boolean {
   const readsOtherwise = [DEFINITION, STATEMENT, ASIDE].some((pattern) => pattern.test(first!.prose));
   return (
@@ -56,7 +56,7 @@ export function mayBeRule(block: Block, [first]: Sentence[]): boolean {
   );
 }
 
-/** What is nested under an instruction mostly spells it out. */
+/** An item that is nested under an instruction usually explains it, and is not a rule of its own. */
 function isDetail({ parent }: Block): boolean {
   if (parent?.kind !== 'item' || isBoldLabel(parent.source)) return false;
   return sentenceOf(parent.source.slice(0, 300)).force === 'order';
@@ -66,7 +66,10 @@ function isUnderAside({ parent }: Block): boolean {
   return parent !== undefined && ASIDE.test(parent.source.slice(0, 100));
 }
 
-/** Under "Commands", a definition of "`tool sync`" is one, although no list of programs holds the tool. */
+/**
+ * Under a "Commands" heading, a definition of "`tool sync`" counts as a command, even if the tool is not a known
+ * program.
+ */
 export function listsOwnCommand({ headings }: Block, { prose, code }: Sentence): boolean {
   const isUnderCommands = headings.some(
     ({ source, isTitle }) => !isTitle && /\bcommands\b/i.test(source.slice(0, 100)),

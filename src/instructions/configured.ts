@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { parse as parseToml } from 'smol-toml';
 import { messageOf } from '../errors.js';
 import { decodeText } from '../text/decode.js';
 import { parseJsonWithComments } from '../text/json-with-comments.js';
@@ -7,25 +9,24 @@ import { readFromDisk, type Tree } from './tree.js';
 
 interface ConfigFile {
   path: string;
-  parse(text: string): Promise<unknown>;
+  parse(text: string): unknown;
   /** Settings that hold file names, which the agent looks for in every folder. */
   names?: string[];
   /** Settings that hold paths or globs, and the folder that they start from. */
   paths?: { settings: string[]; from: string };
 }
 
-const json = async (text: string): Promise<unknown> => parseJsonWithComments(text);
-const openCode = { parse: json, paths: { settings: ['instructions'], from: '.' } };
+const openCode = { parse: parseJsonWithComments, paths: { settings: ['instructions'], from: '.' } };
 
 const CONFIG_FILES: ConfigFile[] = [
-  { path: '.gemini/settings.json', parse: json, names: ['context.fileName', 'contextFileName'] },
+  { path: '.gemini/settings.json', parse: parseJsonWithComments, names: ['context.fileName', 'contextFileName'] },
   { path: 'opencode.json', ...openCode },
   { path: 'opencode.jsonc', ...openCode },
   { path: '.opencode/opencode.json', ...openCode },
   { path: '.opencode/opencode.jsonc', ...openCode },
   {
     path: '.codex/config.toml',
-    parse: async (text) => (await import('smol-toml')).parse(text),
+    parse: parseToml,
     names: ['project_doc_fallback_filenames'],
     paths: { settings: ['model_instructions_file'], from: '.codex' },
   },
@@ -38,16 +39,18 @@ export async function configuredPaths(tree: Tree, warn: (warning: string) => voi
     const at = await follow(tree, path);
     if (at.where === 'nowhere' || at.kind !== 'file') continue;
     const bytes = at.where === 'inside' ? await tree.read(at.path) : readFromDisk('', at.path);
-    const config = await parse(decodeText(bytes)).catch((error: unknown) =>
-      warn(`${path} cannot be parsed, so files that it names are not hidden: ${messageOf(error).split('\n')[0]}`),
-    );
+    let config: unknown;
+    try {
+      config = parse(decodeText(bytes));
+    } catch (error) {
+      warn(`${path} cannot be parsed, so files that it names are not hidden: ${messageOf(error).split('\n')[0]}`);
+    }
     for (const name of names.flatMap((setting) => stringsAt(config, setting))) {
       found.push(...tree.paths.filter((candidate) => `/${candidate}`.endsWith(`/${posix.normalize(name)}`)));
     }
     for (const entry of paths?.settings.flatMap((setting) => stringsAt(config, setting)) ?? []) {
       const glob = posix.join(paths!.from, entry);
       if (/^(?:[/~]|\w+:\/\/)/.test(entry) || glob.startsWith('../')) continue;
-      const { default: picomatch } = await import('picomatch');
       const matches = picomatch(glob, { dot: true });
       found.push(...(tree.kindOf(glob) === 'file' ? [glob] : tree.paths.filter((candidate) => matches(candidate))));
     }

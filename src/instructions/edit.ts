@@ -9,7 +9,7 @@ export function withoutRules(files: readonly InstructionFile[], rules: readonly 
   return files.map((file) => edited(file, rules, ''));
 }
 
-/** `text` takes the rule's place after its list mark, and its further lines get the same indentation. */
+/** Replaces a rule's text and keeps its list marker. Further lines of `text` are indented to match. */
 export function withRuleReplaced(
   files: readonly InstructionFile[],
   rule: RuleLocation,
@@ -19,8 +19,9 @@ export function withRuleReplaced(
 }
 
 /**
- * What stands under each heading. Prose is listed with the rules, since a plain statement can conflict with a rule too.
- * Headings, lead-ins and imports are not: without its "Never:", a list says the opposite.
+ * Lists the passages under each heading. Prose is included, since a plain statement can conflict with a rule too.
+ * Headings, lead-ins and imports are left out, because they must never be removed: without its "Never:", a list says
+ * the opposite.
  */
 export function sectionsOf(files: readonly InstructionFile[]): RuleLocation[][] {
   const sections = new Map<unknown, RuleLocation[]>();
@@ -81,16 +82,16 @@ function rewritten(source: string, rules: RuleLocation[], replacement: string): 
   return isEmptied && text === '' ? (source.startsWith('\uFEFF') ? '\uFEFF' : '') : result;
 }
 
-/** Where a rule's text stands in its lines, whatever their wraps and quote marks. */
+/** Finds a rule's text in its source lines, ignoring line wraps and blockquote markers. */
 function spanOf(source: string, text: string): [number, number] | undefined {
-  const solid = [...source.matchAll(/[^\s>]/g)];
+  const visible = [...source.matchAll(/[^\s>]/g)];
   const wanted = text.replace(/[\s>]/g, '');
-  const at = solid
+  const at = visible
     .map(([character]) => character)
     .join('')
     .indexOf(wanted);
   if (at < 0 || wanted === '') return undefined;
-  return [solid[at]!.index, solid[at + wanted.length - 1]!.index + 1 + (text.endsWith('>') ? 1 : 0)];
+  return [visible[at]!.index, visible[at + wanted.length - 1]!.index + 1 + (text.endsWith('>') ? 1 : 0)];
 }
 
 interface Codec {

@@ -8,16 +8,16 @@ import { INSTRUCTION_NAMES, isForeignPath, isInAgentFolder, isInRuleFolder, isIn
 import { readFromDisk, treeAt, treeOnDisk, type Tree } from './tree.js';
 import type { InstructionFile } from './types.js';
 
-/** Sets most of a repo's files aside at a glance. */
+/** This quick test rules out most of a repo's files before the slower ones run. */
 const MAY_MATTER = /(?:^|\/)\.|\.md$/;
 
 export interface FoundInstructions {
-  /** Nearest to the root first. */
+  /** The files nearest to the root come first. */
   files: InstructionFile[];
   warnings: string[];
 }
 
-/** Every agent's instruction files as they are on disk: what the hidden arm lacks. */
+/** Finds the instruction files of all agents on disk. These are the files that the hidden arm leaves out. */
 export async function findInstructions(root: string): Promise<FoundInstructions> {
   return collect(await treeOnDisk(root));
 }
@@ -54,7 +54,8 @@ async function collect(tree: Tree): Promise<FoundInstructions> {
     if (at.where === 'nowhere') {
       if (isFileOrRules) warnings.push(`${path} is a link that leads nowhere, so no agent can read it.`);
     } else if (at.where === 'outside' || isForeignPath(`${at.path}/`)) {
-      // A trial cannot reach the target, or shares it with the hidden arm: the content is copied to the link's place.
+      // The target is out of a trial's reach, or would be visible in the hidden arm too. So its content is copied to
+      // the link's path.
       const source = posix.resolve(tree.root, at.path);
       const below = at.kind === 'folder' ? readdirSync(source, { recursive: true, encoding: 'utf8' }) : [];
       for (const name of below) if (isInstructionPath(`${path}/${name}`)) queue.add(`${path}/${name}`);
@@ -81,13 +82,16 @@ async function collect(tree: Tree): Promise<FoundInstructions> {
   return { files: sorted, warnings };
 }
 
-/** Such as `.claude -> .agents` or `.cursor/rules -> ../docs/rules`. */
+/** Recognises links such as `.claude -> .agents` or `.cursor/rules -> ../docs/rules`. */
 function isAgentFolderLink(tree: Tree, path: string): boolean {
   const mayHoldRules = isInRuleFolder(path) || isInAgentFolder(posix.basename(path));
   return mayHoldRules && !isInstructionPath(path) && tree.kindOf(path) === 'link';
 }
 
-/** `agents.md` is loaded only where the disk ignores case. Below the root it is most often a page of the docs. */
+/**
+ * Agents load `agents.md` only if the file system ignores case. Subfolders are not searched, since there it is usually
+ * a page of the docs.
+ */
 function inOtherCase(tree: Tree, warn: (warning: string) => void): string[] {
   const candidates = tree.paths.filter((path) => /^[^/]*$|^\./.test(path));
   return INSTRUCTION_NAMES.flatMap((name) => {

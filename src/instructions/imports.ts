@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { UserError } from '../errors.js';
 import { fileFromBytes } from './file.js';
 import { follow } from './links.js';
+import { blocksOf } from './markdown.js';
 import { isForeignPath } from './names.js';
 import { diskAt } from './tree.js';
 import type { InstructionFile } from './types.js';
@@ -11,8 +12,8 @@ const IMPORT = /(?<=^|[\s(（：])@((?:\\ |[^\s`,;()（）。，、])+)/g;
 const DOCUMENT = /\.(?:md|mdc|mdx|markdown|txt|rst)$|(?:^|\/)[A-Z]+$/;
 
 /**
- * The files, and after them the documents that they import with `@path`, each marked `importedBy`.
- * Rules are looked for in all of these, but an imported document belongs to no arm: it stays when the files are hidden.
+ * Returns the files, followed by the documents that they import with `@path`. Rules are looked for in all of these. An
+ * imported document belongs to no arm, so it stays in place when the instruction files are hidden.
  */
 export async function withImports(
   root: string,
@@ -22,7 +23,7 @@ export async function withImports(
   const queue = files.map((file) => ({ file, depth: 0 }));
   const seen = new Set(files.map(({ path }) => path));
   for (const { file, depth } of queue) {
-    for (const { target, line } of await importsOf(file)) {
+    for (const { target, line } of importsOf(file)) {
       const at = await follow(disk, posix.join(posix.dirname(file.path), target));
       if (at.where !== 'inside' || at.kind !== 'file' || seen.has(at.path) || isForeignPath(at.path)) continue;
       if (depth === MAX_IMPORT_DEPTH) {
@@ -37,10 +38,9 @@ export async function withImports(
   return queue.map(({ file }) => file);
 }
 
-/** An `@` in code is no import, and one in prose is an import only if it names a document. */
-async function importsOf(file: InstructionFile): Promise<{ target: string; line: number }[]> {
+/** An `@` counts as an import only outside code, and only if it names a document. */
+function importsOf(file: InstructionFile): { target: string; line: number }[] {
   if (!/(?<!\w)@/.test(file.text)) return [];
-  const { blocksOf } = await import('./markdown.js');
   return blocksOf(file)
     .filter(({ kind }) => kind !== 'fence')
     .flatMap(({ source, line }) =>

@@ -3,15 +3,15 @@ import ignore from 'ignore';
 import { decodeText } from '../text/decode.js';
 import { treeOnDisk } from './tree.js';
 
-/** What a repo holds that a rule may name. */
+/** The files and folders of a repo, for looking up the names that rules mention. */
 export interface Inventory {
-  /** Without ignored files. */
+  /** Files that git ignores are left out. */
   paths: string[];
   /** Whether some file or folder has this path, or ends with it: rules often leave out the first folders. */
   has(path: string): boolean;
   /** Whether git would ignore it, whether or not it is there now. */
   ignores(path: string): boolean;
-  /** The text of every file that has a matching name. */
+  /** Returns the text of every file whose name matches. */
   textsOf(name: RegExp): Promise<string[]>;
 }
 

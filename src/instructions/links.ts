@@ -7,12 +7,12 @@ const MAX_LINKS = 40;
 type Lookup = Omit<Tree, 'paths'>;
 
 export type Destination =
-  /** `links` are those passed on the way. */
+  /** `links` lists the symbolic links that were followed. */
   | { where: 'inside'; path: string; kind: 'file' | 'folder'; links: string[] }
   | { where: 'outside'; path: string; kind: 'file' | 'folder' }
   | { where: 'nowhere' };
 
-/** Where a path leads once every link in it is followed. */
+/** Resolves a path by following every symbolic link in it. */
 export async function follow(tree: Lookup, start: string): Promise<Destination> {
   const links: string[] = [];
   let ahead = start.split('/');

@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { passagesOf, type Passage } from './passages.js';
 import type { InstructionFile, RuleLocation } from './types.js';
 
-/** `passages` are those that `found` consists of: several where a quote runs on from one into the next. */
+/** `found` consists of `passages`. There are several if the quote spans more than one. */
 export type Located = { found: RuleLocation; passages: Passage[] } | { nearest: RuleLocation | undefined };
 
 interface Index {
@@ -16,13 +16,13 @@ interface Index {
 const LINE_MARKS = /^[ \t>]*(?:(?:[-*+]|\d+[.)]|#+) |(?:```|~~~)\w*$)/gm;
 const indexes = new WeakMap<InstructionFile, Index>();
 
-/** The whole rule that holds a quote, whatever the Markdown marks, case and line wraps of either. */
+/** Finds the whole rule that contains a quote, ignoring Markdown syntax, case and line wraps. */
 export function locateQuote(files: readonly InstructionFile[], quote: string): Located {
   const wanted = comparableQuote(quote);
   if (wanted.trim() === '') return { nearest: undefined };
   const all = files.map(indexOf);
   const holders = all.flatMap(({ entries }) => entries.filter(({ text }) => text.includes(wanted)));
-  // "Use `any`" is also part of "Never use `any`": the passage that the quote fills best is the one meant.
+  // "Use `any`" is also part of "Never use `any`", so the shortest rule that contains the quote is chosen.
   const best = holders.sort((a, b) => Number(b.isRule) - Number(a.isRule) || a.text.length - b.text.length)[0];
   if (best) return { found: best.location, passages: [best.passage] };
 
@@ -49,7 +49,7 @@ export function comparableQuote(quote: string): string {
   return comparableDocument(quote).replace(/ ?[.。:] $/, ' ');
 }
 
-/** Words and signs, each between spaces, so that a match never ends inside a word. */
+/** Normalises text to words and punctuation with a space around each, so that a match never ends inside a word. */
 export function comparable(markdown: string): string {
   const words = markdown
     .normalize('NFKC')
@@ -77,7 +77,7 @@ function indexOf(file: InstructionFile): Index {
   return indexes.get(file)!;
 }
 
-/** By shared words and by spelling, so that both a reworded rule and a typo are found. */
+/** Compares both shared words and spelling, so that a reworded rule and a typo are both found. */
 function nearestTo(wanted: string, indexes: Index[]): RuleLocation | undefined {
   const quote = wanted.slice(0, 300);
   const words = [...new Set(quote.trim().split(' '))];

@@ -5,7 +5,7 @@ import type { InstructionFile } from './types.js';
 const MAX_BYTES = 2 * 1024 * 1024;
 const MAX_NESTING = 20;
 
-/** A leaf of the Markdown tree, with what stands above it. */
+/** A leaf of the Markdown tree, with the headings and the parent above it. */
 export interface Block {
   /** An `item` is the first paragraph of a list item. */
   kind: 'heading' | 'paragraph' | 'item' | 'row' | 'fence';
@@ -13,15 +13,15 @@ export interface Block {
   endLine: number;
   /** Its Markdown, one line for each line of the file, without list marks and indentation. */
   source: string;
-  /** Outermost first. */
+  /** The outermost heading comes first. */
   headings: Block[];
   /** The list item that holds it, or the paragraph that introduces its list, table or fence. */
   parent?: Block;
   children: Block[];
   inComment: boolean;
-  /** At any depth. */
+  /** Whether any list around it is numbered. */
   inNumberedList: boolean;
-  /** The first heading, where it is of the top level: it names the file, not a part of it. */
+  /** This marks a first heading of level 1, which names the whole file and not a section. */
   isTitle?: boolean;
   /** A fence's language. */
   info?: string;
@@ -31,11 +31,14 @@ export interface Block {
 
 const withHtml = new MarkdownIt({ html: true });
 const withoutHtml = new MarkdownIt();
-// Inline marks are read later, a sentence at a time.
+// Inline syntax is parsed later, one sentence at a time.
 for (const parser of [withHtml, withoutHtml]) parser.core.ruler.disable('inline');
 const inline = new MarkdownIt();
 const FRONT_MATTER = /^---[ \t]*\n(?:(?=[\w"'#-])[^]*?\n)?---[ \t]*(?=\n|$)/;
-/** Some keyboards type these. Markdown sees no item or heading there, but people and agents do. */
+/**
+ * Some keyboards type a no-break or ideographic space after a list or heading marker. Markdown then sees no item or
+ * heading, but people and agents do.
+ */
 const ODD_SPACE_AFTER_MARK = /^([ \t>]*(?:[-*+]|\d{1,9}[.)]|#{1,6}))[\u00a0\u3000]/gm;
 const LICENCE = /^\s*<!--[^]{0,200}(?:copyright|licensed|SPDX)/i;
 const HTML_MARKS = /<!--|-->|<\/?[a-z][\w-]*(?:\s[^<>\n]*)?\/?>/gi;
@@ -99,7 +102,7 @@ export function blocksOf(file: InstructionFile): Block[] {
         const fence = add('fence', token.content.trimEnd(), parent, { info });
         if (frame.last?.kind !== 'item' || token.level === 0) frame.last = fence;
       } else if (token.type === 'html_block' && !LICENCE.test(token.content)) {
-        // Agents read what stands between tags, and some of them read comments.
+        // Agents read the text between HTML tags, and some of them read comments too.
         const inner = token.content.replace(HTML_MARKS, '').replace(/^[ \t]+/gm, '');
         read(withoutHtml, inner, offset + start, token.content.trimStart().startsWith('<!--'), introducer());
       }
@@ -114,7 +117,7 @@ export function frontMatterOf(file: InstructionFile): string {
   return FRONT_MATTER.exec(file.text)?.[0].slice(3, -3) ?? '';
 }
 
-/** Markdown's inline text without its marks. Each code span stands as its index in backticks. */
+/** Removes inline Markdown syntax. Each code span is replaced by its index in `code`, in backticks. */
 export function readInline(source: string): { prose: string; code: string[] } {
   const code: string[] = [];
   const parts = (inline.parseInline(source, {})[0]?.children ?? []).map(({ type, content }) => {

@@ -1,4 +1,4 @@
-/** What agents load from any folder of a repo. */
+/** Agents load files with these names from any folder of a repo. */
 export const INSTRUCTION_NAMES: readonly string[] = [
   'AGENTS.md',
   'AGENTS.override.md',
@@ -45,7 +45,10 @@ const AGENT_FOLDERS = new Set(
   [...INSTRUCTION_NAMES.filter((name) => name.includes('/')), ...RULE_FOLDERS].map((path) => path.split('/')[0]),
 );
 
-/** A file directly in `vendor` is the repo's own word about that folder; those further down came with a dependency. */
+/**
+ * Files in these folders are not the repo's own. A file directly in `vendor` is, but those further down came with a
+ * dependency.
+ */
 const FOREIGN =
   /(?:^|\/)(?:\.git|\.agents-bench|\.claude\/worktrees|node_modules|bower_components|\.venv|site-packages|\.yarn|\.pnpm-store|\.tox|Pods|vendor\/[^/]+)\//;
 
@@ -58,7 +61,7 @@ export function isInstructionPath(path: string): boolean {
   return named && !isForeignPath(path);
 }
 
-/** What editors, merges and people leave beside a file: `.a.md.swp`, `#a.md#`, `a.md~`, `a.md.orig`, `a copy.md`. */
+/** These match backups from editors, merges and people: `.a.md.swp`, `#a.md#`, `a.md~`, `a.md.orig`, `a copy.md`. */
 const LEFTOVERS: [RegExp, string][] = [
   [/(^|\/)\.([^/]+)\.(?:sw[a-p]|un~)$/, '$1$2'],
   [/(^|\/)#([^/]+)#$/, '$1$2'],
@@ -69,12 +72,15 @@ const LEFTOVERS: [RegExp, string][] = [
   ],
 ];
 
-/** The path that this one is a backup of, going by its name; otherwise itself. */
+/** If the name looks like a backup's, returns the path of the original. Otherwise returns the path itself. */
 export function originalOf(path: string): string {
   return LEFTOVERS.reduce((rest, [pattern, kept]) => rest.replace(pattern, kept), path);
 }
 
-/** Inside a dependency, another checkout or our own folder. A folder is given with a closing slash. */
+/**
+ * Tells whether a path lies in a dependency, another checkout or `.agents-bench`. A folder's path must end with a
+ * slash.
+ */
 export function isForeignPath(path: string): boolean {
   return FOREIGN.test(path);
 }

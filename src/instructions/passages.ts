@@ -8,24 +8,24 @@ import type { InstructionFile, RuleLocation } from './types.js';
 
 /** A stretch of a file that can be quoted or removed: a rule, or the prose between rules. */
 export interface Passage extends RuleLocation {
-  /** `frame` is a heading or lead-in, which gives the passages below it their meaning. */
+  /** A `frame` is a heading, or a lead-in such as "Never:", which gives the passages below it their meaning. */
   role: 'rule' | 'prose' | 'frame';
   block: Block;
   setting: Setting;
   sentences: Sentence[];
-  /** From its fence. */
+  /** The shell commands in its code block. */
   commands: ShellLine[];
 }
 
 const known = new WeakMap<InstructionFile, Passage[]>();
 
-/** In the order of the file. */
+/** Returns the passages in the order in which they appear. */
 export function passagesOf(file: InstructionFile): Passage[] {
   if (!known.has(file)) {
     const lines = file.text.split('\n');
     const passages = blocksOf(file).flatMap((block) => passagesIn(block, file.path, lines));
-    followSiblings(passages);
-    known.set(file, settleLeadIns(passages, lines));
+    promoteListItems(passages);
+    known.set(file, resolveLeadIns(passages, lines));
   }
   return known.get(file)!;
 }
@@ -58,7 +58,7 @@ function passagesIn(block: Block, file: string, lines: string[]): Passage[] {
     }));
 }
 
-/** A rule starts on the line where an instruction starts, and keeps the reasons that follow it. */
+/** A new rule starts at each line on which an instruction starts. The explanation that follows belongs to that rule. */
 function groupByLine(sentences: Sentence[], setting: Setting): Sentence[][] {
   const instructing = new Set(sentences.filter((one) => instructs(one, setting)).map(({ firstLine }) => firstLine));
   const groups: Sentence[][] = [];
@@ -71,8 +71,8 @@ function groupByLine(sentences: Sentence[], setting: Setting): Sentence[][] {
   return groups;
 }
 
-/** A list is of one kind: where most of its items are rules, so are the terse ones among them. */
-function followSiblings(passages: Passage[]): void {
+/** If most items of a list are rules, its terse items count as rules too. */
+function promoteListItems(passages: Passage[]): void {
   const items = passages.filter(({ block }) => block.kind === 'item');
   for (const list of groupBy(items, ({ block }) => block.parent ?? block.headings.at(-1)).values()) {
     if (list.filter(({ role }) => role === 'rule').length < Math.max(2, list.length * 0.6)) continue;
@@ -80,14 +80,16 @@ function followSiblings(passages: Passage[]): void {
   }
 }
 
-/** A lead-in such as "Commands:" leaves each command of its fence a rule of its own. */
+/** After a lead-in such as "Commands:", each command in the code block is a rule of its own. */
 function isMereLabel(fence: Block): boolean {
   const described = shellLinesOf(fence).filter(({ comment }) => comment !== '').length;
   return described >= 4 && /\b(?:commands|scripts|tasks|targets)\b|コマンド|命令/i.test(fence.parent!.source);
 }
 
-/** A lead-in is one rule with its fence or examples, but only a frame for a list of rules. */
-function settleLeadIns(passages: Passage[], lines: string[]): Passage[] {
+/**
+ * A lead-in forms one passage with the code block or examples below it. If rules follow it, it becomes a frame instead.
+ */
+function resolveLeadIns(passages: Passage[], lines: string[]): Passage[] {
   const byBlock = groupBy(passages, ({ block }) => block);
   const absorbed = new Set<Passage>();
   for (const [block, own] of [...byBlock].reverse()) {

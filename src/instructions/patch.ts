@@ -5,7 +5,7 @@ import { encodeBinaryHunk } from '../text/git-patch.js';
 import { bytesOf } from './file.js';
 import type { InstructionFile } from './types.js';
 
-/** A patch that `git apply` takes at the repo root. Empty where nothing differs. */
+/** Returns a patch for `git apply` at the repo root. It is empty if nothing differs. */
 export function patchBetween(before: readonly InstructionFile[], after: readonly InstructionFile[]): string {
   const [olds, news] = [before, after].map((files) => new Map(files.map((file) => [file.path, file])));
   return [...new Set([...olds!.keys(), ...news!.keys()])]

@@ -3,7 +3,7 @@ import { isCommand } from './shell-lines.js';
 import type { InstructionFile, Rule } from './types.js';
 import { forbids, namesTheRightWay } from './wording/languages.js';
 
-/** The first that fits. */
+/** A rule gets the first topic that matches. */
 const TOPICS: [string, RegExp][] = [
   [
     'commit',
@@ -23,11 +23,10 @@ const TOPICS: [string, RegExp][] = [
 ];
 
 export function splitRules(files: readonly InstructionFile[]): Rule[] {
-  return rulePassagesOf(files).map(ruleOf);
-}
-
-export function rulePassagesOf(files: readonly InstructionFile[]): Passage[] {
-  return files.flatMap(passagesOf).filter(({ role }) => role === 'rule');
+  return files
+    .flatMap(passagesOf)
+    .filter(({ role }) => role === 'rule')
+    .map(ruleOf);
 }
 
 export function ruleOf(passage: Passage): Rule {

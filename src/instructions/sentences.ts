@@ -6,16 +6,16 @@ import type { Force } from './wording/types.js';
 export interface Sentence {
   /** Its Markdown, on one line. */
   source: string;
-  /** Counted from 0 within its block. */
+  /** Lines are counted from 0 within the sentence's block. */
   firstLine: number;
   lastLine: number;
-  /** Without marks. Each code span stands as its index in `code`, in backticks. */
+  /** The text without Markdown syntax. Each code span is replaced by its index in `code`, in backticks. */
   prose: string;
   code: string[];
   force: Force;
 }
 
-/** Wording is judged by a sentence's start, which bounds the work that any pattern can do. */
+/** Only this many characters of a sentence are read, which limits the time that any regex can take. */
 const MAX_READ = 700;
 const UNBREAKABLE =
   /``.{1,300}?``|`[^`]{1,1000}`|\b(?:e\.g|i\.e|etc|vs|cf)\.(?! [A-Z][a-z])|\([^()]{1,300}\)|（[^（）]{1,300}）/gs;
@@ -44,12 +44,12 @@ export function sentenceOf(text: string): Sentence {
   return { source, firstLine: 0, lastLine: 0, prose, code, force: forceOf(prose) };
 }
 
-/** The code spans that stand in this part of a sentence's prose. */
+/** Returns the code spans in this part of a sentence's prose. */
 export function codeIn(sentence: Sentence, part: string): string[] {
   return [...part.matchAll(/`(\d+)`/g)].map(([, index]) => sentence.code[Number(index)]!);
 }
 
-/** This part of a sentence's prose with its code spans put back. */
+/** Returns this part of a sentence's prose with its code spans put back. */
 export function spelledOut(sentence: Sentence, part: string = sentence.prose): string {
   return part.replace(/`(\d+)`/g, (_, index: string) => `\`${sentence.code[Number(index)]}\``);
 }

@@ -1,6 +1,6 @@
 import { isLeadIn, readInline, type Block } from './markdown.js';
 
-/** What the headings and lead-ins above a block say of the things below them. */
+/** The kind of section that a block is in, judging by the headings and lead-ins above it. */
 export type Setting = 'forbidden' | 'ask-first' | 'demanded' | 'conventions' | 'description' | 'neutral';
 
 const SETTINGS: [Setting, RegExp][] = [
@@ -48,7 +48,7 @@ export function settingNamedBy(block: Block): Setting {
   if (!known.has(block)) {
     const { prose } = readInline(block.source.slice(0, 300));
     const label = prose.replace(/ ?[(（][^()（）]*[)）]/g, '').replace(/^[\d.]+ /, '');
-    // A whole sentence mentions many things; only a label names what follows.
+    // Only a heading or a lead-in describes what follows it. Other sentences may contain the same words by chance.
     const isLabel = block.kind === 'heading' || isLeadIn(block.source);
     known.set(block, (isLabel && SETTINGS.find(([, pattern]) => pattern.test(label))?.[0]) || 'neutral');
   }

@@ -2,11 +2,11 @@ import type { Block } from './markdown.js';
 
 export interface ShellLine {
   command: string;
-  /** The comment beside it, or else just above it. */
+  /** The comment on the same line, or else the one just above. */
   comment: string;
   line: number;
   endLine: number;
-  /** Shown as what not to do. */
+  /** Whether the file shows it as an example of what not to do. */
   discouraged: boolean;
 }
 
@@ -43,7 +43,7 @@ export function isProgram(word: string): boolean {
   return PROGRAMS.has(word);
 }
 
-/** The commands in a fence. Empty for other code, and for output. */
+/** Returns the commands in a fenced code block, and none if it holds other code or a command's output. */
 export function shellLinesOf(fence: Block): ShellLine[] {
   const isShell = SHELL_LANGUAGES.test(fence.info ?? '');
   if (!isShell && fence.info && !/^(?:text|txt|plaintext)$/.test(fence.info)) return [];

@@ -17,7 +17,9 @@ interface TaskRunner {
   defines(text: string, task: string): boolean;
 }
 
-/** These are the package manager's own, or else programs that it finds among the dependencies. */
+/**
+ * These are not scripts: they are the package manager's own commands, or programs that it finds among the dependencies.
+ */
 const BUILT_IN =
   'install|i|ci|add|remove|rm|uninstall|update|up|upgrade|exec|dlx|x|run|create|init|link|unlink|list|ls|why|outdated|audit|publish|pack|patch|patch-commit|prune|rebuild|store|config|set|info|view|version|workspaces?|dedupe|import|fetch|deploy|env|setup|approve-builds|cache|node|tsc|changeset|playwright';
 const TASK = '([a-zA-Z][\\w:.-]*)(?= |$)';
@@ -46,7 +48,7 @@ const TASK_RUNNERS: TaskRunner[] = [
   { call: new RegExp(`^just ${TASK}`), file: /justfile$|\.just$/i, defines: (text, task) => hasTarget(text, task) },
 ];
 
-/** Finds the commands and paths of a rule that the repo lacks. In doubt it says nothing. */
+/** Finds the commands and paths that a rule names but the repo lacks. Doubtful cases are not reported. */
 export async function staleNameFinder(repo: Inventory): Promise<(rule: Passage) => StaleName[]> {
   const runners = await Promise.all(
     TASK_RUNNERS.map(async (runner) => ({ ...runner, texts: await repo.textsOf(runner.file) })),
@@ -91,7 +93,10 @@ export async function staleNameFinder(repo: Inventory): Promise<(rule: Passage) 
 
 const EXAMPLE = /\be\.g\.|\bfor example\b|\bsuch as\b|\blike\b|\bcreate\b|\binstead of\b|\bnot\b|例/i;
 
-/** `a/b` may as well be a branch, a package or a lint rule: it takes an extension, a closing slash or a known folder. */
+/**
+ * `a/b` could also be a branch, a package or a lint rule. So a path needs an extension, a final slash or a known first
+ * folder.
+ */
 function isPath(span: string, repo: Inventory): boolean {
   if (/^[A-Z_]{4,}\.md$/.test(span)) return true;
   if (

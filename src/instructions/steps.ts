@@ -8,7 +8,10 @@ const STARTS_A_SEQUENCE = /^\W*(?:first\b|step \d|\d+[.)] )|^(?:まず|首先)/i
 const CONTINUES =
   /^\W*(?:then|next(?!\.js)|after (?:that|this)|afterwards|finally|lastly)\b|^(?:次に|その後|最後に|然后|接着|最后)/i;
 
-/** The ids of the checks whose rule is one step of a sequence. The other steps may depend on it, so in doubt it is. */
+/**
+ * Returns the ids of the checks whose rule is one step of a sequence. Other steps may depend on such a rule, so a
+ * doubtful rule counts as a step.
+ */
 export function checksOfSteps(rules: readonly CheckedRule[]): Set<string> {
   const steps = rules.filter(({ rule }, index) => isStep(rule, rules[index - 1]?.rule, rules[index + 1]?.rule));
   return new Set(steps.flatMap(({ checks }) => checks));

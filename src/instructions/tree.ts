@@ -8,13 +8,13 @@ import { isForeignPath, isInAgentFolder } from './names.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
-/** A repo's files, on disk or at a revision. Paths run from its root. */
+/** A repo's files, on disk or at a revision. Paths are relative to its root. */
 export interface Tree {
   root: string;
-  /** Files and links, without those of dependencies. */
+  /** Lists files and links, but not those inside dependencies. */
   paths: string[];
   kindOf(path: string): 'file' | 'link' | 'folder' | undefined;
-  /** A file's content or a link's target. */
+  /** Reads a file's content or a link's target. */
   read(path: string): Promise<Buffer>;
 }
 
@@ -22,7 +22,7 @@ const BUILD_OUTPUT = /(?:^|\/)(?:target|dist|build|out|coverage|tmp|temp|venv|\.
 
 export async function treeOnDisk(root: string): Promise<Tree & { ignored: ReadonlySet<string> }> {
   const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  // A plain folder, such as a bundled sample, ignores nothing.
+  // Git fails outside a repo, as in a bundled sample. Nothing is ignored there.
   const ignored = new Set(await askCheckout(root, listing).then(fieldsOf, () => []));
   const paths: string[] = [];
   const folders = [{ folder: '', isIgnored: false }];
@@ -37,7 +37,7 @@ export async function treeOnDisk(root: string): Promise<Tree & { ignored: Readon
         continue;
       }
       const child = { folder: `${path}/`, isIgnored: isIgnored || ignored.has(`${path}/`) };
-      // No trial holds an ignored folder, and it may be huge: only its top level is searched.
+      // An ignored folder is not copied into trials and may be huge, so only its top level is searched.
       const skipped = child.isIgnored && !isInAgentFolder(path) && (isIgnored || BUILD_OUTPUT.test(child.folder));
       if (!skipped && !isForeignPath(child.folder)) folders.push(child);
     }
@@ -45,7 +45,7 @@ export async function treeOnDisk(root: string): Promise<Tree & { ignored: Readon
   return { ...diskAt(root), paths, ignored };
 }
 
-/** The disk, for looking up paths that are already known. */
+/** Looks up known paths on disk, without the cost of listing the repo. */
 export function diskAt(root: string): Omit<Tree, 'paths'> {
   return {
     root,
@@ -73,7 +73,7 @@ export async function treeAt(root: string, ref: string): Promise<Tree> {
   };
 }
 
-/** Follows links. */
+/** Reads a file, following symbolic links. */
 export function readFromDisk(root: string, path: string): Buffer {
   try {
     if (statSync(join(root, path)).size <= MAX_FILE_BYTES) return readFileSync(join(root, path));

@@ -1,13 +1,16 @@
 export interface InstructionFile {
-  /** From the repo root, with forward slashes. */
+  /** The path is relative to the repo root, with forward slashes. */
   path: string;
-  /** Decoded text. Empty for a link. */
+  /** The decoded text, which is empty for a link. */
   text: string;
-  /** The exact bytes, only where they are not `text` in UTF-8. Agents get these. */
+  /** The exact bytes, which agents get. They are stored only if they differ from `text` in UTF-8. */
   base64?: string;
-  /** Set for a symbolic link whose target is inside the repo, and so is listed too: the path from the link's folder, as `readlink` gives it. A rule folder's link leads to a folder. */
+  /**
+   * For a symbolic link within the repo, this is its target as `readlink` gives it. The target is listed too. It is a
+   * folder if the link stands for a folder of rules.
+   */
   link?: string;
-  /** Set by `withImports` for a document that is no instruction file itself, and so is never hidden. */
+  /** This is set for an imported document that is not an instruction file itself, and so is never hidden. */
   importedBy?: string;
 }
 

@@ -2,7 +2,7 @@ import { showsGap } from './gap.js';
 import type { PairedLook } from './sequential.js';
 
 export interface GapClaim {
-  /** A's true rate less B's is above, or below, `gap`. */
+  /** The claim is that A's true rate minus B's is above, or below, `gap`. */
   side: 'above' | 'below';
   gap: number;
   /** The difference that the stakes are sized for. */
@@ -17,8 +17,8 @@ export interface GapClaim {
 const MOST_AT_STAKE = 0.85;
 
 /**
- * Tests a claim by betting on it, pair by pair. Where it is false the bets are at best fair, so by Ville's inequality
- * the wealth reaches 1 / risk with a chance of at most the risk. Show it each look once, in order.
+ * Tests a claim by betting on it, pair by pair. If the claim is false the bets are at best fair, so by Ville's
+ * inequality the wealth reaches 1 / risk with a chance of at most `risk`. Give it each look once, in order.
  */
 export class Bet {
   private logWealth = 0;
@@ -27,7 +27,7 @@ export class Bet {
 
   constructor(private readonly claim: GapClaim) {}
 
-  /** About the fewest further pairs that could prove the claim; 0 once it is proved. */
+  /** Estimates the fewest further pairs that could prove the claim. Returns 0 once it is proved. */
   distance(look: PairedLook): number {
     if (this.proved) return 0;
     const { side, risk, reserve } = this.claim;
@@ -49,7 +49,7 @@ export class Bet {
     return this.proved ? 0 : Math.max(1, Math.ceil(short / payout(stake, sign)));
   }
 
-  /** Kelly's stake, to second order, given how often the arms have disagreed so far. */
+  /** Approximates the Kelly stake to second order, from how often the arms have disagreed so far. */
   private stake(gap: number, likely: number): number {
     const { wins, losses, ties } = this.seen;
     const disagreement = Math.max((wins + losses + 1) / (wins + losses + ties + 4), Math.abs(likely) * 1.25);

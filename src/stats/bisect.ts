@@ -25,7 +25,10 @@ export class Bisection {
     this.priors[item] = 0;
   }
 
-  /** The likeliest culprit with its chance, and the allowed cut that best halves the doubt. Undefined with no item left. */
+  /**
+   * Returns the likeliest culprit, its probability, and the allowed cut that splits the probability most evenly.
+   * Returns undefined if every item has been cleared.
+   */
   assess(allowed: (cut: number) => boolean): { suspect: number; chance: number; cut?: number } | undefined {
     const chances = this.chances();
     const suspect = chances.reduce((best, chance, item) => (chance > chances[best]! ? item : best), 0);

@@ -2,27 +2,30 @@ import { chanceOfAtLeast } from './binomial.js';
 import type { Look } from './sequential.js';
 
 export interface Claim {
-  /** The true rate is above, or below, `rate`. */
+  /** The claim is that the true rate is above, or below, `rate`. */
   side: 'above' | 'below';
   rate: number;
   /** The chance of ever making the claim, where it is false, is at most this. */
   risk: number;
-  /** About how many contrary results (failures, for `above`) the risk is spread over. Lower decides clear cases sooner. */
+  /**
+   * The risk is spread over about this many contrary results (failures, for `above`). A lower value decides clear cases
+   * sooner.
+   */
   spread: number;
-  /** No risk is spent on records with fewer contrary results than this. */
+  /** No risk is spent while there are fewer contrary results than this. */
   from?: number;
   /** The share of the risk that is kept for the look at the cap. */
   reserve?: number;
 }
 
 /**
- * An exact sequential test of one claim. The risk is shared out among records with 0, 1, 2... contrary results, and
- * each gets the fewest supporting results that its share allows. What is unspent at the cap is spent there.
+ * An exact sequential test of one claim. Outcomes with 0, 1, 2... contrary results each form a row and get a share of
+ * the risk. A row needs the fewest supporting results that its share allows. Any risk that is left is spent at the cap.
  */
 export class Boundary {
-  /** By number of contrary results. */
+  /** The supporting results that prove the claim, for each number of contrary results. */
   private readonly supportNeeded: number[] = [];
-  /** By number of supporting results: the chance of getting there, in the latest row, without the claim being made. */
+  /** For each number of supporting results in the latest row, the chance of getting there before the claim is made. */
   private reach = [1];
   private spent = 0;
   private readonly lastLooks = new Map<number, number>();
@@ -33,14 +36,14 @@ export class Boundary {
     this.chance = claim.side === 'above' ? claim.rate : 1 - claim.rate;
   }
 
-  /** The fewest further trials that could prove the claim; 0 where this look does. */
+  /** Returns the fewest further trials that could prove the claim, or 0 if this look proves it. */
   distance({ passed, failed, kind }: Look): number {
     const [support, contrary] = this.claim.side === 'above' ? [passed, failed] : [failed, passed];
     if (kind === 'only') {
       return chanceOfAtLeast({ passed: support, failed: contrary }, this.chance) <= this.claim.risk ? 0 : Infinity;
     }
     if (kind === 'last') return support >= this.supportAtCap(support + contrary) ? 0 : Infinity;
-    // Rows far out are slow to build, and not needed while the results lean the other way.
+    // Rows for many contrary results are slow to compute, and are not needed while the results go against the claim.
     const toBreakEven = Math.ceil((contrary * this.chance) / (1 - this.chance)) - support;
     if (contrary > 100 && toBreakEven > 0) return toBreakEven;
     return Math.max(0, this.supportFor(contrary) - support);
@@ -60,7 +63,7 @@ export class Boundary {
     for (let support = entering.length - 2; support >= 0; support--) {
       beyond[support] = beyond[support + 1]! + entering[support + 1]!;
     }
-    // A row with no budget ends where the chance of getting that far no longer matters.
+    // A row with no risk to spend ends where the chance of getting that far is negligible.
     const allowance = Math.max(budget - this.spent, 1e-12);
     const row: number[] = [];
     let arriving = entering[0]!;

@@ -5,7 +5,9 @@ import { trialsWanted, type Decision, type Look } from './sequential.js';
 
 export type Bucket = 'high' | 'medium' | 'low' | 'very-low';
 
-/** Short of 5%, because the interval is cut to a settled bucket and may also miss on its other side. */
+/**
+ * This is under 5%, because an interval that is cut to a settled bucket can also miss the true rate on its other side.
+ */
 const RISK = 0.045;
 /** The observed bucket may change, and another be settled sooner, so trials are asked for only this far ahead. */
 const LOOK_AHEAD = 4;
@@ -29,7 +31,10 @@ const BUCKETS: Record<Bucket, { from: number; within: Interval }> = {
   'very-low': { from: 0, within: [0, 0.6] },
 };
 
-/** Answers with the range that the true rate has been shown to lie in. Over once that settles the observed bucket. */
+/**
+ * The answer is the range that the true rate has been shown to lie in. The test ends once that range settles the
+ * observed bucket.
+ */
 export function settleBucket(looks: Iterable<Look>): Decision<Interval> {
   const shown: Interval = [0, 1];
   const wanted = trialsWanted(looks, (look) => {
@@ -66,8 +71,8 @@ export function cutToBucket([low, high]: Interval, bucket: Bucket): Interval {
 }
 
 /**
- * The interval after a fixed number of trials, fit to be cut to a settled bucket. At rates that a cut could wrongly
- * exclude from one side, it may miss from the other only as often as is left of 5%.
+ * Returns an interval for a fixed number of trials that still holds 95% of the time after `cutToBucket`. At rates that
+ * the cut could wrongly exclude, it is widened so that it misses only with the rest of the 5%.
  */
 export function cuttableInterval(count: Count): Interval {
   const [usual, wide] = [fixedInterval(count), fixedInterval(count, 2 * (0.05 - RISK))];

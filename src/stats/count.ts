@@ -4,7 +4,7 @@ export interface Count {
   failed: number;
 }
 
-/** NaN where nothing was judged, so that every comparison with it is false. */
+/** Returns NaN if nothing was judged, so that every comparison with the rate is false. */
 export function rateOf({ passed, failed }: Count): number {
   return passed / (passed + failed);
 }

@@ -4,14 +4,14 @@ import { LARGE_GAP } from './duel.js';
 import { gapScore, showsGap } from './gap.js';
 import { trialsWanted, type Decision, type Look } from './sequential.js';
 
-/** Trials without padding are the cheap ones, so each padded trial is set against this many of them. */
+/** Trials without padding are cheap, so each padded trial is compared with this many of them. */
 export const SHALLOW_PER_DEEP = 3;
 
 const SCREENING_TRIALS = 9;
 
 /**
- * Whether a rule is followed often enough at depth 0 to be worth padding: at an observed rate of `floor` or more. It
- * is `failing` once its true rate is shown to be under `ceiling`.
+ * Tests whether a rule is followed often enough at depth 0 to be worth padding. It is `followed` at an observed rate of
+ * `floor` or more, and `failing` once its true rate is shown to be under `ceiling`.
  */
 export function screeningTest(floor: number, ceiling: number, risk: number): (looks: Look[]) => Decision<Screening> {
   const low = new Boundary({ side: 'below', rate: ceiling, risk, spread: 2 });
@@ -30,7 +30,7 @@ export function screeningTest(floor: number, ceiling: number, risk: number): (lo
 
 export type Screening = 'followed' | 'failing' | 'open';
 
-/** A look at the padded trials, with the unpadded ones that they are set against. */
+/** A look at the padded trials. `shallow` counts the unpadded trials that they are compared with. */
 export interface DepthLook extends Look {
   shallow: Count;
 }
@@ -40,12 +40,15 @@ export type Drop = { decays: true; at: DepthLook } | { decays: false | null };
 const FEWEST_DEEP_TRIALS = 6;
 const LOOK_AHEAD = 4;
 
-// The tests add up the exact chance of a false alarm under these.
+// The unit tests sum the exact chance of a false alarm with these critical values.
 const alarmScore = (deep: number, shallow: number): number =>
   2.5 + 0.5 * Math.log(Math.max(1, deep / 22)) + 0.3 * Math.log(Math.max(1, shallow / 30));
 const LAST_LOOK_RISK = 0.025;
 const allClearScore = (trials: number): number => (trials <= 7 ? 1.9 : 2.2);
-/** Other checks of the case may keep the trials coming after an all-clear. It takes this much to overturn one. */
+/**
+ * Trials may go on for other checks of the case after "no decay" was found. It takes this score to overturn that
+ * answer.
+ */
 const OVERTURN_SCORE = 3.5;
 
 export function settleDrop(looks: Iterable<DepthLook>): Decision<Drop> {
@@ -59,7 +62,7 @@ export function settleDrop(looks: Iterable<DepthLook>): Decision<Drop> {
   return { answer, wanted };
 }
 
-/** What one look shows by itself: a drop, no large drop, or neither. */
+/** Returns true if this look shows a drop, false if it rules out a large drop, and null otherwise. */
 export function decaysAt(look: Pick<DepthLook, 'shallow' | 'passed' | 'failed' | 'kind'>): boolean | null {
   const { shallow, kind } = look;
   if (kind === 'only') {
@@ -73,7 +76,7 @@ export function decaysAt(look: Pick<DepthLook, 'shallow' | 'passed' | 'failed' |
   return gapScore(look, shallow, -LARGE_GAP) >= allClearScore(judgedIn(look)) ? false : null;
 }
 
-/** The fewest further padded trials that could decide, were the unpadded count to stay as it is. */
+/** Returns the fewest further padded trials that could decide, if the unpadded count stays as it is. */
 function distance({ shallow, passed, failed }: DepthLook): number {
   let trials = Math.max(1, FEWEST_DEEP_TRIALS - passed - failed);
   for (; trials < LOOK_AHEAD; trials++) {

@@ -1,12 +1,12 @@
 import type { Count } from './count.js';
 import { showsGap } from './gap.js';
 
-/** Runs that stop as soon as they look good or bad differ more than chance alone would have them. */
+/** Runs that stop adaptively differ more than runs of a fixed size do, so the risk is divided by this. */
 const STOPPING_PENALTY = 5;
 
 /**
- * Whether a rate fell between two runs by more than noise. Where nothing changed, the chance that any of the
- * `comparisons` says so is at most 5%. `fixed` says that both runs had their number of trials set beforehand.
+ * Tells whether a rate fell between two runs by more than noise. If nothing changed, the chance that any of the
+ * `comparisons` finds a drop is at most 5%. `fixed` means that both runs had a fixed number of trials.
  */
 export function isRealDrop(
   before: Count,

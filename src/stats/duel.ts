@@ -9,7 +9,10 @@ export const LARGE_GAP = 0.35;
 
 export type Change = 'better' | 'worse' | 'unchanged' | 'unclear';
 
-/** From A to B. The `checks` of a suite share the risk of a false `worse`, and that of a false `better`. */
+/**
+ * Tests how the rate changes from A to B. The `checks` of a suite share the risk of a false `worse`, and that of a
+ * false `better`.
+ */
 export function settleChange(looks: Iterable<PairedLook>, checks: number): Decision<Change> {
   const differing = { gap: 0, risk: 0.05 / checks, reserve: 0.5 };
   const worse = new Bet({ ...differing, side: 'above', likely: LARGE_GAP });
@@ -33,7 +36,10 @@ export function settleChange(looks: Iterable<PairedLook>, checks: number): Decis
 
 export type Lead = { result: 'ahead' | 'level'; at: PairedLook } | { result: 'unclear' };
 
-/** Is A ahead of B, or `level`: not ahead by `gap`? The first answer is final, since later trials are built on it. */
+/**
+ * Tests whether A is `ahead` of B, or `level`, which means not ahead by as much as `gap`. The first answer is final,
+ * because it decides which trials come next.
+ */
 export function settleLead(looks: Iterable<PairedLook>, { risk, gap }: { risk: number; gap: number }): Decision<Lead> {
   const ahead = new Bet({ side: 'above', gap: 0, likely: LARGE_GAP, risk, reserve: 0.2 });
   const level = new Bet({ side: 'below', gap, likely: 0, risk: 0.05, reserve: 0.1 });
@@ -47,12 +53,12 @@ export function settleLead(looks: Iterable<PairedLook>, { risk, gap }: { risk: n
   return { answer, wanted };
 }
 
-/** Most of the risk of a false pass is kept for the cap, so that a sound suite does not end unmeasured. */
+/** Most of the risk of a false pass is kept for the cap, so that a good suite does not end unmeasured. */
 const DROP_PASS = { risk: 0.05, reserve: 0.6 };
 
 /**
- * The pairs that a gate on a drop must be allowed, so that a sound suite ends unmeasured no more often than
- * `SUITE_RISK` leaves of 5%. It is sized for rates near a half, where the difference of a pair has a variance of 0.5.
+ * Returns how many pairs a gate on a drop must be allowed. A good suite then ends unmeasured with a chance of at most
+ * 5% minus `SUITE_RISK`. It assumes the worst case: rates near a half, where a pair's difference has a variance of 0.5.
  */
 export function dropGateCap(maxDrop: number, checks: number): number {
   const { lower, upper } = gateMargins(maxDrop);

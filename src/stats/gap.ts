@@ -1,7 +1,7 @@
 import { chanceOf } from './binomial.js';
 import { judgedIn, rateOf, type Count } from './count.js';
 
-/** By how many standard errors A's rate less B's exceeds `gap` (Farrington and Manning's score). */
+/** Returns Farrington and Manning's score: by how many standard errors A's rate minus B's exceeds `gap`. */
 export function gapScore(a: Count, b: Count, gap = 0): number {
   const excess = rateOf(a) - rateOf(b) - gap;
   if (!(Math.abs(excess) > 1e-12)) return 0;
@@ -10,27 +10,27 @@ export function gapScore(a: Count, b: Count, gap = 0): number {
   return excess / Math.sqrt((rateA * (1 - rateA)) / judgedIn(a) + (rateB * (1 - rateB)) / judgedIn(b));
 }
 
-/** Whether A's rate less B's is shown to exceed `gap`. Only for numbers of trials that were set beforehand. */
+/** Tests whether A's rate minus B's exceeds `gap`. It is valid only if the numbers of trials were fixed beforehand. */
 export function showsGap(a: Count, b: Count, gap: number, risk: number): boolean {
   const score = gapScore(a, b, gap);
   // The exact sum is slow, so it is skipped where the normal approximation is far above the risk.
   const roughly = Math.exp(-(score ** 2) / 2) / (2.5 * score + 1);
   if (score <= 0 || roughly > 4 * risk) return false;
-  // Far below it, the approximation can be trusted only with many passes and failures in both arms.
+  // Where the approximation is far below the risk, it is trusted only if both arms have many passes and failures.
   const plenty = Math.min(a.passed, a.failed, b.passed, b.failed) >= 20;
   return (plenty && roughly < risk / 100) || gapPValue(a, b, gap) <= risk;
 }
 
 /**
- * The chance of a score this high where A's rate less B's is only `gap`, at the worst pair of such rates (Barnard's
- * kind of exact test).
+ * An exact test like Barnard's. It returns the chance of a score this high if A's rate minus B's is exactly `gap`, at
+ * the pair of rates for which that chance is highest.
  */
 export function gapPValue(a: Count, b: Count, gap = 0): number {
   const score = gapScore(a, b, gap);
   if (score <= 0) return 1;
   const [sizeA, sizeB] = [judgedIn(a), judgedIn(b)];
   const countOf = (passed: number, size: number): Count => ({ passed, failed: size - passed });
-  // By B's passes: the fewest of A's that score as high.
+  // For each number of passes in B, this holds the fewest passes in A that give as high a score.
   const fewest: number[] = [];
   for (let passedB = 0, passedA = 0; passedB <= sizeB; passedB++) {
     while (passedA <= sizeA && gapScore(countOf(passedA, sizeA), countOf(passedB, sizeB), gap) < score - 1e-9)
@@ -39,7 +39,7 @@ export function gapPValue(a: Count, b: Count, gap = 0): number {
   }
   let worst = 0;
   for (let step = 0; step <= GRID; step++) {
-    // Closer together near 0 and 1, where the chance changes fastest.
+    // The grid is denser near 0 and 1, where the chance changes fastest.
     const place = Math.sin((step / GRID) * (Math.PI / 2)) ** 2 * (1 - Math.abs(gap));
     const [rateA, rateB] = [Math.min(1, place + Math.max(gap, 0)), Math.min(1, place + Math.max(-gap, 0))];
     let [chance, tailA, passedA] = [0, 0, sizeA];
@@ -54,7 +54,9 @@ export function gapPValue(a: Count, b: Count, gap = 0): number {
 
 const GRID = 60;
 
-/** A's likeliest rate given that it exceeds B's by `gap`: the root of a cubic. */
+/**
+ * Returns the maximum-likelihood estimate of A's rate, given that it exceeds B's by `gap`. It is the root of a cubic.
+ */
 function likeliestRate(a: Count, b: Count, gap: number): number {
   if (gap === 0) return (a.passed + b.passed) / (judgedIn(a) + judgedIn(b));
   const [rateA, rateB, ratio] = [rateOf(a), rateOf(b), judgedIn(b) / judgedIn(a)];

@@ -5,21 +5,27 @@ import { trialsWanted, type Decision, type Look } from './sequential.js';
 
 export type Gate = 'pass' | 'fail' | 'unmeasured';
 
-/** The two values that a gate tells apart: 10 points either side, or half the way to 0 or 1. */
+/**
+ * Returns the two rates that a gate tells apart. They lie 10 points either side of the threshold, or halfway to 0 or 1
+ * if that is nearer.
+ */
 export function gateMargins(threshold: number): { lower: number; upper: number } {
   return { lower: Math.max(threshold - 0.1, threshold / 2), upper: Math.min(threshold + 0.1, (1 + threshold) / 2) };
 }
 
 /**
- * The threshold, in whole percent, that a check with this record can be expected to pass: a gate's margin under the
- * rate that it reaches with 95% confidence. It is 0 for a check that hardly ever passed.
+ * Returns a threshold, rounded to whole percent, that a check with these results can be expected to pass. It lies one
+ * gate margin under the rate that the check reaches with 95% confidence.
  */
 export function supportedThreshold(count: Count): number {
   const [leastRate] = fixedInterval(count, 0.1);
   return Math.round(100 * gateMargins(leastRate).lower) / 100;
 }
 
-/** The chance that any of a sound suite's checks fails. The rest of 5% is for those left unmeasured at the cap. */
+/**
+ * The chance that any check of a good suite fails. The rest of the 5% is for checks that are still unmeasured at the
+ * cap.
+ */
 export const SUITE_RISK = 0.04;
 
 /** `checks` is how many checks the whole gate holds: they share the risk of a false failure. */
@@ -52,7 +58,7 @@ export function gateTest(threshold: number, checks: number): (looks: Iterable<Lo
   };
 }
 
-/** Somewhat fewer contrary results than a true claim typically meets on its way, by Wald's approximation. */
+/** Returns 60% of the contrary results that are expected before a true claim is proved, by Wald's approximation. */
 function spreadFor(likely: number, boundary: number, risk: number): number {
   const term = (p: number, q: number): number => (p === 0 ? 0 : p * Math.log(p / q));
   const evidencePerTrial = term(likely, boundary) + term(1 - likely, 1 - boundary);

@@ -3,13 +3,13 @@ import { rateOf, type Count } from './count.js';
 
 export type Interval = [low: number, high: number];
 
-/** Robbins' confidence sequence: holds the true rate 95% of the time, whenever and why ever the trials stopped. */
+/** Robbins' confidence sequence contains the true rate 95% of the time, no matter when or why the trials stopped. */
 export function anytimeInterval(count: Count): Interval {
   const floor = logMeanLikelihood(count) + Math.log(0.05);
   return intervalOf(count, (side, rate) => logLikelihood(side, rate) >= floor);
 }
 
-/** Clopper and Pearson's interval. Narrower, but only for a number of trials that was set beforehand. */
+/** The Clopper-Pearson interval is narrower, but valid only if the number of trials was fixed beforehand. */
 export function fixedInterval(count: Count, miss = 0.05): Interval {
   return intervalOf(count, (side, rate) => chanceOfAtLeast(side, rate) >= miss / 2);
 }

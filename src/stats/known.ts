@@ -1,4 +1,4 @@
-/** Null where no value is known: an unreported figure is not a zero. */
+/** Returns null if no value is known, because an unreported figure is not zero. */
 export function knownSum(values: readonly (number | null | undefined)[]): number | null {
   const known = values.filter((value) => typeof value === 'number');
   const sum = known.reduce((total, value) => total + value, 0);

@@ -1,17 +1,17 @@
 import type { Count } from './count.js';
 
-/** A point at which a test may decide: the end of a whole round of wordings. */
+/** A test may decide only at these points, when every wording has had the same number of trials. */
 export interface Moment {
   trials: number;
   /** Trials that were not exercised, or were outages. */
   unjudged: number;
-  /** `last` is at the cap. `only` ends a number of trials that was set beforehand, and stands alone. */
+  /** `last` is the look at the cap. `only` is the single look of a run with a fixed number of trials. */
   kind: 'interim' | 'last' | 'only';
 }
 
 export interface Look extends Moment, Count {}
 
-/** Two arms after as many trials each. Judged trials of one wording are paired in order. */
+/** A look at two arms with equal numbers of trials. Judged trials of the same wording are paired in order. */
 export interface PairedLook extends Moment {
   a: Count;
   b: Count;
@@ -23,7 +23,7 @@ export interface PairedLook extends Moment {
 
 export interface Decision<Answer> {
   answer: Answer;
-  /** How many trials the test has asked for so far. It is over when they are all in. */
+  /** How many trials the test has asked for so far. The test ends when they have all been run. */
   wanted: number;
 }
 
@@ -31,8 +31,8 @@ export interface Decision<Answer> {
 export const PATIENCE = 6;
 
 /**
- * Shows a test each look in turn. The test says how many more trials it needs at the least, and 0 once it has an
- * answer. A request is never taken back, so the trials that get run depend on the results and not on their timing.
+ * Gives a test each look in turn. The test returns the fewest further trials that it needs, or 0 once it has an answer.
+ * A request is never taken back, so which trials are run depends on the results and not on their timing.
  */
 export function trialsWanted<L extends Moment>(looks: Iterable<L>, stillNeeded: (look: L) => number): number {
   let wanted = 0;

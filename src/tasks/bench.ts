@@ -12,11 +12,11 @@ import type { Task } from './types.js';
 export interface TaskRepo {
   root: string;
   instructions: InstructionFile[];
-  /** In place of the repo's history. */
+  /** Commit subjects to show instead of the repo's real history. */
   subjects?: readonly string[];
 }
 
-/** Where a task's tests can run outside a run. */
+/** A repo with the settings that are needed to run a task's tests outside a run. */
 export interface Bench extends TaskRepo {
   /** The folder that holds `.agents-bench`, from the root. */
   suiteHome?: string;

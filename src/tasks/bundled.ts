@@ -6,7 +6,7 @@ import { ownGit } from '../workspace/git.js';
 import { loadTasks } from './load.js';
 import type { Task } from './types.js';
 
-/** The service holds the answers to the tasks whose fixture breaks it. */
+/** The sample service contains the answers to the tasks whose fixture breaks it. */
 export const SERVICE_FOLDER: string = join(packageRoot, 'cases/service');
 
 export const SERVICE_HISTORY: readonly string[] = [
@@ -24,7 +24,10 @@ export function loadBundledTasks(): Promise<Task[]> {
   return loadTasks(packageRoot, 'cases/tasks');
 }
 
-/** Makes the service a repo that is ready to run, with the two things that npm leaves out of a package. */
+/**
+ * Copies the sample service and makes it a git repo. It adds .gitignore and node_modules, which npm leaves out of a
+ * package.
+ */
 export async function stageService(folder: string): Promise<void> {
   cpSync(SERVICE_FOLDER, folder, { recursive: true });
   writeFileSync(join(folder, '.gitignore'), 'node_modules\n');

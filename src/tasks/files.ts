@@ -12,12 +12,12 @@ export interface FileOfTask {
   content: Buffer;
 }
 
-/** The files of fixture/, hidden/ or solution/. They are read once, so that an edit during a run changes no grade. */
+/** Reads fixture/, hidden/ or solution/. This is done once, so that an edit during a run changes no grade. */
 export function readTaskFiles(root: string, folder: string): FileOfTask[] {
   const files: FileOfTask[] = [];
   let bytes = 0;
-  const isLitter = (path: string): boolean => /(?:^|\/)(?:\.git|\.DS_Store|\._[^/]*|__pycache__)$/.test(path);
-  for (const { path, entry } of walk(resolve(root, folder), (path) => !isLitter(path))) {
+  const isJunk = (path: string): boolean => /(?:^|\/)(?:\.git|\.DS_Store|\._[^/]*|__pycache__)$/.test(path);
+  for (const { path, entry } of walk(resolve(root, folder), (path) => !isJunk(path))) {
     if (entry.isDirectory()) continue;
     const file = `${folder}/${path}`;
     const stats = statSync(resolve(root, file), { throwIfNoEntry: false });

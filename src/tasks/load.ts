@@ -15,7 +15,7 @@ export const TASKS_FOLDER = `${SUITE_FOLDER}/tasks`;
 
 const PARTS = ['fixture', 'hidden', 'solution'];
 
-/** Every task in a folder that is given from `root`, by level and id. Empty where there is none. */
+/** Loads every task in `folder`, which is relative to `root`, sorted by level and id. */
 export async function loadTasks(root: string, folder = TASKS_FOLDER): Promise<Task[]> {
   const [stray] = await listYamlFiles(root, folder);
   if (stray)

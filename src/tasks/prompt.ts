@@ -1,6 +1,6 @@
 import type { Task } from './types.js';
 
-/** The same text for every agent and arm. */
+/** The prompt is the same for every agent and arm. */
 export function promptOf(task: Task): string {
   const list = (title: string, items: string[]): string[] =>
     items.length === 0

@@ -3,7 +3,7 @@ import type { Grade } from './types.js';
 
 const DEFAULTS = { success: 1, partial: 0.5, failed: 0 };
 
-/** Steps by pass rate replace the score of `partial` alone: doing nothing often passes most tests. */
+/** Scores by pass rate apply only to `partial` trials, because doing nothing often passes most tests. */
 export function scoreOf({ status, tests }: Grade, table: ScoreTable = {}): number | null {
   if (status === 'outage') return null;
   const reached = (table.byPassRate ?? [])

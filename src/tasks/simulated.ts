@@ -11,7 +11,7 @@ const SKILLS: Record<string, Record<Level, number>> = {
 };
 const WITHOUT_INSTRUCTIONS = 0.7;
 
-/** They are code of the harness and start no process, so the answers that they copy are opened to no other agent. */
+/** These agents copy the reference fix. They run inside this process, so no sandbox has to expose the answers. */
 export function simulatedSolvers(tasks: Task[]): Agent[] {
   return Object.entries(SKILLS).map(([key, skill]) => ({
     identity: {

@@ -10,7 +10,7 @@ export interface PlannedTask {
   timeBudgetSeconds: number;
   allowNetwork: boolean;
   bundled?: true;
-  /** Of the task's whole folder. */
+  /** The hash covers the task's whole folder. */
   hash: string;
 }
 
@@ -31,7 +31,7 @@ export interface Task {
   file: string;
   /** The folder laid over the tree, if there is one. */
   fixture?: string;
-  /** Those in the fixture, which a snapshot leaves out. */
+  /** The fixture's instruction files, which a snapshot leaves out. */
   instructions: InstructionFile[];
   base?: string;
   contextPaths: string[];
@@ -42,13 +42,13 @@ export interface Task {
   timeBudgetSeconds: number;
   testCommand: string;
   report?: string;
-  /** Percent. */
+  /** The percentage of tests that must pass. */
   mustPass: number;
-  /** Further files that a candidate's patch cannot change, by gitignore rules. */
+  /** Gitignore patterns for further files that an agent's patch cannot change. */
   protect: string[];
   hidden: Layer;
   solution: Layer;
-  /** Paths in `hidden` and `solution` that can be run. */
+  /** The paths in `hidden` and `solution` that are executable. */
   executables: string[];
   hash: string;
 }
@@ -56,5 +56,5 @@ export interface Task {
 /** Files to lay over the tree, by path from the repo root. Null removes one. */
 export type Layer = ReadonlyMap<string, Buffer | null>;
 
-/** A trial's standing before it is scored. */
+/** A trial's result before it is given a score. */
 export type Grade = Pick<TaskTrial, 'status' | 'gradeState' | 'tests' | 'reason'>;

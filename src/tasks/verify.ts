@@ -12,15 +12,15 @@ export interface Verification {
   task: string;
   level: Level;
   ok: boolean;
-  /** Null where the reference fix cannot be graded. */
+  /** Both counts are null if the reference fix cannot be graded. */
   broken: Passes | null;
   reference: Passes | null;
   flaky: boolean;
-  /** The tests that the reference fix turns green. */
+  /** The tests that fail in the broken state and pass with the reference fix. */
   fixes: string[];
   problems: string[];
   warnings: string[];
-  /** What the tests printed on the reference fix, where that is the trouble. */
+  /** The tests' output, if the reference fix does not pass them. */
   output?: string;
 }
 
@@ -58,7 +58,7 @@ export async function verifyTask(
   };
 }
 
-/** Why no agent could succeed at this task, if none could. */
+/** Returns the reason why no agent could succeed at this task, if there is one. */
 export function flawOf({ setup: { task }, reference, referenceRun, broken }: Calibration): string | undefined {
   if (!reaches(passesOf(reference, reference), task.mustPass)) {
     return `the reference fix fails ${someOf([...reference].filter(([, { failed }]) => failed > 0).map(([name]) => name))}`;

@@ -1,14 +1,14 @@
-/** `RegExp.escape`, which Node 20 lacks. */
+/** Node 20 lacks `RegExp.escape`. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
-/** One word to a POSIX shell, whatever it holds. */
+/** Quotes any text as a single word for a POSIX shell. */
 export function shellWord(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A gitignore pattern for this one path, given from the root. */
+/** Returns a gitignore pattern that matches only this path, which is relative to the repo root. */
 export function ignorePatternOf(path: string): string {
   return `/${path.replace(/[\\*?[ ]/g, '\\$&')}`;
 }

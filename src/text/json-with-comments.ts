@@ -1,6 +1,9 @@
 import stripJsonComments from 'strip-json-comments';
 
-/** Trailing commas and an empty file pass too. The error names only a place: the parser's own can quote a key. */
+/**
+ * Also accepts trailing commas and an empty file. The error gives only a position, because the parser's own message can
+ * quote an API key from the file.
+ */
 export function parseJsonWithComments(text: string): unknown {
   try {
     return JSON.parse(stripJsonComments(text, { trailingCommas: true }).trim() || '{}');

@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { UserError } from '../errors.js';
 
-/** "Did you mean ...?", or nothing when there is no candidate. */
+/** Returns "Did you mean ...?", or an empty string if there is no candidate. */
 export function suggestNearest(typed: string, candidates: readonly string[]): string {
   return candidates.length === 0 ? '' : `Did you mean "${closest(typed, [...candidates])}"?`;
 }

@@ -1,6 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** Text from a user or an agent, made unable to move the cursor, restyle or reorder the screen. Keeps line breaks. */
+/**
+ * Makes text from a user or an agent safe to print: it can no longer move the cursor, change colours or reorder what is
+ * shown. Line breaks are kept.
+ */
 export function inert(text: string): string {
   return stripVTControlCharacters(text)
     .replaceAll('\r\n', '\n')

@@ -7,7 +7,7 @@ export function loadTokenCounter(): Promise<TokenCounter> {
   return (counter ??= createCounter());
 }
 
-/** For a figure that is shown as rough: the encoder takes longer to load, and more memory, than the rest of a run. */
+/** Estimates a token count without the encoder, which is slow to load and takes more memory than the rest of a run. */
 export function estimateTokens(text: string): number {
   const asciiPieces = text.match(/[A-Z]?[a-z]{1,10}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,3}/g) ?? [];
   const otherBytes = Buffer.byteLength(text.replace(/\p{ASCII}/gu, ''));
@@ -19,7 +19,8 @@ async function createCounter(): Promise<TokenCounter> {
   const encoding = get_encoding('o200k_base');
   return (text) => {
     let tokens = 0;
-    // The encoder is quadratic in the length of one word, so it gets short pieces, cut before a word where there is one.
+    // The encoder's time grows with the square of a word's length. So it gets short pieces, cut between words where
+    // possible.
     for (const [piece] of text.matchAll(/.{1,500}(?:$|(?<=\S)(?= \S))|.{1,500}/gsu)) {
       tokens += encoding.encode_ordinary(piece).length;
     }

@@ -3,7 +3,7 @@ import { OutageError } from '../errors.js';
 import { showError } from './error.js';
 import { printJson } from './json.js';
 
-/** Keeps stdout for results. */
+/** Sends errors to stderr, so that stdout carries only results. */
 export abstract class BaseCommand extends Command {
   protected override catch(error: Error): Promise<void> {
     showError(error);

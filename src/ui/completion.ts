@@ -1,13 +1,13 @@
 import type { Command } from '@oclif/core';
 
-/** The scripts hold every word, so that pressing Tab starts no process. */
+/** The scripts list every command and flag, so that pressing Tab does not have to start the CLI. */
 export const COMPLETION_SCRIPTS: Record<string, (bin: string, commands: Command.Loadable[]) => string> = {
   bash: bashScript,
   zsh: (bin, commands) => `autoload -U +X bashcompinit && bashcompinit\n${bashScript(bin, commands)}`,
   fish: fishScript,
 };
 
-/** Where it has no word to offer, the shell completes a path. */
+/** If no command or flag matches, the shell completes a path instead. */
 function bashScript(bin: string, commands: Command.Loadable[]): string {
   const offer = (pattern: string, words: readonly string[]): string => `    ${pattern}) words='${words.join(' ')}' ;;`;
   const branches = commands.flatMap((command) => {

@@ -7,7 +7,7 @@ const PERMISSIONS = 'Change its owner or permissions, or work in a copy that is 
 const ROOM = 'Free some space on that disk.';
 const MISPLACED = 'Move what is in the way, or mend the link.';
 
-/** What the system refuses is the machine's state, and no bug. */
+/** These errors come from the state of the machine and are not bugs, so they get advice instead of a stack trace. */
 const NEXT_STEPS: Partial<Record<string, string>> = {
   EACCES: PERMISSIONS,
   EPERM: PERMISSIONS,
@@ -20,7 +20,7 @@ const NEXT_STEPS: Partial<Record<string, string>> = {
   EMFILE: 'Lower --concurrency, or raise the limit with "ulimit -n".',
 };
 
-/** Every error goes to stderr, a bug with its stack. None can exit 1, which means a failed gate. */
+/** Prints an error on stderr. The exit code is never 1, because that means a failed gate. */
 export function showError(error: Error): void {
   process.exitCode = error instanceof OutageError ? EXIT.unmeasured : EXIT.badInput;
   process.stderr.write(`Error: ${inert(textOf(error))}\n`);

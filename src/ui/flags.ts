@@ -23,7 +23,7 @@ const amountFlag = Flags.custom<number>({
 
 const MOST_RUNS = 100_000;
 const MOST_AT_ONCE = 1000;
-/** Longer timers overflow, and fire at once. */
+/** Node's timers overflow above about this length, and then fire at once. */
 const LONGEST_TIMEOUT_SECONDS = 2_000_000;
 
 export const jsonFlag = Flags.boolean({ description: 'Print one JSON document on stdout' });
@@ -34,7 +34,7 @@ export const runArg = Args.string({
   ignoreStdin: true,
 });
 
-/** For every command that calls an agent, even once. */
+/** Every command that calls an agent takes these flags. */
 export const agentFlags = {
   model: Flags.string({ description: "The model to ask for, instead of the config's or the agent's default" }),
   timeout: amountFlag({ description: 'Seconds that one call may take [default: 600]', helpValue: 'SECONDS' }),
@@ -46,7 +46,7 @@ export const agentFlags = {
   json: jsonFlag,
 };
 
-/** For every command that runs trials. */
+/** Every command that runs trials takes these flags. */
 export const runFlags = {
   agent: listFlag({ description: 'Agents to test, such as claude,codex', helpValue: 'a,b' }),
   case: listFlag({ description: 'Only these cases', helpValue: 'ID' }),

@@ -4,7 +4,7 @@ import { type Canvas, renderBlocks } from './layout/render.js';
 /** Longer lines are hard to read, however wide the window. */
 const WIDEST_PAGE = 110;
 
-/** Writes blocks: wrapped and coloured on a terminal, as whole plain lines elsewhere. */
+/** Prints blocks. Lines are wrapped and coloured only on a terminal. */
 export function print(blocks: Block[], stream: NodeJS.WriteStream = process.stdout): void {
   const canvas = canvasOf(stream);
   const lines = renderBlocks(blocks, {
@@ -22,7 +22,7 @@ export function canvasOf(stream: NodeJS.WriteStream): Canvas {
   return { width: stream.columns || 80, colour: stream.isTTY === true && stream.hasColors() };
 }
 
-/** CI runners obey `::name` at the start of a line, and `##[name]` anywhere in it. */
+/** CI runners treat `::name` at the start of a line, and `##[name]` anywhere in it, as a command. */
 export function withoutLogCommands(line: string): string {
   return line.replace(/^(\s*)::/, '$1\\::').replace(/##(\w*)\[/g, '##$1\\[');
 }

@@ -17,7 +17,7 @@ export async function askYesNo(question: string): Promise<boolean> {
   // While Ink reads keys, the terminal does not turn Ctrl-C into a signal for the process group.
   const remove = showInline(
     <Keyboard onCtrlC={() => process.kill(0, 'SIGINT')}>
-      <Question prompt={prompt} onAnswer={answer} />
+      <YesNoPrompt prompt={prompt} onAnswer={answer} />
     </Keyboard>,
   );
   const reply = await answered;
@@ -30,7 +30,7 @@ export async function askYesNo(question: string): Promise<boolean> {
 }
 
 /** Only yes or no is accepted: an Enter that was pressed minutes ago must neither spend money nor end a run. */
-function Question({ prompt, onAnswer }: { prompt: string; onAnswer(reply: string): void }): ReactNode {
+function YesNoPrompt({ prompt, onAnswer }: { prompt: string; onAnswer(reply: string): void }): ReactNode {
   const [reply, setReply] = useState('');
   useKeys((key) => {
     if (key === 'ctrl-d') onAnswer('');

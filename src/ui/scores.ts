@@ -10,7 +10,7 @@ import { titledTable } from './layout/titled-table.js';
 import { print } from './print.js';
 import { noteBlocks } from './run/notes.js';
 
-/** `run` is the run that was scored, if it was one. */
+/** `run` is given if the scores come from a stored run, and not from evaluation files. */
 export function printScores(scorecard: Scorecard, json: boolean, run?: Run): void {
   if (json) return printJson(scorecard);
   const footer = run

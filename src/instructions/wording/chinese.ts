@@ -1,6 +1,6 @@
-import type { Force, Wording } from './types.js';
+import type { Force, Language } from './types.js';
 
-export const chinese: Wording = { fits: (prose) => /\p{sc=Han}/u.test(prose), forceOf, forbids };
+export const chinese: Language = { fits: (prose) => /\p{sc=Han}/u.test(prose), forceOf, forbids };
 
 const CLAUSE = '(?:^|[，；：:,] ?)';
 const BAN = `禁止|严禁|嚴禁|不要|不得|不可(?![用见变能])|不允许|不允許|不准|不应|不應|不能|勿|避免|杜绝|^[^\\p{L}]*(?:不(?![同会是支])|别)`;

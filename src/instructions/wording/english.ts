@@ -1,7 +1,7 @@
-import type { Force, Wording } from './types.js';
+import type { Force, Language } from './types.js';
 import { NOUN_VERBS, VERBS } from './verbs.js';
 
-export const english: Wording = { fits: () => true, forceOf, forbids };
+export const english: Language = { fits: () => true, forceOf, forbids };
 
 const MODAL =
   /\b(?:must|shall|should(?:n't)?|ought to|ha(?:ve|s) to|needs? to|make sure|be sure|you (?:cannot|can't|may not|need|are (?:not|expected))|(?:is|are) (?:not |never |strictly )?(?:required|mandatory|forbidden|prohibited|banned|allowed|permitted|preferred|discouraged|encouraged|recommended|expected to|off[- ]limits)|we (?:prefer|follow|avoid|require|never|always|don't|do not)|belongs? (?:in|under|to)|go(?:es)? (?:in|into|under))\b/i;
@@ -30,7 +30,7 @@ function forceOf(prose: string): Force {
   return forces.includes('hint') || HINT.test(prose) ? 'hint' : 'none';
 }
 
-/** The first thing that it asks decides: "Use `a`, never `b`" is no prohibition. */
+/** The first instruction in the sentence decides, so "Use `a`, never `b`" is not a prohibition. */
 function forbids(prose: string): boolean {
   for (const { text, leads } of clausesOf(prose)) {
     if (/^(?:don't|do not|never) (?:forget|hesitate|be afraid)\b/i.test(text)) return false;
@@ -40,13 +40,13 @@ function forbids(prose: string): boolean {
   return false;
 }
 
-/** `leads` tells a main clause from what may be the next member of a list. */
+/** `leads` is false for a label or a description, whose first word only looks like an imperative. */
 function clausesOf(prose: string): { text: string; leads: boolean }[] {
   const parts = prose.replace(/^\[(?:[ x]|![A-Z]+)\] /, '').split(/: | [-–|→]+ | ?— ?|; /);
   return parts.flatMap((part, position) => {
     const bare = part.replace(/^[^\p{L}`]+/u, '');
     const isLabel = position === 0 && parts.length > 1 && /^\S+(?: \S+){0,2}$/.test(bare) && !PROHIBITION.test(bare);
-    // After a name or a path comes its description: "`spy` - Mock functions".
+    // Text after a name or a path describes it, as in "`spy` - Mock functions".
     const describes = position > 0 && /^`\d+`(?: ?[,/] ?`\d+`)*$/.test(parts[position - 1]!);
     const conditional = CONDITION.test(bare);
     return bare

@@ -1,6 +1,10 @@
-import type { Force, Wording } from './types.js';
+import type { Force, Language } from './types.js';
 
-export const japanese: Wording = { fits: (prose) => /[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(prose), forceOf, forbids };
+export const japanese: Language = {
+  fits: (prose) => /[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(prose),
+  forceOf,
+  forbids,
+};
 
 const ORDER =
   /(?:こと|ください|下さい|なさい|ましょう|べき(?:です|だ)?|必要があ(?:る|ります)|なければな(?:らない|りません)|いけ(?:ない|ません)|(?:禁止|厳禁|必須|推奨|不可|NG)(?:です|とする|します)?|[をにで](?:使用|利用|付与|記述|記載|実行|統一|優先|配置|追加|更新|確認|遵守|準拠))$|必ず|絶対に|禁止/;
@@ -27,7 +31,7 @@ function forbids(prose: string): boolean {
   return (NEGATIVE.test(ending) && !/なければ|なくては|忘れ/.test(ending)) || /^[^、]{0,20}禁止[:：]/.test(prose);
 }
 
-/** The verb comes last, before any aside. */
+/** In Japanese the verb comes last, so this removes the remarks and punctuation that may follow it. */
 export function endingOf(prose: string): string {
   return prose
     .replace(/（[^（）]*）|\([^()]*\)/g, '')

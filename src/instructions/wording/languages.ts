@@ -1,18 +1,18 @@
 import { chinese } from './chinese.js';
 import { english } from './english.js';
 import { japanese } from './japanese.js';
-import type { Force, Wording } from './types.js';
+import type { Force, Language } from './types.js';
 
-const LANGUAGES: Wording[] = [japanese, chinese, english];
+const LANGUAGES: Language[] = [japanese, chinese, english];
 
 export function forceOf(prose: string): Force {
-  const force = wordingOf(prose).forceOf(prose);
+  const force = languageOf(prose).forceOf(prose);
   // An English sentence may quote a word of another script.
   return force === 'none' && /^[a-z]+ [a-z]+ /i.test(prose) ? english.forceOf(prose) : force;
 }
 
 export function forbids(prose: string): boolean {
-  return /^\W{0,3}[❌🚫⛔✗]/u.test(prose) || wordingOf(prose).forbids(prose) || english.forbids(prose);
+  return /^\W{0,3}[❌🚫⛔✗]/u.test(prose) || languageOf(prose).forbids(prose) || english.forbids(prose);
 }
 
 /** Such a sentence keeps its own meaning under a heading like "Don't". */
@@ -20,6 +20,6 @@ export function namesTheRightWay(prose: string): boolean {
   return /^\W*(?:✅|(?:always|prefer|instead)\b|use \S+ (?:instead of|rather than)\b)/i.test(prose);
 }
 
-function wordingOf(prose: string): Wording {
+function languageOf(prose: string): Language {
   return LANGUAGES.find((language) => language.fits(prose))!;
 }

@@ -1,8 +1,8 @@
-/** How strongly a sentence reads as an instruction. A `hint` counts only where rules are expected. */
+/** How strongly a sentence reads as an instruction. A `hint` counts as a rule only in a section that lists rules. */
 export type Force = 'order' | 'hint' | 'none';
 
-/** What one human language says of a sentence's prose, in which code spans stand as numbers in backticks. */
-export interface Wording {
+/** Reads sentences in one human language. In `prose`, each code span is replaced by its index in backticks. */
+export interface Language {
   /** Whether the prose is in this language. */
   fits(prose: string): boolean;
   forceOf(prose: string): Force;

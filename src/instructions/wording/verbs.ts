@@ -19,7 +19,7 @@ export const VERBS =
   set simplify skip solve sort specify spell split squash start stay stick stop strive submit suggest summarize suppress surface take talk tell
   think throw treat trust try turn understand update upgrade use utilize validate verify wait warn widen wire wrap write`);
 
-/** These start a noun phrase just as often: "Test files", "Build system". */
+/** These words start a noun phrase as often as an imperative: "Test files", "Build system". */
 export const NOUN_VERBS =
   words(`access address answer audit base batch benchmark branch build bundle cache call cap change check clear clone
   close comment commit compile copy cover credit debug default deploy design document end export file filter fix flag force fork

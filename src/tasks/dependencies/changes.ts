@@ -1,13 +1,16 @@
 import { manifestKindOf } from './manifests.js';
 
-/** A manifest's text before and after a patch. Undefined where the file is not there. */
+/** A manifest's text before and after a patch. It is undefined if the file does not exist. */
 export interface ManifestEdit {
   path: string;
   before?: string;
   after?: string;
 }
 
-/** Names that no manifest declared before. Another version, or a move between lists or manifests, is not new. */
+/**
+ * Returns the names that no manifest declared before. A changed version, or a move between lists or manifests, does not
+ * count.
+ */
 export function newDependencies(edits: ManifestEdit[]): string[] {
   const known = new Set(edits.flatMap(({ path, before }) => declaredIn(path, before).map(([name]) => name)));
   const declared = edits.flatMap(({ path, after }) => declaredIn(path, after).map(([name]) => name));
@@ -18,7 +21,7 @@ export function needsInstall(edit: ManifestEdit): boolean {
   return changedIn(edit).length > 0;
 }
 
-/** Whether it asks for a dependency from an address of its own choosing, and not from the registry. */
+/** Tells whether the edit takes a dependency from a URL or a git host instead of the registry. */
 export function namesOwnSource(edit: ManifestEdit): boolean {
   return changedIn(edit).some((dependency) => /:\/\/|\bgit@|"(?:github|gitlab|bitbucket):/.test(dependency));
 }
@@ -29,7 +32,7 @@ function changedIn({ path, before, after }: ManifestEdit): string[] {
   return declared!.filter((dependency) => !isKnown.has(dependency));
 }
 
-/** A manifest that cannot be read installs nothing either. */
+/** A malformed manifest counts as empty, since nothing can be installed from it. */
 function declaredIn(path: string, text: string | undefined): [string, unknown][] {
   try {
     return text === undefined ? [] : (manifestKindOf(path)?.dependencies(text) ?? []);

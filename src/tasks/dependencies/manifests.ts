@@ -82,7 +82,7 @@ function entriesUnder(table: unknown, key: RegExp): [string, unknown][] {
   );
 }
 
-/** Python takes "-", "_" and "." in a name, and its case, to be the same. */
+/** In a Python package name, case does not matter, and "-", "_" and "." are the same. */
 function pythonRequirements(lines: unknown[]): [string, string][] {
   return lines.flatMap((line) =>
     typeof line === 'string'

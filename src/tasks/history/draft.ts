@@ -67,7 +67,7 @@ export async function writeLayers(root: string, fix: Fix, folder: string): Promi
   }
 }
 
-/** `fixes` are the tests that the commit turns green. They stay comments, which no agent sees. */
+/** `fixes` are the tests that the commit makes pass. They are written as comments, which no agent sees. */
 export function writeTaskFile(folder: string, spec: TaskFile, fix: Fix, fixes: string[] = []): void {
   const document = new Document(spec);
   document.commentBefore = [

@@ -26,7 +26,7 @@ export interface ChangedFile {
   lines: number;
 }
 
-/** The fix in a commit, or why it holds none. A merge is taken as all that it brought in. */
+/** Returns the fix in a commit, or the reason why there is none. A merge is compared with its first parent. */
 export async function readFix(root: string, id: string): Promise<Fix | { unfit: string }> {
   const shape = ['-1', '--no-show-signature', '--encoding=UTF-8', '-z', '--format=%P%x00%s%x00%b'];
   const [parents = '', subject = '', body = ''] = fieldsOf(await askCheckout(root, ['log', ...shape, id, '--']));

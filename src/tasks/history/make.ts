@@ -26,7 +26,7 @@ export interface MadeTask {
   commit: string;
   task: string;
   folder: string;
-  /** Absent where the task was there already. */
+  /** This is absent if the task existed already. */
   verification?: Verification;
 }
 
@@ -44,7 +44,7 @@ export async function taskFromCommit(bench: Bench, revision: string, settings: M
   );
 }
 
-/** The last `count` commits that make a good task, or as many as there are. */
+/** Makes tasks from the last `count` suitable commits, or from as many as there are. */
 export async function tasksFromHistory(
   bench: Bench,
   count: number,

@@ -5,7 +5,10 @@ import { scriptsIn } from '../grading/calibrate.js';
 import { isTestFile, mayBeTest } from '../grading/test-paths.js';
 import { type Fix, fileAt } from './fix.js';
 
-/** The whole suite, and then only the commit's own tests: an old suite may fail with today's dependencies. */
+/**
+ * Returns a command for the whole suite, then one for the commit's own tests, since an old suite may fail with today's
+ * dependencies.
+ */
 export async function testCommandsFor(root: string, fix: Fix): Promise<string[]> {
   const changed = fix.tests.filter(({ isDeleted }) => !isDeleted).map(({ path }) => path);
   const named = changed.filter((path) => isTestFile(path) || mayBeTest(path));

@@ -3,7 +3,7 @@ import type { ReportFormat, TestResult } from './types.js';
 
 const DEEPEST = 100;
 
-// A lenient parser, because runners copy control characters and "]]>" from failure messages into the XML.
+// The parser is lenient, because runners copy control characters and "]]>" from failure messages into the XML.
 export const junit: ReportFormat = {
   name: 'JUnit',
   signature: /^\s*</,
@@ -42,18 +42,18 @@ export const junit: ReportFormat = {
     );
     parser.write(text);
     if (open.length > 0) throw new Error(`it ends inside <${open.at(-1)!.tag}>`);
-    failUnshown(tests, suites, statedFailures);
+    applyUnlistedFailures(tests, suites, statedFailures);
     return tests;
   },
 };
 
 /**
- * Node writes a test that has subtests as a suite, and its own failure only into the count in a closing comment. Where
- * that count is more than the report explains, any of the suites that look sound may be the one.
+ * Node writes a test that has subtests as a suite. If that test itself fails, only the total in a closing comment shows
+ * it. So if that total is higher than the report explains, every suite that seems to pass is counted as failed.
  */
-function failUnshown(tests: TestResult[], suites: TestResult[][], stated: number): void {
+function applyUnlistedFailures(tests: TestResult[], suites: TestResult[][], stated: number): void {
   const isFailed = ({ outcome }: TestResult): boolean => outcome === 'failed';
-  const sound = suites.filter((suite) => !suite.some(isFailed));
-  if (stated <= tests.filter(isFailed).length + suites.length - sound.length) return;
-  for (const test of sound.flat()) if (test.outcome === 'passed') test.outcome = 'failed';
+  const passing = suites.filter((suite) => !suite.some(isFailed));
+  if (stated <= tests.filter(isFailed).length + suites.length - passing.length) return;
+  for (const test of passing.flat()) if (test.outcome === 'passed') test.outcome = 'failed';
 }

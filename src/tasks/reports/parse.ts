@@ -8,7 +8,7 @@ import type { TestResult } from './types.js';
 const FORMATS = [junit, jestJson, tap];
 const MOST_BYTES = 64 * 2 ** 20;
 
-/** Only single tests count. The totals that a report states never earn a pass. */
+/** Only individual test results count. The totals that a report states never add a pass. */
 export function parseReport(bytes: Buffer): { tests: TestResult[] } | { problem: string } {
   if (bytes.length > MOST_BYTES) return { problem: 'the test report is over 64 MiB' };
   const text = decodeText(bytes);

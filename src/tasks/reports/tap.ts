@@ -17,7 +17,10 @@ export const tap: ReportFormat = {
   },
 };
 
-/** The innermost tests, filled in while the parser reads. A point that follows subtests names their suite. */
+/**
+ * Returns the innermost tests, in a list that fills while the parser reads. In TAP, the result line after subtests
+ * names their suite.
+ */
 function collect(parser: Parser): TestResult[] {
   const tests: TestResult[] = [];
   let inner: TestResult[] = [];

@@ -1,5 +1,5 @@
 export interface TestResult {
-  /** The file and suites around it, as far as the format tells, and then its own name. */
+  /** The test's file and suites, as far as the format gives them, and then its own name. */
   path: string[];
   outcome: 'passed' | 'failed' | 'skipped';
 }

@@ -1,4 +1,6 @@
-/** What a screen says, apart from its width and colours. Any text may go in: `renderBlocks` makes it inert. */
+/**
+ * Blocks describe output apart from its width and colours. Any text may go in: `renderBlocks` makes it safe to print.
+ */
 
 import type { Tone as VerdictTone } from '../../report/view/standings.js';
 
@@ -8,9 +10,9 @@ export type Line = Span | Span[];
 export type Row = Line[];
 
 export type Block =
-  /** Wraps, with later lines hanging under the first one's text, after `lead`. */
+  /** The text wraps, and its later lines are indented by the width of `lead`. */
   | { kind: 'text'; line: Line; lead: Line }
-  /** A path or a command: never broken, so that it can be copied. */
+  /** This is for a path or a command. It is never wrapped, so that it can be copied. */
   | { kind: 'verbatim'; line: Line }
   /** Blocks may stand between the rows, which still share their columns. Only rows are indented. */
   | { kind: 'table'; rows: (Row | Block)[]; indent: string };
@@ -41,7 +43,7 @@ export function plainText(line: Line): string {
   return typeof line === 'string' ? line : line.text;
 }
 
-/** The sections that have anything to say, with a blank line between them. */
+/** Joins the sections that are not empty, with a blank line between them. */
 export function sections(...parts: Block[][]): Block[] {
   return parts.filter((part) => part.length > 0).flatMap((part, index) => (index === 0 ? part : [blank, ...part]));
 }

@@ -5,7 +5,7 @@ import { inert } from '../../text/terminal.js';
 import type { Block, Line, Row, Tone } from './blocks.js';
 
 export interface Canvas {
-  /** In terminal cells. Infinity leaves lines whole. */
+  /** The width is in terminal cells. With Infinity, no line is wrapped. */
   width: number;
   colour: boolean;
   /** Cuts what is too long instead of wrapping it, so that each row takes one line. */
@@ -27,7 +27,7 @@ const CODES: Record<Exclude<Tone, 'none'>, [number, number]> = {
   selected: [7, 27],
 };
 
-/** The one way from text to the terminal's lines. */
+/** Lays blocks out as lines that are safe to print. */
 export function renderBlocks(blocks: Block[], canvas: Canvas): string[] {
   return blocks.flatMap((block) => renderBlock(block, canvas));
 }
@@ -67,7 +67,10 @@ function renderTable(rows: (Row | Block)[], indent: string, canvas: Canvas): str
   });
 }
 
-/** Each column as wide as its cells. Where that is too much, the widest give way, between words if they can. */
+/**
+ * Makes each column as wide as its cells. If the table does not fit, the widest columns shrink, but not below their
+ * longest word if that can be avoided.
+ */
 function columnWidths(rows: string[][], available: number, { clip }: Canvas): number[] {
   const widestOf = (partsOf: (cell: string) => string[]): number[] => {
     const widths: number[] = [];
@@ -102,7 +105,7 @@ function fit(painted: string, width: number, { clip }: Canvas): string[] {
     );
 }
 
-/** cli-truncate keeps a wide character that straddles the edge. */
+/** cli-truncate can return one cell too many, when a double-width character lies across the limit. */
 function cut(line: string, width: number): string {
   const shortened = truncate(line, width);
   return shortened !== line && stringWidth(shortened) > width ? truncate(line, width - 1) : shortened;

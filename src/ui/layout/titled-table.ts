@@ -1,7 +1,7 @@
 import type { Table } from '../../report/view/tables.js';
 import { type Block, faint, strong, table, text, toned } from './blocks.js';
 
-/** One of the tables that every report format shows. */
+/** Turns a table that all report formats share into blocks. */
 export function titledTable({ title, columns, rows, notes }: Table): Block[] {
   const cells = rows.map((row) => row.map((cell) => (cell.tone ? toned(cell.tone, cell.text) : cell.text)));
   return [

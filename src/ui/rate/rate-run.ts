@@ -4,7 +4,10 @@ import { Sheet } from '../../scoring/sheet.js';
 import { text } from '../layout/blocks.js';
 import { canOpenScreen, print } from '../print.js';
 
-/** Opens the rating screen, where there is a terminal. Scores name the agents, so they wait until all is rated. */
+/**
+ * Opens the rating screen if there is a terminal. Scores name the agents, so they are shown only once all trials are
+ * rated.
+ */
 export async function rateRun(
   { run, ratings, rubric }: RatedRun,
   rater: string | undefined,

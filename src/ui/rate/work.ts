@@ -5,7 +5,7 @@ import { inert } from '../../text/terminal.js';
 import type { Canvas } from '../layout/render.js';
 import { diffPassage, type MarkedLines, type PassageLine, renderPassage, textPassage } from '../screen/passage.js';
 
-/** What a rater may see of a trial: its task and its diff, and nothing of who made it or how it was graded. */
+/** Lays out a trial's task or diff for a rater, with nothing that shows which agent made it or how it was graded. */
 export function workLines(
   { run, blindfold }: Sheet,
   trial: TrialRecord,
@@ -17,7 +17,7 @@ export function workLines(
   const diff = diffPassage(readTrialFile(run, trial, 'diff.patch'), blindfold.showsFile).flatMap(
     (line): PassageLine[] => {
       const text = blindfold.line(inert(line.text.replace(/\r$/, '')));
-      // With no numbers, a dropped line leaves no gap to notice.
+      // Line numbers are left out, because a gap in them would show that a line was dropped.
       return text === undefined ? [] : [{ text, tone: line.tone }];
     },
   );

@@ -3,7 +3,7 @@ import { count, dollars, duration, grouped } from '../../report/view/numbers.js'
 import type { Progress } from '../../runner/events.js';
 import { costCaveat } from './plan.js';
 
-/** `12 of ~80 trials, 14 calls, $1.20, ~5m 10s left` */
+/** Returns a line such as `12 of ~80 trials, 14 calls, $1.20, ~5m 10s left`. */
 export function progressText({ done, expected, calls, cost, secondsLeft }: Progress, { plan }: Run): string {
   const unfinished = expected > done;
   const total = unfinished ? ` of ${plan.design.runs === undefined ? '~' : ''}${grouped(expected)}` : '';

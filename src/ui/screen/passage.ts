@@ -15,13 +15,13 @@ export interface MarkedLines {
 export interface PassageLine {
   text: string;
   tone?: Tone;
-  /** Where a line of a diff stands in the finished tree. */
+  /** A line of a diff has its file, and its number in that file after the change. */
   file?: string;
   number?: number;
   mark?: Span;
 }
 
-/** Wrapping takes time, and an agent can write a great deal. */
+/** An agent can write more than can be wrapped quickly, so only this much is shown. */
 const MOST_CHARACTERS = 150_000;
 const LONGEST_LINE = 4000;
 const LINES_BEFORE_MARK = 20;
@@ -35,7 +35,7 @@ export function textPassage(content: string): PassageLine[] {
         .map((line) => ({ text: line }));
 }
 
-/** Each file's name, then its hunks, without git's bookkeeping. */
+/** Lists each file's name and its hunks, without git's headers. */
 export function diffPassage(patch: string, keep: (file: string) => boolean = () => true): PassageLine[] {
   return parsePatch(patch)
     .filter((file) => pathOf(file) !== '' && keep(pathOf(file)))
@@ -49,7 +49,7 @@ export function renderPassage(passage: PassageLine[], canvas: Canvas): Required<
   for (const line of withinLimit(passage)) {
     const content = inert(clip(line.text.replace(/\r$/, ''), LONGEST_LINE));
     const number = line.file === undefined ? '' : `${String(line.number ?? '').padStart(digits)} `;
-    // A line that wraps goes on under its own indentation.
+    // A wrapped line continues at its own indentation.
     const hang = Math.min(/^[-+$]? */.exec(content)![0].length, Math.floor(canvas.width / 3));
     const lead = [line.mark ?? ' ', ' ', faint(number), toned(line.tone ?? 'none', content.slice(0, hang))];
     if (line.mark) marks.push(lines.length);
@@ -60,7 +60,7 @@ export function renderPassage(passage: PassageLine[], canvas: Canvas): Required<
   return { lines, marks };
 }
 
-/** The start, and the surroundings of a mark that lies beyond it. */
+/** Keeps the start of a long passage, and the lines around the first mark beyond that. */
 function withinLimit(passage: PassageLine[]): PassageLine[] {
   let size = 0;
   const end = passage.findIndex((line) => (size += Math.min(line.text.length, LONGEST_LINE) + 20) > MOST_CHARACTERS);
