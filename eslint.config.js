@@ -2,17 +2,20 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-/** Folders of src/, from the top. Each imports only from the rows below it, types aside. */
+/** These are the folders of src/, from the top. Each imports only from the rows below it, and that includes types. */
 const LAYERS = [
   ['commands'],
   ['ui'],
   ['setup', 'demo', 'self-test', 'worker'],
+  ['stored'],
   ['modes'],
+  ['pipeline'],
   ['queue'],
   ['runner', 'github'],
   ['report'],
-  ['audit', 'tasks', 'drafts', 'doctor', 'fillers', 'scoring'],
+  ['audit', 'drafts', 'doctor', 'fillers', 'scoring'],
   ['ledger'],
+  ['tasks'],
   ['experiments', 'checks', 'agents'],
   ['workspace', 'suite', 'stats', 'conversations'],
   ['instructions', 'evidence', 'shell'],
@@ -29,10 +32,7 @@ const oneWayImports = LAYERS.slice(1).flatMap((row, index) =>
     return {
       files: [`src/${folder}/**/*.{ts,tsx}`],
       rules: {
-        '@typescript-eslint/no-restricted-imports': [
-          'error',
-          { patterns: [{ regex, message, allowTypeImports: true }] },
-        ],
+        '@typescript-eslint/no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
         'no-restricted-syntax': ['error', { selector: `ImportExpression[source.value=/${regex}/]`, message }],
       },
     };

@@ -12,7 +12,7 @@ export default class Ablate extends RunCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Ablate);
-    const { ablateMode } = await import('../modes/cases/ablate.js');
-    await this.runMode(ablateMode(args.check), runOptionsOf(flags));
+    const { ablatePlanner } = await import('../modes/ablate/planner.js');
+    await this.runMode(ablatePlanner(args.check), runOptionsOf(flags));
   }
 }

@@ -29,20 +29,20 @@ export default class Check extends RunCommand {
     const baseline =
       flags.baseline === undefined
         ? undefined
-        : await (await import('../report/trend/baseline.js')).loadBaseline(process.cwd(), flags.baseline);
+        : await (await import('../stored/gate.js')).loadBaseline(process.cwd(), flags.baseline);
     if (args.run === undefined) {
-      const { checkMode } = await import('../modes/cases/compliance.js');
-      return this.runMode(checkMode(flags['min-compliance'], baseline), options);
+      const { checkPlanner } = await import('../modes/check/planner.js');
+      return this.runMode(checkPlanner(flags['min-compliance'], baseline), options);
     }
     const [{ judgeStoredRun }, { printResult }] = await Promise.all([
-      import('../modes/cases/stored-gate.js'),
+      import('../stored/gate.js'),
       import('../ui/display.js'),
     ]);
-    const { summary, footer, exitCode } = await judgeStoredRun(process.cwd(), args.run, flags['min-compliance'], {
+    const report = await judgeStoredRun(process.cwd(), args.run, flags['min-compliance'], {
       ...options,
       baseline,
     });
-    printResult(summary, { json: options.json, footer });
-    process.exitCode = exitCode;
+    printResult(report, { json: options.json, footer: [] });
+    process.exitCode = report.exitCode;
   }
 }

@@ -24,7 +24,7 @@ export default class Compare extends RunCommand {
         'For an edit not yet committed: compare HEAD.',
       );
     }
-    const { compareMode } = await import('../modes/cases/compare.js');
-    await this.runMode(compareMode(args.ref), runOptionsOf(flags));
+    const { comparePlanner } = await import('../modes/compare/planner.js');
+    await this.runMode(comparePlanner(args.ref), runOptionsOf(flags));
   }
 }

@@ -18,7 +18,7 @@ export default class Compliance extends RunCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Compliance);
-    const { complianceMode } = await import('../modes/cases/compliance.js');
-    await this.runMode(complianceMode(flags['min-compliance']), runOptionsOf(flags));
+    const { compliancePlanner } = await import('../modes/compliance/planner.js');
+    await this.runMode(compliancePlanner(flags['min-compliance']), runOptionsOf(flags));
   }
 }

@@ -37,8 +37,8 @@ export default class Decay extends RunCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Decay);
-    const { decayMode } = await import('../modes/cases/decay.js');
+    const { decayPlanner } = await import('../modes/decay/planner.js');
     const { depths, mode, filler } = flags;
-    await this.runMode(decayMode({ depths, mode, filler, maxDrop: flags['max-drop'] }), runOptionsOf(flags));
+    await this.runMode(decayPlanner({ depths, mode, filler, maxDrop: flags['max-drop'] }), runOptionsOf(flags));
   }
 }

@@ -19,15 +19,15 @@ export default class Demo extends RunCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Demo);
-    const { DEMO_MODES, demoProject } = await import('../demo/demo.js');
+    const { DEMO_PLANNERS, demoProject } = await import('../demo/demo.js');
     const options = runOptionsOf(flags);
     const demo = await demoProject(process.cwd(), options);
     if (args.mode === 'score') {
       const { scoreDemo } = await import('../ui/score-run.js');
       return this.attend(options, (display, signal) => scoreDemo({ project: demo, options, display, signal }));
     }
-    if (args.mode !== 'tasks') return this.runMode(await DEMO_MODES[args.mode]!(), options, demo);
+    if (args.mode !== 'tasks') return this.runMode(DEMO_PLANNERS[args.mode]!, options, demo);
     const { withTasksDemo } = await import('../demo/demo-tasks.js');
-    await withTasksDemo(demo, (mode, project) => this.runMode(mode, options, project));
+    await withTasksDemo(demo, (planner, project) => this.runMode(planner, options, project));
   }
 }

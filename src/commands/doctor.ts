@@ -19,8 +19,8 @@ export default class Doctor extends BaseCommand {
     const { flags } = await this.parse(Doctor);
     const [{ runDoctor }, { untilInterrupted }, { openProject }, view] = await Promise.all([
       import('../setup/doctor.js'),
-      import('../modes/run/interrupt.js'),
-      import('../modes/project.js'),
+      import('../pipeline/interrupt.js'),
+      import('../pipeline/project.js'),
       import('../ui/doctor.js'),
     ]);
     const options = { agents: flags.agent, model: flags.model, sandbox: !flags['no-sandbox'] };

@@ -27,7 +27,7 @@ export default class Improve extends RunCommand {
     const { args, flags } = await this.parse(Improve);
     const [{ improveRule }, { openProject }] = await Promise.all([
       import('../modes/improve/improve.js'),
-      import('../modes/project.js'),
+      import('../pipeline/project.js'),
     ]);
     const [project, options] = [await openProject(process.cwd()), runOptionsOf(flags)];
     await this.attend(options, (display, signal) =>

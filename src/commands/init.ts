@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import type { RunOptions } from '../modes/mode.js';
+import type { RunOptions } from '../pipeline/context.js';
 import { agentFlags, runOptionsOf } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
@@ -39,7 +39,7 @@ export default class Init extends RunCommand {
       return printInit(await finishDrafting(drafting, options), options);
     }
     await this.attend(options, async (display, signal) => {
-      const { openProject } = await import('../modes/project.js');
+      const { openProject } = await import('../pipeline/project.js');
       const { initWithAgent } = await import('../setup/init.js');
       const result = await initWithAgent({ project: await openProject(process.cwd()), options, display, signal });
       await display.close();
@@ -50,7 +50,7 @@ export default class Init extends RunCommand {
 
   private async setUpCi(options: RunOptions): Promise<void> {
     const [{ openProject }, { setUpCi }, { ciSetupBlocks }, { print }] = await Promise.all([
-      import('../modes/project.js'),
+      import('../pipeline/project.js'),
       import('../setup/init-ci.js'),
       import('../ui/ci-setup.js'),
       import('../ui/print.js'),

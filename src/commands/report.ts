@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Flags } from '@oclif/core';
 import { agentFlags, runArg, runOptionsOf } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
@@ -28,15 +29,19 @@ export default class Report extends RunCommand {
     const folder = await locateRun(process.cwd(), args.run);
     if (flags.regrade) {
       const [{ regradeRun }, { openProject }] = await Promise.all([
-        import('../modes/cases/regrade.js'),
-        import('../modes/project.js'),
+        import('../stored/regrade.js'),
+        import('../pipeline/project.js'),
       ]);
       const [project, options] = [await openProject(process.cwd()), runOptionsOf(flags)];
       return this.attend(options, (display, signal) => regradeRun(folder, { project, options, display, signal }));
     }
-    const { rebuildReports } = await import('../report/rebuild.js');
-    const { printResult } = await import('../ui/display.js');
-    const { summary, footer } = await rebuildReports(folder);
-    printResult(summary, { json: flags.json, footer });
+    const [{ openReport }, { writeReports }, { printResult }] = await Promise.all([
+      import('../stored/open.js'),
+      import('../report/write.js'),
+      import('../ui/display.js'),
+    ]);
+    const report = openReport(folder);
+    writeReports(folder, report);
+    printResult(report, { json: flags.json, footer: [`Report: ${join(folder, 'summary.html')}`] });
   }
 }

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { EXIT } from '../exit-codes.js';
-import type { RunOptions } from '../modes/mode.js';
+import type { RunOptions } from '../pipeline/context.js';
 import type { MakeSettings } from '../tasks/history/make.js';
 import type { TaskSelection } from '../tasks/select.js';
 import { listFlag, runFlags, runOptionsOf } from '../ui/flags.js';
@@ -68,11 +68,11 @@ export default class Tasks extends RunCommand {
     const selection = { ids: flags.task ?? flags.case, levels: flags.level, arms: flags.arms };
     if (flags.verify) return this.verify(flags.bundled, selection, options);
 
-    const [{ withTaskSet }, { tasksMode }] = await Promise.all([
+    const [{ withTaskSet }, { tasksPlanner }] = await Promise.all([
       import('../modes/tasks/task-set.js'),
-      import('../modes/tasks/tasks.js'),
+      import('../modes/tasks/planner.js'),
     ]);
-    await withTaskSet(process.cwd(), flags, (set) => this.runMode(tasksMode(set, selection), options, set.project));
+    await withTaskSet(process.cwd(), flags, (set) => this.runMode(tasksPlanner(set, selection), options, set.project));
   }
 
   private async verify(bundled: boolean, selection: TaskSelection, options: RunOptions): Promise<void> {

@@ -19,7 +19,7 @@ export default class Trend extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Trend);
-    const { writeTrend } = await import('../report/trend/write.js');
+    const { writeTrend } = await import('../stored/trend.js');
     const { trend, page } = await writeTrend(process.cwd(), {
       agents: flags.agent,
       ids: flags.check,

@@ -33,7 +33,7 @@ export default class Verify extends BaseCommand {
     if (flags['self-test']) return this.selfTest(!flags['no-sandbox'], flags.json);
     const [{ locateRun }, { verifyRun }, { verificationBlocks }, { print }] = await Promise.all([
       import('../ledger/locate.js'),
-      import('../report/verify.js'),
+      import('../stored/verify.js'),
       import('../ui/verification.js'),
       import('../ui/print.js'),
     ]);
@@ -46,7 +46,7 @@ export default class Verify extends BaseCommand {
 
   private async selfTest(sandbox: boolean, json: boolean): Promise<void> {
     const [{ untilInterrupted }, { runSelfTest }, { selfTestBlocks }, { print }] = await Promise.all([
-      import('../modes/run/interrupt.js'),
+      import('../pipeline/interrupt.js'),
       import('../self-test/self-test.js'),
       import('../ui/task-checks.js'),
       import('../ui/print.js'),

@@ -21,7 +21,7 @@ export default class Worker extends BaseCommand {
     const { flags } = await this.parse(Worker);
     const [{ runWorker }, { untilInterrupted }, { text }, { print }] = await Promise.all([
       import('../worker/worker.js'),
-      import('../modes/run/interrupt.js'),
+      import('../pipeline/interrupt.js'),
       import('../ui/layout/blocks.js'),
       import('../ui/print.js'),
     ]);

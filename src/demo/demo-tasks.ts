@@ -1,17 +1,18 @@
+import { tasksPlanner } from '../modes/tasks/planner.js';
+import { withBundledTasks } from '../modes/tasks/task-set.js';
+import type { Project } from '../pipeline/context.js';
+import type { Planner } from '../pipeline/planner.js';
 import type { TaskSelection } from '../tasks/select.js';
 import { simulatedSolvers } from '../tasks/simulated.js';
-import type { Mode, Project } from '../modes/mode.js';
-import { withBundledTasks } from '../modes/tasks/task-set.js';
-import { tasksMode } from '../modes/tasks/tasks.js';
 
 /** The bundled tasks, done by simulated agents unless real ones were named. */
-export function withTasksDemo(
+export function withTasksDemo<Result>(
   demo: Project,
-  run: (mode: Mode, project: Project) => Promise<void>,
+  run: (planner: Planner, project: Project) => Promise<Result>,
   selection?: TaskSelection,
-): Promise<void> {
+): Promise<Result> {
   return withBundledTasks(demo, (set) =>
-    run(demo.simulatedAgents ? gradingEachPatchOnce(tasksMode(set, selection)) : tasksMode(set, selection), {
+    run(demo.simulatedAgents ? gradingEachPatchOnce(tasksPlanner(set, selection)) : tasksPlanner(set, selection), {
       ...set.project,
       simulatedAgents: demo.simulatedAgents && simulatedSolvers(set.tasks),
     }),
@@ -19,11 +20,11 @@ export function withTasksDemo(
 }
 
 /** Simulated agents hand in the same few patches again and again. */
-function gradingEachPatchOnce(mode: Mode): Mode {
+function gradingEachPatchOnce(planner: Planner): Planner {
   return {
-    ...mode,
-    async trials(stage) {
-      const source = await mode.trials(stage);
+    ...planner,
+    async trials(run, context) {
+      const source = await planner.trials(run, context);
       const grades = new Map<string, ReturnType<NonNullable<typeof source.grade>>>();
       return {
         ...source,

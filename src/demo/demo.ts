@@ -1,19 +1,22 @@
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import { simulatedAgent } from '../agents/simulated/agent.js';
+import { ablatePlanner } from '../modes/ablate/planner.js';
+import { compliancePlanner } from '../modes/compliance/planner.js';
+import { decayPlanner } from '../modes/decay/planner.js';
 import { packageRoot } from '../package.js';
+import type { Project, RunOptions } from '../pipeline/context.js';
+import type { Planner } from '../pipeline/planner.js';
+import { openProjectOrFolder } from '../pipeline/project.js';
 import { loadConfig } from '../suite/config.js';
-import { complianceMode } from '../modes/cases/compliance.js';
-import type { Mode, Project, RunOptions } from '../modes/mode.js';
-import { openProjectOrFolder } from '../modes/project.js';
 
 const SAMPLE = join(packageRoot, 'cases', 'sample');
 const SAMPLE_HISTORY = ['Start the API', 'List the books', 'Generate the models'];
 
-export const DEMO_MODES: Record<string, () => Mode | Promise<Mode>> = {
-  compliance: () => complianceMode(),
-  ablate: async () => (await import('../modes/cases/ablate.js')).ablateMode('service-layer'),
-  decay: async () => (await import('../modes/cases/decay.js')).decayMode({ mode: 'prompt' }),
+export const DEMO_PLANNERS: Record<string, Planner> = {
+  compliance: compliancePlanner(),
+  ablate: ablatePlanner('service-layer'),
+  decay: decayPlanner({ mode: 'prompt' }),
 };
 
 /** The sample repo. Agents named with `--agent` are set up as the config of the current folder says. */

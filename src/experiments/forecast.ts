@@ -2,13 +2,10 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { logLikelihood } from '../stats/binomial.js';
 import type { Count } from '../stats/count.js';
-import { rulesRemovedIn } from './ablate-arms.js';
-import type { Design } from './design.js';
-import { playOut, type PlayedOut } from './play-out.js';
-import { studiesOf } from './studies.js';
+import { type PlayedOut, playOut } from './play-out.js';
 import { seriesKey } from './subjects.js';
 import { countOf } from './tally.js';
-import type { Experiment, History, Observation, Series, Study } from './types.js';
+import type { Experiment, History, Method, Observation, Series, Study } from './types.js';
 
 /** Trials still to come for one study at one depth. */
 export interface Forecast {
@@ -27,14 +24,12 @@ const TYPICAL_RATES = [1, 1, 1, 0.98, 0.98, 0.94, 0.94, 0.94, 0.88, 0.8, 0.73, 0
 
 /**
  * Plays each study to its end in a few futures that fit its results so far, which takes some milliseconds a study.
- * `histories` are in the order of `studiesOf`.
+ * `histories` are in the order of the method's studies.
  */
-export function forecastTrials(experiment: Experiment, histories: readonly History[] = []): Forecast[] {
-  const studies = studiesOf(experiment);
-  // With fixed runs, results change nothing, but for the arms that a search goes on to.
-  const { runs, kind } = experiment.design;
-  const length = runs === undefined || kind === 'ablate' || kind === 'improve' ? FUTURES : 1;
-  const futures = Array.from({ length }, (_, future) => imagine(experiment, studies, histories, future));
+export function forecastTrials(method: Method, experiment: Experiment, histories: readonly History[] = []): Forecast[] {
+  const studies = method.studies(experiment);
+  const length = experiment.design.runs === undefined || method.searches ? FUTURES : 1;
+  const futures = Array.from({ length }, (_, future) => imagine(method, experiment, studies, histories, future));
   return studies.flatMap((study) => {
     const played = futures.map((future) => future.get(study)!.trials);
     const depths = [...new Set(played.flat().map(({ depth }) => depth))].sort((a, b) => a - b);
@@ -51,6 +46,7 @@ const NO_TRIALS: History = () => ({ ordered: [], unordered: [] });
 
 /** The futures run from the highest plausible rates to the lowest. In every other one, there is something to find. */
 function imagine(
+  method: Method,
   { design, cases }: Experiment,
   studies: Study<unknown>[],
   histories: readonly History[],
@@ -72,7 +68,7 @@ function imagine(
     const ratesOf = (series: Series): number[] =>
       ids.map((id, index) => {
         const place = (((future + index * 3) % FUTURES) + 0.5) / FUTURES;
-        const worse = future % 2 === 0 && suffers(design, series, id);
+        const worse = future % 2 === 0 && (method.doesWorse?.(design, series, id) ?? series.arm === 'hidden');
         return plausibleRate(countOf(own(series).ordered, id), worse ? 0.7 + place / 4 : place);
       });
     const observe = (series: Series): Observation => {
@@ -86,14 +82,6 @@ function imagine(
   };
   studies.forEach(play);
   return played;
-}
-
-/** Which series do worse in a future where there is something to find. */
-function suffers(design: Design, { arm, depth }: Series, check: string): boolean {
-  if (design.kind === 'improve') return check === design.check && arm !== design.candidates?.[0];
-  if (design.kind === 'ablate') return !rulesRemovedIn(design, arm).includes(design.sections.flat()[0]!);
-  if (design.kind === 'decay') return depth > 0 && depth === Math.max(...design.depths);
-  return arm === 'hidden';
 }
 
 /** The rate at `place` (0 to 1) among the typical ones, each weighted by how well it fits the count. */

@@ -1,6 +1,11 @@
 import type { Look, Moment, PairedLook } from '../stats/sequential.js';
-import type { Sampling } from './design.js';
-import type { Observation } from './types.js';
+import type { Observation, Sampling } from './types.js';
+
+/** Every arm gets this many trials before any arm gets more. */
+export const OPENING_TRIALS = 5;
+
+/** This is the default of `--max-runs` where two arms are compared. */
+export const DUEL_MAX_RUNS = 60;
 
 /** When the trials of a series are looked at, and how many there may be. Wordings take turns, so both go by rounds. */
 export class Schedule {

@@ -1,9 +1,25 @@
-import { gateTest } from '../stats/gate.js';
+import { gateMargins, gateTest } from '../stats/gate.js';
 import type { Decision, Look } from '../stats/sequential.js';
 import type { Check } from '../suite/types.js';
 import type { Subject } from './subjects.js';
 import { isMeasured } from './tally.js';
 import type { Gate, Tally } from './types.js';
+
+export const DEFAULT_MIN_COMPLIANCE = 0.8;
+
+/** This is the default of `--max-runs` for a gate on a rate. */
+export const GATE_MAX_RUNS = 300;
+
+export function describeRateGate({ minCompliance }: { minCompliance?: number }): string | undefined {
+  if (minCompliance === undefined) return undefined;
+  if (minCompliance === 0) return 'The gate at 0% holds only the checks that set their own min_compliance.';
+  const { lower, upper } = gateMargins(minCompliance);
+  return `The gate at ${inPoints(minCompliance)}% tells a suite at ${inPoints(upper)}% (passes) from a check at ${inPoints(lower)}% (fails), each 95% of the time; between them it may go either way.`;
+}
+
+export function inPoints(rate: number): number {
+  return Number((rate * 100).toFixed(2));
+}
 
 /** The gate of a whole run. All its checks, on all its agents, share the risk of a false failure. */
 export class SuiteGate {

@@ -1,8 +1,7 @@
 import type { Outcome } from '../evidence/results.js';
 import type { Count } from '../stats/count.js';
 import { anytimeInterval, fixedInterval, type Interval } from '../stats/interval.js';
-import type { Sampling } from './design.js';
-import type { Observation, Tally, Trials } from './types.js';
+import type { Observation, Sampling, Tally, Trials } from './types.js';
 
 type IntervalOf = (count: Count) => Interval;
 

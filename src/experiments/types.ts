@@ -1,11 +1,41 @@
 import type { Outcome } from '../evidence/results.js';
 import type { Bucket } from '../stats/bucket.js';
-import type { Change } from '../stats/duel.js';
 import type { Gate } from '../stats/gate.js';
 import type { Case } from '../suite/types.js';
-import type { Design } from './design.js';
 
 export type { Bucket, Gate };
+
+export interface Sampling {
+  /** Each arm and depth gets exactly this many trials. Without it, sampling is adaptive. */
+  runs?: number;
+  maxRuns: number;
+}
+
+/** The settings of an experiment, which each mode extends. Plans store it, so it must be plain JSON. */
+export interface Design extends Sampling {
+  /** This is the name of the mode. */
+  kind: string;
+  /** If set, every task gets the same number of trials in exactly these arms, and `verify` counts them. */
+  arms?: string[];
+}
+
+/** How a mode chooses its trials. It is pure, so that forecasts and benchmarks can play it out on made-up results. */
+export interface Method<D extends Design = Design, V extends Verdict = Verdict> {
+  /** Returns one study for each agent and case or task, in that order. */
+  studies(experiment: Experiment<D>): Study<V>[];
+  /** Says what the design's gate can tell apart. A design with no gate gives undefined. */
+  describeGate?(design: D): string | undefined;
+  /** Tells a forecast which series do worse when there is something to find. The default is the hidden arm. */
+  doesWorse?(design: D, series: Series, check: string): boolean;
+  /** If true, results decide which arms come next, even with a fixed number of runs. */
+  searches?: boolean;
+  /** If true, a check gets trials even if its rule is gone, because the effect of an edit on it still matters. */
+  triesAnEdit?: boolean;
+  /** If true, an adaptive run shows its first results, and asks before it goes on. */
+  pausesEarly?: boolean;
+  /** If true, each round of trials is shuffled, so that no agent always goes first. */
+  shuffles?: boolean;
+}
 
 export interface Experiment<D extends Design = Design> {
   design: D;
@@ -46,14 +76,14 @@ export interface Demand extends Series {
 }
 
 /** The part of an experiment that concerns one agent and one case or task. Pure. */
-export interface Study<Verdict> {
+export interface Study<V> {
   agent: string;
   subject: string;
   /** Another subject of the same agent, whose trials can change what this study wants. */
   follows?: string;
   /** What is wanted now. The study is over when every demand is met. */
   next(history: History): Demand[];
-  conclude(history: History): Verdict[];
+  conclude(history: History): V[];
 }
 
 export interface Tally {
@@ -67,71 +97,13 @@ export interface Tally {
   interval: [number, number] | null;
 }
 
-export type Effect = 'helps' | 'harms' | 'redundant' | 'none' | 'unprovoked' | 'unclear';
-
-export interface CheckVerdict {
+export interface Verdict {
   agent: string;
+  check?: string;
+  gate?: Gate;
+}
+
+export interface CheckVerdict extends Verdict {
   case: string;
   check: string;
 }
-
-export interface ComplianceVerdict extends CheckVerdict {
-  present: Tally;
-  hidden: Tally;
-  bucket: Bucket | null;
-  settled: boolean;
-  effect: Effect;
-  gate?: Gate;
-  threshold?: number;
-}
-
-export interface GateVerdict extends CheckVerdict {
-  present: Tally;
-  gate: Gate;
-  threshold: number;
-}
-
-export interface DecayVerdict extends CheckVerdict {
-  depths: (Tally & { tokens: number })[];
-  decays: boolean | null;
-  /** The rate at depth 0 less that at the deepest depth measured. */
-  drop: number | null;
-  /** The deepest depth with no drop seen. */
-  holdsTo: number | null;
-  failsAtDepthZero: boolean;
-  gate?: Gate;
-}
-
-export interface AblateVerdict extends CheckVerdict {
-  cause: 'conflict' | 'wording' | 'unclear';
-  conflicts: { file: string; line: number; endLine: number; text: string }[];
-  present: Tally;
-  alone: Tally;
-}
-
-export interface CompareVerdict extends CheckVerdict {
-  before: Tally;
-  after: Tally;
-  change: Change;
-}
-
-/** For the check under test. `before` and `after` hold only the fresh trials that confirm the race's leader. */
-export interface ImproveVerdict extends CompareVerdict {
-  /** The arm that was shown to do better than the present one. */
-  winner: string | null;
-  /** The arm that led the race, confirmed or not. */
-  finalist: string | null;
-  candidates: { arm: string; tally: Tally }[];
-  /** The other checks that the winner was shown to make worse. */
-  regressions: string[];
-}
-
-export interface TaskVerdict {
-  agent: string;
-  task: string;
-  arm: string;
-  tally: Tally;
-}
-
-export type Verdict =
-  ComplianceVerdict | GateVerdict | DecayVerdict | TaskVerdict | AblateVerdict | CompareVerdict | ImproveVerdict;

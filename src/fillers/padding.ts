@@ -1,8 +1,13 @@
 import type { Turn } from '../agents/types.js';
 import { UserError } from '../errors.js';
-import type { PaddingDesign } from '../experiments/design.js';
 import type { TokenCounter } from '../text/tokens.js';
 import type { Sieve } from './neutral.js';
+
+export interface PaddingDesign {
+  mode: 'prompt' | 'turns';
+  /** `repo`, or the name of the user's file. Without it, the bundled fillers take turns. */
+  filler?: string;
+}
 
 export interface Filler {
   name: string;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, parse } from 'yaml';
-import { DEFAULT_MIN_COMPLIANCE } from '../experiments/design.js';
+import { DEFAULT_MIN_COMPLIANCE } from '../experiments/suite-gate.js';
 import { isInstructionPath } from '../instructions/names.js';
 import { packageRoot } from '../package.js';
 import { TOOL_ARCHIVE } from './tool-archive.js';

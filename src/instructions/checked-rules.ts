@@ -1,8 +1,7 @@
-import type { Check } from '../suite/types.js';
 import { groupBy } from '../text/group-by.js';
 import { comparable, locateQuote, staleQuoteWarning } from './locate.js';
-import { passagesOf, type Passage } from './passages.js';
-import type { InstructionFile } from './types.js';
+import { type Passage, passagesOf } from './passages.js';
+import type { InstructionFile, QuotingCheck } from './types.js';
 
 export interface CheckedRule {
   rule: Passage;
@@ -16,7 +15,7 @@ export interface CheckedRule {
  */
 export function checkedRules(
   files: readonly InstructionFile[],
-  checks: readonly Check[],
+  checks: readonly QuotingCheck[],
 ): { rules: CheckedRule[]; warnings: string[] } {
   const quoted: { id: string; passage: Passage }[] = [];
   const warnings: string[] = [];

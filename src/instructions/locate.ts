@@ -1,8 +1,7 @@
-import { formatPlace } from '../errors.js';
-import type { Check } from '../suite/types.js';
 import { distance } from 'fastest-levenshtein';
-import { passagesOf, type Passage } from './passages.js';
-import type { InstructionFile, RuleLocation } from './types.js';
+import { formatPlace } from '../errors.js';
+import { type Passage, passagesOf } from './passages.js';
+import type { InstructionFile, QuotingCheck, RuleLocation } from './types.js';
 
 /** `found` consists of `passages`. There are several if the quote spans more than one. */
 export type Located = { found: RuleLocation; passages: Passage[] } | { nearest: RuleLocation | undefined };
@@ -92,7 +91,7 @@ function nearestTo(wanted: string, indexes: Index[]): RuleLocation | undefined {
   return best?.location;
 }
 
-export function staleQuoteWarning({ id, rule, definedAt }: Check, nearest: RuleLocation | undefined): string {
+export function staleQuoteWarning({ id, rule, definedAt }: QuotingCheck, nearest: RuleLocation | undefined): string {
   const hint = nearest ? ` The nearest is ${formatPlace(nearest)}: "${nearest.text.split('\n')[0]}".` : '';
   return `${formatPlace(definedAt)}: "${id}" quotes a rule that no instruction file holds: "${rule}".${hint}`;
 }

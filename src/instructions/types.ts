@@ -31,3 +31,10 @@ export interface Rule extends RuleLocation {
   type: string;
   negative: boolean;
 }
+
+/** The part of a check that ties it to a rule. */
+export interface QuotingCheck {
+  id: string;
+  rule?: string;
+  definedAt: { file: string; line: number };
+}

@@ -1,36 +1,40 @@
-import { studiesOf } from '../experiments/studies.js';
 import { areMet } from '../experiments/subjects.js';
-import type { History } from '../experiments/types.js';
+import type { Design, Experiment, History, Method, Study, Verdict } from '../experiments/types.js';
 import { whyUndelivered } from './delivery.js';
 import { trialsOf } from './read.js';
 import { Results } from './results.js';
 import type { Plan, Run } from './types.js';
 
-export type ExperimentInput = Parameters<typeof studiesOf>[0];
-export type PlannedStudy = ReturnType<typeof studiesOf>[number];
+export interface StudyInProgress<V = Verdict> {
+  study: Study<V>;
+  history: History;
+}
 
-export function studiesOfRun(run: Pick<Run, 'plan' | 'records'>): { study: PlannedStudy; history: History }[] {
+export function studiesOfRun<D extends Design, V extends Verdict>(
+  method: Method<D, V>,
+  run: Pick<Run<D>, 'plan' | 'records'>,
+): StudyInProgress<V>[] {
   const results = new Results(trialsOf(run));
-  return studiesOf(experimentOf(run.plan)).map((study) => ({ study, history: results.historyOf(study) }));
+  return method.studies(experimentOf(method, run.plan)).map((study) => ({ study, history: results.historyOf(study) }));
 }
 
 /** Whether the experiment still asks for a trial that the ledger lacks. */
-export function wantsTrials(studies: ReturnType<typeof studiesOfRun>): boolean {
+export function wantsTrials(studies: StudyInProgress[]): boolean {
   return studies.some(({ study, history }) => !areMet(study.next(history), history));
 }
 
-export function experimentOf(plan: Plan): ExperimentInput {
+export function experimentOf<D extends Design>(method: Method<D>, plan: Plan<D>): Experiment<D> {
   const { design, agents, cases, tasks } = plan;
   const ids = cases.flatMap(({ checks }) => checks.map(({ id }) => id));
   const undelivered = agents.map(
-    ({ key }) => [key, ids.filter((id) => whyUndelivered(plan, key, id) !== undefined)] as const,
+    ({ key }) =>
+      [key, ids.filter((id) => whyUndelivered(plan, { agent: key, check: id }, method) !== undefined)] as const,
   );
   return {
     design,
     agents: agents.map(({ key }) => key),
     cases,
     tasks: tasks.map(({ id }) => id),
-    // An edit that keeps a rule from the model is just what a comparison must be able to catch.
-    undelivered: design.kind === 'compare' ? {} : Object.fromEntries(undelivered),
+    undelivered: Object.fromEntries(undelivered),
   };
 }

@@ -4,7 +4,7 @@ import { UserError } from '../errors.js';
 import { findRepoRoot } from '../instructions/repo.js';
 import { findSuiteHome } from '../suite/folder.js';
 import { suggestNearest } from '../text/nearest.js';
-import { PLAN_FILE, reportsFolderOf } from './layout.js';
+import { PLAN_FILE, reportsFolderOf, SUMMARY_FILE } from './layout.js';
 
 /** The folder of a run, given by its name, its path or `latest`. */
 export async function locateRun(cwd: string, wanted = 'latest'): Promise<string> {
@@ -60,6 +60,11 @@ export function foldersIn(folder: string): string[] {
     .sort();
 }
 
+/** A mode that runs no trials stores a summary but no plan. */
 export function isRunFolder(folder: string): boolean {
+  return hasPlan(folder) || existsSync(join(folder, SUMMARY_FILE));
+}
+
+export function hasPlan(folder: string): boolean {
   return existsSync(join(folder, PLAN_FILE));
 }

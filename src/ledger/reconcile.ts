@@ -42,10 +42,10 @@ export function changedConditions(run: Run): string[] {
 }
 
 function plannedCells({ design, agents, tasks }: Plan): (Cell & { runs: number })[] {
-  if (design.kind !== 'tasks') return [];
+  const { arms = [] } = design;
   const runs = design.runs ?? design.maxRuns;
   return agents.flatMap(({ key }) =>
-    tasks.flatMap(({ id }) => design.arms.map((arm) => ({ agent: key, subject: id, arm, depth: 0, runs }))),
+    tasks.flatMap(({ id }) => arms.map((arm) => ({ agent: key, subject: id, arm, depth: 0, runs }))),
   );
 }
 
@@ -58,7 +58,7 @@ function unplannedPart({ design, agents, cases, tasks }: Plan, trial: TrialRecor
   if (ids.length !== expected.length || expected.some(({ id }) => !ids.includes(id))) {
     return `its outcomes (${ids.join(', ')}) are not those of "${trial.subject}"`;
   }
-  if (design.kind !== 'tasks') return undefined;
+  if (!design.arms) return undefined;
   if (!trial.task) return 'it has no grade';
   if (!design.arms.includes(trial.arm)) return `the plan has no arm "${trial.arm}"`;
   return trial.slot < (design.runs ?? design.maxRuns) ? undefined : 'it is past the planned number of runs';

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { join } from 'node:path';
 import { sha256 } from '../text/hash.js';
 import { wholeLines } from './chain.js';
-import { LEDGER_FILE, PLAN_FILE, READ_ONLY, SEAL_FILE } from './layout.js';
+import { LEDGER_FILE, PLAN_FILE, READ_ONLY, SEAL_FILE, SUMMARY_FILE } from './layout.js';
 import { readLedgerText } from './read.js';
 
 /** It covers the trials' files too, since each record holds their hashes. */
@@ -27,7 +27,7 @@ export function sealRun(folder: string): string {
 
 /** The summary goes too: it is written last, and so shows that a run's reports are whole and up to date. */
 export function unsealRun(folder: string): void {
-  for (const name of [SEAL_FILE, 'summary.json']) rmSync(join(folder, name), { force: true });
+  for (const name of [SEAL_FILE, SUMMARY_FILE]) rmSync(join(folder, name), { force: true });
   chmodSync(join(folder, LEDGER_FILE), 0o644);
 }
 

@@ -2,29 +2,31 @@ import type { AgentIdentity } from '../agents/types.js';
 import type { Kind } from '../checks/kind.js';
 import type { CheckResult } from '../evidence/results.js';
 import type { Ending, Usage } from '../evidence/transcript.js';
-import type { Design } from '../experiments/design.js';
-import type { Series } from '../experiments/types.js';
+import type { Design, Series } from '../experiments/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
-import type { Baseline } from '../report/trend/types.js';
-import type { Rubric } from '../scoring/types.js';
 import type { Case } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';
 import type { SandboxKind } from '../workspace/types.js';
+import type { Baseline } from './baseline.js';
+import type { Rubric } from './rubric.js';
 
 /** A run as stored. Every report is derived from this and the files under `trials/`. */
-export interface Run {
+export interface Run<D extends Design = Design> {
   name: string;
   folder: string;
-  plan: Plan;
+  plan: Plan<D>;
   records: LedgerRecord[];
 }
 
-export interface Plan {
+/** What a run is to do. It is written once, before the first trial. */
+export type Plan<D extends Design = Design> = Readonly<PlanFields<D>>;
+
+interface PlanFields<D extends Design> {
   format: 1;
   toolVersion: string;
   createdAt: string;
   seed: number;
-  design: Design;
+  design: D;
   agents: AgentIdentity[];
   cases: Case[];
   /** By check id, worked out before `--check` left any out. Plans of 0.1.0 lack it. */

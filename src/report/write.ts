@@ -1,34 +1,29 @@
 import { join } from 'node:path';
-import { damageIn } from '../ledger/integrity.js';
-import type { Run } from '../ledger/types.js';
+import { SUMMARY_FILE } from '../ledger/layout.js';
 import { jsonText } from '../text/json.js';
-import { summaryCsv, trialsCsv } from './formats/csv.js';
+import { csvOf } from './formats/csv.js';
 import { junitOf } from './formats/junit.js';
 import { markdownOf } from './formats/markdown.js';
-import { offersOf } from './offers.js';
 import { summaryPage } from './page/summary-page.js';
 import { replaceFile } from './replace-file.js';
-import { summarize } from './summary.js';
-import type { Summary } from './types.js';
+import type { Report } from './reporter.js';
+import { trialsCsv } from './trials/rows.js';
 
-type Format = (summary: Summary, run: Run) => string | Promise<string>;
-
-export const formats: Record<string, Format> = {
-  'summary.md': markdownOf,
-  'summary.csv': summaryCsv,
-  'trials.csv': (_, run) => trialsCsv(run),
-  'junit.xml': junitOf,
-  'summary.html': summaryPage,
-  // Last: a run that lacks it can be resumed, to write them all again.
-  'summary.json': jsonText,
+/** Each entry is a file of a run's folder. It is left out if its function returns undefined. */
+export const formats: Record<string, (report: Report) => string | undefined> = {
+  'summary.md': ({ view }) => markdownOf(view),
+  'summary.csv': ({ view }) => csvOf(view.csv),
+  'trials.csv': ({ run }) => run && trialsCsv(run),
+  'junit.xml': ({ view }) => junitOf(view),
+  'summary.html': ({ view }) => summaryPage(view),
+  // This comes last, because `--resume` writes all reports again for a run that lacks it.
+  [SUMMARY_FILE]: ({ summary }) => jsonText(summary),
 };
 
-/** Call it after the run is sealed: tasks are ranked only under a seal that holds. */
-export async function writeReports(run: Run): Promise<Summary> {
-  const summary = summarize(run);
-  const damage = damageIn(run.folder);
-  if (damage) summary.notes.unshift(`This run is damaged, so do not trust its figures: ${damage}`);
-  for (const { file, content } of offersOf(summary)) replaceFile(join(run.folder, file), content);
-  for (const [name, format] of Object.entries(formats)) replaceFile(join(run.folder, name), await format(summary, run));
-  return summary;
+export function writeReports(folder: string, report: Report): void {
+  for (const { file, content } of report.view.offers ?? []) replaceFile(join(folder, file), content);
+  for (const [name, format] of Object.entries(formats)) {
+    const text = format(report);
+    if (text !== undefined) replaceFile(join(folder, name), text);
+  }
 }

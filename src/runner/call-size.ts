@@ -1,6 +1,6 @@
 import { mean, quantile } from 'simple-statistics';
 import type { AgentIdentity } from '../agents/types.js';
-import { runFoldersIn } from '../ledger/locate.js';
+import { hasPlan, runFoldersIn } from '../ledger/locate.js';
 import { paidTrialsOf, readRun, unlessDamaged } from '../ledger/read.js';
 import type { PaidTrial, Run } from '../ledger/types.js';
 import { isCutOff } from './backoff.js';
@@ -30,7 +30,7 @@ export function callSizes(
   limits: Limits,
   reportsFolder?: string,
 ): (agent: AgentIdentity, subject: string) => CallSize {
-  const earlier = (reportsFolder ? runFoldersIn(reportsFolder).slice(-RECENT_RUNS) : []).flatMap(
+  const earlier = (reportsFolder ? runFoldersIn(reportsFolder).filter(hasPlan).slice(-RECENT_RUNS) : []).flatMap(
     (folder) => unlessDamaged(() => readRun(folder)) ?? [],
   );
   return (agent, subject) => {

@@ -1,5 +1,5 @@
 import { needsJudge } from '../checks/needs.js';
-import { describeGate } from '../experiments/gate-power.js';
+import type { Method } from '../experiments/types.js';
 import type { Plan, Run } from '../ledger/types.js';
 import { Budget, DEFAULT_BUDGET_USD, type Limits } from './budget.js';
 import { callSizes } from './call-size.js';
@@ -12,6 +12,7 @@ type Totals = Omit<Estimate, 'basis' | 'notes'>;
 
 /** What the rest of a run would take if no limit stopped it. */
 export function estimateRun(
+  method: Method,
   run: Pick<Run, 'plan' | 'records'>,
   settings: Limits & { concurrency: number },
   reportsFolder?: string,
@@ -28,7 +29,7 @@ export function estimateRun(
     seconds: zero(),
   };
   let measured = true;
-  for (const { agent: key, subject, depth, low, high } of forecastRun(run)) {
+  for (const { agent: key, subject, depth, low, high } of forecastRun(method, run)) {
     const agent = plan.agents.find((agent) => agent.key === key)!;
     const size = sizeOf(agent, subject);
     const judges = plan.cases.find(({ id }) => id === subject)?.checks.some(needsJudge) ? 1 : 0;
@@ -48,14 +49,20 @@ export function estimateRun(
       totals.seconds[end] += (calls * size.seconds[end]) / settings.concurrency;
     }
   }
-  const notes = [describeGate(plan.design), ...boundNotes(plan, settings), shortfallNote(run, totals, settings)];
+  const gate = method.describeGate?.(plan.design);
+  const notes = [gate, ...boundNotes(plan, settings), shortfallNote(run, totals, settings, gate !== undefined)];
   return { ...totals, basis: measured ? 'measured' : 'assumed', notes: notes.filter((note) => note !== undefined) };
 }
 
 /** The limits that are too low for the high end of the estimate, each raised to what would finish the run. */
-export function limitsToFinish(run: Pick<Run, 'plan' | 'records'>, limits: Limits, reportsFolder: string): Limits {
+export function limitsToFinish(
+  method: Method,
+  run: Pick<Run, 'plan' | 'records'>,
+  limits: Limits,
+  reportsFolder: string,
+): Limits {
   const needs = (given: Limits): Required<Limits> => {
-    const { calls, cost } = estimateRun(run, { ...given, concurrency: 1 }, reportsFolder);
+    const { calls, cost } = estimateRun(method, run, { ...given, concurrency: 1 }, reportsFolder);
     const spent = new Budget(given, run);
     // The last call starts only if it could be as dear as any before it.
     return { budget: Math.ceil(spent.charged + cost[1] + spent.dearest), maxCalls: spent.calls + calls[1] };
@@ -91,6 +98,7 @@ function shortfallNote(
   run: Pick<Run, 'plan' | 'records'>,
   { calls, cost }: Totals,
   limits: Limits,
+  hasGate: boolean,
 ): string | undefined {
   const spent = new Budget(limits, run);
   const isPriced = run.plan.agents.some((agent) => agent.reportsCost || flatPriceOf(agent, limits) > 0);
@@ -99,6 +107,6 @@ function shortfallNote(
     (isPriced && exceeds(cost, (limits.budget ?? DEFAULT_BUDGET_USD) - spent.charged) && 'The budget') ||
     (exceeds(calls, (limits.maxCalls ?? Infinity) - spent.calls) && '--max-calls');
   if (!limit) return undefined;
-  const effect = describeGate(run.plan.design) ? 'the gate may end unmeasured' : 'the results may be partial';
+  const effect = hasGate ? 'the gate may end unmeasured' : 'the results may be partial';
   return `${limit} is unlikely to be enough, so ${effect}. Every case gets its share, and --resume goes on from there.`;
 }

@@ -1,11 +1,13 @@
 import { type Forecast, forecastTrials } from '../experiments/forecast.js';
+import type { Method } from '../experiments/types.js';
 import { experimentOf, studiesOfRun } from '../ledger/history.js';
 import type { Run } from '../ledger/types.js';
 
 /** The trials that a run still has before it. */
-export function forecastRun(run: Pick<Run, 'plan' | 'records'>): Forecast[] {
+export function forecastRun(method: Method, run: Pick<Run, 'plan' | 'records'>): Forecast[] {
   return forecastTrials(
-    experimentOf(run.plan),
-    studiesOfRun(run).map(({ history }) => history),
+    method,
+    experimentOf(method, run.plan),
+    studiesOfRun(method, run).map(({ history }) => history),
   );
 }

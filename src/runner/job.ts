@@ -90,5 +90,6 @@ export interface TrialSource {
     result: TrialResult,
     signal: AbortSignal,
   ): Promise<Pick<TrialResult, 'results' | 'task'> & Partial<Pick<TrialResult, 'evidence'>>>;
-  close?(): Promise<void>;
+  /** These were found while the trials were set up. A new run stores them in its plan. */
+  warnings?: string[];
 }

@@ -1,7 +1,8 @@
-import { OPENING_TRIALS } from '../experiments/compliance.js';
+import { OPENING_TRIALS } from '../experiments/schedule.js';
+import type { Method } from '../experiments/types.js';
 import type { Run } from '../ledger/types.js';
 import type { RunEvent } from './events.js';
-import type { OpenSlot, Schedule } from './schedule.js';
+import type { OpenSlot, TrialOrder } from './schedule.js';
 
 interface Audience {
   onEvent(event: RunEvent): void;
@@ -13,13 +14,13 @@ export class Milestones {
   private ahead: 'first-look' | 'first-rounds' | undefined;
 
   constructor(
+    { pausesEarly }: Method,
     private readonly run: Run,
-    private readonly schedule: Schedule,
+    private readonly schedule: TrialOrder,
     private readonly audience: Audience,
   ) {
-    const { kind, runs } = run.plan.design;
-    const isStaged = runs === undefined && ['compliance', 'check', 'decay'].includes(kind);
-    if (isStaged && schedule.wants(isEarly)) this.ahead = run.records.length === 0 ? 'first-look' : 'first-rounds';
+    const pauses = pausesEarly && run.plan.design.runs === undefined;
+    if (pauses && schedule.wants(isEarly)) this.ahead = run.records.length === 0 ? 'first-look' : 'first-rounds';
   }
 
   holdsBack(slot: OpenSlot): boolean {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { needsJudge } from '../checks/needs.js';
-import { studiesOf } from '../experiments/studies.js';
+import type { Method } from '../experiments/types.js';
 import { experimentOf } from '../ledger/history.js';
 import { trialsOf, ungradedOf } from '../ledger/read.js';
 import type { Stop, TrialRecord, UngradedTrial } from '../ledger/types.js';
@@ -9,23 +9,25 @@ import { Backoff, isFatal } from './backoff.js';
 import { Budget, type Hold, judgeKindOf, type Limits } from './budget.js';
 import type { RunEvent } from './events.js';
 import type { Executor, TrialJob, TrialRequest, TrialResult, TrialSource } from './job.js';
+import type { LocalExecutor } from './local-executor.js';
 import { Milestones } from './milestones.js';
 import { OpenTrial } from './open-trial.js';
 import { outageOf } from './outages.js';
 import { ProgressMeter } from './progress.js';
 import type { TrialHead } from './record.js';
+import { finishGrading } from './regrade.js';
 import { Reuse } from './reuse.js';
 import { SameModel } from './same-model.js';
-import { type OpenSlot, Schedule } from './schedule.js';
-import type { Site } from './site.js';
+import { type OpenSlot, TrialOrder } from './schedule.js';
 import { stopAfter } from './stop.js';
 
 export interface PoolSettings {
+  method: Method;
   ledger: LedgerWriter;
   source: TrialSource;
   executor: Executor;
   /** This machine, which grades what an earlier stop left ungraded. */
-  site: Site;
+  local: LocalExecutor;
   limits: Limits;
   concurrency: number;
   fresh: boolean;
@@ -55,7 +57,7 @@ export function runTrials(settings: PoolSettings): Promise<Stop | undefined> {
 }
 
 class Pool {
-  private readonly schedule: Schedule;
+  private readonly schedule: TrialOrder;
   private readonly budget: Budget;
   private readonly backoff: Backoff;
   private readonly reuse: Reuse;
@@ -68,14 +70,15 @@ class Pool {
 
   constructor(private readonly settings: PoolSettings) {
     const { run } = settings.ledger;
-    const shuffleSeed = run.plan.design.kind === 'tasks' ? run.plan.seed : undefined;
-    this.schedule = new Schedule(studiesOf(experimentOf(run.plan)), trialsOf(run), shuffleSeed);
+    const { method } = settings;
+    const studies = method.studies(experimentOf(method, run.plan));
+    this.schedule = new TrialOrder(studies, trialsOf(run), method.shuffles ? run.plan.seed : undefined);
     this.budget = new Budget(settings.limits, run);
     this.backoff = new Backoff(settings.concurrency);
     this.reuse = new Reuse(run, settings.sharedFolders, settings.fresh);
     this.sameModel = new SameModel(trialsOf(run));
-    this.milestones = new Milestones(run, this.schedule, settings);
-    this.meter = new ProgressMeter(run, this.budget);
+    this.milestones = new Milestones(method, run, this.schedule, settings);
+    this.meter = new ProgressMeter(method, run, this.budget);
   }
 
   async run(): Promise<Stop | undefined> {
@@ -132,7 +135,7 @@ class Pool {
     }
 
     const maxCost =
-      holds[0] && this.settings.site.agent(request.agent).capsCost ? this.budget.capFor(holds[0]) : undefined;
+      holds[0] && this.settings.local.agent(request.agent).capsCost ? this.budget.capFor(holds[0]) : undefined;
     const job = { ...planned, maxCost };
     const head: TrialHead = {
       id: ledger.nextTrialId(),
@@ -146,10 +149,10 @@ class Pool {
   }
 
   private async resume(stored: UngradedTrial): Promise<void> {
-    const { ledger, source, site, signal } = this.settings;
-    const [{ finishGrading }, job] = await Promise.all([import('./regrade.js'), source.jobFor(stored)]);
+    const { ledger, source, local, signal } = this.settings;
+    const job = await source.jobFor(stored);
     this.launch({ head: stored, request: stored, job, isFromBefore: true }, (tracker) =>
-      finishGrading(ledger.run, stored, { job, site, tracker, signal }),
+      finishGrading(ledger.run, stored, { job, local, tracker, signal }),
     );
   }
 
@@ -188,8 +191,8 @@ class Pool {
 
   /** Workers have shared folders of their own, whose changes cannot be seen from here. */
   private takesPartInReuse(job: TrialJob): boolean {
-    const { executor, site, sharedFolders } = this.settings;
-    return !this.isReconfigured(job) && (executor === site || sharedFolders.length === 0);
+    const { executor, local, sharedFolders } = this.settings;
+    return !this.isReconfigured(job) && (executor === local || sharedFolders.length === 0);
   }
 
   private isReconfigured({ agent }: TrialJob): boolean {

@@ -1,3 +1,4 @@
+import type { Method } from '../experiments/types.js';
 import { trialsOf } from '../ledger/read.js';
 import type { Run } from '../ledger/types.js';
 import type { Budget } from './budget.js';
@@ -15,6 +16,7 @@ export class ProgressMeter {
   private nextForecastAt = 0;
 
   constructor(
+    private readonly method: Method,
     private readonly run: Run,
     private readonly budget: Budget,
   ) {
@@ -30,7 +32,7 @@ export class ProgressMeter {
   read(running: number): Progress {
     const now = performance.now();
     if (now >= this.nextForecastAt) {
-      this.expected = forecastRun(this.run).reduce((sum, { expected }) => sum + expected, this.done);
+      this.expected = forecastRun(this.method, this.run).reduce((sum, { expected }) => sum + expected, this.done);
       this.nextForecastAt = now + (performance.now() - now) / FORECAST_SHARE;
     }
     const { done, doneBefore, budget } = this;

@@ -7,13 +7,13 @@ import { manifestKindOf } from '../tasks/dependencies/manifests.js';
 import type { Workspace } from '../workspace/types.js';
 import { outagesUnlessHalted, TrialGraders } from './graders.js';
 import type { TrialJob, TrialResult, TrialTracker } from './job.js';
+import type { LocalExecutor } from './local-executor.js';
 import { asOutage, outageOf } from './outages.js';
-import type { Site } from './site.js';
 import { gradeAgain, storedResult } from './stored.js';
 
 interface Grading {
   job: TrialJob;
-  site: Site;
+  local: LocalExecutor;
   tracker: TrialTracker;
   signal: AbortSignal;
 }
@@ -66,20 +66,20 @@ export async function finishGrading(run: Run, trial: UngradedTrial, grading: Gra
 async function gradeStored(
   result: TrialResult,
   { isKnown, lost, reason }: { isKnown: (check: Check) => boolean; lost: Check[]; reason: string },
-  { job, site, tracker, signal }: Grading,
+  { job, local, tracker, signal }: Grading,
 ): Promise<TrialResult> {
   const { evidence } = result;
   let workspace: Workspace | undefined;
   let replayed: Promise<Workspace> | undefined;
   const replay = async (): Promise<Workspace> => {
-    workspace = await (await site.workspaces(job.snapshot)).open({ arm: job.arm, setup: job.setup });
+    workspace = await (await local.workspaces(job.snapshot)).open({ arm: job.arm, setup: job.setup });
     if (evidence.patch) await workspace.apply(evidence.patch);
     return workspace;
   };
   const graders = new TrialGraders({
     ...{ job, evidence, result, tracker, signal },
     tree: () => (replayed ??= replay()),
-    judge: async () => ({ agent: site.agent(job.agent), workspaces: await site.workspaces(job.snapshot) }),
+    judge: async () => ({ agent: local.agent(job.agent), workspaces: await local.workspaces(job.snapshot) }),
   });
 
   const unjudged: CheckResult = { outcome: 'notExercised', reason };

@@ -15,7 +15,7 @@ interface Line {
  * Turns the studies' demands into one order, breadth first: slot 0 of everything, then slot 1. So wherever a run
  * stops, every case has had its share, and trials with the same arm and padding are neighbours for prompt caches.
  */
-export class Schedule {
+export class TrialOrder {
   readonly results: Results;
   private readonly lines: Line[];
   private readonly taken = new Set<string>();

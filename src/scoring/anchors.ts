@@ -1,5 +1,5 @@
+import type { RubricItem } from '../ledger/rubric.js';
 import type { RATED_ITEMS } from '../suite/rubric-schema.js';
-import type { RubricItem } from './types.js';
 
 export const builtInItems: Record<(typeof RATED_ITEMS)[number], Omit<RubricItem, 'id'>> = {
   readability: {

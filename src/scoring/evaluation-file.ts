@@ -1,9 +1,9 @@
 import stripJsonComments from 'strip-json-comments';
 import { messageOf, UserError } from '../errors.js';
+import type { Rubric } from '../ledger/rubric.js';
 import { parseYamlDocument, type Path } from '../suite/yaml-document.js';
 import { readYamlText, validate } from '../suite/yaml-file.js';
 import { type Evaluation, evaluationSchemaWith } from './evaluation-schema.js';
-import type { Rubric } from './types.js';
 
 /** Paths are given from `cwd`. No agent may have the same experiment in two of the files. */
 export async function readEvaluations(cwd: string, files: readonly string[], rubric: Rubric): Promise<Evaluation[]> {

@@ -1,13 +1,14 @@
 import { mean, sum } from 'simple-statistics';
 import type { FileChange } from '../evidence/changes.js';
 import { readEvidence, trialsOf } from '../ledger/read.js';
+import type { Rubric } from '../ledger/rubric.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
 import type { Evaluation, Experiment } from './evaluation-schema.js';
 import { rounded } from './points.js';
 import type { Ratings } from './ratings.js';
 import { itemsToRate } from './rubric.js';
-import type { Answers, Rubric } from './types.js';
+import type { Answers } from './types.js';
 
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test_|[._](test|spec)\.\w+$/;
 const FRONTEND_FILE = /\.([jt]sx|vue|svelte|html|s?css|less)$|(^|\/)(frontend|client|public)\//;

@@ -1,10 +1,10 @@
+import type { Rubric } from '../ledger/rubric.js';
 import type { Run } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
 import { sha256 } from '../text/hash.js';
 import { ratableTrials } from './from-run.js';
 import type { Ratings } from './ratings.js';
 import { itemsToRate } from './rubric.js';
-import type { Rubric } from './types.js';
 
 /** The rater's name on the demo's ratings. Scores that rest on one say so. */
 export const MADE_UP = 'made-up';

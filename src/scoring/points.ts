@@ -1,7 +1,8 @@
 import { sum } from 'simple-statistics';
+import type { Rubric, Weights } from '../ledger/rubric.js';
 import { REVIEW } from '../suite/rubric-schema.js';
 import type { Experiment } from './evaluation-schema.js';
-import type { Points, Rubric, Weights } from './types.js';
+import type { Points } from './types.js';
 
 /** Out of 100. Only human ratings count, and a missing one leaves no total. */
 export function pointsOf(experiment: Experiment, weights: Weights, rubric: Rubric): Points {

@@ -2,11 +2,12 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeF
 import { join } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../errors.js';
+import type { Rubric } from '../ledger/rubric.js';
 import type { Run } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
 import { decodeText } from '../text/decode.js';
 import { sha256 } from '../text/hash.js';
-import type { Answers, Rating, Rubric } from './types.js';
+import type { Answers, Rating } from './types.js';
 
 const ratingSchema: z.ZodType<Rating> = z.object({
   format: z.literal(1),

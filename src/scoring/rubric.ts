@@ -1,6 +1,6 @@
+import type { Rubric, RubricItem, Weights } from '../ledger/rubric.js';
 import { MEASURED_PARTS, RATED_ITEMS, REVIEW, rubricSchema, type RubricSettings } from '../suite/rubric-schema.js';
 import { builtInItems, plainAnchors } from './anchors.js';
-import type { Rubric, RubricItem, Weights } from './types.js';
 
 export const DEFAULT_PROFILE = 'default';
 

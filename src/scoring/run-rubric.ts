@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../errors.js';
 import { ledgerProblems, trialFileProblems } from '../ledger/integrity.js';
+import type { Rubric } from '../ledger/rubric.js';
 import type { Run } from '../ledger/types.js';
 import { CONFIG_FILE } from '../suite/folder.js';
 import type { RubricSettings } from '../suite/rubric-schema.js';
 import { rubricOf } from './rubric.js';
-import type { Rubric } from './types.js';
 
 /**
  * The rubric that was fixed before any result was known. It is the settings that are compared, so that a release with

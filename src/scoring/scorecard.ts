@@ -1,11 +1,12 @@
 import { mean, sum } from 'simple-statistics';
 import { UserError } from '../errors.js';
+import type { Rubric, Weights } from '../ledger/rubric.js';
 import { suggestNearest } from '../text/nearest.js';
 import type { Evaluation, Experiment } from './evaluation-schema.js';
 import { costOf, partApplies, pointsOf, rounded } from './points.js';
 import { DEFAULT_PROFILE, titleOf } from './rubric.js';
 import { ratingPairsOf, selfKnowledgeOf } from './self-knowledge.js';
-import type { Order, Rubric, Scorecard, Weights } from './types.js';
+import type { Order, Scorecard } from './types.js';
 
 /** By agent, then by the experiment's name. */
 type Field = Map<string, Map<string, Experiment>>;

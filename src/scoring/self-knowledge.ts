@@ -1,7 +1,8 @@
 import { mean } from 'simple-statistics';
+import type { Rubric } from '../ledger/rubric.js';
 import type { Experiment } from './evaluation-schema.js';
 import { partApplies, rounded } from './points.js';
-import type { Rubric, SelfKnowledge } from './types.js';
+import type { SelfKnowledge } from './types.js';
 
 export interface RatingPair {
   id: string;

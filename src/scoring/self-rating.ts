@@ -1,5 +1,6 @@
+import type { Rubric } from '../ledger/rubric.js';
 import { itemsToRate } from './rubric.js';
-import type { Answers, Rubric } from './types.js';
+import type { Answers } from './types.js';
 
 const LONGEST_DIFF = 200_000;
 const LONGEST_REPLY = 20_000;

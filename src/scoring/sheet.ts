@@ -1,9 +1,10 @@
+import type { Rubric } from '../ledger/rubric.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
 import { type Blindfold, blindfoldOf, shuffledFor } from './blind.js';
 import { type Ratings, scaleOf } from './ratings.js';
 import { itemsToRate } from './rubric.js';
-import type { Answers, Rubric } from './types.js';
+import type { Answers } from './types.js';
 
 export interface Question {
   id: string;

@@ -1,5 +1,7 @@
-import { summarize } from '../report/summary.js';
-import type { Mode } from '../modes/mode.js';
+import { tasksMode } from '../modes/tasks/mode.js';
+import type { Planner } from '../pipeline/planner.js';
+import { summarize } from '../report/trials/summary.js';
+import { isRunOf } from '../report/trials/trial-mode.js';
 import { agentWriting, FIXED, type Lab, withSampleRun } from './sample.js';
 
 const HALF_FIXED = 'exports.add = (a, b) => a + Math.abs(b);\n';
@@ -17,19 +19,18 @@ export function checkDenominators(lab: Lab): Promise<string[]> {
   return withSampleRun(lab, scenario, (run, trials) => {
     const states = trials.map(({ task }) => `${task?.status}/${task?.gradeState}`).join(' ');
     if (states !== STATES) return [`The trials were ${states} instead of ${STATES}.`];
-    const summary = summarize(run);
-    const tally = summary.mode === 'tasks' ? summary.results[0]?.tally : undefined;
+    const tally = isRunOf(tasksMode, run) ? summarize(tasksMode, run).results[0]?.tally : undefined;
     if (tally?.rate === 1 / 3 && tally.operationalRate === 1 / 4) return [];
     return [`One success gave a rate of ${tally?.rate} and an operational rate of ${tally?.operationalRate}.`];
   });
 }
 
 /** Gives the agent that hangs little time, and takes the grader's workspaces away before the last trial is graded. */
-function withMishaps(mode: Mode): Mode {
+function withMishaps(planner: Planner): Planner {
   return {
-    ...mode,
-    async trials(stage) {
-      const source = await mode.trials(stage);
+    ...planner,
+    async trials(run, context) {
+      const source = await planner.trials(run, context);
       return {
         ...source,
         jobFor: async (request) => ({
@@ -37,7 +38,7 @@ function withMishaps(mode: Mode): Mode {
           ...(!TRIALS[request.number] && { timeoutMs: HANGS_FOR_MS }),
         }),
         async grade(request, result, signal) {
-          if (request.number === TRIALS.length - 1) await (await stage.site.workspaces(request.subject)).close();
+          if (request.number === TRIALS.length - 1) await (await run.local.workspaces(request.subject)).close();
           return source.grade!(request, result, signal);
         },
       };

@@ -3,14 +3,14 @@ import { dirname, join } from 'node:path';
 import { locateRun } from '../ledger/locate.js';
 import { readRun, trialsOf } from '../ledger/read.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
+import { tasksPlanner } from '../modes/tasks/planner.js';
+import { withTaskSet } from '../modes/tasks/task-set.js';
 import { packageRoot } from '../package.js';
-import type { Display } from '../ui/types.js';
+import type { Display, RunOptions } from '../pipeline/context.js';
+import type { Planner } from '../pipeline/planner.js';
+import { runExperiment } from '../pipeline/run.js';
 import { ownGit } from '../workspace/git.js';
 import { withScratch } from '../workspace/scratch.js';
-import type { Mode, RunOptions } from '../modes/mode.js';
-import { runExperiment } from '../modes/run/session.js';
-import { withTaskSet } from '../modes/tasks/task-set.js';
-import { tasksMode } from '../modes/tasks/tasks.js';
 
 export type Files = Record<string, string>;
 
@@ -26,7 +26,7 @@ export interface Scenario {
   /** Laid over the sample repo. */
   files?: Files;
   options?: Partial<RunOptions>;
-  adapt?(mode: Mode): Mode;
+  adapt?(planner: Planner): Planner;
 }
 
 export const TASK_FOLDER = '.agents-bench/tasks/fix-add';
@@ -105,8 +105,13 @@ export function withSampleRun(
     const flags = { dryRun: false, resume: false, fresh: true, yes: true, json: false, concurrency: 2 };
     const options = { ...flags, agents: ['scripted'], runs: scenario.runs, sandbox, ...scenario.options };
     await withTaskSet(root, {}, (set) => {
-      const mode = tasksMode(set);
-      return runExperiment(scenario.adapt?.(mode) ?? mode, { project: set.project, options, display: SILENT, signal });
+      const planner = tasksPlanner(set);
+      return runExperiment(scenario.adapt?.(planner) ?? planner, {
+        project: set.project,
+        options,
+        display: SILENT,
+        signal,
+      });
     });
     signal.throwIfAborted();
     const run = readRun(await locateRun(root));

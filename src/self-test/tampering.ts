@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LEDGER_FILE } from '../ledger/layout.js';
-import { verifyRun } from '../report/verify.js';
+import { verifyRun } from '../stored/verify.js';
 import { agentWriting, FIXED, type Lab, withSampleRun } from './sample.js';
 
 const repeatLastLine = (text: string): string => text.replace(/[^\n]+\n$/, '$&$&');

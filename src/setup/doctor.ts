@@ -5,12 +5,12 @@ import type { DoctorReport } from '../doctor/types.js';
 import { findInstructions } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
 import { splitRules } from '../instructions/rules.js';
+import { locateRules } from '../pipeline/cases/rule-quotes.js';
+import { repoSource } from '../pipeline/cases/suite.js';
+import type { Project, RunOptions } from '../pipeline/context.js';
 import { loadCases } from '../suite/cases.js';
 import { detectSandbox } from '../workspace/sandbox.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
-import { locateRules } from '../modes/cases/rule-quotes.js';
-import { repoSource } from '../modes/cases/suite.js';
-import type { Project, RunOptions } from '../modes/mode.js';
 
 /** Checks the suite, `prepare` and each agent, at no cost, and writes nothing into the repo. */
 export async function runDoctor(

@@ -3,21 +3,24 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { availableAgents, keyVariablesOf } from '../agents/resolve.js';
 import { UserError } from '../errors.js';
-import { DEFAULT_MAX_RUNS, DEFAULT_MIN_COMPLIANCE } from '../experiments/design.js';
+import { DEFAULT_MIN_COMPLIANCE, GATE_MAX_RUNS } from '../experiments/suite-gate.js';
 import { isMeasured } from '../experiments/tally.js';
 import { withThresholds } from '../github/thresholds.js';
 import { TOOL_ARCHIVE, toolArchive } from '../github/tool-archive.js';
 import { WORKFLOW_FILE, workflowOf } from '../github/workflow.js';
-import type { Run } from '../ledger/types.js';
+import type { Plan, Run } from '../ledger/types.js';
+import type { CheckDesign } from '../modes/check/design.js';
+import { checkMode } from '../modes/check/mode.js';
+import { complianceMode } from '../modes/compliance/mode.js';
+import { isUndelivered, type LatestResult, latestResults } from '../pipeline/cases/latest-results.js';
+import { outlineSuite } from '../pipeline/cases/suite.js';
+import type { Project, RunOptions } from '../pipeline/context.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
 import { estimateRun } from '../runner/estimate.js';
 import { supportedThreshold } from '../stats/gate.js';
 import { parseCases } from '../suite/cases.js';
 import type { Case, Check } from '../suite/types.js';
 import { groupBy } from '../text/group-by.js';
-import { isUndelivered, type LatestResult, latestResults } from '../modes/cases/latest-results.js';
-import { outlineSuite } from '../modes/cases/suite.js';
-import type { Project, RunOptions } from '../modes/mode.js';
 
 export interface CiSetup {
   file: string;
@@ -65,7 +68,7 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   }
   const suite = await outlineSuite(project, {}, { mayDraft: false });
   const wanted = options.agents?.[0] ?? config.agent;
-  const latest = latestResults(reportsFolder, suite, ['compliance', 'check']);
+  const latest = latestResults<LatestResult['result']>(reportsFolder, suite, [complianceMode, checkMode]);
   const agent = wanted ?? latest[0]?.result.agent ?? availableAgents(config)[0];
   const results = latest.filter(({ result }) => result.agent === agent);
   const run = results[0]?.run;
@@ -138,13 +141,13 @@ function gateCost(
     ...check,
     minCompliance: weak.find((one) => one.check === check.id)?.threshold ?? check.minCompliance,
   });
-  const plan: Run['plan'] = {
+  const plan: Plan<CheckDesign> = {
     ...run.plan,
-    design: { kind: 'check', minCompliance: DEFAULT_MIN_COMPLIANCE, maxRuns: DEFAULT_MAX_RUNS.gate },
+    design: { kind: 'check', minCompliance: DEFAULT_MIN_COMPLIANCE, maxRuns: GATE_MAX_RUNS },
     agents: run.plan.agents.filter(({ key }) => key === agent),
     cases: cases.map((entry) => ({ ...entry, checks: entry.checks.map(gated) })),
   };
-  const { cost, basis } = estimateRun({ plan, records: [] }, { concurrency: 1 }, reportsFolder);
+  const { cost, basis } = estimateRun(checkMode, { plan, records: [] }, { concurrency: 1 }, reportsFolder);
   return basis === 'measured' && cost[1] > 0 ? cost[1] : undefined;
 }
 

@@ -1,21 +1,21 @@
 import { briefFor } from '../drafts/agent-brief.js';
 import { draftsInReply } from '../drafts/agent-drafts.js';
-import { finishDrafting, rulesForAnAgent, startDrafting, type Drafting, type InitResult } from '../drafts/init.js';
+import { type Drafting, finishDrafting, type InitResult, rulesForAnAgent, startDrafting } from '../drafts/init.js';
 import { scopeOf } from '../drafts/scope.js';
 import { messageOf } from '../errors.js';
 import { takeInventory } from '../instructions/inventory.js';
 import type { Passage } from '../instructions/passages.js';
+import { type Asker, withAsker } from '../pipeline/ask.js';
+import type { RunContext } from '../pipeline/context.js';
+import { chooseAgents } from '../pipeline/project.js';
 import { count } from '../report/view/numbers.js';
-import { withDesk, type Desk } from '../modes/ask.js';
-import type { Session } from '../modes/mode.js';
-import { chooseAgents } from '../modes/project.js';
 
 /** More would not fit in one reply. */
 const RULES_A_CALL = 40;
 
 /** `init --with`: the patterns draft what they can, and the agent is asked for the rest. */
-export async function initWithAgent(session: Session): Promise<InitResult> {
-  const { project, options, display } = session;
+export async function initWithAgent(context: RunContext): Promise<InitResult> {
+  const { project, options, display } = context;
   const { key } = (await chooseAgents(project, options)).agents[0]!.identity;
   const drafting = await startDrafting(project.root, project.suiteHome);
   const rest = rulesForAnAgent(drafting);
@@ -28,29 +28,29 @@ export async function initWithAgent(session: Session): Promise<InitResult> {
     text: `Drafting checks for ${count(rest.length, 'rule')} with ${key} takes ${count(calls, 'call')}.`,
   });
   if (options.dryRun || !(await display.confirm(`Ask ${key}?`))) return finishDrafting(drafting, options);
-  const spent = await withDesk(session, async (desk) => {
+  const spent = await withAsker(context, async (asker) => {
     // What was paid for is kept, even if a later call fails or is interrupted.
-    await askInBatches(desk, drafting, rest).catch((error: unknown) => {
+    await askInBatches(asker, drafting, rest).catch((error: unknown) => {
       if (drafting.drafts.every(({ work }) => work.kind !== 'own')) throw error;
-      drafting.warnings.push(session.signal.aborted ? 'Interrupted.' : messageOf(error));
+      drafting.warnings.push(context.signal.aborted ? 'Interrupted.' : messageOf(error));
     });
-    return desk.spent();
+    return asker.spent();
   });
   return finishDrafting(drafting, { dryRun: false, calls: spent.calls, cost: spent.cost });
 }
 
 async function askInBatches(
-  desk: Desk,
+  asker: Asker,
   { root, files, drafts, left, warnings }: Drafting,
   rules: Passage[],
 ): Promise<void> {
-  const agent = desk.agents[0]!;
+  const agent = asker.agents[0]!;
   const { key } = agent.identity;
   const repo = await takeInventory(root);
   const scopes = new Map(files.map((file) => [file.path, scopeOf(file, files, repo)]));
   for (let start = 0; start < rules.length; start += RULES_A_CALL) {
     const batch = rules.slice(start, start + RULES_A_CALL);
-    const reply = await desk.ask(agent, briefFor(batch));
+    const reply = await asker.ask(agent, briefFor(batch));
     if (reply?.ending.kind !== 'completed') {
       const ending = reply && ('detail' in reply.ending ? reply.ending.detail : reply.ending.kind);
       const why = ending ? `${key} gave no answer (${ending})` : '--budget or --max-calls allows no further call';

@@ -1,6 +1,6 @@
-import { DEFAULT_MIN_COMPLIANCE } from '../experiments/design.js';
-import type { CiSetup } from '../setup/init-ci.js';
+import { DEFAULT_MIN_COMPLIANCE } from '../experiments/suite-gate.js';
 import { count, percent } from '../report/view/numbers.js';
+import type { CiSetup } from '../setup/init-ci.js';
 import { type Block, faint, sections, strong, table, text } from './layout/blocks.js';
 
 export function ciSetupBlocks({

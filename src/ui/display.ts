@@ -1,5 +1,6 @@
 import type { Run } from '../ledger/types.js';
-import type { Summary } from '../report/types.js';
+import type { Display } from '../pipeline/context.js';
+import type { Report } from '../report/reporter.js';
 import { tellGitHub } from './github.js';
 import { printJson } from './json.js';
 import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
@@ -9,7 +10,7 @@ import { milestoneBlocks } from './run/milestones.js';
 import { noticeBlock } from './run/notes.js';
 import { estimateBlocks, planBlocks } from './run/plan.js';
 import { resultBlocks } from './run/result.js';
-import type { Display, DisplayOptions } from './types.js';
+import type { DisplayOptions } from './types.js';
 
 /** Only the result goes to stdout. The plan, the questions and the progress go to stderr. */
 export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions): Promise<Display> {
@@ -45,9 +46,9 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       else if (run && event.type === 'milestone') say(milestoneBlocks(event.reached, run));
       else if (run && 'progress' in event) follower.update(run, event.progress);
     },
-    async showResult(summary, footer) {
+    async showResult(report, footer) {
       follower.hide();
-      printResult(summary, { json, footer });
+      printResult(report, { json, footer });
     },
     async close() {
       follower.hide();
@@ -56,10 +57,10 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
 }
 
 /** Also for commands that show a stored run. With `json`, stdout gets the bytes of summary.json and nothing else. */
-export function printResult(summary: Summary, { json, footer }: { json: boolean; footer: string[] }): void {
-  tellGitHub(summary);
+export function printResult({ summary, view }: Report, { json, footer }: { json: boolean; footer: string[] }): void {
+  tellGitHub(view);
   const foot = footer.map((line) => verbatim(faint(line)));
-  if (!json) return print(sections(resultBlocks(summary), foot));
+  if (!json) return print(sections(resultBlocks(view), foot));
   printJson(summary);
   print(foot, process.stderr);
 }

@@ -1,5 +1,5 @@
 import { Args, Errors, Flags, type Interfaces } from '@oclif/core';
-import type { RunOptions } from '../modes/mode.js';
+import type { RunOptions } from '../pipeline/context.js';
 import { parseShare, SHARE_HINT } from '../suite/share.js';
 
 export const listFlag = Flags.custom<string>({

@@ -4,7 +4,7 @@ import { count, dollars } from '../report/view/numbers.js';
 import { listed } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
 import { printJson } from './json.js';
-import { faint, sections, strong, table, text, verbatim, type Block, type Row } from './layout/blocks.js';
+import { type Block, faint, type Row, sections, strong, table, text, verbatim } from './layout/blocks.js';
 import { print } from './print.js';
 import { printWarnings, ruleInBrief } from './rules.js';
 

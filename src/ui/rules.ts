@@ -3,7 +3,7 @@ import type { ListedRule, RuleListing } from '../drafts/list-rules.js';
 import { count } from '../report/view/numbers.js';
 import { clipLine } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
-import { faint, sections, strong, table, text, toned, type Block, type Row } from './layout/blocks.js';
+import { type Block, faint, type Row, sections, strong, table, text, toned } from './layout/blocks.js';
 import { print } from './print.js';
 
 export function printRules({ rules, files, warnings }: RuleListing): void {

@@ -1,16 +1,21 @@
-import type { Mode, Project, RunOptions } from '../modes/mode.js';
+import type { Display, Project, RunOptions } from '../pipeline/context.js';
+import type { Planner } from '../pipeline/planner.js';
 import { BaseCommand } from './base-command.js';
-import type { Display } from './types.js';
 
 /** A command that calls agents. Its imports wait until it runs, so that `--help` stays quick. */
 export abstract class RunCommand extends BaseCommand {
-  protected async runMode(mode: Mode, options: RunOptions, project?: Project): Promise<void> {
+  protected async runMode(planner: Planner, options: RunOptions, project?: Project): Promise<void> {
     await this.attend(options, async (display, signal) => {
       const [{ runExperiment }, { openProject }] = await Promise.all([
-        import('../modes/run/session.js'),
-        import('../modes/project.js'),
+        import('../pipeline/run.js'),
+        import('../pipeline/project.js'),
       ]);
-      return runExperiment(mode, { project: project ?? (await openProject(process.cwd())), options, display, signal });
+      return runExperiment(planner, {
+        project: project ?? (await openProject(process.cwd())),
+        options,
+        display,
+        signal,
+      });
     });
   }
 
@@ -21,7 +26,7 @@ export abstract class RunCommand extends BaseCommand {
   ): Promise<void> {
     const [{ openDisplay }, { untilInterrupted }] = await Promise.all([
       import('./display.js'),
-      import('../modes/run/interrupt.js'),
+      import('../pipeline/interrupt.js'),
     ]);
     const display = await openDisplay(options);
     try {

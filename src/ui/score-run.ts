@@ -1,9 +1,9 @@
-import { EXIT } from '../exit-codes.js';
 import { rateDemoRun } from '../demo/demo-score.js';
-import type { Project, Session } from '../modes/mode.js';
-import { openProjectOrFolder } from '../modes/project.js';
+import { EXIT } from '../exit-codes.js';
 import { askForSelfRatings, estimateSelfRatings, refuseSimulated } from '../modes/tasks/score-self.js';
 import { openRatedRun, type RatedRun, writeScores } from '../modes/tasks/score.js';
+import type { Project, RunContext } from '../pipeline/context.js';
+import { openProjectOrFolder } from '../pipeline/project.js';
 import { weightsOf } from '../scoring/scorecard.js';
 import { printJson } from './json.js';
 import { text } from './layout/blocks.js';
@@ -28,9 +28,9 @@ export async function scoreRun(
   return ending === 'interrupted' ? EXIT.interrupted : 0;
 }
 
-export async function selfRateRun(wanted: Wanted, session: Omit<Session, 'project'>): Promise<number> {
+export async function selfRateRun(wanted: Wanted, context: Omit<RunContext, 'project'>): Promise<number> {
   const { rated, project } = await open(wanted);
-  const { json, dryRun, concurrency } = session.options;
+  const { json, dryRun, concurrency } = context.options;
   refuseSimulated(rated.run.plan);
   const estimate = estimateSelfRatings(rated, concurrency);
   const pending = estimate.calls[1] > 0;
@@ -39,15 +39,15 @@ export async function selfRateRun(wanted: Wanted, session: Omit<Session, 'projec
     : [text('There is no diff left to ask about.')];
   if (dryRun && json) printJson({ format: 1, mode: 'score', dryRun, estimate });
   else print(plan, dryRun ? process.stdout : process.stderr);
-  if (dryRun || (pending && !(await session.display.confirm('Start?')))) return 0;
-  const answered = pending ? await askForSelfRatings(rated, { ...session, project }) : undefined;
+  if (dryRun || (pending && !(await context.display.confirm('Start?')))) return 0;
+  const answered = pending ? await askForSelfRatings(rated, { ...context, project }) : undefined;
   printScores(writeScores(rated, wanted.profile), json, rated.run);
   return answered === 0 ? EXIT.unmeasured : 0;
 }
 
-export async function scoreDemo(session: Session): Promise<number> {
-  const rated = await rateDemoRun(session);
-  if (rated) printScores(writeScores(rated, undefined), session.options.json, rated.run);
+export async function scoreDemo(context: RunContext): Promise<number> {
+  const rated = await rateDemoRun(context);
+  if (rated) printScores(writeScores(rated, undefined), context.options.json, rated.run);
   return 0;
 }
 

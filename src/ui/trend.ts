@@ -9,9 +9,9 @@ import {
   trendQuestion,
   trendStanding,
 } from '../report/view/trend.js';
+import { printJson } from './json.js';
 import { type Block, faint, type Row, sections, strong, table, text, toned, verbatim } from './layout/blocks.js';
 import { curve } from './layout/charts.js';
-import { printJson } from './json.js';
 import { print } from './print.js';
 import { noteBlocks } from './run/notes.js';
 

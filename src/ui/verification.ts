@@ -1,5 +1,5 @@
 import type { IntegrityCondition } from '../ledger/integrity.js';
-import type { Verification } from '../report/verify.js';
+import type { Verification } from '../stored/verify.js';
 import { type Block, faint, sections, strong, text, toned, verbatim } from './layout/blocks.js';
 
 const CONDITIONS: Record<IntegrityCondition, string> = {

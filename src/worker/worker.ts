@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { UserError } from '../errors.js';
+import { chooseAgents, openProjectOrFolder } from '../pipeline/project.js';
 import { openConnection } from '../queue/connection.js';
 import { serveRuns } from '../queue/worker/serve.js';
 import { SnapshotCache } from '../queue/worker/snapshot-cache.js';
@@ -9,7 +10,6 @@ import { CONFIG_FILE } from '../suite/folder.js';
 import type { Config } from '../suite/types.js';
 import { stageService } from '../tasks/bundled.js';
 import { withScratch } from '../workspace/scratch.js';
-import { chooseAgents, openProjectOrFolder } from '../modes/project.js';
 
 interface WorkerOptions {
   queue: string;

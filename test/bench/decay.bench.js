@@ -1,4 +1,4 @@
-import { dropGateDefaults } from '../../dist/experiments/decay.js';
+import { dropGateDefaults } from '../../dist/modes/decay/study.js';
 import { figure, share } from './figures.js';
 import { busyWorkers, forAnyOf, means, meansAt, SEEDS, simulate, studyOf, worst } from './simulate.js';
 

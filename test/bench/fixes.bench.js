@@ -1,4 +1,4 @@
-import { rulesRemovedIn } from '../../dist/experiments/ablate-arms.js';
+import { rulesRemovedIn } from '../../dist/modes/ablate/arms.js';
 import { figure, share } from './figures.js';
 import {
   average,

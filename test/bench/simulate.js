@@ -1,7 +1,7 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { playOut } from '../../dist/experiments/play-out.js';
-import { studiesOf } from '../../dist/experiments/studies.js';
+import { studiesOf } from '../support/modes.js';
 
 export const SEEDS = Number(process.env.SEEDS ?? 2000);
 

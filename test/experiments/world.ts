@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { studiesOf } from '../../src/experiments/studies.js';
+import { studiesOf } from '../support/modes.js';
 
 /** A case with `must` checks of these ids. A check may also be given whole. */
 export const caseOf = (id, checks, prompts = ['Do it']) => ({

@@ -1,11 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { summarize } from '../../src/report/summary.js';
-import { answerOf } from '../../src/report/view/headline.js';
-import { standingOf } from '../../src/report/view/standings.js';
 import { tempFolder } from '../support/repo.js';
 import { agentNamed, storeRun } from './runs.js';
 import { samples } from './samples.js';
+import { reportOfRun, summarize } from '../support/modes.js';
 
 function adviceFor(check, { others = [], design = { runs: 150 }, ...script } = {}) {
   const checks = [{ id: 'it', rule: 'Do it.', ...check }, ...others];
@@ -125,11 +123,11 @@ describe('decay', () => {
     [0.8, 'make-concrete', 'fair', /^No large drop.* But it is medium: followed 80% of the time/, '.'],
     [0.95, 'holds', 'good', /^No large drop.* Leave it alone\.$/, '.'],
   ])('a rule that stays at %d does not decay, and is called what it is', (present, code, tone, text, end) => {
-    const summary = summarize(storeRun(tempFolder(), { checks: [{ id: 'it', present }], design }));
+    const { summary, view } = reportOfRun(storeRun(tempFolder(), { checks: [{ id: 'it', present }], design }));
     const [result] = summary.results;
     expect(result).toMatchObject({ decays: false, advice: { code, text: expect.stringMatching(text) } });
-    expect(standingOf(result).tone).toBe(tone);
-    expect(answerOf(summary)).toBe(`0 of 1 check decays in a long context${end}`);
+    expect(view.findings[0].standing.tone).toBe(tone);
+    expect(view.answer).toBe(`0 of 1 check decays in a long context${end}`);
   });
 
   test('an overflow is not decay', () => {
@@ -160,10 +158,10 @@ test('ablate names the conflicting line', () => {
 
 describe('improve', () => {
   const improved = (change) => {
-    const summary = summarize(
+    const { summary, view } = reportOfRun(
       storeRun(tempFolder(), { ...samples.improve, checks: samples.improve.checks.map(change) }),
     );
-    return { ...summary, advice: summary.results.find(({ check }) => check === 'service-layer').advice };
+    return { ...summary, view, advice: summary.results.find(({ check }) => check === 'service-layer').advice };
   };
 
   test('gives the winner and its wording', () => {
@@ -177,11 +175,9 @@ describe('improve', () => {
   });
 
   test('warns off a winner that makes another check worse', () => {
-    const { advice, ...summary } = improved((check) =>
-      check.id === 'typescript' ? { ...check, 'rewrite-2': 0 } : check,
-    );
+    const { advice, view } = improved((check) => (check.id === 'typescript' ? { ...check, 'rewrite-2': 0 } : check));
     expect(advice).toEqual({ code: 'regressed', text: expect.stringContaining('typescript worse') });
-    expect(answerOf(summary)).toMatch(/at the cost of other rules/);
+    expect(view.answer).toMatch(/at the cost of other rules/);
   });
 });
 

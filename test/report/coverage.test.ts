@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { annotationsOf } from '../../src/github/annotations.js';
-import { summarize } from '../../src/report/summary.js';
 import { formats } from '../../src/report/write.js';
 import { Browser } from '../../src/ui/browse/browser.js';
 import { renderBlocks } from '../../src/ui/layout/render.js';
@@ -9,6 +8,7 @@ import { tempFolder } from '../support/repo.js';
 import { openScreen } from '../ui/screen.js';
 import { agentNamed, storeRun } from './runs.js';
 import { samples } from './samples.js';
+import { reportOfRun, summarize } from '../support/modes.js';
 
 const stored = (script) => storeRun(tempFolder(), { design: { runs: 6 }, ...script });
 const coverageOf = (script) => summarize(stored(script)).coverage;
@@ -20,14 +20,15 @@ const judged = (id, rule) => watched(id, rule, { define: { matcher: { judge: 'Is
 
 /** What people read: the terminal, its browser, Markdown, the page, JUnit and annotations. */
 async function viewsOf(run) {
-  const summary = summarize(run);
+  const report = reportOfRun(run);
+  const { view } = report;
   const canvas = { width: 400, height: 60, colour: false };
   return {
-    terminal: renderBlocks(resultBlocks(summary), canvas).join('\n'),
-    browser: await openScreen(Browser, { run, summary }, canvas).press(),
-    markdown: await formats['summary.md'](summary, run),
-    page: await formats['summary.html'](summary, run),
-    others: [await formats['junit.xml'](summary, run), ...annotationsOf(summary)].join('\n'),
+    terminal: renderBlocks(resultBlocks(view), canvas).join('\n'),
+    browser: await openScreen(Browser, report, canvas).press(),
+    markdown: formats['summary.md'](report),
+    page: formats['summary.html'](report),
+    others: [formats['junit.xml'](report), ...annotationsOf(view)].join('\n'),
   };
 }
 

@@ -6,12 +6,13 @@ import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { plain, prose } from '../../src/report/formats/markdown-text.js';
 import { compact, duration, percent } from '../../src/report/view/numbers.js';
-import { formats, writeReports } from '../../src/report/write.js';
+import { formats } from '../../src/report/write.js';
 import { inertLine } from '../../src/text/terminal.js';
 import { cli } from '../support/cli.js';
 import { tempFolder } from '../support/repo.js';
 import { storeRun } from './runs.js';
 import { hostileSamples, samples } from './samples.js';
+import { writeReportsOf } from '../support/modes.js';
 
 const filesIn = (folder) =>
   Object.fromEntries(Object.keys(formats).map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
@@ -21,7 +22,7 @@ const tokensOf = (text) =>
 
 async function reportsOf(script) {
   const run = storeRun(tempFolder(), script);
-  const summary = await writeReports(run);
+  const { summary } = writeReportsOf(run);
   return { run, summary, files: filesIn(run.folder) };
 }
 
@@ -68,7 +69,7 @@ test('a link in place of a report is replaced, not followed', async () => {
   const other = join(tempFolder(), 'other');
   writeFileSync(other, 'mine');
   symlinkSync(other, join(run.folder, 'summary.md'));
-  await writeReports(run);
+  writeReportsOf(run);
   expect(readFileSync(other, 'utf8')).toBe('mine');
 });
 

@@ -2,6 +2,7 @@ import { conditionsOf } from '../../src/ledger/conditions.js';
 import { studiesOfRun } from '../../src/ledger/history.js';
 import { outcomeOfStatus, runStateOf } from '../../src/ledger/states.js';
 import { createRun } from '../../src/ledger/writer.js';
+import { modeOf } from '../support/modes.js';
 
 export function agentNamed(key, more = {}) {
   const identity = { kind: 'command', version: '1.0', model: 'm1', billing: 'api', settingsHash: 's' };
@@ -19,7 +20,7 @@ export function storeRun(
   const writer = createRun(reportsFolder, planOf(checks, tasks, rest));
   const { run } = writer;
   const open = () =>
-    studiesOfRun(run).flatMap(({ study, history }) =>
+    studiesOfRun(modeOf(run.plan.design), run).flatMap(({ study, history }) =>
       study.next(history).flatMap(({ arm, depth, stage, upTo }) => {
         const done = history({ arm, depth, stage }).ordered.length;
         const cell = { agent: study.agent, subject: study.subject, arm, depth, stage };

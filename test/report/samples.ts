@@ -1,4 +1,4 @@
-import { ALONE } from '../../src/experiments/ablate-arms.js';
+import { ALONE } from '../../src/modes/ablate/arms.js';
 import { agentNamed } from './runs.js';
 
 const text = `# Orders service

@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { exitCodeOf } from '../../src/report/exit-code.js';
-import { summarize } from '../../src/report/summary.js';
-import { answerOf } from '../../src/report/view/headline.js';
 import { tempFolder } from '../support/repo.js';
 import { agentNamed, storeRun } from './runs.js';
+import { reportOfRun, summarize } from '../support/modes.js';
 
 const summaryOf = (script) => summarize(storeRun(tempFolder(), script));
 const good = { id: 'good', present: 1, hidden: 0 };
@@ -60,8 +58,8 @@ describe('stopped', () => {
 
   test('a run that is judged again on too few trials is unmeasured, not interrupted', () => {
     const run = storeRun(tempFolder(), { checks: [good], design: { runs: 3 } });
-    const summary = summarize({ ...run, plan: { ...run.plan, design: gate, derivedFrom: run.name } });
-    expect([summary.stopped, exitCodeOf(summary)]).toEqual([null, 3]);
+    const { summary, exitCode } = reportOfRun({ ...run, plan: { ...run.plan, design: gate, derivedFrom: run.name } });
+    expect([summary.stopped, exitCode]).toEqual([null, 3]);
   });
 
   test('a stop record counts only while it is last', () => {
@@ -103,7 +101,7 @@ test.each([
   ['failed tasks', { tasks: [{ id: 'a', present: 0 }] }, 0],
   ['tasks that all met outages', { tasks: [{ id: 'a', present: 'outage' }] }, 3],
 ])('exit code: %s', (_, script, code) => {
-  expect(exitCodeOf(summaryOf(script))).toBe(code);
+  expect(reportOfRun(storeRun(tempFolder(), script)).exitCode).toBe(code);
 });
 
 test.each([
@@ -138,5 +136,5 @@ test.each([
   [{ checks: [good, bad], design: gate }, '1 of 2 checks fails the gate.'],
   [{ checks: [good], design: { ...gate, runs: 5 } }, 'No verdict from the gate: 1 of 1 check is unmeasured.'],
 ])('the headline claims no more than was shown: %#', (script, headline) => {
-  expect(answerOf(summaryOf(script))).toBe(headline);
+  expect(reportOfRun(storeRun(tempFolder(), script)).view.answer).toBe(headline);
 });

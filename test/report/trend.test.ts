@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { reportsFolderOf } from '../../src/ledger/layout.js';
 import { runFoldersIn } from '../../src/ledger/locate.js';
+import { measureRun } from '../../src/stored/open.js';
 import { trendOf } from '../../src/report/trend/trend.js';
 import { cli } from '../support/cli.js';
 import { tempFolder, tempRepo, writeFiles } from '../support/repo.js';
@@ -18,7 +19,7 @@ function historyOf(...days) {
     const design = { kind: 'check', minCompliance: 0.3, runs };
     return storeRun(reportsFolderOf(root), { checks: [{ id: 'it', present: rate }], createdAt, design, ...script });
   });
-  return { root, runs, trend: () => trendOf(runFoldersIn(reportsFolderOf(root))) };
+  return { root, runs, trend: () => trendOf(runFoldersIn(reportsFolderOf(root)), measureRun) };
 }
 
 function dropsIn(...days) {

@@ -8,6 +8,7 @@ import { runTrials } from '../../src/runner/pool.js';
 import { priceOf } from '../../src/runner/prices.js';
 import { agentNamed } from '../report/runs.js';
 import { tempFolder } from '../support/repo.js';
+import { modeOf } from '../support/modes.js';
 
 const completed = { kind: 'completed' };
 const paidCall = (cost) => ({ usage: { input: null, cached: null, output: null, cost }, ending: completed });
@@ -54,7 +55,8 @@ async function playRun({ cases, runs, priceFor, turnsFor = () => 1, concurrency,
     return { agent, arm: { name: arm }, prompt: '', wording: { index: 0, text: '' }, checks };
   };
   const stop = await runTrials({
-    ...{ ledger, source: { jobFor }, executor: { perform }, site: { agent: () => ({}) }, sharedFolders: [] },
+    method: modeOf(ledger.run.plan.design),
+    ...{ ledger, source: { jobFor }, executor: { perform }, local: { agent: () => ({}) }, sharedFolders: [] },
     ...{ limits: { budget }, concurrency, fresh: true, signal: new AbortController().signal, onEvent() {} },
   });
   if (stop) ledger.recordStop(stop);

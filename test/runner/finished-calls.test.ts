@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { commandAgent } from '../../src/agents/command.js';
-import { complianceMode } from '../../src/modes/cases/compliance.js';
-import { projectAt } from '../../src/modes/project.js';
-import { runExperiment } from '../../src/modes/run/session.js';
+import { compliancePlanner } from '../../src/modes/compliance/planner.js';
+import { projectAt } from '../../src/pipeline/project.js';
+import { runExperiment } from '../../src/pipeline/run.js';
 import { OBEDIENT, project } from '../support/project.js';
 import { git, tempFolder, writeFiles } from '../support/repo.js';
 
@@ -124,7 +124,7 @@ async function runWith(bench, sabotage, options = {}) {
   const script = commandAgent({ key: 'mine', config: opened.config.agents.mine, root: bench.root });
   const agent = { ...script, call: async (...args) => sabotage(await script.call(...args)) };
   const quiet = async () => true;
-  await runExperiment(complianceMode(), {
+  await runExperiment(compliancePlanner(), {
     project: { ...opened, simulatedAgents: [agent] },
     options: { runs: 1, concurrency: 1, yes: true, ...options },
     display: { showPlan: quiet, confirm: quiet, onEvent() {}, showResult: quiet },

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { commandAgent } from '../../src/agents/command.js';
-import { complianceMode } from '../../src/modes/cases/compliance.js';
-import { projectAt } from '../../src/modes/project.js';
-import { runExperiment } from '../../src/modes/run/session.js';
+import { compliancePlanner } from '../../src/modes/compliance/planner.js';
+import { projectAt } from '../../src/pipeline/project.js';
+import { runExperiment } from '../../src/pipeline/run.js';
 import { OBEDIENT, ONE_CASE, project, RULES } from '../support/project.js';
 import { commitAll, writeFiles } from '../support/repo.js';
 
@@ -21,7 +21,7 @@ function reusable() {
     const script = commandAgent({ key: 'mine', config: opened.config.agents.mine, root: bench.root });
     const agent = { ...script, identity: { ...script.identity, kind: 'cli', version, simulated: true } };
     const quiet = async () => true;
-    await runExperiment(complianceMode(), {
+    await runExperiment(compliancePlanner(), {
       project: { ...opened, simulatedAgents: [agent] },
       options: { runs: 3, concurrency: 4, yes: true, ...options },
       display: { showPlan: quiet, confirm: quiet, onEvent() {}, showResult: quiet },

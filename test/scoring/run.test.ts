@@ -2,7 +2,6 @@ import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFile
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { writeReports } from '../../src/report/write.js';
 import { Ratings } from '../../src/scoring/ratings.js';
 import { rubricOf } from '../../src/scoring/rubric.js';
 import { parseSelfRating } from '../../src/scoring/self-rating.js';
@@ -11,6 +10,7 @@ import { samples } from '../report/samples.js';
 import { cli } from '../support/cli.js';
 import { tempFolder, writeFiles } from '../support/repo.js';
 import { agentKeys, storeTaskRun } from './task-run.js';
+import { writeReportsOf } from '../support/modes.js';
 
 const all = (rating) => ({
   readability: rating,
@@ -31,7 +31,7 @@ function project(files, more) {
 describe('score --run', () => {
   test('joins the ledger with the mean of the raters, and leaves the run as it was', async () => {
     const { root, run, score, ratings } = project();
-    await writeReports(run);
+    writeReportsOf(run);
     const contents = () =>
       readdirSync(run.folder, { withFileTypes: true }).map(
         (entry) => entry.isFile() && readFileSync(join(run.folder, entry.name), 'utf8'),
@@ -65,7 +65,7 @@ describe('score --run', () => {
 
     const files = agentKeys.map((key) => `${run.folder}.scores/${key}/evaluation.json`);
     expect(JSON.parse((await cli(root, ['score', ...files, '--json'])).stdout).scores).toEqual(scores);
-    await writeReports(run);
+    writeReportsOf(run);
     expect(contents()).toEqual(before);
     expect((await cli(root, ['verify'])).exitCode).toBe(0);
   });

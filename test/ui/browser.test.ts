@@ -2,10 +2,10 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
-import { summarize } from '../../src/report/summary.js';
 import { Browser } from '../../src/ui/browse/browser.js';
 import { pairsOf } from '../../src/ui/browse/pairs.js';
 import { hostile, hostileSamples, samples } from '../report/samples.js';
+import { reportOfRun } from '../support/modes.js';
 import { tempFolder } from '../support/repo.js';
 import { patchAdding, storeRunWithEvidence } from './runs.js';
 import { openScreen } from './screen.js';
@@ -24,7 +24,7 @@ const usualEvidence = ({ arm }) => ({
 
 function browse(script, evidenceOf = usualEvidence) {
   const run = storeRunWithEvidence(tempFolder(), script, evidenceOf);
-  return { run, ...openScreen(Browser, { run, summary: summarize(run) }) };
+  return { run, ...openScreen(Browser, reportOfRun(run)) };
 }
 
 const failingOn = (excerpt) => ({ checks: [{ id: 'rule', present: 0, hidden: 1, excerpt }], design: { runs: 1 } });

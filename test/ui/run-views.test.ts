@@ -1,6 +1,5 @@
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
-import { summarize } from '../../src/report/summary.js';
 import { renderBlocks } from '../../src/ui/layout/render.js';
 import { liveBlocks } from '../../src/ui/run/live.js';
 import { milestoneBlocks } from '../../src/ui/run/milestones.js';
@@ -11,10 +10,11 @@ import { agentNamed, storeRun } from '../report/runs.js';
 import { hostileSamples, samples } from '../report/samples.js';
 import { tempFolder } from '../support/repo.js';
 import { estimate, progress } from './figures.js';
+import { viewOf } from '../support/modes.js';
 
 const shown = (blocks, more) => renderBlocks(blocks, { width: 80, colour: false, ...more }).join('\n');
 const live = (run, height = 21) =>
-  `${shown(liveBlocks(summarize(run), height), { clip: true })}\n${progressText(progress, run)}`;
+  `${shown(liveBlocks(viewOf(run), height), { clip: true })}\n${progressText(progress, run)}`;
 const stored = (script) => storeRun(tempFolder(), script);
 
 test.each([...Object.entries(samples), ...Object.entries(hostileSamples)])(
@@ -25,7 +25,7 @@ test.each([...Object.entries(samples), ...Object.entries(hostileSamples)])(
       planBlocks(run.plan, estimate),
       milestoneBlocks('first-look', run),
       milestoneBlocks('first-rounds', run),
-      resultBlocks(summarize(run)),
+      resultBlocks(viewOf(run)),
     ];
     for (const view of [...views.map((blocks) => shown(blocks)), live(run)]) {
       expect(Math.max(...view.split('\n').map((line) => stringWidth(line)))).toBeLessThanOrEqual(80);
@@ -37,7 +37,7 @@ test.each([...Object.entries(samples), ...Object.entries(hostileSamples)])(
 
 describe('the result', () => {
   test('goes worst first, with both arms, the rule, an excerpt and advice', () => {
-    const result = shown(resultBlocks(summarize(stored(samples.compliance))));
+    const result = shown(resultBlocks(viewOf(stored(samples.compliance))));
     expect(result.match(/^[✗▼◆✓] [\w ]+/gm)).toEqual(['✗ Very low', '▼ Low', '◆ Medium', '✓ High']);
     expect(result).toMatch(
       /service-layer +20% 6\/30 +\[\d+–\d+%\] +\d+% \d+\/\d+ +\[\d+–\d+%\]\n +Rule +AGENTS\.md:15 /,
@@ -48,7 +48,7 @@ describe('the result', () => {
   });
 
   test('of decay has a rate and an interval at each depth', () => {
-    const result = shown(resultBlocks(summarize(stored(samples.decay))));
+    const result = shown(resultBlocks(viewOf(stored(samples.decay))));
     expect(result).toMatch(/adds-test +0 +█{12} +100% .*\]\n +5k .*\]\n +10k .*\]\n +20k .*\]\n +50k +█+░+ .*\]/);
   });
 });

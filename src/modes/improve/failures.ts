@@ -1,31 +1,30 @@
-import { join } from 'node:path';
-import { readEvidence, readRun, trialsOf } from '../../ledger/read.js';
+import { readEvidence, stopsOf, trialsOf } from '../../ledger/read.js';
 import type { Plan, Run } from '../../ledger/types.js';
-import type { Summary } from '../../report/types.js';
+import { runsOfInstructions } from '../../pipeline/cases/earlier-runs.js';
+import type { RunContext } from '../../pipeline/context.js';
+import { planNewRun } from '../../pipeline/plan.js';
+import { carryOut, showRun } from '../../pipeline/run.js';
 import { Budget } from '../../runner/budget.js';
 import { meaningOf } from '../../suite/meaning.js';
-import { runsOfInstructions } from '../cases/earlier-runs.js';
-import type { Session } from '../mode.js';
-import { runExperiment } from '../run/session.js';
-import { baselineMode, type Brief } from './modes.js';
+import { baselinePlanner, type Brief } from './planner.js';
 
 const MOST_FAILURES = 5;
 
-export interface Failure {
+export interface FailedTrial {
   prompt: string;
   excerpt?: string;
   answer: string;
 }
 
 export interface FailingEvidence {
-  failures: Failure[];
+  failures: FailedTrial[];
   /** What finding them cost. */
   spent?: Plan['preparation'];
 }
 
 /** From the newest run of these files in which this agent broke the rule. */
 export function storedFailures(
-  { project }: Session,
+  { project }: RunContext,
   { suite, target: { check } }: Brief,
   wordings: string[],
   agent: string,
@@ -42,25 +41,20 @@ export function storedFailures(
 
 /** A short run of its own. It is the command's result where it finds no failure, or cannot end. */
 export async function freshFailures(
-  session: Session,
+  context: RunContext,
   brief: Brief,
   wordings: string[],
 ): Promise<FailingEvidence | { exitCode: number }> {
-  let found: FailingEvidence | undefined;
-  const showResult = async (summary: Summary, footer: string[]): Promise<void> => {
-    const run = readRun(join(session.project.reportsFolder, summary.run));
-    const failures = summary.stopped ? [] : failuresIn(run, brief.target.check.id, wordings);
-    if (failures.length > 0) found = { failures, spent: new Budget(session.options, run).spent };
-    else await session.display.showResult(summary, footer);
-  };
-  const display = { ...session.display, showResult, confirm: () => Promise.resolve(true) };
-  const exitCode = await runExperiment(baselineMode(brief, wordings), { ...session, display });
-  return found ?? { exitCode };
+  const finished = await carryOut(await planNewRun(baselinePlanner(brief, wordings), context), context);
+  const { run } = finished;
+  const failures = stopsOf(run).length > 0 ? [] : failuresIn(run, brief.target.check.id, wordings);
+  if (failures.length === 0) return { exitCode: await showRun(finished, context) };
+  return { failures, spent: new Budget(context.options, run).spent };
 }
 
 /** Trials with the instructions in which the check failed, on these wordings only. */
-function failuresIn(run: Run, check: string, wordings: readonly string[]): Failure[] {
-  const failures: Failure[] = [];
+function failuresIn(run: Run, check: string, wordings: readonly string[]): FailedTrial[] {
+  const failures: FailedTrial[] = [];
   for (const trial of trialsOf(run)) {
     const result = trial.results[check];
     if (trial.arm !== 'present' || result?.outcome !== 'failed' || failures.length === MOST_FAILURES) continue;

@@ -1,9 +1,9 @@
 import { OutageError, UserError } from '../../errors.js';
 import type { Plan } from '../../ledger/types.js';
-import { withDesk } from '../ask.js';
-import type { Target } from '../cases/target.js';
-import type { Session } from '../mode.js';
-import type { FailingEvidence, Failure } from './failures.js';
+import { withAsker } from '../../pipeline/ask.js';
+import type { Target } from '../../pipeline/cases/target.js';
+import type { RunContext } from '../../pipeline/context.js';
+import type { FailedTrial, FailingEvidence } from './failures.js';
 
 export const MOST_REWRITES = 5;
 const LONGEST_REWRITE = 1000;
@@ -12,26 +12,26 @@ const UNSEEN = /[^\P{Cc}\t\n]|[\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/u;
 
 /** One call. `preparation` is all that has been spent before the race. */
 export function propose(
-  session: Session,
+  context: RunContext,
   target: Target,
   { failures, spent }: FailingEvidence,
   showsPrompts: boolean,
 ): Promise<{ rewrites: string[]; preparation: Plan['preparation'] }> {
-  session.display.onEvent({ type: 'notice', level: 'info', text: 'Asking the agent for rewrites.' });
-  return withDesk({ ...session, spent }, async (desk) => {
-    const reply = await desk.ask(desk.agents[0]!, proposerPrompt(target, failures, showsPrompts));
+  context.display.onEvent({ type: 'notice', level: 'info', text: 'Asking the agent for rewrites.' });
+  return withAsker({ ...context, spent }, async (asker) => {
+    const reply = await asker.ask(asker.agents[0]!, proposerPrompt(target, failures, showsPrompts));
     const nextStep = 'Run this again, which reuses the failing trials, or give your own with --try.';
     if (!reply) throw new UserError('The limits leave no call for rewrites.', nextStep);
     const { ending, answer } = reply;
     if (ending.kind === 'outage') throw new OutageError(`No rewrites could be asked for: ${ending.detail}`, nextStep);
     const rewrites = rewritesIn(answer, target.rule.text);
-    if (rewrites.length > 0) return { rewrites, preparation: desk.spent() };
+    if (rewrites.length > 0) return { rewrites, preparation: asker.spent() };
     throw new UserError(`The agent proposed no usable rewrite (its call ended as ${ending.kind}).`, nextStep);
   });
 }
 
 /** It names no matcher: a rewrite should state the rule better, not play to its check. */
-function proposerPrompt({ rule, documents }: Target, failures: Failure[], showsPrompts: boolean): string {
+function proposerPrompt({ rule, documents }: Target, failures: FailedTrial[], showsPrompts: boolean): string {
   const lines = documents.find(({ path }) => path === rule.file)!.text.split('\n');
   const material = {
     rule: rule.text,

@@ -1,15 +1,16 @@
 import { sum } from 'simple-statistics';
+import { identityChange } from '../../agents/identity.js';
 import type { Agent } from '../../agents/types.js';
 import { UserError } from '../../errors.js';
 import { readTrialFile } from '../../ledger/read.js';
 import type { Plan, TrialRecord } from '../../ledger/types.js';
+import { type Asker, withAsker } from '../../pipeline/ask.js';
+import type { RunContext } from '../../pipeline/context.js';
 import { count, dollars } from '../../report/view/numbers.js';
 import type { Estimate, Range } from '../../runner/events.js';
 import { inputPrice } from '../../runner/prices.js';
 import { ratableTrials } from '../../scoring/from-run.js';
 import { parseSelfRating, selfRatingPrompt } from '../../scoring/self-rating.js';
-import { type Desk, withDesk } from '../ask.js';
-import type { Session } from '../mode.js';
 import type { RatedRun } from './score.js';
 
 /** Assumed: what an agent CLI adds to a prompt, and how long one reply takes. */
@@ -44,20 +45,20 @@ export function estimateSelfRatings(rated: RatedRun, concurrency: number): Estim
  * Asks in an empty workspace, so that no rating kept in the repo can be read. Each answer is saved as it comes, and a
  * trial whose call met an outage stays open. Returns how many were answered.
  */
-export function askForSelfRatings(rated: RatedRun, session: Session): Promise<number> {
+export function askForSelfRatings(rated: RatedRun, context: RunContext): Promise<number> {
   const { plan } = rated.run;
   const queue = trialsToSelfRate(rated);
   const agents = [...new Set(queue.map(({ agent }) => agent))];
-  const options = { ...session.options, agents, model: session.options.model ?? plan.flags?.model };
+  const options = { ...context.options, agents, model: context.options.model ?? plan.flags?.model };
   const say = (level: 'info' | 'warning', text: string): void =>
-    session.display.onEvent({ type: 'notice', level, text });
+    context.display.onEvent({ type: 'notice', level, text });
   const wanted = queue.length;
   let answered = 0;
 
-  async function takeFromQueue(desk: Desk): Promise<void> {
+  async function takeFromQueue(asker: Asker): Promise<void> {
     for (let trial = queue.shift(); trial; trial = queue.shift()) {
-      const agent = desk.agents.find(({ identity }) => identity.key === trial.agent)!;
-      const reply = await desk.ask(agent, promptFor(trial, rated));
+      const agent = asker.agents.find(({ identity }) => identity.key === trial.agent)!;
+      const reply = await asker.ask(agent, promptFor(trial, rated));
       if (!reply) return void queue.unshift(trial);
       if (reply.ending.kind === 'outage') {
         say('warning', `${trial.agent} could not be asked: ${reply.ending.detail}`);
@@ -71,12 +72,12 @@ export function askForSelfRatings(rated: RatedRun, session: Session): Promise<nu
     }
   }
 
-  const work = async (desk: Desk): Promise<number> => {
-    for (const agent of desk.agents) refuseAnotherModel(agent, plan);
-    const workers = Array.from({ length: options.concurrency }, () => takeFromQueue(desk));
+  const work = async (asker: Asker): Promise<number> => {
+    for (const agent of asker.agents) refuseAnotherModel(agent, plan);
+    const workers = Array.from({ length: options.concurrency }, () => takeFromQueue(asker));
     // After a failure, calls that are under way have been paid for, so their answers are still saved.
     await Promise.all(workers).finally(() => Promise.allSettled((queue.splice(0), workers)));
-    const { calls, cost } = desk.spent();
+    const { calls, cost } = asker.spent();
     say(
       'info',
       `${answered} of ${wanted} answered, in ${count(calls, 'call')}${cost === null ? '' : `, for ${dollars(cost)}`}.`,
@@ -85,7 +86,7 @@ export function askForSelfRatings(rated: RatedRun, session: Session): Promise<nu
       say('warning', `${queue.length > 0 ? 'The budget ran out. ' : ''}The same command asks for the rest.`);
     return answered;
   };
-  return withDesk({ ...session, options }, work, 'empty');
+  return withAsker({ ...context, options }, work, 'empty');
 }
 
 export function refuseSimulated({ agents }: Plan): void {
@@ -99,7 +100,7 @@ export function refuseSimulated({ agents }: Plan): void {
 
 function refuseAnotherModel({ identity }: Agent, { agents }: Plan): void {
   const planned = agents.find(({ key }) => key === identity.key)!;
-  if (identity.kind === planned.kind && identity.model === planned.model) return;
+  if (!identityChange(planned, identity, ['kind', 'model'])) return;
   const [then, now] = [planned, identity].map(({ kind, model }) => `${kind} with ${model ?? 'its default model'}`);
   throw new UserError(
     `The work of "${identity.key}" was done by ${then}, but that name now means ${now}.`,

@@ -2,10 +2,14 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { locateRun } from '../../ledger/locate.js';
 import { readRun, trialsOf } from '../../ledger/read.js';
+import type { Rubric } from '../../ledger/rubric.js';
 import type { Run } from '../../ledger/types.js';
+import type { Project } from '../../pipeline/context.js';
 import { summaryPage } from '../../report/page/summary-page.js';
 import { replaceFile } from '../../report/replace-file.js';
-import { summarize } from '../../report/summary.js';
+import { reportOf } from '../../report/trials/report.js';
+import { summarize } from '../../report/trials/summary.js';
+import { isRunOf } from '../../report/trials/trial-mode.js';
 import { count } from '../../report/view/numbers.js';
 import { evaluationsOf, ratableTrials } from '../../scoring/from-run.js';
 import { MADE_UP } from '../../scoring/made-up.js';
@@ -13,8 +17,8 @@ import { Ratings, scoresFolderOf } from '../../scoring/ratings.js';
 import { rubricOf } from '../../scoring/rubric.js';
 import { fixedRubricOf } from '../../scoring/run-rubric.js';
 import { scorecardOf } from '../../scoring/scorecard.js';
-import type { Rubric, Scorecard } from '../../scoring/types.js';
-import type { Project } from '../mode.js';
+import type { Scorecard } from '../../scoring/types.js';
+import { tasksMode } from './mode.js';
 
 export interface RatedRun {
   run: Run;
@@ -33,11 +37,10 @@ export async function openRatedRun(cwd: string, wanted: string, { config, report
 /** Writes each agent's evaluation.json, and the run's page with the scores in it, beside the run. */
 export function writeScores(rated: RatedRun, profile: string | undefined): Scorecard {
   const { run, rubric, ratings } = rated;
-  const summary = summarize(run);
   const caveats = caveatsOf(rated);
   const evaluations = evaluationsOf(run, ratings, rubric).map((evaluation) => ({ ...evaluation, caveats }));
   const card = scorecardOf(evaluations, rubric, profile);
-  const withheld = summary.mode === 'tasks' ? summary.leaderboard.withheld : [];
+  const withheld = isRunOf(tasksMode, run) ? summarize(tasksMode, run).leaderboard.withheld : [];
   const scorecard = {
     ...card,
     orders: withheld.length > 0 ? [] : card.orders,
@@ -48,7 +51,7 @@ export function writeScores(rated: RatedRun, profile: string | undefined): Score
     mkdirSync(folder, { recursive: true });
     replaceFile(join(folder, 'evaluation.json'), `${JSON.stringify(evaluation, null, 2)}\n`);
   }
-  replaceFile(join(scoresFolderOf(run), 'summary.html'), summaryPage(summary, run, scorecard));
+  replaceFile(join(scoresFolderOf(run), 'summary.html'), summaryPage(reportOf(tasksMode, run).view, scorecard));
   return scorecard;
 }
 

@@ -1,13 +1,15 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRepoRoot } from '../../instructions/repo.js';
+import type { Project } from '../../pipeline/context.js';
+import { openProjectOrFolder } from '../../pipeline/project.js';
+import { lastUnfinished } from '../../pipeline/resume.js';
 import { SUITE_FOLDER } from '../../suite/folder.js';
 import { loadBundledTasks, SERVICE_FOLDER, SERVICE_HISTORY, stageService } from '../../tasks/bundled.js';
 import { loadTasks, TASKS_FOLDER } from '../../tasks/load.js';
 import type { Task } from '../../tasks/types.js';
 import { withScratch } from '../../workspace/scratch.js';
-import type { Project } from '../mode.js';
-import { openProjectOrFolder } from '../project.js';
+import { tasksMode } from './mode.js';
 
 /** Tasks, and the repo that they are set in. */
 export interface TaskSet {
@@ -28,9 +30,7 @@ export async function withTaskSet<Result>(
 ): Promise<Result> {
   const project = await openProjectOrFolder(cwd);
   const folder = join(project.suiteHome, TASKS_FOLDER);
-  const resumed = flags.resume
-    ? (await import('../run/resume.js')).lastUnfinished(project.reportsFolder, 'tasks')
-    : undefined;
+  const resumed = flags.resume ? lastUnfinished(project.reportsFolder, tasksMode) : undefined;
   const bundled = resumed ? resumed.plan.tasks.some((task) => task.bundled) : flags.bundled;
   const tasks = bundled ? [] : await loadTasks(project.root, folder);
   if (tasks.length > 0) {

@@ -1,13 +1,13 @@
 import { findInstructions } from '../../instructions/find.js';
+import type { Project, RunOptions } from '../../pipeline/context.js';
+import { openProject } from '../../pipeline/project.js';
 import { type Bench, requireBases, withTaskContext } from '../../tasks/bench.js';
 import { type MadeTask, type MakeSettings, taskFromCommit, tasksFromHistory } from '../../tasks/history/make.js';
 import { selectTasks, type TaskSelection } from '../../tasks/select.js';
 import { type Verification, verifyTask } from '../../tasks/verify.js';
 import { detectSandbox } from '../../workspace/sandbox.js';
-import type { Project, RunOptions } from '../mode.js';
-import { openProject } from '../project.js';
 import type { TaskSet } from './task-set.js';
-import { mapTasks } from './task-trials.js';
+import { mapTasks } from './trials.js';
 
 export async function verifyTasks(
   { project, tasks, subjects }: TaskSet,

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { identityChange } from '../../agents/identity.js';
 import { resolveAgents } from '../../agents/resolve.js';
 import type { Agent } from '../../agents/types.js';
 import { ignorePatternOf } from '../../text/escape.js';
@@ -26,10 +27,9 @@ export async function requireAgent(planned: Offer['agents'][number], worker: Wor
   const { key, model } = planned;
   if (!worker.agents.includes(key)) throw new Error(`its config does not name the agent ${key}.`);
   const [agent] = (await resolveAgents({ ...worker, names: [key], model: model ?? undefined })) as [Agent];
-  const differs = (['kind', 'version', 'model'] as const).find((part) => agent.identity[part] !== planned[part]);
-  if (!differs) return agent;
-  const [own, wanted] = [agent.identity, planned].map((identity) => identity[differs] ?? 'unset');
-  throw new Error(`its ${key} has ${differs} ${own}, and the run's has ${wanted}.`);
+  const change = identityChange(planned, agent.identity);
+  if (!change) return agent;
+  throw new Error(`its ${key} has ${change.part} ${change.actual}, and the run's has ${change.planned}.`);
 }
 
 /** Throws unless this worker may share all the needed folders. Returns globs that match them and no others. */

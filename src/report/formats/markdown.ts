@@ -1,46 +1,40 @@
 import { formatPlace } from '../../errors.js';
 import { clip, clipLine } from '../../text/clip.js';
 import { inert } from '../../text/terminal.js';
-import { offersOf } from '../offers.js';
-import type { Summary } from '../types.js';
-import { changeFirst, findingsOf, wordingsText, type Finding } from '../view/findings.js';
-import { factsOf, headlineOf } from '../view/headline.js';
+import { changeFirst, type Finding } from '../view/findings.js';
 import { count, intervalText, missing, rateText, unjudgedText } from '../view/numbers.js';
-import { tablesOf, type Table } from '../view/tables.js';
+import type { Table } from '../view/tables.js';
+import { headlineOf, type View } from '../view/view.js';
 import { codeBlock, plain, prose } from './markdown-text.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const longest = 60_000;
 
-export function markdownOf(summary: Summary): string {
+export function markdownOf(view: View): string {
   for (let most = 256; ; most >>= 1) {
-    const text = `${blocksOf(summary, most).filter(Boolean).join('\n\n')}\n`;
+    const text = `${blocksOf(view, most).filter(Boolean).join('\n\n')}\n`;
     if (text.length <= longest || most === 0) return clip(text, longest);
   }
 }
 
 /** `most` limits each list and table. */
-function blocksOf(summary: Summary, most: number): string[] {
-  const findings = findingsOf(summary);
-  const pressing = changeFirst(summary).slice(0, Math.min(5, most));
-  const rest = findings.filter(({ result }) => !pressing.some((finding) => finding.result === result));
+function blocksOf(view: View, most: number): string[] {
+  const { findings, offers = [] } = view;
+  const pressing = changeFirst(findings).slice(0, Math.min(5, most));
+  const rest = findings.filter((finding) => !pressing.includes(finding));
   return [
-    `## agents-bench ${summary.mode}${summary.simulated ? ' (simulated)' : ''}`,
-    `**${plain(headlineOf(summary))}**`,
-    [...factsOf(summary), `run ${summary.run}`].map(plain).join(' · '),
-    summary.notes
+    `## agents-bench ${view.mode}${view.simulated ? ' (simulated)' : ''}`,
+    `**${plain(headlineOf(view))}**`,
+    [...view.facts, `run ${view.run}`].map(plain).join(' · '),
+    view.notes
       .slice(0, most)
       .map((note) => `> - ${prose(note)}`)
       .join('\n'),
     ...(pressing.length > 0 ? ['### Change first', ...pressing.flatMap(adviceBlocks)] : []),
-    ...[...(findings.length > 0 ? [findingTable(findings)] : []), ...tablesOf(summary)].flatMap((table) =>
+    ...[...(findings.length > 0 ? [findingTable(findings)] : []), ...view.tables].flatMap((table) =>
       tableBlocks(table, most),
     ),
-    ...offersOf(summary).flatMap(({ file, text, content }) => [
-      `### ${file}`,
-      prose(text),
-      codeBlock(inert(clip(content, 5000))),
-    ]),
+    ...offers.flatMap(({ file, text, content }) => [`### ${file}`, prose(text), codeBlock(inert(clip(content, 5000)))]),
     ...(rest.length > 0
       ? [
           `<details><summary>Advice for ${count(Math.min(rest.length, most), `${pressing.length > 0 ? 'other ' : ''}check`)}</summary>`,
@@ -51,25 +45,33 @@ function blocksOf(summary: Summary, most: number): string[] {
   ];
 }
 
-function adviceBlocks(finding: Finding): string[] {
-  const { standing, name, place, rule, advice, excerpt, result } = finding;
-  const quote = rule ? ` at ${plain(place!)}: “${plain(clipLine(rule.text, 120))}”` : '';
-  const conflicts =
-    'conflicts' in result ? result.conflicts.map(({ text }) => ` against “${plain(clipLine(text, 120))}”`) : [];
-  const wordings = wordingsText(finding);
-  const blocks = [
-    `**${standing.symbol} ${plain(name)}**${quote}${conflicts.join(' and')}\\\n${prose(advice.text)}${wordings && ` By wording: ${plain(wordings)}.`}`,
+function adviceBlocks({
+  standing,
+  name,
+  rule,
+  conflicts = [],
+  advice,
+  details,
+  failures: [failure],
+}: Finding): string[] {
+  const quote = rule ? ` at ${plain(formatPlace(rule))}: “${plain(clipLine(rule.text, 120))}”` : '';
+  const against = conflicts.map(({ text }) => ` against “${plain(clipLine(text, 120))}”`).join(' and');
+  const more = details.map(({ label, text }) => ` ${plain(`${label}: ${text}`)}.`).join('');
+  const blocks = [`**${standing.symbol} ${plain(name)}**${quote}${against}\\\n${prose(advice)}${more}`];
+  if (!failure || standing.tone === 'good') return blocks;
+  const lines = [
+    `${formatPlace({ file: failure.place, line: failure.line })}, ${failure.source}`,
+    clip(failure.text, 300),
+    ...(failure.details ?? []).map(({ label, text }) => `${label}: ${clipLine(text, 300)}`),
   ];
-  if (!excerpt || standing.tone === 'good') return blocks;
-  const source = `${formatPlace({ file: excerpt.place, line: excerpt.line })}, trial ${excerpt.trial}`;
-  return [...blocks, codeBlock(inert(`${source}\n${clip(excerpt.text, 300)}`))];
+  return [...blocks, codeBlock(inert(lines.join('\n')))];
 }
 
 function findingTable(findings: Finding[]): Table {
-  const labels = [...new Set(findings.flatMap(({ tallies }) => tallies.map(({ label }) => label)))];
-  const rows = findings.map(({ standing, name, tallies, tags }) => {
+  const labels = [...new Set(findings.flatMap(({ rates }) => rates.map(({ label }) => label)))];
+  const rows = findings.map(({ standing, name, rates, tags }) => {
     const figures = labels.map((wanted) => {
-      const tally = tallies.find(({ label }) => label === wanted)?.tally;
+      const tally = rates.find(({ label }) => label === wanted)?.tally;
       if (!tally) return missing;
       const measured = tally.rate === null ? missing : `${rateText(tally)}, ${intervalText(tally.interval)}`;
       return [measured, unjudgedText(tally)].filter(Boolean).join('; ');

@@ -3,24 +3,32 @@ import type { JSX } from 'preact';
 import { judgedIn } from '../../stats/count.js';
 import { changeFirst } from '../view/findings.js';
 import { count, percent } from '../view/numbers.js';
-import { Excerpt, Pill, Prose, RuleQuote, Section, type PageProps } from './parts.js';
+import { FailureFigure, type PageProps, Pill, Prose, RuleQuote, Section } from './parts.js';
 
 const most = 5;
 
-export function ChangeFirst({ summary }: PageProps): JSX.Element | null {
-  const pressing = changeFirst(summary);
+export function ChangeFirst({ view }: PageProps): JSX.Element | null {
+  const pressing = changeFirst(view.findings);
   if (pressing.length === 0) return null;
   return (
     <Section title="Change first">
       <ol class="pressing">
         {pressing.slice(0, most).map((finding) => {
-          const { standing, name, main, rate, tags, advice, excerpt } = finding;
+          const {
+            standing,
+            name,
+            main,
+            rate,
+            tags,
+            advice,
+            failures: [failure],
+          } = finding;
           return (
             <li class={`card padded ${standing.tone}`}>
               <p class="figure">
                 <b>{percent(rate)}</b>
                 {rate !== null && (
-                  <small>{`${main.tally.passed} of ${judgedIn(main.tally)}${main.depth > 0 ? ` at ${main.label}` : ''}`}</small>
+                  <small>{`${main.tally.passed} of ${judgedIn(main.tally)}${main.depth ? ` at ${main.label}` : ''}`}</small>
                 )}
               </p>
               <div class="stack">
@@ -33,9 +41,9 @@ export function ChangeFirst({ summary }: PageProps): JSX.Element | null {
                 </div>
                 <RuleQuote finding={finding} />
                 <p>
-                  <Prose text={advice.text} />
+                  <Prose text={advice} />
                 </p>
-                {excerpt && rate !== null && standing.tone !== 'good' && <Excerpt excerpt={excerpt} />}
+                {failure && rate !== null && standing.tone !== 'good' && <FailureFigure failure={failure} />}
               </div>
             </li>
           );

@@ -3,13 +3,14 @@ import type { JSX } from 'preact';
 import type { InstructionFile } from '../../instructions/types.js';
 import { clip } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
-import { testedRules } from '../coverage.js';
+import type { Finding } from '../view/findings.js';
 import { count, percent } from '../view/numbers.js';
-import { standings, type Tone } from '../view/standings.js';
+import { symbols, type Tone } from '../view/standings.js';
+import type { View } from '../view/view.js';
 import { anchorOf } from './checks.js';
-import { Section, type PageProps } from './parts.js';
+import { type PageProps, Section } from './parts.js';
 
-interface Verdict {
+interface Mark {
   file: string;
   line: number;
   endLine: number;
@@ -22,16 +23,14 @@ const mostCharacters = 200_000;
 const mostLines = 4000;
 
 /** The instruction files themselves, with each rule marked by its verdict. */
-export function Instructions(props: PageProps): JSX.Element | null {
-  const verdicts = groupBy(verdictsOf(props), ({ file }) => file);
-  const { plan } = props.run;
-  const files = [...plan.instructions, ...(plan.imports ?? [])]
+export function Instructions({ view: { instructions, findings } }: PageProps): JSX.Element | null {
+  if (!instructions || findings.length === 0) return null;
+  const verdicts = groupBy(verdictsOf(findings), ({ file }) => file);
+  const files = instructions.files
     .filter(({ text }) => text.trim() !== '')
     .sort((a, b) => Number(verdicts.has(b.path)) - Number(verdicts.has(a.path)));
-  // The verdicts of `improve` are about a wording that these files do not hold.
-  if (props.summary.mode === 'improve' || props.findings.length === 0 || files.length === 0) return null;
-  const results = props.findings.map(({ result }) => result);
-  const rules = groupBy(testedRules(plan, results), ({ rule }) => rule.file);
+  if (files.length === 0) return null;
+  const rules = groupBy(instructions.rules, ({ rule }) => rule.file);
   let room = mostCharacters;
   const shown = files.flatMap((file) => {
     const text = file.text.slice(0, Math.max(0, room)).split('\n', mostLines).join('\n');
@@ -59,16 +58,19 @@ export function Instructions(props: PageProps): JSX.Element | null {
 }
 
 /** Worst first, like the findings. */
-function verdictsOf({ findings }: PageProps): Verdict[] {
-  return findings.flatMap(({ rule, standing, rate, name, result }, index) => {
+function verdictsOf(findings: Finding[]): Mark[] {
+  return findings.flatMap(({ rule, standing, rate, name, conflicts = [] }, index) => {
     const anchor = anchorOf(index);
     const verdict = `${standing.label.toLowerCase()}${rate === null ? '' : `, ${percent(rate)}`}`;
     const own = rule ? [{ ...rule, anchor, tone: standing.tone, text: `${standing.symbol} ${name}: ${verdict}` }] : [];
-    const { tone, symbol } = standings.conflict;
-    const conflicts = 'conflicts' in result ? result.conflicts : [];
     return [
       ...own,
-      ...conflicts.map((place) => ({ ...place, anchor, tone, text: `${symbol} conflicts with ${name}` })),
+      ...conflicts.map((place) => ({
+        ...place,
+        anchor,
+        tone: 'bad' as const,
+        text: `${symbols.bad} conflicts with ${name}`,
+      })),
     ];
   });
 }
@@ -80,14 +82,14 @@ function Source({
   first,
 }: {
   file: InstructionFile & { cut: boolean };
-  rules: ReturnType<typeof testedRules>;
-  verdicts: Verdict[];
+  rules: NonNullable<View['instructions']>['rules'];
+  verdicts: Mark[];
   first: boolean;
 }): JSX.Element {
   const tones = new Map<number, Tone>();
   for (const { line, endLine, tone } of verdicts.toReversed())
     for (let at = line; at <= endLine; at++) tones.set(at, tone);
-  const untested = rules.filter(({ kind }) => kind === null).map(({ rule }) => rule);
+  const untested = rules.filter(({ isTested }) => !isTested).map(({ rule }) => rule);
   const bare = new Set(untested.flatMap(({ line, endLine }) => linesOf(line, endLine)));
   const untestedStarts = new Set(untested.map(({ line }) => line));
   const starting = groupBy(verdicts, ({ line }) => line);

@@ -1,21 +1,18 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren, JSX } from 'preact';
 import { formatPlace } from '../../errors.js';
-import type { Run } from '../../ledger/types.js';
 import type { Scorecard } from '../../scoring/types.js';
 import { clip, clipLine } from '../../text/clip.js';
 import { inert } from '../../text/terminal.js';
-import type { Explained, Summary } from '../types.js';
-import type { Finding } from '../view/findings.js';
+import type { Detail, Failure, Finding } from '../view/findings.js';
 import { count } from '../view/numbers.js';
 import type { Standing } from '../view/standings.js';
 import type { Table } from '../view/tables.js';
+import type { View } from '../view/view.js';
 
 /** What every section is given. */
 export interface PageProps {
-  run: Run;
-  summary: Summary;
-  findings: Finding[];
+  view: View;
   scorecard?: Scorecard;
 }
 
@@ -72,10 +69,10 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
 }
 
 /** The rule, and any that it conflicts with. */
-export function RuleQuote({ finding: { rule, result } }: { finding: Finding }): JSX.Element {
+export function RuleQuote({ finding: { rule, conflicts = [] } }: { finding: Finding }): JSX.Element {
   return (
     <>
-      {[...(rule ? [rule] : []), ...('conflicts' in result ? result.conflicts : [])].map((quoted) => (
+      {[...(rule ? [rule] : []), ...conflicts].map((quoted) => (
         <blockquote>
           {quoted !== rule && 'against '}“<Prose text={clipLine(quoted.text, 300)} />”{' '}
           <span class="id">{formatPlace(quoted)}</span>
@@ -85,12 +82,23 @@ export function RuleQuote({ finding: { rule, result } }: { finding: Finding }): 
   );
 }
 
-export function Excerpt({ excerpt }: { excerpt: NonNullable<Explained['excerpt']> }): JSX.Element {
+export function FailureFigure({ failure }: { failure: Failure }): JSX.Element {
   return (
     <figure class="excerpt">
-      <figcaption>{`${clip(formatPlace({ file: excerpt.place, line: excerpt.line }), 200)} · failed trial ${excerpt.trial}`}</figcaption>
-      <pre>{inert(clip(excerpt.text, 600)) || '(nothing)'}</pre>
+      <figcaption>{`${clip(formatPlace({ file: failure.place, line: failure.line }), 200)} · failed in ${failure.source}`}</figcaption>
+      <pre>{inert(clip(failure.text, 600)) || '(nothing)'}</pre>
+      <Details details={failure.details ?? []} />
     </figure>
+  );
+}
+
+export function Details({ details }: { details: Detail[] }): JSX.Element {
+  return (
+    <>
+      {details.map(({ label, text }) => (
+        <p class="soft">{`${label}: ${clipLine(text, 400)}`}</p>
+      ))}
+    </>
   );
 }
 

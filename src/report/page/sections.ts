@@ -1,9 +1,8 @@
 import type { FunctionComponent } from 'preact';
 import { ChangeFirst } from './change-first.js';
 import { Checks } from './checks.js';
-import { Edits } from './edits.js';
+import { Edits, Offers } from './edits.js';
 import { Instructions } from './instructions.js';
-import { Offers } from './offers.js';
 import type { PageProps } from './parts.js';
 import { RubricScores } from './rubric.js';
 import { Tables, TaskFailures } from './tables.js';

@@ -2,37 +2,24 @@
 import type { JSX } from 'preact';
 import { clipLine } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
-import { byFrequency } from '../trials.js';
-import type { Leaderboard } from '../types.js';
-import { agentLabel } from '../view/headline.js';
-import { tablesOf } from '../view/tables.js';
-import { mostRows, Section, TableSection, type PageProps } from './parts.js';
+import type { Table } from '../view/tables.js';
+import { mostRows, type PageProps, Section, TableSection } from './parts.js';
 import { IntervalAxis, Intervals } from './plots.js';
 
-export function Tables({ summary }: PageProps): JSX.Element {
+export function Tables({ view }: PageProps): JSX.Element {
   return (
     <>
-      {tablesOf(summary).map((table, index) => (
-        <TableSection table={table}>
-          {summary.mode === 'tasks' && index === 0 && (
-            <SuccessPlot leaderboard={summary.leaderboard} agents={summary.agents} />
-          )}
-        </TableSection>
+      {view.tables.map((table) => (
+        <TableSection table={table}>{table.plot && <RatePlot {...table.plot} />}</TableSection>
       ))}
     </>
   );
 }
 
-export function TaskFailures({ summary }: PageProps): JSX.Element | null {
-  if (summary.mode !== 'tasks') return null;
-  const failures = summary.results.flatMap(({ task, agent, arm, trials }) => {
-    const reasons = trials.flatMap(({ status, reason }) =>
-      status !== 'success' && reason ? [`${status}: ${reason}`] : [],
-    );
-    return byFrequency(reasons)
-      .slice(0, 3)
-      .map((reason) => ({ task, agent, arm, ...reason }));
-  });
+export function TaskFailures({ view: { tasks = [] } }: PageProps): JSX.Element | null {
+  const failures = tasks.flatMap(({ id, agent, arm, failures }) =>
+    failures.map((reason) => ({ task: id, agent, arm, ...reason })),
+  );
   if (failures.length === 0) return null;
   return (
     <Section title="Why trials fell short">
@@ -57,25 +44,17 @@ export function TaskFailures({ summary }: PageProps): JSX.Element | null {
   );
 }
 
-function SuccessPlot({
-  leaderboard,
-  agents,
-}: {
-  leaderboard: Leaderboard;
-  agents: PageProps['summary']['agents'];
-}): JSX.Element {
+function RatePlot({ caption, groups }: NonNullable<Table['plot']>): JSX.Element {
   return (
     <div class="card">
       <div class="measure bar">
-        <small>Success, with its 95% interval</small>
+        <small>{caption}</small>
         <IntervalAxis />
       </div>
-      {[...groupBy(leaderboard.entries, ({ agent }) => agent)].map(([agent, entries]) => (
+      {groups.map(({ name, rates }) => (
         <div class="measure">
-          <b>{agentLabel(agents.find(({ key }) => key === agent)!)}</b>
-          <Intervals
-            rows={entries.map(({ arm, tally }) => ({ label: arm, tally, tone: arm === 'hidden' ? undefined : 'good' }))}
-          />
+          <b>{name}</b>
+          <Intervals rows={rates} />
         </div>
       ))}
     </div>

@@ -1,16 +1,20 @@
 import { patchBetween } from '../../instructions/patch.js';
 import type { InstructionFile } from '../../instructions/types.js';
+import type { Measured } from '../../ledger/baseline.js';
 import { listed } from '../../text/clip.js';
-import type { Measurement } from './measure.js';
-import type { Change } from './types.js';
+import type { Measurement, RunChange } from './types.js';
+
+export function keyOf({ agent, simulated, kind, id }: Measured): string {
+  return JSON.stringify([agent, simulated, kind, id]);
+}
 
 /** What differs between two runs that could move a rate. */
 export function changesBetween(
   earlier: Pick<Measurement, 'conditions' | 'instructions'>,
   later: Measurement,
-): Change[] {
+): RunChange[] {
   const [before, after] = [earlier.conditions, later.conditions];
-  const changes: Change[] = [];
+  const changes: RunChange[] = [];
   const paths = changedPaths(earlier.instructions, later.instructions);
   if (paths.length > 0) {
     changes.push({
@@ -19,7 +23,7 @@ export function changesBetween(
       patch: patchBetween(earlier.instructions, later.instructions),
     });
   }
-  const compare = (what: Change['what'], name: string, old: string | null, now: string | null): void => {
+  const compare = (what: RunChange['what'], name: string, old: string | null, now: string | null): void => {
     if (old !== now) changes.push({ what, text: `${name} (${old ?? 'unknown'} to ${now ?? 'unknown'})` });
   };
   compare('model', 'the model', before.model, after.model);
@@ -31,7 +35,7 @@ export function changesBetween(
   return changes;
 }
 
-export function changesText(changes: Change[]): string {
+export function changesText(changes: RunChange[]): string {
   if (changes.length > 0) return `What changed: ${changes.map(({ text }) => text).join('; ')}.`;
   return 'Nothing that a run records has changed; the provider may have changed the model behind its name.';
 }

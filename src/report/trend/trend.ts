@@ -1,15 +1,14 @@
 import { isRealDrop } from '../../stats/drop.js';
 import { groupBy } from '../../text/group-by.js';
-import { changesBetween } from './changes.js';
+import { changesBetween, keyOf } from './changes.js';
 import { loadHistory } from './load.js';
-import { keyOf, type Measurement } from './measure.js';
-import type { Drop, Trend, TrendSeries } from './types.js';
+import type { Drop, Measurement, Trend, TrendSeries } from './types.js';
 
 /** So that neither a slow slide nor one small run in between hides a drop. */
 const runsLookedBack = 5;
 
-export function trendOf(folders: string[]): Trend {
-  const { history, skipped } = loadHistory(folders);
+export function trendOf(folders: string[], measure: (folder: string) => Measurement[]): Trend {
+  const { history, skipped } = loadHistory(folders, measure);
   const sizes = new Map(history.map((measurements) => [measurements[0]!.point.run, measurements.length]));
   // The exact test is slow, and a long history meets the same counts again and again.
   const answers = new Map<string, boolean>();

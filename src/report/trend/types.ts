@@ -1,5 +1,6 @@
 import type { Tally } from '../../experiments/types.js';
 import type { InstructionFile } from '../../instructions/types.js';
+import type { Conditions, Measured } from '../../ledger/baseline.js';
 
 /** The document of `trend --json`. */
 export interface Trend {
@@ -11,14 +12,7 @@ export interface Trend {
   skipped: { run: string; reason: string }[];
 }
 
-export interface Subject {
-  agent: string;
-  simulated: boolean;
-  kind: 'check' | 'task';
-  id: string;
-}
-
-export interface TrendSeries extends Subject {
+export interface TrendSeries extends Measured {
   points: TrendPoint[];
   drops: Drop[];
 }
@@ -29,39 +23,23 @@ export interface TrendPoint {
   tally: Tally;
 }
 
-export interface Conditions {
-  /** As the agent reported it, else as it was asked for. */
-  model: string | null;
-  version: string | null;
-  settings: string;
-  /** A hash of the task, or of the case with this check alone. */
-  definition: string;
-  code?: string;
-  /** The number of trials did not depend on their results. */
-  fixed: boolean;
-}
-
-/** All that a plan needs of an earlier run, so that its reports can be rebuilt once that run is gone. */
-export interface Baseline {
-  run: string;
-  instructions: InstructionFile[];
-  checks: { subject: Subject; tally: Tally; conditions: Conditions }[];
-}
-
-export interface AgainstBaseline {
-  /** Only where both runs measured the check. */
-  baseline?: { run: string; tally: Tally; dropped: boolean; changes: Change[] };
-}
-
 export interface Drop {
   from: TrendPoint;
   to: TrendPoint;
-  changes: Change[];
+  changes: RunChange[];
 }
 
-export interface Change {
+export interface RunChange {
   what: 'instructions' | 'model' | 'version' | 'settings' | 'case' | 'task' | 'code';
   text: string;
   /** For `instructions`. */
   patch?: string;
+}
+
+/** What one run measured of one check or task. */
+export interface Measurement {
+  subject: Measured;
+  point: TrendPoint;
+  conditions: Conditions;
+  instructions: InstructionFile[];
 }

@@ -1,103 +1,93 @@
-import { formatPlace } from '../../errors.js';
-import { isMeasured } from '../../experiments/tally.js';
-import { gateOf } from '../exit-code.js';
+import type { Kind } from '../../checks/kind.js';
+import type { Excerpt } from '../../evidence/results.js';
+import type { Tally } from '../../experiments/types.js';
+import type { RuleLocation } from '../../instructions/types.js';
+import type { Gate } from '../../stats/gate.js';
 import { groupBy } from '../../text/group-by.js';
-import type { Explained, ExplainedResult, Summary } from '../types.js';
-import { compact, percent, points, rateText } from './numbers.js';
-import { effectLabels, standingOf, type Standing } from './standings.js';
-import { talliesOf, type LabelledTally } from './tallies.js';
+import type { Standing } from './standings.js';
+import type { LabelledTally } from './tallies.js';
 
-/** One check's result, in one shape for every mode. */
-export interface Finding extends Explained {
-  agent: string;
-  case: string;
+/** What a run found out about one check. */
+export interface Finding {
   check: string;
-  /** The check, and the agent where there are several. */
+  /** This names the check, and also the agent or source if there are several. */
   name: string;
+  kind: Kind;
   standing: Standing;
-  /** Short remarks: `provisional`, the effect, the gate, the drop, `model-judged`. */
+  /** If true, more evidence may change the standing. */
+  isProvisional?: boolean;
+  /** These are short remarks, such as the effect, the gate or the drop. */
   tags: string[];
-  tallies: LabelledTally[];
-  /** The tally that the verdict is about: with the file, after the edit, or at the deepest depth measured. */
+  rates: LabelledTally[];
+  /** The standing is about this one of the `rates`. */
   main: LabelledTally;
-  /** That tally's rate, unless no verdict can rest on it. */
+  /** This is the rate of `main`, or null if no verdict can rest on it. */
   rate: number | null;
-  /** `AGENTS.md:12` */
-  place: string | undefined;
-  result: ExplainedResult;
+  /** This says what the finding means for a build. */
+  gate?: Gate;
+  threshold?: number;
+  rule?: RuleLocation;
+  /** These other rules get in the way of this one. */
+  conflicts?: RuleLocation[];
+  /** Backticks mark commands and names. */
+  advice: string;
+  /** If set, the finding asks for a change. The lowest number is the most pressing. */
+  urgency?: number;
+  details: Detail[];
+  /** The page shows them all, and the terminal and Markdown show the first. */
+  failures: Failure[];
+  /** These were given to the agent, each with its own tally if that is known. */
+  prompts?: { text: string; tally?: Tally }[];
+  /** A filter in `view` matches these words too. */
+  keywords?: string;
+  /** `view` lists the trials of this agent on this case. */
+  trials?: { agent: string; subject: string };
+  /** This is its place in the suite, which keeps the rows of the live display from jumping about. */
+  position?: number;
 }
 
-export interface FindingGroup {
-  standing: Standing;
-  findings: Finding[];
+/** A labelled row under a finding or a failure. The label is one word. */
+export interface Detail {
+  label: string;
+  text: string;
 }
 
-/** Worst first. A task run has none. */
-export function findingsOf(summary: Summary): Finding[] {
-  if (summary.mode === 'tasks') return [];
-  const results: ExplainedResult[] = summary.results;
-  return results
-    .map((result) => findingOf(result, summary))
-    .sort((a, b) => a.standing.order - b.standing.order || (a.rate ?? 1) - (b.rate ?? 1));
+/** An excerpt of work that broke the rule. */
+export interface Failure extends Excerpt {
+  /** This names the work, as in `trial 00012`. */
+  source: string;
+  details?: Detail[];
 }
 
-export function groupsOf(summary: Summary): FindingGroup[] {
-  const groups = groupBy(findingsOf(summary), ({ standing }) => standing);
-  return [...groups].map(([standing, findings]) => ({ standing, findings }));
+export interface TestCase {
+  suite: string;
+  name: string;
+  classname: string;
+  place?: { file: string; line: number };
+  status: 'passed' | 'failure' | 'error' | 'skipped';
+  message: string;
+  rates: LabelledTally[];
 }
 
-/** The findings that ask for a change, the most pressing first. */
-export function changeFirst(summary: Summary): Finding[] {
-  const urgency = ({ advice, standing, result }: Finding): number => {
-    if ('winner' in result) return 0;
-    if (gateOf(result, summary.mode) === 'fail' || advice.code === 'undelivered' || advice.code === 'harms') return 0;
-    if (standing.tone !== 'good' && standing.tone !== 'none') return 1;
-    return advice.code === 'redundant' ? 2 : Infinity;
-  };
-  return findingsOf(summary)
-    .filter((finding) => urgency(finding) < Infinity)
-    .sort((a, b) => urgency(a) - urgency(b));
+export function worstFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => a.standing.order - b.standing.order || (a.rate ?? 1) - (b.rate ?? 1));
 }
 
-/** `100% (5/5), 20% (1/5)`, or nothing where the case has one wording. */
-export function wordingsText({ result }: Finding): string {
-  return 'wordings' in result && result.wordings.length > 1 ? result.wordings.map(rateText).join(', ') : '';
+export function groupsOf(findings: readonly Finding[]): { standing: Standing; findings: Finding[] }[] {
+  const groups = groupBy(findings, ({ standing }) => standing.label);
+  return [...groups.values()].map((group) => ({ standing: group[0]!.standing, findings: group }));
 }
 
-function findingOf(result: ExplainedResult, summary: Summary): Finding {
-  const { agent, check, rule, advice } = result;
-  const tallies = talliesOf(result);
-  const deepest = 'depths' in result ? tallies.findLast(({ tally }) => isMeasured(tally)) : undefined;
-  const main = deepest ?? tallies['change' in result ? 1 : 0]!;
-  return {
-    ...result,
-    result,
-    tallies,
-    name: summary.agents.length > 1 ? `${check} (${agent})` : check,
-    standing: standingOf(result),
-    tags: tagsOf(result),
-    main,
-    rate: advice.code !== 'undelivered' && isMeasured(main.tally) ? main.tally.rate : null,
-    place: rule && formatPlace(rule),
-  };
+/** Returns the findings that ask for a change, the most pressing first. */
+export function changeFirst(findings: readonly Finding[]): Finding[] {
+  return findings.filter(({ urgency }) => urgency !== undefined).sort((a, b) => a.urgency! - b.urgency!);
 }
 
-function tagsOf(result: ExplainedResult): string[] {
-  const tags: string[] = [];
-  if ('bucket' in result && result.bucket) {
-    if (!result.settled) tags.push('provisional');
-    tags.push(effectLabels[result.effect]);
-  }
-  if ('depths' in result && !result.failsAtDepthZero) {
-    if (result.drop !== null) tags.push(points(-result.drop));
-    if (result.holdsTo) tags.push(`no drop seen to ${compact(result.holdsTo)}`);
-  }
-  const threshold = 'threshold' in result ? result.threshold : undefined;
-  if ('gate' in result && result.gate && threshold !== 0) {
-    const gate = threshold === undefined ? 'gate' : `gate at ${percent(threshold)}`;
-    tags.push('bucket' in result || 'depths' in result ? `${gate}: ${result.gate}` : gate);
-  }
-  if ('baseline' in result && result.baseline) tags.push(`was ${rateText(result.baseline.tally)}`);
-  if (result.modelJudged) tags.push('model-judged');
-  return tags;
+/** A gate decides the status of the test. Without one, the standing does. */
+export function testOf(finding: Finding, names: Pick<TestCase, 'suite' | 'classname'>): TestCase {
+  const { check, standing, gate, rule, advice, rates } = finding;
+  const byGate = { pass: 'passed', fail: 'failure', unmeasured: 'error' } as const;
+  const byTone = { good: 'passed', fair: 'passed', warn: 'failure', bad: 'failure', none: 'skipped' } as const;
+  const status = gate && standing.key !== 'exempt' ? byGate[gate] : byTone[standing.tone];
+  return { ...names, name: check, place: rule, status, message: `${standing.label}. ${advice}`, rates };
 }

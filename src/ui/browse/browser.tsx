@@ -1,8 +1,7 @@
 import { useApp } from 'ink';
 import { type ReactNode, useMemo, useState } from 'react';
 import { messageOf } from '../../errors.js';
-import type { Run } from '../../ledger/types.js';
-import type { Summary } from '../../report/types.js';
+import type { Report } from '../../report/reporter.js';
 import { faint, strong, table, text, toned } from '../layout/blocks.js';
 import { resultBlocks } from '../run/result.js';
 import { Frame, type Hint, useBodyHeight } from '../screen/frame.js';
@@ -12,7 +11,7 @@ import { useScroll } from '../screen/scroll.js';
 import { Lines } from '../screen/text.js';
 import { ListView, type ViewProps } from './list-view.js';
 import { overviewPage } from './overview-page.js';
-import { type Page, type TextPage, textPage } from './page.js';
+import { type Page, textPage, type TextPage } from './page.js';
 
 const HELP: Hint[] = [
   ['↑ ↓  k j', 'Move or scroll'],
@@ -30,15 +29,15 @@ const HELP: Hint[] = [
 ];
 const helpPage = textPage('keys', [table(HELP.map(([keys, action]) => [toned('accent', keys), action]))]);
 
-export function browse(run: Run, summary: Summary): Promise<Ending> {
-  return showFullScreen(<Browser run={run} summary={summary} />);
+export function browse({ view, run }: Report): Promise<Ending> {
+  return showFullScreen(<Browser view={view} run={run} />);
 }
 
 /** A stored run, from its verdicts down to each trial's evidence. */
-export function Browser({ run, summary }: { run: Run; summary: Summary }): ReactNode {
+export function Browser({ view, run }: Pick<Report, 'view' | 'run'>): ReactNode {
   const { exit } = useApp();
-  const [pages, setPages] = useState<Page[]>(() => [overviewPage(run, summary)]);
-  const resultPage = useMemo(() => textPage(`result of ${summary.run}`, resultBlocks(summary)), [summary]);
+  const [pages, setPages] = useState<Page[]>(() => [overviewPage(view, run)]);
+  const resultPage = useMemo(() => textPage(`result of ${view.run}`, resultBlocks(view)), [view]);
   const [parents, current] = [pages.slice(0, -1), pages.at(-1)!];
 
   function open(load: () => Page, above: Page[]): void {

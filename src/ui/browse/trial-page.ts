@@ -8,7 +8,7 @@ import type { Hint } from '../screen/frame.js';
 import { type MarkedLines, renderPassage } from '../screen/passage.js';
 import type { TextPage } from './page.js';
 import { type Pair, seriesLabel } from './pairs.js';
-import { sectionTitles, type Sections, trialSections } from './trial-sections.js';
+import { type Sections, sectionTitles, trialSections } from './trial-sections.js';
 
 const NARROWEST_FOR_TWO = 70;
 

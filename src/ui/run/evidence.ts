@@ -1,8 +1,7 @@
 import { formatPlace } from '../../errors.js';
 import type { CheckResult, Excerpt, Outcome } from '../../evidence/results.js';
 import type { TrialRecord } from '../../ledger/types.js';
-import { symbols, type Tone } from '../../report/view/standings.js';
-import type { TaskTrial } from '../../tasks/types.js';
+import { statusTones, symbols } from '../../report/view/standings.js';
 import { clipLine } from '../../text/clip.js';
 import { faint, type Span, toned } from '../layout/blocks.js';
 
@@ -13,13 +12,6 @@ export const outcomeLabels: Record<Outcome, Span> = {
   failed: toned('bad', '✗ failed'),
   notExercised: faint('- not exercised'),
   outage: toned('fair', '! outage'),
-};
-
-export const statusTones: Record<TaskTrial['status'], Tone> = {
-  success: 'good',
-  partial: 'fair',
-  failed: 'bad',
-  outage: 'none',
 };
 
 export function outcomeLabel({ task, results }: TrialRecord, id: string): Span {

@@ -1,6 +1,7 @@
 import { formatPlace } from '../../errors.js';
 import type { Tally } from '../../experiments/types.js';
-import { type Finding, wordingsText } from '../../report/view/findings.js';
+import type { RuleLocation } from '../../instructions/types.js';
+import type { Detail, Finding } from '../../report/view/findings.js';
 import { intervalText, percent, unjudgedText } from '../../report/view/numbers.js';
 import type { Standing, Tone } from '../../report/view/standings.js';
 import { judgedIn } from '../../stats/count.js';
@@ -28,23 +29,24 @@ export function rateAndInterval(tally: Tally, tone?: Tone): Line[] {
 }
 
 /** What there is to say of a check besides its rates: the rule, the advice and a failing excerpt. */
-export function findingDetails(finding: Finding, indent: string): Block[] {
-  const { rule, place, tags, advice, excerpt, tallies, result } = finding;
+export function findingDetails(finding: Finding, indent: string, mostFailures = 1): Block[] {
+  const { rule, conflicts = [], tags, advice, failures, details, rates } = finding;
   const labelled = (label: string, line: Line): Block => text(line, faint(indent + label.padEnd(9)));
-  const everyTrialPassed = finding.main.tally.operationalRate === 1;
-  const wordings = everyTrialPassed ? '' : wordingsText(finding);
-  const unjudged = tallies.flatMap(({ label, tally }) =>
-    unjudgedText(tally) ? `${label}: ${unjudgedText(tally)}` : [],
-  );
+  const quoted = (place: RuleLocation): Line => [
+    toned('accent', `${formatPlace(place)} `),
+    clipLine(place.text, LONGEST_RULE),
+  ];
+  const rowsOf = (rows: Detail[] = []): Block[] => rows.map((row) => labelled(row.label, row.text));
+  const unjudged = rates.flatMap(({ label, tally }) => (unjudgedText(tally) ? `${label}: ${unjudgedText(tally)}` : []));
   return [
-    rule && labelled('Rule', [toned('accent', `${place} `), clipLine(rule.text, LONGEST_RULE)]),
-    ...('conflicts' in result ? result.conflicts : []).map((conflict) =>
-      labelled('Against', [toned('accent', `${formatPlace(conflict)} `), clipLine(conflict.text, LONGEST_RULE)]),
-    ),
+    rule && labelled('Rule', quoted(rule)),
+    ...conflicts.map((conflict) => labelled('Against', quoted(conflict))),
     unjudged.length > 0 && labelled('Counted', unjudged.join('\n')),
-    wordings && labelled('Wordings', wordings),
-    excerpt && labelled('Failed', excerptLine(excerpt)),
+    ...rowsOf(details),
+    ...failures
+      .slice(0, mostFailures)
+      .flatMap((failure) => [labelled('Failed', excerptLine(failure)), ...rowsOf(failure.details)]),
     tags.length > 0 && labelled('Verdict', tags.join(', ')),
-    labelled('Advice', advice.text),
+    labelled('Advice', advice),
   ].filter((block) => typeof block === 'object');
 }

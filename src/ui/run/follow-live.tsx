@@ -1,8 +1,9 @@
 import { Box } from 'ink';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { Run } from '../../ledger/types.js';
-import { summarize } from '../../report/summary.js';
+import { reportOf } from '../../report/trials/report.js';
 import type { Progress } from '../../runner/events.js';
+import { modeOfPlan } from '../../stored/open.js';
 import { faint, toned } from '../layout/blocks.js';
 import { bar } from '../layout/charts.js';
 import { showInline } from '../screen/mount.js';
@@ -57,7 +58,7 @@ function LiveProgress({ latest }: { latest(): Update | undefined }): ReactNode {
     return () => clearTimeout(timer);
   }, [frame]);
   const update = latest();
-  const summary = useMemo(() => update && summarize(update.run), [update]);
+  const view = useMemo(() => update && reportOf(modeOfPlan(update.run.plan), update.run).view, [update]);
   // Lines that scroll out of the window cannot be redrawn, so the table leaves room for the rest.
   const tableHeight = useViewport().height - 3;
   const status = update
@@ -65,7 +66,7 @@ function LiveProgress({ latest }: { latest(): Update | undefined }): ReactNode {
     : [faint('Working')];
   return (
     <Box flexDirection="column" paddingBottom={1}>
-      {summary && tableHeight > 0 && <Blocks blocks={liveBlocks(summary, tableHeight)} />}
+      {view && tableHeight > 0 && <Blocks blocks={liveBlocks(view, tableHeight)} />}
       <TextLine line={[toned('accent', `${SPINNER[frame % SPINNER.length]} `), ...status]} />
     </Box>
   );

@@ -37,7 +37,7 @@ function sightingsOf({ plan, records }: Run): Sightings[] {
     const byId = new Map(ids.map((id) => [id, [] as CheckResult[]]));
     for (const record of records) {
       if (record.type !== 'trial' || record.agent !== key || record.retried) continue;
-      if (record.arm !== 'present' && record.arm !== 'after') continue;
+      if (record.arm !== 'present') continue;
       for (const [id, result] of Object.entries(record.results)) byId.get(id)?.push(result);
     }
     return [...byId].map(([id, results]) => ({ name: plan.agents.length > 1 ? `${id} (${key})` : id, results }));

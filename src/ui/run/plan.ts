@@ -1,20 +1,23 @@
 import type { AgentIdentity } from '../../agents/types.js';
+import type { Sampling } from '../../experiments/types.js';
 import type { Plan } from '../../ledger/types.js';
-import { agentLabel } from '../../report/view/headline.js';
-import { compact, count, dollars, duration, grouped, percent } from '../../report/view/numbers.js';
+import { agentLabel } from '../../report/view/agent-label.js';
+import { compact, dollars, duration, grouped } from '../../report/view/numbers.js';
 import type { Estimate, Range } from '../../runner/events.js';
+import { modeOfPlan } from '../../stored/open.js';
 import { listed } from '../../text/clip.js';
 import { blank, type Block, faint, type Line, sections, strong, table, text } from '../layout/blocks.js';
 import { noteBlocks, noticeBlock } from './notes.js';
 
 /** What a run will do and what it is likely to take. */
 export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
+  const { scope, unit = 'case and arm' } = modeOfPlan(plan).describePlan(plan);
   const files = plan.instructions.map((file) => file.path);
   const facts: Fact[] = [
     ['Agent', plan.agents.map(agentLabel).join(', ')],
     ['Files', listed(files, 4)],
-    ['Scope', describeScope(plan)],
-    ['Trials', describeSampling(plan)],
+    ['Scope', scope],
+    ['Trials', describeSampling(plan.design, unit)],
     ...estimateFacts(estimate, plan.agents),
   ];
   return sections(
@@ -65,30 +68,6 @@ function rangeText([low, high]: Range, format: (amount: number) => string): stri
   return format(low) === format(high) ? format(low) : `${format(low)} to ${format(high)}`;
 }
 
-function describeScope({ design, cases, tasks }: Plan): string {
-  const checks = cases.flatMap((each) => each.checks);
-  const suite = `${count(checks.length, 'check')} in ${count(cases.length, 'case')}`;
-  switch (design.kind) {
-    case 'compliance':
-      return `${suite}, with the instructions present and hidden`;
-    case 'check':
-      return `${suite}, gated at ${percent(design.minCompliance)}`;
-    case 'decay':
-      return `${suite}, at depths of ${[...new Set([0, ...design.depths])].map(compact).join(', ')} tokens`;
-    case 'tasks':
-      return `${count(tasks.length, 'task')}, with the instructions ${design.arms.join(' and ')}`;
-    case 'ablate':
-      return `${design.check}, alone and among ${count(design.sections.length, 'section')}`;
-    case 'improve':
-      return `rewrites of the rule behind ${design.check}`;
-    case 'compare':
-      return `${suite}, before and after the edit`;
-  }
-}
-
-function describeSampling({ design }: Plan): string {
-  const series = `for each ${design.kind === 'tasks' ? 'task' : 'case'} and ${design.kind === 'decay' ? 'depth' : 'arm'}`;
-  return design.runs === undefined
-    ? `as few as give a verdict, at most ${design.maxRuns} ${series}`
-    : `${design.runs} ${series}`;
+function describeSampling({ runs, maxRuns }: Sampling, unit: string): string {
+  return `${runs ?? `as few as give a verdict, at most ${maxRuns}`} for each ${unit}`;
 }

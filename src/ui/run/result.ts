@@ -1,8 +1,5 @@
-import { offersOf } from '../../report/offers.js';
-import type { Offer, Summary } from '../../report/types.js';
 import { type Finding, groupsOf } from '../../report/view/findings.js';
-import { factsOf, headlineOf, questionOf } from '../../report/view/headline.js';
-import { tablesOf } from '../../report/view/tables.js';
+import { headlineOf, type Offer, type View } from '../../report/view/view.js';
 import { blank, type Block, faint, type Row, sections, strong, table, text, verbatim } from '../layout/blocks.js';
 import { bar } from '../layout/charts.js';
 import { titledTable } from '../layout/titled-table.js';
@@ -10,19 +7,15 @@ import { findingDetails, rateAndInterval, standingLine } from './finding.js';
 import { noteBlocks } from './notes.js';
 
 /** A run's result, worst first. The answer comes last, where it stays in sight however long the list is. */
-export function resultBlocks(summary: Summary): Block[] {
+export function resultBlocks(view: View): Block[] {
   return sections(
-    [titleBlock(summary)],
-    findingBlocks(summary),
-    ...tablesOf(summary).map(titledTable),
-    ...offersOf(summary).map(offerBlocks),
-    noteBlocks(summary.notes),
-    [text(strong(headlineOf(summary))), text(factsOf(summary).join(', '))],
+    [text([strong(view.question), view.simulated ? ' (simulated)' : ''])],
+    findingBlocks(view),
+    ...view.tables.map(titledTable),
+    ...(view.offers ?? []).map(offerBlocks),
+    noteBlocks(view.notes),
+    [text(strong(headlineOf(view))), text(view.facts.join(', '))],
   );
-}
-
-function titleBlock(summary: Summary): Block {
-  return text([strong(questionOf(summary)), summary.simulated ? ' (simulated)' : '']);
 }
 
 function offerBlocks({ file, text: about, content }: Offer): Block[] {
@@ -35,34 +28,33 @@ function offerBlocks({ file, text: about, content }: Offer): Block[] {
   ];
 }
 
-function findingBlocks(summary: Summary): Block[] {
-  const groups = groupsOf(summary);
+function findingBlocks({ findings, curve }: View): Block[] {
+  const groups = groupsOf(findings);
   const first = groups[0]?.findings[0];
   if (!first) return [];
-  const byDepth = summary.mode === 'decay';
-  const header = byDepth
-    ? ['', faint('tokens'), '', faint('rate'), faint('[interval]')]
-    : ['', ...first.tallies.flatMap(({ label }) => [faint(label), faint('[interval]')])];
+  const header = curve
+    ? ['', faint(curve.column), '', faint('rate'), faint('[interval]')]
+    : ['', ...first.rates.flatMap(({ label }) => [faint(label), faint('[interval]')])];
   const rows = groups.flatMap(({ standing, findings }, index) => [
     ...(index === 0 ? [] : [blank]),
     text(standingLine(standing)),
     ...findings.flatMap((finding) => [
-      ...(byDepth ? depthRows(finding) : [armRow(finding)]),
+      ...(curve ? curveRows(finding) : [armRow(finding)]),
       ...findingDetails(finding, '    '),
     ]),
   ]);
   return [table([header, ...rows], '  ')];
 }
 
-function armRow({ name, tallies, main, standing }: Finding): Row {
+function armRow({ name, rates, main, standing }: Finding): Row {
   return [
     strong(name),
-    ...tallies.flatMap((each) => rateAndInterval(each.tally, each === main ? standing.tone : 'none')),
+    ...rates.flatMap((each) => rateAndInterval(each.tally, each === main ? standing.tone : 'none')),
   ];
 }
 
-function depthRows({ name, tallies, standing }: Finding): Row[] {
-  return tallies.map(({ label, tally }, index) => [
+function curveRows({ name, rates, standing }: Finding): Row[] {
+  return rates.map(({ label, tally }, index) => [
     strong(index === 0 ? name : ''),
     label.padStart(6),
     tally.rate === null ? '' : bar(tally.rate, 12, standing.tone),

@@ -5,8 +5,7 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { reportsFolderOf } from '../../../src/ledger/layout.js';
 import { writeScores } from '../../../src/modes/tasks/score.js';
-import { writeTrend } from '../../../src/report/trend/write.js';
-import { writeReports } from '../../../src/report/write.js';
+import { writeTrend } from '../../../src/stored/trend.js';
 import { makeUpRatings } from '../../../src/scoring/made-up.js';
 import { Ratings } from '../../../src/scoring/ratings.js';
 import { rubricOf } from '../../../src/scoring/rubric.js';
@@ -14,6 +13,7 @@ import { findProgram } from '../../../src/workspace/isolation/toolchains.js';
 import { storeRun } from '../../report/runs.js';
 import { hostileSamples, samples } from '../../report/samples.js';
 import { tempFolder } from '../../support/repo.js';
+import { writeReportsOf } from '../../support/modes.js';
 
 let browser;
 
@@ -29,7 +29,7 @@ const scripts = { ...samples, 'hostile compliance': hostileSamples.compliance, '
 
 test.each(Object.keys(scripts))('%s', async (name) => {
   const run = storeRun(tempFolder(), scripts[name]);
-  await writeReports(run);
+  writeReportsOf(run);
   const page = await openCleanly(join(run.folder, 'summary.html'));
   if (name.startsWith('hostile')) expect(await page.innerText('main')).toContain('<script>alert(1)</script>');
 

@@ -1,0 +1,120 @@
+import { Schedule } from '../../experiments/schedule.js';
+import { areMet, demandsFor, holdersOf, merged, PRESENT, subjectsOf } from '../../experiments/subjects.js';
+import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
+import type { Demand, Experiment, History, Series, Study } from '../../experiments/types.js';
+import { Bisection } from '../../stats/bisect.js';
+import { bucketOf } from '../../stats/bucket.js';
+import { LARGE_GAP, type Lead, settleLead } from '../../stats/duel.js';
+import { ALONE, armKeeping } from './arms.js';
+import type { AblateDesign, AblateVerdict } from './design.js';
+
+const CONTROL: Series = { arm: ALONE, depth: 0 };
+
+/** The inquiry ends when this many suspects have been cleared, so they share the 5% risk of naming an innocent line. */
+const MOST_CLEARED = 2;
+const MOST_CONFLICTS = 5;
+const TRIALS_A_STEP = 4;
+/** The search hands a suspect over for confirmation once it is this sure. */
+const SURE = 0.8;
+
+export function ablateStudies(experiment: Experiment<AblateDesign>): Study<AblateVerdict>[] {
+  const { design } = experiment;
+  const rules = design.sections.flat();
+  return holdersOf(subjectsOf(experiment), design.check).map((subject) => {
+    const schedule = new Schedule(design, subject.case.prompts.length);
+    const delivered = subject.delivered.some(({ id }) => id === design.check);
+    return {
+      agent: subject.agent,
+      subject: subject.case.id,
+      next: (history) => (delivered ? merged(new Inquiry(design, schedule, history).demands) : []),
+      conclude(history) {
+        const present = tallyUnder(design, history(PRESENT), design.check);
+        const alone = tallyUnder(design, history(CONTROL), design.check);
+        const inquiry = isMeasured(present) && isMeasured(alone) ? new Inquiry(design, schedule, history) : undefined;
+        const conflicts = rules.filter((_, place) => inquiry?.found.includes(place));
+        // A rule that is followed has no fault to explain.
+        const wording = inquiry?.opening.result === 'level' && bucketOf(present) !== 'high';
+        const cause = conflicts.length > 0 ? 'conflict' : wording ? 'wording' : 'unclear';
+        return [{ agent: subject.agent, case: subject.case.id, check: design.check, cause, conflicts, present, alone }];
+      },
+    };
+  });
+}
+
+/** Retraces the hunt for conflicts from its start, as far as the results go. Rules go by their place in the files. */
+class Inquiry {
+  readonly demands: Demand[] = [];
+  readonly found: number[] = [];
+  /** Whether the rule does better alone than in the whole file. */
+  readonly opening: Lead;
+  private cleared = 0;
+  private readonly usedByArm = new Map<string, number>();
+
+  constructor(
+    private readonly design: AblateDesign,
+    private readonly schedule: Schedule,
+    private readonly history: History,
+  ) {
+    // Each section is as likely as any other to hold the conflict, so the search halves sections before rules.
+    let suspects = design.sections
+      .flatMap((section) => section.map(() => 1 / section.length))
+      .map((prior, place) => ({ prior, place }));
+    this.opening = this.aloneAgainst(PRESENT, 0.05);
+    for (let lead = this.opening; lead.result === 'ahead';) {
+      const places = suspects.map(({ place }) => place);
+      const priors = suspects.map(({ prior }) => prior);
+      const culprit = this.findCulprit(places, new Bisection(priors, lead.at.a, lead.at.b));
+      if (culprit === undefined) return;
+      this.found.push(culprit);
+      suspects = suspects.filter(({ place }) => place !== culprit);
+      if (suspects.length === 0 || this.found.length === MOST_CONFLICTS) return;
+      const rest = armKeeping(places.filter((place) => place !== culprit));
+      lead = this.aloneAgainst({ arm: rest, depth: 0, stage: 'rest' }, 0.05);
+    }
+  }
+
+  private findCulprit(places: number[], bisection: Bisection): number | undefined {
+    while (this.cleared < MOST_CLEARED) {
+      const suspect = this.search(places, bisection);
+      if (suspect === undefined) return undefined;
+      const series = { arm: armKeeping([places[suspect]!]), depth: 0, stage: 'confirm' };
+      const { result } = this.aloneAgainst(series, 0.05 / MOST_CLEARED);
+      if (result === 'ahead') return places[suspect];
+      if (result === 'unclear' && !areMet(this.demands, this.history)) return undefined;
+      bisection.clear(suspect);
+      this.cleared++;
+    }
+    return undefined;
+  }
+
+  /** Undefined while trials are out, or where nobody is left to suspect. */
+  private search(places: number[], bisection: Bisection): number | undefined {
+    const { schedule } = this;
+    const armAt = (cut: number): string => armKeeping(places.slice(0, cut));
+    const usedAt = (cut: number): number => this.usedByArm.get(armAt(cut)) ?? 0;
+    const spent = new Set<number>();
+    for (let stepsLeft = 12 + 4 * Math.log2(places.length); ;) {
+      const view = bisection.assess((cut) => !spent.has(cut));
+      if (view?.cut === undefined || view.chance >= SURE || stepsLeft <= 0) return view?.suspect;
+      const [from, arm] = [usedAt(view.cut), armAt(view.cut)];
+      const upTo = schedule.upTo(from + TRIALS_A_STEP);
+      if (upTo === schedule.cap) spent.add(view.cut);
+      if (upTo === from) continue;
+      const series = { arm, depth: 0, stage: 'search' };
+      this.demands.push({ ...series, upTo });
+      const { ordered } = this.history(series);
+      if (ordered.length < upTo) return undefined;
+      this.usedByArm.set(arm, upTo);
+      bisection.add(view.cut, countOf(ordered.slice(from, upTo), this.design.check));
+      stepsLeft--;
+    }
+  }
+
+  private aloneAgainst(series: Series, risk: number): Lead {
+    const { schedule, history } = this;
+    const looks = schedule.pairedLooks(history(CONTROL).ordered, history(series).ordered, this.design.check);
+    const { answer, wanted } = settleLead(looks, { risk, gap: LARGE_GAP });
+    this.demands.push(...demandsFor(schedule.upTo(wanted), CONTROL, series));
+    return answer;
+  }
+}

@@ -1,0 +1,60 @@
+import { DUEL_MAX_RUNS } from '../../experiments/schedule.js';
+import { instructionsAt } from '../../instructions/find.js';
+import { withImports } from '../../instructions/imports.js';
+import { diskAt, treeAt } from '../../instructions/tree.js';
+import type { InstructionFile } from '../../instructions/types.js';
+import { caseTrials } from '../../pipeline/cases/case-trials.js';
+import { areSameFiles } from '../../pipeline/cases/earlier-runs.js';
+import { outlineSuite, unguarded } from '../../pipeline/cases/suite.js';
+import type { Planner } from '../../pipeline/planner.js';
+import { loadTokenCounter } from '../../text/tokens.js';
+import type { CompareDesign } from './design.js';
+import { compareMode } from './mode.js';
+import { pruned } from './prune.js';
+
+/** The files at `ref` against those on disk; or with no `ref`, those on disk against their pruned selves. */
+export function comparePlanner(ref?: string): Planner<CompareDesign> {
+  return {
+    mode: compareMode,
+    async outline(project, options) {
+      const { root } = project;
+      const suite = await outlineSuite(project, options, { mayDraft: false });
+      const onDisk = await withImports(root, suite.instructions);
+      const pruning = ref === undefined ? await pruned(project, suite, onDisk) : undefined;
+      const [before, after] = ref === undefined ? [onDisk, pruning!.files] : [await documentsAt(root, ref), onDisk];
+
+      const count = await loadTokenCounter();
+      const tokensOf = (files: InstructionFile[]): number => files.reduce((sum, { text }) => sum + count(text), 0);
+      const edit = {
+        ref,
+        tokens: { before: tokensOf(before), after: tokensOf(after) },
+        isEmpty: areSameFiles(before, after),
+        pruned: pruning?.checks,
+      };
+      const { runs, maxRuns = DUEL_MAX_RUNS } = options;
+      return {
+        ...suite,
+        arms: { before, after },
+        filesBeforeEdit: pruning ? undefined : before,
+        warnings: [...suite.warnings, ...(pruning ? unguarded(options) : [])],
+        patches: pruning && { after: pruning.patch },
+        design: { kind: 'compare', edit, runs, maxRuns },
+      };
+    },
+    givenAndPlanned: ({ design }) => ({
+      'The revision': [ref, design.edit?.ref ?? '--prune'],
+    }),
+    trials: ({ plan }) => caseTrials(plan),
+  };
+}
+
+/** An edit to an imported document is an edit to the instructions. One that git does not track is as on disk. */
+async function documentsAt(root: string, ref: string): Promise<InstructionFile[]> {
+  const [files, past] = await Promise.all([instructionsAt(root, ref), treeAt(root, ref)]);
+  const treeOf = (path: string): ReturnType<typeof diskAt> => (past.kindOf(path) ? past : diskAt(root));
+  return withImports(root, files, {
+    root,
+    kindOf: (path) => treeOf(path).kindOf(path),
+    read: (path) => treeOf(path).read(path),
+  });
+}

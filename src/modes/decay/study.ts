@@ -1,0 +1,170 @@
+import { Schedule } from '../../experiments/schedule.js';
+import { areMet, demandsFor, merged, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
+import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
+import type { Demand, Experiment, Gate, History, Series, Study } from '../../experiments/types.js';
+import { type Count, rateOf } from '../../stats/count.js';
+import { type DepthLook, screeningTest, settleDrop, SHALLOW_PER_DEEP } from '../../stats/decay.js';
+import { dropGateCap, LARGE_GAP, settleDropGate } from '../../stats/duel.js';
+import { gateMargins } from '../../stats/gate.js';
+import type { Check } from '../../suite/types.js';
+import type { DecayDesign, DecayVerdict } from './design.js';
+
+const FIRST_TRIALS = 3;
+/** For a depth above which a drop was shown, to see where it starts. */
+const ONSET_TRIALS = 10;
+
+interface Setting {
+  design: DecayDesign;
+  /** Ascending, without depth 0. */
+  padded: Series[];
+  screen: ReturnType<typeof screeningTest>;
+  suiteSize: number;
+}
+
+interface Assessment {
+  demands: Demand[];
+  /** The depth that was set against depth 0: the deepest that fits the context. */
+  tested?: Series;
+  decays: boolean | null;
+  gate: Gate;
+}
+
+/**
+ * The defaults under which a gate on a drop keeps its promise to a suite of this many checks. `padFrom` is well under
+ * the drop to catch, since a rule near that rate could otherwise be neither padded nor shown to be too low to matter.
+ */
+export function dropGateDefaults(maxDrop: number, checks: number): { maxRuns: number; padFrom: number } {
+  return { maxRuns: dropGateCap(maxDrop, checks), padFrom: gateMargins(maxDrop).upper / 2 };
+}
+
+export function decayStudies(experiment: Experiment<DecayDesign>): Study<DecayVerdict>[] {
+  const { design } = experiment;
+  const subjects = subjectsOf(experiment);
+  const depths = [...new Set(design.depths)].filter((depth) => depth > 0).sort((a, b) => a - b);
+  // Under a gate, a rule goes unpadded only if its rate is too low to fall by as much as the gate must catch.
+  const toCatch = design.maxDrop === undefined ? undefined : gateMargins(design.maxDrop).upper;
+  const setting: Setting = {
+    design,
+    padded: depths.map((depth) => ({ ...PRESENT, depth })),
+    screen:
+      toCatch === undefined
+        ? screeningTest(0.5, 0.6, 0.05)
+        : screeningTest(design.padFrom ?? Math.min(toCatch, 0.5), toCatch, 0.01),
+    suiteSize: subjects.flatMap(({ delivered }) => delivered).filter((check) => check.minCompliance !== 0).length,
+  };
+  return subjects.map((subject) => decayStudy(setting, subject));
+}
+
+function decayStudy(setting: Setting, subject: Subject): Study<DecayVerdict> {
+  const { design, padded } = setting;
+  const schedule = new Schedule(design, subject.case.prompts.length);
+  return {
+    agent: subject.agent,
+    subject: subject.case.id,
+    next(history) {
+      if (schedule.fixed && subject.delivered.length > 0) return demandsFor(schedule.cap, PRESENT, ...padded);
+      return merged(subject.delivered.flatMap((check) => examine(setting, schedule, history, check).demands));
+    },
+    conclude: (history) =>
+      subject.case.checks.map((check) => {
+        const depths = [PRESENT, ...padded].map((series) => ({
+          ...tallyUnder(design, history(series), check.id),
+          tokens: series.depth,
+        }));
+        const usable = subject.delivered.includes(check) && isMeasured(depths[0]!);
+        const assessment = usable ? examine(setting, schedule, history, check) : undefined;
+        const gate = check.minCompliance === 0 ? 'pass' : gateOf(assessment, depths);
+        return {
+          agent: subject.agent,
+          case: subject.case.id,
+          check: check.id,
+          depths,
+          ...(assessment
+            ? curveOf(assessment, depths)
+            : { decays: null, drop: null, holdsTo: null, failsAtDepthZero: false }),
+          ...(design.maxDrop !== undefined && { gate }),
+        };
+      }),
+  };
+}
+
+function examine(
+  { design, padded, screen, suiteSize }: Setting,
+  schedule: Schedule,
+  history: History,
+  check: Check,
+): Assessment {
+  const { id } = check;
+  const shallow = history(PRESENT).ordered;
+  const shallowLooks = schedule.looks(shallow, id);
+  const screening = screen(shallowLooks);
+  const demands = demandsFor(schedule.upTo(screening.wanted), PRESENT);
+  const open: Assessment = { demands, decays: null, gate: 'unmeasured' };
+  if (screening.answer === 'failing' && !schedule.fixed) return { ...open, gate: 'pass' };
+  if (screening.answer === 'open' && !schedule.fixed) return open;
+
+  const firstTrials = schedule.fixed ? Math.min(FIRST_TRIALS, schedule.cap) : schedule.upTo(FIRST_TRIALS);
+  demands.push(...demandsFor(firstTrials, ...padded));
+  const overflows = (series: Series): boolean => {
+    const first = history(series).ordered.slice(0, firstTrials);
+    return first.length === firstTrials && first.every((observation) => observation[id] === 'outage');
+  };
+  const tested = padded.findLast((series) => !overflows(series));
+  if (!tested || !areMet(demandsFor(firstTrials, tested), history)) return open;
+
+  const deep = history(tested).ordered;
+  const looks = schedule.looks(deep, id).flatMap((look): DepthLook[] => {
+    const against = shallowLooks.find(
+      ({ trials, kind }) => kind !== 'interim' || trials >= look.trials * SHALLOW_PER_DEEP,
+    );
+    return against ? [Object.assign(look, { shallow: against })] : [];
+  });
+  const { answer: drop, wanted } = settleDrop(looks);
+  const deepTrials = schedule.upTo(wanted);
+  demands.push(...demandsFor(deepTrials, tested), ...demandsFor(schedule.upTo(deepTrials * SHALLOW_PER_DEEP), PRESENT));
+
+  if (drop.decays) {
+    const onsetTrials = schedule.upTo(ONSET_TRIALS);
+    for (const series of padded.slice(0, padded.indexOf(tested)).reverse()) {
+      demands.push(...demandsFor(onsetTrials, series));
+      const trials = history(series).ordered.slice(0, onsetTrials);
+      if (trials.length < onsetTrials || !dropSeen(drop.at.shallow, countOf(trials, id))) break;
+    }
+  }
+  if (design.maxDrop === undefined || check.minCompliance === 0) return { ...open, tested, decays: drop.decays };
+  const gate = settleDropGate(schedule.pairedLooks(shallow, deep, id), design.maxDrop, suiteSize);
+  demands.push(...demandsFor(schedule.upTo(gate.wanted), PRESENT, tested));
+  return { demands, tested, decays: drop.decays, gate: gate.answer };
+}
+
+type Depths = DecayVerdict['depths'];
+
+function curveOf(
+  { tested, decays }: Assessment,
+  [shallow, ...padded]: Depths,
+): Pick<DecayVerdict, 'decays' | 'drop' | 'holdsTo' | 'failsAtDepthZero'> {
+  const measured = padded.filter(isMeasured);
+  const deepest = measured.at(-1);
+  const drop = deepest ? rateOf(shallow!) - rateOf(deepest) : null;
+  const failsAtDepthZero = rateOf(shallow!) < 0.5;
+  // Trials after the decision, run for other checks, can leave the rates saying something else.
+  const stands = drop !== null && deepest?.tokens === tested?.depth && (decays ? drop > 0 : drop < LARGE_GAP);
+  const verdict = stands && (decays || !failsAtDepthZero) ? decays : null;
+  const holding = measured.findLast((depth) =>
+    depth === deepest && verdict !== null ? !verdict : !dropSeen(shallow!, depth),
+  );
+  return { decays: verdict, drop, holdsTo: failsAtDepthZero ? null : (holding?.tokens ?? 0), failsAtDepthZero };
+}
+
+/** A gate can fail on a lesser depth, but passes only on the deepest that was asked for. */
+function gateOf(assessment: Assessment | undefined, depths: Depths): Gate {
+  if (!assessment?.tested) return assessment?.gate ?? 'unmeasured';
+  const tested = depths.find(({ tokens }) => tokens === assessment.tested?.depth)!;
+  return isMeasured(tested) && (assessment.gate === 'fail' || tested === depths.at(-1))
+    ? assessment.gate
+    : 'unmeasured';
+}
+
+function dropSeen(shallow: Count, deep: Count): boolean {
+  return rateOf(shallow) - rateOf(deep) >= LARGE_GAP / 2;
+}

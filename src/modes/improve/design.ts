@@ -1,0 +1,33 @@
+import type { Design, Tally } from '../../experiments/types.js';
+import type { CompareVerdict } from '../compare/design.js';
+
+/**
+ * Without `candidates`, a few trials of the present arm look for failures. With them, the candidates race, the winner
+ * is tried against the present arm on the `heldOut` wordings, and then the suite's other checks are tried under it.
+ */
+export interface ImproveDesign extends Design {
+  check: string;
+  /** These are names of arms. */
+  candidates?: string[];
+  heldOut?: string[];
+  /** This gives each candidate's wording of the rule. */
+  rewrites?: Record<string, string>;
+  /** If true, the last decay run saw this rule fade. */
+  decays?: boolean;
+}
+
+/** The verdict on the check under test. `before` and `after` hold only the fresh trials that confirm the race's leader. */
+export interface ImproveVerdict extends CompareVerdict {
+  /** The arm that was shown to do better than the present one. */
+  winner: string | null;
+  /** The arm that led the race, confirmed or not. */
+  finalist: string | null;
+  candidates: { arm: string; tally: Tally }[];
+  /** The other checks that the winner was shown to make worse. */
+  regressions: string[];
+}
+
+/** The suite's other checks get a plain comparison. */
+export function isOnTarget(verdict: CompareVerdict): verdict is ImproveVerdict {
+  return Object.hasOwn(verdict, 'winner');
+}

@@ -1,0 +1,138 @@
+import { Schedule } from '../../experiments/schedule.js';
+import { demandsFor, holdersOf, merged, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
+import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
+import type { Demand, Experiment, History, Series, Study } from '../../experiments/types.js';
+import { rateOf } from '../../stats/count.js';
+import { settleChange, settleLead } from '../../stats/duel.js';
+import type { CompareVerdict } from '../compare/design.js';
+import { comparison } from '../compare/study.js';
+import type { ImproveDesign, ImproveVerdict } from './design.js';
+import { race, RACE } from './race.js';
+
+/** A rewrite is given up once a gain of this much is ruled out. */
+const WORTHWHILE_GAIN = 0.25;
+/** The baseline looks for this many failures to show the proposer, in at most this many trials. */
+const BASELINE = { failures: 3, trials: 12 };
+
+/** The first verdict of the case that holds the check is an ImproveVerdict. Other checks get one only after a win. */
+export function improveStudies(experiment: Experiment<ImproveDesign>): Study<CompareVerdict>[] {
+  const { design } = experiment;
+  const subjects = subjectsOf(experiment);
+  return holdersOf(subjects, design.check).flatMap((target) => {
+    const suite = subjects.filter(({ agent }) => agent === target.agent);
+    const suiteSize = suite.flatMap(({ delivered }) => delivered).filter(({ id }) => id !== design.check).length;
+    const historyOf =
+      (history: History, subject: Subject): History =>
+      (series) =>
+        history(series, subject.case.id);
+
+    /** The other checks of one case, under the winner. Those of the target's own case share its confirming trials. */
+    const guard = (subject: Subject, winner: string): Study<CompareVerdict> => {
+      const stage = subject === target ? 'confirm' : 'guard';
+      return comparison(subject, {
+        sampling: design,
+        before: { ...PRESENT, stage },
+        after: { arm: winner, depth: 0, stage },
+        checks: subject.case.checks.filter(({ id }) => id !== design.check),
+        suiteSize,
+        prompts: subject === target ? heldOutOf(design) : undefined,
+      });
+    };
+
+    return suite.map((subject): Study<CompareVerdict> => ({
+      agent: subject.agent,
+      subject: subject.case.id,
+      ...(subject !== target && { follows: target.case.id }),
+      next(history) {
+        const { demands, winner } = contest(design, target, historyOf(history, target));
+        return merged([
+          ...(subject === target ? demands : []),
+          ...(winner ? guard(subject, winner).next(history) : []),
+        ]);
+      },
+      conclude(history) {
+        const outcome = contest(design, target, historyOf(history, target));
+        const guarded = (other: Subject): CompareVerdict[] =>
+          outcome.winner ? guard(other, outcome.winner).conclude(historyOf(history, other)) : [];
+        if (subject !== target) return guarded(subject);
+        const worse = suite.flatMap(guarded).filter(({ change }) => change === 'worse');
+        const verdict = {
+          ...verdictOf(design, target, history, outcome),
+          regressions: worse.map(({ check }) => check),
+        };
+        return [verdict, ...guarded(subject)];
+      },
+    }));
+  });
+}
+
+interface Contest {
+  demands: Demand[];
+  finalist?: string;
+  winner?: string;
+  /** No large change either way was shown between the finalist and the present arm. */
+  unchanged?: boolean;
+}
+
+function contest(design: ImproveDesign, target: Subject, history: History): Contest {
+  if (!target.delivered.some(({ id }) => id === design.check)) return { demands: [] };
+  const schedule = new Schedule(design, target.case.prompts.length);
+  if (!design.candidates) return { demands: baseline(design.check, schedule, history) };
+
+  const { demands, leader: finalist } = race(design.candidates, design.check, schedule, history);
+  if (finalist === undefined) return { demands };
+
+  const prompts = heldOutOf(design);
+  const fresh = new Schedule(design, (prompts ?? target.case.prompts).length);
+  const [after, before] = [confirming(finalist), confirming(PRESENT.arm)];
+  const looks = fresh.pairedLooks(history(after).ordered, history(before).ordered, design.check);
+  const { answer, wanted } = settleLead(looks, { risk: 0.05, gap: WORTHWHILE_GAIN });
+  demands.push(
+    ...demandsFor(fresh.upTo(wanted), before, after).map((demand) => (prompts ? { ...demand, prompts } : demand)),
+  );
+  if (answer.result === 'ahead') return { demands, finalist, winner: finalist };
+  return { demands, finalist, unchanged: answer.result === 'level' && settleChange(looks, 1).answer === 'unchanged' };
+}
+
+function baseline(id: string, schedule: Schedule, history: History): Demand[] {
+  const { ordered } = history(PRESENT);
+  const most = schedule.upTo(BASELINE.trials);
+  let upTo = schedule.upTo(4);
+  while (upTo < most && ordered.length >= upTo && countOf(ordered.slice(0, upTo), id).failed < BASELINE.failures) {
+    upTo = schedule.upTo(upTo + 4);
+  }
+  return demandsFor(upTo, PRESENT);
+}
+
+function verdictOf(
+  design: ImproveDesign,
+  target: Subject,
+  history: History,
+  { finalist, winner, unchanged }: Contest,
+): Omit<ImproveVerdict, 'regressions'> {
+  const tallyIn = (series?: Series): CompareVerdict['before'] =>
+    tallyUnder(design, series ? history(series) : { ordered: [], unordered: [] }, design.check);
+  const before = tallyIn(finalist === undefined ? PRESENT : confirming(PRESENT.arm));
+  const after = tallyIn(finalist === undefined ? undefined : confirming(finalist));
+  const measured = isMeasured(before) && isMeasured(after);
+  const gained = measured && winner !== undefined && rateOf(after) > rateOf(before);
+  return {
+    agent: target.agent,
+    case: target.case.id,
+    check: design.check,
+    before,
+    after,
+    change: gained ? 'better' : measured && unchanged ? 'unchanged' : 'unclear',
+    winner: gained ? winner : null,
+    finalist: finalist ?? null,
+    candidates: (design.candidates ?? []).map((arm) => ({ arm, tally: tallyIn({ arm, depth: 0, stage: RACE }) })),
+  };
+}
+
+function confirming(arm: string): Series {
+  return { arm, depth: 0, stage: 'confirm' };
+}
+
+function heldOutOf({ heldOut }: ImproveDesign): readonly string[] | undefined {
+  return heldOut?.length ? heldOut : undefined;
+}

@@ -1,0 +1,23 @@
+import type { Run } from '../ledger/types.js';
+import type { Measurement } from './trend/types.js';
+import type { View } from './view/view.js';
+
+/** All that is shown or written of a run. */
+export interface Report {
+  /** This is the document of summary.json and of `--json`. */
+  summary: object;
+  view: View;
+  exitCode: number;
+  /** If the run has trials, they are listed in trials.csv, and `view` can open them. */
+  run?: Run;
+}
+
+/** A mode that runs no trials. Its folder holds a summary.json whose `mode` is this name, and needs no plan or ledger. */
+export interface Reporter {
+  name: string;
+  runsTrials: false;
+  /** Reads a stored run for `view` and `report`. */
+  open(folder: string): Report;
+  /** Reads the points that a stored run adds to `trend`. */
+  measure(folder: string): Measurement[];
+}

@@ -1,0 +1,125 @@
+import type { Kind } from '../../checks/kind.js';
+import { isMeasured } from '../../experiments/tally.js';
+import type { CheckVerdict, Design, Tally } from '../../experiments/types.js';
+import { RULE_IS_GONE } from '../../ledger/delivery.js';
+import type { Plan, TrialRecord } from '../../ledger/types.js';
+import { type Bucket, bucketOf } from '../../stats/bucket.js';
+import { judgedIn } from '../../stats/count.js';
+import type { Check } from '../../suite/types.js';
+import { clipLine, listed } from '../../text/clip.js';
+import { count, percent } from '../view/numbers.js';
+import { byFrequency } from './records.js';
+import type { Advice, Explained } from './types.js';
+
+/** What advice may draw on besides the verdict. */
+export interface AdviceContext<D extends Design = Design, V = CheckVerdict> extends Omit<Explained, 'advice'> {
+  agent: string;
+  check: Check;
+  /** Those that the verdict is about: with the instructions in place, or after the edit. */
+  trials: TrialRecord[];
+  /** Why the rule never reached the model. */
+  undelivered: string | undefined;
+  plan: Plan<D>;
+  /** These are all the verdicts of the run. */
+  verdicts: V[];
+  /** This gives the kind of every check, by id. */
+  kinds: Record<string, Kind>;
+}
+
+export const ONLY_KNOWN = 'The agent knows it when asked. Only a check on its work shows what it does.';
+
+export function advice(code: string, ...sentences: (string | false | undefined)[]): Advice {
+  return { code, text: sentences.filter(Boolean).join(' ') };
+}
+
+export function isProhibition({ check }: AdviceContext): boolean {
+  return check.quantifier === 'must_not' || check.type === 'prohibition';
+}
+
+/** An answer to a question shows that the agent knows a rule, and not that it follows it. */
+export function verbFor({ kind }: AdviceContext): 'known' | 'followed' {
+  return kind === 'asked' ? 'known' : 'followed';
+}
+
+/** Goes with good news about a change or a threshold, which says nothing of how high the rate is. */
+export function stillLow(tally: Tally, context: AdviceContext): string | false {
+  const isLow = isMeasured(tally) && ['low', 'very-low'].includes(bucketOf(tally));
+  return isLow && `But it is low: ${verbFor(context)} ${percent(tally.rate)} of the time.`;
+}
+
+/** Says what a rule in this bucket needs, whatever it does without the file. */
+export function remedyFor(bucket: Bucket, { check, kind }: AdviceContext): Advice {
+  const remedy = {
+    high: advice('leave', kind === 'asked' ? ONLY_KNOWN : 'Leave it alone.'),
+    medium: advice('make-concrete', 'Make it concrete: name paths, commands, symbols.'),
+    low: advice(
+      'find-cause',
+      `Too abstract, or in conflict with another section: \`agents-bench ablate ${check.id}\` tells which.`,
+    ),
+    'very-low': advice('enforce', 'Enforce it with a linter, hook or CI check.'),
+  }[bucket];
+  const isUnknown = kind === 'asked' && bucket !== 'high';
+  return advice(remedy.code, isUnknown && 'When asked, the agent does not always know it.', remedy.text);
+}
+
+/** Says why there is no rate to go by, or nothing where there is one. */
+export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | undefined {
+  const { undelivered, agent } = context;
+  if (undelivered === RULE_IS_GONE) {
+    const fix = 'Put the rule back, quote its new wording under `rule:`, or delete the check.';
+    return advice('undelivered', `Never delivered: ${sentence(undelivered)}`, fix);
+  }
+  if (undelivered !== undefined) {
+    const fix = 'The rule was not ignored: `agents-bench doctor` shows how to get it there.';
+    return advice('undelivered', `Never delivered to ${agent}: ${sentence(undelivered)}`, fix);
+  }
+  if (tally.assigned === 0) return advice('not-run', 'The run ended before this check had a trial.');
+  if (isMeasured(tally)) return undefined;
+
+  const outage = tally.outages > tally.notExercised;
+  const reason = commonestReason(outage ? 'outage' : 'notExercised', context);
+  const share = `${outage ? tally.outages : tally.notExercised} of ${count(tally.assigned, 'trial')}`;
+  return outage
+    ? advice('outages', `${share} met an outage${reason}.`, 'That says nothing of the rule: mend it and run again.')
+    : advice(
+        'not-exercised',
+        `${share} gave nothing to judge${reason}.`,
+        'Use a prompt that brings the rule into play.',
+      );
+}
+
+/** Puts first the doubt about a check that nothing has ever passed. */
+export function doubtingCheck(given: Advice, tallies: Tally[], { excerpt, check }: AdviceContext): Advice {
+  const judged = tallies.filter((tally) => judgedIn(tally) > 0);
+  if (given.code === 'undelivered' || judged.length === 0 || judged.some(({ passed }) => passed > 0)) return given;
+  const seen = excerpt?.text.trim() ? `"${clipLine(excerpt.text, 100)}"` : undefined;
+  return advice(
+    'never-passed',
+    `This check never passed${judged.length === 2 ? ' in either arm' : ''}, so it may be a wrong check.`,
+    seen && `It ${check.quantifier === 'must_not' ? 'objected to' : 'saw'} ${seen}.`,
+    `If it is right: ${given.text}`,
+  );
+}
+
+/** Trials that failed may have failed for want of something that the sandbox refused. */
+export function withDenials(given: Advice, { trials, check }: AdviceContext): Advice {
+  const hindered = trials.filter(({ denied, results }) => denied.length > 0 && results[check.id]?.outcome !== 'passed');
+  if (hindered.length === 0) return given;
+  const denied = byFrequency(hindered.flatMap((trial) => trial.denied)).map(({ value }) => clipLine(value, 60));
+  const where = `In ${count(hindered.length, 'trial')} that did not pass`;
+  return advice(given.code, given.text, `${where}, the sandbox denied ${listed(denied, 2)}; that may be the cause.`);
+}
+
+export function sentence(text: string): string {
+  const line = clipLine(text, 400);
+  return /[.!?…]$/.test(line) ? line : `${line}.`;
+}
+
+function commonestReason(outcome: 'outage' | 'notExercised', { trials, check }: AdviceContext): string {
+  const reasons = trials.flatMap(({ results }) => {
+    const result = results[check.id];
+    return result?.outcome === outcome && result.reason ? [result.reason] : [];
+  });
+  const [commonest] = byFrequency(reasons);
+  return commonest ? ` (${clipLine(commonest.value, 160).replace(/\.$/, '')})` : '';
+}

@@ -1,0 +1,39 @@
+import type { AgentIdentity } from '../../agents/types.js';
+import type { Kind } from '../../checks/kind.js';
+import type { Excerpt } from '../../evidence/results.js';
+import type { Plan } from '../../ledger/types.js';
+
+/** Every summary.json of a run of trials starts with these fields. */
+export interface SummaryHead {
+  format: 1;
+  mode: string;
+  run: string;
+  calls: number;
+  stopped: 'budget' | 'outage' | 'interrupted' | null;
+  createdAt: string;
+  /** `answeredBy` lists the models that the trials reported, the most frequent first. */
+  agents: (AgentIdentity & { answeredBy?: string[] })[];
+  /** Set where calls on a subscription were billed as extra usage. */
+  overage?: true;
+  simulated: boolean;
+  cost: number | null;
+  reused: number;
+  /** Sentences that every view shows: simulated, no sandbox, unreviewed cases, reuse, unproven delivery, the stop. */
+  notes: string[];
+}
+
+export interface Explained {
+  kind: Kind;
+  rule?: Plan['rules'][string];
+  type?: string;
+  advice: Advice;
+  /** One failing trial, where there is one. */
+  excerpt?: Excerpt & { trial: string };
+  modelJudged: boolean;
+}
+
+export interface Advice {
+  code: string;
+  /** Commands and names stand between backticks. */
+  text: string;
+}

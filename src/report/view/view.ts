@@ -1,0 +1,71 @@
+import type { Tally } from '../../experiments/types.js';
+import type { InstructionFile, RuleLocation } from '../../instructions/types.js';
+import type { Finding, TestCase } from './findings.js';
+import type { Tone } from './standings.js';
+import type { Table } from './tables.js';
+
+/** A mode's result in one shape. It is plain data, and every renderer works from it alone. */
+export interface View {
+  mode: string;
+  run: string;
+  createdAt: string;
+  toolVersion: string;
+  simulated: boolean;
+  question: string;
+  /** This answers the question in one sentence. */
+  answer: string;
+  /** This says how many of the rules the answer rests on. */
+  coverage?: string;
+  /** These are short phrases, such as the agents, the calls and the cost. */
+  facts: string[];
+  /** A reader must know these sentences before trusting the figures. Backticks mark commands. */
+  notes: string[];
+  /** This explains the terms at the foot of the page. */
+  footnote: string;
+  /** These are sorted with `worstFirst`. */
+  findings: Finding[];
+  /** This says what the rates of a finding are, above their chart. */
+  legend?: string;
+  /** If set, the rates of a finding lie along this axis, and are drawn as a curve instead of side by side. */
+  curve?: { title: string; column: string; unit: string };
+  tasks?: TaskLine[];
+  tables: Table[];
+  offers?: Offer[];
+  /** These are changes to the instructions that the result is about. */
+  edits?: { title: string; patch: string }[];
+  /** The page shows these files with each finding beside its rule. */
+  instructions?: { files: InstructionFile[]; rules: { rule: RuleLocation; isTested: boolean }[] };
+  /** These become junit.xml. */
+  tests: TestCase[];
+  /** This becomes summary.csv. */
+  csv: { columns: string[]; rows: CsvRow[] };
+}
+
+/** One agent's trials of a task in one arm. A task tests no rule, so it is no finding. */
+export interface TaskLine {
+  id: string;
+  name: string;
+  level: string;
+  agent: string;
+  arm: string;
+  tally: Tally;
+  /** Each trial has one mark. */
+  marks: Tone[];
+  /** These are the commonest reasons why its trials fell short. */
+  failures: { value: string; times: number }[];
+}
+
+/** A patch, hook or lint rule for the user to adopt. It is written into the run, never into the checkout. */
+export interface Offer {
+  /** This is its name in the run's folder. */
+  file: string;
+  /** This says what it is, and how to use it. */
+  text: string;
+  content: string;
+}
+
+export type CsvRow = Record<string, string | number | boolean | null | undefined>;
+
+export function headlineOf({ answer, coverage }: View): string {
+  return coverage ? `${answer} ${coverage}` : answer;
+}

@@ -1,0 +1,138 @@
+import { kindsOf } from '../checks/kind.js';
+import { UserError } from '../errors.js';
+import { DEFAULT_MIN_COMPLIANCE } from '../experiments/suite-gate.js';
+import { findInstructions } from '../instructions/find.js';
+import type { InstructionFile } from '../instructions/types.js';
+import type { Baseline } from '../ledger/baseline.js';
+import { refuseDamaged } from '../ledger/integrity.js';
+import { locateRun, projectRoot } from '../ledger/locate.js';
+import { readRun, trialsOf } from '../ledger/read.js';
+import type { Plan, Run } from '../ledger/types.js';
+import { refuseUnrelated } from '../modes/check/baseline.js';
+import type { CheckDesign } from '../modes/check/design.js';
+import { checkMode } from '../modes/check/mode.js';
+import type { ComplianceDesign } from '../modes/compliance/design.js';
+import { areSameFiles } from '../pipeline/cases/earlier-runs.js';
+import { locateRules } from '../pipeline/cases/rule-quotes.js';
+import { select } from '../pipeline/cases/suite.js';
+import type { RunOptions } from '../pipeline/context.js';
+import type { Report } from '../report/reporter.js';
+import { measurementsOf } from '../report/trials/measure.js';
+import { reportOf } from '../report/trials/report.js';
+import { checksKnownTo } from '../runner/stored.js';
+import { loadCases } from '../suite/cases.js';
+import { findSuiteHome } from '../suite/folder.js';
+import type { Case } from '../suite/types.js';
+import { listed } from '../text/clip.js';
+import { refuseUnknown } from '../text/nearest.js';
+import { modeOfPlan, refuseWithoutTrials } from './open.js';
+
+/** Holds the present arm of a stored run against a gate. It calls no agent and stores nothing. */
+export async function judgeStoredRun(
+  cwd: string,
+  wanted: string,
+  minCompliance = DEFAULT_MIN_COMPLIANCE,
+  options: Pick<RunOptions, 'agents' | 'cases' | 'checks'> & { baseline?: Baseline },
+): Promise<Report> {
+  const run = await readIntactRun(cwd, wanted);
+  refuseUnfit(run.name, run.plan);
+  const agents = run.plan.agents.map((agent) => ({ id: agent.key, agent }));
+  refuseUnknown('agent', options.agents, agents);
+
+  const { runs, maxRuns, gateMaxRuns }: ComplianceDesign = run.plan.design;
+  const design: CheckDesign = { kind: 'check', minCompliance, runs, maxRuns: gateMaxRuns ?? maxRuns };
+  const root = await projectRoot(cwd);
+  const today = await loadCases(root, findSuiteHome(root, cwd));
+  const files = today.length > 0 ? (await findInstructions(root)).files : [];
+  const todaysChecks = today.flatMap(({ checks }) => checks);
+  const { goneRules, stale } = await locateRules(root, files, todaysChecks);
+  const plan: Plan = {
+    ...run.plan,
+    design,
+    agents: agents.filter(({ id }) => options.agents?.includes(id) ?? true).map(({ agent }) => agent),
+    cases: withThresholdsOf(today, select(run.plan.cases, options)),
+    kinds: run.plan.kinds ?? kindsOf(run.plan.cases),
+    goneRules: [...goneAtTheTime(run.plan), ...goneRules],
+    derivedFrom: run.name,
+    warnings: [...new Set([...run.plan.warnings, ...stale, ...gapsOf(run.plan, files, today, options)])],
+    preparation: undefined,
+    baseline: options.baseline,
+  };
+  if (plan.baseline) refuseUnrelated(plan.baseline, plan);
+  const records = trialsOf(run).map((record) => ({ ...record, calls: 0, cost: null }));
+  return reportOf(checkMode, { ...run, plan, records });
+}
+
+function refuseUnfit(name: string, plan: Plan): void {
+  const { design, drafted, cases } = plan;
+  const next = 'Name a run of compliance or check, or leave the name out to run the gate.';
+  if (!modeOfPlan(plan).measuresRates || cases.length === 0) {
+    throw new UserError(`Run ${name} is a ${design.kind} run, which holds no rates for a gate.`, next);
+  }
+  if (drafted) {
+    throw new UserError(
+      `Run ${name} used cases that nobody has reviewed.`,
+      'Save them with "agents-bench init" first.',
+    );
+  }
+}
+
+/** Plans of 0.1.0 do not list these checks, but they have no rule for them. */
+function goneAtTheTime({ cases, rules }: Plan): string[] {
+  return cases.flatMap(({ checks }) =>
+    checks.filter(({ id, rule }) => rule && !Object.hasOwn(rules, id)).map(({ id }) => id),
+  );
+}
+
+/** What a verdict on the stored run does not say of the checkout. A run may be judged far from its repo. */
+function gapsOf(
+  stored: Plan,
+  files: InstructionFile[],
+  today: Case[],
+  chosen: Pick<RunOptions, 'cases' | 'checks'>,
+): string[] {
+  if (today.length === 0) return [];
+  const wasTested = checksKnownTo(stored);
+  const untested = today
+    .filter(({ id }) => chosen.cases?.includes(id) ?? true)
+    .flatMap(({ checks }) => checks)
+    .filter((check) => (chosen.checks?.includes(check.id) ?? true) && check.minCompliance !== 0)
+    .filter((check) => !wasTested(check));
+  return [
+    untested.length > 0 &&
+      `The run did not test these checks as they are now: ${listed(
+        untested.map(({ id }) => id),
+        5,
+      )}.`,
+    !areSameFiles(stored.instructions, files) && 'The instruction files have changed since the run.',
+  ].filter((gap) => gap !== false);
+}
+
+/** A threshold is policy and not evidence, so today's counts. */
+function withThresholdsOf(today: Case[], stored: Case[]): Case[] {
+  const current = new Map(today.flatMap(({ checks }) => checks.map((check) => [check.id, check])));
+  return stored.map((entry) => ({
+    ...entry,
+    checks: entry.checks.map((check) => ({ ...check, minCompliance: (current.get(check.id) ?? check).minCompliance })),
+  }));
+}
+
+export async function loadBaseline(cwd: string, wanted: string): Promise<Baseline> {
+  const run = await readIntactRun(cwd, wanted);
+  const checks = measurementsOf(run)
+    .filter(({ subject }) => subject.kind === 'check')
+    .map(({ subject, point, conditions }) => ({ subject, tally: point.tally, conditions }));
+  if (checks.length > 0) return { run: run.name, instructions: run.plan.instructions, checks };
+  throw new UserError(
+    `Run ${run.name} measured no check, so it is no baseline.`,
+    'Name a run of compliance, check or decay.',
+  );
+}
+
+async function readIntactRun(cwd: string, wanted: string): Promise<Run> {
+  const folder = await locateRun(cwd, wanted);
+  refuseWithoutTrials(folder);
+  const run = readRun(folder);
+  refuseDamaged(run);
+  return run;
+}

@@ -1,0 +1,124 @@
+import { verifyExamples } from '../checks/examples.js';
+import { kindsOf } from '../checks/kind.js';
+import { needsJudge, runCommandsOf } from '../checks/needs.js';
+import { UserError } from '../errors.js';
+import { claimRunFolder, releaseRunFolder } from '../ledger/folder.js';
+import { refuseDamaged } from '../ledger/integrity.js';
+import { readRun, readTrialFile, refuseChangedFiles, trialsOf } from '../ledger/read.js';
+import type { Plan, Run, Stop, TrialRecord } from '../ledger/types.js';
+import { beginRun } from '../ledger/writer.js';
+import { packageVersion } from '../package.js';
+import { caseJob } from '../pipeline/cases/case-trials.js';
+import { startOf } from '../pipeline/cases/earlier-runs.js';
+import { locateRules } from '../pipeline/cases/rule-quotes.js';
+import { withCleanup } from '../pipeline/cleanup.js';
+import type { Project, RunContext } from '../pipeline/context.js';
+import { openLocalExecutor } from '../pipeline/executor.js';
+import { chooseAgents } from '../pipeline/project.js';
+import { finishRun, showRun } from '../pipeline/run.js';
+import { isFatal } from '../runner/backoff.js';
+import { Budget } from '../runner/budget.js';
+import { OpenTrial } from '../runner/open-trial.js';
+import { regradeTrial } from '../runner/regrade.js';
+import { stopAfter } from '../runner/stop.js';
+import { checksKnownTo, storedResult } from '../runner/stored.js';
+import { loadCases } from '../suite/cases.js';
+import type { Check } from '../suite/types.js';
+import { carriedDelivery } from './carried-delivery.js';
+import { modeOfPlan, refuseWithoutTrials } from './open.js';
+
+/** Applies today's checks to a stored run's evidence, as a new run. Only a changed `judge` calls an agent. */
+export async function regradeRun(folder: string, context: RunContext): Promise<number> {
+  const { project, options, display, signal } = context;
+  refuseWithoutTrials(folder);
+  const source = readRun(folder);
+  refuseDamaged(source);
+  const plan = await planWithTodaysChecks(source, project);
+  const isKnown = checksKnownTo(source.plan);
+  const edited = (subject: string): Check[] =>
+    plan.cases.find(({ id }) => id === subject)!.checks.filter((check) => !isKnown(check));
+  const trials = trialsOf(source).filter(({ subject }) => plan.cases.some(({ id }) => id === subject));
+  for (const stored of trials) refuseChangedFiles(source, stored);
+
+  const judged = trials.filter(({ subject }) => edited(subject).some(needsJudge)).length;
+  if (judged > 0) {
+    const text = `Regrading ${trials.length} trials takes up to ${judged} calls of a judge.`;
+    display.onEvent({ type: 'notice', level: 'info', text });
+    if (!(await display.confirm('Start?'))) return 0;
+  }
+  const keys = plan.agents.map(({ key }) => key);
+  const sandbox = plan.environment.sandbox !== 'none';
+  const { agents } =
+    judged > 0 ? await chooseAgents(project, { agents: keys, model: plan.flags?.model, sandbox }) : { agents: [] };
+
+  const finished = await withCleanup(async (cleanup) => {
+    const target = claimRunFolder(project.reportsFolder);
+    cleanup.add(() => releaseRunFolder(target));
+    const local = openLocalExecutor({ plan, folder: target, agents }, context, cleanup);
+    const runsCommands = plan.cases.some(({ id }) => edited(id).some((check) => runCommandsOf(check).length > 0));
+    if (judged > 0 || runsCommands) await local.workspaces('repo');
+
+    const ledger = beginRun(target, plan);
+    const budget = new Budget(options, ledger.run);
+    const regrade = async (stored: TrialRecord): Promise<Stop | undefined> => {
+      signal.throwIfAborted();
+      const files = stored.arm === 'hidden' ? [] : (plan.arms[stored.arm] ?? plan.instructions);
+      const planned = caseJob(plan, stored, { name: stored.arm, files });
+      const job = { ...planned, prompt: readTrialFile(source, stored, 'prompt.txt'), filler: stored.filler };
+      const head = { id: ledger.nextTrialId(), startedAt: stored.startedAt };
+      const tracker = new OpenTrial({ ledger, budget, head, request: stored, job, signal });
+      const result = await regradeTrial(storedResult(source, stored), isKnown, { job, local, tracker, signal });
+      tracker.settle(result);
+      tracker.record(result, stored.retried);
+      const ending = result.paid[0]?.ending;
+      if (ending?.kind !== 'outage' || !isFatal(ending)) return undefined;
+      return { reason: 'outage', detail: `The judge cannot go on (${ending.cause}): ${ending.detail}` };
+    };
+    let stop: Stop | undefined;
+    for (const stored of trials) {
+      stop = await regrade(stored).catch((error: unknown) => stopAfter(error, signal));
+      if (stop) break;
+    }
+    return finishRun({ mode: modeOfPlan(plan) }, ledger, stop, context);
+  });
+  return showRun(finished, context);
+}
+
+async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Project): Promise<Plan> {
+  const why = modeOfPlan(plan).whyNotRegraded;
+  if (why) {
+    throw new UserError(`Run ${name} is a ${plan.design.kind} run, ${why}.`, 'Run that command again instead.');
+  }
+  const today = await loadCases(root, suiteHome);
+  const warnings: string[] = [];
+  const cases = plan.cases.flatMap((stored) => {
+    const current = today.find(({ id }) => id === stored.id);
+    if (current && startOf(current) === startOf(stored)) return [{ ...stored, checks: current.checks }];
+    warnings.push(
+      `Case "${stored.id}" is left out: ${current ? 'its prompt, setup or cwd has changed' : 'it is gone'}.`,
+    );
+    return [];
+  });
+  if (cases.length === 0) {
+    throw new UserError(
+      `No case of run ${name} can be regraded. ${warnings.join(' ')}`,
+      'A changed prompt needs new trials.',
+    );
+  }
+  const checks = cases.flatMap(({ checks }) => checks);
+  await verifyExamples(checks);
+  const { stale, ...located } = await locateRules(root, [...plan.instructions, ...(plan.imports ?? [])], checks);
+  const made = { createdAt: new Date().toISOString(), toolVersion: packageVersion(), derivedFrom: name };
+  const { delivery, unproven } = carriedDelivery(plan, located.rules, checks);
+  return {
+    ...plan,
+    ...made,
+    cases,
+    kinds: kindsOf(cases),
+    ...located,
+    delivery,
+    drafted: false,
+    preparation: undefined,
+    warnings: [...warnings, ...stale, ...unproven],
+  };
+}
