@@ -36,5 +36,5 @@ export interface Rule extends RuleLocation {
 export interface QuotingCheck {
   id: string;
   rule?: string;
-  definedAt: { file: string; line: number };
+  definedAt: { file: string; line?: number };
 }
