@@ -67,7 +67,7 @@ test('a report with no plan and no ledger reaches every renderer', async () => {
   expect(read('summary.csv')).toContain('no-any,2');
   expect(read('junit.xml')).toContain('<failure message="Very low. Enforce it."');
   expect(annotationsOf(view)).toEqual(['::error file=AGENTS.md,line=3,endLine=3,title=no-any::Enforce it.']);
-  expect(await openScreen(Browser, report, canvas).press('return')).toMatch(/let b: any\s+Request +add feature 1/);
+  expect(await openScreen(Browser, report, canvas).press('enter')).toMatch(/let b: any\s+Request +add feature 1/);
 });
 
 test('a run is found by the mode in its summary, and an unknown mode is named', async () => {
