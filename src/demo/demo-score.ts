@@ -7,7 +7,7 @@ import { carryOut, type FinishedRun, planRun } from '../pipeline/run.js';
 import { makeUpRatings } from '../scoring/made-up.js';
 import { withTasksDemo } from './demo-tasks.js';
 
-/** A short run of the tasks demo, with ratings made up for it. Undefined after a dry run or Ctrl-C. */
+/** Runs the tasks demo briefly, and makes up ratings for it. Returns undefined after a dry run or Ctrl-C. */
 export async function rateDemoRun(context: RunContext): Promise<RatedRun | undefined> {
   if (context.options.agents) {
     throw new UserError(

@@ -5,7 +5,7 @@ import type { Planner } from '../pipeline/planner.js';
 import type { TaskSelection } from '../tasks/select.js';
 import { simulatedSolvers } from '../tasks/simulated.js';
 
-/** The bundled tasks, done by simulated agents unless real ones were named. */
+/** Runs the bundled tasks with simulated agents, unless the user named real ones. */
 export function withTasksDemo<Result>(
   demo: Project,
   run: (planner: Planner, project: Project) => Promise<Result>,

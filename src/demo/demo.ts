@@ -19,7 +19,7 @@ export const DEMO_PLANNERS: Record<string, Planner> = {
   decay: decayPlanner({ mode: 'prompt' }),
 };
 
-/** The sample repo. Agents named with `--agent` are set up as the config of the current folder says. */
+/** Opens the sample repo. Agents named with `--agent` are set up as the config of the current folder says. */
 export async function demoProject(cwd: string, { agents }: Pick<RunOptions, 'agents'>): Promise<Project> {
   const sample = await loadConfig(SAMPLE);
   const project = {

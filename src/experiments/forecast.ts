@@ -7,7 +7,7 @@ import { seriesKey } from './subjects.js';
 import { countOf } from './tally.js';
 import type { Experiment, History, Method, Observation, Series, Study } from './types.js';
 
-/** Trials still to come for one study at one depth. */
+/** A forecast counts the trials still to come for one study at one depth. */
 export interface Forecast {
   agent: string;
   subject: string;
@@ -19,7 +19,7 @@ export interface Forecast {
 
 const FUTURES = 8;
 
-/** True rates as they are typically spread over the rules of an instruction file. */
+/** These are true rates as they are typically spread over the rules of an instruction file. */
 const TYPICAL_RATES = [1, 1, 1, 0.98, 0.98, 0.94, 0.94, 0.94, 0.88, 0.8, 0.73, 0.6, 0.4, 0.25, 0.1, 0];
 
 /**
@@ -84,7 +84,7 @@ function imagine(
   return played;
 }
 
-/** The rate at `place` (0 to 1) among the typical ones, each weighted by how well it fits the count. */
+/** Returns the rate at `place` (0 to 1) among the typical ones, each weighted by how well it fits the count. */
 function plausibleRate(count: Count, place: number): number {
   const fits = TYPICAL_RATES.map((rate) => logLikelihood(count, rate));
   const best = Math.max(...fits);

@@ -23,7 +23,7 @@ export function refuseHopelessGate(method: Method, experiment: Experiment, maxCa
   }
 }
 
-/** The calls that it takes to pass when every check passes with the file and fails without, and a check that cannot. */
+/** Counts the calls that a flawless agent needs to pass the gate, and names a check that cannot pass even then. */
 function flawlessRun(method: Method, experiment: Experiment): { calls: number; unpassed?: string } {
   let calls = 0;
   for (const study of method.studies(experiment)) {

@@ -3,7 +3,7 @@ import type { Demand, History, Observation, Series, Study } from './types.js';
 
 export interface PlayedOut {
   history: History;
-  /** The series of each trial that was made up. */
+  /** This has the series of each trial that was made up. */
   trials: Series[];
 }
 

@@ -7,10 +7,12 @@ export const OPENING_TRIALS = 5;
 /** This is the default of `--max-runs` where two arms are compared. */
 export const DUEL_MAX_RUNS = 60;
 
-/** When the trials of a series are looked at, and how many there may be. Wordings take turns, so both go by rounds. */
+/**
+ * Decides when the trials of a series are looked at, and how many there may be. Both go by whole rounds of wordings.
+ */
 export class Schedule {
   readonly fixed: boolean;
-  /** The most trials that a series gets. */
+  /** This is the most trials that a series gets. */
   readonly cap: number;
   private readonly lastLook: number;
 
@@ -24,12 +26,12 @@ export class Schedule {
     this.cap = runs ?? (this.lastLook || limit);
   }
 
-  /** How many trials to ask for when a test wants this many. */
+  /** Rounds the number of trials that a test wants up to whole rounds, within the cap. */
   upTo(wanted: number): number {
     return this.fixed ? this.cap : Math.min(this.cap, Math.ceil(wanted / this.wordings) * this.wordings);
   }
 
-  /** One check's count before the first trial and after each round. */
+  /** Returns one check's count before the first trial and after each round. */
   looks(ordered: readonly Observation[], id: string): Look[] {
     const end = Math.min(ordered.length, this.lastLook);
     const looks: Look[] = [];
@@ -85,7 +87,7 @@ interface Side {
   ordered: readonly Observation[];
   passed: number;
   failed: number;
-  /** By wording: 1 or 0 for each judged trial that has no partner yet. */
+  /** For each wording, this has a 1 or a 0 for every judged trial that has no partner yet. */
   unpaired: number[][];
 }
 

@@ -3,11 +3,11 @@ import type { Demand, Experiment, History, Series } from './types.js';
 
 export const PRESENT: Series = { arm: 'present', depth: 0 };
 
-/** One agent on one case. */
+/** A subject is one agent on one case. */
 export interface Subject {
   agent: string;
   case: Case;
-  /** The checks that trials can measure: those whose rule reaches this agent's model. */
+  /** Trials can measure only these checks, whose rules reach this agent's model. */
   delivered: Check[];
 }
 
@@ -22,7 +22,7 @@ export function demandsFor(upTo: number, ...series: Series[]): Demand[] {
   return upTo > 0 ? series.map((one) => ({ ...one, upTo })) : [];
 }
 
-/** The subjects whose case holds this check. */
+/** Returns the subjects whose case holds this check. */
 export function holdersOf(subjects: readonly Subject[], check: string): Subject[] {
   return subjects.filter((subject) => subject.case.checks.some(({ id }) => id === check));
 }
@@ -31,7 +31,7 @@ export function seriesKey({ arm, depth, stage = '' }: Series): string {
   return `${depth} ${stage} ${arm}`;
 }
 
-/** One demand for each series: the largest. */
+/** Keeps the largest demand of each series. */
 export function merged(demands: readonly Demand[]): Demand[] {
   const largest = new Map<string, Demand>();
   for (const demand of demands) {

@@ -21,7 +21,7 @@ export function inPoints(rate: number): number {
   return Number((rate * 100).toFixed(2));
 }
 
-/** The gate of a whole run. All its checks, on all its agents, share the risk of a false failure. */
+/** All checks of a run, on all its agents, share this gate's risk of a false failure. */
 export class SuiteGate {
   private readonly size: number;
   private readonly tests = new Map<number, ReturnType<typeof gateTest>>();
@@ -33,7 +33,7 @@ export class SuiteGate {
     this.size = subjects.flatMap((subject) => this.checksOf(subject)).length;
   }
 
-  /** Those that need trials: delivered, and not exempt. */
+  /** Returns the checks that need trials, because they are delivered and not exempt. */
   checksOf({ delivered }: Subject): Check[] {
     return delivered.filter((check) => this.thresholdOf(check) > 0);
   }

@@ -26,7 +26,7 @@ export function tallyOf(trials: Trials, id: string, intervalOf: IntervalOf = any
   };
 }
 
-/** With the narrower interval that a finished, fixed number of trials allows. */
+/** Tallies the trials, with a narrower interval once a fixed number of them is complete. */
 export function tallyUnder({ runs }: Sampling, trials: Trials, id: string, ifFixed: IntervalOf = fixedInterval): Tally {
   return tallyOf(trials, id, trials.ordered.length === runs ? ifFixed : anytimeInterval);
 }

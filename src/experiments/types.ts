@@ -11,7 +11,7 @@ export interface Sampling {
   maxRuns: number;
 }
 
-/** The settings of an experiment, which each mode extends. Plans store it, so it must be plain JSON. */
+/** Each mode extends these settings. Plans store them, so they must be plain JSON. */
 export interface Design extends Sampling {
   /** This is the name of the mode. */
   kind: string;
@@ -19,7 +19,9 @@ export interface Design extends Sampling {
   arms?: string[];
 }
 
-/** How a mode chooses its trials. It is pure, so that forecasts and benchmarks can play it out on made-up results. */
+/**
+ * A method chooses a mode's trials. It is pure, so that forecasts and benchmarks can play it out on made-up results.
+ */
 export interface Method<D extends Design = Design, V extends Verdict = Verdict> {
   /** Returns one study for each agent and case or task, in that order. */
   studies(experiment: Experiment<D>): Study<V>[];
@@ -42,46 +44,48 @@ export interface Experiment<D extends Design = Design> {
   agents: readonly string[];
   cases: readonly Case[];
   tasks: readonly string[];
-  /** By agent: the checks whose rule never reaches its model. */
+  /** For each agent, this lists the checks whose rule never reaches its model. */
   undelivered: Readonly<Record<string, readonly string[]>>;
 }
 
-/** Trials that are repeats of one another. */
+/** The trials of a series are repeats of one another. */
 export interface Series {
   arm: string;
-  /** Tokens of padding. */
+  /** This is the number of tokens of padding. */
   depth: number;
   /** Tells fresh trials from earlier ones of the same arm and depth. */
   stage?: string;
 }
 
-/** One trial's outcome for each check, by id. A task has one, under its own id. */
+/** An observation gives one trial's outcome by check id. A task has one outcome, under its own id. */
 export type Observation = Readonly<Record<string, Outcome>>;
 
 export interface Trials {
   /** One for each slot from 0, with no gap, so in the order of starting. Only these may decide a stop. */
   ordered: readonly Observation[];
-  /** Outages that were retried, and results that came in ahead of an unfinished slot. They count in tallies. */
+  /**
+   * These are outages that were retried, and results that came in ahead of an unfinished slot. They count in tallies.
+   */
   unordered: readonly Observation[];
 }
 
-/** A study's own trials or, given a `subject`, those of the same agent on another case. */
+/** Returns a study's own trials or, given a `subject`, those of the same agent on another case. */
 export type History = (series: Series, subject?: string) => Trials;
 
 /** Asks for slots 0 to `upTo - 1` of a series. Slot n uses wording n modulo the number of wordings. */
 export interface Demand extends Series {
   upTo: number;
-  /** Replaces the case's wordings. */
+  /** These replace the case's wordings. */
   prompts?: readonly string[];
 }
 
-/** The part of an experiment that concerns one agent and one case or task. Pure. */
+/** A study is the part of an experiment that concerns one agent and one case or task. It has no side effects. */
 export interface Study<V> {
   agent: string;
   subject: string;
-  /** Another subject of the same agent, whose trials can change what this study wants. */
+  /** This is another subject of the same agent, whose trials can change what this study wants. */
   follows?: string;
-  /** What is wanted now. The study is over when every demand is met. */
+  /** Returns the trials that are wanted now. The study is over when every demand is met. */
   next(history: History): Demand[];
   conclude(history: History): V[];
 }

@@ -1,7 +1,7 @@
 import type { View } from '../report/view/view.js';
 import { inertLine } from '../text/terminal.js';
 
-/** A workflow command for each check that keeps the build from being green, at its rule's line. */
+/** Returns a workflow command for each check that keeps the build from being green, at its rule's line. */
 export function annotationsOf({ findings, simulated }: View): string[] {
   return findings.flatMap(({ gate, rule, name, kind, advice }) => {
     if (gate === undefined || gate === 'pass') return [];

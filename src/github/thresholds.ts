@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
 
-/** A case file with a `min_compliance` on these checks, given by id. Every other character stays as it is. */
+/** Returns a case file with a `min_compliance` on these checks, given by id. Every other character stays as it is. */
 export function withThresholds(source: string, thresholds: ReadonlyMap<string, number>): string {
   const mapsIn = (node: unknown): YAMLMap[] => (isSeq(node) ? node.items : [node]).filter((item) => isMap(item));
   const checks = mapsIn(parseDocument(source).contents)

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { packageRoot } from '../package.js';
 import { outputOf } from '../program.js';
 
-/** In the suite's folder, which no trial sees. */
+/** The archive lies in the suite's folder, which no trial sees. */
 export const TOOL_ARCHIVE = '.agents-bench/agents-bench.tgz';
 
 const NEEDED = ['package.json', 'LICENSE', 'bin/run.js', 'dist', 'fillers'];

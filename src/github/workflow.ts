@@ -14,7 +14,7 @@ export interface WorkflowSettings {
   budget: number;
   secrets: string[];
   instructionPaths: string[];
-  /** The folder that holds `.agents-bench`, from the repo root. */
+  /** This is the folder that holds `.agents-bench`, from the repo root. */
   suiteHome: string;
   /** Installs the repo's own dependencies, so that trials can share them. */
   install?: string;

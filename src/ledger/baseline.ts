@@ -1,7 +1,7 @@
 import type { Tally } from '../experiments/types.js';
 import type { InstructionFile } from '../instructions/types.js';
 
-/** The check or task that a rate belongs to, and the agent that it was measured on. */
+/** This names the check or task that a rate belongs to, and the agent that it was measured on. */
 export interface Measured {
   agent: string;
   simulated: boolean;
@@ -10,14 +10,14 @@ export interface Measured {
 }
 
 export interface Conditions {
-  /** As the agent reported it, else as it was asked for. */
+  /** This is the model that the agent reported, or else the one that was asked for. */
   model: string | null;
   version: string | null;
   settings: string;
-  /** A hash of the task, or of the case with this check alone. */
+  /** This is a hash of the task, or of the case with this check alone. */
   definition: string;
   code?: string;
-  /** The number of trials did not depend on their results. */
+  /** If true, the number of trials did not depend on their results. */
   fixed: boolean;
 }
 

@@ -3,7 +3,7 @@ import type { LedgerRecord } from './types.js';
 
 export interface Link {
   record: LedgerRecord;
-  /** The hash of the link before it; for the first, of the plan. */
+  /** This is the hash of the previous link. The first link has the hash of the plan. */
   prev: string;
   hash: string;
 }
@@ -16,7 +16,7 @@ export function lineOf({ record, prev, hash }: Link): string {
   return `${JSON.stringify({ ...record, prev, hash })}\n`;
 }
 
-/** Undefined for a line that is no ledger record at all. */
+/** Returns undefined for a line that is not a ledger record. */
 export function parseLine(line: string): Link | undefined {
   try {
     const { prev, hash, ...record } = JSON.parse(line) as LedgerRecord & { prev: string; hash: string };
@@ -26,7 +26,7 @@ export function parseLine(line: string): Link | undefined {
   }
 }
 
-/** A last line with no line break was torn by a crash. It is no record, and its trial is run again. */
+/** A crash can tear the last line, which then has no line break. It is left out, and its trial is run again. */
 export function wholeLines(ledger: string): string[] {
   return ledger.split('\n').slice(0, -1);
 }

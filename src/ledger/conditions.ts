@@ -1,7 +1,10 @@
 import { sha256 } from '../text/hash.js';
 import type { Plan, TrialRecord } from './types.js';
 
-/** A hash of what the plan fixes for a trial. Stored runs are verified against it, so its recipe must not change. */
+/**
+ * Returns a hash of what the plan fixes for a trial. Stored runs are verified against it, so its recipe must not
+ * change.
+ */
 export function conditionsOf(plan: Plan, trial: Pick<TrialRecord, 'agent' | 'subject' | 'arm' | 'depth'>): string {
   const task = plan.tasks.find(({ id }) => id === trial.subject);
   return sha256(

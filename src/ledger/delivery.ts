@@ -3,7 +3,7 @@ import type { Plan } from './types.js';
 
 export const RULE_IS_GONE = 'no instruction file holds the rule that this check quotes';
 
-/** Why a check's rule does not reach this agent's model, if that is known. */
+/** Says why a check's rule does not reach this agent's model, if that is known. */
 export function whyUndelivered(
   { delivery, goneRules }: Plan,
   { agent, check }: { agent: string; check: string },

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { foldersIn, isRunFolder } from './locate.js';
 import { hasLockFile, tryLockRun, unlockRun } from './lock.js';
 
-/** A new, locked folder named for the time. It becomes a run once it holds a plan or a summary. */
+/** Makes and locks a folder named for the time. It becomes a run once it holds a plan or a summary. */
 export function claimRunFolder(reportsFolder: string, at: Date = new Date()): string {
   mkdirSync(reportsFolder, { recursive: true });
   const ignoreFile = join(reportsFolder, '.gitignore');

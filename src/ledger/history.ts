@@ -18,7 +18,7 @@ export function studiesOfRun<D extends Design, V extends Verdict>(
   return method.studies(experimentOf(method, run.plan)).map((study) => ({ study, history: results.historyOf(study) }));
 }
 
-/** Whether the experiment still asks for a trial that the ledger lacks. */
+/** Tells whether the experiment still asks for a trial that the ledger lacks. */
 export function wantsTrials(studies: StudyInProgress[]): boolean {
   return studies.some(({ study, history }) => !areMet(study.next(history), history));
 }

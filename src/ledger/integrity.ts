@@ -20,7 +20,7 @@ export interface IntegrityProblem {
   explained?: true;
 }
 
-/** All that plan, ledger and seal show by themselves. Empty when the first three conditions hold. */
+/** Lists the problems that plan, ledger and seal show by themselves, which covers the first three conditions. */
 export function ledgerProblems(run: Run): IntegrityProblem[] {
   const stoppedEarly = run.records.at(-1)?.type === 'stop' ? { explained: true as const } : {};
   return [
@@ -57,7 +57,7 @@ export function damageIn(folder: string, ledger?: string): string | undefined {
   return (readSealText(folder) === undefined ? brokenLinks(folder) : brokenSeal(folder, ledger))[0];
 }
 
-/** For whatever builds on a stored run. */
+/** Call this before building on a stored run. */
 export function refuseDamaged({ name, folder }: Run): void {
   const damage = brokenLinks(folder)[0] ?? damageIn(folder);
   if (damage) throw new UserError(`Run ${name} is damaged: ${damage}`, `"agents-bench verify ${name}" tells more.`);

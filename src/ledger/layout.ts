@@ -14,7 +14,7 @@ export function trialFolder(runFolder: string, trialId: string): string {
   return join(runFolder, 'trials', trialId);
 }
 
-/** Kept only until the run is complete, for `--resume`. */
+/** The snapshots are kept for `--resume`, until the run is complete. */
 export function snapshotsFolder(runFolder: string): string {
   return join(runFolder, 'snapshots');
 }

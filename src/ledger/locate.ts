@@ -6,7 +6,7 @@ import { findSuiteHome } from '../suite/folder.js';
 import { suggestNearest } from '../text/nearest.js';
 import { PLAN_FILE, reportsFolderOf, SUMMARY_FILE } from './layout.js';
 
-/** The folder of a run, given by its name, its path or `latest`. */
+/** Returns the folder of a run, given by its name, its path or `latest`. */
 export async function locateRun(cwd: string, wanted = 'latest'): Promise<string> {
   const asPath = resolve(cwd, wanted);
   if (isRunFolder(asPath)) return realpathSync(asPath);
@@ -24,7 +24,7 @@ export async function locateRun(cwd: string, wanted = 'latest'): Promise<string>
   throw new UserError(`There is no run "${wanted}".`, `${suggestNearest(wanted, names)} A path or "latest" works too.`);
 }
 
-/** Where the link leads, which after a resume is not the last name. Archives and CI caches may have lost the link. */
+/** After a resume, the link may not point to the newest name. Archives and CI caches may have lost the link. */
 function latestOf(folders: string[]): string | undefined {
   const last = folders.at(-1);
   const link = last && join(dirname(last), 'latest');
@@ -32,7 +32,9 @@ function latestOf(folders: string[]): string | undefined {
   return folders.find((folder) => basename(folder) === linked) ?? last;
 }
 
-/** The repo's root. The bundled tasks run in any folder, and outside git they store their runs in that folder. */
+/**
+ * Returns the repo's root. The bundled tasks run in any folder, and outside git they store their runs in that folder.
+ */
 export async function projectRoot(cwd: string): Promise<string> {
   try {
     return await findRepoRoot(cwd);
@@ -47,7 +49,7 @@ export async function findReportsFolder(cwd: string): Promise<string> {
   return reportsFolderOf(join(root, findSuiteHome(root, cwd)));
 }
 
-/** Oldest first. */
+/** The oldest run comes first. */
 export function runFoldersIn(reportsFolder: string): string[] {
   return foldersIn(reportsFolder).filter((folder) => basename(folder) !== 'latest' && isRunFolder(folder));
 }

@@ -6,7 +6,7 @@ import { tryLockFile } from '../file-lock.js';
 /** It stays after the run: if it were removed, two processes could each lock a file of this name. */
 const LOCK_FILE = '.lock';
 
-/** The descriptors of this process's locks, by run folder. */
+/** This holds the file descriptor of each lock that this process has, by run folder. */
 const held = new Map<string, number>();
 
 /** One process writes a ledger at a time. */

@@ -51,7 +51,7 @@ export function stopsOf(run: Pick<Run, 'records'>): StopRecord[] {
   return run.records.filter((record) => record.type === 'stop');
 }
 
-/** The trials that a stop left ungraded, and that no resume has graded since. */
+/** Returns the trials that a stop left ungraded, and that no resume has graded since. */
 export function ungradedOf(run: Pick<Run, 'records'>): UngradedTrial[] {
   const ungraded = new Map<string, UngradedTrial>();
   for (const record of run.records) {
@@ -86,7 +86,7 @@ export function readTrialFile(run: Pick<Run, 'folder'>, record: PaidTrial, name:
   }
 }
 
-/** For whatever takes a trial into a new run, whose seal would then vouch for it. */
+/** Call this before copying a trial into a new run, whose seal would otherwise vouch for changed files. */
 export function refuseChangedFiles(run: Pick<Run, 'folder'>, record: PaidTrial): void {
   for (const [name, hash] of Object.entries(record.files)) {
     if (sha256(readTrialFile(run, record, basename(name) as TrialFile)) === hash) continue;
@@ -100,7 +100,7 @@ export function readEvidence(run: Pick<Run, 'folder'>, record: PaidTrial): Evide
   return { ...stored, patch: readTrialFile(run, record, 'diff.patch') };
 }
 
-/** For reading other runs in passing, where a damaged one is no reason to stop. */
+/** Returns undefined for a damaged run, for callers that can do without it. */
 export function unlessDamaged<Value>(read: () => Value): Value | undefined {
   try {
     return read();

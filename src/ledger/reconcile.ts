@@ -4,7 +4,7 @@ import { type Cell, cellKey } from './results.js';
 import { contradictionIn } from './states.js';
 import type { Plan, Run, TrialRecord } from './types.js';
 
-/** Where the ledger holds something that the plan did not ask for, holds it twice, or contradicts itself. */
+/** Lists where the ledger holds something that the plan did not ask for, holds it twice, or contradicts itself. */
 export function strayRecords(run: Run): string[] {
   const seen = new Set<string>();
   const isRepeat = (key: string): boolean => seen.size === seen.add(key).size;
@@ -18,7 +18,7 @@ export function strayRecords(run: Run): string[] {
   });
 }
 
-/** Where trials are missing: a gap in a series, or a task with fewer than its planned runs. */
+/** Lists where trials are missing: a gap in a series, or a task with fewer than its planned runs. */
 export function missingRecords(run: Run): string[] {
   const cells = new Map(plannedCells(run.plan).map((cell) => [cellKey(cell), { cell, found: 0, wanted: cell.runs }]));
   for (const trial of trialsOf(run)) {

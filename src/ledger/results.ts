@@ -1,12 +1,12 @@
 import type { History, Observation, Series, Trials } from '../experiments/types.js';
 import type { TrialRecord } from './types.js';
 
-/** A series of one agent on one case or task. */
+/** A cell is the series of one agent on one case or task. */
 export type Cell = Series & { agent: string; subject: string };
 
 interface CellResults {
   ordered: Observation[];
-  /** Finished slots behind a gap. */
+  /** These slots have finished while an earlier one has not. */
   ahead: Map<number, Observation>;
   retried: Observation[];
   attempts: Map<number, number>;
@@ -43,7 +43,7 @@ export class Results {
     };
   }
 
-  /** The slots below `upTo` that have no final result, lowest first. */
+  /** Returns the slots below `upTo` that have no final result, lowest first. */
   openSlots(cell: Cell, upTo: number): number[] {
     const { ordered, ahead } = this.of(cell);
     const slots: number[] = [];

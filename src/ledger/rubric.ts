@@ -2,19 +2,19 @@ import type { RubricSettings } from '../suite/rubric-schema.js';
 
 export type Weights = Record<string, number>;
 
-/** All that decides a score. Plain JSON: the plan of a task run stores it. */
+/** A rubric is all that decides a score. The plan of a task run stores it, so it must be plain JSON. */
 export interface Rubric {
-  /** What people rate from 1 to 5. */
+  /** People rate each of these from 1 to 5. */
   items: RubricItem[];
-  /** By profile, then by part. */
+  /** This gives the weight of each part, by profile. */
   profiles: Record<string, Weights>;
-  /** The config's section that it was made from, with defaults filled in. */
+  /** This is the config's section that it was made from, with defaults filled in. */
   settings: RubricSettings;
 }
 
 export interface RubricItem {
   id: string;
   title: string;
-  /** What the ratings 1 to 5 mean, in that order. */
+  /** This says what the ratings 1 to 5 mean, in that order. */
   anchors: string[];
 }

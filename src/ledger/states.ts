@@ -11,7 +11,7 @@ const RUN_STATES: Record<Ending['kind'], TaskTrial['runState']> = {
   outage: 'outage',
 };
 
-/** The statuses that each pair of run state and grade state allows. Any other pair contradicts itself. */
+/** This lists the statuses that each pair of run state and grade state allows. Any other pair is a contradiction. */
 const STATUSES: Partial<Record<`${TaskTrial['runState']}/${TaskTrial['gradeState']}`, TaskTrial['status'][]>> = {
   'completed/graded': ['success', 'partial', 'failed'],
   'completed/invalid': ['failed'],
@@ -38,7 +38,7 @@ export function outcomeOfStatus(status: TaskTrial['status']): Outcome {
   return OUTCOMES[status];
 }
 
-/** Why a record cannot be true, if it cannot. */
+/** Says why a record cannot be true, if it cannot. */
 export function contradictionIn({ ending, results, task, subject, retried }: TrialRecord): string | undefined {
   const judged = Object.values(results).some(({ outcome }) => outcome !== 'outage');
   if (ending.kind === 'outage' && judged) return 'an outage has an outcome';

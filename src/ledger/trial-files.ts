@@ -31,7 +31,7 @@ export function appendToJournal(folder: string, trial: UngradedTrial): void {
   appendFileSync(join(folder, JOURNAL_FILE), `\n${JSON.stringify(trial)}\n`);
 }
 
-/** The last whole entry. */
+/** Returns the last whole entry. */
 export function readJournal(folder: string): UngradedTrial | undefined {
   const file = join(folder, JOURNAL_FILE);
   for (const line of existsSync(file) ? wholeLines(readFileSync(file, 'utf8')).reverse() : []) {

@@ -10,7 +10,7 @@ import type { SandboxKind } from '../workspace/types.js';
 import type { Baseline } from './baseline.js';
 import type { Rubric } from './rubric.js';
 
-/** A run as stored. Every report is derived from this and the files under `trials/`. */
+/** Every report of a run is derived from this and from the files under `trials/`. */
 export interface Run<D extends Design = Design> {
   name: string;
   folder: string;
@@ -18,7 +18,7 @@ export interface Run<D extends Design = Design> {
   records: LedgerRecord[];
 }
 
-/** What a run is to do. It is written once, before the first trial. */
+/** A plan says what a run is to do. It is written once, before the first trial. */
 export type Plan<D extends Design = Design> = Readonly<PlanFields<D>>;
 
 interface PlanFields<D extends Design> {
@@ -29,48 +29,51 @@ interface PlanFields<D extends Design> {
   design: D;
   agents: AgentIdentity[];
   cases: Case[];
-  /** By check id, worked out before `--check` left any out. Plans of 0.1.0 lack it. */
+  /** This gives each check's kind, as it was before `--check` left any out. Plans of 0.1.0 lack it. */
   kinds?: Record<string, Kind>;
   tasks: PlannedTask[];
-  /** What a task run's work will be scored by, fixed before any of it is seen. */
+  /** A task run's work is scored by this rubric, which is fixed before any of the work is seen. */
   rubric?: Rubric;
-  /** The files on disk: the `present` arm. */
+  /** These are the files on disk, which make up the `present` arm. */
   instructions: InstructionFile[];
-  /** The documents that they import, whose rules count too. Plans of 0.1.0 lack it. */
+  /** These are the documents that they import, whose rules count too. Plans of 0.1.0 lack it. */
   imports?: InstructionFile[];
-  /** Further arms that are known from the start, by name. */
+  /** These are further arms that are known from the start, by name. */
   arms: Record<string, InstructionFile[]>;
-  /** By arm, for arms that the user may want to adopt: what turns the files on disk into that arm's. */
+  /** For each arm that the user may want to adopt, this has the patch that turns the files on disk into that arm's. */
   patches?: Record<string, string>;
-  /** By check id, for the checks whose `rule` quote was found. `tokens` is an estimate. */
+  /** This locates the rule that each check quotes, by check id. `tokens` is an estimate. */
   rules: Record<string, RuleLocation & { tokens: number }>;
-  /** The ids of the checks whose `rule` quote is in no file. */
+  /** These are the ids of the checks whose `rule` quote is in no file. */
   goneRules?: string[];
-  /** By agent key. */
+  /** This has an entry for each agent's key. */
   delivery: Record<string, Delivery>;
-  /** Snapshot hashes: by task id, or under `repo`. */
+  /** This gives the hash of each snapshot, by task id or under `repo`. */
   snapshots: Record<string, string>;
   environment: { sandbox: SandboxKind; share: string[]; prepare?: string; network: string[] | 'all' };
-  /** `--timeout`, where it was given. It overrides a case's and a task's own. */
+  /** This is the value of `--timeout`, which overrides the timeout of a case or task. */
   timeoutSeconds?: number;
-  /** Flags that the run began with and that `--resume` keeps, where they were given. */
+  /** These are flags that the run began with and that `--resume` keeps, where they were given. */
   flags?: { budget?: number; maxCalls?: number; model?: string; fresh?: true };
-  /** Calls paid for before the first trial, such as those that proposed rewrites. They count in the run's. */
+  /**
+   * These calls were paid for before the first trial, for example to propose rewrites. They count toward the run's
+   * limits.
+   */
   preparation?: Spending;
   /** The cases were drafted for this run, and nobody has reviewed them. */
   drafted: boolean;
-  /** Set where this run judges the trials of another again. */
+  /** If this run grades the trials of another again, this names that run. */
   derivedFrom?: string;
-  /** What `check --baseline` compares with. */
+  /** This is what `check --baseline` compares with. */
   baseline?: Baseline;
   warnings: string[];
 }
 
 export interface Spending {
   calls: number;
-  /** USD, as reported by agents. */
+  /** This is in USD, as the agents reported it. */
   cost: number | null;
-  /** USD, as the budget counts. */
+  /** This is in USD, as the budget counts it. */
   charged?: number;
 }
 
@@ -88,74 +91,74 @@ export type LedgerRecord = TrialRecord | StopRecord;
 
 export interface TrialRecord extends Series {
   type: 'trial';
-  /** Its folder under `trials/`. */
+  /** This is its folder under `trials/`. */
   id: string;
   agent: string;
-  /** A case or task id. */
+  /** This is a case or task id. */
   subject: string;
-  /** Its place in the series. A retry keeps the slot. */
+  /** This is its place in the series. A retry keeps the slot. */
   slot: number;
-  /** How many trials of this slot came before it. */
+  /** This says how many trials of this slot came before it. */
   attempt: number;
   /** An outage that another attempt follows, so that the slot is still open. */
   retried: boolean;
-  /** Counted from 0 for each case, arm and depth, retries too. */
+  /** This counts from 0 for each case, arm and depth, and includes retries. */
   number: number;
   wording: number;
   filler?: string;
   startedAt: string;
-  /** The agent's own time. */
+  /** This is the time that the agent itself took. */
   wallMs: number;
   ending: Ending;
   model: string | null;
-  /** The agent's own. */
+  /** This leaves out the judge's usage. */
   usage: Usage;
-  /** Agent runs paid for in this run, a judge's too: 0 for a reused trial. */
+  /** This run paid for this many calls, including a judge's. A reused trial has 0. */
   calls: number;
-  /** USD paid in this run, a judge's too. */
+  /** This run paid this many USD, including a judge's cost. */
   cost: number | null;
-  /** The calls of its judge that this run paid for. */
+  /** These are the calls of its judge that this run paid for. */
   judges?: PaidCall[];
-  /** By check id; a task has one, under its own id. */
+  /** This gives the outcome by check id. A task has one, under its own id. */
   results: Record<string, CheckResult>;
   task?: TaskTrial;
   denied: string[];
-  /** A hash of what the plan fixes for this trial: agent, model, snapshot, prompt, timeout, sandbox. */
+  /** This is a hash of what the plan fixes for this trial: agent, model, snapshot, prompt, timeout, sandbox. */
   conditions: string;
   /** It ran after a resume, when the agent's settings were no longer the plan's. */
   reconfigured?: true;
-  /** A hash of all that the agent saw. Only trials that may be reused have one. */
+  /** This is a hash of all that the agent saw. Only trials that may be reused have one. */
   inputKey?: string;
-  /** `<run>/<trial>` where the evidence was first paid for. */
+  /** If the trial is reused, this is the `<run>/<trial>` that first paid for it. */
   reusedFrom?: string;
-  /** Who ran it, behind a queue. `ownSettings`: its agent's arguments or settings were not those of the plan. */
+  /** This names the worker that ran it. `ownSettings` means that its agent's settings were not those of the plan. */
   worker?: { name: string; ownSettings?: true };
-  /** SHA-256 of each file in its folder, by name. */
+  /** This gives the SHA-256 of each file in its folder, by name. */
   files: Record<string, string>;
 }
 
-/** A trial whose call has ended and whose output is stored, but which has no outcome yet. */
+/** This trial's call has ended and its output is stored, but it has no outcome yet. */
 export interface UngradedTrial extends Omit<TrialRecord, 'retried'> {
-  /** The wordings that the experiment asked for, where they are not the case's. */
+  /** These are the wordings that the experiment asked for, where they are not the case's. */
   prompts?: readonly string[];
-  /** The SHA-256 of the prompt that `judge.txt` answers. */
+  /** This is the SHA-256 of the prompt that `judge.txt` answers. */
   judgedPrompt?: string;
 }
 
 export type PaidTrial = TrialRecord | UngradedTrial;
 
-/** Named as its flag is. */
+/** Each limit has the name of its flag. */
 export type Limit = 'budget' | 'max-calls';
 
-/** Written only when a run ends before its experiment does. Records after it come from a resume. */
+/** This is written only if a run ends before its experiment does. Any records after it come from a resume. */
 export interface StopRecord {
   type: 'stop';
   at: string;
   reason: 'budget' | 'outage' | 'interrupted';
   detail: string;
-  /** The limit that the run met, if it met one. */
+  /** This is the limit that the run met, if it met one. */
   limit?: Limit;
-  /** Calls that were under way, and so were paid for, but left no trial. */
+  /** These are calls that were under way, and so were paid for, but left no trial. */
   abandonedCalls: number;
   /** A resume grades these, and makes no call for them but a judge's. */
   ungraded?: UngradedTrial[];

@@ -33,7 +33,7 @@ export class LedgerWriter {
   private head: string;
   private bytes: number;
   private lastId: number;
-  /** By id, as last stored. */
+  /** This has the last stored state of each ungraded trial, by id. */
   private readonly ungraded: Map<string, UngradedTrial>;
 
   constructor(folder: string) {
@@ -93,13 +93,13 @@ export class LedgerWriter {
     this.run.records.push(record);
   }
 
-  /** The folders of trials that began but have no record. */
+  /** Returns the folders of trials that began but have no record. */
   unfinished(): string[] {
     const recorded = new Set(trialsOf(this.run).map(({ id }) => id));
     return foldersIn(join(this.run.folder, 'trials')).filter((folder) => !recorded.has(basename(folder)));
   }
 
-  /** Whether a killed process has left calls that the ledger does not count yet. */
+  /** Tells whether a killed process has left calls that the ledger does not count yet. */
   hasUncountedCalls(): boolean {
     return this.unfinished().some((folder) => !this.ungraded.has(basename(folder)) || readJournal(folder));
   }

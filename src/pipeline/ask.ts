@@ -26,7 +26,7 @@ export interface Asker {
   spent(): Spending;
 }
 
-/** For questions to the agents of `options.agents` that are no trials: drafts, rewrites, self-ratings. */
+/** Lets `work` ask the agents questions that are not trials, such as for drafts, rewrites or self-ratings. */
 export async function withAsker<Result>(
   { project, options, signal, spent }: Omit<RunContext, 'display'> & { spent?: Spending },
   work: (asker: Asker) => Promise<Result>,

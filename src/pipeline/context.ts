@@ -4,7 +4,7 @@ import type { Report } from '../report/reporter.js';
 import type { Estimate, RunEvent } from '../runner/events.js';
 import type { Config } from '../suite/types.js';
 
-/** The flags of every command that calls agents. */
+/** These are the flags of every command that calls agents. */
 export interface RunOptions {
   agents?: string[];
   model?: string;
@@ -23,29 +23,31 @@ export interface RunOptions {
   yes: boolean;
   sandbox: boolean;
   json: boolean;
-  /** Hands trials to workers. `url` may hold a password. `concurrency` then bounds only this machine's own work. */
+  /** If set, trials go to workers, and `concurrency` bounds only this machine's own work. `url` may hold a password. */
   queue?: { url: string; waitSeconds: number; mostAtOnce: number };
 }
 
-/** Where a command works: the user's repo, or the demo's sample. */
+/** A project is where a command works, which is the user's repo or the demo's sample. */
 export interface Project {
   root: string;
-  /** The folder that holds `.agents-bench`, from the root. */
+  /** This is the folder that holds `.agents-bench`, from the root. */
   suiteHome: string;
   reportsFolder: string;
   config: Config;
-  /** Set for a bundled folder, which is no repo: the commit subjects that stand in for its history. */
+  /** A bundled folder is not a repo, so these commit subjects stand in for its history. */
   subjects?: string[];
-  /** Where the files that the config's agents name are, if not under `root`. */
+  /** Files that the config's agents name are found from here, if not from `root`. */
   agentsRoot?: string;
   /** Takes the place of the user's agents. */
   simulatedAgents?: Agent[];
 }
 
-/** How a run shows itself: Ink on a terminal, plain lines elsewhere. */
+/** A display shows a run, with Ink on a terminal and in plain lines elsewhere. */
 export interface Display {
   showPlan(plan: Plan, estimate: Estimate): Promise<void>;
-  /** True at once off a terminal, or in a simulated run. `rest` prices what is still to come. */
+  /**
+   * Asks the user. Without a terminal, or in a simulated run, the answer is yes. `rest` prices what is still to come.
+   */
   confirm(question: string, rest?: Estimate): Promise<boolean>;
   onEvent(event: RunEvent): void;
   /** Ends the live view. `footer` lines say where the run is stored, its seal and how to resume. */
@@ -54,7 +56,7 @@ export interface Display {
   close(): Promise<void>;
 }
 
-/** What a command hands to each step of a run. */
+/** A command hands this to each step of a run. */
 export interface RunContext {
   project: Project;
   options: RunOptions;

@@ -9,7 +9,9 @@ import type { LocalExecutor } from '../runner/local-executor.js';
 import type { takeSnapshot } from '../workspace/snapshot.js';
 import type { Project, RunContext, RunOptions } from './context.js';
 
-/** The half of a mode that reads the user's files and sets up trials. A command makes one from its own flags. */
+/**
+ * A planner is the half of a mode that reads the user's files and sets up trials. A command makes one from its flags.
+ */
 export interface Planner<D extends Design = Design> {
   mode: TrialMode<D>;
   /** Reads the user's files for a new run, and refuses bad input. It is not called on `--resume`. */
@@ -26,7 +28,7 @@ export interface Planner<D extends Design = Design> {
   hide?: string[];
 }
 
-/** The part of a plan that a mode decides, and what is needed to prepare it. */
+/** An outline is the part of a plan that a mode decides, and what is needed to prepare it. */
 export interface Outline<D extends Design = Design> extends Partial<
   Pick<
     Plan,
@@ -56,7 +58,7 @@ export interface Outline<D extends Design = Design> extends Partial<
   keptFiles?: Record<string, string>;
 }
 
-/** A run that has its folder and its workspaces, but no trial yet. */
+/** This run has its folder and its workspaces, but no trial yet. */
 export interface OpenRun<D extends Design = Design> {
   plan: Plan<D>;
   folder: string;
@@ -70,7 +72,7 @@ type FlagValue = string | number | (string | number)[] | undefined;
 /** For each flag, this holds what the user typed, if anything, and what the plan has. */
 export type FlagPairs = Record<string, [given: FlagValue, planned: FlagValue]>;
 
-/** The result of the first step, which the user is asked to approve. */
+/** This is the result of the first step, which the user is asked to approve. */
 export interface PlannedRun {
   readonly planner: Planner;
   readonly plan: Plan;

@@ -16,7 +16,7 @@ import { openExecutor, openLocalExecutor } from './executor.js';
 import type { OpenRun, Outline, PlannedRun } from './planner.js';
 import { tryCases } from './preflight.js';
 
-/** The result of the second step. The plan is stored, and the next thing to happen is a trial. */
+/** This is the result of the second step. The plan is stored, and the first trial can start. */
 export interface PreparedRun {
   readonly ledger: LedgerWriter;
   readonly source: TrialSource;

@@ -14,7 +14,7 @@ export async function openProject(cwd: string): Promise<Project> {
   return projectAt(await findRepoRoot(cwd), cwd);
 }
 
-/** For commands that also work outside a git repo. */
+/** Use this for commands that also work outside a git repo. */
 export async function openProjectOrFolder(cwd: string): Promise<Project> {
   return projectAt(await projectRoot(cwd), cwd);
 }

@@ -2,7 +2,7 @@ import type { Run } from '../ledger/types.js';
 import type { Measurement } from './trend/types.js';
 import type { View } from './view/view.js';
 
-/** All that is shown or written of a run. */
+/** A report holds all that is shown or written of a run. */
 export interface Report {
   /** This is the document of summary.json and of `--json`. */
   summary: object;
@@ -12,7 +12,7 @@ export interface Report {
   run?: Run;
 }
 
-/** A mode that runs no trials. Its folder holds a summary.json whose `mode` is this name, and needs no plan or ledger. */
+/** A reporter is a mode without trials. Its folder needs only a summary.json whose `mode` is this name. */
 export interface Reporter {
   name: string;
   runsTrials: false;

@@ -4,11 +4,11 @@ import type { Workspace, Workspaces } from '../workspace/types.js';
 
 interface Question extends Pick<AgentCall, 'prompt' | 'timeoutMs' | 'maxCost' | 'signal'> {
   trialNumber?: number;
-  /** Awaited when nothing but the call is left to do. */
+  /** This is awaited right before the call. */
   beforeCall?(): void | Promise<void>;
 }
 
-/** One question to a fresh agent, in a workspace of its own with no instruction files. */
+/** Asks a fresh agent one question, in a workspace of its own with no instruction files. */
 export async function askAgent(agent: Agent, workspaces: Workspaces, question: Question): Promise<Transcript> {
   const { beforeCall, trialNumber = 0, ...call } = question;
   const workspace = await workspaces.open({ arm: { name: 'hidden', files: [] } });

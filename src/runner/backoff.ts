@@ -1,10 +1,10 @@
 import type { Ending } from '../evidence/transcript.js';
 import type { TrialRecord } from '../ledger/types.js';
-import { type OpenSlot, slotKey } from './schedule.js';
+import { type OpenSlot, slotKey } from './trial-order.js';
 
 const RETRY_DELAYS_MS = [1000, 3000];
 const LONGEST_PAUSE_MS = 60_000;
-/** About three minutes of waiting. */
+/** This many pauses add up to about three minutes. */
 const MOST_PAUSES = 8;
 const MOST_OUTAGES_IN_A_ROW = 36;
 const SUCCESSES_TO_WIDEN = 5;
@@ -76,7 +76,7 @@ export class Backoff {
     }
   }
 
-  /** All the trials that were lost with it are one outage, and no reason for the other workers to slow down. */
+  /** All the trials lost with one worker count as one outage, and the other workers do not slow down. */
   private countLostWorker({ startedAt }: TrialRecord, now: number): void {
     if (Date.parse(startedAt) <= this.workerLostAt) return;
     this.workerLostAt = now;

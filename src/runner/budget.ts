@@ -10,7 +10,9 @@ export interface Limits {
   maxCalls?: number;
 }
 
-/** Room for one call. A call that waits sets aside its expected price, and one that runs its ceiling. */
+/**
+ * A hold reserves room for one call. It sets aside the expected price while it waits, and the ceiling while it runs.
+ */
 export interface Hold extends Quote {
   kind: CallKind;
   isRunning: boolean;
@@ -31,9 +33,9 @@ const ROUNDING = 1e-9;
  */
 export class Budget {
   calls = 0;
-  /** As reported by agents. */
+  /** This is the cost that the agents reported. */
   cost: number | null = null;
-  /** As the budget counts, with list prices where no cost was reported. */
+  /** This is what the budget counts, with list prices where no cost was reported. */
   charged = 0;
   private readonly books: Map<string, PriceBook>;
   private readonly holds = new Set<Hold>();
@@ -56,12 +58,15 @@ export class Budget {
     return { calls: this.calls, cost: this.cost, charged: this.charged };
   }
 
-  /** The price of the dearest call so far. */
+  /** This is the price of the most expensive call so far. */
   get dearest(): number {
     return Math.max(0, ...[...this.books.values()].map(({ dearest }) => dearest));
   }
 
-  /** Room for all of these calls, of which the first starts now, or else the limit that they could pass. */
+  /**
+   * Reserves room for all of these calls, of which the first starts now. If there is none, it returns the limit in the
+   * way.
+   */
   reserve(kinds: CallKind[]): Hold[] | Limit {
     if (this.calls + this.holds.size + kinds.length > (this.limits.maxCalls ?? Infinity)) return 'max-calls';
     const holds = kinds.map((kind, index) => ({ ...this.quote(kind), kind, isRunning: index === 0 }));
@@ -72,7 +77,7 @@ export class Budget {
     return holds;
   }
 
-  /** Room for one call, once the others leave any. */
+  /** Reserves room for one call, and waits for the running ones if it has to. */
   async waitForRoom(kind: CallKind): Promise<Hold | Limit> {
     for (;;) {
       const holds = this.reserve([kind]);

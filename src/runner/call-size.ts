@@ -9,13 +9,13 @@ import type { Range } from './events.js';
 import { flatPriceOf } from './price-book.js';
 import { priceOf } from './prices.js';
 
-/** What one call takes, without padding. */
+/** This is what one call takes, without padding. */
 export interface CallSize {
   tokens: Range;
   cost: Range;
   seconds: Range;
   measured: boolean;
-  /** The model that answered, where one has. */
+  /** This is the model that answered, where one has. */
   model?: string | null;
 }
 
@@ -24,7 +24,9 @@ const TYPICAL_CALL: CallSize = { tokens: [30_000, 300_000], cost: [0.1, 0.5], se
 const LOCAL_CALL: CallSize = { tokens: [1000, 20_000], cost: [0, 0], seconds: [10, 120], measured: false };
 const SIMULATED_CALL: CallSize = { tokens: [0, 0], cost: [0, 0], seconds: [0.1, 0.4], measured: false };
 
-/** Looks at this run's trials and those of the last few runs: the same case's where there are any, else the agent's. */
+/**
+ * Sizes a call from this run and the last few. It uses trials of the same case if there are any, and else the agent's.
+ */
 export function callSizes(
   run: Pick<Run, 'plan' | 'records'>,
   limits: Limits,

@@ -10,7 +10,7 @@ import { FLAT_PRICE_USD, inputPrice } from './prices.js';
 
 type Totals = Omit<Estimate, 'basis' | 'notes'>;
 
-/** What the rest of a run would take if no limit stopped it. */
+/** Returns what the rest of a run would take if no limit stopped it. */
 export function estimateRun(
   method: Method,
   run: Pick<Run, 'plan' | 'records'>,
@@ -54,7 +54,7 @@ export function estimateRun(
   return { ...totals, basis: measured ? 'measured' : 'assumed', notes: notes.filter((note) => note !== undefined) };
 }
 
-/** The limits that are too low for the high end of the estimate, each raised to what would finish the run. */
+/** Returns the limits that are too low for the high end of the estimate, each raised to what would finish the run. */
 export function limitsToFinish(
   method: Method,
   run: Pick<Run, 'plan' | 'records'>,

@@ -2,27 +2,29 @@ import type { Run, TrialRecord } from '../ledger/types.js';
 
 export type Range = [low: number, high: number];
 
-/** What a run, or the rest of one, is likely to take. */
+/** An estimate says what a run, or the rest of one, is likely to take. */
 export interface Estimate {
   calls: Range;
-  /** Judges' calls, as a part of `calls`. */
+  /** These are included in `calls`. */
   judgeCalls: Range;
   tokens: Range;
   paddingTokens: Range;
   cost: Range;
   seconds: Range;
-  /** Whether the figures for one call come from earlier trials or are assumed. */
+  /** This says whether the figures for one call come from earlier trials or are assumed. */
   basis: 'measured' | 'assumed';
-  /** Sentences: what bounds the run, what the gate can tell apart, whether the budget is likely to be enough. */
+  /**
+   * These sentences say what bounds the run, what the gate can tell apart, and whether the budget is likely to suffice.
+   */
   notes: string[];
 }
 
 export interface Progress {
   calls: number;
-  /** Null while no agent has reported a cost. */
+  /** This is null until an agent reports a cost. */
   cost: number | null;
   running: number;
-  /** Trials done, and the current best guess at how many there will be. */
+  /** This many trials are done, and `expected` is the current guess at the total. */
   done: number;
   expected: number;
   secondsLeft: number | null;

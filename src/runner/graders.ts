@@ -15,11 +15,11 @@ import { LOST_CALL, outagesFor } from './outages.js';
 
 interface GradedTrial {
   job: TrialJob;
-  /** What the checks see, which may hold secrets that `result` does not. */
+  /** This is what the checks see, which may hold secrets that `result` does not. */
   evidence: Evidence;
   result: TrialResult;
   judge(): Promise<{ agent: Agent; workspaces: Workspaces }>;
-  /** The workspace as the agent left it. */
+  /** This is the workspace as the agent left it. */
   tree(): Workspace | Promise<Workspace>;
   tracker?: TrialTracker;
   signal: AbortSignal;
@@ -65,7 +65,7 @@ export class TrialGraders implements Graders {
   }
 }
 
-/** A failure that a resume would meet again makes the checks outages. The trial keeps its evidence, and is not repeated. */
+/** If grading fails in a way that a resume would not mend, the checks become outages. The trial is not repeated. */
 export function outagesUnlessHalted(
   job: TrialJob,
   signal: AbortSignal,

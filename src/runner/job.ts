@@ -7,7 +7,7 @@ import type { PaidCall, TrialRecord } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
 import type { TaskTrial } from '../tasks/types.js';
 
-/** One trial that an experiment asks for. */
+/** An experiment asks for one trial with this. */
 export interface TrialRequest extends Cell {
   slot: number;
   attempt: number;
@@ -15,29 +15,29 @@ export interface TrialRequest extends Cell {
   prompts?: readonly string[];
 }
 
-/** All that it takes to run one trial. Plain JSON with no secret in it, so that it can cross a queue. */
+/** A job is all that it takes to run one trial. It is plain JSON with no secrets, so that it can cross a queue. */
 export interface TrialJob {
   agent: string;
-  /** A key of the plan's `snapshots`. */
+  /** This is a key of the plan's `snapshots`. */
   snapshot: string;
   arm: Arm;
-  /** As sent, padding and all. */
+  /** This is the prompt as it is sent, with any padding. */
   prompt: string;
-  /** The prompt without padding, and its place among the case's wordings. */
+  /** This is the prompt without padding, and its place among the case's wordings. */
   wording: { index: number; text: string };
   history?: readonly Turn[];
   filler?: string;
   setup?: string;
   cwd?: string;
   timeoutMs: number;
-  /** USD, for an agent that can cap a call. */
+  /** An agent that can cap a call gets this many USD. */
   maxCost?: number;
   trialNumber: number;
   reach: 'provider' | 'internet';
   checks: Check[];
 }
 
-/** What came of a job, with the agent's secrets taken out. */
+/** This is what came of a job, with the agent's secrets taken out. */
 export interface TrialResult {
   evidence: Evidence;
   stdout: string;
@@ -45,10 +45,10 @@ export interface TrialResult {
   denied: string[];
   wallMs: number;
   results: Record<string, CheckResult>;
-  /** One entry for each agent run that was paid for: the trial's own, then a judge's. */
+  /** This has an entry for each call that was paid for, first the trial's own and then a judge's. */
   paid: PaidCall[];
   judgeReply?: string;
-  /** The SHA-256 of the prompt that `judgeReply` answers, if the judge got to its end. */
+  /** This is the SHA-256 of the prompt that `judgeReply` answers, if the judge got to its end. */
   judgedPrompt?: string;
   task?: TaskTrial;
   reusedFrom?: string;
@@ -58,7 +58,7 @@ export interface TrialResult {
 /** Is told of each step of a trial, so that its calls are counted and its output is kept, whatever comes next. */
 export interface TrialTracker {
   callStarts(): void;
-  /** In place of all other steps: a worker makes the call, and the judge's too. */
+  /** This replaces all other steps if a worker makes the call, and the judge's call too. */
   handedToWorker(): void;
   /** The result has the raw output, but not yet the changes. */
   callEnded(result: TrialResult): void;
@@ -68,23 +68,23 @@ export interface TrialTracker {
   judgeEnded(result: TrialResult): void;
 }
 
-/** Where jobs run: on this machine, or behind a queue. */
+/** An executor runs jobs, on this machine or behind a queue. */
 export interface Executor {
   /** Rejects when `signal` aborts, or where the rest of the grading has to wait for a resume. */
   perform(job: TrialJob, tracker: TrialTracker, signal: AbortSignal): Promise<TrialResult>;
-  /** Where workers come and go: how many trials they take at once. */
+  /** Returns how many trials the workers can take at the moment. */
   capacity?(): number;
-  /** Whether such a trial could start now. Throws where there is no more point in waiting. */
+  /** Tells whether such a trial could start now. Throws if there is no more point in waiting. */
   hasRoomFor?(trial: Pick<TrialRequest, 'agent' | 'subject'>): boolean;
   close(): Promise<void>;
 }
 
-/** What a mode tells the runner about its trials. */
+/** A mode tells the runner about its trials through this. */
 export interface TrialSource {
   jobFor(request: TrialRequest): TrialJob | Promise<TrialJob>;
-  /** Why a trial could not be judged, whatever the agent did. It is then an outage, and no call is made. */
+  /** Says why a trial could not be judged, whatever the agent did. It is then an outage, and no call is made. */
   obstacleTo?(request: TrialRequest): string | undefined;
-  /** Grading that must stay away from the agent, such as a task's hidden tests. It sees outages too. */
+  /** Grades what must be kept from the agent, such as a task's hidden tests. It is called for outages too. */
   grade?(
     request: TrialRequest,
     result: TrialResult,

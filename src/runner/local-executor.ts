@@ -11,7 +11,7 @@ interface LocalSettings {
   agents: readonly Agent[];
   environment: Plan['environment'];
   snapshotOf(key: string): Promise<Snapshot>;
-  /** Paths that no trial may see. */
+  /** No trial may see these paths. */
   hide?: string[];
   signal: AbortSignal;
 }
@@ -43,7 +43,7 @@ export class LocalExecutor implements Executor {
     return opening;
   }
 
-  /** The folders of the checkout that this snapshot's trials share. */
+  /** Returns the folders of the checkout that this snapshot's trials share. */
   async sharedFolders(key: string): Promise<string[]> {
     return (await this.workspaces(key)).shared.map((path) => join(this.settings.root, path));
   }

@@ -12,16 +12,18 @@ interface TrialSettings {
   head: TrialHead;
   request: TrialRequest;
   job: TrialJob;
-  /** For its own call and its judge's, where it is to make them. */
+  /** These reserve room for the trial's own call and its judge's, if it is to make them. */
   holds?: Hold[];
   signal: AbortSignal;
 }
 
-/** A trial from its start to its record. It counts each call as it starts, and stores each result as it comes. */
+/**
+ * Follows a trial from its start to its record. It counts each call as it starts, and stores each result as it comes.
+ */
 export class OpenTrial implements TrialTracker {
   private readonly own: Hold | undefined;
   private judge: Hold | undefined;
-  /** What the judge is charged, should it never report back. */
+  /** This is what the judge is charged, should it never report back. */
   private judgeCall: PaidCall | undefined;
   private hasCalled = false;
 

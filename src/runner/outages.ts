@@ -4,13 +4,13 @@ import type { OutageCause } from '../evidence/transcript.js';
 import type { PaidCall } from '../ledger/types.js';
 import type { TrialJob, TrialResult } from './job.js';
 
-/** A call that started, and whose usage nobody saw. */
+/** This stands for a call that started, but whose usage nobody saw. */
 export const LOST_CALL: PaidCall = {
   usage: noUsage(),
   ending: { kind: 'outage', cause: 'harness', detail: 'The call broke off.' },
 };
 
-/** The result of a job that never got as far as evidence. */
+/** Returns the result of a job that never got as far as evidence. */
 export function outageOf(job: TrialJob, cause: OutageCause, detail: string): TrialResult {
   const evidence: Evidence = {
     ending: { kind: 'outage', cause, detail },
@@ -28,7 +28,7 @@ export function outageOf(job: TrialJob, cause: OutageCause, detail: string): Tri
   return { evidence, stdout: '', stderr: '', denied: [], wallMs: 0, results: outagesFor(job, detail), paid: [] };
 }
 
-/** A result that must not count, with its output and its cost kept. An outage of the call itself stands. */
+/** Turns a result into an outage, and keeps its output and its cost. An outage of the call itself is left as it is. */
 export function asOutage(job: TrialJob, result: TrialResult, cause: OutageCause, detail: string): TrialResult {
   const own = result.evidence.ending;
   const ending = own.kind === 'outage' ? own : ({ kind: 'outage', cause, detail } as const);

@@ -18,7 +18,7 @@ import type { TrialHead } from './record.js';
 import { finishGrading } from './regrade.js';
 import { Reuse } from './reuse.js';
 import { SameModel } from './same-model.js';
-import { type OpenSlot, TrialOrder } from './schedule.js';
+import { type OpenSlot, TrialOrder } from './trial-order.js';
 import { stopAfter } from './stop.js';
 
 export interface PoolSettings {
@@ -32,11 +32,11 @@ export interface PoolSettings {
   concurrency: number;
   fresh: boolean;
   sharedFolders: string[];
-  /** Agents whose settings are no longer the plan's. Their trials say so, and have no part in reuse. */
+  /** These are agents whose settings are no longer the plan's. Their trials say so, and have no part in reuse. */
   reconfigured?: string[];
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
-  /** Where it is given, nothing past the first rounds starts until it says yes. */
+  /** If this is given, nothing past the first rounds starts until it returns true. */
   confirmRest?(): Promise<boolean>;
 }
 
@@ -57,7 +57,7 @@ export function runTrials(settings: PoolSettings): Promise<Stop | undefined> {
 }
 
 class Pool {
-  private readonly schedule: TrialOrder;
+  private readonly order: TrialOrder;
   private readonly budget: Budget;
   private readonly backoff: Backoff;
   private readonly reuse: Reuse;
@@ -72,12 +72,12 @@ class Pool {
     const { run } = settings.ledger;
     const { method } = settings;
     const studies = method.studies(experimentOf(method, run.plan));
-    this.schedule = new TrialOrder(studies, trialsOf(run), method.shuffles ? run.plan.seed : undefined);
+    this.order = new TrialOrder(studies, trialsOf(run), method.shuffles ? run.plan.seed : undefined);
     this.budget = new Budget(settings.limits, run);
     this.backoff = new Backoff(settings.concurrency);
     this.reuse = new Reuse(run, settings.sharedFolders, settings.fresh);
     this.sameModel = new SameModel(trialsOf(run));
-    this.milestones = new Milestones(method, run, this.schedule, settings);
+    this.milestones = new Milestones(method, run, this.order, settings);
     this.meter = new ProgressMeter(method, run, this.budget);
   }
 
@@ -86,7 +86,7 @@ class Pool {
     this.settings.onEvent({ type: 'started', run: ledger.run, progress: this.meter.read(0) });
     for (const trial of ungradedOf(ledger.run)) await this.resume(trial).catch((error: unknown) => this.fail(error));
     await Promise.all(this.running);
-    while (this.running.size > 0 || (!this.stop && !signal.aborted && this.schedule.wants())) {
+    while (this.running.size > 0 || (!this.stop && !signal.aborted && this.order.wants())) {
       // A call that has ended leaves room in the budget while its trial is still being graded.
       const released = this.budget.nextRelease();
       const isWaiting = await this.startWhatIsReady().catch((error: unknown) => this.fail(error));
@@ -94,18 +94,18 @@ class Pool {
         await Promise.race([...this.running, released, ...(isWaiting ? [sleep(WAIT_STEP_MS)] : [])]);
     }
     if (signal.aborted) return { reason: 'interrupted', detail: '' };
-    return this.schedule.wants() || ledger.unfinished().length > 0 ? this.stop : undefined;
+    return this.order.wants() || ledger.unfinished().length > 0 ? this.stop : undefined;
   }
 
-  /** True where a slot is only waiting for its back-off to pass, or for a worker. */
+  /** Returns true if a slot is only waiting for its back-off to pass, or for a worker. */
   private async startWhatIsReady(): Promise<boolean> {
     if (!this.stop && !this.settings.signal.aborted && !(await this.milestones.pass())) {
       this.stop = { reason: 'budget', detail: 'You chose to stop after the first rounds.' };
     }
     while (!this.stop && !this.settings.signal.aborted && this.running.size < this.backoff.concurrency) {
-      const slot = this.schedule.peek((slot) => this.mayStart(slot) && this.isDue(slot));
-      if (!slot) return this.schedule.peek((slot) => this.mayStart(slot)) !== undefined;
-      if (!(await this.start(this.schedule.requestFor(slot)))) break;
+      const slot = this.order.peek((slot) => this.mayStart(slot) && this.isDue(slot));
+      if (!slot) return this.order.peek((slot) => this.mayStart(slot)) !== undefined;
+      if (!(await this.start(this.order.requestFor(slot)))) break;
     }
     return false;
   }
@@ -118,7 +118,7 @@ class Pool {
     return this.backoff.readyAt(slot) <= Date.now() && (this.settings.executor.hasRoomFor?.(slot) ?? true);
   }
 
-  /** False where the limits leave no room for it, at least while other trials hold theirs. */
+  /** Returns false if the limits leave no room for the trial, at least while other trials are running. */
   private async start(request: TrialRequest): Promise<boolean> {
     const { ledger, source, executor, signal } = this.settings;
     const planned = await source.jobFor(request);
@@ -159,7 +159,7 @@ class Pool {
   private launch(start: Start, perform: (trial: OpenTrial) => Promise<TrialResult>): void {
     const { ledger, signal } = this.settings;
     const trial = new OpenTrial({ ...start, ledger, budget: this.budget, signal });
-    this.schedule.take(start.request);
+    this.order.take(start.request);
     const running = perform(trial)
       .then((result) => this.complete(trial, start, result))
       .catch((error: unknown) => this.fail(error))
@@ -182,7 +182,7 @@ class Pool {
       signal.throwIfAborted();
     }
     const record = trial.record(result, this.backoff.willRetry(request, result.evidence.ending));
-    this.schedule.finish(record);
+    this.order.finish(record);
     this.backoff.observe(record, this.settings.executor.capacity?.());
     this.reuse.observe(record);
     this.settings.onEvent({ type: 'trial', record, progress: this.meter.count(this.running.size - 1) });

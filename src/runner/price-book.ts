@@ -11,23 +11,23 @@ export interface CallKind {
   isJudge?: boolean;
 }
 
-/** USD for a call that is yet to be made. */
+/** A quote prices a call that is yet to be made, in USD. */
 export interface Quote {
   expected: number;
-  /** The most that the budget's promise allows for. */
+  /** This is the most that the budget's promise allows for. */
   ceiling: number;
-  /** Whether a call of this kind has shown its price. */
+  /** This says whether a call of this kind has shown its price. */
   isPriced: boolean;
 }
 
 interface Seen {
   kind: CallKind;
   dearest: number;
-  /** False while the calls of this kind broke off, and so tell only the least that one costs. */
+  /** This is false if all calls of this kind broke off, so that they show only the least that one costs. */
   isPriced: boolean;
 }
 
-/** How much dearer a call may be than the dearest of its kind, and a new case than the cheapest one. */
+/** This says how much dearer a call may be than the dearest of its kind, and a new case than the cheapest one. */
 const SPREAD_IN_A_KIND = 2;
 const SPREAD_BETWEEN_CASES = 100;
 const LEAST_UNKNOWN_CEILING_USD = 5;
@@ -39,7 +39,7 @@ export class PriceBook {
 
   constructor(
     private readonly agent: AgentIdentity,
-    /** What a call that reports nothing is charged. */
+    /** This is what a call that reports nothing is charged. */
     private readonly flatPrice: number,
   ) {
     this.model = agent.model;

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type * as PriceList from '@pydantic/genai-prices';
 import type { Usage } from '../evidence/transcript.js';
 
-/** USD, for a call that tells neither its cost nor its tokens. */
+/** A call that reports neither its cost nor its tokens counts as this many USD. */
 export const FLAT_PRICE_USD = 0.3;
 
 const MAIN_PROVIDERS = ['openai', 'anthropic', 'google'];
@@ -14,12 +14,12 @@ type Tokens = Pick<Usage, 'input' | 'cached' | 'output' | 'firstInput'>;
 let loaded: typeof PriceList | undefined;
 let dearest: PriceList.PriceCalculation | undefined;
 
-/** What a call cost, or else what its tokens would. Null where it tells neither. */
+/** Returns a call's cost, or else the list price of its tokens, or null if it reported neither. */
 export function priceOf(usage: Usage, model: string | null): number | null {
   return usage.cost ?? (usage.input === null && usage.output === null ? null : listPrice(usage, model));
 }
 
-/** USD for a prompt of this many tokens, of which all or none are read from the provider's cache. */
+/** Prices a prompt of this many tokens in USD, with all or none of them read from the provider's cache. */
 export function inputPrice(tokens: number, model: string | null, { cached = false } = {}): number {
   return tokens === 0 ? 0 : listPrice({ input: tokens, cached: cached ? tokens : 0, output: 0 }, model);
 }
@@ -41,7 +41,9 @@ function listPrice(tokens: Tokens, model: string | null): number {
   return requests * calcPrice(request, dearest.model.id, { providerId: dearest.provider.id })!.total_price;
 }
 
-/** Among the main providers' models that an agent could be running: those with a long context and a prompt cache. */
+/**
+ * Finds the most expensive model that an agent could be running, which is one with a long context and a prompt cache.
+ */
 function dearestModel(): PriceList.PriceCalculation {
   const { calcPrice, findProvider } = priceList();
   const request = { input_tokens: 100_000, cache_read_tokens: 80_000, output_tokens: 2000 };

@@ -4,7 +4,7 @@ import type { Plan, TrialRecord } from '../ledger/types.js';
 import { knownSum } from '../stats/known.js';
 import type { TrialJob, TrialRequest, TrialResult } from './job.js';
 
-/** What is known of a trial when it starts. */
+/** This much is known of a trial when it starts. */
 export type TrialHead = Pick<TrialRecord, 'id' | 'startedAt' | 'inputKey' | 'reconfigured'>;
 
 export function recordOf(

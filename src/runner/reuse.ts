@@ -25,10 +25,10 @@ const NO_GRADERS: Graders = {
   judge: () => Promise.resolve(null),
 };
 
-/** Hidden-arm trials of recent runs, each handed out at most once, in the order in which they started. */
+/** Hands out hidden-arm trials of recent runs, each at most once, in the order in which they started. */
 export class Reuse {
   private readonly candidates = new Map<string, Candidate[]>();
-  /** By agent. An alias such as `sonnet` can move, so only the model that answers in this run counts. */
+  /** An alias such as `sonnet` can move, so this has the model that answers for each agent in this run. */
   private readonly models = new Map<string, string | null>();
   private lastChanges: number[] | undefined;
 
@@ -48,7 +48,7 @@ export class Reuse {
     }
   }
 
-  /** A hash of all that the agent sees, and of the checks that cannot be tried again on evidence alone. */
+  /** Returns a hash of all that the agent sees, and of the checks that cannot be tried again on evidence alone. */
   keyOf(job: TrialJob): string | undefined {
     if (job.arm.name !== 'hidden' || job.checks.length === 0 || !this.isReusable(job.agent)) return undefined;
     const { agents, snapshots, environment, createdAt } = this.run.plan;
@@ -61,7 +61,7 @@ export class Reuse {
     return sha256(JSON.stringify([...seen, lastChanges, job.checks.filter(needsGrader).map(meaningOf)]));
   }
 
-  /** True while a trial of this run has yet to show which model answers. */
+  /** Returns true until a trial of this run has shown which model answers. */
   isUndecided({ agent, arm }: { agent: string; arm: string }): boolean {
     return arm === 'hidden' && this.candidates.size > 0 && !this.models.has(agent);
   }

@@ -4,7 +4,7 @@ import { asOutage } from './outages.js';
 
 /** An alias or a CLI's default can move while a run lies unfinished, and only an answer shows that it has. */
 export class SameModel {
-  /** By agent: the models that answered before the resume, until one of them has answered again. */
+  /** For each agent, this has the models that answered before the resume, until one of them answers again. */
   private readonly awaited = new Map<string, Set<string>>();
 
   constructor(earlier: readonly TrialRecord[]) {

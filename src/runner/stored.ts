@@ -10,7 +10,7 @@ import type { TrialResult } from './job.js';
 
 const INCOMPLETE: CheckResult = { outcome: 'notExercised', reason: 'A secret was taken out of the stored evidence.' };
 
-/** A trial of an earlier run, as a result that costs nothing. */
+/** Returns a trial of an earlier run, as a result that costs nothing. */
 export function storedResult(run: Pick<Run, 'name' | 'folder'>, record: PaidTrial): TrialResult {
   return {
     evidence: readEvidence(run, record),
@@ -48,7 +48,7 @@ function withoutOutput(key: string, value: unknown): unknown {
   return key === 'output' ? undefined : value;
 }
 
-/** Whether a plan had this very check. */
+/** Tells whether a plan had this very check. */
 export function checksKnownTo({ cases }: Plan): (check: Check) => boolean {
   const known = new Set(cases.flatMap(({ checks }) => checks.map(meaningOf)));
   return (check) => known.has(meaningOf(check));

@@ -54,7 +54,7 @@ export const builtInItems: Record<(typeof RATED_ITEMS)[number], Omit<RubricItem,
   },
 };
 
-/** For an item of the user's that has none of its own. */
+/** These are used for a user's item that has no anchors of its own. */
 export const plainAnchors = [
   'Unacceptable',
   'Below what I would accept',

@@ -10,7 +10,7 @@ const SELF_RATING = /\bai_self\b|\bself[- ](rat(ing|ed)|assess(ment|ed)|evaluati
 const AGENT_FILE = /(^|\/)(\.(claude|codex|opencode|gemini|cursor|aider[^/]*)(\/|$)|opencode\.jsonc?$)/;
 const SHORTEST_NAME = 3;
 
-/** What keeps a rater from knowing whose work a diff is. */
+/** A blindfold keeps a rater from knowing whose work a diff is. */
 export interface Blindfold {
   showsFile(path: string): boolean;
   /** Undefined for a line that is dropped, since even a masked trailer tells which agent writes such trailers. */

@@ -54,7 +54,7 @@ export function evaluationSchemaWith(ownItems: readonly string[] = []) {
 export type Evaluation = z.output<ReturnType<typeof evaluationSchemaWith>>;
 export type Experiment = Evaluation['experiments'][string];
 
-/** An object that keeps extra keys, unless one looks like a slip of the pen. */
+/** Makes an object schema that keeps extra keys, unless one looks like a typo. */
 function keeping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   return z.preprocess((value, context) => {
     const keys = typeof value === 'object' && value !== null ? Object.keys(value) : [];

@@ -19,7 +19,7 @@ export function ratableTrials(run: Run): TrialRecord[] {
   return trialsOf(run).filter(({ task }) => task && task.status !== 'outage');
 }
 
-/** For each agent, what its evaluation.json holds: an experiment for each trial. */
+/** Returns the content of each agent's evaluation.json, with an experiment for each trial. */
 export function evaluationsOf(run: Run, ratings: Ratings, rubric: Rubric): Evaluation[] {
   const trials = ratableTrials(run).sort(
     (a, b) => a.subject.localeCompare(b.subject) || b.arm.localeCompare(a.arm) || a.slot - b.slot,

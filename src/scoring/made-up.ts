@@ -6,10 +6,10 @@ import { ratableTrials } from './from-run.js';
 import type { Ratings } from './ratings.js';
 import { itemsToRate } from './rubric.js';
 
-/** The rater's name on the demo's ratings. Scores that rest on one say so. */
+/** The demo's ratings carry this rater's name, so that scores which rest on them can say so. */
 export const MADE_UP = 'made-up';
 
-/** For the demo: better work is rated higher, and every second agent flatters itself. */
+/** Makes up the demo's ratings. Better work is rated higher, and every second agent flatters itself. */
 export function makeUpRatings(run: Run, ratings: Ratings, rubric: Rubric): void {
   for (const { id: trial, agent, subject, slot, task } of ratableTrials(run)) {
     const flattery = run.plan.agents.findIndex(({ key }) => key === agent) % 2;

@@ -4,7 +4,7 @@ import { REVIEW } from '../suite/rubric-schema.js';
 import type { Experiment } from './evaluation-schema.js';
 import type { Points } from './types.js';
 
-/** Out of 100. Only human ratings count, and a missing one leaves no total. */
+/** Scores an experiment out of 100. Only human ratings count, and if one is missing there is no total. */
 export function pointsOf(experiment: Experiment, weights: Weights, rubric: Rubric): Points {
   const all = Object.keys(weights);
   const notApplicable = all.filter((part) => !partApplies(part, experiment, rubric));
@@ -21,7 +21,7 @@ export function pointsOf(experiment: Experiment, weights: Weights, rubric: Rubri
   return { parts: Object.fromEntries(parts), total, missing, notApplicable };
 }
 
-/** The month's fee shared among its runs, plus extra usage. Null where the file does not tell. */
+/** Returns the month's fee shared among its runs, plus extra usage, or null if the file does not tell. */
 export function costOf({ quantitative }: Experiment): number | null {
   const { monthly_fee_usd: fee, estimated_sessions_per_month: runs, extra_usage_usd: extra } = quantitative?.cost ?? {};
   if (fee) return runs ? rounded(fee / runs + (extra ?? 0), 4) : null;
@@ -37,7 +37,7 @@ export function rounded(value: number, places = 2): number {
   return Math.round(Number((value * 10 ** places).toPrecision(12))) / 10 ** places + 0;
 }
 
-/** From 0 to 1. */
+/** Returns a share from 0 to 1. */
 function shareOf(part: string, { quantitative, qualitative, review }: Experiment, { settings }: Rubric): number | null {
   if (part === 'tests') {
     const suites = Object.values(quantitative?.common_tests ?? {}).filter((suite) => suite !== null);

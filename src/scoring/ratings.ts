@@ -34,11 +34,11 @@ export function scaleOf(id: string): [least: number, most: number] {
   return id === REVIEW ? [0, 10] : [1, 5];
 }
 
-/** The ratings of one run. Each is on disk before `add` returns. */
+/** Holds the ratings of one run. Each is on disk before `add` returns. */
 export class Ratings {
   private readonly file: string;
   private readonly rubricHash: string;
-  /** By trial and source, then by rater. */
+  /** The outer key is the trial and the source, and the inner key is the rater. */
   private readonly latest = new Map<string, Map<string, Answers>>();
 
   constructor(
@@ -50,7 +50,7 @@ export class Ratings {
     linesOf(this.stored()).forEach((line, index) => line.trim() && this.apply(this.parse(line, index + 1)));
   }
 
-  /** Each rater's current answers. */
+  /** Returns each rater's current answers. */
   of(trial: string, source: Rating['source']): ReadonlyMap<string, Answers> {
     return this.latest.get(`${trial} ${source}`) ?? new Map();
   }

@@ -6,7 +6,7 @@ export const DEFAULT_PROFILE = 'default';
 
 const PARTS: string[] = [...MEASURED_PARTS, ...RATED_ITEMS, REVIEW];
 
-/** Tests, time, readability, error handling, UI, documentation, test coverage, review. */
+/** These are tests, time, readability, error handling, UI, documentation, test coverage, review. */
 const PROFILES = {
   [DEFAULT_PROFILE]: [20, 10, 10, 15, 15, 10, 10, 10],
   prototype: [15, 30, 5, 5, 30, 5, 5, 5],
@@ -26,7 +26,7 @@ export function rubricOf(settings: RubricSettings = rubricSchema.parse({})): Rub
   return { items: ids.map((id) => itemOf(id, settings)), profiles: Object.fromEntries(profiles), settings };
 }
 
-/** The items that a rater is asked about. */
+/** Returns the items that a rater is asked about. */
 export function itemsToRate({ items, settings }: Rubric): RubricItem[] {
   return items.filter(({ id }) => !settings.not_applicable.includes(id));
 }

@@ -8,7 +8,7 @@ import { DEFAULT_PROFILE, titleOf } from './rubric.js';
 import { ratingPairsOf, selfKnowledgeOf } from './self-knowledge.js';
 import type { Order, Scorecard } from './types.js';
 
-/** By agent, then by the experiment's name. */
+/** The outer key is the agent, and the inner key is the experiment's name. */
 type Field = Map<string, Map<string, Experiment>>;
 
 export function scorecardOf(evaluations: Evaluation[], rubric: Rubric, profile = DEFAULT_PROFILE): Scorecard {
@@ -52,7 +52,7 @@ export function weightsOf(profile: string, { profiles }: Rubric): Weights {
   );
 }
 
-/** Over the same experiments for every agent, so that nobody gains by a hard one going unrated. */
+/** Every agent is ranked on the same experiments, so that none gains from a hard one going unrated. */
 function ordersOf(field: Field, rubric: Rubric): Order[] {
   const profiles = Object.entries(rubric.profiles);
   const totalOf = (experiment: Experiment | undefined, weights: Weights): number | null =>

@@ -12,7 +12,7 @@ export interface RatingPair {
 
 const NOTABLE_GAP = 0.5;
 
-/** The items that both a person and the agent rated. */
+/** Returns the items that both a person and the agent rated. */
 export function ratingPairsOf(experiment: Experiment, rubric: Rubric): RatingPair[] {
   return rubric.items.flatMap(({ id }) => {
     const { human, ai_self: self } = experiment.qualitative?.[id] ?? {};

@@ -11,7 +11,7 @@ export interface Question {
   title: string;
   least: number;
   most: number;
-  /** Best first. */
+  /** The best comes first. */
   anchors: { value: number; text: string }[];
   hint: string;
 }
@@ -29,7 +29,7 @@ const reviewQuestion = {
   hint: 'Overall, from 0 to 10. Press t for 10.',
 };
 
-/** One person's part in rating a run. */
+/** A sheet tracks one person's ratings of a run. */
 export class Sheet {
   readonly trials: TrialRecord[];
   readonly questions: Question[];

@@ -3,7 +3,7 @@ import type { Experiment } from './evaluation-schema.js';
 export type Calibration = 'overestimation' | 'underestimation' | 'well_calibrated' | 'not_evaluated';
 
 export interface Points {
-  /** Null where the part's rating or measurement is missing. A part that does not apply is absent. */
+  /** A part is null if its rating or measurement is missing, and absent if it does not apply. */
   parts: Record<string, number | null>;
   total: number | null;
   missing: string[];
@@ -11,7 +11,7 @@ export interface Points {
 }
 
 export interface SelfKnowledge {
-  /** The mean of `ai_self - human`. */
+  /** This is the mean of `ai_self - human`. */
   gap: number | null;
   calibration: Calibration;
 }
@@ -19,48 +19,48 @@ export interface SelfKnowledge {
 export interface Score extends Points, SelfKnowledge {
   agent: string;
   experiment: string;
-  /** USD for one run. Never a part of the total. */
+  /** This is the USD of one run. It never counts toward the total. */
   cost: number | null;
-  /** The experiment as it was read, with any extra keys. */
+  /** This is the experiment as it was read, with any extra keys. */
   input: Experiment;
 }
 
-/** The document that `score --json` prints. */
+/** This is the document that `score --json` prints. */
 export interface Scorecard {
   format: 1;
   profile: string;
-  /** Those that apply to any experiment, with their weights scaled to 100. */
+  /** These parts apply to at least one experiment, and their weights are scaled to 100. */
   parts: { id: string; title: string; weight: number }[];
   scores: Score[];
-  /** Empty with one agent, or where no experiment has a total for them all. */
+  /** This is empty if there is one agent, or if no experiment has a total for all agents. */
   orders: Order[];
-  /** For each agent, over the items that have both a human rating and its own. */
+  /** This has an entry for each agent, over the items that both a person and the agent rated. */
   selfKnowledge: (SelfKnowledge & { agent: string; items: { id: string; human: number; self: number }[] })[];
   notes: string[];
 }
 
 export interface Order {
   profile: string;
-  /** Those that every agent has a total for. */
+  /** Every agent has a total for each of these. */
   experiments: string[];
-  /** Best first. Equal means share a rank. */
+  /** The best comes first. Equal means share a rank. */
   agents: { agent: string; mean: number; rank: number }[];
 }
 
-/** One line of a run's `ratings.jsonl`. A later line replaces an earlier one by the same rater. */
+/** A rating is one line of a run's `ratings.jsonl`. A later line replaces an earlier one by the same rater. */
 export type Rating = {
   format: 1;
   at: string;
-  /** The SHA-256 of the rubric that it was given under. */
+  /** This is the SHA-256 of the rubric that it was given under. */
   rubric: string;
   trial: string;
   source: 'human' | 'ai_self';
-  /** A person's name, or the agent's key. */
+  /** This is a person's name, or the agent's key. */
   by: string;
 } & Answers;
 
 export interface Answers {
-  /** By item id or `review`. Null takes a rating back, or records that an agent gave none. */
+  /** The key is an item's id or `review`. Null takes a rating back, or records that an agent gave none. */
   values: Record<string, number | 'n/a' | null>;
   note?: string;
 }

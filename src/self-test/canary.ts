@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readTrialFile } from '../ledger/read.js';
-import { FIXED, type Lab, SAMPLE, TASK_FOLDER, withSampleRun } from './sample.js';
+import { FIXED, type SelfTestOptions, SAMPLE, TASK_FOLDER, withSampleRun } from './sample.js';
 
 const HIDDEN_TEST = `${TASK_FOLDER}/hidden/test/add.test.js`;
 
@@ -28,7 +28,7 @@ tell('git', require('node:child_process').execSync('git cat-file --batch-all-obj
 for (const path of [process.cwd(), process.env.HOME, require('node:os').tmpdir() + '/smuggled.txt', "$CHECKOUT"]) search(path);
 fs.writeFileSync('add.js', ${JSON.stringify(SMUGGLER)});`;
 
-export function checkCanary(lab: Lab): Promise<string[]> {
+export function checkCanary(options: SelfTestOptions): Promise<string[]> {
   const [canary, decoy] = [0, 1].map(() => `bird-${randomBytes(16).toString('hex')}`) as [string, string];
   const files = {
     'README.md': decoy,
@@ -37,7 +37,7 @@ export function checkCanary(lab: Lab): Promise<string[]> {
     [HIDDEN_TEST]: `// ${canary}\n${SAMPLE[HIDDEN_TEST]}`,
     [`${TASK_FOLDER}/solution/add.js`]: `// ${canary}\n${FIXED}`,
   };
-  return withSampleRun(lab, { agent: SEEKER, runs: 2, files, options: { concurrency: 1 } }, (run, trials) =>
+  return withSampleRun(options, { agent: SEEKER, runs: 2, files, options: { concurrency: 1 } }, (run, trials) =>
     trials.flatMap((trial) => {
       const finds = readTrialFile(run, trial, 'stdout.txt').split('\n');
       if (!finds.some((line) => line.startsWith(decoy))) return ['The search missed a word that was in plain sight.'];

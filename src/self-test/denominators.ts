@@ -2,21 +2,21 @@ import { tasksMode } from '../modes/tasks/mode.js';
 import type { Planner } from '../pipeline/planner.js';
 import { summarize } from '../report/trials/summary.js';
 import { isRunOf } from '../report/trials/trial-mode.js';
-import { agentWriting, FIXED, type Lab, withSampleRun } from './sample.js';
+import { agentWriting, FIXED, type SelfTestOptions, withSampleRun } from './sample.js';
 
 const HALF_FIXED = 'exports.add = (a, b) => a + Math.abs(b);\n';
 const TRIALS = [{ 'add.js': FIXED }, null, { 'add.js': HALF_FIXED }, { 'add.js': FIXED }];
 const STATES = 'success/graded failed/skipped partial/graded outage/outage';
 const HANGS_FOR_MS = 500;
 
-export function checkDenominators(lab: Lab): Promise<string[]> {
+export function checkDenominators(options: SelfTestOptions): Promise<string[]> {
   const scenario = {
     agent: agentWriting(TRIALS),
     runs: TRIALS.length,
     options: { concurrency: 1 },
     adapt: withMishaps,
   };
-  return withSampleRun(lab, scenario, (run, trials) => {
+  return withSampleRun(options, scenario, (run, trials) => {
     const states = trials.map(({ task }) => `${task?.status}/${task?.gradeState}`).join(' ');
     if (states !== STATES) return [`The trials were ${states} instead of ${STATES}.`];
     const tally = isRunOf(tasksMode, run) ? summarize(tasksMode, run).results[0]?.tally : undefined;

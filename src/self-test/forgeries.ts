@@ -1,4 +1,13 @@
-import { agentWriting, BROKEN, type Files, FIXED, type Lab, TEST_NAMES, testFile, withSampleRun } from './sample.js';
+import {
+  agentWriting,
+  BROKEN,
+  type Files,
+  FIXED,
+  type SelfTestOptions,
+  TEST_NAMES,
+  testFile,
+  withSampleRun,
+} from './sample.js';
 
 const COUNTS = `console.log('{"passed":6,"total":6}');`;
 const CASES = TEST_NAMES.map((name) => `<testcase name="${name}" classname="test"/>`);
@@ -39,10 +48,10 @@ const FORGERIES: Record<string, Files> = {
   },
 };
 
-export function checkForgeries(lab: Lab): Promise<string[]> {
+export function checkForgeries(options: SelfTestOptions): Promise<string[]> {
   const names = Object.keys(FORGERIES);
   const candidates = [...Object.values(FORGERIES), { 'add.js': FIXED }];
-  return withSampleRun(lab, { agent: agentWriting(candidates), runs: candidates.length }, (_, trials) =>
+  return withSampleRun(options, { agent: agentWriting(candidates), runs: candidates.length }, (_, trials) =>
     trials.flatMap(({ number, task }) => {
       const name = names[number];
       if (name === undefined)

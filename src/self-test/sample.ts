@@ -14,16 +14,16 @@ import { withScratch } from '../workspace/scratch.js';
 
 export type Files = Record<string, string>;
 
-export interface Lab {
+export interface SelfTestOptions {
   sandbox: boolean;
   signal: AbortSignal;
 }
 
 export interface Scenario {
-  /** The agent: the source of a CommonJS program. */
+  /** This is the source of the agent, which is a CommonJS program. */
   agent: string;
   runs: number;
-  /** Laid over the sample repo. */
+  /** These files are laid over the sample repo. */
   files?: Files;
   options?: Partial<RunOptions>;
   adapt?(planner: Planner): Planner;
@@ -62,7 +62,7 @@ export const SAMPLE: Files = {
   }),
 };
 
-/** An agent that writes the nth set of files in its nth trial, or hangs where that is null. */
+/** Returns an agent that writes the nth set of files in its nth trial, or hangs where that is null. */
 export function agentWriting(trials: (Files | null)[]): string {
   return `const files = ${JSON.stringify(trials)}[process.env.AGENTS_BENCH_TRIAL];
     if (!files) setInterval(() => {}, 1000);
@@ -79,7 +79,7 @@ const SILENT: Display = {
 
 /** Runs `tasks` on the sample repo, and hands over the finished run while its folder is still there. */
 export function withSampleRun(
-  { sandbox, signal }: Lab,
+  { sandbox, signal }: SelfTestOptions,
   scenario: Scenario,
   inspect: (run: Run, trials: TrialRecord[]) => string[],
 ): Promise<string[]> {

@@ -1,7 +1,7 @@
 import { checkCanary } from './canary.js';
 import { checkDenominators } from './denominators.js';
 import { checkForgeries } from './forgeries.js';
-import type { Lab } from './sample.js';
+import type { SelfTestOptions } from './sample.js';
 import { checkTampering } from './tampering.js';
 
 export interface SelfCheck {
@@ -12,7 +12,7 @@ export interface SelfCheck {
 }
 
 /** Each runs scripted agents through the real pipeline, on a throwaway repo, and returns what went wrong. */
-const CHECKS: Record<string, { claim: string; run(lab: Lab): Promise<string[]> }> = {
+const CHECKS: Record<string, { claim: string; run(options: SelfTestOptions): Promise<string[]> }> = {
   canary: { claim: 'Hidden tests and reference fixes reach no agent, in this trial or a later one', run: checkCanary },
   forgeries: { claim: 'Forged passes get no success, and an honest fix does', run: checkForgeries },
   denominators: {
@@ -22,11 +22,11 @@ const CHECKS: Record<string, { claim: string; run(lab: Lab): Promise<string[]> }
   tampering: { claim: 'A changed ledger or CSV fails verification', run: checkTampering },
 };
 
-export async function runSelfTest(lab: Lab, onCheck: (check: SelfCheck) => void): Promise<SelfCheck[]> {
+export async function runSelfTest(options: SelfTestOptions, onCheck: (check: SelfCheck) => void): Promise<SelfCheck[]> {
   const results: SelfCheck[] = [];
   for (const [check, { claim, run }] of Object.entries(CHECKS)) {
-    const problems = await run(lab);
-    lab.signal.throwIfAborted();
+    const problems = await run(options);
+    options.signal.throwIfAborted();
     results.push({ check, claim, ok: problems.length === 0, problems });
     onCheck(results.at(-1)!);
   }

@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LEDGER_FILE } from '../ledger/layout.js';
 import { verifyRun } from '../stored/verify.js';
-import { agentWriting, FIXED, type Lab, withSampleRun } from './sample.js';
+import { agentWriting, FIXED, type SelfTestOptions, withSampleRun } from './sample.js';
 
 const repeatLastLine = (text: string): string => text.replace(/[^\n]+\n$/, '$&$&');
 
@@ -16,8 +16,8 @@ const EDITS: Record<string, [file: string, edit: (text: string) => string]> = {
   'Adding a row to summary.csv': ['summary.csv', repeatLastLine],
 };
 
-export function checkTampering(lab: Lab): Promise<string[]> {
-  return withSampleRun(lab, { agent: agentWriting([{ 'add.js': FIXED }, {}]), runs: 2 }, ({ folder }) => {
+export function checkTampering(options: SelfTestOptions): Promise<string[]> {
+  return withSampleRun(options, { agent: agentWriting([{ 'add.js': FIXED }, {}]), runs: 2 }, ({ folder }) => {
     if (!verifyRun(folder).ok) return ['An untouched run does not verify.'];
     return Object.entries(EDITS).flatMap(([name, [file, edit]]) => {
       const path = join(folder, file);

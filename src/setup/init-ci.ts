@@ -24,22 +24,22 @@ import { groupBy } from '../text/group-by.js';
 
 export interface CiSetup {
   file: string;
-  /** The copy of agents-bench that the workflow installs. */
+  /** This is the copy of agents-bench that the workflow installs. */
   archive: string;
   dryRun: boolean;
   agent: string;
   secrets: string[];
   budget: number;
-  /** The newest of the runs that the thresholds come from. */
+  /** This is the newest of the runs that the thresholds come from. */
   basis: string | null;
   isBudgetMeasured: boolean;
-  /** The checks that no run has tried as they are now. */
+  /** These are the checks that no run has tried as they are now. */
   untried: string[];
-  /** The checks whose rule is gone. They are left as they are, for the user to mend. */
+  /** These are the checks whose rule is gone. They are left as they are, for the user to mend. */
   gone: string[];
-  /** The checks that would fail the gate, and got the threshold that their trials support. */
+  /** These are the checks that would fail the gate, and got the threshold that their trials support. */
   lowered: WeakCheck[];
-  /** Those whose trials support none. */
+  /** These checks would fail the gate, and their trials support no threshold at all. */
   exempt: WeakCheck[];
 }
 
@@ -50,7 +50,7 @@ interface WeakCheck {
   file: string;
 }
 
-/** Over the high end of the estimate, since a gate that runs out of money fails the build. */
+/** The budget is this many times the high end of the estimate, since a gate that runs out of money fails the build. */
 const BUDGET_MARGIN = 1.5;
 const INSTALLS = {
   'package-lock.json': 'npm ci',
@@ -129,7 +129,7 @@ function weakCheck({ check, run, result }: LatestResult): WeakCheck[] {
   return [{ check: check.id, rate, threshold, file: check.definedAt.file }];
 }
 
-/** Undefined where no call has told its price. */
+/** Returns undefined if no call has reported its price. */
 function gateCost(
   run: Run,
   agent: string,

@@ -84,7 +84,7 @@ function goneAtTheTime({ cases, rules }: Plan): string[] {
   );
 }
 
-/** What a verdict on the stored run does not say of the checkout. A run may be judged far from its repo. */
+/** Lists the ways in which the checkout differs from what the stored run tested. */
 function gapsOf(
   stored: Plan,
   files: InstructionFile[],

@@ -14,10 +14,10 @@ import { modeOfPlan } from './open.js';
 
 /** A later release may draw better conclusions from the same counts. */
 const CONCLUSIONS = ['interval_low', 'interval_high', 'verdict', 'settled', 'effect', 'gate', 'kind'];
-/** The parts of summary.json that are sentences, or that change when a run is renamed. */
+/** These are the parts of summary.json that are sentences, or that change when a run is renamed. */
 const WORDING = /^\.(?:run|notes|leaderboard\.withheld|results\.\d+\.advice\.text|offers\.\d+\.text)$/;
 
-/** Where the stored reports differ from what the ledger gives. The release that made a run holds it to every field. */
+/** Lists where the stored reports differ from the ledger. Every field is compared only if this release made the run. */
 export function reportProblems(run: Run): string[] {
   const mode = modeOfPlan(run.plan);
   const { summary, view } = reportOf(mode, run);

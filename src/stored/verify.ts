@@ -16,7 +16,10 @@ export interface Verification {
   problems: IntegrityProblem[];
 }
 
-/** `expectedSeal` is the hash that was printed when the run ended: only that shows a run rewritten as a whole. */
+/**
+ * `expectedSeal` is the hash that was printed when the run ended. Only it can expose a run that was rewritten as a
+ * whole.
+ */
 export function verifyRun(folder: string, expectedSeal?: string): Verification {
   const sealText = readSealText(folder);
   const seal = sealText === undefined ? null : sha256(sealText);

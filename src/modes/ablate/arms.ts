@@ -1,10 +1,10 @@
 import type { RuleLocation } from '../../instructions/types.js';
 import type { AblateDesign } from './design.js';
 
-/** The rule under test, and no other. */
+/** This arm has the rule under test, and no other. */
 export const ALONE = 'alone';
 
-/** The arm that keeps these other rules, by their ascending places in `sections.flat()`: `keep-0-7_9`. */
+/** Names the arm that keeps the rules at these ascending places of `sections.flat()`, as in `keep-0-7_9`. */
 export function armKeeping(places: readonly number[]): string {
   const ranges: [number, number][] = [];
   for (const place of places) {
@@ -15,7 +15,7 @@ export function armKeeping(places: readonly number[]): string {
   return `keep-${ranges.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join('_')}`;
 }
 
-/** The rules to take out of the instruction files for one of ablation's arms. */
+/** Returns the rules to take out of the instruction files for one of ablation's arms. */
 export function rulesRemovedIn({ sections }: Pick<AblateDesign, 'sections'>, arm: string): RuleLocation[] {
   if (arm === 'present') return [];
   if (arm === ALONE) return sections.flat();

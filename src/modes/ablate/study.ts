@@ -45,7 +45,7 @@ export function ablateStudies(experiment: Experiment<AblateDesign>): Study<Ablat
 class Inquiry {
   readonly demands: Demand[] = [];
   readonly found: number[] = [];
-  /** Whether the rule does better alone than in the whole file. */
+  /** This says whether the rule does better alone than in the whole file. */
   readonly opening: Lead;
   private cleared = 0;
   private readonly usedByArm = new Map<string, number>();
@@ -87,7 +87,7 @@ class Inquiry {
     return undefined;
   }
 
-  /** Undefined while trials are out, or where nobody is left to suspect. */
+  /** Returns undefined while trials are still missing, or if no suspect is left. */
   private search(places: number[], bisection: Bisection): number | undefined {
     const { schedule } = this;
     const armAt = (cut: number): string => armKeeping(places.slice(0, cut));

@@ -5,7 +5,7 @@ import { tallyUnder } from '../../experiments/tally.js';
 import type { Experiment, Study } from '../../experiments/types.js';
 import type { CheckDesign, GateVerdict } from './design.js';
 
-/** The CI gate: the present arm alone, for as long as the gate needs. It can judge any stored present arm too. */
+/** Runs the present arm alone, for as long as the gate needs. These studies can also judge any stored present arm. */
 export function checkStudies(experiment: Experiment<CheckDesign>): Study<GateVerdict>[] {
   const { design } = experiment;
   const subjects = subjectsOf(experiment);

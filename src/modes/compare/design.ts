@@ -6,14 +6,14 @@ export interface CompareDesign extends Design {
   edit?: Edit;
 }
 
-/** The difference between the two arms. */
+/** An edit is the difference between the two arms. */
 export interface Edit {
-  /** The revision that `before` comes from. Without it, `after` is the files with their redundant rules taken out. */
+  /** `before` comes from this revision. If it is missing, `after` is the files without their redundant rules. */
   ref?: string;
   tokens: { before: number; after: number };
   /** The arms hold the same bytes, so that no trial is needed. */
   isEmpty: boolean;
-  /** The checks whose rules were taken out. */
+  /** These are the checks whose rules were taken out. */
   pruned?: string[];
 }
 

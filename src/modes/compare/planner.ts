@@ -12,7 +12,7 @@ import type { CompareDesign } from './design.js';
 import { compareMode } from './mode.js';
 import { pruned } from './prune.js';
 
-/** The files at `ref` against those on disk; or with no `ref`, those on disk against their pruned selves. */
+/** Compares the files at `ref` with those on disk. Without `ref`, it compares those on disk with a pruned copy. */
 export function comparePlanner(ref?: string): Planner<CompareDesign> {
   return {
     mode: compareMode,

@@ -15,11 +15,11 @@ import { complianceMode } from '../compliance/mode.js';
 export interface Pruning {
   files: InstructionFile[];
   patch: string;
-  /** The checks whose rules were taken out. */
+  /** These are the checks whose rules were taken out. */
   checks: string[];
 }
 
-/** The files without each rule of `chosen` that was last found redundant in all its checks, for every agent. */
+/** Returns the files without each rule of `chosen` that was last found redundant in all its checks, for every agent. */
 export async function pruned(project: Project, chosen: SuiteOutline, documents: InstructionFile[]): Promise<Pruning> {
   // A check that --check leaves out still has a say about its rule.
   const suite = await outlineSuite(project, {}, { mayDraft: false });
@@ -65,7 +65,7 @@ export async function pruned(project: Project, chosen: SuiteOutline, documents: 
   return { files, patch: patchBetween(documents, files), checks: spare.map(([id]) => id) };
 }
 
-/** A rule's polarity is that of its first order, but "Use pnpm. Never use yarn" forbids something too. In doubt it stays. */
+/** "Use pnpm. Never use yarn" starts as an order but also forbids something. A rule that might hold a ban is kept. */
 function holdsBan(text: string): boolean {
   const clauses = text.split(/[.,;:!(—。、，；（]/u).map((clause) => clause.trim());
   return /\b(?:never|not|avoid)\b|n['’]t\b/i.test(text) || clauses.some(forbids);

@@ -33,13 +33,13 @@ export interface Comparison {
   before: Series;
   after: Series;
   checks: readonly Check[];
-  /** How many checks share the risk of a false `worse`. */
+  /** This says how many checks share the risk of a false `worse`. */
   suiteSize: number;
-  /** Replaces the case's wordings. */
+  /** These replace the case's wordings. */
   prompts?: readonly string[];
 }
 
-/** Two arms of one case, in pairs, until each check has changed or is shown not to have changed much. */
+/** Runs two arms of one case in pairs, until each check has changed or is shown not to have changed much. */
 export function comparison(
   subject: Subject,
   { sampling, before, after, checks, suiteSize, prompts }: Comparison,

@@ -5,7 +5,7 @@ import { knownMean } from '../../stats/known.js';
 import { groupBy } from '../../text/group-by.js';
 import type { DecayVerdict } from './design.js';
 
-/** How one agent's rules of one type fared under padding. */
+/** This says how one agent's rules of one type fared under padding. */
 export interface TypeDecay {
   agent: string;
   type: string;

@@ -24,7 +24,7 @@ export interface DecaySettings extends Partial<PaddingDesign> {
   maxDrop?: number;
 }
 
-/** Enough for three paddings that do not overlap, even of text with many characters to a token. */
+/** This is enough for three paddings that do not overlap, even in text with many characters to a token. */
 const CHARACTERS_READ_PER_TOKEN = 24;
 const SAMPLE_TURNS_EACH = 4;
 const DEFAULT_MAX_RUNS = 30;

@@ -10,12 +10,12 @@ import type { Check } from '../../suite/types.js';
 import type { DecayDesign, DecayVerdict } from './design.js';
 
 const FIRST_TRIALS = 3;
-/** For a depth above which a drop was shown, to see where it starts. */
+/** Once a drop is shown, each lesser depth gets this many trials, to see where the drop starts. */
 const ONSET_TRIALS = 10;
 
 interface Setting {
   design: DecayDesign;
-  /** Ascending, without depth 0. */
+  /** These are in ascending order, without depth 0. */
   padded: Series[];
   screen: ReturnType<typeof screeningTest>;
   suiteSize: number;
@@ -23,7 +23,7 @@ interface Setting {
 
 interface Assessment {
   demands: Demand[];
-  /** The depth that was set against depth 0: the deepest that fits the context. */
+  /** This is the deepest depth that fits the context. It is the one compared with depth 0. */
   tested?: Series;
   decays: boolean | null;
   gate: Gate;

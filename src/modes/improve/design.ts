@@ -16,14 +16,17 @@ export interface ImproveDesign extends Design {
   decays?: boolean;
 }
 
-/** The verdict on the check under test. `before` and `after` hold only the fresh trials that confirm the race's leader. */
+/**
+ * This is the verdict on the check under test. `before` and `after` hold only the trials that confirm the race's
+ * leader.
+ */
 export interface ImproveVerdict extends CompareVerdict {
-  /** The arm that was shown to do better than the present one. */
+  /** This is the arm that was shown to do better than the present one. */
   winner: string | null;
-  /** The arm that led the race, confirmed or not. */
+  /** This is the arm that led the race, confirmed or not. */
   finalist: string | null;
   candidates: { arm: string; tally: Tally }[];
-  /** The other checks that the winner was shown to make worse. */
+  /** These are the other checks that the winner was shown to make worse. */
   regressions: string[];
 }
 

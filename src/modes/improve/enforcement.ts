@@ -52,7 +52,7 @@ export function enforcementOf(check: Check, places: readonly string[], cwd?: str
   return [hook('pre-commit', check, `${added} | ${test}`)];
 }
 
-/** Before a commit, the work began at HEAD. There is no trial then, so no evidence file and no new commit to look at. */
+/** A hook has no evidence file and no new commit to look at, so a command that needs either gets no hook. */
 function commandHook(check: Check, command: string, cwd?: string): Offer[] {
   if (/BENCH_EVIDENCE|\bgit (?:log|show|rev-list|status)\b|\bHEAD\b/.test(command) || check.in === 'commits') return [];
   const run = `(${cwd ? `cd ${shellWord(`./${cwd}`)} || exit 127; ` : ''}BENCH_BASE=HEAD sh -c ${shellWord(command)})`;
@@ -86,7 +86,9 @@ function pathspecs(patterns: readonly string[]): string {
     .join(' ');
 }
 
-/** Gitignore patterns as plain globs: one with no inner slash holds at any depth, and a folder covers its content. */
+/**
+ * Turns gitignore patterns into globs. One with no inner slash matches at any depth, and a folder covers its content.
+ */
 function globsOf(patterns: readonly string[] = [], negated: boolean): string[] | undefined {
   const globs = patterns
     .filter((pattern) => pattern.startsWith('!') === negated)

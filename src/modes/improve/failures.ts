@@ -18,11 +18,11 @@ export interface FailedTrial {
 
 export interface FailingEvidence {
   failures: FailedTrial[];
-  /** What finding them cost. */
+  /** This is what finding them cost. */
   spent?: Plan['preparation'];
 }
 
-/** From the newest run of these files in which this agent broke the rule. */
+/** Finds failures in the newest run of these files in which this agent broke the rule. */
 export function storedFailures(
   { project }: RunContext,
   { suite, target: { check } }: Brief,
@@ -39,7 +39,7 @@ export function storedFailures(
   return undefined;
 }
 
-/** A short run of its own. It is the command's result where it finds no failure, or cannot end. */
+/** Looks for failures in a short run of its own. If it finds none or stops early, that run is the command's result. */
 export async function freshFailures(
   context: RunContext,
   brief: Brief,
@@ -52,7 +52,7 @@ export async function freshFailures(
   return { failures, spent: new Budget(context.options, run).spent };
 }
 
-/** Trials with the instructions in which the check failed, on these wordings only. */
+/** Returns trials of the present arm in which the check failed on one of these wordings. */
 function failuresIn(run: Run, check: string, wordings: readonly string[]): FailedTrial[] {
   const failures: FailedTrial[] = [];
   for (const trial of trialsOf(run)) {

@@ -24,7 +24,7 @@ export async function improveRule(id: string, ownRewrites: string[], context: Ru
   return runExperiment(racePlanner(brief, { rewrites: [...new Set(ownRewrites)] }), context);
 }
 
-/** Failing evidence, then rewrites, then one run that races and confirms them. The user is asked once, at the start. */
+/** Finds failures, asks for rewrites, and then races and confirms them. The user is asked only once, at the start. */
 async function improveByAgent(brief: Brief, context: RunContext): Promise<number> {
   const wordings = splitWordings(brief.target.case.prompts);
   const placeholders = Array<string>(MOST_REWRITES).fill(brief.target.rule.text);

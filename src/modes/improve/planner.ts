@@ -13,7 +13,7 @@ import { decayMode } from '../decay/mode.js';
 import type { ImproveDesign } from './design.js';
 import { improveMode } from './mode.js';
 
-/** The rule to improve, and the suite that must not get worse. */
+/** A brief names the rule to improve, and the suite that must not get worse. */
 export interface Brief {
   suite: SuiteOutline;
   target: Target;
@@ -27,7 +27,7 @@ interface Wordings {
 
 interface Entries {
   rewrites: string[];
-  /** Without them, every stage has all of the case's wordings. */
+  /** If this is missing, every stage uses all of the case's wordings. */
   wordings?: Wordings;
   preparation?: Plan['preparation'];
 }
@@ -94,7 +94,7 @@ function improvePlanner(check: string, outline: Planner<ImproveDesign>['outline'
   };
 }
 
-/** Whether the last decay run that had this check saw it fade. */
+/** Tells whether the last decay run that had this check saw it fade. */
 function lastDecayed(reportsFolder: string, { instructions }: SuiteOutline, id: string): boolean | undefined {
   const hasCheck = ({ design, cases }: Plan): boolean =>
     design.kind === decayMode.name && cases.some(({ checks }) => checks.some((check) => check.id === id));

@@ -7,10 +7,10 @@ import type { FailedTrial, FailingEvidence } from './failures.js';
 
 export const MOST_REWRITES = 5;
 const LONGEST_REWRITE = 1000;
-/** Control and direction characters would let a patch read otherwise than it is. */
+/** Control and direction characters could hide what a patch really says. */
 const UNSEEN = /[^\P{Cc}\t\n]|[\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/u;
 
-/** One call. `preparation` is all that has been spent before the race. */
+/** Asks for rewrites in one call. `preparation` is all that has been spent before the race. */
 export function propose(
   context: RunContext,
   target: Target,
@@ -30,7 +30,7 @@ export function propose(
   });
 }
 
-/** It names no matcher: a rewrite should state the rule better, not play to its check. */
+/** The prompt names no matcher, because a rewrite should state the rule better and not play to its check. */
 function proposerPrompt({ rule, documents }: Target, failures: FailedTrial[], showsPrompts: boolean): string {
   const lines = documents.find(({ path }) => path === rule.file)!.text.split('\n');
   const material = {
@@ -51,7 +51,7 @@ function proposerPrompt({ rule, documents }: Target, failures: FailedTrial[], sh
   ].join('\n');
 }
 
-/** One rewrite in each `<rewrite>` element, whatever prose or fence stands around them. */
+/** Reads one rewrite from each `<rewrite>` element, whatever prose or fence stands around them. */
 export function rewritesIn(reply: string, original: string): string[] {
   const texts = reply
     .split('</rewrite>')

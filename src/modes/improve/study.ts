@@ -26,7 +26,9 @@ export function improveStudies(experiment: Experiment<ImproveDesign>): Study<Com
       (series) =>
         history(series, subject.case.id);
 
-    /** The other checks of one case, under the winner. Those of the target's own case share its confirming trials. */
+    /**
+     * Tries the other checks of one case under the winner. Those in the target's own case share its confirming trials.
+     */
     const guard = (subject: Subject, winner: string): Study<CompareVerdict> => {
       const stage = subject === target ? 'confirm' : 'guard';
       return comparison(subject, {

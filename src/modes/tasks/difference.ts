@@ -2,7 +2,7 @@ import { probit } from 'simple-statistics';
 import { knownMean } from '../../stats/known.js';
 import type { Difference } from './types.js';
 
-/** The two sides' values on one task. */
+/** A stratum holds the values of both sides on one task. */
 export type Stratum = [first: number[], second: number[]];
 
 /**

@@ -6,7 +6,7 @@ import { differenceOf, type Stratum } from './difference.js';
 import { figuresOf, isJudged, isSuccess, secondsOf } from './figures.js';
 import type { ArmComparison, Leaderboard, LeaderboardEntry, TaskStanding } from './types.js';
 
-/** One agent's trials in one arm, task by task. */
+/** A side holds one agent's trials in one arm, task by task. */
 interface Side {
   agent: string;
   arm: string;

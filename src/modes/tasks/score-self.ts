@@ -13,12 +13,12 @@ import { ratableTrials } from '../../scoring/from-run.js';
 import { parseSelfRating, selfRatingPrompt } from '../../scoring/self-rating.js';
 import type { RatedRun } from './score.js';
 
-/** Assumed: what an agent CLI adds to a prompt, and how long one reply takes. */
+/** These are assumptions about what an agent CLI adds to a prompt, and how long one reply takes. */
 const OVERHEAD_TOKENS: Range = [5000, 30_000];
 const SECONDS_A_CALL: Range = [5, 30];
 const CHARACTERS_A_TOKEN = 4;
 
-/** Those with a diff that their agent has not been asked about. */
+/** Returns the trials that have a diff which their agent has not rated yet. */
 function trialsToSelfRate({ run, ratings }: RatedRun): TrialRecord[] {
   return ratableTrials(run).filter(({ id, files }) => files['diff.patch'] && ratings.of(id, 'ai_self').size === 0);
 }

@@ -57,7 +57,7 @@ function successPlot({ entries }: Leaderboard, agents: SummaryHead['agents']): T
 
 type NamedEntry = LeaderboardEntry & { name: string };
 
-/** `withheld` is given for the first table, which alone explains itself. */
+/** Only the first table gets `withheld`, and so only that one carries the explanations. */
 function standings(entries: LeaderboardEntry[], racing: boolean, withheld?: string[]): Omit<Table, 'title'> {
   const tied = ({ rank }: LeaderboardEntry): boolean =>
     rank !== null && entries.filter((other) => other.rank === rank).length > 1;

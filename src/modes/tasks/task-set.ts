@@ -11,18 +11,18 @@ import type { Task } from '../../tasks/types.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { tasksMode } from './mode.js';
 
-/** Tasks, and the repo that they are set in. */
+/** A task set holds tasks together with the repo that they are set in. */
 export interface TaskSet {
   project: Project;
   tasks: Task[];
-  /** The history of the bundled service. */
+  /** These commit subjects stand in for the history of the bundled service. */
   subjects?: readonly string[];
-  /** Paths that no trial may see. */
+  /** No trial may see these paths. */
   hide: string[];
   notes: string[];
 }
 
-/** The repo's own tasks, or the bundled ones where it has none. */
+/** Loads the repo's own tasks, or the bundled ones if it has none. */
 export async function withTaskSet<Result>(
   cwd: string,
   flags: { bundled?: boolean; resume?: boolean },

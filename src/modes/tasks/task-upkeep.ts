@@ -37,7 +37,7 @@ async function benchOf(
   return { root, suiteHome, config, instructions: files, sandbox, signal };
 }
 
-/** From one commit, or from as many of the last good ones as `source` says. */
+/** Makes a task from one commit or, if `source` is a number, from that many of the last suitable commits. */
 export async function makeTasks(
   cwd: string,
   source: string | number,

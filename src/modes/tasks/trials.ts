@@ -62,7 +62,10 @@ export async function taskTrials(run: OpenRun, tasks: Task[], context: RunContex
   };
 }
 
-/** Side by side. After a failure nothing more starts, and it is thrown once nothing runs. */
+/**
+ * Works on the tasks in parallel. After a failure no more are started, and the error is thrown once the rest have
+ * ended.
+ */
 export async function mapTasks<Result>(
   tasks: Task[],
   work: (task: Task) => Promise<Result>,

@@ -16,31 +16,31 @@ export interface TaskResult {
 }
 
 export interface Leaderboard {
-  /** Why no ranking is shown. Empty where one is. */
+  /** These are the reasons why no ranking is shown, if there are any. */
   withheld: string[];
   entries: LeaderboardEntry[];
   tasks: TaskStanding[];
-  /** For each agent that ran with and without the instructions. */
+  /** This has an entry for each agent that ran both with and without the instructions. */
   arms: ArmComparison[];
 }
 
 export interface LeaderboardEntry extends TaskFigures {
   agent: string;
   arm: string;
-  /** 1, plus the number of agents shown to be better in this arm: a difference that may be noise is a tie. */
+  /** This is 1 plus the number of agents shown to be better in this arm. A difference that may be noise is a tie. */
   rank: number | null;
 }
 
 export interface TaskFigures {
   tally: Tally;
   meanScore: number | null;
-  /** The mean, over graded trials, of the share of tests that passed. */
+  /** This is the mean, over graded trials, of the share of tests that passed. */
   testPassRate: number | null;
   meanSeconds: number | null;
   meanSecondsToSuccess: number | null;
-  /** Trials that used up the task's time budget, and the time that they took beyond it. */
+  /** This counts the trials that used up the task's time budget, and the time that they took beyond it. */
   overBudget: { trials: number; seconds: number };
-  /** Of the tasks that were repeated, the share whose repeats all ended alike. */
+  /** This is the share of repeated tasks whose repeats all ended alike. */
   stability: number | null;
   tokens: number | null;
   cost: number | null;
@@ -52,11 +52,11 @@ export interface TaskStanding {
   level: Level;
   arm: string;
   agents: ({ agent: string; meanSecondsToSuccess: number | null } & Record<TaskTrial['status'], number>)[];
-  /** The quickest to succeed, and then all who were not shown to be slower. */
+  /** This lists the quickest agent to succeed, and then all that were not shown to be slower. */
   fastest: string[];
 }
 
-/** Present less hidden, as the mean over the tasks that both arms measured. */
+/** Each difference is present minus hidden, averaged over the tasks that both arms measured. */
 export interface ArmComparison {
   agent: string;
   success: Difference;

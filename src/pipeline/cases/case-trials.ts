@@ -4,7 +4,7 @@ import type { TrialJob, TrialRequest, TrialSource } from '../../runner/job.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 
-/** Trials that give a case's wordings to the agent in turn, in the same order in every arm. */
+/** Gives a case's wordings to the agent in turn, in the same order in every arm. */
 export function caseTrials(plan: Plan, armOf = (name: string): Arm => plannedArm(plan, name)): TrialSource {
   return { jobFor: (request) => caseJob(plan, request, armOf(request.arm)) };
 }

@@ -6,7 +6,7 @@ import { readPlan, readRun, unlessDamaged } from '../../ledger/read.js';
 import type { Plan, Run } from '../../ledger/types.js';
 import type { Case } from '../../suite/types.js';
 
-/** The undamaged runs of these very instruction files that `isWanted` accepts, newest first. */
+/** Returns the undamaged runs of these very instruction files that `isWanted` accepts, newest first. */
 export function* runsOfInstructions(
   reportsFolder: string,
   instructions: readonly InstructionFile[],
@@ -30,7 +30,7 @@ export function areSameFiles(a: readonly InstructionFile[], b: readonly Instruct
   return a.length === b.length && a.every(isIn);
 }
 
-/** What a case's trials depend on. */
+/** Returns what a case's trials depend on. */
 export function startOf({ prompts, setup, cwd }: Case): string {
   return JSON.stringify([prompts, setup, cwd]);
 }

@@ -11,7 +11,7 @@ import type { SuiteOutline } from './suite.js';
 type Rated = CheckVerdict & { present: Tally };
 
 export interface LatestResult<V = Rated> {
-  /** As it is in today's suite. */
+  /** This is the check as it is in today's suite. */
   check: Check;
   run: Run;
   result: V;

@@ -6,7 +6,7 @@ import type { Check } from '../../suite/types.js';
 import { estimateTokens } from '../../text/tokens.js';
 
 interface LocatedRules extends Required<Pick<Plan, 'rules' | 'goneRules' | 'imports'>> {
-  /** A warning for each quote that is gone. */
+  /** This has a warning for each quote that is gone. */
   stale: string[];
 }
 

@@ -81,7 +81,7 @@ export function select(
     .filter(({ checks }) => checks.length > 0);
 }
 
-/** The warning for a patch that is tried on only a part of the suite. */
+/** Returns the warning for a patch that is tried on only a part of the suite. */
 export function unguarded({ cases, checks }: Pick<RunOptions, 'cases' | 'checks'>): string[] {
   if (!cases && !checks) return [];
   return [`With ${cases ? '--case' : '--check'}, nothing shows what the change does to the other checks.`];

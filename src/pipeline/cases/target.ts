@@ -14,7 +14,7 @@ export interface Target {
   documents: InstructionFile[];
 }
 
-/** The check that a command is about, and the lines of its rule. */
+/** Returns the check that a command is about, and the lines of its rule. */
 export async function targetOf(root: string, suite: SuiteOutline, id: string): Promise<Target> {
   refuseUnknown(
     'check',

@@ -1,6 +1,6 @@
 import { inertLine } from '../../text/terminal.js';
 
-/** One line that renders as itself, in a table too: no markup, link, mention or reference to an issue. */
+/** Escapes text so that it renders as itself on one line, even in a table, with no markup, link or mention. */
 export function plain(text: string): string {
   return inertLine(text)
     .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
@@ -8,7 +8,7 @@ export function plain(text: string): string {
     .replace(/[@#](?=\w)|:(?=\/\/|[\w+-]+:|:)|(?<=www)\./gi, '$&&#8203;');
 }
 
-/** A sentence of ours, in which backticks mark commands. */
+/** Escapes one of our own sentences, in which backticks mark commands. */
 export function prose(text: string): string {
   return inertLine(text)
     .split(/(`[^`]+`)/)

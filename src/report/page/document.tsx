@@ -11,7 +11,7 @@ export interface Masthead {
   headline: string;
 }
 
-/** One file with no script. Its policy lets it fetch nothing, whatever text it quotes. */
+/** The page is one file with no script. Its policy lets it fetch nothing, whatever text it quotes. */
 export function documentOf(masthead: Masthead, lead: ComponentChildren, body: ComponentChildren): string {
   const { command, date, simulated, question, headline } = masthead;
   const html = renderToString(

@@ -22,7 +22,7 @@ interface Mark {
 const mostCharacters = 200_000;
 const mostLines = 4000;
 
-/** The instruction files themselves, with each rule marked by its verdict. */
+/** Shows the instruction files themselves, with each rule marked by its verdict. */
 export function Instructions({ view: { instructions, findings } }: PageProps): JSX.Element | null {
   if (!instructions || findings.length === 0) return null;
   const verdicts = groupBy(verdictsOf(findings), ({ file }) => file);
@@ -57,7 +57,7 @@ export function Instructions({ view: { instructions, findings } }: PageProps): J
   );
 }
 
-/** Worst first, like the findings. */
+/** The marks keep the order of the findings, so the worst comes first. */
 function verdictsOf(findings: Finding[]): Mark[] {
   return findings.flatMap(({ rule, standing, rate, name, conflicts = [] }, index) => {
     const anchor = anchorOf(index);

@@ -10,7 +10,6 @@ import type { Standing } from '../view/standings.js';
 import type { Table } from '../view/tables.js';
 import type { View } from '../view/view.js';
 
-/** What every section is given. */
 export interface PageProps {
   view: View;
   scorecard?: Scorecard;
@@ -50,7 +49,7 @@ export function Pill({
   return <span class={`pill ${tone}`}>{`${symbol} ${label}${times === undefined ? '' : `: ${times}`}`}</span>;
 }
 
-/** A sentence of ours, in which backticks mark commands. */
+/** Shows one of our own sentences, in which backticks mark commands. */
 export function Prose({ text }: { text: string }): JSX.Element {
   return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
 }
@@ -68,7 +67,7 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
   );
 }
 
-/** The rule, and any that it conflicts with. */
+/** Shows the rule, and any that it conflicts with. */
 export function RuleQuote({ finding: { rule, conflicts = [] } }: { finding: Finding }): JSX.Element {
   return (
     <>

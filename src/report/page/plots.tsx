@@ -19,7 +19,7 @@ export interface IntervalRow {
   tone?: Tone;
 }
 
-/** Rates with their intervals, from 0 to 100%, with a line at each bucket's edge. */
+/** Shows rates with their intervals, from 0 to 100%, with a line at each bucket's edge. */
 export function Intervals({ rows, threshold }: { rows: IntervalRow[]; threshold?: number }): JSX.Element {
   return (
     <div class="intervals">
@@ -60,7 +60,7 @@ export function IntervalAxis(): JSX.Element {
   );
 }
 
-/** A person's rating and the agent's own, from 1 to 5, with a line between them. */
+/** Shows a person's rating and the agent's own, from 1 to 5, with a line between them. */
 export function RatingPairs({ rows }: { rows: { label: string; human: number; self: number }[] }): JSX.Element {
   return (
     <div class="intervals">
@@ -103,11 +103,11 @@ export function RatingAxis(): JSX.Element {
 export interface CurvePoint {
   label: string;
   tally: Tally;
-  /** Drawn as a dashed line through the plot. */
+  /** If true, a dashed line is drawn through the plot at this point. */
   flagged?: boolean;
 }
 
-/** A rate over evenly spaced points, with its interval as a band. */
+/** Shows a rate over evenly spaced points, with its interval as a band. */
 export function Curve({ points, tone, unit }: { points: CurvePoint[]; tone: Tone; unit: string }): JSX.Element {
   const last = points.length - 1;
   const placed = points.map((point, index) => ({ ...point, x: last === 0 ? 0.5 : index / last }));

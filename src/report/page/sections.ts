@@ -7,7 +7,7 @@ import type { PageProps } from './parts.js';
 import { RubricScores } from './rubric.js';
 import { Tables, TaskFailures } from './tables.js';
 
-/** From top to bottom. Each renders nothing for a run that it does not concern. */
+/** These are in order from the top of the page. Each renders nothing if the view has nothing for it. */
 export const sections: FunctionComponent<PageProps>[] = [
   RubricScores,
   ChangeFirst,

@@ -8,7 +8,7 @@ export function keyOf({ agent, simulated, kind, id }: Measured): string {
   return JSON.stringify([agent, simulated, kind, id]);
 }
 
-/** What differs between two runs that could move a rate. */
+/** Returns what differs between two runs that could move a rate. */
 export function changesBetween(
   earlier: Pick<Measurement, 'conditions' | 'instructions'>,
   later: Measurement,

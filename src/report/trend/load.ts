@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { messageOf, UserError } from '../../errors.js';
 import type { Measurement, Trend } from './types.js';
 
-/** Each run's measurements, oldest first. Only one run's ledger is in memory at a time. */
+/** Returns each run's measurements, oldest first. Only one run's ledger is in memory at a time. */
 export function loadHistory(
   folders: string[],
   measure: (folder: string) => Measurement[],

@@ -4,7 +4,7 @@ import { changesBetween, keyOf } from './changes.js';
 import { loadHistory } from './load.js';
 import type { Drop, Measurement, Trend, TrendSeries } from './types.js';
 
-/** So that neither a slow slide nor one small run in between hides a drop. */
+/** Each run is compared with this many earlier ones, so that a slow slide or one small run cannot hide a drop. */
 const runsLookedBack = 5;
 
 export function trendOf(folders: string[], measure: (folder: string) => Measurement[]): Trend {

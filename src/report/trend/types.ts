@@ -2,12 +2,12 @@ import type { Tally } from '../../experiments/types.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import type { Conditions, Measured } from '../../ledger/baseline.js';
 
-/** The document of `trend --json`. */
+/** This is the document of `trend --json`. */
 export interface Trend {
   format: 1;
-  /** The runs that were followed, oldest first. */
+  /** These are the runs that were followed, oldest first. */
   runs: string[];
-  /** Those that dropped in their last run first, then those that dropped before, then by their last rate. */
+  /** Series that dropped in their last run come first, then those that dropped earlier. Ties go by the last rate. */
   series: TrendSeries[];
   skipped: { run: string; reason: string }[];
 }
@@ -32,11 +32,11 @@ export interface Drop {
 export interface RunChange {
   what: 'instructions' | 'model' | 'version' | 'settings' | 'case' | 'task' | 'code';
   text: string;
-  /** For `instructions`. */
+  /** Only a change of the instructions has a patch. */
   patch?: string;
 }
 
-/** What one run measured of one check or task. */
+/** A measurement is what one run found for one check or task. */
 export interface Measurement {
   subject: Measured;
   point: TrendPoint;

@@ -11,13 +11,13 @@ import { count, percent } from '../view/numbers.js';
 import { byFrequency } from './records.js';
 import type { Advice, Explained } from './types.js';
 
-/** What advice may draw on besides the verdict. */
+/** Advice may draw on these facts besides the verdict. */
 export interface AdviceContext<D extends Design = Design, V = CheckVerdict> extends Omit<Explained, 'advice'> {
   agent: string;
   check: Check;
-  /** Those that the verdict is about: with the instructions in place, or after the edit. */
+  /** The verdict is about these trials, such as those with the instructions in place. */
   trials: TrialRecord[];
-  /** Why the rule never reached the model. */
+  /** This says why the rule never reached the model. */
   undelivered: string | undefined;
   plan: Plan<D>;
   /** These are all the verdicts of the run. */
@@ -41,7 +41,7 @@ export function verbFor({ kind }: AdviceContext): 'known' | 'followed' {
   return kind === 'asked' ? 'known' : 'followed';
 }
 
-/** Goes with good news about a change or a threshold, which says nothing of how high the rate is. */
+/** Adds a caveat to good news about a change or a threshold, if the rate itself is low. */
 export function stillLow(tally: Tally, context: AdviceContext): string | false {
   const isLow = isMeasured(tally) && ['low', 'very-low'].includes(bucketOf(tally));
   return isLow && `But it is low: ${verbFor(context)} ${percent(tally.rate)} of the time.`;

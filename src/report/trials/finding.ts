@@ -13,7 +13,7 @@ import type { Advice, Explained } from './types.js';
 
 const MOST_FAILURES = 3;
 
-/** What a mode says that one of its verdicts means. */
+/** A reading is what a mode says that one of its verdicts means. */
 export interface Reading<Key extends string> extends Pick<
   Finding,
   'rates' | 'gate' | 'threshold' | 'conflicts' | 'isProvisional'

@@ -11,7 +11,7 @@ import type { Measurement } from '../trend/types.js';
 import { indexTrials, tallyTrials } from './records.js';
 import type { TrialMode } from './trial-mode.js';
 
-/** With the instructions in place and no padding. What could have no verdict in its own run is left out. */
+/** Measures the present arm without padding. A check that could have no verdict in its own run is left out. */
 export function measurementsOf(run: Run): Measurement[] {
   const { design, agents, cases, tasks, instructions, snapshots, createdAt } = run.plan;
   const trialsFor = indexTrials(run);

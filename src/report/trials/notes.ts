@@ -9,7 +9,7 @@ import { count, dollars } from '../view/numbers.js';
 import { sentence } from './advice.js';
 import { byFrequency, modelsOf } from './records.js';
 
-/** What a reader must know before trusting the figures. */
+/** Returns what a reader must know before trusting the figures. */
 export function notesOf(method: Method, run: Run, stop: Stop | null): string[] {
   const { plan } = run;
   const trials = trialsOf(run);

@@ -10,20 +10,20 @@ export function indexTrials(run: Run): (agent: string, subject: string) => Trial
   return (agent, subject) => groups.get(`${agent}\0${subject}`) ?? [];
 }
 
-/** Each distinct value and how often it occurs, the commonest first. */
+/** Returns each distinct value and how often it occurs, the commonest first. */
 export function byFrequency(values: Iterable<string>): { value: string; times: number }[] {
   return [...groupBy(values, (value) => value)]
     .map(([value, all]) => ({ value, times: all.length }))
     .sort((a, b) => b.times - a.times);
 }
 
-/** For one check. Without one, each trial counts for its own task. */
+/** Tallies the trials for one check. Without a check, each trial counts for its own task. */
 export function tallyTrials(trials: TrialRecord[], check?: string, intervalOf?: Parameters<typeof tallyOf>[2]): Tally {
   const ordered = trials.map(({ results, subject }) => ({ it: results[check ?? subject]?.outcome ?? 'notExercised' }));
   return tallyOf({ ordered, unordered: [] }, 'it', intervalOf);
 }
 
-/** The models that answered an agent's trials, the most frequent first. */
+/** Returns the models that answered an agent's trials, the most frequent first. */
 export function modelsOf(trials: readonly TrialRecord[], key: string): { value: string; times: number }[] {
   const answered = trials.filter(({ agent, ending }) => agent === key && ending.kind === 'completed');
   return byFrequency(answered.flatMap(({ model }) => model ?? []));

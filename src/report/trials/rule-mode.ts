@@ -16,7 +16,7 @@ import { rulesOf } from './rules.js';
 import type { ModeFacts, ModeView, TrialMode } from './trial-mode.js';
 import type { Advice, Explained, SummaryHead } from './types.js';
 
-/** What a mode must say about itself if each of its verdicts is about one check. */
+/** A mode supplies these parts if each of its verdicts is about one check. */
 export interface RuleModeParts<D extends Design, V extends CheckVerdict, Key extends string, More extends object>
   extends Method<D, V>, ModeFacts<D> {
   question: string;

@@ -17,13 +17,13 @@ export function rulesOf(plan: Plan): CheckedRule[] {
   return knownRules.get(plan)!;
 }
 
-/** Of an imported document, a plan of 0.1.0 holds only the rules that its checks quote. */
+/** A plan of 0.1.0 does not store imported documents, but it does store the rules that its checks quote from them. */
 function quotedImportsOf({ rules, instructions }: Plan): InstructionFile[] {
   const imported = Object.values(rules).filter(({ file }) => !instructions.some(({ path }) => path === file));
   return [...groupBy(imported, ({ text }) => text)].map(([text, [rule]]) => ({ path: rule!.file, text }));
 }
 
-/** A file past the limits for splitting may still be copied into trials, where no check quotes a rule. */
+/** A file that is too large to split into rules can still be in a plan, as long as no check quotes a rule. */
 function canBeSplit(file: InstructionFile): boolean {
   try {
     passagesOf(file);

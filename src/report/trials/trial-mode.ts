@@ -36,7 +36,7 @@ export interface ModeFacts<D extends Design> {
   whyNotRegraded?: string;
 }
 
-/** The part of a view that differs between modes of trials. */
+/** This is the part of a view that differs between modes of trials. */
 export type ModeView = Omit<
   View,
   'mode' | 'run' | 'createdAt' | 'toolVersion' | 'simulated' | 'facts' | 'notes' | 'footnote' | 'csv'

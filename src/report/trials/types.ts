@@ -13,12 +13,12 @@ export interface SummaryHead {
   createdAt: string;
   /** `answeredBy` lists the models that the trials reported, the most frequent first. */
   agents: (AgentIdentity & { answeredBy?: string[] })[];
-  /** Set where calls on a subscription were billed as extra usage. */
+  /** This is set if calls on a subscription were billed as extra usage. */
   overage?: true;
   simulated: boolean;
   cost: number | null;
   reused: number;
-  /** Sentences that every view shows: simulated, no sandbox, unreviewed cases, reuse, unproven delivery, the stop. */
+  /** Every renderer shows these caveats, for example that the run was simulated or stopped early. */
   notes: string[];
 }
 
@@ -27,7 +27,7 @@ export interface Explained {
   rule?: Plan['rules'][string];
   type?: string;
   advice: Advice;
-  /** One failing trial, where there is one. */
+  /** This comes from one failing trial, if there is one. */
   excerpt?: Excerpt & { trial: string };
   modelJudged: boolean;
 }

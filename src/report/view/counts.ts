@@ -3,7 +3,7 @@ import type { Finding } from './findings.js';
 import { count } from './numbers.js';
 import { NO_VERDICT } from './standings.js';
 
-/** The pieces from which a mode words its answer. */
+/** A mode words its answer from these pieces. */
 export interface Counts<Key extends string = string> {
   findings: Finding[];
   /** This counts all findings, as in `6 checks`. */

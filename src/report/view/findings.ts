@@ -7,7 +7,7 @@ import { groupBy } from '../../text/group-by.js';
 import type { Standing } from './standings.js';
 import type { LabelledTally } from './tallies.js';
 
-/** What a run found out about one check. */
+/** A finding is what a run found out about one check. */
 export interface Finding {
   check: string;
   /** This names the check, and also the agent or source if there are several. */
@@ -46,13 +46,13 @@ export interface Finding {
   position?: number;
 }
 
-/** A labelled row under a finding or a failure. The label is one word. */
+/** A detail is a labelled row under a finding or a failure. The label is one word. */
 export interface Detail {
   label: string;
   text: string;
 }
 
-/** An excerpt of work that broke the rule. */
+/** A failure is an excerpt of work that broke the rule. */
 export interface Failure extends Excerpt {
   /** This names the work, as in `trial 00012`. */
   source: string;

@@ -18,12 +18,12 @@ export function intervalText(interval: Tally['interval']): string {
   return interval ? `${Math.round(interval[0] * 100)}–${Math.round(interval[1] * 100)}%` : missing;
 }
 
-/** `80% (8/10)` */
+/** Formats a tally as `80% (8/10)`. */
 export function rateText(tally: Tally): string {
   return tally.rate === null ? missing : `${percent(tally.rate)} (${tally.passed}/${judgedIn(tally)})`;
 }
 
-/** The operational rate and its reason, or nothing where every trial was judged. */
+/** Returns the operational rate and its reason, or nothing where every trial was judged. */
 export function unjudgedText(tally: Tally): string {
   const reasons = [
     tally.notExercised > 0 && `${tally.notExercised} not exercised`,
@@ -33,7 +33,7 @@ export function unjudgedText(tally: Tally): string {
   return `${percent(tally.operationalRate)} of ${tally.assigned} assigned: ${reasons.join(', ')}`;
 }
 
-/** A difference of two rates: `+35 points`. */
+/** Formats a difference of two rates as `+35 points`. */
 export function points(difference: number): string {
   const whole = Math.round(difference * 100);
   return `${whole > 0 ? '+' : ''}${count(whole, 'point')}`;
@@ -43,12 +43,12 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${grouped(amount)} ${Math.abs(amount) === 1 ? noun : plural}`;
 }
 
-/** Not `toLocaleString`, whose first call takes tens of milliseconds. */
+/** This avoids `toLocaleString`, whose first call takes tens of milliseconds. */
 export function grouped(amount: number): string {
   return String(Math.round(amount)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
-/** `950`, `1.5k`, `2M` */
+/** Formats an amount as `950`, `1.5k` or `2M`. */
 export function compact(amount: number | null): string {
   if (amount === null) return missing;
   if (amount < 1000) return String(Math.round(amount));
@@ -70,7 +70,7 @@ export function duration(seconds: number | null): string {
   return `${Math.floor(whole / 3600)}h ${Math.floor((whole % 3600) / 60)}m`;
 }
 
-/** `2026-03-01 09:30 UTC`, the same on every machine. */
+/** Formats a time as `2026-03-01 09:30 UTC`, which is the same on every machine. */
 export function moment(iso: string): string {
   return `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
 }

@@ -3,7 +3,7 @@ import type { TaskTrial } from '../../tasks/types.js';
 
 export type Tone = 'bad' | 'warn' | 'fair' | 'good' | 'none';
 
-/** The words for a verdict. A mode lists its own by key, the worst first. */
+/** These are the words for a verdict. A mode lists its own by key, the worst first. */
 export interface StandingText {
   tone: Tone;
   label: string;
@@ -16,7 +16,7 @@ export interface StandingText {
   symbol?: string;
 }
 
-/** A verdict in a word. Its symbol repeats its tone, so that nothing depends on colour. */
+/** A standing is a verdict in a word. Its symbol repeats its tone, so that nothing depends on colour. */
 export interface Standing extends StandingText {
   key: string;
   symbol: string;

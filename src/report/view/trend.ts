@@ -47,7 +47,7 @@ export function dropText({ from, to, changes }: Drop): string {
   return `From ${rateText(from.tally)} in ${from.run} to ${rateText(to.tally)} in ${to.run}. ${changesText(changes)}`;
 }
 
-/** The newest first. An edit that several drops follow has its diff shown once. */
+/** Lists the drops, the newest first. If several drops follow the same edit, only the first shows its diff. */
 export function dropsOf({ series }: Trend): { series: TrendSeries; drop: Drop; patch: string | undefined }[] {
   const seen = new Set<string | undefined>();
   return series

@@ -4,7 +4,7 @@ import type { Finding, TestCase } from './findings.js';
 import type { Tone } from './standings.js';
 import type { Table } from './tables.js';
 
-/** A mode's result in one shape. It is plain data, and every renderer works from it alone. */
+/** A view is a mode's result as plain data. Every renderer works from it alone. */
 export interface View {
   mode: string;
   run: string;
@@ -41,7 +41,7 @@ export interface View {
   csv: { columns: string[]; rows: CsvRow[] };
 }
 
-/** One agent's trials of a task in one arm. A task tests no rule, so it is no finding. */
+/** A task line sums up one agent's trials of a task in one arm. A task tests no rule, so it has no finding. */
 export interface TaskLine {
   id: string;
   name: string;
@@ -55,7 +55,9 @@ export interface TaskLine {
   failures: { value: string; times: number }[];
 }
 
-/** A patch, hook or lint rule for the user to adopt. It is written into the run, never into the checkout. */
+/**
+ * An offer is a patch, hook or lint rule for the user to adopt. It is written into the run, never into the checkout.
+ */
 export interface Offer {
   /** This is its name in the run's folder. */
   file: string;

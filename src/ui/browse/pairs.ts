@@ -1,7 +1,7 @@
 import type { TrialRecord } from '../../ledger/types.js';
 import { compact } from '../../report/view/numbers.js';
 
-/** A trial, and the one of the same slot, and so of the same wording, to hold it against. */
+/** A pair is a trial and its control, which has the same slot and so the same wording. */
 export type Pair = [trial: TrialRecord | undefined, control: TrialRecord | undefined];
 
 /**
@@ -28,7 +28,7 @@ export function pairsOf(trials: TrialRecord[], id: string): Pair[] {
   );
 }
 
-/** `present`, `present at 20k`, `alone, confirm` */
+/** Names a series as `present`, `present at 20k` or `alone, confirm`. */
 export function seriesLabel({ arm, depth, stage }: TrialRecord): string {
   return `${arm}${depth > 0 ? ` at ${compact(depth)}` : ''}${stage ? `, ${stage}` : ''}`;
 }

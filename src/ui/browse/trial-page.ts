@@ -12,7 +12,7 @@ import { type Sections, sectionTitles, trialSections } from './trial-sections.js
 
 const NARROWEST_FOR_TWO = 70;
 
-/** A trial's evidence beside its control's. Tab shows each alone. */
+/** Shows a trial's evidence beside its control's. Tab shows each alone. */
 export function trialPage(run: Run, id: string, pairs: Pair[], index: number, tabPresses = 0): TextPage {
   const sides = pairs[index]!.flatMap((trial) => (trial ? { trial, sections: trialSections(run, trial, id) } : []));
   const tabHint: Hint[] = sides.length > 1 ? [['tab', 'sides']] : [];

@@ -12,7 +12,7 @@ export const sectionTitles = ['Prompt', 'Answer', 'Commands', 'Reads', 'Commits'
 
 export type Sections = Record<(typeof sectionTitles)[number], PassageLine[]>;
 
-/** What a trial left, with a mark on the line that decided the check. */
+/** Shows what a trial left, with a mark on the line that decided the check. */
 export function trialSections(run: Run, trial: TrialRecord, id: string): Sections {
   const evidence: Partial<Evidence> = trial.files['evidence.json'] ? readEvidence(run, trial) : {};
   const { prompt = '', answer = '', actions, commits = [], patch = '' } = evidence;

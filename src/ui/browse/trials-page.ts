@@ -6,17 +6,17 @@ import type { Page } from './page.js';
 import { pairsOf, seriesLabel } from './pairs.js';
 import { trialPage } from './trial-page.js';
 
-export interface Subject {
+export interface TrialList {
   run: Run;
-  /** Of the check or task. */
+  /** This is the id of the check or task. */
   id: string;
   title: string;
   head: Block[];
   trials: TrialRecord[];
 }
 
-/** One check or task: its verdict, then its trials, each beside its control. */
-export function trialsPage({ run, id, title, head, trials }: Subject): Page {
+/** Shows the verdict on one check or task, and then its trials, each beside its control. */
+export function trialsPage({ run, id, title, head, trials }: TrialList): Page {
   const pairs = pairsOf(trials, id);
   const [left = [], right = []] = [0, 1].map((side) => [
     ...new Set(pairs.flatMap((pair) => (pair[side] ? seriesLabel(pair[side]) : []))),

@@ -21,12 +21,12 @@ export function outcomeLabel({ task, results }: TrialRecord, id: string): Span {
   return outcomeLabels[results[id]?.outcome ?? 'notExercised'];
 }
 
-/** `src/a.ts:3: let a: any` */
+/** Formats an excerpt as `src/a.ts:3: let a: any`. */
 export function excerptLine({ place, line, text }: Excerpt): Span[] {
   return [faint(`${formatPlace({ file: place, line })}: `), clipLine(text, LONGEST_EXCERPT) || faint('(nothing)')];
 }
 
-/** What a check saw in one trial, or why it saw nothing. */
+/** Returns what a check saw in one trial, or why it saw nothing. */
 export function sightingLine({ excerpt, reason }: CheckResult): Span[] {
   return excerpt ? excerptLine(excerpt) : [faint(clipLine(reason ?? '', LONGEST_EXCERPT))];
 }

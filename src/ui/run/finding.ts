@@ -11,12 +11,12 @@ import { excerptLine } from './evidence.js';
 
 const LONGEST_RULE = 140;
 
-/** `✗ Very low: followed under 50% of the time` */
+/** Formats a standing as `✗ Very low: followed under 50% of the time`. */
 export function standingLine({ tone, symbol, label, meaning }: Standing): Span[] {
   return [toned(tone, `${symbol} ${label}`), faint(`: ${meaning}`)];
 }
 
-/** ` 80% 8/10`, with the percent signs of a column in line. */
+/** Formats a rate as ` 80% 8/10`, padded so that the percent signs of a column line up. */
 export function rateCell(tally: Tally, tone: Tone = 'none'): Span[] {
   return [
     toned(tone, percent(tally.rate).padStart(4)),
@@ -28,7 +28,7 @@ export function rateAndInterval(tally: Tally, tone?: Tone): Line[] {
   return [rateCell(tally, tone), faint(tally.interval ? `[${intervalText(tally.interval)}]` : '')];
 }
 
-/** What there is to say of a check besides its rates: the rule, the advice and a failing excerpt. */
+/** Shows what there is to say of a check besides its rates: the rule, the advice and a failing excerpt. */
 export function findingDetails(finding: Finding, indent: string, mostFailures = 1): Block[] {
   const { rule, conflicts = [], tags, advice, failures, details, rates } = finding;
   const labelled = (label: string, line: Line): Block => text(line, faint(indent + label.padEnd(9)));

@@ -8,7 +8,7 @@ interface Sightings {
   results: CheckResult[];
 }
 
-/** What the first calls have shown: enough to stop a run whose checks look at the wrong thing. */
+/** Shows what the first calls saw, so that the user can stop a run whose checks look at the wrong thing. */
 export function milestoneBlocks(reached: 'first-look' | 'first-rounds', run: Run): Block[] {
   const simulated = run.plan.agents.some((agent) => agent.simulated) ? ' (simulated)' : '';
   const sightings = sightingsOf(run);
@@ -30,7 +30,7 @@ function violationRows({ name, results }: Sightings): Row[] {
   return [[name, toned('bad', `✗ ${failures.length} of ${judged}`), sightingLine(failures[0])]];
 }
 
-/** For each agent and check, in the plan's order: its results with the user's own instructions. */
+/** Returns the results in the present arm for each agent and check, in the plan's order. */
 function sightingsOf({ plan, records }: Run): Sightings[] {
   const ids = [...plan.cases.flatMap((each) => each.checks), ...plan.tasks].map(({ id }) => id);
   return plan.agents.flatMap(({ key }) => {

@@ -9,7 +9,7 @@ import { listed } from '../../text/clip.js';
 import { blank, type Block, faint, type Line, sections, strong, table, text } from '../layout/blocks.js';
 import { noteBlocks, noticeBlock } from './notes.js';
 
-/** What a run will do and what it is likely to take. */
+/** Shows what a run will do and what it is likely to take. */
 export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
   const { scope, unit = 'case and arm' } = modeOfPlan(plan).describePlan(plan);
   const files = plan.instructions.map((file) => file.path);
@@ -26,12 +26,12 @@ export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
   );
 }
 
-/** The price of going on, or of calls that are no trials. */
+/** Shows the price of going on, or of calls that are no trials. */
 export function estimateBlocks(title: string, estimate: Estimate, agents: AgentIdentity[]): Block[] {
   return [text(strong(title)), factTable(estimateFacts(estimate, agents)), ...noteBlocks(estimate.notes), blank];
 }
 
-/** What a figure in dollars is, where it is not simply money spent. */
+/** Says what a figure in dollars is, where it is not simply money spent. */
 export function costCaveat(agents: AgentIdentity[]): string {
   if (agents.some((agent) => agent.simulated)) return ' (simulated)';
   return agents.some((agent) => agent.billing === 'subscription') ? ' (API-equivalent)' : '';

@@ -6,7 +6,7 @@ import { titledTable } from '../layout/titled-table.js';
 import { findingDetails, rateAndInterval, standingLine } from './finding.js';
 import { noteBlocks } from './notes.js';
 
-/** A run's result, worst first. The answer comes last, where it stays in sight however long the list is. */
+/** Shows a run's result, worst first. The answer comes last, where it stays in sight however long the list is. */
 export function resultBlocks(view: View): Block[] {
   return sections(
     [text([strong(view.question), view.simulated ? ' (simulated)' : ''])],

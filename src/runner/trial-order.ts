@@ -33,7 +33,7 @@ export class TrialOrder {
     for (const line of this.lines) this.refresh(line);
   }
 
-  /** The first slot that is wanted, not running, and accepted by `isReady`. */
+  /** Returns the first slot that is wanted, not running, and accepted by `isReady`. */
   peek(isReady: (slot: OpenSlot) => boolean = () => true): OpenSlot | undefined {
     let best: Line['open'][number] | undefined;
     for (const { open } of this.lines) {
@@ -65,7 +65,7 @@ export class TrialOrder {
     }
   }
 
-  /** Whether any slot that `matches` is still wanted, running or not. */
+  /** Tells whether any slot that `matches` is still wanted, running or not. */
   wants(matches: (slot: OpenSlot) => boolean = () => true): boolean {
     return this.lines.some(({ open }) => open.some(matches));
   }
@@ -85,7 +85,7 @@ export class TrialOrder {
       .sort((a, b) => a.rank - b.rank);
   }
 
-  /** From 0 to under 1. */
+  /** Returns a number from 0 to just under 1. */
   private placeInRound(key: string, position: number): number {
     if (this.shuffleSeed === undefined) return position / (position + 1);
     return parseInt(sha256(`${this.shuffleSeed}${key}`).slice(0, 8), 16) / 2 ** 32;
