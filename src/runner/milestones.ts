@@ -1,4 +1,4 @@
-import { OPENING_TRIALS } from '../experiments/order.js';
+import { OPENING_TRIALS } from '../experiments/schedule.js';
 import type { Method } from '../experiments/types.js';
 import type { Run } from '../ledger/types.js';
 import type { RunEvent } from './events.js';

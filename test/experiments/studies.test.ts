@@ -63,9 +63,9 @@ describe.each(DESIGNS)('%j', (design) => {
     }
   });
 
-  test('rules that never reach the model cost no calls', () => {
+  test('rules that never reach the model cost no calls, unless an edit may be the cause', () => {
     const experiment = experimentOf(design, suiteOf(1), { undelivered: { agent: ['a', 'b', 'c'] } });
-    expect(run(experiment, () => 1).trials).toEqual([]);
+    expect(run(experiment, () => 1).trials.length > 0).toBe(design.kind === 'compare');
   });
 });
 
