@@ -15,7 +15,7 @@ import { MetadataRepairer } from './metadata.js';
 const PRELUDE = `
 own() {
   GIT_DIR=$OWN_GIT GIT_WORK_TREE=$PWD GIT_INDEX_FILE=$INDEX GIT_OBJECT_DIRECTORY=$CONTROL/objects \\
-  GIT_ALTERNATE_OBJECT_DIRECTORIES=$LAYERS git -c core.checkStat=minimal -c core.trustctime=false -c core.compression=0 \\
+  GIT_ALTERNATE_OBJECT_DIRECTORIES=$LAYERS git -c core.compression=0 \\
   -c core.quotePath=false -c core.protectNTFS=false "$@"
 }
 theirs() {

@@ -33,10 +33,13 @@ export interface ArmLayer {
   fixedAt: number;
 }
 
+/** A copy has other inodes and ctimes than the index records. If git compared those, it would read every file again. */
 const CONFIG = `[core]
 \trepositoryformatversion = 0
 \tfilemode = true
 \tbare = false
+\tcheckStat = minimal
+\ttrustctime = false
 [user]
 \tname = ${IDENTITY.name}
 \temail = ${IDENTITY.email}
@@ -101,7 +104,9 @@ export async function checkOutBase(layers: Layers, leftOut: string[]): Promise<v
 
 export function baseGit(layers: Layers, args: string[], input?: string): Promise<string> {
   const cwd = join(layers.base, 'repo');
-  return ownGit(layers.gitDir, args, { cwd, input, env: { GIT_INDEX_FILE: layers.index, GIT_WORK_TREE: cwd } });
+  const env = { GIT_INDEX_FILE: layers.index, GIT_WORK_TREE: cwd };
+  // The base layer is no copy, so git can use all of a file's metadata to see what `prepare` changed.
+  return ownGit(layers.gitDir, ['-c', 'core.checkStat=default', '-c', 'core.trustctime', ...args], { cwd, input, env });
 }
 
 /** The arm is applied first and the history made afterwards, so that no commit holds what the arm lacks. */

@@ -120,7 +120,8 @@ export class Mirror {
     const { kind, mode, mtimeMs } = layer.listing.get(path)!;
     if (kind === 'folder') mkdirSync(target, mode | 0o700);
     else if (kind === 'link') symlinkSync(readlinkSync(source), target);
-    else if (kind === 'file') copyFile(source, target, mtimeMs);
+    // Git reads every file again that is dated in the same second as its index, so the index is dated now.
+    else if (kind === 'file') copyFile(source, target, path === 'repo/.git/index' ? Date.now() : mtimeMs);
     else return;
     this.#record(path, layer);
   }

@@ -20,7 +20,7 @@ withAndWithoutOverlays((sandbox, overlays) => {
 
 function bubblewrapTests(sandbox, overlays) {
   test("the copy stands at the checkout's path, with no capabilities and a read-only system", async () => {
-    const root = tempRepo({});
+    const root = tempRepo({ a: '' });
     const workspace = await (await benchOn(root, { sandbox })).hidden();
     expect(await sh(workspace, 'pwd; grep CapEff /proc/self/status; ls /run; test ! -w /usr && test ! -w /etc')).toBe(
       `${root}\nCapEff:\t0000000000000000\nexchange`,

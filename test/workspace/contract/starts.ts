@@ -36,6 +36,16 @@ export function startTests(sandbox) {
     expect(await sh(await bench.hidden(), 'cat a.txt')).toBe('a');
   });
 
+  test("git's index fits the files without reading them again, and still shows an edit of the same size", async () => {
+    const bench = await benchOn(tempRepo(FILES), { sandbox });
+    for (let trial = 0; trial < 2; trial++) {
+      const workspace = await bench.present();
+      expect(await sh(workspace, 'git diff-files --name-only')).toBe('');
+      expect(await sh(workspace, 'echo b >a.txt; git status --short')).toBe(' M a.txt');
+      await workspace.close();
+    }
+  });
+
   test('starts in cwd, and says so when that is missing', async () => {
     const workspace = await (await benchOn(tempRepo(FILES), { sandbox })).hidden();
     expect(await sh(workspace, 'pwd', { cwd: 'pkg' })).toBe(join(workspace.root, 'pkg'));
