@@ -12,6 +12,7 @@ const SEQUENCES = {
   down: '\u001B[B',
   right: '\u001B[C',
 };
+const END_OF_UPDATE = '\u001B[?2026l';
 /** React and Ink pass a key along within this many turns of the event loop. */
 const TURNS_PER_KEY = 8;
 
@@ -41,7 +42,7 @@ export function openScreen(component, props, { width = 80, height = 24 } = {}) {
         stdin.write(input);
         for (let turn = 0; turn < TURNS_PER_KEY * input.length; turn++) await nextTurn();
       }
-      return ending ?? frame;
+      return ending ?? frame.replaceAll(END_OF_UPDATE, '');
     },
     resize(columns, rows) {
       Object.assign(stdout, { columns, rows }).emit('resize');

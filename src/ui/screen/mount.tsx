@@ -7,6 +7,8 @@ import { ViewportProvider } from './viewport.js';
 /** Switches to the alternate screen, hides the cursor and turns line wrapping off. */
 const ENTER_FULL_SCREEN = '\u001B[?1049h\u001B[?25l\u001B[?7l';
 const LEAVE_FULL_SCREEN = '\u001B[?7h\u001B[?25h\u001B[?1049l';
+/** Terminals show what is written between these two at once, so that erasing a frame does not flicker. */
+const [BEGIN_UPDATE, END_UPDATE] = ['\u001B[?2026h', '\u001B[?2026l'];
 
 type Terminal = { stdin: NodeJS.ReadStream; stdout: NodeJS.WriteStream };
 
@@ -61,8 +63,10 @@ export function showInline(view: ReactNode): () => void {
  */
 function mount({ stdin, stdout }: Terminal, moveToFrameStart: () => void): Instance {
   const onRender = (): void => {
+    stdout.write(BEGIN_UPDATE);
     moveToFrameStart();
     stdout.clearScreenDown();
+    queueMicrotask(() => stdout.write(END_UPDATE));
   };
   return render(null, { stdin, stdout, debug: true, onRender, patchConsole: false, exitOnCtrlC: false });
 }
