@@ -1,7 +1,7 @@
 import type { Turn } from '../agents/types.js';
 import { UserError } from '../errors.js';
 import type { TokenCounter } from '../text/tokens.js';
-import type { Sieve } from './neutral.js';
+import type { PaddingFilter } from './filter.js';
 
 export interface PaddingDesign {
   mode: 'prompt' | 'turns';
@@ -28,14 +28,14 @@ const SHORTEST_TO_TRIM = 5;
 export function buildPadding(
   filler: Filler,
   depth: number,
-  { mode, sieve, count }: { mode: PaddingDesign['mode']; sieve: Sieve; count: TokenCounter },
+  { mode, filter, count }: { mode: PaddingDesign['mode']; filter: PaddingFilter; count: TokenCounter },
 ): Padding {
   const sizeOf = (turn: Turn): number => count(mode === 'prompt' ? asText(turn) : `${turn.user}\n\n${turn.assistant}`);
   let size = mode === 'prompt' ? count(OPENING) + count(CLOSING) : 0;
   let misses = 0;
   const turns: Turn[] = [];
   for (const raw of filler.turns()) {
-    const turn = sieve.sift(raw);
+    const turn = filter.apply(raw);
     misses = turn ? 0 : misses + 1;
     if (misses > MOST_MISSES_IN_A_ROW) break;
     if (!turn) continue;

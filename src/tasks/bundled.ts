@@ -28,7 +28,7 @@ export function loadBundledTasks(): Promise<Task[]> {
  * Copies the sample service and makes it a git repo. It adds .gitignore and node_modules, which npm leaves out of a
  * package.
  */
-export async function stageService(folder: string): Promise<void> {
+export async function copyService(folder: string): Promise<void> {
   cpSync(SERVICE_FOLDER, folder, { recursive: true });
   writeFileSync(join(folder, '.gitignore'), 'node_modules\n');
   const compiler = dirname(createRequire(import.meta.url).resolve(COMPILER));

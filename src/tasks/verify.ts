@@ -8,7 +8,7 @@ const VERIFY_RUNS = 3;
 
 type Passes = ReturnType<typeof passesOf>;
 
-export interface Verification {
+export interface TaskVerification {
   task: string;
   level: Level;
   ok: boolean;
@@ -29,7 +29,7 @@ export async function verifyTask(
   context: TaskContext,
   runs = VERIFY_RUNS,
   { stopsAtFlaw = false } = {},
-): Promise<Verification> {
+): Promise<TaskVerification> {
   const { id: task, level, mustPass } = context.task;
   const calibration = await calibrate(context);
   if ('problem' in calibration) {

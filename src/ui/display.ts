@@ -5,7 +5,7 @@ import { tellGitHub } from './github.js';
 import { printJson } from './json.js';
 import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
 import { print } from './print.js';
-import { followInPlainLines } from './run/follow-plain.js';
+import { plainProgress } from './run/plain-progress.js';
 import { milestoneBlocks } from './run/milestones.js';
 import { noticeBlock } from './run/notes.js';
 import { estimateBlocks, planBlocks } from './run/plan.js';
@@ -15,8 +15,8 @@ import type { DisplayOptions } from './types.js';
 /** Only the result goes to stdout. The plan, the questions and the progress go to stderr. */
 export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions): Promise<Display> {
   const attended = someoneIsWatching() && !dryRun;
-  const follower = attended ? (await import('./run/follow-live.js')).followLive() : followInPlainLines();
-  const say = (blocks: Block[]): void => follower.printAbove(() => print(blocks, process.stderr));
+  const progressView = attended ? (await import('./run/live-progress.js')).liveProgress() : plainProgress();
+  const say = (blocks: Block[]): void => progressView.printAbove(() => print(blocks, process.stderr));
   let run: Run | undefined;
   let planned = false;
 
@@ -26,32 +26,32 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       else if (json) printJson({ format: 1, mode: plan.design.kind, dryRun, estimate, warnings: plan.warnings });
       else print(planBlocks(plan, estimate));
       planned = true;
-      follower.show();
+      progressView.show();
     },
     async confirm(question, rest) {
       const free = run?.plan.agents.every(({ simulated }) => simulated);
       if (yes || free || !attended || !process.stdin.isTTY) return true;
-      follower.hide();
+      progressView.hide();
       if (rest) say(estimateBlocks('Still to come', rest, run?.plan.agents ?? []));
       const { askYesNo } = await import('./question.js');
       const agreed = await askYesNo(question);
       say([blank]);
       // A command with no plan prints for itself, and the live view would draw over that.
-      if (agreed && planned) follower.show();
+      if (agreed && planned) progressView.show();
       return agreed;
     },
     onEvent(event) {
       if (event.type === 'started') run = event.run;
       if (event.type === 'notice') say([noticeBlock(event.level, event.text)]);
       else if (run && event.type === 'milestone') say(milestoneBlocks(event.reached, run));
-      else if (run && 'progress' in event) follower.update(run, event.progress);
+      else if (run && 'progress' in event) progressView.update(run, event.progress);
     },
     async showResult(report, footer) {
-      follower.hide();
+      progressView.hide();
       printResult(report, { json, footer });
     },
     async close() {
-      follower.hide();
+      progressView.hide();
     },
   };
 }

@@ -1,11 +1,11 @@
 import type { SelfCheck } from '../self-test/self-test.js';
 import type { MadeTask } from '../tasks/history/make.js';
-import type { Verification } from '../tasks/verify.js';
+import type { TaskVerification } from '../tasks/verify.js';
 import { type Block, faint, type Row, sections, strong, table, text, toned, verbatim } from './layout/blocks.js';
 
 const OUTPUT_LINES = 30;
 
-export function verifiedTaskBlocks(verifications: Verification[], notes: string[] = []): Block[] {
+export function verifiedTaskBlocks(verifications: TaskVerification[], notes: string[] = []): Block[] {
   const sound = verifications.filter(({ ok }) => ok).length;
   const head = ['', 'Task', 'Level', 'Broken state', 'Reference fix', 'Repeats'].map(faint);
   return sections(
@@ -49,8 +49,8 @@ function rowsOf({
   problems,
   warnings,
   output,
-}: Verification): (Row | Block)[] {
-  const passes = (tests: Verification['broken']): string => (tests ? `${tests.passed}/${tests.total} pass` : '-');
+}: TaskVerification): (Row | Block)[] {
+  const passes = (tests: TaskVerification['broken']): string => (tests ? `${tests.passed}/${tests.total} pass` : '-');
   const repeats = reference ? (flaky ? 'flaky' : 'stable') : '-';
   return [
     [ok ? toned('good', '✓') : toned('bad', '✗'), task, level, passes(broken), passes(reference), repeats],

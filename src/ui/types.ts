@@ -10,7 +10,7 @@ export interface DisplayOptions {
 }
 
 /** The part of a display that shows progress. */
-export interface Follower {
+export interface ProgressView {
   update(run: Run, progress: Progress): void;
   /** Lets `write` print lines that stay, above the progress. */
   printAbove(write: () => void): void;

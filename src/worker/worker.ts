@@ -8,7 +8,7 @@ import { serveRuns } from '../queue/worker/serve.js';
 import { SnapshotCache } from '../queue/worker/snapshot-cache.js';
 import { CONFIG_FILE } from '../suite/folder.js';
 import type { Config } from '../suite/types.js';
-import { stageService } from '../tasks/bundled.js';
+import { copyService } from '../tasks/bundled.js';
 import { withScratch } from '../workspace/scratch.js';
 
 interface WorkerOptions {
@@ -32,8 +32,8 @@ export async function runWorker(cwd: string, options: WorkerOptions): Promise<vo
     if (sandbox === 'none') log('With no sandbox, whoever can write to this Redis can run any command as you.');
     await withScratch(root, (scratch) => {
       const service = join(scratch, 'pantry-service');
-      let staging: Promise<void> | undefined;
-      const serviceRoot = (): Promise<string> => (staging ??= stageService(service)).then(() => service);
+      let copying: Promise<void> | undefined;
+      const serviceRoot = (): Promise<string> => (copying ??= copyService(service)).then(() => service);
       const name = `${hostname()}:${process.pid}`;
       const [limit, snapshots] = [pLimit(options.concurrency), new SnapshotCache(scratch)];
       return serveRuns({ root, config, agents, sandbox, name, redis, limit, snapshots, serviceRoot, log }, signal);

@@ -1,6 +1,6 @@
 // The time to build padding from the bundled fillers, against an ordinary suite's checks.
 import { bundledFillers } from '../../dist/fillers/bundled.js';
-import { sieveFor } from '../../dist/fillers/neutral.js';
+import { paddingFilterFor } from '../../dist/fillers/filter.js';
 import { buildPadding } from '../../dist/fillers/padding.js';
 import { parseCases } from '../../dist/suite/cases.js';
 import { loadTokenCounter } from '../../dist/text/tokens.js';
@@ -10,7 +10,7 @@ import { stubSuite } from './stub-suite.js';
 const cases = parseCases(stubSuite({ cases: 10 })['.agents-bench/cases/all.yaml'], 'all.yaml');
 const checks = cases.flatMap((entry) => entry.checks);
 const began = performance.now();
-const settings = { mode: 'prompt', sieve: sieveFor(checks, []), count: await loadTokenCounter() };
+const settings = { mode: 'prompt', filter: paddingFilterFor(checks, []), count: await loadTokenCounter() };
 figure('Loading the encoder, once a run', (performance.now() - began) / 1000, { format: seconds });
 
 const [usual, tenfold] = [50_000, 500_000].map((depth) =>

@@ -4,7 +4,7 @@ import { get_encoding } from 'tiktoken';
 import { expect, test } from 'vitest';
 import { bundledFillers } from '../../src/fillers/bundled.js';
 import { parseDepth } from '../../src/fillers/depths.js';
-import { sieveFor } from '../../src/fillers/neutral.js';
+import { paddingFilterFor } from '../../src/fillers/filter.js';
 import { ownFillers, readOwnTurns } from '../../src/fillers/own.js';
 import { buildPadding } from '../../src/fillers/padding.js';
 import { parseCases } from '../../src/suite/cases.js';
@@ -17,7 +17,7 @@ const textsOf = ({ prefix, history = [] }) => [prefix, ...history.flatMap(({ use
 const tokensOf = (padding) => textsOf(padding).reduce((sum, text) => sum + encoding.encode_ordinary(text).length, 0);
 const pad = (filler, depth, { mode = 'prompt', checks = [] } = {}) => {
   const [sample] = filler.turns();
-  return buildPadding(filler, depth, { mode, count, sieve: sieveFor(checks, [sample]) });
+  return buildPadding(filler, depth, { mode, count, filter: paddingFilterFor(checks, [sample]) });
 };
 
 test('padding is within 1% of any depth, in both modes', () => {
@@ -58,8 +58,8 @@ test('a check that matches everything, or never ends, is named and does not empt
   const yaml =
     '{ id: a, prompt: p, checks: [{ id: all, must: { regex: "." } }, { id: slow, must: { regex: "^(.+)+#$" } }] }';
   const [sample] = bundledFillers(0)[0].turns();
-  const sieve = sieveFor(parseCases(yaml, 'a.yaml')[0].checks, [sample]);
-  expect([sieve.unavoidable, sieve.sift(sample)]).toEqual([['all', 'slow'], sample]);
+  const filter = paddingFilterFor(parseCases(yaml, 'a.yaml')[0].checks, [sample]);
+  expect([filter.unavoidable, filter.apply(sample)]).toEqual([['all', 'slow'], sample]);
 });
 
 test("the user's text is defused, exact in CJK too, and never repeated to reach a depth", async () => {
@@ -112,5 +112,7 @@ test('no line of the instructions is repeated in the padding, however it was quo
     '> 记住不要提交生成的文件。',
     'The database was slow, to be brief.',
   ].join('\n');
-  expect(sieveFor([], [], [rules]).sift({ user, assistant: 'Yes.' }).user).toBe('The database was slow, to be brief.');
+  expect(paddingFilterFor([], [], [rules]).apply({ user, assistant: 'Yes.' }).user).toBe(
+    'The database was slow, to be brief.',
+  );
 });

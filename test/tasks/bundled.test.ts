@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { loadBundledTasks, stageService } from '../../src/tasks/bundled.js';
+import { loadBundledTasks, copyService } from '../../src/tasks/bundled.js';
 import { cli } from '../support/cli.js';
 import { tempFolder, writeFiles } from '../support/repo.js';
 
@@ -57,7 +57,7 @@ it.each([
 ])('%s catches the slip at %s', async (id, right, wrong) => {
   const task = tasks.find((task) => task.id === id);
   const cwd = tempFolder();
-  await stageService(cwd);
+  await copyService(cwd);
   writeFiles(
     cwd,
     Object.fromEntries(

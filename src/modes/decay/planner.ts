@@ -4,7 +4,7 @@ import type { Turn } from '../../agents/types.js';
 import { UserError } from '../../errors.js';
 import { bundledFillers } from '../../fillers/bundled.js';
 import { DEFAULT_DEPTHS } from '../../fillers/depths.js';
-import { type Sieve, sieveFor } from '../../fillers/neutral.js';
+import { type PaddingFilter, paddingFilterFor } from '../../fillers/filter.js';
 import { ownFillers, readOwnTurns } from '../../fillers/own.js';
 import { buildPadding, type Filler, type Padding, type PaddingDesign } from '../../fillers/padding.js';
 import { snapshotsFolder } from '../../ledger/layout.js';
@@ -41,16 +41,16 @@ export function decayPlanner(given: DecaySettings): Planner<DecayDesign> {
       if (deepest === 0) throw new UserError('Depth 0 alone shows no decay.', 'Add a depth, such as --depths 20k.');
       const suite = await outlineSuite(project, options, { mayDraft: maxDrop === undefined });
       const padding = { mode, filler: filler && basename(filler) };
-      const sieve = sieveOf(suite);
+      const filter = paddingFilterOf(suite);
       const keptFiles: Outline['keptFiles'] = {};
       if (filler) {
         const paths = suite.instructions.map(({ path }) => path);
         const ownTurns = await readOwnTurns(filler, project.root, paths, deepest * CHARACTERS_READ_PER_TOKEN + 100_000);
         // Refuses a filler that is too short now, rather than after the shallow trials are paid for.
-        buildPadding(ownFillers(filler, ownTurns)[0]!, deepest, { mode, sieve, count: await loadTokenCounter() });
+        buildPadding(ownFillers(filler, ownTurns)[0]!, deepest, { mode, filter, count: await loadTokenCounter() });
         keptFiles[FILLER_FILE] = JSON.stringify(ownTurns);
       }
-      const unavoidable = sieve.unavoidable.map((id) => `Check "${id}" matches most text, and so the padding too.`);
+      const unavoidable = filter.unavoidable.map((id) => `Check "${id}" matches most text, and so the padding too.`);
       const gated = suite.cases.flatMap(({ checks }) => checks).filter(({ minCompliance }) => minCompliance !== 0);
       const suiteSize = gated.length * (options.agents?.length ?? 1);
       const gate = maxDrop === undefined ? undefined : dropGateDefaults(maxDrop, suiteSize);
@@ -78,7 +78,7 @@ export function decayPlanner(given: DecaySettings): Planner<DecayDesign> {
 async function paddedTrials({ plan, folder }: OpenRun<DecayDesign>): Promise<TrialSource> {
   const { mode = 'prompt', filler: own } = plan.design.padding ?? {};
   const fillers = own ? ownFillers(own, keptTurns(folder)) : bundledFillers(plan.seed);
-  const settings = { mode, sieve: sieveOf(plan), count: await loadTokenCounter() };
+  const settings = { mode, filter: paddingFilterOf(plan), count: await loadTokenCounter() };
   const built = new Map<string, Padding>();
   return {
     jobFor(request) {
@@ -111,12 +111,16 @@ function keptTurns(runFolder: string): Turn[] {
   return JSON.parse(readFileSync(file, 'utf8')) as Turn[];
 }
 
-function sieveOf({ cases, instructions, rules }: Pick<Plan, 'cases' | 'instructions' | 'rules'>): Sieve {
+function paddingFilterOf({
+  cases,
+  instructions,
+  rules,
+}: Pick<Plan, 'cases' | 'instructions' | 'rules'>): PaddingFilter {
   const sample = bundledFillers(0).flatMap((filler) => {
     const turns = filler.turns()[Symbol.iterator]();
     return Array.from({ length: SAMPLE_TURNS_EACH }, () => turns.next().value as Turn);
   });
-  return sieveFor(
+  return paddingFilterFor(
     cases.flatMap(({ checks }) => checks),
     sample,
     [...instructions, ...Object.values(rules)].map(({ text }) => text),

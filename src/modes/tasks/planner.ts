@@ -2,7 +2,7 @@ import { UserError } from '../../errors.js';
 import { findInstructions } from '../../instructions/find.js';
 import type { Project } from '../../pipeline/context.js';
 import type { Planner } from '../../pipeline/planner.js';
-import { requireBases, snapshotSourceOf } from '../../tasks/bench.js';
+import { requireBases, snapshotSourceOf } from '../../tasks/repo.js';
 import { promptOf } from '../../tasks/prompt.js';
 import { selectTasks, type TaskSelection } from '../../tasks/select.js';
 import type { PlannedTask, Task } from '../../tasks/types.js';

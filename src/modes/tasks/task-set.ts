@@ -5,7 +5,7 @@ import type { Project } from '../../pipeline/context.js';
 import { openProjectOrFolder } from '../../pipeline/project.js';
 import { lastUnfinished } from '../../pipeline/resume.js';
 import { SUITE_FOLDER } from '../../suite/folder.js';
-import { loadBundledTasks, SERVICE_FOLDER, SERVICE_HISTORY, stageService } from '../../tasks/bundled.js';
+import { loadBundledTasks, SERVICE_FOLDER, SERVICE_HISTORY, copyService } from '../../tasks/bundled.js';
 import { loadTasks, TASKS_FOLDER } from '../../tasks/load.js';
 import type { Task } from '../../tasks/types.js';
 import { withScratch } from '../../workspace/scratch.js';
@@ -47,7 +47,7 @@ export async function withTaskSet<Result>(
 export function withBundledTasks<Result>(home: Project, work: (set: TaskSet) => Promise<Result>): Promise<Result> {
   return withScratch(SERVICE_FOLDER, async (scratch) => {
     const root = join(scratch, 'pantry-service');
-    const [tasks] = await Promise.all([loadBundledTasks(), stageService(root)]);
+    const [tasks] = await Promise.all([loadBundledTasks(), copyService(root)]);
     const agentsRoot = home.agentsRoot ?? home.root;
     const config = { ...home.config, share: ['node_modules'], prepare: undefined };
     const project = { ...home, root, agentsRoot, config };

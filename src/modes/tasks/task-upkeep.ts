@@ -1,10 +1,10 @@
 import { findInstructions } from '../../instructions/find.js';
 import type { Project, RunOptions } from '../../pipeline/context.js';
 import { openProject } from '../../pipeline/project.js';
-import { type Bench, requireBases, withTaskContext } from '../../tasks/bench.js';
+import { type ConfiguredRepo, requireBases, withTaskContext } from '../../tasks/repo.js';
 import { type MadeTask, type MakeSettings, taskFromCommit, tasksFromHistory } from '../../tasks/history/make.js';
 import { selectTasks, type TaskSelection } from '../../tasks/select.js';
-import { type Verification, verifyTask } from '../../tasks/verify.js';
+import { type TaskVerification, verifyTask } from '../../tasks/verify.js';
 import { detectSandbox } from '../../workspace/sandbox.js';
 import type { TaskSet } from './task-set.js';
 import { mapTasks } from './trials.js';
@@ -14,22 +14,22 @@ export async function verifyTasks(
   selection: TaskSelection,
   options: RunOptions,
   signal: AbortSignal,
-): Promise<Verification[]> {
+): Promise<TaskVerification[]> {
   const chosen = selectTasks(tasks, selection);
   await requireBases(project.root, chosen);
-  const bench = { ...(await benchOf(project, options, signal)), subjects };
+  const repo = { ...(await configuredRepoOf(project, options, signal)), subjects };
   return mapTasks(
     chosen,
-    (task) => withTaskContext(bench, task, (context) => verifyTask(context, options.runs)),
+    (task) => withTaskContext(repo, task, (context) => verifyTask(context, options.runs)),
     options.concurrency,
   );
 }
 
-async function benchOf(
+async function configuredRepoOf(
   { root, suiteHome, config }: Project,
   options: Pick<RunOptions, 'sandbox'>,
   signal: AbortSignal,
-): Promise<Bench> {
+): Promise<ConfiguredRepo> {
   const [{ files }, sandbox] = await Promise.all([
     findInstructions(root),
     options.sandbox ? detectSandbox() : ('none' as const),
@@ -43,7 +43,7 @@ export async function makeTasks(
   source: string | number,
   settings: MakeSettings & { sandbox: boolean; signal: AbortSignal; tell(line: string): void },
 ): Promise<MadeTask[]> {
-  const bench = await benchOf(await openProject(cwd), settings, settings.signal);
-  if (typeof source === 'string') return [await taskFromCommit(bench, source, settings)];
-  return tasksFromHistory(bench, source, settings, settings.tell);
+  const repo = await configuredRepoOf(await openProject(cwd), settings, settings.signal);
+  if (typeof source === 'string') return [await taskFromCommit(repo, source, settings)];
+  return tasksFromHistory(repo, source, settings, settings.tell);
 }

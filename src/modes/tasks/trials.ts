@@ -7,7 +7,7 @@ import { plannedArm } from '../../pipeline/cases/case-trials.js';
 import type { RunContext } from '../../pipeline/context.js';
 import type { OpenRun } from '../../pipeline/planner.js';
 import type { TrialSource } from '../../runner/job.js';
-import { presentArm } from '../../tasks/bench.js';
+import { presentArm } from '../../tasks/repo.js';
 import { calibrate, type Calibration } from '../../tasks/grading/calibrate.js';
 import { gradePatch } from '../../tasks/grading/grade.js';
 import { scoreOf } from '../../tasks/scores.js';

@@ -4,10 +4,10 @@ import { askCheckout } from '../../checkout.js';
 import { UserError } from '../../errors.js';
 import { commitIdOf, resolveCommit } from '../../workspace/capture/commit.js';
 import { withScratch } from '../../workspace/scratch.js';
-import { type Bench, withTaskContext } from '../bench.js';
+import { type ConfiguredRepo, withTaskContext } from '../repo.js';
 import { loadTask, loadTasks, TASKS_FOLDER } from '../load.js';
 import type { TaskFile } from '../schema.js';
-import { type Verification, verifyTask } from '../verify.js';
+import { type TaskVerification, verifyTask } from '../verify.js';
 import { describeFix, linesOf, slugOf, writeLayers, writeTaskFile } from './draft.js';
 import { type Fix, readFix } from './fix.js';
 import { testCommandsFor } from './test-commands.js';
@@ -27,16 +27,20 @@ export interface MadeTask {
   task: string;
   folder: string;
   /** This is absent if the task existed already. */
-  verification?: Verification;
+  verification?: TaskVerification;
 }
 
 type Attempt = MadeTask | { unfit: string; output?: string };
 
 /** Writes the task only once it has passed verification. */
-export async function taskFromCommit(bench: Bench, revision: string, settings: MakeSettings): Promise<MadeTask> {
-  const id = await resolveCommit(bench.root, revision);
-  const fix = await readFix(bench.root, id);
-  const attempt: Attempt = 'unfit' in fix ? fix : await attemptTask(bench, fix, settings);
+export async function taskFromCommit(
+  repo: ConfiguredRepo,
+  revision: string,
+  settings: MakeSettings,
+): Promise<MadeTask> {
+  const id = await resolveCommit(repo.root, revision);
+  const fix = await readFix(repo.root, id);
+  const attempt: Attempt = 'unfit' in fix ? fix : await attemptTask(repo, fix, settings);
   if (!('unfit' in attempt)) return attempt;
   throw new UserError(
     `Commit ${id.slice(0, 12)} makes no task: ${attempt.unfit}.\n${attempt.output ?? ''}`.trimEnd(),
@@ -46,21 +50,21 @@ export async function taskFromCommit(bench: Bench, revision: string, settings: M
 
 /** Makes tasks from the last `count` suitable commits, or from as many as there are. */
 export async function tasksFromHistory(
-  bench: Bench,
+  repo: ConfiguredRepo,
   count: number,
   settings: MakeSettings,
   onProgress: (line: string) => void,
 ): Promise<MadeTask[]> {
-  const tip = await commitIdOf(bench.root, 'HEAD');
-  const listing = tip ? await askCheckout(bench.root, ['rev-list', '--no-merges', `-${MOST_COMMITS}`, tip, '--']) : '';
+  const tip = await commitIdOf(repo.root, 'HEAD');
+  const listing = tip ? await askCheckout(repo.root, ['rev-list', '--no-merges', `-${MOST_COMMITS}`, tip, '--']) : '';
   const made: MadeTask[] = [];
   let rejected = 0;
   for (const id of listing.toString().split('\n').filter(Boolean)) {
-    bench.signal?.throwIfAborted();
-    const fix = await readFix(bench.root, id);
+    repo.signal?.throwIfAborted();
+    const fix = await readFix(repo.root, id);
     if ('unfit' in fix || fix.code.length > LARGEST.files || linesOf(fix) > LARGEST.lines) continue;
     if (/^(?:revert\b|wip\b|fixup!|squash!)/i.test(fix.subject)) continue;
-    const attempt = await attemptTask(bench, fix, settings);
+    const attempt = await attemptTask(repo, fix, settings);
     onProgress(
       `${id.slice(0, 12)} ${fix.subject}: ${'unfit' in attempt ? `skipped, as ${attempt.unfit}` : 'makes a task'}`,
     );
@@ -75,8 +79,8 @@ export async function tasksFromHistory(
   );
 }
 
-async function attemptTask(bench: Bench, fix: Fix, settings: MakeSettings): Promise<Attempt> {
-  const { root, suiteHome = '.' } = bench;
+async function attemptTask(repo: ConfiguredRepo, fix: Fix, settings: MakeSettings): Promise<Attempt> {
+  const { root, suiteHome = '.' } = repo;
   const tasksFolder = join(suiteHome, TASKS_FOLDER);
   const saved = await loadTasks(root, tasksFolder);
   const isSame = (paths: Iterable<string>): boolean =>
@@ -99,7 +103,7 @@ async function attemptTask(bench: Bench, fix: Fix, settings: MakeSettings): Prom
         success_criteria: { test_cmd: command, report: settings.report, must_pass: 100 },
       };
       writeTaskFile(draft, spec, fix);
-      const verification = await verifyDraft(bench, scratch, task, settings.runs);
+      const verification = await verifyDraft(repo, scratch, task, settings.runs);
       if ('unfit' in verification) {
         attempt = verification;
         continue;
@@ -114,13 +118,13 @@ async function attemptTask(bench: Bench, fix: Fix, settings: MakeSettings): Prom
 }
 
 async function verifyDraft(
-  bench: Bench,
+  repo: ConfiguredRepo,
   scratch: string,
   name: string,
   runs?: number,
-): Promise<Verification | Exclude<Attempt, MadeTask>> {
+): Promise<TaskVerification | Exclude<Attempt, MadeTask>> {
   try {
-    const verification = await withTaskContext(bench, await loadTask(scratch, name), (context) =>
+    const verification = await withTaskContext(repo, await loadTask(scratch, name), (context) =>
       verifyTask(context, runs, { stopsAtFlaw: true }),
     );
     return verification.ok ? verification : { unfit: verification.problems.join('; '), output: verification.output };

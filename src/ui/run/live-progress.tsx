@@ -9,7 +9,7 @@ import { bar } from '../layout/charts.js';
 import { showInline } from '../screen/mount.js';
 import { Blocks, TextLine } from '../screen/text.js';
 import { useViewport } from '../screen/viewport.js';
-import type { Follower } from '../types.js';
+import type { ProgressView } from '../types.js';
 import { liveBlocks } from './live.js';
 import { progressText } from './progress.js';
 
@@ -24,7 +24,7 @@ const FRAME_MS = 200;
 const PAUSE_FACTOR = 10;
 
 /** Shows progress below what has been printed. It reads no keys, so Ctrl-C stays a signal. */
-export function followLive(): Follower {
+export function liveProgress(): ProgressView {
   let latest: Update | undefined;
   let remove: (() => void) | undefined;
   return {

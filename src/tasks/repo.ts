@@ -17,7 +17,7 @@ export interface TaskRepo {
 }
 
 /** A repo with the settings that are needed to run a task's tests outside a run. */
-export interface Bench extends TaskRepo {
+export interface ConfiguredRepo extends TaskRepo {
   /** The folder that holds `.agents-bench`, from the root. */
   suiteHome?: string;
   config: Config;
@@ -54,15 +54,15 @@ export async function requireBases(root: string, tasks: Task[]): Promise<void> {
 }
 
 export async function withTaskContext<Result>(
-  bench: Bench,
+  repo: ConfiguredRepo,
   task: Task,
   work: (context: TaskContext) => Promise<Result>,
 ): Promise<Result> {
-  const { root, sandbox, signal } = bench;
-  const { share, prepare, network } = bench.config;
+  const { root, sandbox, signal } = repo;
+  const { share, prepare, network } = repo.config;
   return withWorkspaces(
-    snapshotSourceOf(bench, task),
+    snapshotSourceOf(repo, task),
     { root, sandbox, share, prepare, network, signal },
-    (workspaces) => work({ task, workspaces, arm: presentArm(bench.instructions, task), signal }),
+    (workspaces) => work({ task, workspaces, arm: presentArm(repo.instructions, task), signal }),
   );
 }

@@ -10,11 +10,11 @@ const ACKNOWLEDGEMENT = 'Noted.';
 const WORD = /\p{Ideographic}|[^\P{L}\p{Ideographic}]+/gu;
 const WORDS_IN_A_QUOTE = 6;
 
-export interface Sieve {
+export interface PaddingFilter {
   /**
    * Removes the lines that a check matches, and anything that an agent CLI would expand. It may reject the whole turn.
    */
-  sift(turn: Turn): Turn | undefined;
+  apply(turn: Turn): Turn | undefined;
   /** The ids of checks on the answer or the code that match most text, so that no padding can avoid them. */
   unavoidable: string[];
 }
@@ -23,11 +23,11 @@ export interface Sieve {
  * Padding must not show the agent what to write, or remind it of a rule. So the filter drops lines that match a check,
  * and lines of the `instructions`, which a saved conversation contains if the agent read the file.
  */
-export function sieveFor(
+export function paddingFilterFor(
   checks: readonly Check[],
   sample: readonly Turn[],
   instructions: readonly string[] = [],
-): Sieve {
+): PaddingFilter {
   const lines = sample.flatMap(({ user, assistant }) => `${user}\n${assistant}`.split('\n')).filter(Boolean);
   const patterns: RegExp[] = [];
   const unavoidable = new Set<string>();
@@ -48,15 +48,15 @@ export function sieveFor(
       .filter((line) => isClean(line) && !quotesInstructions(line))
       .join('\n')
       .trim();
-  const sift = (turn: Turn): Turn | undefined => {
-    let sifted: Turn | undefined;
+  const apply = (turn: Turn): Turn | undefined => {
+    let filtered: Turn | undefined;
     endsWithin(REGEX_LIMIT_MS, () => {
       const [user, assistant] = [cleaned(turn.user), cleaned(turn.assistant) || ACKNOWLEDGEMENT];
-      if (user && isClean(user)) sifted = { user: user.replace(/^[/!]/, '> $&'), assistant };
+      if (user && isClean(user)) filtered = { user: user.replace(/^[/!]/, '> $&'), assistant };
     });
-    return sifted;
+    return filtered;
   };
-  return { sift, unavoidable: [...unavoidable] };
+  return { apply, unavoidable: [...unavoidable] };
 }
 
 /** Compares runs of words, so that line numbers, list markers and different wrapping do not hide a quote. */

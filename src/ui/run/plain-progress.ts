@@ -1,12 +1,12 @@
 import { text } from '../layout/blocks.js';
 import { print } from '../print.js';
-import type { Follower } from '../types.js';
+import type { ProgressView } from '../types.js';
 import { progressText } from './progress.js';
 
 const LONGEST_SILENCE_MS = 30_000;
 
 /** A line on stderr for each tenth of the way, and whenever a trial ends after a long silence. */
-export function followInPlainLines(): Follower {
+export function plainProgress(): ProgressView {
   let last = { done: 0, at: Date.now() };
   return {
     update(run, progress) {
