@@ -78,7 +78,7 @@ const caseFields = z.strictObject({
 type CaseFields = z.output<typeof caseFields>;
 
 const caseSchema = caseFields
-  .meta({ id: 'case', allOf: [exactlyOneOf('prompt', 'prompts'), exactlyOneOf('check', 'checks')] })
+  .meta({ id: 'case', allOf: [exactlyOneOf('prompt', 'prompts'), { not: { required: ['check', 'checks'] } }] })
   .transform((fields, context): UnplacedCase => {
     const { id, description, prompt, setup, cwd, timeout: timeoutSeconds } = fields;
     if (prompt && fields.prompts) refuse(context, 'This case has both "prompt" and "prompts".', 'Keep one.', 'prompts');
@@ -106,8 +106,8 @@ function checksOf(fields: CaseFields, context: z.RefinementCtx): UnplacedCheck[]
     if (!stray) return fields.checks;
     return refuse(context, `"${stray}" belongs to the short form, which has no "checks".`, 'Keep one form.', stray);
   }
-  if (!fields.check)
-    return refuse(context, 'This case has no checks.', 'Add "checks", or "check" with a literal text.');
+  // A case with no checks is a job, on whose work the standing checks are tried.
+  if (!fields.check) return [];
   return [
     withoutUndefined({
       id: fields.id,

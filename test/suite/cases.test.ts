@@ -165,7 +165,6 @@ it.each([
   [withCheck('must: a', 'examples: { fail: [let a: any] }'), 6, 'quote it'],
   [withCheck('must: a') + '  - { id: b, must: c }', 6, 'already used at a.yaml:4'],
   [withCheck('must: a') + 'check: a', 6, 'short form'],
-  [short('a', ''), 1, 'no checks'],
   ['prompt: a\ncheck: b', 1, '"id" is missing'],
   ['id: a\ncheck: b', 1, 'no prompt'],
   [short('a', 'check: a\nprompts: [b]'), 4, 'both'],

@@ -52,7 +52,6 @@ it.each([
 
 it.each([
   ['cases', '{ id: a, promt: b, check: c }'],
-  ['cases', '{ id: a, prompt: b }'],
   ['cases', '{ id: a, prompt: b, checks: [{ id: c }] }'],
   ['cases', '{ id: a, prompt: b, checks: [{ id: c, must: null }] }'],
   ['cases', '{ id: a, prompt: b, checks: [{ id: c, must: d, when: { any: [{ must: { regx: e } }] } }] }'],
