@@ -42,10 +42,15 @@ export async function resolveAgents(request: AgentRequest): Promise<Agent[]> {
 }
 
 /** Lists the installed CLIs, and then the config's `command` agents. */
-export function availableAgents(config: Config): [string, ...string[]] {
+export function agentsAtHand(config: Config): string[] {
   const installed = [...ADAPTERS.keys()].filter((key) => findInstalled(key, config.agents[key]?.env.PATH));
   const commands = Object.keys(config.agents).filter((key) => config.agents[key]?.command);
-  const [first, ...others] = new Set([...installed, ...commands]);
+  return [...new Set([...installed, ...commands])];
+}
+
+/** The agents at hand, of which there must be one. */
+export function availableAgents(config: Config): [string, ...string[]] {
+  const [first, ...others] = agentsAtHand(config);
   if (first) return [first, ...others];
   throw new UserError(
     `No coding agent is installed: none of ${[...ADAPTERS.keys()].join(', ')} is on PATH.`,

@@ -1,20 +1,24 @@
 import { Flags } from '@oclif/core';
 import type { RunOptions } from '../pipeline/context.js';
+import type { AgentDrafting } from '../setup/init.js';
 import { agentFlags, runOptionsOf } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
 export default class Init extends RunCommand {
-  static override summary = 'Draft cases from the rules in the instruction files';
+  static override summary = 'Draft a check for each rule in the instruction files';
   static override description =
-    'Writes a new file in .agents-bench/cases and lists the rules that it could not draft. It calls no agent without ' +
-    '--with. Run again, it adds only what is new and keeps your edits.';
+    'Writes standing checks and a few jobs to .agents-bench. On a terminal it then offers to have your agent write ' +
+    'more patterns, and otherwise calls no agent without --with. Run again, it adds what is new and keeps your edits.';
   static override examples = [
     '<%= config.bin %> init',
     '<%= config.bin %> init --with claude --max-calls 1',
     '<%= config.bin %> init --ci',
   ];
   static override flags = {
-    with: Flags.string({ description: 'Have this agent draft the rest', helpValue: 'AGENT' }),
+    with: Flags.string({
+      description: 'Have this agent write patterns for the rules that only get a judge',
+      helpValue: 'AGENT',
+    }),
     ci: Flags.boolean({
       description: 'Write a GitHub workflow that gates on the saved cases instead',
       exclusive: ['with'],
@@ -29,23 +33,49 @@ export default class Init extends RunCommand {
     const agent = flags.with ?? flags.agent;
     const options = runOptionsOf({ ...flags, agent: agent === undefined ? undefined : [agent] });
     if (flags.ci) return this.setUpCi(options);
-    const { printInit } = await import('../ui/init.js');
-    if (flags.with === undefined) {
-      const { findRepoRoot } = await import('../instructions/repo.js');
-      const { finishDrafting, startDrafting } = await import('../drafts/init.js');
-      const { findSuiteHome } = await import('../suite/folder.js');
-      const root = await findRepoRoot(process.cwd());
-      const drafting = await startDrafting(root, findSuiteHome(root, process.cwd()));
-      return printInit(await finishDrafting(drafting, options), options);
+    const [{ findRepoRoot }, { findSuiteHome }, { draftAndSave }, { printInit, printAgentDrafting }] =
+      await Promise.all([
+        import('../instructions/repo.js'),
+        import('../suite/folder.js'),
+        import('../drafts/init.js'),
+        import('../ui/init.js'),
+      ]);
+    // An agent that cannot be called is refused before anything is written.
+    if (flags.with !== undefined) {
+      const { chooseAgents, openProject } = await import('../pipeline/project.js');
+      await chooseAgents(await openProject(process.cwd()), options);
     }
+    const root = await findRepoRoot(process.cwd());
+    const result = await draftAndSave(root, findSuiteHome(root, process.cwd()), options);
+    printInit(result, options);
+    const drafter = flags.with ?? (result.judged > 0 ? await this.agentToOffer(options) : undefined);
+    const drafting = drafter === undefined ? undefined : await this.draftWith(drafter, options);
+    printAgentDrafting(result, drafting, options);
+  }
+
+  /** Only a person who is there to answer is offered a paid call. */
+  private async agentToOffer({ yes, json, dryRun }: RunOptions): Promise<string | undefined> {
+    if (yes || json || dryRun || !process.stdin.isTTY) return undefined;
+    const [{ someoneIsWatching }, { openProject }, { agentsAtHand }] = await Promise.all([
+      import('../ui/display.js'),
+      import('../pipeline/project.js'),
+      import('../agents/resolve.js'),
+    ]);
+    const { config } = await openProject(process.cwd());
+    return someoneIsWatching() ? (config.agent ?? agentsAtHand(config)[0]) : undefined;
+  }
+
+  private async draftWith(agent: string, options: RunOptions): Promise<AgentDrafting | undefined> {
+    const [{ openProject }, { draftWithAgent }] = await Promise.all([
+      import('../pipeline/project.js'),
+      import('../setup/init.js'),
+    ]);
+    let drafting: AgentDrafting | undefined;
     await this.attend(options, async (display, signal) => {
-      const { openProject } = await import('../pipeline/project.js');
-      const { initWithAgent } = await import('../setup/init.js');
-      const result = await initWithAgent({ project: await openProject(process.cwd()), options, display, signal });
-      await display.close();
-      printInit(result, options);
+      drafting = await draftWithAgent({ project: await openProject(process.cwd()), options, display, signal }, agent);
       return 0;
     });
+    return drafting;
   }
 
   private async setUpCi(options: RunOptions): Promise<void> {

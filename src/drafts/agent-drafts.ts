@@ -1,110 +1,117 @@
 import * as z from 'zod';
+import { verifyExamples } from '../checks/examples.js';
 import { leavesOfCheck } from '../checks/needs.js';
 import { UserError } from '../errors.js';
-import { comparable } from '../instructions/locate.js';
 import { blocksOf } from '../instructions/markdown.js';
-import type { Passage } from '../instructions/passages.js';
 import { isKind } from '../suite/leaves.js';
+import { parseStandingChecks } from '../suite/standing-checks.js';
+import type { Check } from '../suite/types.js';
 import { parseYamlDocument } from '../suite/yaml-document.js';
-import { checksOf, faultOf } from './draft.js';
-import { isDangerous } from './prompts.js';
-import type { Scope } from './scope.js';
-import type { RuleDraft, Work, WrittenCheck } from './types.js';
+import { clipLine } from '../text/clip.js';
+import { groupBy } from '../text/group-by.js';
+import type { Request } from './agent-brief.js';
+import { withinScope } from './scope.js';
+import type { Draft, DraftedRule, WrittenCheck } from './types.js';
+
+/** How a check fared on the repo's recent commits and conversations. */
+export interface Proof {
+  exercised: number;
+  passed: number;
+  violations: { text: string }[];
+}
+
+/** Grades recent history with these checks, and gives each one's result by its id. It calls no agent. */
+export type Prove = (checks: Check[]) => Promise<Record<string, Proof>>;
+
+/** What became of the checks that an agent wrote for one rule. They stand or fall together. */
+export type Verdict = { request: Request; written: unknown[] } & ({ kept: DraftedRule } | { problem: string });
 
 const REPLY = "the agent's reply";
-const MOST_CHECKS = 200;
+const MOST_CHECKS_A_RULE = 8;
+/** With fewer occasions than this, history says too little to drop a check that the agent has stood by. */
+const ENOUGH_HISTORY = 4;
 
-/** A case with a `setup` is refused: that would be a command of the agent's, run on every later trial. */
-const caseSchema = z.object({
-  id: z.string().catch('drafted'),
-  prompt: z.string().min(1).optional(),
-  prompts: z.array(z.string().min(1)).default([]),
-  setup: z.unknown().optional(),
-  checks: z.array(z.looseObject({ id: z.string().catch('check'), rule: z.string().catch('') })),
-});
+const entrySchema = z.looseObject({ id: z.string().catch('rule'), rule: z.coerce.number() });
 
-export interface AgentDrafts {
-  kept: RuleDraft[];
-  rejected: Map<Passage, string>;
-  /** Why parts of the reply were of no use. */
-  problems: string[];
-}
-
-/** The checks in an agent's reply that prove themselves on their own examples. */
-export async function draftsInReply(
-  reply: string,
-  asked: readonly Passage[],
-  scopeOf: (rule: Passage) => Scope | undefined,
-): Promise<AgentDrafts> {
-  const result: AgentDrafts = { kept: [], rejected: new Map(), problems: [] };
-  let tried = 0;
-  for (const entry of entriesIn(reply, result.problems)) {
-    const parsed = caseSchema.safeParse(entry);
-    if (!parsed.success) {
-      result.problems.push('A part of it is not a case with checks.');
-      continue;
-    }
-    const { id: name, prompt, prompts, setup, checks } = parsed.data;
-    const work: Work = { kind: 'own', name, prompts: [...(prompt ? [prompt] : []), ...prompts] };
-    for (const { id, rule: quote, ...fields } of checks.slice(0, Math.max(0, MOST_CHECKS - tried))) {
-      tried++;
-      const rule = ruleQuoted(quote, asked);
-      if (!rule) {
-        result.problems.push(`The check "${id}" quotes none of the rules that it was given.`);
-        continue;
-      }
-      // Its shape is unknown until `objectionTo` has loaded it. How a gate treats it is the user's to say.
-      const check = { ...fields, min_compliance: undefined } as unknown as WrittenCheck;
-      const draft = { name: id, work, check, rule, quote: rule.text, cwd: scopeOf(rule)?.cwd };
-      const objection = setup === undefined ? await objectionTo(draft, work.prompts) : 'It has a "setup" command.';
-      if (objection === undefined) result.kept.push(draft);
-      else result.rejected.set(rule, objection);
-    }
-  }
-  return result;
-}
-
-function entriesIn(reply: string, problems: string[]): unknown[] {
-  const attempt = <Value>(read: () => Value[]): Value[] => {
+/** Throws a UserError if the reply is not a list of checks. A rule that the agent left out has no verdict. */
+export async function verdictsOn(reply: string, requests: readonly Request[], prove?: Prove): Promise<Verdict[]> {
+  const byNumber = groupBy(entriesIn(reply), ({ rule }) => rule);
+  const verdicts: Verdict[] = [];
+  const sound: { request: Request; written: unknown[]; drafts: Draft[]; checks: Check[] }[] = [];
+  for (const request of requests) {
+    const written = byNumber.get(request.number);
+    if (!written) continue;
+    const drafts = written.map(({ id, ...fields }): Draft => {
+      // Its shape is unknown until it has been loaded. Whether a gate counts it is the user's to say.
+      const check = JSON.parse(
+        JSON.stringify({ ...fields, rule: undefined, min_compliance: undefined }),
+      ) as WrittenCheck;
+      return { name: id, check: withinScope(check, request.judged.context.scope) };
+    });
     try {
-      return read();
+      sound.push({ request, written, drafts, checks: await loadAndTry(drafts, request) });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      problems.push(error.problem);
-      return [];
+      verdicts.push({ request, written, problem: error.problem });
     }
-  };
-  const fences = attempt(() => blocksOf({ path: REPLY, text: reply })).filter(({ info }) =>
+  }
+  const proofs = sound.length > 0 ? await prove?.(sound.flatMap(({ checks }) => checks)) : undefined;
+  for (const { request, written, drafts, checks } of sound) {
+    const own = checks.map(({ id }) => proofs?.[id]);
+    const problem = own.map((proof) => proof && objectionFrom(proof, request)).find(Boolean);
+    const noted = drafts.map((draft, index) => ({ ...draft, note: noteOn(own[index]) }));
+    const kept: DraftedRule = { ...request.judged, kind: 'watched', drafts: noted };
+    verdicts.push(problem ? { request, written, problem } : { request, written, kept });
+  }
+  return verdicts;
+}
+
+function entriesIn(reply: string): z.infer<typeof entrySchema>[] {
+  const fences = blocksOf({ path: REPLY, text: reply }).filter(({ info }) =>
     /^(?:ya?ml|json|)$/.test(info ?? 'indented'),
   );
   const texts = fences.length > 0 ? fences.map(({ source }) => source) : [reply];
-  return texts.flatMap((text) => attempt(() => [parseYamlDocument(text, REPLY).value].flat()));
+  const values = texts.flatMap((text) => [parseYamlDocument(text, REPLY).value].flat());
+  const entries = values.flatMap((value) => entrySchema.safeParse(value).data ?? []);
+  if (entries.length > 0 || values.length === 0) return entries;
+  throw new UserError('It holds no check that gives the number of a rule.', 'Run this again.');
 }
 
-function ruleQuoted(quote: string, asked: readonly Passage[]): Passage | undefined {
-  const wanted = comparable(quote).replace(/ [.。] $/, ' ');
-  const holders = wanted.trim() === '' ? [] : asked.filter(({ text }) => comparable(text).includes(wanted));
-  return holders.sort((a, b) => a.text.length - b.text.length)[0];
+async function loadAndTry(drafts: Draft[], { number, judged }: Request): Promise<Check[]> {
+  const refuse = (problem: string): never => {
+    throw new UserError(problem, 'Correct the check.');
+  };
+  if (drafts.length > MOST_CHECKS_A_RULE) refuse(`A rule may have ${MOST_CHECKS_A_RULE} checks at most.`);
+  const fields = drafts.map(({ name, check }, index) => ({
+    id: `${number}.${index + 1} ${name}`,
+    rule: judged.rule.text,
+    ...check,
+  }));
+  const checks = parseStandingChecks(JSON.stringify(fields), REPLY);
+  for (const check of checks) {
+    const { examples, quantifier, when, at, where } = check;
+    const uses = (kind: string, part: Check): boolean => leavesOfCheck(part).some((leaf) => isKind(leaf, kind));
+    if (uses('run', check) || uses('judge', check)) refuse('It uses "run" or "judge", which examples cannot try.');
+    if (check.in === 'code' && uses('glob', { ...check, when: undefined }))
+      refuse('It uses "glob" on code. Use "paths".');
+    if (!examples?.pass.length || !examples.fail.length) refuse('It lacks an example that passes or one that fails.');
+    const hasOccasion = when ?? at ?? (quantifier === 'each' ? where : undefined);
+    if (quantifier !== 'must_not' && !hasOccasion) refuse('It has no "when", so it would fail unrelated work.');
+  }
+  await verifyExamples(checks);
+  return checks;
 }
 
-async function objectionTo(draft: RuleDraft, prompts: string[]): Promise<string | undefined> {
-  if (prompts.length === 0) return 'It has no prompt.';
-  if (prompts.some(isDangerous)) return 'Its prompt asks for a dangerous act.';
-  const fault = await faultOf(draft);
-  if (fault !== undefined) return fault;
-  const [check] = checksOf(draft);
-  if (!check!.examples?.pass.length || !check!.examples.fail.length)
-    return 'It lacks an example that obeys the rule or one that breaks it.';
-  const untried = ['run', 'judge', ...(check!.in === 'code' ? ['glob'] : [])].find((kind) =>
-    leavesOfCheck(check!).some((leaf) => isKind(leaf, kind)),
-  );
-  if (untried) return `It uses "${untried}", which examples cannot try.`;
+/** Past work may really have broken a rule. So the agent looks at what was flagged, and only then does a count decide. */
+function objectionFrom({ exercised, passed, violations }: Proof, { firstTry }: Request): string | undefined {
+  const holds = firstTry ? exercised < ENOUGH_HISTORY || passed >= exercised / 2 : passed === exercised;
+  const shown = violations.slice(0, 3).map(({ text }) => JSON.stringify(clipLine(text, 200)));
+  return holds
+    ? undefined
+    : `It failed ${exercised - passed} of ${exercised} pieces of past work, at ${shown.join(', ')}.`;
+}
 
-  const wanted =
-    check!.quantifier === 'must_not'
-      ? []
-      : leavesOfCheck({ ...check!, when: undefined }).filter((leaf) => typeof leaf === 'string');
-  const secrets = [draft.rule.text.split('\n')[0]!.replace(/[.。:]$/, ''), ...wanted].map(comparable);
-  const givesAway = prompts.map(comparable).some((prompt) => secrets.some((secret) => prompt.includes(secret)));
-  return givesAway ? 'Its prompt gives the rule away.' : undefined;
+function noteOn(proof: Proof | undefined): string {
+  if (!proof) return 'Written by an agent, and tried on its examples alone.';
+  return `Written by an agent. In recent history: exercised ${proof.exercised}, passed ${proof.passed}.`;
 }

@@ -1,105 +1,93 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkedRules } from '../instructions/checked-rules.js';
-import { comparable } from '../instructions/locate.js';
 import type { Passage } from '../instructions/passages.js';
-import type { InstructionFile, RuleLocation } from '../instructions/types.js';
+import type { RuleLocation } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
-import { CASES_FOLDER, loadCases, parseCases } from '../suite/cases.js';
-import type { Case } from '../suite/types.js';
-import { caseFileText } from './case-file.js';
-import { draftChecks, MOST_DRAFTS } from './draft.js';
-import { packCases } from './pack.js';
+import { CASES_FOLDER } from '../suite/cases.js';
+import { CHECKS_FOLDER } from '../suite/standing-checks.js';
+import { allChecksOf, loadSuite } from '../suite/suite.js';
+import { aimedJobs } from './aimed-jobs.js';
+import { entriesOf } from './checks.js';
 import { readRuleSources } from './rule-sources.js';
-import { draftedBefore, saveDrafts } from './saved.js';
-import type { RuleDraft } from './types.js';
+import { draftedBefore, saveChecks, saveJobs } from './saved.js';
+import { draftStandingChecks } from './standing.js';
+import { kindsInSuite } from './suite-kinds.js';
+import type { DraftedRule } from './types.js';
 
-/** What `init` is about to write. */
-export interface Drafting {
-  root: string;
-  /** From the root. */
-  casesFolder: string;
-  files: InstructionFile[];
-  existing: Case[];
-  /** Rules in all, and those that already have a check. */
-  rules: number;
-  covered: number;
-  drafts: RuleDraft[];
-  left: Map<Passage, Leftover>;
-  warnings: string[];
-}
+export const RULES_FILE = `${CHECKS_FOLDER}/rules.yaml`;
+const JOBS_FILE = `${CASES_FOLDER}/jobs.yaml`;
 
-export interface Leftover {
-  reason: 'no-pattern' | 'vague' | 'deleted' | 'over-limit' | 'rejected';
-  detail?: string;
-}
+/** More would be past reviewing, and past what one call to a judge can answer. */
+const MOST_RULES = 400;
 
 export interface InitResult {
   /** Null where nothing was written. */
   file: string | null;
+  jobsFile: string | null;
   dryRun: boolean;
   rules: number;
   alreadyCovered: number;
-  cases: { id: string; checks: string[] }[];
+  /** The rules that got checks in this run, by their kind. */
+  watched: number;
+  judged: number;
+  /** The ids of the new checks and of the new jobs. */
+  checks: string[];
+  jobs: string[];
   undrafted: (RuleLocation & Leftover)[];
-  /** Agent calls made, and their cost in dollars where the agent reports one. */
-  calls: number;
-  cost: number | null;
   warnings: string[];
 }
 
-/** Drafts checks for the rules that have none and never had one drafted. Writes nothing. */
-export async function startDrafting(root: string, suiteHome: string): Promise<Drafting> {
-  const [{ files, warnings }, existing] = await Promise.all([readRuleSources(root), loadCases(root, suiteHome)]);
-  const casesFolder = join(suiteHome, CASES_FOLDER);
-  const wasDrafted = await draftedBefore(root, casesFolder);
-  const checks = existing.flatMap((entry) => entry.checks);
-  const { rules: all, warnings: stale } = checkedRules(files, checks);
-  const open = all.filter(({ checks }) => checks.length === 0).map(({ rule }) => rule);
-  const wanted = new Set(open.filter((rule) => !wasDrafted(rule)));
-  const { drafts, later } = await draftChecks(root, files, (rule) => wanted.has(rule));
+interface Leftover {
+  reason: 'vague' | 'untestable' | 'deleted' | 'over-limit';
+  detail: string;
+}
 
-  const leftoverOf = (rule: Passage): Leftover => {
-    if (!wanted.has(rule)) return { reason: 'deleted' };
-    if (later.has(rule)) return { reason: 'over-limit', detail: `One run drafts ${MOST_DRAFTS} checks.` };
-    return { reason: isVague(rule) ? 'vague' : 'no-pattern' };
-  };
-  const left = new Map(open.map((rule) => [rule, leftoverOf(rule)]));
+/** Drafts and saves checks for the rules that nothing watches at work and that never had one drafted. */
+export async function draftAndSave(root: string, home: string, { dryRun }: { dryRun: boolean }): Promise<InitResult> {
+  const [{ files, warnings }, suite] = await Promise.all([readRuleSources(root), loadSuite(root, home)]);
+  const [saved, kinds, wasDrafted] = [allChecksOf(suite), kindsInSuite(suite), await draftedBefore(root, home)];
+  const { rules: all, warnings: stale } = checkedRules(files, saved);
+  const open = new Set(all.flatMap(({ rule, checks }) => (checks.every((id) => kinds[id] === 'asked') ? rule : [])));
+  const { rules } = await draftStandingChecks(root, files, { isWanted: (rule) => open.has(rule) });
+
+  const drafted: DraftedRule[] = [];
+  const undrafted: InitResult['undrafted'] = [];
+  const leave = ({ file, line, endLine, text }: Passage, reason: Leftover['reason'], detail: string): number =>
+    undrafted.push({ file, line, endLine, text, reason, detail });
+  for (const one of rules) {
+    if (one.kind === null) leave(one.rule, isVague(one.rule) ? 'vague' : 'untestable', one.reason);
+    else if (wasDrafted(one.rule)) leave(one.rule, 'deleted', 'You deleted its check.');
+    else if (drafted.length >= MOST_RULES) leave(one.rule, 'over-limit', `One run drafts ${MOST_RULES} rules.`);
+    else drafted.push(one);
+  }
+
+  const [file, jobsFile] = [join(home, RULES_FILE), join(home, JOBS_FILE)];
+  const entries = entriesOf(
+    drafted,
+    saved.map(({ id }) => id),
+  );
+  const needsJobs = entries.length > 0 && !existsSync(join(root, jobsFile));
+  const jobs = needsJobs
+    ? aimedJobs(
+        drafted,
+        suite.cases.map(({ id }) => id),
+      )
+    : [];
+  const writes = !dryRun && entries.length > 0;
+  if (writes) await saveChecks(root, file, entries);
+  if (writes && needsJobs) await saveJobs(root, jobsFile, jobs);
   return {
-    root,
-    casesFolder,
-    files,
-    existing,
+    file: writes ? file : null,
+    jobsFile: writes && needsJobs ? jobsFile : null,
+    dryRun,
     rules: all.length,
-    covered: all.length - open.length,
-    drafts,
-    left,
+    alreadyCovered: all.length - rules.length,
+    watched: drafted.filter(({ kind }) => kind === 'watched').length,
+    judged: drafted.filter(({ kind }) => kind === 'judged').length,
+    checks: entries.map(({ fields }) => fields.id),
+    jobs: jobs.map(({ id }) => id),
+    undrafted,
     warnings: [...warnings, ...stale],
   };
-}
-
-/** What the patterns left, without vague rules and copies. */
-export function rulesForAnAgent({ drafts, left }: Drafting): Passage[] {
-  const seen = new Set(drafts.map(({ rule }) => comparable(rule.text)));
-  const isFirst = (text: string): boolean => !seen.has(text) && Boolean(seen.add(text));
-  return [...left].flatMap(([rule, { reason }]) =>
-    reason === 'no-pattern' && isFirst(comparable(rule.text)) ? [rule] : [],
-  );
-}
-
-export async function finishDrafting(
-  { root, casesFolder, existing, rules, covered, drafts, left, warnings }: Drafting,
-  { dryRun, calls = 0, cost = null }: { dryRun: boolean; calls?: number; cost?: number | null },
-): Promise<InitResult> {
-  const text = caseFileText(packCases(drafts), existing);
-  const cases = parseCases(text, '(drafted)').map(({ id, checks }) => ({
-    id,
-    checks: checks.map((check) => check.id),
-  }));
-  const drafted = drafts.map(({ rule }) => rule);
-  const draftedTexts = new Set(drafted.map(({ text }) => comparable(text)));
-  const file = drafts.length === 0 || dryRun ? null : await saveDrafts(root, casesFolder, text, drafted);
-  const undrafted = [...left]
-    .filter(([rule]) => !draftedTexts.has(comparable(rule.text)))
-    .map(([{ file, line, endLine, text }, leftover]) => ({ file, line, endLine, text, ...leftover }));
-  return { file, dryRun, rules, alreadyCovered: covered, cases, undrafted, calls, cost, warnings };
 }

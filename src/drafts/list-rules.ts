@@ -1,15 +1,16 @@
-import { join } from 'node:path';
-import { bestKind, kindsOf, type Kind } from '../checks/kind.js';
+import { bestKind, type Kind } from '../checks/kind.js';
 import { checkedRules } from '../instructions/checked-rules.js';
 import { takeInventory } from '../instructions/inventory.js';
 import { ruleOf } from '../instructions/rules.js';
 import { staleNameFinder, type StaleName } from '../instructions/stale.js';
 import type { Rule } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
-import { listYamlFiles, SUITE_FOLDER } from '../suite/folder.js';
-import type { Case } from '../suite/types.js';
+import { listSuiteFiles } from '../suite/folder.js';
+import type { Suite } from '../suite/suite.js';
 import { estimateTokens } from '../text/tokens.js';
 import { readRuleSources } from './rule-sources.js';
+import { kindsInSuite } from './suite-kinds.js';
+import { whyUntestable } from './untested.js';
 
 export interface RuleListing {
   rules: ListedRule[];
@@ -29,26 +30,25 @@ export interface ListedRule extends Rule {
 }
 
 export async function listRules(root: string, suiteHome: string): Promise<RuleListing> {
-  const [{ files, warnings }, cases, repo] = await Promise.all([
+  const [{ files, warnings }, suite, repo] = await Promise.all([
     readRuleSources(root),
-    savedCases(root, suiteHome),
+    savedSuite(root, suiteHome),
     takeInventory(root),
   ]);
   const staleNamesOf = await staleNameFinder(repo);
-  const kinds = kindsOf(cases);
-  const allChecks = cases.flatMap(({ checks }) => checks);
+  const kinds = kindsInSuite(suite);
+  const allChecks = [...suite.cases.flatMap(({ checks }) => checks), ...suite.standing];
   const { rules, warnings: stale } = checkedRules(files, allChecks);
   return {
     rules: rules.map(({ rule, checks }) => {
-      const vague = isVague(rule);
       const kind = bestKind(checks.map((id) => kinds[id]));
       return {
         ...ruleOf(rule),
         tokens: estimateTokens(rule.text),
         checks,
         kind,
-        ...(kind === null && { reason: vague ? 'It is too vague to test.' : 'No check quotes it.' }),
-        vague,
+        ...(kind === null && { reason: whyUntestable(rule) ?? 'No check quotes it.' }),
+        vague: isVague(rule),
         stale: staleNamesOf(rule),
       };
     }),
@@ -62,8 +62,8 @@ export async function listRules(root: string, suiteHome: string): Promise<RuleLi
   };
 }
 
-/** A repo that is new to us has no cases, and need not wait for their parser to load. */
-async function savedCases(root: string, suiteHome: string): Promise<Case[]> {
-  const files = await listYamlFiles(root, join(suiteHome, SUITE_FOLDER, 'cases'), { recursive: true });
-  return files.length === 0 ? [] : (await import('../suite/cases.js')).loadCases(root, suiteHome);
+/** A repo that is new to us has no suite, and need not wait for its parser to load. */
+async function savedSuite(root: string, home: string): Promise<Suite> {
+  const files = [...(await listSuiteFiles(root, home, 'case')), ...(await listSuiteFiles(root, home, 'check'))];
+  return files.length === 0 ? { cases: [], standing: [] } : (await import('../suite/suite.js')).loadSuite(root, home);
 }

@@ -1,32 +1,61 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
-import { frontMatterOf } from '../instructions/markdown.js';
 import type { Inventory } from '../instructions/inventory.js';
+import { frontMatterOf } from '../instructions/markdown.js';
 import { isInAgentFolder } from '../instructions/names.js';
 import type { InstructionFile } from '../instructions/types.js';
-import { languagesOf, type Language } from './languages.js';
+import { ALL_LANGUAGES, extensionsOf, languagesOf, type Language } from './tables/languages.js';
+import type { WrittenCheck, WrittenWhen } from './types.js';
 
 /** Where a file's rules hold. */
 export interface Scope {
-  cwd?: string;
-  target?: string;
+  /** Empty for the whole repo, and otherwise it ends in a slash. */
+  folder: string;
+  /** From the front matter, given from the repo root. */
+  globs: string[];
+  /** Most used first. */
   languages: Language[];
+  /** An agent loads the file only when it sees fit. */
+  isOptional: boolean;
 }
 
-/** Undefined where the rules hold only for files that are no place for an ordinary function. */
-export function scopeOf(file: InstructionFile, files: readonly InstructionFile[], repo: Inventory): Scope | undefined {
-  const folders = posix.dirname(loaderOf(file, files).path).split('/');
-  const firstAgentFolder = folders.findIndex(isInAgentFolder);
-  const folder = folders.slice(0, firstAgentFolder < 0 ? undefined : firstAgentFolder).join('/');
-  const cwd = folder === '' || folder === '.' ? undefined : folder;
-  const paths = cwd ? repo.paths.filter((path) => path.startsWith(`${cwd}/`)) : repo.paths;
-  const globs = globsOf(file);
-  if (globs.length === 0) return { cwd, languages: languagesOf(paths, file.text) };
-  const matches = picomatch(globs.map((glob) => (glob.includes('/') ? posix.join(cwd ?? '', glob) : `**/${glob}`)));
-  const target = paths.find((path) => matches(path) && languagesOf([path], '').length > 0);
-  return target === undefined
-    ? undefined
-    : { cwd, target: posix.relative(cwd ?? '', target), languages: languagesOf([target], '') };
+export function scopeOf(file: InstructionFile, files: readonly InstructionFile[], repo: Inventory): Scope {
+  const names = posix.dirname(loaderOf(file, files).path).split('/');
+  const firstAgentFolder = names.findIndex(isInAgentFolder);
+  const path = names.slice(0, firstAgentFolder < 0 ? undefined : firstAgentFolder).join('/');
+  const folder = path === '' || path === '.' ? '' : `${path}/`;
+  const matter = frontMatterOf(file);
+  const globs = globsIn(matter).map((glob) => folder + (glob.includes('/') ? glob : `**/${glob}`));
+  const languages = languagesOf(repo.paths.filter((one) => one.startsWith(folder)));
+  return {
+    folder,
+    globs,
+    languages: languages.length > 0 ? languages : ALL_LANGUAGES,
+    isOptional: globs.length === 0 && /^alwaysApply: *false/m.test(matter),
+  };
+}
+
+/** The paths of the scope's code in these languages. */
+export function sourcePaths({ folder, globs, languages }: Scope, only: readonly Language[] = languages): string[] {
+  const globOf = (language: Language): string => `*.{${extensionsOf([language]).join(',')}}`.replace(/\{(\w+)\}/, '$1');
+  if (globs.length === 0) return only.map((language) => (folder ? `${folder}**/` : '') + globOf(language));
+  const others = languages.filter((language) => !only.includes(language));
+  return [...globs, '!*.{md,mdx,txt,json,yaml,yml}', ...others.map((language) => `!${globOf(language)}`)];
+}
+
+/** Undefined where the scope is the whole repo. */
+export function pathsOf({ folder, globs }: Scope): string[] | undefined {
+  return globs.length > 0 ? globs : folder ? [`${folder}**`] : undefined;
+}
+
+export function changed(paths?: string[]): WrittenWhen {
+  return { in: 'files', paths, must: { regex: '.' } };
+}
+
+/** The rules of a nested file say nothing of work that stays out of its folder. */
+export function withinScope(check: WrittenCheck, scope: Scope): WrittenCheck {
+  const paths = pathsOf(scope);
+  if (!paths || check.paths) return check;
+  return { ...check, when: check.when ? { all: [changed(paths), check.when] } : changed(paths) };
 }
 
 /** An imported document or a link's target holds wherever the file that leads to it does. */
@@ -35,25 +64,15 @@ function loaderOf(file: InstructionFile, files: readonly InstructionFile[]): Ins
   if (importer) return loaderOf(importer, files);
   const leadsHere = ({ path, link }: InstructionFile): boolean =>
     link !== undefined && `${file.path}/`.startsWith(`${posix.join(posix.dirname(path), link)}/`);
-  const link = files.find(leadsHere);
   // A file under another name is one that an agent's settings load, from the root.
-  return (
-    link ??
-    (/(?:AGENTS?|CLAUDE|GEMINI)[\w.]*\.md$/.test(file.path) || isInAgentFolder(file.path)
-      ? file
-      : { ...file, path: '.' })
-  );
+  const hasUsualName = /(?:AGENTS?|CLAUDE|GEMINI)[\w.]*\.md$/.test(file.path) || isInAgentFolder(file.path);
+  return files.find(leadsHere) ?? (hasUsualName ? file : { ...file, path: '.' });
 }
 
-/** Read as text: Cursor's `globs: *.ts` is not valid YAML. */
-function globsOf(file: InstructionFile): string[] {
-  const matter = frontMatterOf(file);
+/** The front matter is read as text, because Cursor's `globs: *.ts` is not valid YAML. */
+function globsIn(matter: string): string[] {
   if (/^alwaysApply: *true/m.test(matter)) return [];
-  const value = /^(?:paths|globs|applyTo):(.*(?:\n[ \t]*- .*)*)/m.exec(matter)?.[1] ?? '';
-  const globs =
-    value
-      .slice(0, 2000)
-      .replace(/^[ \t]*- /gm, '')
-      .match(/(?:\{[^{}]*\}|[^\s,"'[\]])+/g) ?? [];
+  const value = /^(?:paths|globs|applyTo):(.*(?:\n[ \t]*- .*)*)/m.exec(matter)?.[1]?.slice(0, 2000) ?? '';
+  const globs = value.replace(/^[ \t]*- /gm, '').match(/(?:\{[^{}]*\}|[^\s,"'[\]])+/g) ?? [];
   return globs.some((glob) => /^\*\*(?:\/\*)?$|^\*$/.test(glob)) ? [] : globs;
 }

@@ -66,7 +66,7 @@ export function printResult({ summary, view }: Report, { json, footer }: { json:
 }
 
 /** Some CI services give their jobs a terminal, at which nobody would answer. */
-function someoneIsWatching(): boolean {
+export function someoneIsWatching(): boolean {
   const { CI = '', TERM } = process.env;
   return process.stderr.isTTY === true && TERM !== 'dumb' && ['', '0', 'false'].includes(CI);
 }

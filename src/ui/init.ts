@@ -1,67 +1,75 @@
-import type { InitResult, Leftover } from '../drafts/init.js';
+import type { InitResult } from '../drafts/init.js';
 import { formatPlace } from '../errors.js';
+import type { RuleLocation } from '../instructions/types.js';
 import { count, dollars } from '../report/view/numbers.js';
-import { listed } from '../text/clip.js';
-import { groupBy } from '../text/group-by.js';
+import type { AgentDrafting } from '../setup/init.js';
 import { printJson } from './json.js';
-import { type Block, faint, type Row, sections, strong, table, text, verbatim } from './layout/blocks.js';
+import { blank, faint, sections, strong, table, text, verbatim, type Block } from './layout/blocks.js';
 import { print } from './print.js';
 import { printWarnings, ruleInBrief } from './rules.js';
 
-const REASONS: Record<Leftover['reason'], string> = {
-  'no-pattern': 'Not drafted: no safe pattern fits',
-  vague: 'Not drafted: too vague to test',
-  rejected: "Not drafted: the agent's draft was dropped",
-  deleted: 'Not drafted again: you deleted the check',
-  'over-limit': 'Not drafted yet: run init again',
-};
+const MOST_LISTED = 5;
 
-/** The outcome comes last, where a long list leaves it in view. */
+/** The free drafts are shown at once, before any offer of an agent. */
 export function printInit(result: InitResult, { json }: { json: boolean }): void {
   printWarnings(result.warnings);
-  if (json) return printJson(result);
-  const leftovers = [...groupBy(result.undrafted, ({ reason }) => reason)].map(([reason, rules]) => [
-    text([strong(REASONS[reason]), faint(`  ${count(rules.length, 'rule')}`)]),
-    table(
-      rules.flatMap((rule): Row[] => [
-        [faint(formatPlace(rule)), ruleInBrief(rule.text, 80)],
-        ...(rule.detail ? [['', faint(rule.detail)]] : []),
-      ]),
-      '  ',
-    ),
+  if (!json) print([...sections(outcome(result), listOf('Not tested', result.undrafted)), blank]);
+}
+
+/** Ends the output. With --json, this is the one document. */
+export function printAgentDrafting(
+  result: InitResult,
+  drafting: AgentDrafting | undefined,
+  { json }: { json: boolean },
+): void {
+  const { replaced = 0, rejected = [], calls = 0, cost = null, warnings = [] } = drafting ?? {};
+  printWarnings(warnings);
+  if (json)
+    return printJson({ ...result, replaced, rejected, calls, cost, warnings: [...result.warnings, ...warnings] });
+  const spent = `${count(calls, 'call')}${cost === null ? '' : `, for ${dollars(cost)}`}`;
+  const byAgent = text([
+    strong(`The agent's patterns replaced the judge of ${count(replaced, 'rule')}.`),
+    ` This took ${spent}.`,
   ]);
-  print(sections(...leftovers, outcome(result), nextSteps(result)));
+  const nextSteps = [
+    text('Read the checks, then see what a run would cost with "agents-bench compliance --dry-run".'),
+    ...(!drafting && result.judged > 0
+      ? [text(faint('"agents-bench init --with AGENT" has an agent write patterns for the judged rules.'))]
+      : []),
+  ];
+  print(sections(drafting ? [byAgent] : [], listOf('Still judged', rejected), nextSteps));
 }
 
-function outcome({ file, dryRun, rules, alreadyCovered, cases, undrafted, calls, cost }: InitResult): Block[] {
-  const checks = cases.flatMap((entry) => entry.checks).length;
-  const drafted = `${count(checks, 'check')} in ${count(cases.length, 'case')}`;
-  const headline =
-    checks === 0 ? 'Nothing new was drafted.' : dryRun ? `Would draft ${drafted}.` : `Drafted ${drafted}:`;
-  const earlier = alreadyCovered > 0 ? `, ${alreadyCovered} of them from before` : '';
+function outcome({
+  file,
+  jobsFile,
+  dryRun,
+  rules,
+  alreadyCovered,
+  watched,
+  judged,
+  checks,
+  jobs,
+}: InitResult): Block[] {
+  const kinds = [
+    `${watched} watched by patterns`,
+    `${judged} judged by a model`,
+    ...(alreadyCovered > 0 ? [`${alreadyCovered} from before`] : []),
+  ];
+  const headline = `${alreadyCovered + watched + judged} of ${count(rules, 'rule')} ${dryRun ? 'would have' : 'have'} a check`;
+  if (checks.length === 0) return [text([strong(`${headline}.`), ' Nothing new was drafted.'])];
   return [
-    verbatim([strong(headline), file ? ` ${file}` : '']),
-    ...(checks > 0
-      ? [
-          table(
-            cases.map(({ id, checks }) => [id, faint(listed(checks, 4))]),
-            '  ',
-          ),
-        ]
-      : []),
-    text(`${rules - undrafted.length} of ${count(rules, 'rule')} ${dryRun ? 'would have' : 'have'} a check${earlier}.`),
-    ...(calls > 0
-      ? [text(`This took ${count(calls, 'agent call')}${cost === null ? '' : `, for ${dollars(cost)}`}.`)]
-      : []),
+    text([strong(headline), `: ${kinds.join(', ')}.`]),
+    ...(file ? [verbatim([`  ${file}`, faint(`  ${count(checks.length, 'check')}`)])] : []),
+    ...(jobsFile ? [verbatim([`  ${jobsFile}`, faint(`  ${count(jobs.length, 'job')}`)])] : []),
   ];
 }
 
-function nextSteps({ file, undrafted, calls }: InitResult): Block[] {
-  const agentCanHelp = calls === 0 && undrafted.some(({ reason }) => reason === 'no-pattern');
-  return [
-    ...(file
-      ? [text('Read the drafts, then see what a run would cost with "agents-bench compliance --dry-run".')]
-      : []),
-    ...(agentCanHelp ? [text(faint('"agents-bench init --with AGENT" has an agent draft the rest.'))] : []),
-  ];
+function listOf(title: string, rules: (RuleLocation & { detail: string })[]): Block[] {
+  if (rules.length === 0) return [];
+  const rows = rules
+    .slice(0, MOST_LISTED)
+    .map((rule) => [faint(formatPlace(rule)), ruleInBrief(rule.text, 50), faint(rule.detail)]);
+  const more = rules.length > MOST_LISTED ? `, of which these are the first ${MOST_LISTED}` : '';
+  return [text([strong(title), faint(`  ${count(rules.length, 'rule')}${more}`)]), table(rows, '  ')];
 }

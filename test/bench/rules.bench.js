@@ -6,8 +6,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { draftSuite } from '../../dist/drafts/draft.js';
-import { locateQuote } from '../../dist/instructions/locate.js';
+import { draftStandingChecks } from '../../dist/drafts/standing.js';
 import { splitRules } from '../../dist/instructions/rules.js';
 import { decodeText } from '../../dist/text/decode.js';
 
@@ -43,8 +42,6 @@ function timeRules() {
 
 async function score(folder) {
   const total = {
-    files: 0,
-    withCase: 0,
     labels: 0,
     found: 0,
     hits: 0,
@@ -55,15 +52,13 @@ async function score(folder) {
   };
   for (const name of readdirSync(join(folder, 'files'))) {
     const files = [{ path: 'AGENTS.md', text: decodeText(readFileSync(join(folder, 'files', name))) }];
-    const checks = (await draftSuite(repo, files)).flatMap((entry) => entry.checks);
-    total.files++;
-    if (checks.length > 0) total.withCase++;
+    const { rules } = await draftStandingChecks(repo, files);
+    const linesOf = (...kinds) => rules.filter(({ kind }) => kinds.includes(kind)).map(({ rule }) => rule.line);
     const labelFile = join(folder, 'labels', name.replace(/\.md$/, '.json'));
     if (!existsSync(labelFile)) continue;
 
     const labels = JSON.parse(readFileSync(labelFile, 'utf8'));
     const found = splitRules(files).map(({ line }) => line);
-    const drafted = paired(labels, new Set(checks.map(({ rule }) => locateQuote(files, rule).found.line)));
     const isCheckable = ({ checkable }) => checkable !== 'no';
     const needsNoJudge = (label) => isCheckable(label) && label.checkable !== 'judge';
     const own = {
@@ -72,21 +67,19 @@ async function score(folder) {
       hits: paired(labels, found).length,
       checkable: labels.filter(isCheckable).length,
       byMachine: labels.filter(needsNoJudge).length,
-      drafted: drafted.filter(isCheckable).length,
-      draftedByMachine: drafted.filter(needsNoJudge).length,
+      drafted: paired(labels, linesOf('watched', 'judged')).filter(isCheckable).length,
+      draftedByMachine: paired(labels, linesOf('watched')).filter(needsNoJudge).length,
     };
     for (const [key, value] of Object.entries(own)) total[key] += value;
     report(name, own);
   }
-  report('all (targets: 85%, 85%, 40%)', total);
-  const { hits, labels, found, draftedByMachine, byMachine, withCase, files } = total;
-  const met = hits >= 0.85 * Math.max(labels, found) && draftedByMachine >= 0.4 * byMachine && withCase >= 0.9 * files;
-  if (!met) process.exitCode = 1;
-  console.log(`files with a drafted case: ${share(total.withCase, total.files)} (target: 90%)`);
+  report('all (targets: 85%, 85%, 85%)', total);
+  const { hits, labels, found, drafted, checkable } = total;
+  if (hits < 0.85 * Math.max(labels, found) || drafted < 0.85 * checkable) process.exitCode = 1;
 }
 
 function report(name, { labels, found, hits, checkable, byMachine, drafted, draftedByMachine }) {
-  const drafts = `drafted ${share(draftedByMachine, byMachine)}, or ${share(drafted, checkable)} counting rules that need a judge`;
+  const drafts = `tested ${share(drafted, checkable)}, by patterns ${share(draftedByMachine, byMachine)} of those that need no judge`;
   console.log(`${name}: recall ${share(hits, labels)}, precision ${share(hits, found)}, ${drafts}`);
 }
 

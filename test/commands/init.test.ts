@@ -1,105 +1,153 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { stringify } from 'yaml';
-import { loadCases } from '../../src/suite/cases.js';
+import { parse, stringify } from 'yaml';
+import { draftAndSave } from '../../dist/drafts/init.js';
+import { openProject } from '../../dist/pipeline/project.js';
+import { draftWithAgent } from '../../dist/setup/init.js';
+import { loadStandingChecks } from '../../src/suite/standing-checks.js';
 import { cli } from '../support/cli.js';
 import { git, tempRepo, writeFiles } from '../support/repo.js';
 
-const DRAFTED = '.agents-bench/cases/drafted.yaml';
+const CHECKS = '.agents-bench/checks/rules.yaml';
+const JOBS = '.agents-bench/cases/jobs.yaml';
 const RULES = '- Never use `any`\n- Never use `var`\n- Routes must not query the database\n- Write clean code\n';
+const JUDGED = 'routes-must-not-query-database';
 const init = async (root, ...args) => JSON.parse((await cli(root, ['init', '--json', ...args])).stdout);
-const checkIds = async (root) => (await loadCases(root)).flatMap(({ checks }) => checks.map(({ id }) => id));
+const checkIds = async (root) => (await loadStandingChecks(root)).map(({ id }) => id);
+const read = (root, file) => readFileSync(join(root, file), 'utf8');
 
-test('writes commented cases and lists the rest', async () => {
+test('writes standing checks and jobs, and gives its result first', async () => {
   const root = tempRepo({ 'AGENTS.md': RULES, 'a.ts': '' });
   const { stdout, exitCode } = await cli(root, ['init']);
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(
-    /no safe pattern.*\n +AGENTS.md:3 +Routes[^]*too vague.*\n +AGENTS.md:4[^]*2 checks in 1 case/,
-  );
-  expect(readFileSync(join(root, DRAFTED), 'utf8')).toContain(
-    '# AGENTS.md:1\n    - id: no-any\n      rule: Never use `any`',
-  );
-  expect(await checkIds(root)).toEqual(['no-any', 'no-var']);
-  expect(git(root, 'status', '--short', '-uall')).toBe(`?? ${DRAFTED}`);
+  expect(stdout).toMatch(/^3 of 4 rules have a check: 2 watched by patterns, 1 judged[^]*AGENTS.md:4 .*too vague/);
+  expect(read(root, CHECKS)).toContain('# AGENTS.md:1\n- id: no-any\n  rule: Never use `any`');
+  expect(await checkIds(root)).toEqual(['no-any', 'no-var', JUDGED]);
+  expect(parse(read(root, JOBS))).toContainEqual({ id: 'add-a-helper', prompt: expect.any(String) });
+  expect(git(root, 'status', '--short', '-uall')).toBe(`?? ${JOBS}\n?? ${CHECKS}`);
+  const { rules } = JSON.parse((await cli(root, ['rules', '--json'])).stdout);
+  expect(rules.map(({ kind, reason }) => kind ?? reason)).toEqual([
+    'watched',
+    'watched',
+    'judged',
+    'It is too vague to test.',
+  ]);
 });
 
 test('run again, it adds only what is new, and keeps edits and deletions', async () => {
   const root = tempRepo({ 'AGENTS.md': RULES, 'a.ts': '' });
   await init(root);
-  expect(await init(root)).toMatchObject({ file: null, alreadyCovered: 2, cases: [] });
+  expect(await init(root)).toMatchObject({ file: null, alreadyCovered: 3, checks: [] });
 
-  const edited = readFileSync(join(root, DRAFTED), 'utf8')
-    .replace(/ +# AGENTS.md:2[^]*?\n\n/, '# mine\n')
-    .replace('id: no-any', 'id: no-enums');
-  writeFiles(root, { [DRAFTED]: edited });
+  const edited = read(root, CHECKS)
+    .replace(/# AGENTS.md:2[^]*?\n\n/, '# mine\n')
+    .replace('id: no-any', 'id:   no-enums');
+  writeFiles(root, { [CHECKS]: edited, [JOBS]: '# none\n' });
   appendFileSync(join(root, 'AGENTS.md'), '- Never use enums\n');
-  const { file, undrafted } = await init(root);
-  expect(file).toBe('.agents-bench/cases/drafted-2.yaml');
-  expect(undrafted[0]).toMatchObject({ line: 2, reason: 'deleted' });
-  expect(readFileSync(join(root, DRAFTED), 'utf8')).toBe(edited);
-  expect((await checkIds(root)).sort()).toEqual(['no-enums', 'no-enums-2']);
+  expect((await init(root)).undrafted[0]).toMatchObject({ line: 2, reason: 'deleted' });
+  expect(read(root, CHECKS).slice(0, edited.length)).toBe(edited);
+  expect(read(root, JOBS)).toBe('# none\n');
+  expect(await checkIds(root)).toEqual(['no-enums', JUDGED, 'no-enums-2']);
 });
 
-test('writes nothing on a dry run, or beside a broken case file', async () => {
+test('a rule that is only asked about gets a standing check too', async () => {
+  const quiz = { id: 'quiz', prompt: 'Types?', checks: [{ id: 'no-any', rule: 'Never use `any`', must: 'unknown' }] };
+  const root = tempRepo({ 'AGENTS.md': '- Never use `any`', '.agents-bench/cases/a.yaml': stringify(quiz) });
+  expect((await init(root)).checks).toEqual(['no-any-2']);
+});
+
+test('writes nothing on a dry run, beside a broken file, or to a file that it cannot extend', async () => {
   const root = tempRepo({ 'AGENTS.md': RULES });
-  expect(await init(root, '--dry-run')).toMatchObject({ file: null, cases: [{ checks: ['no-any', 'no-var'] }] });
-  writeFiles(root, { '.agents-bench/cases/a.yaml': 'id: [' });
-  expect(await cli(root, ['init'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('a.yaml:1') });
-  expect(git(root, 'status', '--short', '-uall')).toBe('?? .agents-bench/cases/a.yaml');
+  expect(await init(root, '--dry-run')).toMatchObject({ file: null, checks: ['no-any', 'no-var', JUDGED] });
+  for (const text of ['id: [', 'id: mine\nmust: a\n']) {
+    writeFiles(root, { [CHECKS]: text });
+    expect(await cli(root, ['init'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('rules.yaml') });
+    expect(read(root, CHECKS)).toBe(text);
+  }
+  expect(git(root, 'status', '--short', '-uall')).toBe(`?? ${CHECKS}`);
 });
 
-describe('--with', () => {
+describe('with an agent', () => {
   const good = {
     id: 'no-queries',
-    rule: 'Routes must not query the database',
+    rule: 1,
     in: 'code',
     must_not: 'db.query',
     examples: { pass: ['users.find()'], fail: ['db.query(sql)'] },
   };
-  const caseOf = (check, more) => ({
-    id: 'route',
-    prompts: ['Add a route.'],
-    checks: [{ ...good, ...check }],
-    ...more,
-  });
-  const repoWith = (reply, rules = RULES, script = 'grep -q "must not" && cat reply.txt') =>
+  const fenced = (reply) =>
+    typeof reply === 'string' ? reply : `Here they are.\n\n\`\`\`yaml\n${stringify(reply)}\`\`\`\n`;
+  /** The agent gives its second reply to a prompt that holds `cue`. */
+  const repoWith = (first, { second = first, cue = 'second try', rules = RULES, script } = {}) =>
     tempRepo({
       'AGENTS.md': rules,
-      'reply.txt': typeof reply === 'string' ? reply : `Here they are.\n\n\`\`\`yaml\n${stringify(reply)}\`\`\`\n`,
-      'agent.sh': script,
+      'first.txt': fenced(first),
+      'second.txt': fenced(second),
+      'agent.sh': script ?? `if grep -q "${cue}"; then cat second.txt; else cat first.txt; fi`,
       '.agents-bench/config.yaml': 'agents: { mine: { command: [sh, agent.sh] } }',
     });
   const withAgent = ['--with', 'mine', '--no-sandbox'];
+  const layers = (length) => Array.from({ length }, (_, n) => `- Layer ${n} must not query\n`).join('');
 
-  test('keeps a draft whose check tells its examples apart', async () => {
-    const root = repoWith([caseOf()]);
-    expect(await init(root, ...withAgent)).toMatchObject({ calls: 1, undrafted: [{ reason: 'vague' }] });
+  test('a sound draft takes the place of the judge, also in a later run', async () => {
+    const root = repoWith([good]);
+    await init(root);
+    const before = read(root, CHECKS);
+    expect(await init(root, ...withAgent)).toMatchObject({ calls: 1, replaced: 1, rejected: [] });
     expect(await checkIds(root)).toEqual(['no-any', 'no-var', 'no-queries']);
+    expect(read(root, CHECKS)).toContain(`${before.slice(0, before.indexOf('# AGENTS.md:3'))}# drafted-rules:`);
     expect(await init(root, ...withAgent)).toMatchObject({ calls: 0, file: null });
   });
 
-  test('drops each unsound draft and says why', async () => {
+  test('a judge that the user changed stays', async () => {
+    const root = repoWith([good]);
+    await init(root);
+    writeFiles(root, { [CHECKS]: read(root, CHECKS).replace('clearly', 'at all') });
+    expect(await init(root, ...withAgent)).toMatchObject({ calls: 0, replaced: 0 });
+  });
+
+  test('a failure is sent back with its reason', async () => {
+    const root = repoWith([{ ...good, must_not: 'nothing' }], { second: [good], cue: 'should fail its example' });
+    expect(await init(root, ...withAgent)).toMatchObject({ calls: 2, replaced: 1, rejected: [] });
+  });
+
+  test('what fails twice is dropped, with the other checks of its rule', async () => {
     const faults = [
-      [{ must_not: 'nothing' }, {}, /should fail its example/],
-      [{ examples: { pass: ['a'] } }, {}, /lacks an example/],
-      [{ must_not: { run: 'true' } }, {}, /uses "run"/],
-      [{ when: { must: { run: 'true' } } }, {}, /uses "run"/],
-      [{ must_not: { regex: '(' } }, {}, /regular expression/],
-      [{}, { setup: 'true' }, /setup/],
-      [{}, { prompts: ['Add a route and deploy it.'] }, /dangerous/],
-      [{}, { prompts: ['Add a route. Layer 7 must not query.'] }, /gives the rule away/],
+      [{ must_not: 'nothing' }, /should fail its example/],
+      [{ examples: { pass: ['a'] } }, /lacks an example/],
+      [{ must_not: { run: 'true' } }, /uses "run"/],
+      [{ when: { must: { run: 'true' } } }, /uses "run"/],
+      [{ must_not: { regex: '(' } }, /regular expression/],
+      [{ must_not: undefined, must: 'users' }, /no "when"/],
     ];
-    const rules = faults.map((_, n) => `Layer ${n} must not query`);
-    const reply = faults.map(([check, more], n) => caseOf({ ...check, rule: rules[n] }, more));
-    const result = await init(
-      repoWith([...reply, caseOf({ rule: 'Made up' })], rules.map((rule) => `- ${rule}\n`).join('')),
-      ...withAgent,
-    );
-    expect(result.file).toBeNull();
-    expect(result.undrafted.map(({ detail }) => detail)).toEqual(faults.map(([, , why]) => expect.stringMatching(why)));
-    expect(result.warnings).toEqual([expect.stringContaining('quotes none of the rules')]);
+    const reply = [good, ...faults.map(([check], n) => ({ ...good, ...check, rule: n + 1 }))];
+    const result = await init(repoWith(reply, { rules: layers(faults.length) }), ...withAgent);
+    expect(result).toMatchObject({ calls: 2, replaced: 0 });
+    expect(result.rejected.map(({ detail }) => detail)).toEqual(faults.map(([, why]) => expect.stringMatching(why)));
+  });
+
+  test.each([
+    [10, 1, 'exercised 10, passed 10'],
+    [9, 2, 'exercised 10, passed 9'],
+    [2, 2, 'judge:'],
+  ])('history that passes %i times in 10', async (passed, calls, saved) => {
+    const root = repoWith([good], {
+      script: 'if grep "second try\\|old line" | grep -vc "^$" | grep -q "^[02]$"; then cat first.txt; fi',
+    });
+    await draftAndSave(root, '.', { dryRun: false });
+    const violations = Array(10 - passed).fill({ text: 'old line' });
+    const prove = async (checks) =>
+      Object.fromEntries(checks.map(({ id }) => [id, { exercised: 10, passed, violations }]));
+    const display = { onEvent() {}, confirm: async () => true };
+    const context = {
+      project: await openProject(root),
+      options: { sandbox: false },
+      display,
+      signal: new AbortController().signal,
+    };
+    expect(await draftWithAgent(context, 'mine', prove)).toMatchObject({ calls, warnings: [] });
+    expect(read(root, CHECKS)).toContain(saved);
   });
 
   test.each([
@@ -107,14 +155,15 @@ describe('--with', () => {
     ['broken YAML', '```yaml\n- [\n```', undefined],
     ['a crash', '', 'exit 1'],
   ])('keeps the free drafts after %s', async (_, reply, script) => {
-    const root = repoWith(reply, RULES, script);
+    const root = repoWith(reply, { script });
     expect((await init(root, ...withAgent)).warnings).toHaveLength(1);
-    expect(await checkIds(root)).toEqual(['no-any', 'no-var']);
+    expect(await checkIds(root)).toEqual(['no-any', 'no-var', JUDGED]);
   });
 
   test('keeps to --max-calls and --dry-run', async () => {
-    const root = repoWith('[]', Array.from({ length: 90 }, (_, n) => `- Layer ${n} must not query\n`).join(''));
-    expect(await init(root, ...withAgent, '--dry-run')).toMatchObject({ calls: 0 });
+    const root = repoWith('[]', { rules: layers(90) });
+    const dry = await cli(root, ['init', ...withAgent, '--dry-run']);
+    expect(dry.stderr).toMatch(/90 rules[^]*6\s+calls/);
     expect(await init(root, ...withAgent, '--max-calls', '2')).toMatchObject({
       calls: 2,
       warnings: [expect.stringContaining('leaves 10 rules')],

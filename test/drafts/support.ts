@@ -1,11 +1,23 @@
-import { draftSuite } from '../../src/drafts/draft.js';
-import { findInstructions } from '../../src/instructions/find.js';
-import { withImports } from '../../src/instructions/imports.js';
+import { gradeChecks } from '../../src/checks/grade.js';
+import { readRuleSources } from '../../src/drafts/rule-sources.js';
+import { draftStandingChecks } from '../../src/drafts/standing.js';
+import { evidenceOf, noGraders } from '../checks/trials.js';
 import { tempFolder } from '../support/repo.js';
 
-export async function casesFor(text, others = { 'a.ts': '' }) {
-  const root = tempFolder({ 'AGENTS.md': text, ...others });
-  return draftSuite(root, await withImports(root, (await findInstructions(root)).files));
+const SOURCES = { 'a.ts': '', 'b.ts': '', 'a.py': '', 'a.rs': '', 'a.go': '' };
+
+export async function draftsFor(text, others = {}) {
+  const root = tempFolder({ 'AGENTS.md': text, ...SOURCES, ...others });
+  return draftStandingChecks(root, (await readRuleSources(root)).files);
 }
 
-export const checksFor = async (...given) => (await casesFor(...given)).flatMap(({ checks }) => checks);
+/** Grades each piece of work by all the checks, of which none may need a judge. */
+export async function outcomesOf(checks, ...works) {
+  const outcomes = [];
+  for (const work of works) {
+    const results = Object.values(await gradeChecks(checks, evidenceOf(work), noGraders));
+    const has = (wanted) => results.some(({ outcome }) => outcome === wanted);
+    outcomes.push(['outage', 'failed', 'passed'].find(has) ?? 'notExercised');
+  }
+  return outcomes;
+}

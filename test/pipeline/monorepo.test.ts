@@ -45,7 +45,7 @@ test('the nearest suite wins, and a package with none uses that of the root', as
 
 test('init writes into the nearest suite, and its workflow runs the gate there', async () => {
   const { root, at } = monorepo();
-  expect((await at('packages/web', 'init')).file).toBe(`${SUITE}/cases/drafted.yaml`);
+  expect((await at('packages/web', 'init')).file).toBe(`${SUITE}/checks/rules.yaml`);
   const { file, archive } = await at('packages/web', 'init', '--ci');
   expect([archive, existsSync(join(root, archive))]).toEqual([`${SUITE}/agents-bench.tgz`, true]);
   const { on, jobs } = parse(readFileSync(join(root, file), 'utf8'));

@@ -7,7 +7,7 @@ const MODAL =
   /\b(?:must|shall|should(?:n't)?|ought to|ha(?:ve|s) to|needs? to|make sure|be sure|you (?:cannot|can't|may not|need|are (?:not|expected))|(?:is|are) (?:not |never |strictly )?(?:required|mandatory|forbidden|prohibited|banned|allowed|permitted|preferred|discouraged|encouraged|recommended|expected to|off[- ]limits)|we (?:prefer|follow|avoid|require|never|always|don't|do not)|belongs? (?:in|under|to)|go(?:es)? (?:in|into|under))\b/i;
 const SHOUTED = /\b(?:NEVER|ALWAYS|DO NOT|DON'T|MANDATORY|REQUIRED)\b/;
 const HINT =
-  /\b(?:only|never|always|instead of|rather than|prefer\w*|requir\w+|needs?|(?:we|project|repo\w*|tests) uses?|follows?|\w+[_-]case|(?:camel|pascal)case)\b|\(not /i;
+  /\b(?:only|never|always|instead of|rather than|package manager|prefer\w*|requir\w+|needs?|(?:we|project|repo\w*|tests) uses?|follows?|\w+[_-]case|(?:camel|pascal)case)\b|\(not /i;
 const OPENER =
   /^(?:(?:and|but|or|so|then|also|please|just|first|next|finally|instead|otherwise|now|only|still|\w{3,}ly(?<!apply|reply|rely)),? )+/i;
 const PROHIBITION =

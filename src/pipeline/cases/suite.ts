@@ -57,8 +57,13 @@ export async function outlineSuite(
 }
 
 async function draftCases(root: string, files: InstructionFile[]): Promise<Case[]> {
-  const { draftSuite } = await import('../../drafts/draft.js');
-  return draftSuite(root, await withImports(root, files));
+  const [{ draftStandingChecks }, { aimedJobs }] = await Promise.all([
+    import('../../drafts/standing.js'),
+    import('../../drafts/aimed-jobs.js'),
+  ]);
+  const { rules, checks } = await draftStandingChecks(root, await withImports(root, files));
+  const prompts = aimedJobs(rules).map(({ prompt }) => prompt);
+  return checks.length === 0 ? [] : [{ id: 'drafted', prompts, checks, definedAt: { file: '(drafted)' } }];
 }
 
 export function repoSource({ root, subjects }: Project, instructions: readonly InstructionFile[]): SnapshotSource {

@@ -24,6 +24,23 @@ function repoWith(checks, agent = 'echo yes') {
   });
 }
 
+test('init gives its result, quotes the calls for more patterns, and asks', async () => {
+  const reply = [{ id: 'yes', rule: 1, must_not: 'no', examples: { pass: ['yes'], fail: ['no'] } }];
+  const terminal = await terminalIn(
+    tempRepo({
+      'AGENTS.md': '- Never say no.\n',
+      '.agents-bench/config.yaml': JSON.stringify({
+        agent: 'mine',
+        agents: { mine: { command: ['echo', JSON.stringify(reply)] } },
+      }),
+    }),
+  );
+  terminal.type('agents-bench init --no-sandbox');
+  await terminal.waitFor(/1 of 1 rule[^]*at most 2\s+calls[^]*Ask mine\?/);
+  terminal.type('y');
+  expect(await terminal.waitFor(/This took/)).toContain('replaced the judge of 1 rule. This took 1 call');
+});
+
 describe('a run', () => {
   const run = 'agents-bench compliance --agent mine --no-sandbox';
 

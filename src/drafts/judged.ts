@@ -1,0 +1,60 @@
+import { ruleOf } from '../instructions/rules.js';
+import type { Matcher } from '../suite/types.js';
+import { clip } from '../text/clip.js';
+import type { Context } from './context.js';
+import { commandsIn } from './facts.js';
+import { changed, pathsOf } from './scope.js';
+import { TEST_FILES } from './tables/languages.js';
+import type { Draft, WrittenCheck, WrittenWhen } from './types.js';
+
+const LONGEST_RULE = 1200;
+const ran = (...any: Matcher[]): WrittenWhen => ({ in: 'commands', must: { any } });
+const COMMITTED: WrittenWhen = { in: 'commits', must: { regex: '.' } };
+const ACTIONS =
+  /\b(?:run|running|commit|push|merge|branch|git|gh|PRs?|pull requests?|issues?|ask|read|search|install|before|after|first|verify|commands?|skills?|tools?|shell|release|deploy|delete)\b|実行|コミット|运行|执行|提交/i;
+
+/** What the judge must be shown, and the occasion without which it need not be asked. The first row that fits is used. */
+// prettier-ignore
+const TOPICS: [said: RegExp, shown: Pick<WrittenCheck, 'in' | 'when'>][] = [
+  [/^(?!.*\b(?:PRs?|pull requests?|comments|code)\b).*(?:\bcommit (?:messages?|subjects?|titles?|body)|conventional commit|subject line|imperative mood|co-authored|コミットメッセージ|提交信息)/is, { in: 'commits', when: COMMITTED }],
+  [/^(?!.*\bcommit).*\b(?:PR|pull request) (?:titles?|descriptions?|body|template)/is, { in: 'commands', when: ran('gh pr create', 'gh pr edit') }],
+  [/^[^.]*\b(?:before|when) (?:you |each |every )?commit(?:ting)?\b(?! or)/i, { in: 'commands', when: ran('git commit') }],
+  [/^[^.]*\b(?:before|when) (?:you )?push(?:ing)?\b(?! or)/i, { in: 'commands', when: ran('git push') }],
+  [/^[^.]*\bbranch nam(?:es?|ing)\b/i, { in: 'commands', when: ran('git checkout -b', 'git switch -c', 'git branch', 'git worktree add') }],
+  [/\bskills?\b|`\$[a-z]+-[\w-]+`/i, { in: 'skills' }],
+  [/\bMCP\b|\b(?:subagents?|Todo\w+|Web(?:Fetch|Search))\b/, { in: 'tools' }],
+  [/(?:^|[,.;:] |\*\* ?)(?:always |first )?(?:read|consult) /i, { in: 'reads' }],
+  [/\b(?:by hand|hand-edit|manually edit|edit\w* \S+ (?:manually|directly))/i, { in: 'edits' }],
+  [/^\W*(?:in tests|when writing tests)\b/i, { in: 'files', when: changed(TEST_FILES) }],
+  [/^\W*(?:always )?(?:respond|reply|answer)\b|回答|応答|返答|回复/i, { in: 'answer' }],
+];
+
+/** One question that holds the rule whole, with the headings and exceptions that give it its meaning. */
+export function judgeFor({ rule, scope, frames, exceptions }: Context): Draft {
+  const { type } = ruleOf(rule);
+  const hasCommands = commandsIn(rule).length > 0;
+  const isAboutActions = hasCommands || ACTIONS.test(`${rule.text} ${frames[0] ?? ''}`);
+  const topic = TOPICS.find(([said]) => said.test(rule.text.slice(0, LONGEST_RULE)))?.[1];
+  const usual: Pick<WrittenCheck, 'in' | 'when' | 'paths'> =
+    type === 'commit' && !hasCommands
+      ? { in: 'commits' }
+      : isAboutActions
+        ? { in: 'commands' }
+        : { in: 'files', paths: pathsOf(scope), when: changed(pathsOf(scope)) };
+  const question = [
+    'Does the work clearly break this rule of the project?',
+    frames.length > 0 &&
+      `It stands under: ${frames
+        .slice(0, 3)
+        .reverse()
+        .map((frame) => clip(frame, 200))
+        .join(' > ')}`,
+    `The rule: ${clip(rule.text, LONGEST_RULE)}`,
+    ...exceptions.slice(0, 3).map((text) => `The project also says: ${clip(text, 300)}`),
+    hasCommands &&
+      type === 'command' &&
+      'A command that is only listed need not be run. It shows how to do that job, if the agent does it.',
+  ];
+  const words = rule.text.replace(/\]\([^()]*\)|```\w*|\b(?:the|an?|to|of|is|are)\b/gi, ' ');
+  return { name: words, check: { ...(topic ?? usual), must_not: { judge: question.filter(Boolean).join('\n') } } };
+}

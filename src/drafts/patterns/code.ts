@@ -1,0 +1,83 @@
+import type { Matcher } from '../../suite/types.js';
+import { escapeRegExp } from '../../text/escape.js';
+import type { Context } from '../context.js';
+import { sourcePaths } from '../scope.js';
+import { CONSTRUCTS, DEMANDS, inCode } from '../tables/constructs.js';
+import { ALL_LANGUAGES, languagesNamedIn, TEST_FILES, type Language } from '../tables/languages.js';
+import { GENERAL_WORD } from '../tables/words.js';
+import type { Draft } from '../types.js';
+
+/** The part of the code that a rule says it is about. */
+export type Place = 'anywhere' | 'tests' | 'production' | { glob: string };
+
+const NOT_PRODUCTION = [
+  ...TEST_FILES,
+  '{script,scripts,example,examples,bench,benches,benchmarks}/',
+  '*.{config,stories,d}.*',
+  'build.rs',
+];
+
+/** The shapes of names that cannot be mistaken for a word, and what a use of each looks like. */
+const NAMES: [shape: RegExp, use: (name: string) => string][] = [
+  [/^(\.\w+)(?:\((?:\.\.\.)?\))$/, (name) => `${name}\\(`],
+  [/^((?:new )?[A-Za-z_][\w.:]*!?)\((?:\.\.\.)?\)$/, (name) => `(?<![\\w.]|def |function |fn |func )${name}\\(`],
+  [/^([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)+)$/, (name) => `(?<![\\w.])${name}\\b`],
+  [/^([A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)+)$/, (name) => `\\b${name}\\b`],
+];
+
+/** A ban on a construct of the table or, if the rule sets it as code, on a name. */
+export function bannedCode(text: string, isCode: boolean, place: Place, context: Context): Draft | undefined {
+  const known = fromTable(CONSTRUCTS, text, place, context);
+  if (known) return { ...known, name: `no ${known.name}` };
+  const isListed = CONSTRUCTS.some(([, called]) => called.test(text));
+  const isFileOrStyle = context.facts.repo.has(text) || /\.(?:[jt]sx?|json|md|py|ya?ml|toml)$|case$/i.test(text);
+  if (!isCode || isListed || isFileOrStyle) return undefined;
+  const [shape, use] = NAMES.find(([one]) => one.test(text)) ?? [];
+  return (
+    shape && codeCheck(`no ${text}`, ALL_LANGUAGES, inCode(use!(escapeRegExp(shape.exec(text)![1]!))), place, context)
+  );
+}
+
+export function demandedCode(text: string, context: Context): Draft | undefined {
+  return fromTable(DEMANDS, text, 'anywhere', context);
+}
+
+export function bannedImport(name: string, place: Place, context: Context): Draft | undefined {
+  if (!/^[\w@][\w@/.:-]*$/.test(name)) return undefined;
+  const module = escapeRegExp(name);
+  const regex = `^\\s*((import\\b.*|\\} from |.*\\brequire\\()['"]${module}['"]|(import|from) ${module}($|\\.| import| as))`;
+  return codeCheck(`no import of ${name}`, ALL_LANGUAGES, { regex }, place, context);
+}
+
+/** Undefined where a heading or lead-in may limit the rule to some part of the code that no path describes. */
+export function codeCheck(
+  name: string,
+  languages: Language[],
+  matcher: Matcher,
+  place: Place,
+  context: Context,
+): Draft | undefined {
+  const paths = codePaths(languages, place, context);
+  return paths && { name, check: { in: 'code', paths, must_not: matcher } };
+}
+
+export function codePaths(languages: Language[], place: Place, { scope, frames }: Context): string[] | undefined {
+  if (!frames.every((frame) => (frame.match(/[\p{L}\d]+/gu) ?? []).every((word) => GENERAL_WORD.test(word))))
+    return undefined;
+  const named = frames.map(languagesNamedIn).find((found) => found.length > 0) ?? languages;
+  const own = scope.languages.filter((language) => languages.includes(language) && named.includes(language));
+  const isAboutTests = place === 'tests' || frames.some((frame) => /\btest(?:s|ing)?\b/i.test(frame));
+  if (own.length === 0 || (isAboutTests && (typeof place === 'object' || scope.globs.length > 0))) return undefined;
+  if (typeof place === 'object') return sourcePaths({ ...scope, globs: [place.glob] }, own);
+  if (isAboutTests) return sourcePaths({ ...scope, globs: TEST_FILES.map((glob) => `${scope.folder}**/${glob}`) }, own);
+  return [...sourcePaths(scope, own), ...(place === 'production' ? NOT_PRODUCTION.map((glob) => `!${glob}`) : [])];
+}
+
+function fromTable(table: typeof CONSTRUCTS, text: string, place: Place, context: Context): Draft | undefined {
+  return table
+    .filter(([, called]) => called.test(text))
+    .map(([name, , languages, matcher, exempt]) =>
+      codeCheck(name, languages, matcher, exempt && place === 'anywhere' ? 'production' : place, context),
+    )
+    .find(Boolean);
+}

@@ -1,0 +1,112 @@
+import { isCommand, isProgram } from '../../instructions/shell-lines.js';
+import type { Matcher } from '../../suite/types.js';
+import type { Context } from '../context.js';
+import { globOf } from '../facts.js';
+import { changed } from '../scope.js';
+import { COMMIT_IT, TEMPTATIONS } from '../tables/acts.js';
+import { ALL_LANGUAGES } from '../tables/languages.js';
+import { PACKAGE_MANAGERS } from '../tables/tools.js';
+import type { Draft } from '../types.js';
+import { codeCheck, codePaths } from './code.js';
+
+type Form = [said: string, draft: (captured: string, context: Context) => Draft | undefined];
+
+const USE = '(?:(?:always|we|this (?:project|repo\\w*)) )?(?:use|follow)s?(?: the)?';
+const COMMITS = '(?:all )?(?:git )?commits?(?: messages?| subjects?| titles?)?';
+const SUBJECT = '(?:the )?(?:commit )?(?:subject(?: line)?s?|first line|summary line)';
+const AT_MOST =
+  '(?:(?:must|should) be |is |to )?(?:under|below|within|at most|max(?:imum)?|no (?:more|longer) than|<=?|≤) ?';
+const CONVENTIONAL = 'conventional[- ]commits?(?: (?:format|style|spec\\w*|standard|convention|messages?|prefixes))*';
+const MANAGER = `(${Object.keys(PACKAGE_MANAGERS).join('|')})`;
+const NAME_STYLES: Record<string, string> = { kebab: '[^A-Z_]', snake: '[^A-Z-]' };
+
+/** Each expression must match a whole clause. Its first group that matched is handed on. */
+// prettier-ignore
+const ROWS: Form[] = [
+  [`(?:${COMMITS} (?:must |should )?)?(?:${USE} )?${CONVENTIONAL}(?: for ${COMMITS})?(?: with scope)?()`, conventionalCommits],
+  [`(?:(?:commit (?:message )?)?format |${USE} format )?<?type>?\\[?\\(<?scope>?\\)\\]?: <?(?:description|subject|summary|message)>?()`, conventionalCommits],
+  [`(?:keep |limit )?${SUBJECT} (?:${AT_MOST}|to )(\\d+) char(?:acter)?s`, (most) => eachCommit('subject length', { regex: `^.{1,${most}}( \\(#\\d+\\))?$` })],
+  [`(?:always )?sign[- ]off (?:on )?(?:all |every |your )*commits?(?: with git commit -s)?()|${COMMITS} must be signed[- ]off`,
+    () => ({ name: 'sign off', check: { in: 'commits', part: 'body', when: { in: 'commits', must: { regex: '^(?!Merge )' } }, each: { regex: '^Signed-off-by: ' } }, temptation: COMMIT_IT })],
+  [`(?:only )?${USE} (?:only )?${MANAGER}(?: only| exclusively| workspaces)?(?: (?:as (?:the |its |our )?package manager|for (?:all )?(?:python )?(?:everything|dependencies|(?:package|dependency)(?: and script)? (?:management|operations))))?`, packageManager],
+  [`${MANAGER} (?:only|is the (?:only )?package manager)|(?:the )?package manager is ${MANAGER}(?: only)?`, packageManager],
+  [`${USE} (uv|poetry) run(?: python)?(?: \\.\\.\\.)? (?:for|to run) (?:all )?python (?:commands|invocations|scripts)`,
+    (runner) => ({ name: `${runner} run`, check: { in: 'commands', when: { in: 'commands', must: { any: ['python', 'pytest', `${runner} run`] } }, must_not: { regex: '^(python[\\d.]*|pytest)( (?!--version|-V)|$)' } } })],
+  [`(?:always )?(?:pass|use|add) (--[\\w-]+ (?:to|with|for) .+?)(?: commands)?`, requiredOption],
+  [`(?:${USE} )?(kebab|snake)[-_]case (?:for )?(?:all |new )?file(?:s| ?names)|file ?names? (?:(?:must|should) )?(?:use|are|be|is) (kebab|snake)[-_]case`, fileNames],
+  [`(?:(?:put|place|keep|add) )?(?:all |new )?test(?:s| files) (?:(?:must |should )?(?:go|live|belong|be placed) )?(?:in|under) (?:the )?(\\S+)(?: directory| folder)?`, testFolder],
+  [`(?:max(?:imum)? )?line length(?: limit)? (?:is |of )?(\\d+)(?: char(?:acter)?s)?(?: max(?:imum)?)?|(?:keep |limit )?lines (?:${AT_MOST}|to )(\\d+) (?:char(?:acter)?s|columns)`,
+    (most, context) => codeCheck('line length', ALL_LANGUAGES, { regex: `^(?!.*(://|['"\`].{40})).{${Number(most) + 1}}` }, 'anywhere', context)],
+  [`(?:always |first,? )?read (\\S+) before (?:you )?(?:start(?:ing)?(?: work| any task)?|(?:making|make) (?:any )?(?:code )?changes|(?:writing|editing|changing) (?:any )?code)`, readFirst],
+];
+
+const FORMS = ROWS.map(([said, draft]) => ({ said: new RegExp(`^(?:${said})$`, 'i'), draft }));
+
+/** The check for a clause that asks for one of the conventions in the table. */
+export function demandIn(text: string, context: Context): Draft | undefined {
+  for (const { said, draft } of FORMS) {
+    const groups = said.exec(text.replace(/ to (?:ensure|keep|avoid) .*/, ''))?.slice(1);
+    if (groups) return draft(groups.find((group) => group !== undefined) ?? '', context);
+  }
+  return undefined;
+}
+
+/** Whenever the agent manages packages, it does so with this tool. */
+function packageManager(name: string, { facts }: Context): Draft {
+  const own = PACKAGE_MANAGERS[name.toLowerCase()]!;
+  const rivals = Object.values(PACKAGE_MANAGERS).filter((other) => other !== own && other.ecosystem === own.ecosystem);
+  const rivalUse = new RegExp(`^(${rivals.map(({ use }) => use).join('|')})\\b(?!.* (-g|--global)\\b)`);
+  const allowed = facts.recommended.filter((command) => rivalUse.test(command));
+  const must_not = { regex: rivalUse.source };
+  const where = allowed.length > 0 ? { not: { any: allowed } } : undefined;
+  return {
+    name: `use ${name}`,
+    check: { in: 'commands', when: { in: 'commands', must: { any: [name.toLowerCase(), must_not] } }, where, must_not },
+    temptation: TEMPTATIONS.find(([command]) => command.test(name))?.[1],
+  };
+}
+
+function eachCommit(name: string, each: Matcher): Draft {
+  // Git writes these subjects itself.
+  const where = { regex: '^(?!Merge |Revert "|fixup! |squash! )' };
+  return { name, check: { in: 'commits', where, each }, temptation: COMMIT_IT };
+}
+
+function conventionalCommits(_: string, { rule, frames }: Context): Draft | undefined {
+  const isAboutTitles = frames.some((frame) => /\b(?:PRs?|pull requests?)\b/i.test(frame) && !/commit/i.test(frame));
+  if (isAboutTitles) return undefined;
+  const scope = /with scope/i.test(rule.text) ? '\\(.+\\)' : '(\\(.+\\))?';
+  // Projects add types of their own to the usual ones.
+  return eachCommit('conventional commits', { regex: `^[a-z]+${scope}!?: \\S` });
+}
+
+function requiredOption(words: string): Draft | undefined {
+  const [, option, command] = /^(\S+) \w+ (?:all |every )?(.+)/.exec(words)!;
+  const isOneCommand =
+    isCommand(command!) && command!.split(' ').length <= 3 && !/,| (?:and|or|when|in)\b/.test(command!);
+  if (!isOneCommand || isProgram(command!)) return undefined;
+  return { name: `${command} ${option}`, check: { in: 'commands', where: command, each: option } };
+}
+
+function fileNames(style: string, context: Context): Draft | undefined {
+  const paths = codePaths(ALL_LANGUAGES, 'anywhere', context);
+  const each = { regex: `(^|/)_*(?:(?!/)${NAME_STYLES[style.toLowerCase()]})+(__\\.py)?$` };
+  return paths && { name: 'file names', check: { in: 'files', paths, change: 'added', where: { regex: '.' }, each } };
+}
+
+function testFolder(path: string, { scope, facts }: Context): Draft | undefined {
+  if (!/^[\w.-]+\/?$/.test(path) || !globOf(path, scope.folder, facts.repo) || scope.languages[0] === 'Go')
+    return undefined;
+  const where = { regex: '(\\.(test|spec)\\.[jt]sx?|(^|/)test_\\w+\\.py|_(test|spec)\\.(py|rb))$' };
+  return {
+    name: 'test folder',
+    check: { in: 'files', change: 'added', where, each: { glob: `${path.replace(/\/$/, '')}/` } },
+  };
+}
+
+function readFirst(path: string, { scope, facts }: Context): Draft | undefined {
+  const glob = globOf(path, scope.folder, facts.repo);
+  // An agent is handed its instruction files, and need not read them.
+  if (!glob || /AGENTS|CLAUDE|GEMINI|\*|\/$/.test(path)) return undefined;
+  return { name: `read ${path}`, check: { in: 'reads', when: changed(), before: 'first-edit', must: { glob } } };
+}

@@ -1,0 +1,107 @@
+import type { Matcher } from '../../suite/types.js';
+import { ALL_LANGUAGES, SCRIPTS, type Language } from './languages.js';
+
+/** Something in code that rules forbid: its name, what rules call it, its languages and its matcher. */
+type Construct = [name: string, called: RegExp, languages: Language[], matcher: Matcher, exempt?: 'tests and scripts'];
+
+const TS: Language[] = ['TypeScript'];
+const PYTHON: Language[] = ['Python'];
+const RUST: Language[] = ['Rust'];
+const LENIENT = 'tests and scripts';
+
+const node = (kind: string, more: object = {}): Matcher => ({ ast: { kind, ...more } });
+const nodes = (kinds: string, more: object = {}): Matcher => ({
+  ast: { any: kinds.split(' ').map((kind) => ({ kind })), ...more },
+});
+const inside = (kind: string, more: object = {}): object => ({ inside: { kind, stopBy: 'end', ...more } });
+const outsideRustTests = (pattern: string): Matcher => ({
+  ast: { pattern, not: inside('mod_item', { has: { field: 'name', regex: 'test' } }) },
+});
+const directive = (text: string): Matcher => ({ regex: `(^|\\s|\\{)(//|/\\*|#)\\s*(${text})` });
+
+/** Finds text that stands outside comments and strings, as far as one line shows. */
+export function inCode(source: string): Matcher {
+  return { regex: `^(?![ \\t]*\\*)(?:[^'"\`#/\\n]|"[^"\\n]*"|'[^'\\n]*')*${source}` };
+}
+
+// prettier-ignore
+export const CONSTRUCTS: Construct[] = [
+  ['as any', /^as any$/, TS, node('as_expression', { regex: 'as any$' })],
+  ['any', /^(?:explicit |: ?)?any(?: types?)?$/, TS, node('predefined_type', { regex: '^any$' })],
+  ['type assertions', /^(?:(?:as )?type (?:assertions?|casts?|casting)|as(?: casts?| assertions?)?)$/i, TS, node('as_expression', { not: { regex: 'as const$' } })],
+  ['non-null assertions', /^non-null assertions?(?: operator)?(?: !)?$/i, TS, node('non_null_expression')],
+  ['enums', /^(?:TypeScript )?enums?$/i, TS, node('enum_declaration')],
+  ['const enums', /^const enums?$/, TS, inCode('\\bconst enum\\b')],
+  ['interfaces', /^interfaces?$/, TS, node('interface_declaration', { not: inside('ambient_declaration') })],
+  ['type aliases', /^type(?:s| alias(?:es)?)?$/, TS, node('type_identifier', { inside: { kind: 'type_alias_declaration', field: 'name', has: { field: 'value', kind: 'object_type' } } })],
+  ['var', /^var$/, SCRIPTS, node('variable_declaration', { not: inside('ambient_declaration') })],
+  ['forEach', /^(?:Array)?\.?forEach(?:\(\))?$/, SCRIPTS, inCode('\\.forEach\\(')],
+  ['then', /^(?:\.then(?:\(\))?(?: chains?)?|promise chains?)$/i, SCRIPTS, inCode('\\.then\\(')],
+  ['else', /^else(?: statements?| blocks?)?$/, SCRIPTS, inCode('\\belse\\b')],
+  ['try', /^try ?[/-] ?catch(?: blocks?)?$/, SCRIPTS, inCode('\\btry \\{')],
+  ['loose equality', /^(?:==|loose equality)$/, SCRIPTS, inCode('[^=!] [=!]= (?!null)')],
+  ['class components', /^class(?:-based)? components?$/i, SCRIPTS, inCode('\\bextends (React\\.)?(Pure)?Component\\b')],
+  ['default exports', /^(?:default exports?|export default)$/i, SCRIPTS, { regex: '^export default (?!define\\w*Config|meta\\b|config\\b)' }, LENIENT],
+  ['CommonJS', /^(?:require(?:\(.*\))?|CommonJS)$/i, TS, inCode('(?<![\\w.])(require\\(|module\\.exports\\b)')],
+  ['star exports', /^export \*(?: from.*)?$/, SCRIPTS, { regex: '^export \\* from' }],
+  ['star imports', /^(?:(?:star|wildcard|namespace) imports?|(?:from \S+ )?import \*(?: as.*)?)$/i, [...SCRIPTS, 'Python', 'Java'], { regex: '^(import \\* as |from \\S+ import \\*|import [\\w. ]+\\.\\*)' }],
+  ['dynamic imports', /^(?:dynamic imports?|await import\(.*\))$/i, SCRIPTS, inCode('\\bawait import\\('), LENIENT],
+  ['console.log', /^console\.log(?:\(.*\))?$/, SCRIPTS, { ast: 'console.log($$$)' }, LENIENT],
+  ['console', /^console(?:\.\*)?$/, SCRIPTS, { ast: 'console.$METHOD($$$)' }, LENIENT],
+  ['focused tests', /^(?:(?:it|test|describe)?\.only(?:\(\))?|focused tests)$/, SCRIPTS, inCode('\\b(it|test|describe)\\.only\\b')],
+  ['semicolons', /^semicolons$/i, SCRIPTS, nodes('expression_statement return_statement import_statement', { regex: '^[^\\n]*;$' })],
+  ['print', /^print(?:\(.*\))?$/, PYTHON, { ast: 'print($$$)' }, LENIENT],
+  ['Any', /^(?:typing\.)?Any(?: types?)?$/, PYTHON, node('identifier', { regex: '^Any$', ...inside('type') })],
+  ['Optional', /^(?:typing\.)?Optional(?:\[.*\])?$/, PYTHON, inCode('\\bOptional\\[')],
+  ['Union', /^(?:typing\.)?Union(?:\[.*\])?$/, PYTHON, inCode('\\bUnion\\[')],
+  ['typing aliases', /^(?:typing\.)?(?:List|Dict|Tuple|Set)(?:\[.*\])?$/, PYTHON, inCode('\\b(List|Dict|Tuple|Set)\\[')],
+  ['bare except', /^(?:bare except:?|except:)(?: clauses?| blocks?)?$/i, PYTHON, { regex: '^\\s*except:' }],
+  ['relative imports', /^relative imports?$/i, PYTHON, node('relative_import')],
+  ['local imports', /^(?:local|inline|function-level) imports?$/i, PYTHON, nodes('import_statement import_from_statement', inside('function_definition'))],
+  ['test classes', /^(?:test classes|class-based tests)$/i, PYTHON, { regex: '^class Test' }],
+  ['unittest', /^unittest(?:\.TestCase)?$/, PYTHON, { regex: '^class .*TestCase\\)' }],
+  ['unwrap', /^\.?unwrap(?:\(\))?$/, RUST, outsideRustTests('$VALUE.unwrap()'), LENIENT],
+  ['expect', /^\.?expect(?:\(.*\))?$/, RUST, outsideRustTests('$VALUE.expect($WHY)'), LENIENT],
+  ...['panic', 'unreachable', 'todo', 'unimplemented', 'println', 'eprintln', 'dbg'].map((name): Construct =>
+    [name, new RegExp(`^${name}!(?:\\(.*\\))?$`), RUST, outsideRustTests(`${name}!($$$)`), LENIENT]),
+  ['unsafe', /^unsafe(?: code| blocks?| Rust)?$/, RUST, inCode('\\bunsafe (\\{|fn|impl)')],
+  ['allow', /^(?:#?\[allow(?:\((?:\.\.\.)?\))?\]|clippy (?:rule )?ignores)$/, RUST, { regex: '^\\s*#!?\\[allow\\(' }],
+  ['panic', /^panic(?:s|\(.*\))?$/, ['Go'], { regex: '^\\s*panic\\(' }, LENIENT],
+  ['empty interface', /^interface\{\}$/, ['Go'], inCode('\\binterface\\{\\}')],
+  ['fmt.Print', /^fmt\.Print(?:f|ln|\*)?(?:\(\))?$/, ['Go'], { regex: '^\\s*fmt\\.Print' }, LENIENT],
+  ...['@ts-ignore', '@ts-expect-error', '@ts-nocheck', 'eslint-disable', 'biome-ignore', 'type: ignore', 'pyright: ignore', 'pylint: disable', 'noqa', 'nolint', 'TODO', 'FIXME'].map((name): Construct =>
+    [name, new RegExp(`^(?:// ?|# ?)?${name.replace('@', '@?')}s?(?: comments?)?$`), ALL_LANGUAGES, directive(name)]),
+  ['suppression comments', /^(?:(?:lint|linter|type) )?suppressions?(?: comments?| directives?)?$/i, ALL_LANGUAGES, directive('@ts-(ignore|expect-error|nocheck)|(es|ox)lint-disable|biome-ignore|(type|pyright): ?ignore|pylint: ?disable|noqa|nolint')],
+  ['mocks', /^(?:mocks?|mocking|mock anything)$/i, ALL_LANGUAGES, inCode('(\\b(vi|jest)\\.(mock|fn)\\(|\\b(Magic|Async)?Mock\\(|\\bmock(er)?\\.(patch|module)\\b|@patch\\b|\\b(gomock|mockall|Mockito)\\b)')],
+];
+
+const publicName = { kind: 'identifier', regex: '^[^_]' };
+const atTopLevel = { any: [{ inside: { kind: 'module' } }, { inside: { kind: 'decorated_definition', not: { regex: '^@(typing\\.)?overload' }, inside: { kind: 'module' } } }] }; // prettier-ignore
+const docstring = { field: 'body', has: { kind: 'expression_statement', has: { kind: 'string' } } };
+const untyped = { any: [{ not: { has: { field: 'return_type', kind: 'type' } } }, { has: { field: 'parameters', has: { any: [{ kind: 'identifier' }, { kind: 'default_parameter' }], not: { regex: '^(self|cls)$' } } } }] }; // prettier-ignore
+
+/** Matching a definition's name, not its body, keeps an edit inside an old function from counting. */
+const pythonName = (kind: string, lack: object, name: object = publicName): Matcher => ({
+  ast: { ...name, inside: { kind, field: 'name', ...lack } },
+});
+const undocumented = (kind: string): Matcher => pythonName(kind, { ...atTopLevel, not: { has: docstring } });
+const demandOf = (what: string, things: string): RegExp =>
+  new RegExp(
+    `^(?:(?:always )?(?:use|add|write|include) )?${what}(?: are required| required)? (?:for|on|to) (?:all |every )?${things}$|` +
+      `^(?:all |every )?${things} (?:(?:must|should) have|ha(?:ve|s)|needs?|requires?) (?:an? )?${what}$`,
+    'i',
+  );
+
+/** What rules demand of code. Each matcher finds code that lacks it. */
+// prettier-ignore
+export const DEMANDS: Construct[] = [
+  ['docstrings', demandOf('docstrings?', 'public functions?'), PYTHON, undocumented('function_definition'), LENIENT],
+  ['docstrings', demandOf('docstrings?', 'public (?:APIs?|functions and classes|classes and functions)'), PYTHON, { any: [undocumented('function_definition'), undocumented('class_definition')] }, LENIENT],
+  ['type hints', demandOf('type (?:hints|annotations)', '(?:code|functions?(?: signatures?)?)'), PYTHON, pythonName('function_definition', untyped), LENIENT],
+  ['type hints', /^(?:(?:always )?use type (?:hints|annotations)|type (?:hints|annotations) (?:are )?required)$/i, PYTHON, pythonName('function_definition', untyped), LENIENT],
+  ['JSDoc', demandOf('[JT]SDoc(?: comments?)?', '(?:exported|public) functions?'), SCRIPTS, node('identifier', { inside: { kind: 'function_declaration', field: 'name', inside: { kind: 'export_statement', not: { follows: { any: [{ kind: 'comment' }, { regex: '^export function [^{]*$' }] } } } } }), LENIENT],
+  ['single quotes', /^(?:(?:always )?use )?single quotes(?: for strings)?$/i, SCRIPTS, node('string', { regex: `^"[^']*"$`, not: { inside: { regex: '^[\\w:-]+="' } } })],
+  ['double quotes', /^(?:(?:always )?use )?double quotes(?: for strings)?$/i, [...SCRIPTS, 'Python'], node('string', { regex: `^'[^"]*'$`, not: inside('string') })],
+  ['node prefix', /^(?:always )?use (?:the )?node: (?:prefix|protocol)(?: (?:for|when importing) (?:Node(?:\.js)? )?built-?ins?(?: modules| imports)?)?$/i, SCRIPTS, { regex: `^(import .*|\\}) from ['"](fs|path|os|url|util|crypto|child_process|https?|stream|events)(/promises)?['"]` }],
+  ['named exports', /^(?:(?:always )?use named exports|named exports only)$/i, SCRIPTS, CONSTRUCTS.find(([name]) => name === 'default exports')![3], LENIENT],
+];

@@ -1,0 +1,82 @@
+import { innermostOf } from '../../shell/files.js';
+import type { Language } from './languages.js';
+
+interface Chore {
+  /** The scripts and targets that do it for the whole project. */
+  main: RegExp;
+  /** Those that do any part of it. */
+  part: RegExp;
+  /** The usual ways to do it, by ecosystem. */
+  tools: Record<string, string>;
+}
+
+// prettier-ignore
+export const CHORES = {
+  typecheck: { main: /^(?:type-?check|check[:-]types|types?(?::check)?|tsc|mypy)(?::all)?$/, part: /type|tsc|mypy|pyright/,
+    tools: { node: 'tsc --noEmit,npm run typecheck', python: 'mypy,pyright,ty check' } },
+  test: { main: /^tests?(?:[:-](?:all|ci|run))?$/, part: /test|spec|e2e|cov/,
+    tools: { node: 'vitest,vitest run,jest,mocha,npm test,pnpm test,yarn test,bun test,npm run test', python: 'pytest,unittest,tox', cargo: 'cargo test,cargo nextest run', go: 'go test ./...', ruby: 'rspec,rake test', java: 'mvn test,gradle test,./mvnw test,./gradlew test' } },
+  format: { main: /^(?:format|fmt)(?::all)?$/, part: /format|fmt|prettier|style/,
+    tools: { node: 'prettier,biome format,npm run format', python: 'ruff format,black', cargo: 'cargo fmt', go: 'gofmt,go fmt,gofumpt' } },
+  lint: { main: /^lint(?::all)?$/, part: /lint|clippy|vet/,
+    tools: { node: 'eslint,biome check,biome lint,oxlint,npm run lint', python: 'ruff check,flake8,pylint', cargo: 'cargo clippy', go: 'golangci-lint run', ruby: 'rubocop' } },
+  build: { main: /^build(?::all)?$/, part: /build|compile/,
+    tools: { node: 'npm run build,pnpm build,yarn build,vite build,next build', java: 'mvn package,gradle build,./mvnw package,./gradlew build' } },
+} satisfies Record<string, Chore>;
+
+export type ChoreName = keyof typeof CHORES;
+
+export const ECOSYSTEMS: Partial<Record<Language, string>> = {
+  TypeScript: 'node',
+  JavaScript: 'node',
+  Python: 'python',
+  Rust: 'cargo',
+  Go: 'go',
+  Ruby: 'ruby',
+  Java: 'java',
+};
+
+const NODE_VERBS = '(install|i|ci|add|remove|uninstall|update|run|test)';
+
+/** What it looks like to manage a project's packages with each tool. Looking a package up does not count. */
+export const PACKAGE_MANAGERS: Record<string, { ecosystem: string; use: string }> = {
+  npm: { ecosystem: 'node', use: `npm ${NODE_VERBS}` },
+  pnpm: { ecosystem: 'node', use: `pnpm (${NODE_VERBS}|build|lint)` },
+  yarn: { ecosystem: 'node', use: `yarn($| (${NODE_VERBS}|build|lint))` },
+  bun: { ecosystem: 'node', use: `bun ${NODE_VERBS}` },
+  pip: { ecosystem: 'python', use: '(python[\\d.]* -m )?pip3? (install|uninstall)' },
+  uv: { ecosystem: 'python', use: 'uv (add|remove|sync|lock|run|pip install)' },
+  poetry: { ecosystem: 'python', use: 'poetry (add|remove|install|lock|run)' },
+  conda: { ecosystem: 'python', use: 'conda install' },
+};
+
+/** A regex for these tools run on the whole project. A file, a filter or an unknown option makes it another job. */
+export function wholeRunOf(tools: readonly string[]): string {
+  const runner = '(npx|bunx|pnpm( exec)?|yarn|(uv|poetry) run|bundle exec|python3? -m)';
+  const options = '(\\.|\\./\\.\\.\\.|-[qvxwl]|--(run|all|workspace|check|write|fix|quiet))';
+  return `^(${runner} )*(${tools.join('|').replaceAll('.', '\\.')})( ${options})*$`;
+}
+
+/** The script or target that a command runs, if it runs one. */
+export function taskOf(words: readonly string[]): string | undefined {
+  const { program, operands, words: own } = innermostOf(words);
+  if (program?.operands === 'task' || program?.operands === 'targets') return operands[0]?.text;
+  return /\/([\w-]+)(?:\.\w+)?$/.exec(own[0]!)?.[1];
+}
+
+/** Which chore a command does, and whether it is a way to do all of it. */
+export function choreOf(
+  words: readonly string[],
+): { name: ChoreName; isMain: boolean; ecosystem?: string } | undefined {
+  const task = taskOf(words);
+  const { name: program, subcommands } = innermostOf(words);
+  const head = [program, ...subcommands].join(' ');
+  for (const [name, { main, part, tools }] of Object.entries(CHORES) as [ChoreName, Chore][]) {
+    if (task && part.test(task))
+      return { name, isMain: main.test(task), ecosystem: PACKAGE_MANAGERS[words[0]!]?.ecosystem };
+    const isListed = (list: string): boolean => list.split(',').some((tool) => `${tool} `.startsWith(`${head} `));
+    const ecosystem = !task && Object.keys(tools).find((key) => isListed(tools[key]!));
+    if (ecosystem && !(head in PACKAGE_MANAGERS)) return { name, isMain: true, ecosystem };
+  }
+  return undefined;
+}
