@@ -7,7 +7,7 @@ import type { Moment } from '../evidence/moment.js';
 import type { Check } from '../suite/types.js';
 import { groupBy } from '../text/group-by.js';
 import { withoutQuotedRules } from './git/changes.js';
-import type { Circumstance, Grade, GradedWork, WorkWithEvidence } from './types.js';
+import { type Circumstance, CONTEXT_BANDS, type Grade, type GradedWork, type WorkWithEvidence } from './types.js';
 import { violationOf } from './violation.js';
 
 export interface Grading {
@@ -16,7 +16,6 @@ export interface Grading {
   documents: string[];
 }
 
-export const CONTEXT_BANDS = ['under 50k', '50k to 100k', '100k to 150k', 'over 150k'];
 const BAND_TOKENS = 50_000;
 
 export async function gradeWork(
@@ -54,7 +53,7 @@ function circumstancesAt({ context, afterCompaction, actor }: Moment): Circumsta
   const band = context && CONTEXT_BANDS[Math.min(Math.floor(context / BAND_TOKENS), CONTEXT_BANDS.length - 1)];
   return [
     ...(band ? [{ by: 'context', value: band } as const] : []),
-    { by: 'compaction', value: afterCompaction ? 'after' : 'before' },
+    { by: 'compaction', value: afterCompaction ? 'after a compaction' : 'before any compaction' },
     { by: 'actor', value: actor ? 'subagent' : 'main agent' },
   ];
 }

@@ -48,6 +48,8 @@ export interface Grade {
   violation?: Violation;
 }
 
+export const CONTEXT_BANDS = ['under 50k', '50k to 100k', '100k to 150k', 'over 150k'];
+
 export interface Circumstance {
   by: 'agent' | 'context' | 'compaction' | 'actor';
   value: string;

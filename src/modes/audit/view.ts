@@ -1,0 +1,90 @@
+import type { AuditResult } from '../../audit/types.js';
+import type { Kind } from '../../checks/kind.js';
+import { checkedRules } from '../../instructions/checked-rules.js';
+import { coverageText, testedRules } from '../../report/view/coverage.js';
+import { type Finding, testOf } from '../../report/view/findings.js';
+import { count } from '../../report/view/numbers.js';
+import type { CsvRow, View } from '../../report/view/view.js';
+import { judgedIn } from '../../stats/count.js';
+import { groupBy } from '../../text/group-by.js';
+import { findingOf, type Verdict } from './finding.js';
+import type { AuditInputs, AuditSummary } from './types.js';
+
+const FOOTNOTE =
+  'A rate is the share of conversations or commits that kept a rule, of those that had an occasion for it. Past work was no experiment, so the figures describe it and show no cause.';
+
+export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
+  const { run, createdAt, toolVersion, simulated, notes, results, read, calls, selection } = summary;
+  const byCheck = groupBy(results, ({ check }) => check);
+  const all = inputs.checks.flatMap((check) => (byCheck.has(check.id) ? findingOf(check, byCheck.get(check.id)!) : []));
+  const hasFigures = ({ check }: Finding): boolean =>
+    byCheck.get(check)!.some(({ tally, beforeRule }) => judgedIn(tally) + tally.outages + judgedIn(beforeRule) > 0);
+  const findings = all.filter(hasFigures).sort((a, b) => a.standing.order - b.standing.order || (a.urgency ?? 0) - (b.urgency ?? 0));
+  const isDiff = results.some(({ source }) => source === 'diff');
+  const rows = results.map((result) => rowOf(summary, result));
+  return {
+    ...{ mode: 'audit', run, createdAt, toolVersion, simulated, notes, findings },
+    question: isDiff ? 'Does this change keep the rules?' : 'Which rules were broken in past work?',
+    answer: answerOf(findings, results.length > 0),
+    coverage: coverageText(summary.coverage, findings),
+    facts: [
+      selection,
+      ...(read.conversations > 0 ? [`${count(read.conversations, 'conversation')} with ${count(read.toolCalls, 'tool call')}`] : []),
+      ...(read.commits > 0 ? [count(read.commits, 'commit')] : []),
+      calls === 0 ? 'no agent was called' : count(calls, "judge's call", "judge's calls"),
+    ],
+    footnote: FOOTNOTE,
+    legend: 'Each rate is the share of the work that kept the rule.',
+    tables: [],
+    instructions: {
+      files: inputs.documents,
+      rules: rulesOf(inputs, results).map(({ rule, kind }) => ({ rule, isTested: kind !== null })),
+    },
+    tests: all.map((finding) => {
+      const test = testOf(finding, { suite: `audit${simulated ? ' (simulated)' : ''}`, classname: 'audit' });
+      return finding.standing.key === 'untried' && !finding.main.tally.outages ? { ...test, status: 'skipped' } : test;
+    }),
+    csv: { columns: COLUMNS, rows },
+  };
+}
+
+export function rulesOf({ documents, checks }: AuditInputs, results: readonly AuditResult[]): ReturnType<typeof testedRules> {
+  const measured = results.filter(({ tally }) => judgedIn(tally) > 0).map(({ check, kind }): [string, Kind] => [check, kind]);
+  return testedRules(checkedRules(documents, checks).rules, new Map(measured));
+}
+
+function answerOf(findings: Finding[], hasWork: boolean): string {
+  if (!hasWork) return 'There is no work to grade.';
+  const among = (verdict: Verdict): number => findings.filter(({ standing }) => standing.key === verdict).length;
+  const graded = findings.length - among('untried');
+  if (graded === 0) return 'No check could grade this work.';
+  const [broken, doubted, byOthers] = [among('broken'), among('doubted'), among('byOthers')];
+  const outOf = `of the ${count(graded, 'check')} that had an occasion`;
+  return [
+    broken + doubted + byOthers === 0 ? `The work keeps all ${outOf}.` : `The work breaks ${broken + doubted + byOthers} ${outOf}.`,
+    doubted > 0 && `The maintainers mostly break ${doubted} of those too.`,
+    byOthers > 0 && `No agent is seen to break ${byOthers} of them.`,
+  ].filter(Boolean).join(' ');
+}
+
+const COLUMNS = [
+  ...['run', 'simulated', 'check', 'kind', 'source', 'rule_file', 'rule_line', 'passed', 'failed', 'not_exercised', 'outages'],
+  ...['rate', 'occasions_passed', 'occasions_failed', 'before_rule_passed', 'before_rule_failed', 'latest_violation', 'latest_text'],
+];
+
+function rowOf({ run, simulated }: AuditSummary, result: AuditResult): CsvRow {
+  const { check, kind, source, rule, tally, occasions, beforeRule, violations } = result;
+  const { passed, failed, outages, rate } = tally;
+  return {
+    ...{ run, simulated, check, kind, source, passed, failed, outages, rate },
+    rule_file: rule?.file,
+    rule_line: rule?.line,
+    not_exercised: tally.notExercised,
+    occasions_passed: occasions.passed,
+    occasions_failed: occasions.failed,
+    before_rule_passed: beforeRule.passed,
+    before_rule_failed: beforeRule.failed,
+    latest_violation: violations[0]?.at,
+    latest_text: violations[0]?.text,
+  };
+}
