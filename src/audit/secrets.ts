@@ -1,12 +1,11 @@
 import { lintSource } from '@secretlint/core';
-import { creator as recommended } from '@secretlint/secretlint-rule-preset-recommend';
+import { rules as recommended } from '@secretlint/secretlint-rule-preset-recommend';
 import { REDACTED } from '../agents/redact.js';
 
-const RULES = [
+const RULES = recommended
   // A comment in a conversation must not be able to switch the scanner off.
-  { id: '@secretlint/secretlint-rule-filter-comments', disabled: true },
-  { id: '@secretlint/secretlint-rule-aws', options: { enableIDScanRule: true } },
-];
+  .filter(({ meta }) => meta.type === 'scanner')
+  .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } }));
 
 /** The scanner knows each provider's keys, but only whole ones. These find any other secret by its setting or its shape. */
 const OTHER_SECRETS = [
@@ -24,7 +23,7 @@ export async function withoutSecrets(texts: readonly string[]): Promise<string[]
   const { messages } = await lintSource({
     source: { content, filePath: 'excerpts.txt', contentType: 'text' },
     options: {
-      config: { rules: [{ id: recommended.meta.id, rule: recommended, rules: RULES }] },
+      config: { rules: RULES },
       noPhysicFilePath: true,
     },
   });

@@ -10,7 +10,7 @@ export default class Demo extends RunCommand {
   static override args = {
     mode: Args.string({
       description: 'What to show',
-      options: ['compliance', 'decay', 'ablate', 'tasks', 'score'],
+      options: ['audit', 'compliance', 'decay', 'ablate', 'tasks', 'score'],
       default: 'compliance',
       ignoreStdin: true,
     }),
@@ -22,6 +22,10 @@ export default class Demo extends RunCommand {
     const { DEMO_PLANNERS, demoProject } = await import('../demo/demo.js');
     const options = runOptionsOf(flags);
     const demo = await demoProject(process.cwd(), options);
+    if (args.mode === 'audit') {
+      const { auditDemo } = await import('../demo/demo-audit.js');
+      return this.attend(options, (display, signal) => auditDemo({ project: demo, options, display, signal }));
+    }
     if (args.mode === 'score') {
       const { scoreDemo } = await import('../ui/score-run.js');
       return this.attend(options, (display, signal) => scoreDemo({ project: demo, options, display, signal }));

@@ -11,7 +11,7 @@ import { tempFolder } from '../support/repo.js';
 import { bash, COMPACTION, edit, jsonLines, recordsOf, write } from './support.js';
 
 function rebuilt(steps, files = {}, cwd = undefined) {
-  const root = tempFolder({ '.gitignore': 'dist/\n', ...files });
+  const root = files ? tempFolder({ '.gitignore': 'dist/\n', ...files }) : '/shop';
   const layout = new RepoLayout({ root, checkouts: [root], remotes: [], tracked: ['.gitignore', 'src/a.ts'] });
   const conversation = readConversation(claudeFormat, jsonLines(recordsOf('one', cwd ?? root, ['Go.', ...steps])));
   return evidenceOfConversation(joinConversations([conversation])[0], layout);
@@ -101,8 +101,8 @@ test('after any sequence of edits, the rebuilt lines are those that the file gai
       lines.splice(index, before.length, ...after);
       return edit('src/a.ts', before.join('\n'), after.join('\n'), knowsFile ? original : undefined);
     });
-    const found = rebuilt(steps).evidence.files.flatMap((file) => file.added.flatMap(({ text }) => text.split('\n')));
+    const found = rebuilt(steps, null).evidence.files.flatMap((file) => file.added.flatMap(({ text }) => text.split('\n')));
     expect([...new Set(found)].sort()).toEqual(lines.filter((line) => !start.includes(line)).sort());
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import sqlite from 'node-sqlite3-wasm';
 import { expect, test } from 'vitest';
 import { readConversationFile } from '../../src/conversations/file.js';
+import { sha256 } from '../../src/text/hash.js';
 import { recordingOf } from '../agents/recordings.js';
 import { git, tempFolder, writeFiles } from '../support/repo.js';
 import { audit, auditedRepo, auditRecords, bash, counts, jsonLines, offenders, recordsOf } from './support.js';
@@ -18,7 +19,7 @@ function recordedHome(folder) {
   const home = tempFolder();
   for (const agent of AGENTS) cpSync(join(recordingOf(agent), 'home'), home, { recursive: true });
   for (const file of filesIn(home)) {
-    if (file.endsWith('.jsonl')) writeFileSync(file, readFileSync(file, 'utf8').replaceAll('/workspace', folder));
+    if (file.endsWith('.jsonl')) writeFileSync(file, readFileSync(file, 'utf8').replaceAll('/workspace', folder).replace(/(?<="projectHash":")\w+/, sha256(folder)));
     else {
       const database = new sqlite.Database(file);
       database.exec('pragma locking_mode = exclusive');

@@ -42,8 +42,7 @@ export class RebuiltFile {
   /** Joins the pieces into one, now that the whole file is known. */
   private anchor(content: string): void {
     const whole = this.pieces.find(({ isWhole }) => isWhole);
-    let old = content;
-    for (const piece of this.pieces.toReversed()) if (piece.now) old = old.replace(piece.now, () => piece.old);
+    const old = this.pieces.reduceRight(withoutPiece, content);
     this.pieces = [{ ...whole, old: whole?.old ?? old, now: content, isWhole: true }];
     this.removed.clear();
   }
@@ -86,6 +85,17 @@ export class RebuiltFile {
       this.removed.delete(line);
     }
   }
+}
+
+/** Takes a piece's change out of a text again. If a later change reached into the piece, that goes line by line. */
+function withoutPiece(text: string, { old, now }: Piece): string {
+  if (now && text.includes(now)) return text.replace(now, () => old);
+  const [lines, known] = [text.split('\n'), new Set(linesOf(old))];
+  for (const added of linesOf(now).filter((line) => /\w/.test(line) && !known.has(line))) {
+    const at = lines.findIndex((line) => line.trim() === added);
+    if (at >= 0) lines.splice(at, 1);
+  }
+  return lines.join('\n');
 }
 
 /** The hunks of a unified diff without context. */

@@ -43,6 +43,7 @@ export function findingOf(check: Check, results: AuditResult[]): Finding {
     violations.map((violation) => failureOf(violation, source, check)),
   );
   const { tally, source, kind, rule } = main;
+  const { file, line } = main.violations[0] ?? {};
   return {
     check: check.id,
     name: check.id,
@@ -53,6 +54,7 @@ export function findingOf(check: Check, results: AuditResult[]): Finding {
     main: rates[results.indexOf(main)]!,
     rate: tally.rate,
     gate: source !== 'diff' ? undefined : tally.failed > 0 ? 'fail' : tally.outages > 0 ? 'unmeasured' : 'pass',
+    blamed: source === 'diff' && file ? { file, ...(line && { line }) } : undefined,
     rule: rule ?? undefined,
     advice: adviceOf(verdict, check, main, others),
     // One violation in one conversation is less pressing than nine in ten, which the interval's upper end shows.
@@ -130,7 +132,7 @@ function failureOf(violation: Violation, source: WorkSource, check: Check): Fail
   ];
   return {
     text,
-    place: file ?? check.in,
+    place: file === undefined || file === text ? check.in : file,
     line,
     isMissing: file === undefined || undefined,
     source: source === 'diff' ? 'this change' : `${source === 'conversations' ? 'conversation' : 'commit'} ${id.slice(0, 12)}`,

@@ -1,4 +1,5 @@
 import type { Kind } from '../../checks/kind.js';
+import type { Place } from '../../errors.js';
 import type { Excerpt } from '../../evidence/results.js';
 import type { Tally } from '../../experiments/types.js';
 import type { RuleLocation } from '../../instructions/types.js';
@@ -25,6 +26,8 @@ export interface Finding {
   rate: number | null;
   /** This says what the finding means for a build. */
   gate?: Gate;
+  /** This is the line of the user's own code that fails the gate. */
+  blamed?: Place;
   threshold?: number;
   rule?: RuleLocation;
   /** These other rules get in the way of this one. */
