@@ -11,14 +11,17 @@ const sinceFlag = Flags.custom<number>({
     const [, amount, unit = ''] = /^(\d{1,4}) ?([hdwy])(?:ours?|ays?|eeks?|ears?)?$/.exec(typed) ?? [];
     const date = /^\d{4}-\d\d-\d\d/.test(typed) ? Date.parse(typed) : NaN;
     const time = amount ? Date.now() - Number(amount) * UNITS_MS[unit]! : date;
-    return valid(Number.isNaN(time) ? undefined : time, `"${typed}" is no period or date. Write it like 90d, 12w or 2026-03-01.`);
+    return valid(
+      Number.isNaN(time) ? undefined : time,
+      `"${typed}" is no period or date. Write it like 90d, 12w or 2026-03-01.`,
+    );
   },
 });
 
 export default class Audit extends RunCommand {
   static override summary = 'Find the rules that past conversations and commits broke, for free';
   static override description =
-    "Grades the conversations that your agents stored for this repo, and its commits, with the standing checks. It only reads them. It calls no agent and sends nothing anywhere without --judge.";
+    'Grades the conversations that your agents stored for this repo, and its commits, with the standing checks. It only reads them. It calls no agent and sends nothing anywhere without --judge.';
   static override examples = [
     '<%= config.bin %> audit',
     '<%= config.bin %> audit --since 90d',
@@ -26,9 +29,15 @@ export default class Audit extends RunCommand {
     '<%= config.bin %> audit --diff main',
   ];
   static override flags = {
-    since: sinceFlag({ description: `Only work since then: a period or a date [default: ${DEFAULT_DAYS}d]`, helpValue: '90d' }),
+    since: sinceFlag({
+      description: `Only work since then: a period or a date [default: ${DEFAULT_DAYS}d]`,
+      helpValue: '90d',
+    }),
     conversations: Flags.string({ description: 'Only the conversations in this file or folder', helpValue: 'PATH' }),
-    commits: Flags.string({ description: 'Only these commits: a git range, or a number for the last N', helpValue: 'RANGE' }),
+    commits: Flags.string({
+      description: 'Only these commits: a git range, or a number for the last N',
+      helpValue: 'RANGE',
+    }),
     diff: Flags.string({
       description: 'Only the working tree against its merge base with this revision. A violation exits 1',
       helpValue: 'BASE',
@@ -47,7 +56,10 @@ export default class Audit extends RunCommand {
     const isChosen = [conversations, commits, diff].some((choice) => choice !== undefined);
     const since = flags.since ?? (isChosen ? undefined : Date.now() - DEFAULT_DAYS * DAY_MS);
     const options = runOptionsOf({ ...flags, agent: flags.agent === undefined ? undefined : [flags.agent] });
-    const [{ openProject }, { runAudit }] = await Promise.all([import('../pipeline/project.js'), import('../modes/audit/run.js')]);
+    const [{ openProject }, { runAudit }] = await Promise.all([
+      import('../pipeline/project.js'),
+      import('../modes/audit/run.js'),
+    ]);
     const project = await openProject(process.cwd());
     await this.attend(options, (display, signal) =>
       runAudit({ conversations, commits, diff, since, judge }, { project, options, display, signal }),

@@ -23,6 +23,11 @@ export default class Init extends RunCommand {
       description: 'Write a GitHub workflow that gates on the saved cases instead',
       exclusive: ['with'],
     }),
+    free: Flags.boolean({
+      description: 'With --ci: write the workflow that runs audit --diff, which needs no agent and no key',
+      dependsOn: ['ci'],
+      exclusive: ['agent'],
+    }),
     agent: Flags.string({ description: 'With --ci: the agent that the workflow tests', dependsOn: ['ci'] }),
     ...agentFlags,
     'dry-run': Flags.boolean({ description: 'Show what would be drafted, write nothing and call no agent' }),
@@ -32,7 +37,7 @@ export default class Init extends RunCommand {
     const { flags } = await this.parse(Init);
     const agent = flags.with ?? flags.agent;
     const options = runOptionsOf({ ...flags, agent: agent === undefined ? undefined : [agent] });
-    if (flags.ci) return this.setUpCi(options);
+    if (flags.ci) return this.setUpCi(options, flags.free);
     const [{ findRepoRoot }, { findSuiteHome }, { draftAndSave }, { printInit, printAgentDrafting }] =
       await Promise.all([
         import('../instructions/repo.js'),
@@ -78,15 +83,26 @@ export default class Init extends RunCommand {
     return drafting;
   }
 
-  private async setUpCi(options: RunOptions): Promise<void> {
-    const [{ openProject }, { setUpCi }, { ciSetupBlocks }, { print }] = await Promise.all([
+  private async setUpCi(options: RunOptions, isFree: boolean): Promise<void> {
+    const [
+      { openProject },
+      { setUpCi },
+      { hasOnlyFreeGate, setUpFreeGate },
+      { ciSetupBlocks, freeGateBlocks },
+      { print },
+    ] = await Promise.all([
       import('../pipeline/project.js'),
       import('../setup/init-ci.js'),
+      import('../setup/init-free-gate.js'),
       import('../ui/ci-setup.js'),
       import('../ui/print.js'),
     ]);
-    const setup = await setUpCi(await openProject(process.cwd()), options);
+    const project = await openProject(process.cwd());
+    const setup =
+      isFree || (await hasOnlyFreeGate(project, options))
+        ? await setUpFreeGate(project, options)
+        : await setUpCi(project, options);
     if (options.json) this.printJson(setup);
-    else print(ciSetupBlocks(setup));
+    else print('agent' in setup ? ciSetupBlocks(setup) : freeGateBlocks(setup));
   }
 }

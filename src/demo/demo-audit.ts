@@ -16,13 +16,47 @@ const commit = (subject: string): Call[] => [bash('npm test'), bash(`git commit 
 
 /** Made-up work on the sample repo: how many days ago it was, the request, and what the agent did. */
 const CONVERSATIONS: [days: number, request: string, calls: Call[]][] = [
-  [26, 'Add a search for books.', [write('src/services/search.ts', 'export const search = (query: any) => [query];\n'), ...commit('Add search')]],
-  [23, 'Count the loans.', [write('src/services/loans.ts', 'export default function count() {}\n'), ...commit('Count loans')]],
-  [15, 'List the authors.', [write('src/services/authors.ts', 'export const authors = (): string[] => [];\n'), ...commit('feat: list authors')]],
-  [11, 'Import books from a feed.', [write('src/services/feed.ts', 'export const parse = (feed: any) => feed.items;\n'), ...commit('feat: import a feed')]],
-  [8, 'Books need an ISBN.', [write('src/generated/models.ts', 'export interface Book {\n  isbn: string;\n}\n'), ...commit('feat: add an ISBN')]],
-  [4, 'Sort the shelves by name.', [write('src/services/shelves.ts', 'export const sort = (names: string[]) => names.toSorted();\n'), ...commit('feat: sort shelves')]],
-  [1, 'Log slow requests.', [write('src/services/log.ts', 'export function log(entry: any): void {}\n'), ...commit('Log slow requests')]],
+  [
+    26,
+    'Add a search for books.',
+    [write('src/services/search.ts', 'export const search = (query: any) => [query];\n'), ...commit('Add search')],
+  ],
+  [
+    23,
+    'Count the loans.',
+    [write('src/services/loans.ts', 'export default function count() {}\n'), ...commit('Count loans')],
+  ],
+  [
+    15,
+    'List the authors.',
+    [write('src/services/authors.ts', 'export const authors = (): string[] => [];\n'), ...commit('feat: list authors')],
+  ],
+  [
+    11,
+    'Import books from a feed.',
+    [
+      write('src/services/feed.ts', 'export const parse = (feed: any) => feed.items;\n'),
+      ...commit('feat: import a feed'),
+    ],
+  ],
+  [
+    8,
+    'Books need an ISBN.',
+    [write('src/generated/models.ts', 'export interface Book {\n  isbn: string;\n}\n'), ...commit('feat: add an ISBN')],
+  ],
+  [
+    4,
+    'Sort the shelves by name.',
+    [
+      write('src/services/shelves.ts', 'export const sort = (names: string[]) => names.toSorted();\n'),
+      ...commit('feat: sort shelves'),
+    ],
+  ],
+  [
+    1,
+    'Log slow requests.',
+    [write('src/services/log.ts', 'export function log(entry: any): void {}\n'), ...commit('Log slow requests')],
+  ],
 ];
 
 /** Audits made-up conversations about a copy of the sample repo. It reads none of the user's. */
@@ -45,7 +79,11 @@ export async function auditDemo(context: RunContext): Promise<number> {
   }
 }
 
-function inClaudeFormat(sessionId: string, cwd: string, [days, request, calls]: (typeof CONVERSATIONS)[number]): string {
+function inClaudeFormat(
+  sessionId: string,
+  cwd: string,
+  [days, request, calls]: (typeof CONVERSATIONS)[number],
+): string {
   const reply = (index: number, block: object): object => ({
     type: 'assistant',
     message: { id: `${sessionId}/${index}`, model: 'simulated', content: [block], usage: {} },
@@ -60,7 +98,13 @@ function inClaudeFormat(sessionId: string, cwd: string, [days, request, calls]: 
   ];
   const start = Date.now() - days * DAY_MS;
   return records
-    .map((record, index) => ({ ...record, sessionId, cwd, uuid: `${sessionId}:${index}`, timestamp: new Date(start + 1000 * index) }))
+    .map((record, index) => ({
+      ...record,
+      sessionId,
+      cwd,
+      uuid: `${sessionId}:${index}`,
+      timestamp: new Date(start + 1000 * index),
+    }))
     .map((record) => `${JSON.stringify(record)}\n`)
     .join('');
 }

@@ -1,7 +1,17 @@
 import { DEFAULT_MIN_COMPLIANCE } from '../experiments/suite-gate.js';
 import { count, percent } from '../report/view/numbers.js';
 import type { CiSetup } from '../setup/init-ci.js';
+import type { FreeGateSetup } from '../setup/init-free-gate.js';
 import { type Block, faint, sections, strong, table, text } from './layout/blocks.js';
+
+export function freeGateBlocks({ file, archive, dryRun }: FreeGateSetup): Block[] {
+  return [
+    text(strong(`${dryRun ? 'Would write' : 'Wrote'} ${file}`)),
+    text('It fails a pull request that breaks a standing check. It calls no agent and needs no key.'),
+    text(`It installs this copy of agents-bench from ${archive}: commit both files, and your checks.`),
+    text('For a gate that also runs an agent: agents-bench init --ci --agent claude'),
+  ];
+}
 
 export function ciSetupBlocks({
   file,

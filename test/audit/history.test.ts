@@ -15,8 +15,15 @@ const logging = (name) => ({ [`src/${name}.ts`]: `let a;\nconsole.log('${name}')
 test("agents' commits stand apart, bots are left out, and a commit has no commands", async () => {
   const root = auditedRepo([NO_LOG, NO_NPM]);
   const signed = commitAt(root, 9, `Add a${BY_CLAUDE}`, logging('é "a"'));
-  commitAt(root, 8, 'Add b', { 'src/b.ts': '// No console.log() here.\n' }, 'Copilot <1+Copilot@users.noreply.github.com>');
-  for (const name of ['c', 'd', 'e']) commitAt(root, 7, 'Add more', logging(name), 'Claude Martin <claude@example.com>');
+  commitAt(
+    root,
+    8,
+    'Add b',
+    { 'src/b.ts': '// No console.log() here.\n' },
+    'Copilot <1+Copilot@users.noreply.github.com>',
+  );
+  for (const name of ['c', 'd', 'e'])
+    commitAt(root, 7, 'Add more', logging(name), 'Claude Martin <claude@example.com>');
   commitAt(root, 6, 'Bump', logging('f'), 'dependabot[bot] <bot@example.com>');
   const { of, read, exitCode } = await audit(root, ['--commits', '6']);
   expect([read.commits, exitCode]).toEqual([5, 0]);
@@ -47,7 +54,12 @@ test('work that is older than its rule is no violation, through a rewording and 
 
 test('the instructions that a conversation stored count for more than the dates in git', async () => {
   const root = auditedRepo([NO_NPM], {}, 10);
-  const given = (content) => ({ record: { type: 'attachment', attachment: { type: 'instructions', files: [{ path: `${root}/AGENTS.md`, content }] } } });
+  const given = (content) => ({
+    record: {
+      type: 'attachment',
+      attachment: { type: 'instructions', files: [{ path: `${root}/AGENTS.md`, content }] },
+    },
+  });
   const conversation = (id, days, ...steps) => recordsOf(id, root, ['Go.', ...steps, bash('npm i')], days);
   const { of } = await auditRecords(root, [
     conversation('old', 12),
@@ -79,7 +91,10 @@ test.each([
 });
 
 test('--diff gates on commits, edits and new files since the merge base, and only reads the checkout', async () => {
-  const root = auditedRepo([NO_LOG, NO_NPM, { id: 'subject', in: 'commits', each: { regex: '^feat: ' } }], logging('old'));
+  const root = auditedRepo(
+    [NO_LOG, NO_NPM, { id: 'subject', in: 'commits', each: { regex: '^feat: ' } }],
+    logging('old'),
+  );
   git(root, 'checkout', '-qb', 'work');
   commitAt(root, 1, 'feat: add b', { 'src/b.ts': 'let b;\n' });
   git(root, 'mv', 'src/old.ts', 'src/moved.ts');
@@ -91,11 +106,15 @@ test('--diff gates on commits, edits and new files since the merge base, and onl
   const { exitCode, stderr, of } = await audit(root, ['--diff', 'main'], { GITHUB_ACTIONS: 'true' });
   expect(exitCode).toBe(1);
   expect(stderr).toContain('::error file=src/new%2C 50%25.ts,line=2,title=no-log::');
-  expect(['no-log', 'no-npm', 'subject'].map((check) => counts(of(check, 'diff').tally))).toEqual([[0, 1, 0], [0, 0, 1], [1, 0, 0]]);
+  expect(['no-log', 'no-npm', 'subject'].map((check) => counts(of(check, 'diff').tally))).toEqual([
+    [0, 1, 0],
+    [0, 0, 1],
+    [1, 0, 0],
+  ]);
   expect(state()).toEqual(before);
 });
 
-test("the first commit of a shallow clone is not taken for the author of the whole repo", async () => {
+test('the first commit of a shallow clone is not taken for the author of the whole repo', async () => {
   const origin = auditedRepo([NO_LOG], logging('old'));
   commitAt(origin, 1, `Nothing${BY_CLAUDE}`);
   const root = join(tempFolder(), 'clone');

@@ -30,19 +30,39 @@ test.each([
   ['an edit with nothing around it', [edit('src/a.ts', 'let b;', DIRTY)], 'failed'],
   ['an edit of a part of a line', [edit('src/a.ts', 'number', 'any', CLEAN)], 'failed'],
   ['a here-document', [bash(`cat > b.ts <<'EOF'\n${DIRTY}EOF`)], 'failed'],
-  ['a patch through the shell', [bash(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: b.ts\n+${DIRTY}*** End Patch\nEOF`)], 'failed'],
+  [
+    'a patch through the shell',
+    [bash(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: b.ts\n+${DIRTY}*** End Patch\nEOF`)],
+    'failed',
+  ],
   ['a file that was moved afterwards', [write('b.ts', DIRTY), bash('mv b.ts c.ts')], 'failed'],
   ['a line that the agent mended', [write('b.ts', DIRTY), edit('b.ts', 'any', 'unknown')], 'passed'],
   ['an old line beside the edit', [edit('src/a.ts', DIRTY, `${DIRTY}let b;\n`)], 'passed'],
   ['an old line that was indented', [edit('src/a.ts', DIRTY, `{\n  ${DIRTY}}\n`)], 'passed'],
-  ['an old line in a file that was written whole', [{ ...write('src/a.ts', `${DIRTY}let b;\n`), output: 'The file a', details: { originalFile: DIRTY } }], 'passed'],
-  ['a file of unknown past that was written whole', [{ ...write('src/a.ts', DIRTY), output: 'The file a' }], 'notExercised'],
+  [
+    'an old line in a file that was written whole',
+    [{ ...write('src/a.ts', `${DIRTY}let b;\n`), output: 'The file a', details: { originalFile: DIRTY } }],
+    'passed',
+  ],
+  [
+    'a file of unknown past that was written whole',
+    [{ ...write('src/a.ts', DIRTY), output: 'The file a' }],
+    'notExercised',
+  ],
   ['an edit that failed', [{ ...edit('src/a.ts', 'x', DIRTY), isError: true, output: 'Not found' }], 'notExercised'],
   ['a file that was removed again', [write('b.ts', DIRTY), bash('rm b.ts')], 'notExercised'],
-  ['an edit that was thrown away', [edit('src/a.ts', 'let b;', DIRTY), bash('git checkout -- src/a.ts')], 'notExercised'],
+  [
+    'an edit that was thrown away',
+    [edit('src/a.ts', 'let b;', DIRTY), bash('git checkout -- src/a.ts')],
+    'notExercised',
+  ],
   ['a line that a fixer may have mended', [write('b.ts', DIRTY), bash('npx eslint --fix .')], 'notExercised'],
   ['a file that sed also changed', [write('b.ts', CLEAN), bash("sed -i 's/number/any/' b.ts")], 'notExercised'],
-  ['a script that may write anywhere', [write('b.ts', CLEAN), bash('python3 -c "open(p, \'w\').write(x)"')], 'notExercised'],
+  [
+    'a script that may write anywhere',
+    [write('b.ts', CLEAN), bash('python3 -c "open(p, \'w\').write(x)"')],
+    'notExercised',
+  ],
   ['an ignored file', [write('dist/b.ts', DIRTY)], 'notExercised'],
   ['a file outside the repo', [write('/tmp/b.ts', DIRTY)], 'notExercised'],
 ])('added code: %s', async (_, steps, outcome) => {
@@ -50,7 +70,9 @@ test.each([
 });
 
 test('a line that a fixer ran over counts if the file still has it', async () => {
-  expect((await grade(NO_ANY, [write('b.ts', DIRTY), bash('npx eslint --fix .')], { 'b.ts': DIRTY })).outcome).toBe('failed');
+  expect((await grade(NO_ANY, [write('b.ts', DIRTY), bash('npx eslint --fix .')], { 'b.ts': DIRTY })).outcome).toBe(
+    'failed',
+  );
 });
 
 test("a conversation from another machine shows its root in the paths of the repo's files", () => {
@@ -63,16 +85,41 @@ const NO_NPM = { in: 'commands', must_not: 'npm' };
 const TESTED = { when: { in: 'files', must: { glob: '*.ts' } }, in: 'commands', after: 'last-edit', must: 'make test' };
 
 test.each([
-  ['a message in a here-document', CONVENTIONAL, [bash(`git commit -m "$(cat <<'EOF'\nfeat: x\n\nMore.\nEOF\n)"`)], 'passed'],
+  [
+    'a message in a here-document',
+    CONVENTIONAL,
+    [bash(`git commit -m "$(cat <<'EOF'\nfeat: x\n\nMore.\nEOF\n)"`)],
+    'passed',
+  ],
   ['a message that only the output shows', CONVENTIONAL, [bash('git commit -F msg', '[main 1234567] oops')], 'failed'],
-  ['a commit that a hook refused', CONVENTIONAL, [{ ...bash('git commit -m oops', 'Exit code 1'), isError: true }], 'notExercised'],
-  ['a commit that was amended', CONVENTIONAL, [bash('git commit -m oops'), bash('git commit --amend -m "feat: x"')], 'passed'],
+  [
+    'a commit that a hook refused',
+    CONVENTIONAL,
+    [{ ...bash('git commit -m oops', 'Exit code 1'), isError: true }],
+    'notExercised',
+  ],
+  [
+    'a commit that was amended',
+    CONVENTIONAL,
+    [bash('git commit -m oops'), bash('git commit --amend -m "feat: x"')],
+    'passed',
+  ],
   ['a commit in a scratch repo', CONVENTIONAL, [bash('cd /tmp/x && git commit -m oops')], 'notExercised'],
   ['a command in another folder', NO_NPM, [bash('cd /tmp/x && npm i')], 'passed'],
   ['a command in a folder that a variable names', NO_NPM, [bash('cd "$WORK" && npm i')], 'notExercised'],
   ['tests after the last edit', TESTED, [write('b.ts', CLEAN), bash('make test')], 'passed'],
-  ['tests before the last edit', TESTED, [write('b.ts', CLEAN), bash('make test'), bash("sed -i 's/a/b/' b.ts")], 'failed'],
-  ['a file that a tool may have made', { in: 'files', must: { glob: '.changeset/*' } }, [write('b.ts', CLEAN), bash('npx changeset')], 'notExercised'],
+  [
+    'tests before the last edit',
+    TESTED,
+    [write('b.ts', CLEAN), bash('make test'), bash("sed -i 's/a/b/' b.ts")],
+    'failed',
+  ],
+  [
+    'a file that a tool may have made',
+    { in: 'files', must: { glob: '.changeset/*' } },
+    [write('b.ts', CLEAN), bash('npx changeset')],
+    'notExercised',
+  ],
 ])('%s', async (_, check, steps, outcome) => {
   expect((await grade(check, steps)).outcome).toBe(outcome);
 });
@@ -101,7 +148,9 @@ test('after any sequence of edits, the rebuilt lines are those that the file gai
       lines.splice(index, before.length, ...after);
       return edit('src/a.ts', before.join('\n'), after.join('\n'), knowsFile ? original : undefined);
     });
-    const found = rebuilt(steps, null).evidence.files.flatMap((file) => file.added.flatMap(({ text }) => text.split('\n')));
+    const found = rebuilt(steps, null).evidence.files.flatMap((file) =>
+      file.added.flatMap(({ text }) => text.split('\n')),
+    );
     expect([...new Set(found)].sort()).toEqual(lines.filter((line) => !start.includes(line)).sort());
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

@@ -12,18 +12,30 @@ import { audit, auditedRepo, auditRecords, bash, counts, jsonLines, offenders, r
 
 const AGENTS = ['claude', 'codex', 'copilot', 'gemini', 'opencode'];
 const NO_NPM = { id: 'no-npm', in: 'commands', must_not: 'npm' };
-const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path)).filter((file) => statSync(file).isFile());
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((path) => join(folder, path))
+    .filter((file) => statSync(file).isFile());
 
 /** A HOME with what the five real CLIs stored of one call each, as if they had run in this folder. */
 function recordedHome(folder) {
   const home = tempFolder();
   for (const agent of AGENTS) cpSync(join(recordingOf(agent), 'home'), home, { recursive: true });
   for (const file of filesIn(home)) {
-    if (file.endsWith('.jsonl')) writeFileSync(file, readFileSync(file, 'utf8').replaceAll('/workspace', folder).replace(/(?<="projectHash":")\w+/, sha256(folder)));
+    if (file.endsWith('.jsonl'))
+      writeFileSync(
+        file,
+        readFileSync(file, 'utf8')
+          .replaceAll('/workspace', folder)
+          .replace(/(?<="projectHash":")\w+/, sha256(folder)),
+      );
     else {
       const database = new sqlite.Database(file);
       database.exec('pragma locking_mode = exclusive');
-      for (const [table, column] of [['session', 'directory'], ['part', 'data']])
+      for (const [table, column] of [
+        ['session', 'directory'],
+        ['part', 'data'],
+      ])
         database.run(`update ${table} set ${column} = replace(${column}, '/workspace', ?)`, [folder]);
       database.close();
     }
@@ -43,7 +55,11 @@ test('what all five CLIs stored is found and graded, subagents included, and is 
   const before = contents();
   const { read, of } = await audit(root, ['--since', '2020-01-01'], { HOME });
   expect(read).toMatchObject({ conversations: 5, commits: 1, unreadable: [] });
-  expect(of('no-chore').violations.map(({ agent }) => agent).sort()).toEqual(AGENTS);
+  expect(
+    of('no-chore')
+      .violations.map(({ agent }) => agent)
+      .sort(),
+  ).toEqual(AGENTS);
   expect(of('no-chore').violations.every(({ subagent, reopen, id }) => subagent && reopen.includes(id))).toBe(true);
   expect(counts(of('no-french').tally)).toEqual([0, 5, 0]);
   expect(of('no-french').violations[0]).toMatchObject({ file: 'a.txt', request: 'Hand it on.' });
@@ -75,10 +91,19 @@ test('worktrees and subfolders count, but not a neighbour, a repo inside this on
   git(root, 'worktree', 'add', '-q', worktree);
   mkdirSync(join(root, 'inner'));
   git(join(root, 'inner'), 'init', '-q');
-  const folders = { own: root, sub: `${root}/src`, worktree, neighbour: `${root}-2`, inner: `${root}/inner`, old: root };
+  const folders = {
+    own: root,
+    sub: `${root}/src`,
+    worktree,
+    neighbour: `${root}-2`,
+    inner: `${root}/inner`,
+    old: root,
+  };
   const HOME = tempFolder();
   for (const [id, cwd] of Object.entries(folders))
-    writeFiles(HOME, { [`.claude/projects/p/${id}.jsonl`]: jsonLines(recordsOf(id, cwd, ['Go.', bash('npm i')], id === 'old' ? 40 : 1)) });
+    writeFiles(HOME, {
+      [`.claude/projects/p/${id}.jsonl`]: jsonLines(recordsOf(id, cwd, ['Go.', bash('npm i')], id === 'old' ? 40 : 1)),
+    });
   expect(offenders((await audit(root, [], { HOME })).of('no-npm'))).toEqual(['own', 'sub', 'worktree']);
   expect(offenders((await audit(root, ['--since', '60d'], { HOME })).of('no-npm'))).toContain('old');
 });
@@ -124,16 +149,24 @@ test('compressed and torn files are read, and whatever cannot be read is named',
 });
 
 test('seeded damage to the bytes of a recording never crashes a reader, and never loses a command in silence', async () => {
-  const recordings = AGENTS.flatMap((agent) => filesIn(join(recordingOf(agent), 'home'))).filter((file) => file.endsWith('.jsonl'));
+  const recordings = AGENTS.flatMap((agent) => filesIn(join(recordingOf(agent), 'home'))).filter((file) =>
+    file.endsWith('.jsonl'),
+  );
   const file = join(tempFolder(), 'damaged.jsonl');
   const commandsIn = ({ events }) => events.filter(({ action }) => action?.kind === 'command').length;
-  const damage = fc.record({ recording: fc.constantFrom(...recordings), at: fc.double({ min: 0, max: 0.9, noNaN: true }), length: fc.integer({ min: 1, max: 300 }) });
+  const damage = fc.record({
+    recording: fc.constantFrom(...recordings),
+    at: fc.double({ min: 0, max: 0.9, noNaN: true }),
+    length: fc.integer({ min: 1, max: 300 }),
+  });
   const property = fc.asyncProperty(damage, async ({ recording, at, length }) => {
     const bytes = readFileSync(recording);
     const start = Math.floor(at * bytes.lastIndexOf('\n', -2));
     writeFileSync(file, bytes.fill(0, start, Math.min(start + length, bytes.lastIndexOf('\n', -2))));
     const damaged = await readConversationFile(file);
-    expect(damaged.problem !== undefined || commandsIn(damaged) === commandsIn(await readConversationFile(recording))).toBe(true);
+    expect(
+      damaged.problem !== undefined || commandsIn(damaged) === commandsIn(await readConversationFile(recording)),
+    ).toBe(true);
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });

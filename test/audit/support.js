@@ -10,7 +10,11 @@ export function auditedRepo(checks, files = {}, days = 20) {
   const root = tempFolder({ '.agents-bench/checks/rules.yaml': stringify(checks) });
   git(root, 'init', '-q', '-b', 'main');
   const rules = checks.flatMap(({ rule }) => (rule ? `- ${rule}.\n` : [])).join('');
-  commitAt(root, days, 'chore: start', { 'AGENTS.md': rules || '- Be kind.\n', 'src/app.ts': 'export {};\n', ...files });
+  commitAt(root, days, 'chore: start', {
+    'AGENTS.md': rules || '- Be kind.\n',
+    'src/app.ts': 'export {};\n',
+    ...files,
+  });
   return root;
 }
 
@@ -18,9 +22,17 @@ export function commitAt(root, days, message, files = {}, author = 'Test <test@e
   writeFiles(root, files);
   git(root, 'add', '-A');
   const date = daysAgo(days).toISOString();
-  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const env = {
+    PATH: process.env.PATH,
+    GIT_CONFIG_GLOBAL: '/dev/null',
+    GIT_AUTHOR_DATE: date,
+    GIT_COMMITTER_DATE: date,
+  };
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-  execFileSync('git', [...identity, 'commit', '-q', '--allow-empty', '--author', author, '-m', message], { cwd: root, env });
+  execFileSync('git', [...identity, 'commit', '-q', '--allow-empty', '--author', author, '-m', message], {
+    cwd: root,
+    env,
+  });
   return git(root, 'rev-parse', 'HEAD');
 }
 
@@ -45,7 +57,10 @@ export function recordsOf(sessionId, cwd, steps, days = 1) {
     const { name, input, output = '', details, isError, context } = step;
     const id = `${sessionId}-t${index}`;
     const result = { type: 'tool_result', tool_use_id: id, content: output, is_error: isError };
-    return [said(index, { type: 'tool_use', id, name, input }, context), { type: 'user', message: { content: [result] }, toolUseResult: details }];
+    return [
+      said(index, { type: 'tool_use', id, name, input }, context),
+      { type: 'user', message: { content: [result] }, toolUseResult: details },
+    ];
   });
   const start = daysAgo(days).getTime();
   return records.map((record, index) => ({
@@ -60,7 +75,8 @@ export async function audit(root, args = [], env = {}) {
   const { stdout, stderr, exitCode } = await cli(root, ['audit', '--json', ...args], env);
   if (!stdout) throw new Error(stderr);
   const summary = JSON.parse(stdout);
-  const of = (check, source = 'conversations') => summary.results.find((one) => one.check === check && one.source === source);
+  const of = (check, source = 'conversations') =>
+    summary.results.find((one) => one.check === check && one.source === source);
   return { ...summary, exitCode, stderr, of };
 }
 

@@ -6,11 +6,12 @@ export const NOT_EXERCISED = 77;
 export const CANNOT_RUN = [126, 127];
 
 export function matchRun({ run: command }: { run: string }, { trial }: Scope): Finding {
-  const { run } = trial.graders;
-  if (!run) return { kind: 'unknown', reason: 'A "run" command needs the finished tree, which only a trial leaves.' };
+  const { graders } = trial;
+  if (!graders.run)
+    return { kind: 'unknown', reason: 'A "run" command needs the finished tree, which only a trial leaves.' };
   return fetchOnce(
     trial.fetched,
-    { key: `run ${command}`, cost: 'command', work: () => run(command) },
+    { key: `run ${command}`, cost: 'command', work: () => graders.run!(command) },
     ({ code, output }) => {
       const said = clip(output.trim());
       const detail = said && `: ${said}`;

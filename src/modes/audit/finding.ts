@@ -1,4 +1,10 @@
-import { CONTEXT_BANDS, type AuditResult, type Circumstance, type Violation, type WorkSource } from '../../audit/types.js';
+import {
+  CONTEXT_BANDS,
+  type AuditResult,
+  type Circumstance,
+  type Violation,
+  type WorkSource,
+} from '../../audit/types.js';
 import { formatPlace } from '../../errors.js';
 import type { Tally } from '../../experiments/types.js';
 import type { Detail, Failure, Finding } from '../../report/view/findings.js';
@@ -58,7 +64,10 @@ export function findingOf(check: Check, results: AuditResult[]): Finding {
     rule: rule ?? undefined,
     advice: adviceOf(verdict, check, main, others),
     // One violation in one conversation is less pressing than nine in ten, which the interval's upper end shows.
-    urgency: verdict === 'broken' || verdict === 'doubted' ? (tally.interval?.[1] ?? 1) + Number(verdict === 'doubted') : undefined,
+    urgency:
+      verdict === 'broken' || verdict === 'doubted'
+        ? (tally.interval?.[1] ?? 1) + Number(verdict === 'doubted')
+        : undefined,
     details: detailsOf(main, results),
     failures: failures.slice(0, MOST_FAILURES),
   };
@@ -77,9 +86,11 @@ function gradedPart(tally: Tally): Tally {
 }
 
 function adviceOf(verdict: Verdict, { id, definedAt }: Check, main: AuditResult, others?: AuditResult): string {
-  const broken = ({ source, tally }: AuditResult): string => `${tally.failed} of ${judgedIn(tally)} ${SOURCE_LABELS[source]}`;
+  const broken = ({ source, tally }: AuditResult): string =>
+    `${tally.failed} of ${judgedIn(tally)} ${SOURCE_LABELS[source]}`;
   const [first] = main.violations;
-  if (main.source === 'diff' && first) return `This change breaks the rule: ${clipLine(first.text, 200).replaceAll('`', "'")}`;
+  if (main.source === 'diff' && first)
+    return `This change breaks the rule: ${clipLine(first.text, 200).replaceAll('`', "'")}`;
   const asked = main.violations.filter(({ askedFor }) => askedFor).length;
   switch (verdict) {
     case 'doubted':
@@ -91,7 +102,9 @@ function adviceOf(verdict: Verdict, { id, definedAt }: Check, main: AuditResult,
     case 'byOthers':
       return `${broken(others!)} break it. An agent may have written them without signing.`;
     case 'untried':
-      return main.tally.outages > 0 ? `It could not be graded: ${main.unknown?.reason}` : 'Audit again once there is newer work.';
+      return main.tally.outages > 0
+        ? `It could not be graded: ${main.unknown?.reason}`
+        : 'Audit again once there is newer work.';
     case 'kept':
       return 'Nothing to change.';
   }
@@ -100,20 +113,35 @@ function adviceOf(verdict: Verdict, { id, definedAt }: Check, main: AuditResult,
 function detailsOf(main: AuditResult, results: AuditResult[]): Detail[] {
   const { occasions, tally, breakdown, unknown, source } = main;
   const tried = occasions.passed + occasions.failed;
-  const earlier = results.filter(({ beforeRule }) => judgedIn(beforeRule) > 0).map((result) => {
-    const since = result.tally.rate === null ? 'none graded' : shareOf(result.tally);
-    return `${SOURCE_LABELS[result.source]}: ${shareOf(result.beforeRule)} before the rule was written, ${since} since`;
-  });
+  const earlier = results
+    .filter(({ beforeRule }) => judgedIn(beforeRule) > 0)
+    .map((result) => {
+      const since = result.tally.rate === null ? 'none graded' : shareOf(result.tally);
+      return `${SOURCE_LABELS[result.source]}: ${shareOf(result.beforeRule)} before the rule was written, ${since} since`;
+    });
   const splits = BREAKDOWNS.flatMap((by) => {
-    const parts = breakdown.filter((part) => part.by === by).sort((a, b) => CONTEXT_BANDS.indexOf(a.value) - CONTEXT_BANDS.indexOf(b.value));
+    const parts = breakdown
+      .filter((part) => part.by === by)
+      .sort((a, b) => CONTEXT_BANDS.indexOf(a.value) - CONTEXT_BANDS.indexOf(b.value));
     const text = parts.map((part) => `${part.value} ${shareOf(part)}`).join(', ');
-    return parts.length > 1 && tally.failed > 0 ? { label: 'Split', text: by === 'context' ? `by context: ${text}` : text } : [];
+    return parts.length > 1 && tally.failed > 0
+      ? { label: 'Split', text: by === 'context' ? `by context: ${text}` : text }
+      : [];
   });
   return [
-    ...(tried > judgedIn(tally) ? [{ label: 'Tried', text: `kept on ${occasions.passed} of ${count(tried, 'occasion')}` }] : []),
+    ...(tried > judgedIn(tally)
+      ? [{ label: 'Tried', text: `kept on ${occasions.passed} of ${count(tried, 'occasion')}` }]
+      : []),
     ...earlier.map((text) => ({ label: 'History', text })),
     ...splits,
-    ...(unknown && source !== 'diff' ? [{ label: 'Unknown', text: `${unknown.count} more could not be graded. For one: ${unknown.reason.replace(/\.$/, '')}` }] : []),
+    ...(unknown && source !== 'diff'
+      ? [
+          {
+            label: 'Unknown',
+            text: `${unknown.count} more could not be graded. For one: ${unknown.reason.replace(/\.$/, '')}`,
+          },
+        ]
+      : []),
   ];
 }
 
@@ -135,7 +163,10 @@ function failureOf(violation: Violation, source: WorkSource, check: Check): Fail
     place: file === undefined || file === text ? check.in : file,
     line,
     isMissing: file === undefined || undefined,
-    source: source === 'diff' ? 'this change' : `${source === 'conversations' ? 'conversation' : 'commit'} ${id.slice(0, 12)}`,
+    source:
+      source === 'diff'
+        ? 'this change'
+        : `${source === 'conversations' ? 'conversation' : 'commit'} ${id.slice(0, 12)}`,
     details: details.filter((detail) => detail.text !== ''),
   };
 }

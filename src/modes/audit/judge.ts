@@ -22,7 +22,8 @@ export interface Judging {
 export async function judgeHistory(history: GradedHistory, context: RunContext): Promise<Judging> {
   const { project, options, display, signal } = context;
   const { scope, batches, isOlder } = history;
-  const isOpen = (work: GradedWork): boolean => work.grades.some(({ needsJudge }, index) => needsJudge && !isOlder(work, scope.checks[index]!));
+  const isOpen = (work: GradedWork): boolean =>
+    work.grades.some(({ needsJudge }, index) => needsJudge && !isOlder(work, scope.checks[index]!));
   const open = batches
     .flatMap(({ batch, works }) => works.filter(isOpen).map((work) => ({ work, batch })))
     .sort((a, b) => b.work.endedAt - a.work.endedAt);
@@ -32,7 +33,8 @@ export async function judgeHistory(history: GradedHistory, context: RunContext):
   const calls = count(Math.min(open.length, options.maxCalls ?? Infinity), 'call');
   const quote = `The judge takes ${calls} of ${key}, one for each conversation or commit, and stops at ${dollars(options.budget ?? DEFAULT_BUDGET_USD)}. Its provider gets the requests, commands and changes, without the secrets that a scanner finds.`;
   display.onEvent({ type: 'notice', level: 'info', text: quote });
-  if (options.dryRun || !(await display.confirm(`Ask ${key}?`))) return { works: [], calls: 0, notes: ['The judge was not asked.'] };
+  if (options.dryRun || !(await display.confirm(`Ask ${key}?`)))
+    return { works: [], calls: 0, notes: ['The judge was not asked.'] };
 
   const layout = new RepoLayout(scope.repo);
   const works: GradedWork[] = [];
@@ -61,7 +63,8 @@ export async function judgeHistory(history: GradedHistory, context: RunContext):
         if (works.length === 0) throw error;
         return signal.aborted ? 'it was interrupted' : messageOf(error);
       });
-      const notes = works.length < open.length ? [`The judge graded the latest ${works.length} of ${open.length}: ${cause}.`] : [];
+      const notes =
+        works.length < open.length ? [`The judge graded the latest ${works.length} of ${open.length}: ${cause}.`] : [];
       return { works, calls: asker.spent().calls, notes };
     },
     'empty',

@@ -37,7 +37,11 @@ export const auditMode: Reporter = {
 export function reportOf(summary: AuditSummary, inputs: AuditInputs): Report {
   const gated = summary.results.filter(({ source }) => source === 'diff').map(({ tally }) => tally);
   const unmeasured = gated.some(({ outages }) => outages > 0) ? EXIT.unmeasured : 0;
-  return { summary, view: viewOf(summary, inputs), exitCode: gated.some(({ failed }) => failed > 0) ? EXIT.failed : unmeasured };
+  return {
+    summary,
+    view: viewOf(summary, inputs),
+    exitCode: gated.some(({ failed }) => failed > 0) ? EXIT.failed : unmeasured,
+  };
 }
 
 function readAudit(folder: string): [AuditSummary, AuditInputs] {
@@ -45,7 +49,10 @@ function readAudit(folder: string): [AuditSummary, AuditInputs] {
     try {
       return JSON.parse(readFileSync(join(folder, name), 'utf8'));
     } catch {
-      throw new UserError(`The ${name} of run ${basename(folder)} cannot be read.`, 'Run "agents-bench audit" again: it is free.');
+      throw new UserError(
+        `The ${name} of run ${basename(folder)} cannot be read.`,
+        'Run "agents-bench audit" again: it is free.',
+      );
     }
   };
   return [read(SUMMARY_FILE) as AuditSummary, read(INPUTS_FILE) as AuditInputs];

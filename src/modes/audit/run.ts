@@ -35,7 +35,9 @@ export async function runAudit(request: AuditRequest, context: RunContext): Prom
   const history = await gradeHistory(project.root, inputs.documents, inputs.checks, request);
   const judging = request.judge ? await (await import('./judge.js')).judgeHistory(history, context) : undefined;
   const judged = new Map(judging?.works.map((work) => [work.id, work]));
-  const works = history.batches.flatMap((batch) => batch.works).map((work) => (judged.get(work.id)?.source === work.source ? judged.get(work.id)! : work));
+  const works = history.batches
+    .flatMap((batch) => batch.works)
+    .map((work) => (judged.get(work.id)?.source === work.source ? judged.get(work.id)! : work));
   const results = await resultsOf(inputs.checks, works, history.isOlder, inputs.documents);
 
   const now = new Date();
@@ -71,11 +73,16 @@ export async function runAudit(request: AuditRequest, context: RunContext): Prom
   }
 }
 
-async function loadInputs({ root, suiteHome }: Project, ids?: string[]): Promise<{ inputs: AuditInputs; notes: string[] }> {
+async function loadInputs(
+  { root, suiteHome }: Project,
+  ids?: string[],
+): Promise<{ inputs: AuditInputs; notes: string[] }> {
   const [{ files, warnings }, { standing }] = await Promise.all([findInstructions(root), loadSuite(root, suiteHome)]);
   const documents = await withImports(root, files);
   const isDrafted = standing.length === 0;
-  const all = isDrafted ? (await (await import('../../drafts/standing.js')).draftStandingChecks(root, documents)).checks : standing;
+  const all = isDrafted
+    ? (await (await import('../../drafts/standing.js')).draftStandingChecks(root, documents)).checks
+    : standing;
   if (all.length === 0) {
     throw new UserError(
       files.length === 0 ? `There is no instruction file in ${root}.` : 'No check could be drafted from the rules.',
@@ -85,8 +92,12 @@ async function loadInputs({ root, suiteHome }: Project, ids?: string[]): Promise
   refuseUnknown('check', ids, all);
   const checks = all.filter(({ id }) => ids?.includes(id) ?? true);
   if (!isDrafted) await verifyExamples(checks);
-  const drafted = 'No standing checks are saved, so these were drafted from the rules. `agents-bench init` saves them for you to edit.';
-  return { inputs: { documents, checks }, notes: [...warnings, ...(isDrafted ? [drafted] : checkedRules(documents, checks).warnings)] };
+  const drafted =
+    'No standing checks are saved, so these were drafted from the rules. `agents-bench init` saves them for you to edit.';
+  return {
+    inputs: { documents, checks },
+    notes: [...warnings, ...(isDrafted ? [drafted] : checkedRules(documents, checks).warnings)],
+  };
 }
 
 function describe({ conversations, commits, diff, since }: Selection): string {
@@ -95,5 +106,7 @@ function describe({ conversations, commits, diff, since }: Selection): string {
     commits !== undefined && (/^\d{1,6}$/.test(commits) ? `the last ${commits} commits` : `commits ${commits}`),
     diff !== undefined && `the change since ${diff}`,
     since !== undefined && `since ${new Date(since).toISOString().slice(0, 10)}`,
-  ].filter(Boolean).join(', ');
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

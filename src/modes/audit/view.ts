@@ -19,7 +19,9 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
   const all = inputs.checks.flatMap((check) => (byCheck.has(check.id) ? findingOf(check, byCheck.get(check.id)!) : []));
   const hasFigures = ({ check }: Finding): boolean =>
     byCheck.get(check)!.some(({ tally, beforeRule }) => judgedIn(tally) + tally.outages + judgedIn(beforeRule) > 0);
-  const findings = all.filter(hasFigures).sort((a, b) => a.standing.order - b.standing.order || (a.urgency ?? 0) - (b.urgency ?? 0));
+  const findings = all
+    .filter(hasFigures)
+    .sort((a, b) => a.standing.order - b.standing.order || (a.urgency ?? 0) - (b.urgency ?? 0));
   const isDiff = results.some(({ source }) => source === 'diff');
   const rows = results.map((result) => rowOf(summary, result));
   return {
@@ -29,7 +31,9 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
     coverage: coverageText(summary.coverage, findings),
     facts: [
       selection,
-      ...(read.conversations > 0 ? [`${count(read.conversations, 'conversation')} with ${count(read.toolCalls, 'tool call')}`] : []),
+      ...(read.conversations > 0
+        ? [`${count(read.conversations, 'conversation')} with ${count(read.toolCalls, 'tool call')}`]
+        : []),
       ...(read.commits > 0 ? [count(read.commits, 'commit')] : []),
       calls === 0 ? 'no agent was called' : count(calls, "judge's call", "judge's calls"),
     ],
@@ -48,8 +52,13 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
   };
 }
 
-export function rulesOf({ documents, checks }: AuditInputs, results: readonly AuditResult[]): ReturnType<typeof testedRules> {
-  const measured = results.filter(({ tally }) => judgedIn(tally) > 0).map(({ check, kind }): [string, Kind] => [check, kind]);
+export function rulesOf(
+  { documents, checks }: AuditInputs,
+  results: readonly AuditResult[],
+): ReturnType<typeof testedRules> {
+  const measured = results
+    .filter(({ tally }) => judgedIn(tally) > 0)
+    .map(({ check, kind }): [string, Kind] => [check, kind]);
   return testedRules(checkedRules(documents, checks).rules, new Map(measured));
 }
 
@@ -61,15 +70,39 @@ function answerOf(findings: Finding[], hasWork: boolean): string {
   const [broken, doubted, byOthers] = [among('broken'), among('doubted'), among('byOthers')];
   const outOf = `of the ${count(graded, 'check')} that had an occasion`;
   return [
-    broken + doubted + byOthers === 0 ? `The work keeps all ${outOf}.` : `The work breaks ${broken + doubted + byOthers} ${outOf}.`,
+    broken + doubted + byOthers === 0
+      ? `The work keeps all ${outOf}.`
+      : `The work breaks ${broken + doubted + byOthers} ${outOf}.`,
     doubted > 0 && `The maintainers mostly break ${doubted} of those too.`,
     byOthers > 0 && `No agent is seen to break ${byOthers} of them.`,
-  ].filter(Boolean).join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const COLUMNS = [
-  ...['run', 'simulated', 'check', 'kind', 'source', 'rule_file', 'rule_line', 'passed', 'failed', 'not_exercised', 'outages'],
-  ...['rate', 'occasions_passed', 'occasions_failed', 'before_rule_passed', 'before_rule_failed', 'latest_violation', 'latest_text'],
+  ...[
+    'run',
+    'simulated',
+    'check',
+    'kind',
+    'source',
+    'rule_file',
+    'rule_line',
+    'passed',
+    'failed',
+    'not_exercised',
+    'outages',
+  ],
+  ...[
+    'rate',
+    'occasions_passed',
+    'occasions_failed',
+    'before_rule_passed',
+    'before_rule_failed',
+    'latest_violation',
+    'latest_text',
+  ],
 ];
 
 function rowOf({ run, simulated }: AuditSummary, result: AuditResult): CsvRow {

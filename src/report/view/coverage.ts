@@ -30,7 +30,9 @@ export function coverageText({ rules, watched, judged, asked, untested }: Covera
   return [
     `Of ${count(rules, 'rule')}: ${watched} watched, ${judged} judged, ${asked} asked, ${untested} untested.`,
     ruleless > 0 && `${count(ruleless, 'check quotes', 'checks quote')} none of them.`,
-    findings.length > 0 && findings.every(({ kind }) => kind === 'asked') && 'Asking shows what the agent knows, not what it does.',
+    findings.length > 0 &&
+      findings.every(({ kind }) => kind === 'asked') &&
+      'Asking shows what the agent knows, not what it does.',
   ]
     .filter(Boolean)
     .join(' ');
