@@ -4,7 +4,7 @@ import { REDACTED } from '../agents/redact.js';
 
 const RULES = recommended
   // A comment in a conversation must not be able to switch the scanner off.
-  .filter(({ meta }) => meta.type === 'scanner')
+  .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
   .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } }));
 
 /** The scanner knows each provider's keys, but only whole ones. These find any other secret by its setting or its shape. */

@@ -2,6 +2,7 @@ import { Flags } from '@oclif/core';
 import type { RunOptions } from '../pipeline/context.js';
 import type { AgentDrafting } from '../setup/init.js';
 import { agentFlags, runOptionsOf } from '../ui/flags.js';
+import type { Block } from '../ui/layout/blocks.js';
 import { RunCommand } from '../ui/run-command.js';
 
 export default class Init extends RunCommand {
@@ -98,11 +99,10 @@ export default class Init extends RunCommand {
       import('../ui/print.js'),
     ]);
     const project = await openProject(process.cwd());
-    const setup =
-      isFree || (await hasOnlyFreeGate(project, options))
-        ? await setUpFreeGate(project, options)
-        : await setUpCi(project, options);
-    if (options.json) this.printJson(setup);
-    else print('agent' in setup ? ciSetupBlocks(setup) : freeGateBlocks(setup));
+    const show = <Setup extends object>(setup: Setup, blocksOf: (setup: Setup) => Block[]): void =>
+      options.json ? this.printJson(setup) : print(blocksOf(setup));
+    if (isFree || (await hasOnlyFreeGate(project, options)))
+      show(await setUpFreeGate(project, options), freeGateBlocks);
+    else show(await setUpCi(project, options), ciSetupBlocks);
   }
 }

@@ -64,7 +64,8 @@ test('what all five CLIs stored is found and graded, subagents included, and is 
   expect(counts(of('no-french').tally)).toEqual([0, 5, 0]);
   expect(of('no-french').violations[0]).toMatchObject({ file: 'a.txt', request: 'Hand it on.' });
   expect(of('failed-edit').tally.failed).toBe(0);
-  expect(counts(of('skill').tally)).toEqual([5, 0, 0]);
+  // In its recording, OpenCode's tool failed to load the skill.
+  expect(counts(of('skill').tally)).toEqual([4, 1, 0]);
   expect(contents()).toEqual(before);
 });
 
