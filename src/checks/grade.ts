@@ -60,14 +60,17 @@ export function trialOf(
 /** What is still pending afterwards waits for the judge alone. */
 export async function decideWithoutJudge(checks: readonly Check[], trial: Trial): Promise<Finding[]> {
   const size = (trial.evidence.actions?.length ?? 0) + trial.addedLines.length;
+  let findings = decideInTime(checks, (check) => decide(check, trial), size);
   for (;;) {
-    const findings = decideInTime(checks, (check) => decide(check, trial), size);
     const fetches = findings.map((finding) => needsOf([finding]).filter((need) => 'fetch' in need));
     const parses = fetches.flat().filter(({ cost }) => cost === 'parse');
     // One command for each check at a time, since its result may spare the next.
     const due = parses.length > 0 ? parses : fetches.flatMap((needs) => needs.slice(0, 1));
     if (due.length === 0) return findings;
     for (const need of due) await need.fetch();
+    const open = checks.filter((_, index) => fetches[index]!.length > 0);
+    const again = decideInTime(open, (check) => decide(check, trial), size);
+    findings = findings.map((finding, index) => (fetches[index]!.length > 0 ? again.shift()! : finding));
   }
 }
 

@@ -43,6 +43,22 @@ export function firstBytesOf(file: string): Buffer {
   return first;
 }
 
+/** Whether a file's bytes are the first bytes of another, as those of a copy or an earlier checkpoint are. */
+export function isStartOf(file: string, other: string): boolean {
+  const chunks = chunksOf(other);
+  try {
+    for (const chunk of chunksOf(file)) {
+      const { value: same } = chunks.next() as { value?: Buffer };
+      if (!same?.subarray(0, chunk.length).equals(chunk)) return false;
+    }
+    return true;
+  } catch {
+    return false;
+  } finally {
+    chunks.return(undefined);
+  }
+}
+
 function contentOf(file: string): Iterable<Buffer> | AsyncIterable<Buffer> {
   const magic = firstBytesOf(file).toString('hex');
   if (magic.startsWith('28b52ffd')) return unzstd(chunksOf(file, FIRST_CHUNK, FIRST_CHUNK));
