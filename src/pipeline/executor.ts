@@ -4,8 +4,10 @@ import { UserError } from '../errors.js';
 import { findInstructions } from '../instructions/find.js';
 import { snapshotFolderOf } from '../ledger/layout.js';
 import type { Plan } from '../ledger/types.js';
+import type { Offer } from '../queue/messages.js';
 import type { Executor } from '../runner/job.js';
 import { LocalExecutor } from '../runner/local-executor.js';
+import { pinBases } from '../suite/bases.js';
 import { openSnapshot, takeSnapshot } from '../workspace/snapshot.js';
 import type { Snapshot } from '../workspace/types.js';
 import { repoSource } from './cases/suite.js';
@@ -34,7 +36,9 @@ export function openLocalExecutor(
 ): LocalExecutor {
   const snapshotOf = async (key: string): Promise<Snapshot> => {
     const stored = snapshotFolderOf(folder, key);
-    const snapshot = await (existsSync(stored) || key !== 'repo' ? openSnapshot(stored) : retake(project, stored));
+    const snapshot = await (existsSync(stored) || key !== 'repo'
+      ? openSnapshot(stored)
+      : retake(project, plan, stored));
     if (snapshot.hash === plan.snapshots[key]) return snapshot;
     throw new UserError(
       'This needs the code as the run saw it, but the run keeps no copy of that, and the checkout has changed.',
@@ -54,8 +58,9 @@ export function openLocalExecutor(
 }
 
 /** A complete run deletes its snapshot. The checkout can stand in for it as long as the code is the same. */
-async function retake(project: Project, into: string): Promise<Snapshot> {
-  return takeSnapshot({ ...repoSource(project, (await findInstructions(project.root)).files), into });
+async function retake(project: Project, plan: Plan, into: string): Promise<Snapshot> {
+  await pinBases(project.root, plan.cases);
+  return takeSnapshot({ ...repoSource(project, (await findInstructions(project.root)).files, plan), into });
 }
 
 /** Trials run on this machine. With `--queue` they go to workers, and this waits until every agent has one. */
@@ -73,11 +78,13 @@ export async function openExecutor(
   const { url, waitSeconds } = options.queue;
   const keys = Object.keys(plan.snapshots);
   const snapshots = await Promise.all(keys.map((key) => local.snapshotOf(key)));
-  const shared: Record<string, string[]> = {};
-  for (const key of keys) shared[key] = (await local.workspaces(key)).shared;
+  const offered: Offer['snapshots'] = {};
+  for (const [index, key] of keys.entries()) {
+    offered[key] = { hash: snapshots[index]!.wholeHash, shared: (await local.workspaces(key)).shared };
+  }
   const coordinator = new Coordinator({
     ...{ plan, snapshots, waitSeconds },
-    offer: offerOf({ plan, runFolder, shared, waitSeconds }),
+    offer: offerOf({ plan, runFolder, snapshots: offered, waitSeconds }),
     redis: await openConnection(url),
     tell: (level, text) => display.onEvent({ type: 'notice', level, text }),
   });

@@ -20,7 +20,7 @@ export async function tryCases({ plan, local }: OpenRun, signal: AbortSignal): P
     const workspace = await (
       await local.workspaces('repo')
     )
-      .open({ arm: plannedArm(plan, 'present'), setup: entry.setup })
+      .open({ arm: plannedArm(plan, 'present'), base: entry.base, setup: entry.setup })
       .catch((error: unknown) => {
         if (!(error instanceof SetupError)) throw error;
       });

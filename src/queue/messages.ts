@@ -10,6 +10,7 @@ export const OFFERS_CHANNEL = 'offers';
 
 const id = z.uuid();
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
+const objectId = z.string().regex(/^[0-9a-f]{40,64}$/);
 const assignments = z.array(z.int());
 
 /** Every release must keep these fields, so that a worker of another release can send why it declines. */
@@ -76,7 +77,12 @@ const chunkSchema = z.object({
   /** The data is compressed. After the last piece of it, a chunk carries the manifest instead. */
   data: z.string().optional(),
   manifest: z
-    .object({ tree: z.string(), subjects: z.array(z.string()), excludes: z.array(z.string()).optional() })
+    .object({
+      tree: z.string(),
+      subjects: z.array(z.string()),
+      excludes: z.array(z.string()).optional(),
+      bases: z.record(objectId, z.object({ tree: objectId, subjects: z.array(z.string()) })).optional(),
+    })
     .optional(),
 });
 export type Chunk = z.infer<typeof chunkSchema>;

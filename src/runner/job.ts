@@ -20,6 +20,8 @@ export interface TrialJob {
   agent: string;
   /** This is a key of the plan's `snapshots`. */
   snapshot: string;
+  /** The trial starts from this commit, which the snapshot holds too. */
+  base?: string;
   arm: Arm;
   /** This is the prompt as it is sent, with any padding. */
   prompt: string;

@@ -28,7 +28,7 @@ export async function performTrial(trial: TrialContext, workspaces: Workspaces):
   const { job, agent, signal, tracker } = trial;
   let workspace: Workspace;
   try {
-    workspace = await workspaces.open({ arm: job.arm, setup: job.setup });
+    workspace = await workspaces.open(job);
   } catch (error) {
     return failure(trial, error, 'harness');
   }

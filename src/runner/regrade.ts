@@ -72,7 +72,7 @@ async function gradeStored(
   let workspace: Workspace | undefined;
   let replayed: Promise<Workspace> | undefined;
   const replay = async (): Promise<Workspace> => {
-    workspace = await (await local.workspaces(job.snapshot)).open({ arm: job.arm, setup: job.setup });
+    workspace = await (await local.workspaces(job.snapshot)).open(job);
     if (evidence.patch) await workspace.apply(evidence.patch);
     return workspace;
   };

@@ -55,9 +55,9 @@ export class Reuse {
     const lastChanges = (this.lastChanges ??= this.sharedFolders.map(lastChangeIn));
     // After a change since the run began, nobody can tell which state a trial has.
     if (lastChanges.some((time) => time > Date.parse(createdAt))) return undefined;
-    const { prompt, history, setup, cwd, timeoutMs, reach } = job;
+    const { prompt, history, base, setup, cwd, timeoutMs, reach } = job;
     const agent = agents.find(({ key }) => key === job.agent);
-    const seen = [agent, snapshots[job.snapshot], environment, prompt, history, setup, cwd, timeoutMs, reach];
+    const seen = [agent, snapshots[job.snapshot], environment, prompt, history, base, setup, cwd, timeoutMs, reach];
     return sha256(JSON.stringify([...seen, lastChanges, job.checks.filter(needsGrader).map(meaningOf)]));
   }
 

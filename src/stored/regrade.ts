@@ -22,6 +22,7 @@ import { OpenTrial } from '../runner/open-trial.js';
 import { regradeTrial } from '../runner/regrade.js';
 import { stopAfter } from '../runner/stop.js';
 import { checksKnownTo, storedResult } from '../runner/stored.js';
+import { pinKnownBases } from '../suite/bases.js';
 import { loadCases } from '../suite/cases.js';
 import type { Check } from '../suite/types.js';
 import { carriedDelivery } from './carried-delivery.js';
@@ -89,13 +90,13 @@ async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Pr
   if (why) {
     throw new UserError(`Run ${name} is a ${plan.design.kind} run, ${why}.`, 'Run that command again instead.');
   }
-  const today = await loadCases(root, suiteHome);
+  const today = await pinKnownBases(root, await loadCases(root, suiteHome));
   const warnings: string[] = [];
   const cases = plan.cases.flatMap((stored) => {
     const current = today.find(({ id }) => id === stored.id);
     if (current && startOf(current) === startOf(stored)) return [{ ...stored, checks: current.checks }];
     warnings.push(
-      `Case "${stored.id}" is left out: ${current ? 'its prompt, setup or cwd has changed' : 'it is gone'}.`,
+      `Case "${stored.id}" is left out: ${current ? 'its prompt, base, setup or cwd has changed' : 'it is gone'}.`,
     );
     return [];
   });

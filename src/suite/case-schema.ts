@@ -15,6 +15,8 @@ const id = text
   .refine((value) => !/\p{Cc}/u.test(value), 'An id is one line of plain text.\nUse a name such as "runs-tests".')
   .transform((value) => value.normalize().trim());
 
+const revision = z.string().regex(/^[^\s\p{Cc}]+$/u, 'A base is one word.\nGive a commit, such as 4f2a9c1, or a tag.');
+
 const examples = z.union([z.string(), z.array(z.string())]).transform((value) => [value].flat());
 
 const folder = text.transform((typed, context) => {
@@ -66,6 +68,7 @@ const caseFields = z.strictObject({
   description: text.optional(),
   prompt: text.optional().describe('What the agent is asked.'),
   prompts: oneOrMany(text).optional().describe('Several wordings, used in turn.'),
+  base: revision.optional().describe("Trials start from this commit, with today's instruction files."),
   setup: text.optional().describe('A shell command that makes the starting state.'),
   cwd: folder.optional().describe('Where the agent starts, from the repo root.'),
   timeout: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional().describe('Seconds.'),
@@ -80,7 +83,7 @@ type CaseFields = z.output<typeof caseFields>;
 const caseSchema = caseFields
   .meta({ id: 'case', allOf: [exactlyOneOf('prompt', 'prompts'), { not: { required: ['check', 'checks'] } }] })
   .transform((fields, context): UnplacedCase => {
-    const { id, description, prompt, setup, cwd, timeout: timeoutSeconds } = fields;
+    const { id, description, prompt, base, setup, cwd, timeout: timeoutSeconds } = fields;
     if (prompt && fields.prompts) refuse(context, 'This case has both "prompt" and "prompts".', 'Keep one.', 'prompts');
     const prompts = fields.prompts ?? [
       prompt ?? refuse(context, 'This case has no prompt.', 'Add "prompt" or "prompts".'),
@@ -89,6 +92,7 @@ const caseSchema = caseFields
       id,
       description,
       prompts,
+      base,
       setup,
       cwd,
       timeoutSeconds,

@@ -55,6 +55,8 @@ export interface Case {
   id: string;
   description?: string;
   prompts: string[];
+  /** Trials start from this commit. A plan has its full id. */
+  base?: string;
   setup?: string;
   /** From the repo root. */
   cwd?: string;

@@ -3,12 +3,13 @@ import { join, resolve } from 'node:path';
 import { bothOf } from '../both.js';
 import { messageOf, UserError } from '../errors.js';
 import { sha256 } from '../text/hash.js';
+import { linkedInstructions, withTodaysGuidance } from './capture/bases.js';
 import { filesAtCommit, resolveCommit } from './capture/commit.js';
 import { filesOfCheckout, filesOfFolder } from './capture/disk.js';
 import { excludesOfCheckout } from './capture/excludes.js';
 import { selectEntries } from './capture/select.js';
 import { recentSubjects } from './capture/subjects.js';
-import { writePack } from './capture/pack.js';
+import { type TreeSource, writePack } from './capture/pack.js';
 import type { Snapshot } from './types.js';
 
 export interface SnapshotRequest {
@@ -25,6 +26,10 @@ export interface SnapshotRequest {
   overlay?: string;
   /** The tree and history of this commit are used instead of those on disk. */
   base?: string;
+  /** Trials may also start from these commits, given by their full ids. */
+  bases?: readonly string[];
+  /** The instruction files import these paths, so every base gets today's version of them. */
+  importedPaths?: readonly string[];
   /** If true, `root` is an ordinary folder, and git is not asked about it. */
   plain?: boolean;
   /** These commit subjects, oldest first, replace the repo's history. */
@@ -39,6 +44,8 @@ export interface Manifest {
   subjects: string[];
   /** The checkout ignores these patterns apart from its `.gitignore` files. Snapshots of earlier releases lack them. */
   excludes?: string[];
+  /** The pack also holds the tree of each of these commits, by the commit's id. */
+  bases?: Record<string, { tree: string; subjects: string[] }>;
   instructionPaths: string[];
   warnings: string[];
 }
@@ -50,24 +57,34 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
   const warnings: string[] = [];
   const base = request.base === undefined ? undefined : await resolveCommit(root, request.base);
   const history = request.subjects ?? (request.plain ? [] : recentSubjects(root, base ?? 'HEAD', instructionPaths));
-  const [tree, [subjects, excludes]] = await bothOf(
-    storeTree({ ...request, root, base, into: folder }, warnings),
+  const [[tree, ...earlierTrees], [subjects, excludes]] = await bothOf(
+    storeTrees({ ...request, root, base, into: folder }, warnings),
     Promise.all([history, request.plain || request.subjects ? [] : excludesOfCheckout(root)]),
   );
+  const bases: Manifest['bases'] = {};
+  for (const [index, commit] of (request.bases ?? []).entries()) {
+    const earlier = await recentSubjects(root, commit, instructionPaths);
+    bases[commit] = { tree: earlierTrees[index]!, subjects: atLeastOne(earlier) };
+  }
   const manifest: Manifest = {
     format: 1,
-    tree,
-    subjects: subjects.length > 0 ? [...subjects] : ['Initial commit'],
+    tree: tree!,
+    subjects: atLeastOne(subjects),
     excludes,
+    bases,
     instructionPaths,
-    warnings,
+    warnings: [...new Set(warnings)],
   };
   writeFileSync(join(folder, 'snapshot.json'), JSON.stringify(manifest));
   return openSnapshot(folder);
 }
 
-/** Writes `tree.pack` and its index, and returns the tree's id. */
-async function storeTree(request: SnapshotRequest, warnings: string[]): Promise<string> {
+function atLeastOne(subjects: readonly string[]): string[] {
+  return subjects.length > 0 ? [...subjects] : ['Initial commit'];
+}
+
+/** Writes `tree.pack` and its index. Returns the id of the snapshot's own tree, and then that of each base. */
+async function storeTrees(request: SnapshotRequest, warnings: string[]): Promise<string[]> {
   const { root, base, plain, into: folder, instructionPaths } = request;
   const found = await (base
     ? filesAtCommit(root, base, warnings)
@@ -75,30 +92,35 @@ async function storeTree(request: SnapshotRequest, warnings: string[]): Promise<
       ? filesOfFolder(root)
       : filesOfCheckout(root, warnings));
   const laidOver = request.overlay === undefined ? [] : filesOfFolder(request.overlay);
-  const entries = selectEntries([...found, ...laidOver], {
-    root,
-    hide: [folder, ...(request.hide ?? [])],
-    instructionPaths,
-    warnings,
+  const selection = { root, hide: [folder, ...(request.hide ?? [])], instructionPaths, warnings };
+  const entries = selectEntries([...found, ...laidOver], selection);
+  const earlier = (request.bases ?? []).map((commit): TreeSource => async (stored) => {
+    const files = await filesAtCommit(root, commit, warnings, stored);
+    return selectEntries(withTodaysGuidance(files, entries, request.importedPaths ?? []), {
+      ...selection,
+      instructionPaths: [...instructionPaths, ...linkedInstructions(files)],
+    });
   });
 
   const gitDir = join(folder, 'incoming');
   mkdirSync(gitDir, { recursive: true });
   try {
-    const tree = await writePack(gitDir, entries);
+    const trees = await writePack(gitDir, [() => entries, ...earlier]);
     const packs = join(gitDir, 'objects/pack');
     for (const name of readdirSync(packs).filter((name) => /\.(pack|idx)$/.test(name))) {
       renameSync(join(packs, name), join(folder, name.replace(/^[^.]*/, 'tree')));
     }
-    return tree;
+    return trees;
   } finally {
     rmSync(gitDir, { recursive: true, force: true });
   }
 }
 
 export async function openSnapshot(folder: string): Promise<Snapshot> {
-  const { tree, subjects, warnings } = readManifest(folder);
-  return { folder: resolve(folder), hash: sha256(JSON.stringify([tree, subjects])), warnings };
+  const { tree, subjects, bases = {}, warnings } = readManifest(folder);
+  const hash = sha256(JSON.stringify([tree, subjects]));
+  const wholeHash = Object.keys(bases).length > 0 ? sha256(JSON.stringify([hash, bases])) : hash;
+  return { folder: resolve(folder), hash, wholeHash, warnings };
 }
 
 export function readManifest(folder: string): Manifest {

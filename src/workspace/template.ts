@@ -8,6 +8,7 @@ import { findCaches } from './files/caches.js';
 import { type CopyLimit, openStore } from './files/choose-store.js';
 import { checkOutBase, type Layers, openLayers } from './files/layers.js';
 import { findShares } from './files/shares.js';
+import { openStarts, type Starts } from './files/starts.js';
 import type { Share, Store } from './files/types.js';
 import { interpretersOf } from './files/venv.js';
 import { openBubblewrap } from './isolation/bubblewrap.js';
@@ -41,6 +42,7 @@ export interface WorkspacesRequest {
 /** A template is prepared once for a snapshot, and all of its workspaces are made from it. */
 export interface Template {
   layers: Layers;
+  starts: Starts;
   store: Store;
   host: Host;
   shared: string[];
@@ -82,7 +84,8 @@ export async function prepareTemplate(request: WorkspacesRequest, scratch: strin
     const base = { layers, store, container: new Container(join(scratch, 'first'), host) };
     await removeFromBase(base, leaks);
     if (prepare) await runPrepare(base, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
-    return { layers, store, host, shared: shares.map(({ path }) => relative('repo', path)) };
+    const shared = shares.map(({ path }) => relative('repo', path));
+    return { layers, starts: await openStarts(layers, manifest, { scratch, shared }), store, host, shared };
   } catch (error) {
     await closeHost(host);
     throw error;

@@ -8,6 +8,8 @@ export interface Snapshot {
   folder: string;
   /** The hash covers all that an agent can see: files, modes and commit subjects. */
   hash: string;
+  /** This hash covers the bases too, so it changes with the choice of cases. */
+  wholeHash: string;
   warnings: string[];
 }
 
@@ -23,6 +25,8 @@ export interface Workspaces {
 
 export interface StartingState {
   arm: Arm;
+  /** The files come from this commit, which must be one of the snapshot's `bases`. */
+  base?: string;
   /** This command runs before the starting tree is recorded, so its changes are never evidence. */
   setup?: string;
 }

@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import type { Arm } from '../instructions/types.js';
 import { sha256 } from '../text/hash.js';
 import { Inspector } from './evidence/inspector.js';
 import { type ArmLayer, buildArm } from './files/layers.js';
@@ -8,7 +7,7 @@ import { type Template, prepareTemplate, type WorkspacesRequest } from './templa
 import { realPathOf } from './paths.js';
 import { openScratch } from './scratch.js';
 import { closeHost, Container } from './container.js';
-import type { Workspace, Workspaces } from './types.js';
+import type { StartingState, Workspace, Workspaces } from './types.js';
 import { startWorkspace } from './workspace.js';
 
 export type { WorkspacesRequest };
@@ -25,7 +24,7 @@ export async function openWorkspaces(request: WorkspacesRequest): Promise<Worksp
 }
 
 function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest, scratch: string): Workspaces {
-  const { layers, store, host, shared } = template;
+  const { layers, starts, store, host, shared } = template;
   const arms = new Map<string, Promise<ArmLayer>>();
   const containers: Container[] = [];
   const idle: { container: Container; arm: ArmLayer }[] = [];
@@ -35,10 +34,10 @@ function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest
   let closing: Promise<void> | undefined;
 
   // The folders get numbers and not the arms' names, because a process can read their paths in its list of mounts.
-  const layerOf = ({ files }: Arm): Promise<ArmLayer> => {
-    const key = sha256(JSON.stringify(files));
+  const layerOf = ({ arm: { files }, base }: StartingState): Promise<ArmLayer> => {
+    const key = sha256(JSON.stringify([files, base]));
     if (!arms.has(key)) {
-      const layer = buildArm(layers, files, join(scratch, `layer-${armsBuilt++}`));
+      const layer = starts(base).then((below) => buildArm(below, files, join(scratch, `layer-${armsBuilt++}`)));
       layer.catch(() => arms.delete(key));
       arms.set(key, layer);
     }
@@ -55,7 +54,7 @@ function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest
     return containers.at(-1)!;
   };
 
-  const openOne = async (start: Arm, setup: string | undefined): Promise<Workspace> => {
+  const openOne = async (start: StartingState): Promise<Workspace> => {
     if (closing) throw new Error('The workspaces are closed.');
     const arm = await layerOf(start);
     const container = takeContainer(arm);
@@ -71,7 +70,7 @@ function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest
         throw error;
       });
     const inspector = new Inspector(container, view, layers.gitDir, arm);
-    const workspace = await startWorkspace({ inspector, arm, setup, signal, release });
+    const workspace = await startWorkspace({ inspector, arm, setup: start.setup, signal, release });
     open.set(container, workspace);
     return workspace;
   };
@@ -86,8 +85,8 @@ function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest
   return {
     sandbox,
     shared,
-    open({ arm, setup }) {
-      const workspace = openOne(arm, setup).finally(() => opening.delete(workspace));
+    open(start) {
+      const workspace = openOne(start).finally(() => opening.delete(workspace));
       opening.add(workspace);
       return workspace;
     },

@@ -30,8 +30,8 @@ export async function benchOn(root, { snapshot: snapshotOptions, ...options }) {
   return {
     snapshot,
     workspaces,
-    present: (setup) => workspaces.open({ arm: { name: 'present', files }, setup }),
-    hidden: (setup) => workspaces.open({ arm: HIDDEN, setup }),
+    present: (setup, base) => workspaces.open({ arm: { name: 'present', files }, setup, base }),
+    hidden: (setup, base) => workspaces.open({ arm: HIDDEN, setup, base }),
   };
 }
 

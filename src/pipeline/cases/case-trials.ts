@@ -10,13 +10,14 @@ export function caseTrials(plan: Plan, armOf = (name: string): Arm => plannedArm
 }
 
 export function caseJob(plan: Plan, request: TrialRequest, arm: Arm): TrialJob {
-  const { prompts, setup, cwd, timeoutSeconds, checks } = plan.cases.find(({ id }) => id === request.subject)!;
+  const { prompts, base, setup, cwd, timeoutSeconds, checks } = plan.cases.find(({ id }) => id === request.subject)!;
   const wordings = request.prompts ?? prompts;
   const index = request.slot % wordings.length;
   const text = wordings[index]!;
   return {
     agent: request.agent,
     snapshot: 'repo',
+    base,
     arm,
     prompt: text,
     wording: { index, text },

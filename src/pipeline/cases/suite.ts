@@ -5,6 +5,7 @@ import { UserError } from '../../errors.js';
 import { findInstructions } from '../../instructions/find.js';
 import { withImports } from '../../instructions/imports.js';
 import type { InstructionFile } from '../../instructions/types.js';
+import { basesOf, pinBases } from '../../suite/bases.js';
 import { CASES_FOLDER, loadCases, startingIn } from '../../suite/cases.js';
 import type { Case } from '../../suite/types.js';
 import { refuseUnknown } from '../../text/nearest.js';
@@ -40,11 +41,11 @@ export async function outlineSuite(
     );
   }
 
-  const cases = select(all, selection);
+  const cases = await pinBases(root, select(all, selection));
   const checks = cases.flatMap(({ checks }) => checks);
   await verifyExamples(checks);
   const { stale, ...located } = await locateRules(root, files, checks);
-  const sources = { repo: repoSource(project, files) };
+  const sources = { repo: repoSource(project, files, { cases, ...located }) };
   return {
     cases,
     kinds: kindsOf(all),
@@ -66,8 +67,19 @@ async function draftCases(root: string, files: InstructionFile[]): Promise<Case[
   return checks.length === 0 ? [] : [{ id: 'drafted', prompts, checks, definedAt: { file: '(drafted)' } }];
 }
 
-export function repoSource({ root, subjects }: Project, instructions: readonly InstructionFile[]): SnapshotSource {
-  return { root, instructionPaths: instructions.map(({ path }) => path), plain: subjects !== undefined, subjects };
+export function repoSource(
+  { root, subjects }: Project,
+  instructions: readonly InstructionFile[],
+  { cases = [], imports = [] }: Pick<Outline, 'cases' | 'imports'> = {},
+): SnapshotSource {
+  return {
+    root,
+    instructionPaths: instructions.map(({ path }) => path),
+    bases: basesOf(cases),
+    importedPaths: imports.map(({ path }) => path),
+    plain: subjects !== undefined,
+    subjects,
+  };
 }
 
 export function select(

@@ -7,15 +7,13 @@ import type { Offer } from '../messages.js';
 interface OfferedRun {
   plan: Plan;
   runFolder: string;
-  /** These are the shared folders of each snapshot, by its key. */
-  shared: Record<string, string[]>;
+  snapshots: Offer['snapshots'];
   waitSeconds: number;
 }
 
 /** The id is new on every start, so that the messages of a killed coordinator never reach the resumed one. */
-export function offerOf({ plan, runFolder, shared, waitSeconds }: OfferedRun): Offer {
+export function offerOf({ plan, runFolder, snapshots, waitSeconds }: OfferedRun): Offer {
   const { sandbox, network, prepare } = plan.environment;
-  const snapshots = Object.entries(plan.snapshots).map(([key, hash]) => [key, { hash, shared: shared[key] }]);
   return {
     run: randomUUID(),
     toolVersion: packageVersion(),
@@ -27,6 +25,6 @@ export function offerOf({ plan, runFolder, shared, waitSeconds }: OfferedRun): O
     prepare,
     bundled: plan.tasks.some(({ bundled }) => bundled),
     instructionPaths: plan.instructions.map(({ path }) => path),
-    snapshots: Object.fromEntries(snapshots) as Offer['snapshots'],
+    snapshots,
   };
 }

@@ -17,7 +17,7 @@ export function snapshotServer(redis: Connection, snapshots: readonly Snapshot[]
   const oneAtATime = pLimit(1);
   const waiting = new Set<string>();
   return (fetch) => {
-    const snapshot = snapshots.find(({ hash }) => hash === fetch.hash);
+    const snapshot = snapshots.find(({ wholeHash }) => wholeHash === fetch.hash);
     if (!snapshot || waiting.has(fetch.seat)) return;
     waiting.add(fetch.seat);
     oneAtATime(async () => {
@@ -27,13 +27,13 @@ export function snapshotServer(redis: Connection, snapshots: readonly Snapshot[]
   };
 }
 
-async function chunkOf({ folder, hash }: Snapshot, offset: number): Promise<Chunk> {
+async function chunkOf({ folder, wholeHash: hash }: Snapshot, offset: number): Promise<Chunk> {
   const pack = await open(join(folder, 'tree.pack'));
   try {
     const { buffer, bytesRead } = await pack.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, offset);
     if (bytesRead > 0) return { type: 'chunk', hash, offset, data: await compress(buffer.subarray(0, bytesRead)) };
-    const { tree, subjects, excludes } = readManifest(folder);
-    return { type: 'chunk', hash, offset, manifest: { tree, subjects, excludes } };
+    const { tree, subjects, excludes, bases } = readManifest(folder);
+    return { type: 'chunk', hash, offset, manifest: { tree, subjects, excludes, bases } };
   } finally {
     await pack.close();
   }

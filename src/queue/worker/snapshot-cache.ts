@@ -57,7 +57,7 @@ export class SnapshotCache {
       });
       await indexPack(folder);
       const snapshot = await openSnapshot(folder);
-      if (snapshot.hash !== hash) throw new Error('the snapshot that arrived is not the one that the run names.');
+      if (snapshot.wholeHash !== hash) throw new Error('the snapshot that arrived is not the one that the run names.');
       return snapshot;
     } catch (error) {
       rmSync(folder, { recursive: true, force: true });

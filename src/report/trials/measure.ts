@@ -17,10 +17,10 @@ export function measurementsOf(run: Run): Measurement[] {
   const trialsFor = indexTrials(run);
   const subjects = [
     ...tasks.map(({ id, hash }) => ({ kind: 'task' as const, id, owner: id, definition: hash, code: snapshots[id] })),
-    ...cases.flatMap(({ id: owner, prompts, setup, cwd, checks }) =>
+    ...cases.flatMap(({ id: owner, prompts, base, setup, cwd, checks }) =>
       checks.map((check) => {
-        const definition = sha256(JSON.stringify([prompts, setup, cwd, meaningOf(check)]));
-        return { kind: 'check' as const, id: check.id, owner, definition, code: snapshots.repo };
+        const definition = sha256(JSON.stringify([prompts, base, setup, cwd, meaningOf(check)]));
+        return { kind: 'check' as const, id: check.id, owner, definition, code: base ?? snapshots.repo };
       }),
     ),
   ];

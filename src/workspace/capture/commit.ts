@@ -28,10 +28,16 @@ export function commitIdOf(root: string, revision: string): Promise<string | und
   );
 }
 
-/** Lists the files of a commit and its submodules, as git stores them. */
-export async function filesAtCommit(root: string, commit: string, warnings: string[], prefix = ''): Promise<Entry[]> {
+/** Lists the files of a commit and its submodules, as git stores them. The blobs in `stored` must not be read. */
+export async function filesAtCommit(
+  root: string,
+  commit: string,
+  warnings: string[],
+  stored: ReadonlySet<string> = new Set(),
+  prefix = '',
+): Promise<Entry[]> {
   const entries: Entry[] = [];
-  const readerOf = batchedReader(root);
+  const readerOf = batchedReader(root, stored);
   for (const line of fieldsOf(await askCheckout(root, ['ls-tree', '-r', '-z', '--long', commit]))) {
     const [mode, , id = '', size] = line.slice(0, line.indexOf('\t')).split(/ +/);
     const name = line.slice(line.indexOf('\t') + 1);
@@ -39,21 +45,22 @@ export async function filesAtCommit(root: string, commit: string, warnings: stri
     if (mode === '160000') {
       const submodule = join(root, name);
       if (existsSync(join(submodule, '.git')) && (await commitIdOf(submodule, id))) {
-        for (const entry of await filesAtCommit(submodule, id, warnings, `${path}/`)) entries.push(entry);
+        for (const entry of await filesAtCommit(submodule, id, warnings, stored, `${path}/`)) entries.push(entry);
       } else {
         warnings.push(`The submodule ${path} is empty in trials: its commit ${id.slice(0, 12)} is not fetched.`);
       }
     } else if (mode === '120000') {
       entries.push({ kind: 'link', path, target: (await askCheckout(root, ['cat-file', 'blob', id])).toString() });
     } else {
-      entries.push({ kind: 'file', path, executable: mode === '100755', read: readerOf({ id, size: Number(size) }) });
+      const read = readerOf({ id, size: Number(size) });
+      entries.push({ kind: 'file', path, executable: mode === '100755', blob: id, read });
     }
   }
   return entries;
 }
 
 /** Blobs are read in the order in which they were listed, so one git call serves many, and one batch is in memory. */
-function batchedReader(root: string): (blob: Blob) => () => Promise<Buffer> {
+function batchedReader(root: string, stored: ReadonlySet<string>): (blob: Blob) => () => Promise<Buffer> {
   let filling = { blobs: [] as Blob[], bytes: 0 };
   let loaded = new Map<string, Buffer>();
   return (blob) => {
@@ -62,7 +69,11 @@ function batchedReader(root: string): (blob: Blob) => () => Promise<Buffer> {
     blobs.push(blob);
     filling.bytes += blob.size;
     return async () => {
-      if (!loaded.has(blob.id)) loaded = await readBlobs(root, blobs);
+      if (!loaded.has(blob.id))
+        loaded = await readBlobs(
+          root,
+          blobs.filter(({ id }) => !stored.has(id)),
+        );
       return loaded.get(blob.id)!;
     };
   };

@@ -52,7 +52,7 @@ export async function openCopyStore(request: StoreRequest): Promise<Store> {
       // The mirror is forgotten until it is restored, so that one which fails half way is never used again.
       mirrors.delete(containerFolder);
       await mirror.restore(
-        [layers.base, layers.history, arm.folder].map((layer) => {
+        arm.stack.map((layer) => {
           if (!listed.has(layer)) listed.set(layer, { folder: layer, listing: statTree(layer) });
           return listed.get(layer)!;
         }),

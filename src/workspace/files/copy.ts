@@ -1,10 +1,18 @@
-import { constants, copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
+import { constants, copyFileSync, linkSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { outputOf } from '../../program.js';
 
 /** Keeps the file's mtime, by which git and build tools tell what has changed. */
 export function copyFile(source: string, target: string, mtimeMs = statSync(source).mtimeMs): void {
   copyFileSync(source, target, constants.COPYFILE_FICLONE);
   utimesSync(target, mtimeMs / 1000, mtimeMs / 1000);
+}
+
+export function linkOrCopy(source: string, target: string): void {
+  try {
+    linkSync(source, target);
+  } catch {
+    copyFile(source, target);
+  }
 }
 
 /** Copies a folder's contents into another, as clones where the file system has them. */

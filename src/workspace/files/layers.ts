@@ -1,4 +1,4 @@
-import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bothOf } from '../../both.js';
 import { fieldsOf } from '../../checkout.js';
@@ -7,7 +7,7 @@ import type { InstructionFile } from '../../instructions/types.js';
 import { commitRecord, IDENTITY, ownGit } from '../git.js';
 import { assertTreePath } from '../paths.js';
 import type { Manifest } from '../snapshot.js';
-import { copyFile } from './copy.js';
+import { copyFile, linkOrCopy } from './copy.js';
 import { removeLargeTree, removeTree } from './remove.js';
 
 /**
@@ -17,15 +17,19 @@ import { removeLargeTree, removeTree } from './remove.js';
 export interface Layers {
   base: string;
   history: string;
-  /** This is the history layer's `.git`. Trials change only their own view of it, so the harness can trust it. */
+  /** If the snapshot has bases, this fourth layer lies below the arm, and has what only some starts have. */
+  start?: string;
+  /** This `.git` has all of the snapshot's objects. No trial can change it, so the harness can trust it. */
   gitDir: string;
-  /** This file is a git index of the base layer. */
+  /** This file is a git index of the files below the arm. */
   index: string;
   subjects: string[];
 }
 
 export interface ArmLayer {
   folder: string;
+  /** These are the folders of all layers, from the base up to this one. */
+  stack: string[];
   gitDir: string;
   tree: string;
   commit: string;
@@ -116,7 +120,9 @@ export async function buildArm(layers: Layers, files: readonly InstructionFile[]
   for (const name of ['objects', 'refs/heads']) mkdirSync(join(gitDir, name), { recursive: true });
   writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');
   copyFile(layers.index, join(gitDir, 'index'));
-  const env = { GIT_WORK_TREE: cwd, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates(layers.gitDir) };
+  const histories = [layers.history, layers.start ?? []].flat();
+  const below = alternates(...histories.map((layer) => join(layer, 'repo/.git')));
+  const env = { GIT_WORK_TREE: cwd, GIT_ALTERNATE_OBJECT_DIRECTORIES: below };
   const git = (args: string[], input?: string): Promise<string> => ownGit(gitDir, args, { cwd, env, input });
 
   const paths = writeInstructions(cwd, files);
@@ -130,7 +136,7 @@ export async function buildArm(layers: Layers, files: readonly InstructionFile[]
   const quietly = ['-c', 'core.logAllRefUpdates=false', '-c', 'fastimport.unpackLimit=0', 'fast-import', '--quiet'];
   await git(quietly, `${commits}M 040000 ${tree} ""\n`);
   const commit = readFileSync(join(gitDir, 'refs/heads/main'), 'utf8').trim();
-  return { folder, gitDir, tree, commit, fixedAt: Date.now() };
+  return { folder, stack: [layers.base, ...histories, folder], gitDir, tree, commit, fixedAt: Date.now() };
 }
 
 /** Returns a value for GIT_ALTERNATE_OBJECT_DIRECTORIES. The paths are quoted, because a colon would split one. */
@@ -150,12 +156,4 @@ function writeInstructions(folder: string, files: readonly InstructionFile[]): s
     else writeFileSync(target, bytesOf(file));
   }
   return written.map(({ path }) => path);
-}
-
-function linkOrCopy(source: string, target: string): void {
-  try {
-    linkSync(source, target);
-  } catch {
-    copyFile(source, target);
-  }
 }

@@ -43,7 +43,7 @@ export function openOverlayStore(request: StoreRequest, copies?: Store): Store {
     ],
     async openView(containerFolder, arm) {
       const written = join(containerFolder, 'upper');
-      const repo = [layers.base, layers.history, arm.folder].map((layer) => join(layer, 'repo'));
+      const repo = arm.stack.map((layer) => join(layer, 'repo'));
       const overlays = [
         ...(copies ? [] : [overlay(repo, written, root)]),
         ...shares.map(({ source, target }, index) => {

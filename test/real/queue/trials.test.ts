@@ -144,3 +144,25 @@ test('a worker runs as many trials as it allows unless --concurrency says less, 
   const [first, second] = records();
   expect(Date.parse(second.startedAt)).toBeGreaterThan(Date.parse(first.startedAt) + first.wallMs);
 });
+
+test('a worker with no history of its own starts each trial from its base', async () => {
+  const redis = await redisFor();
+  const agent = 'cat code.txt';
+  const caseOf = (id, base) => ({ id, base, prompt: 'Go.', checks: [{ id, must: id }] });
+  const { root, records } = project({
+    agent,
+    cases: [caseOf('old', 'HEAD~1'), caseOf('new')],
+    files: { 'code.txt': 'old' },
+  });
+  writeFiles(root, { 'code.txt': 'new' });
+  commitAll(root, 'feat: renew');
+  const home = tempFolder({
+    '.agents-bench/config.yaml': 'agents: { mine: { command: [sh, agent.sh] } }',
+    'agent.sh': agent,
+  });
+  await workerIn(home, redis);
+  for (const id of ['new', 'old']) {
+    await sandboxed(root, 'compliance', '--runs', '1', '--case', id, '--queue', redis.url);
+    expect(records().flatMap(({ results }) => results?.[id].outcome ?? [])).toEqual(['passed', 'passed']);
+  }
+});

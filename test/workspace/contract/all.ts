@@ -1,5 +1,6 @@
 import { afterEach, describe, vi } from 'vitest';
 import { armTests } from './arms.js';
+import { baseTests } from './bases.js';
 import { changeTests } from './changes.js';
 import { ignoreTests } from './ignored.js';
 import { placeTests } from './places.js';
@@ -16,5 +17,6 @@ export function workspaceContract(sandbox) {
   describe('work outside the working tree', () => placeTests(sandbox));
   describe('ignored files', () => ignoreTests(sandbox));
   describe('starting states', () => startTests(sandbox));
+  describe('bases', () => baseTests(sandbox));
   describe('processes', () => processTests(sandbox));
 }
