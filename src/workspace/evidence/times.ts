@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FileChange } from '../../evidence/changes.js';
-import { type FileState, stateOf } from '../files/walk.js';
+import { stateOf } from '../files/walk.js';
 import { foldersAbove, realPathOf } from '../paths.js';
 import type { Checkout } from './checkouts.js';
 
@@ -38,21 +38,8 @@ function timeOfRemoval({ written }: Checkout, path: string): ChangeTime {
   const present = ['.', ...foldersAbove(path), path]
     .map((part) => join(written, part))
     .filter((file, index, all) => index === 0 || (isRealFolder(all[index - 1]!) && exists(file)));
-  const [nearest, holder] = [present.at(-1)!, present.at(-2)].map((file) => (file ? stateOf(file) : undefined));
-  if (nearest!.kind !== 'other') return { changedBy: nearest!.ctimeMs };
-  return timeOfWhiteout(present.at(-1)!, holder!, written);
-}
-
-/**
- * An overlay records all removals as hard links to one whiteout file. If that has not changed since it was made, they
- * all happened then.
- */
-function timeOfWhiteout(file: string, holder: FileState, written: string): ChangeTime {
-  const { birthtimeMs, ctimeMs } = lstatSync(file);
-  // If a file system keeps no birth time, Node reports the ctime in its place.
-  const folder = lstatSync(written);
-  const isExact = birthtimeMs === ctimeMs && folder.birthtimeMs !== folder.ctimeMs;
-  return isExact ? { changedAt: ctimeMs } : { changedBy: Math.min(ctimeMs, holder.ctimeMs) };
+  // An overlay leaves a device file in place of a removed one, and its time changes with every mount.
+  return { changedBy: present.map(stateOf).findLast(({ kind }) => kind !== 'other')!.ctimeMs };
 }
 
 function isRealFolder(path: string): boolean {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempRepo, writeFiles } from '../../support/repo.js';
 import { benchOn, sh } from '../../workspace/trial.js';
-import { IS_LINUX, NO_COPIES } from './modes.js';
+import { IS_LINUX } from './modes.js';
 
 test.runIf(IS_LINUX)(
   'in a small repo, folders can be renamed and removed, and a large shared one is still private',
@@ -26,12 +26,3 @@ test.runIf(IS_LINUX)(
     expect(['target/small', 'target/built'].map((path) => existsSync(join(root, path)))).toEqual([true, false]);
   },
 );
-
-test.runIf(IS_LINUX)('on an overlay, a lone removal has its exact time', async () => {
-  const bench = await benchOn(tempRepo({ a: '', b: '' }), { sandbox: 'bubblewrap', copyLimit: NO_COPIES });
-  const workspace = await bench.hidden();
-  const before = Date.now();
-  await sh(workspace, 'sleep 0.03; rm a; sleep 0.03; touch c');
-  const [removed, made] = (await workspace.changes()).files.map(({ changedAt }) => changedAt);
-  expect([before < removed, removed < made]).toEqual([true, true]);
-});

@@ -7,7 +7,7 @@ import { defaults } from '../../workspace/trial.js';
 
 export const IS_LINUX = process.platform === 'linux';
 export const SANDBOX = IS_LINUX ? 'bubblewrap' : 'seatbelt';
-export const NO_COPIES = { entries: 0, bytes: 0 };
+const NO_COPIES = { entries: 0, bytes: 0 };
 
 /** Puts a bubblewrap on PATH that, like those before 0.10, knows no overlays. */
 export function useOldBubblewrap() {

@@ -38,11 +38,10 @@ export function timeTests(sandbox) {
     expect((await workspace.changes()).files).toEqual(files);
   });
 
-  test('of a removal are exact or a bound, which a change in another folder does not loosen', async () => {
+  test('of a removal are a bound, which a change in another folder does not loosen', async () => {
     const { workspace, stepsOf } = await play(['rm lib/c.txt', 'rm -r src', 'true']);
     const steps = stepsOf((await workspace.changes()).files);
-    expect([0, 'by 0']).toContain(steps['lib/c.txt']);
-    expect([1, 'by 1']).toContain(steps['src/a.txt']);
+    expect(steps).toMatchObject({ 'lib/c.txt': 'by 0', 'src/a.txt': 'by 1' });
   });
 
   test('of files whose folder was renamed are no earlier than that', async () => {
