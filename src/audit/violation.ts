@@ -19,7 +19,8 @@ export function violationOf(
 ): Violation {
   const { moment, place, line, isMissing, text = '' } = excerpt ?? {};
   const prompts = evidence.turns?.slice(0, moment?.turn).map(({ prompt }) => prompt) ?? [];
-  const isInFile = !isMissing && /^(code|files|edits|reads)$/.test(check.in);
+  // A judge may quote any source, so the excerpt's place decides, and not the check's `in`.
+  const isInFile = !isMissing && !/^(answer|commands|shell|tools|skills|commits|run|)$/.test(place ?? '');
   return {
     id: work.id,
     at: new Date(moment?.startedAt ?? work.endedAt).toISOString(),

@@ -106,7 +106,8 @@ function decideCondition(condition: Condition, trial: Trial, telling: 'yes' | 'n
 }
 
 function quantify(condition: Condition, items: Item[], trial: Trial, telling: 'yes' | 'no'): Finding {
-  const scope = { items, condition, trial };
+  const failsOn = condition.quantifier === 'must_not' ? 'yes' : 'no';
+  const scope: Scope = { items, condition, trial, ...(telling === 'no' && { failsOn }) };
   const finding = condition.quantifier === 'each' ? matchAll(scope) : matchAny(scope);
   const isFoundNowhere = finding.kind === (condition.quantifier === 'each' ? 'yes' : 'no');
   const gap = isFoundNowhere && gapIn(condition, trial.evidence);

@@ -1,5 +1,6 @@
 import type { Moment } from '../evidence/moment.js';
 import type { Excerpt } from '../evidence/results.js';
+import type { Source } from '../suite/types.js';
 
 /** What a matcher or a condition comes to. Not knowing is never a yes or a no. */
 export type Finding =
@@ -22,8 +23,10 @@ export interface Question {
   /** Under which the trial keeps the answer. */
   key: string;
   text: string;
-  in: string;
+  in: Source;
   paths?: string[];
+  /** This answer would fail the check, so it needs proof. A question in a `when` has none. */
+  failsOn?: 'yes' | 'no';
 }
 
 export const NO: Finding = { kind: 'no' };

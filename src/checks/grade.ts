@@ -6,7 +6,7 @@ import { addedLinesOf, fencedCodeOf } from './code-items.js';
 import { decide, didWork } from './decide.js';
 import { type Finding, needsOf, type Occasion, type Question } from './finding.js';
 import type { Graders } from './graders.js';
-import { askJudge } from './judge.js';
+import { askJudge } from './judge/ask.js';
 import { decideInTime } from './time-limit.js';
 import { Timeline } from './timeline.js';
 import type { Trial } from './trial.js';
@@ -27,7 +27,7 @@ export async function decideAll(checks: readonly Check[], trial: Trial): Promise
   const unjudged = await decideWithoutJudge(checks, trial);
   const questions = needsOf(unjudged).flatMap((need) => ('question' in need ? need.question : []));
   if (questions.length === 0) return unjudged;
-  await fetchAnswers(questions, trial, trial.graders);
+  await fetchAnswers(questions, trial);
   const judged = await decideWithoutJudge(
     checks.filter((_, index) => unjudged[index]!.kind === 'pending'),
     trial,
@@ -83,9 +83,9 @@ function resultForAll(evidence: Evidence): CheckResult | undefined {
   return isEmpty ? { outcome: 'notExercised', reason: 'The agent gave no reply and did no work.' } : undefined;
 }
 
-async function fetchAnswers(asked: Question[], trial: Trial, graders: Partial<Graders>): Promise<void> {
+async function fetchAnswers(asked: Question[], trial: Trial): Promise<void> {
   const questions = [...new Map(asked.map((question) => [question.key, question])).values()];
-  const answers = await askJudge(questions, trial, graders);
+  const answers = await askJudge(questions, trial);
   questions.forEach(({ key }, index) => trial.fetched.set(key, answers[index]));
 }
 

@@ -61,6 +61,8 @@ export interface Scope {
   items: readonly Item[];
   condition: Condition;
   trial: Trial;
+  /** This result of the matcher would fail the check. It is not set inside a `when` or a `where`. */
+  failsOn?: 'yes' | 'no';
 }
 
 /** The finding of slow work: pending at first, and what `work` gave once it has been fetched. It runs once for a key. */

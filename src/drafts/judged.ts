@@ -1,3 +1,4 @@
+import { namesInstructions } from '../checks/judge/blindfold.js';
 import { ruleOf } from '../instructions/rules.js';
 import type { Matcher } from '../suite/types.js';
 import { clip } from '../text/clip.js';
@@ -41,10 +42,12 @@ export function judgeFor({ rule, scope, frames, exceptions }: Context): Draft {
       : isAboutActions
         ? { in: 'commands' }
         : { in: 'files', paths: pathsOf(scope), when: changed(pathsOf(scope)) };
+  // A title such as "AGENTS.md" says nothing of the rule, and would lift the judge's blindfold.
+  const headings = frames.filter((frame, index) => index < frames.length - 1 || !namesInstructions(frame));
   const question = [
     'Does the work clearly break this rule of the project?',
-    frames.length > 0 &&
-      `It stands under: ${frames
+    headings.length > 0 &&
+      `It stands under: ${headings
         .slice(0, 3)
         .reverse()
         .map((frame) => clip(frame, 200))

@@ -4,7 +4,7 @@ import type { CheckResult } from '../evidence/results.js';
 import type { Ending, Usage } from '../evidence/transcript.js';
 import type { Design, Series } from '../experiments/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
-import type { Case } from '../suite/types.js';
+import type { Case, JudgeConfig } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';
 import type { SandboxKind } from '../workspace/types.js';
 import type { Baseline } from './baseline.js';
@@ -28,6 +28,8 @@ interface PlanFields<D extends Design> {
   seed: number;
   design: D;
   agents: AgentIdentity[];
+  /** This is the judge that the config's `setting` named. Without one, each agent judges its own trials. */
+  judge?: AgentIdentity & { setting: JudgeConfig };
   cases: Case[];
   /** This gives each check's kind, as it was before `--check` left any out. Plans of 0.1.0 lack it. */
   kinds?: Record<string, Kind>;

@@ -30,7 +30,13 @@ export async function chooseTrialAgents(
 }
 
 export function openLocalExecutor(
-  { plan, folder, agents, hide }: { plan: Plan; folder: string; agents: readonly Agent[]; hide?: string[] },
+  {
+    plan,
+    folder,
+    agents,
+    judge,
+    hide,
+  }: { plan: Plan; folder: string; agents: readonly Agent[]; judge?: Agent; hide?: string[] },
   { project, signal }: RunContext,
   cleanup: Cleanup,
 ): LocalExecutor {
@@ -48,6 +54,7 @@ export function openLocalExecutor(
   const local = new LocalExecutor({
     root: project.root,
     agents,
+    judge,
     environment: plan.environment,
     snapshotOf,
     hide,

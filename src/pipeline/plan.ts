@@ -11,6 +11,7 @@ import { rubricOf } from '../scoring/rubric.js';
 import type { SandboxKind } from '../workspace/types.js';
 import type { RunContext } from './context.js';
 import { chooseTrialAgents } from './executor.js';
+import { chooseJudge, judgeSettingFor } from './judge.js';
 import type { Outline, PlannedRun, Planner } from './planner.js';
 
 /** Works out what a new run would do. It writes nothing and calls no model. */
@@ -24,10 +25,13 @@ export async function planNewRun(planner: Planner, context: RunContext): Promise
   const agents = await Promise.all(
     resolved.map((agent) => withItsDefaults(agent, { root: project.root, sandbox, signal })),
   );
-  const plan = planOf(outline, agents, sandbox, context);
+  const draft = planOf(outline, agents, sandbox, context);
+  const setting = judgeSettingFor(project, draft.cases);
+  const judge = setting && (await chooseJudge(project, setting, draft, { rehearsalOnly: !!options.queue }));
+  const plan = judge ? { ...draft, judge: { ...judge.identity, setting } } : draft;
   refuseHopelessGate(planner.mode, experimentOf(planner.mode, plan), options.maxCalls);
   const limits = { budget: options.budget, maxCalls: options.maxCalls };
-  return { planner, plan, agents, limits, start: { kind: 'new', outline } };
+  return { planner, plan, agents, judge, limits, start: { kind: 'new', outline } };
 }
 
 /** Shows the plan and its cost, and asks. A dry run is never approved. */

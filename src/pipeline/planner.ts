@@ -77,6 +77,7 @@ export interface PlannedRun {
   readonly planner: Planner;
   readonly plan: Plan;
   readonly agents: readonly Agent[];
+  readonly judge?: Agent;
   readonly limits: Limits;
   readonly start: { kind: 'new'; outline: Outline } | { kind: 'resumed'; run: Run };
 }

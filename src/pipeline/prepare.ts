@@ -38,7 +38,7 @@ export async function prepareRun(planned: PlannedRun, context: RunContext, clean
 
   const captured = start.kind === 'new' ? await withSnapshots(planned, start.outline, folder, context) : planned.plan;
   const local = openLocalExecutor(
-    { plan: captured, folder, agents: planned.agents, hide: planner.hide },
+    { plan: captured, folder, agents: planned.agents, judge: planned.judge, hide: planner.hide },
     context,
     cleanup,
   );

@@ -12,6 +12,7 @@ import type { TrialMode } from '../report/trials/trial-mode.js';
 import type { Limits } from '../runner/budget.js';
 import type { RunContext, RunOptions } from './context.js';
 import { chooseTrialAgents } from './executor.js';
+import { chooseJudge } from './judge.js';
 import type { PlannedRun, Planner } from './planner.js';
 import { refuseOtherAgents, refuseOtherFlags, START_ANEW } from './same-plan.js';
 
@@ -27,7 +28,10 @@ export async function planResumedRun(planner: Planner, { project, options }: Run
     sandbox: plan.environment.sandbox !== 'none',
   });
   refuseOtherAgents(plan, agents);
-  return { planner, plan, agents, limits: limitsOf(run, options), start: { kind: 'resumed', run } };
+  const judge =
+    plan.judge && (await chooseJudge(project, plan.judge.setting, plan, { rehearsalOnly: !!options.queue }));
+  if (judge) refuseOtherAgents({ agents: [plan.judge] }, [judge]);
+  return { planner, plan, agents, judge, limits: limitsOf(run, options), start: { kind: 'resumed', run } };
 }
 
 export function lastUnfinished(reportsFolder: string, mode: TrialMode): Run {

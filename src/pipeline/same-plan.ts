@@ -34,7 +34,7 @@ export function refuseOtherFlags(planner: Planner, plan: Plan, options: RunOptio
   }
 }
 
-export function refuseOtherAgents(plan: Plan, agents: readonly Agent[]): void {
+export function refuseOtherAgents(plan: Pick<Plan, 'agents'>, agents: readonly Agent[]): void {
   for (const planned of plan.agents) {
     const change = identityChange(planned, agents.find(({ identity }) => identity.key === planned.key)!.identity);
     if (!change) continue;

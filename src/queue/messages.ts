@@ -11,6 +11,12 @@ export const OFFERS_CHANNEL = 'offers';
 const id = z.uuid();
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
 const objectId = z.string().regex(/^[0-9a-f]{40,64}$/);
+const agent = z.object({
+  key: z.string(),
+  kind: z.string(),
+  version: z.string().nullable(),
+  model: z.string().regex(/^[^-]/).nullable(),
+});
 const assignments = z.array(z.int());
 
 /** Every release must keep these fields, so that a worker of another release can send why it declines. */
@@ -23,14 +29,8 @@ export const offerSchema = z.object({
   name: z.string(),
   /** After this many missed heartbeats, the other side counts as gone. */
   patience: z.int().positive(),
-  agents: z.array(
-    z.object({
-      key: z.string(),
-      kind: z.string(),
-      version: z.string().nullable(),
-      model: z.string().regex(/^[^-]/).nullable(),
-    }),
-  ),
+  agents: z.array(agent),
+  judge: agent.optional(),
   sandboxed: z.boolean(),
   network: z.union([z.literal('all'), z.array(z.string())]),
   prepare: z.string().optional(),

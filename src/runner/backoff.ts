@@ -2,14 +2,14 @@ import type { Ending } from '../evidence/transcript.js';
 import type { TrialRecord } from '../ledger/types.js';
 import { type OpenSlot, slotKey } from './trial-order.js';
 
-const RETRY_DELAYS_MS = [1000, 3000];
+export const RETRY_DELAYS_MS = [1000, 3000];
 const LONGEST_PAUSE_MS = 60_000;
 /** This many pauses add up to about three minutes. */
 const MOST_PAUSES = 8;
 const MOST_OUTAGES_IN_A_ROW = 36;
 const SUCCESSES_TO_WIDEN = 5;
 
-function isTransient(ending: Ending): boolean {
+export function isTransient(ending: Ending): boolean {
   return ending.kind === 'outage' && ['rate-limit', 'provider', 'harness', 'worker'].includes(ending.cause);
 }
 

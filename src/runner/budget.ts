@@ -26,6 +26,8 @@ export class LimitReached extends Error {
 }
 
 const ROUNDING = 1e-9;
+/** All calls of the config's judge are of one kind, whatever the case. */
+const JUDGING: CallKind = { agent: 'judge', subject: 'judge', arm: 'hidden', depth: 0 };
 
 /**
  * A call's price is known only afterwards. So a call starts only if the budget would still have room should every
@@ -38,15 +40,17 @@ export class Budget {
   /** This is what the budget counts, with list prices where no cost was reported. */
   charged = 0;
   private readonly books: Map<string, PriceBook>;
+  private readonly judgeBook: PriceBook | undefined;
   private readonly holds = new Set<Hold>();
   private wakers: (() => void)[] = [];
 
   constructor(
     private readonly limits: Limits,
-    run: { plan: Pick<Plan, 'agents' | 'preparation'>; records: Run['records'] },
+    run: { plan: Pick<Plan, 'agents' | 'judge' | 'preparation'>; records: Run['records'] },
   ) {
-    const { agents, preparation } = run.plan;
+    const { agents, judge, preparation } = run.plan;
     this.books = new Map(agents.map((agent) => [agent.key, new PriceBook(agent, flatPriceOf(agent, limits))]));
+    this.judgeBook = judge && new PriceBook(judge, flatPriceOf(judge, limits));
     for (const trial of paidTrialsOf(run)) for (const [kind, call] of callsOf(trial)) this.charge(kind, call);
     const abandoned = abandonedCallsOf(run);
     this.calls += abandoned + (preparation?.calls ?? 0);
@@ -60,7 +64,7 @@ export class Budget {
 
   /** This is the price of the most expensive call so far. */
   get dearest(): number {
-    return Math.max(0, ...[...this.books.values()].map(({ dearest }) => dearest));
+    return Math.max(this.judgeBook?.dearest ?? 0, ...[...this.books.values()].map(({ dearest }) => dearest));
   }
 
   /**
@@ -123,13 +127,15 @@ export class Budget {
   }
 
   private quote(kind: CallKind): Quote {
-    return this.books.get(kind.agent)!.quote(kind);
+    return (kind.isJudge && this.judgeBook?.quote(JUDGING)) || this.books.get(kind.agent)!.quote(kind);
   }
 
-  private charge(kind: CallKind, call: PaidCall): void {
+  /** Counts a call that has been made. */
+  charge(kind: CallKind, call: PaidCall): void {
     this.calls++;
     this.cost = knownSum([this.cost, call.usage.cost]);
-    this.charged += this.books.get(kind.agent)?.learn(kind, call) ?? 0;
+    const usd = kind.isJudge ? this.judgeBook?.learn(JUDGING, call) : undefined;
+    this.charged += usd ?? this.books.get(kind.agent)?.learn(kind, call) ?? 0;
   }
 }
 

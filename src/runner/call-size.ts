@@ -6,7 +6,7 @@ import type { PaidTrial, Run } from '../ledger/types.js';
 import { isCutOff } from './backoff.js';
 import type { Limits } from './budget.js';
 import type { Range } from './events.js';
-import { flatPriceOf } from './price-book.js';
+import { flatPriceOf, isFree } from './price-book.js';
 import { priceOf } from './prices.js';
 
 /** This is what one call takes, without padding. */
@@ -20,6 +20,8 @@ export interface CallSize {
 }
 
 const RECENT_RUNS = 5;
+const JUDGE_TOKENS: Range = [10_000, 60_000];
+const JUDGE_SECONDS: Range = [10, 60];
 const TYPICAL_CALL: CallSize = { tokens: [30_000, 300_000], cost: [0.1, 0.5], seconds: [60, 180], measured: false };
 const LOCAL_CALL: CallSize = { tokens: [1000, 20_000], cost: [0, 0], seconds: [10, 120], measured: false };
 const SIMULATED_CALL: CallSize = { tokens: [0, 0], cost: [0, 0], seconds: [0.1, 0.4], measured: false };
@@ -48,8 +50,21 @@ export function callSizes(
   };
 }
 
-function sizeOf(trials: PaidTrial[], flatPrice: number): CallSize {
-  const range = (figure: (trial: PaidTrial) => number): Range => {
+/** Sizes a call of the config's judge, from its calls in this run if there are any, and else from list prices. */
+export function judgeCallSize(judge: AgentIdentity, run: Pick<Run, 'records'>, limits: Limits): CallSize {
+  const calls = paidTrialsOf(run).flatMap(({ judges = [] }) =>
+    judges.filter(({ ending }) => ending.kind === 'completed'),
+  );
+  const timed = calls.map(({ usage, model = null }) => ({ usage, model, wallMs: 0 }));
+  if (timed.length > 0) return { ...sizeOf(timed, flatPriceOf(judge, limits)), seconds: JUDGE_SECONDS };
+  const priceAt = (input: number): number =>
+    isFree(judge) ? 0 : priceOf({ input, cached: 0, output: input / 20, cost: null }, judge.model)!;
+  const cost: Range = [priceAt(JUDGE_TOKENS[0]), priceAt(JUDGE_TOKENS[1])];
+  return { tokens: JUDGE_TOKENS, cost, seconds: JUDGE_SECONDS, measured: false };
+}
+
+function sizeOf(trials: Pick<PaidTrial, 'usage' | 'model' | 'wallMs'>[], flatPrice: number): CallSize {
+  const range = (figure: (trial: (typeof trials)[number]) => number): Range => {
     const values = trials.map(figure);
     return [Math.min(mean(values), quantile(values, 0.25)), Math.max(mean(values), quantile(values, 0.75))];
   };

@@ -2,7 +2,7 @@ import { needsJudge } from '../checks/needs.js';
 import type { Method } from '../experiments/types.js';
 import type { Plan, Run } from '../ledger/types.js';
 import { Budget, DEFAULT_BUDGET_USD, type Limits } from './budget.js';
-import { callSizes } from './call-size.js';
+import { callSizes, judgeCallSize } from './call-size.js';
 import type { Estimate, Range } from './events.js';
 import { forecastRun } from './forecast.js';
 import { flatPriceOf, isFree } from './price-book.js';
@@ -28,6 +28,7 @@ export function estimateRun(
     cost: zero(),
     seconds: zero(),
   };
+  const judgeSize = plan.judge && judgeCallSize(plan.judge, run, settings);
   let measured = true;
   for (const { agent: key, subject, depth, low, high } of forecastRun(method, run)) {
     const agent = plan.agents.find((agent) => agent.key === key)!;
@@ -37,16 +38,18 @@ export function estimateRun(
     const paddingPrice = isFree(agent)
       ? zero()
       : [true, false].map((cached) => inputPrice(depth, size.model ?? agent.model, { cached }));
-    measured &&= size.measured;
+    const judging = judgeSize ?? size;
+    measured &&= size.measured && (judges === 0 || judging.measured);
     for (const end of [0, 1] as const) {
       const trials = end === 0 ? low : high;
-      const calls = trials * (1 + judges);
-      totals.calls[end] += calls;
+      const total = (figure: 'tokens' | 'cost' | 'seconds'): number =>
+        trials * (size[figure][end] + judges * judging[figure][end]);
+      totals.calls[end] += trials * (1 + judges);
       totals.judgeCalls[end] += trials * judges;
       totals.paddingTokens[end] += trials * depth;
-      totals.tokens[end] += calls * size.tokens[end] + trials * depth;
-      totals.cost[end] += calls * size.cost[end] + trials * paddingPrice[end]!;
-      totals.seconds[end] += (calls * size.seconds[end]) / settings.concurrency;
+      totals.tokens[end] += total('tokens') + trials * depth;
+      totals.cost[end] += total('cost') + trials * paddingPrice[end]!;
+      totals.seconds[end] += total('seconds') / settings.concurrency;
     }
   }
   const gate = method.describeGate?.(plan.design);
@@ -76,8 +79,9 @@ export function limitsToFinish(
   };
 }
 
-function boundNotes({ agents, design }: Plan, limits: Limits): string[] {
-  const paying = agents.filter((agent) => !isFree(agent));
+function boundNotes({ agents, judge, design }: Plan, limits: Limits): string[] {
+  const others = judge && !agents.some(({ key }) => key === judge.key) ? [judge] : [];
+  const paying = [...agents, ...others].filter((agent) => !isFree(agent));
   if (paying.length === 0) return [];
   const budget = `$${limits.budget ?? DEFAULT_BUDGET_USD} (--budget)`;
   const cap = design.runs === undefined ? `--max-runs ${design.maxRuns}` : `--runs ${design.runs}`;
@@ -101,7 +105,9 @@ function shortfallNote(
   hasGate: boolean,
 ): string | undefined {
   const spent = new Budget(limits, run);
-  const isPriced = run.plan.agents.some((agent) => agent.reportsCost || flatPriceOf(agent, limits) > 0);
+  const isPriced = run.plan.agents
+    .concat(run.plan.judge ?? [])
+    .some((agent) => agent.reportsCost || flatPriceOf(agent, limits) > 0);
   const exceeds = ([low, high]: Range, left: number): boolean => (low + high) / 2 > left;
   const limit =
     (isPriced && exceeds(cost, (limits.budget ?? DEFAULT_BUDGET_USD) - spent.charged) && 'The budget') ||

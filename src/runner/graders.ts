@@ -1,23 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agent } from '../agents/types.js';
 import type { Graders } from '../checks/graders.js';
 import { isDiskFull, messageOf } from '../errors.js';
 import type { Evidence } from '../evidence/evidence.js';
+import type { Ending, Transcript } from '../evidence/transcript.js';
+import type { Stop } from '../ledger/types.js';
 import { sha256 } from '../text/hash.js';
 import { runShell } from '../workspace/shell.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 import { askAgent } from './ask.js';
+import { isFatal, isTransient, RETRY_DELAYS_MS } from './backoff.js';
 import { LimitReached } from './budget.js';
 import type { TrialJob, TrialResult, TrialTracker } from './job.js';
 import { LOST_CALL, outagesFor } from './outages.js';
+import { RunStopped } from './stop.js';
 
 interface GradedTrial {
   job: TrialJob;
   /** This is what the checks see, which may hold secrets that `result` does not. */
   evidence: Evidence;
   result: TrialResult;
+  /** This agent's secrets are kept from the judge. Stored evidence has none left. */
+  agent?: Agent;
   judge(): Promise<{ agent: Agent; workspaces: Workspaces }>;
   /** This is the workspace as the agent left it. */
   tree(): Workspace | Promise<Workspace>;
@@ -46,23 +53,44 @@ export class TrialGraders implements Graders {
     }
   }
 
-  async judge(prompt: string): Promise<string | null> {
+  /** Retries after a transient outage. After a fatal one it throws, so that the trial waits for a resume. */
+  async judge(evidencePrompt: string): Promise<string | null> {
+    const { job, agent, tracker, signal } = this.trial;
+    const prompt = agent?.redact(evidencePrompt) ?? evidencePrompt;
+    if (this.result.judgedPrompt === sha256(prompt)) return this.result.judgeReply ?? '';
+    let reply = await this.callJudge(prompt);
+    for (const delay of job.judgesOnce ? [] : RETRY_DELAYS_MS) {
+      if (!isTransient(reply.ending)) break;
+      await sleep(delay, undefined, { signal });
+      reply = await this.callJudge(prompt);
+    }
+    const stop = tracker && stopForJudge(reply.ending);
+    if (stop) throw new RunStopped(stop);
+    return reply.ending.kind === 'completed' ? reply.answer : null;
+  }
+
+  private async callJudge(prompt: string): Promise<Transcript> {
     const { job, tracker, signal } = this.trial;
     const before = this.result;
-    if (before.judgedPrompt === sha256(prompt)) return before.judgeReply ?? '';
     const { agent, workspaces } = await this.trial.judge();
     const beforeCall = async (): Promise<void> => {
       await tracker?.judgeStarts(before);
       this.result = { ...before, paid: [...before.paid, LOST_CALL] };
     };
     const question = { prompt, timeoutMs: job.timeoutMs, trialNumber: job.trialNumber, signal, beforeCall };
-    const { answer, usage, ending, model } = await askAgent(agent, workspaces, question);
-    const isAnswered = ending.kind === 'completed';
-    const paid = [...before.paid, { usage, ending, model }];
-    this.result = { ...before, paid, judgeReply: answer, judgedPrompt: isAnswered ? sha256(prompt) : undefined };
+    const reply = await askAgent(agent, workspaces, question);
+    const { answer, usage, ending, model } = reply;
+    const judgedPrompt = ending.kind === 'completed' ? sha256(prompt) : undefined;
+    this.result = { ...before, paid: [...before.paid, { usage, ending, model }], judgeReply: answer, judgedPrompt };
     tracker?.judgeEnded(this.result);
-    return isAnswered ? answer : null;
+    return reply;
   }
+}
+
+/** Returns why the run must stop, if no retry can mend the way that a judge's call ended. */
+export function stopForJudge(ending: Ending | undefined): Stop | undefined {
+  if (ending?.kind !== 'outage' || !isFatal(ending)) return undefined;
+  return { reason: 'outage', detail: `The judge cannot go on (${ending.cause}): ${ending.detail}` };
 }
 
 /** If grading fails in a way that a resume would not mend, the checks become outages. The trial is not repeated. */
@@ -73,7 +101,7 @@ export function outagesUnlessHalted(
 ): Promise<TrialResult['results']> {
   return grading.catch((error: unknown) => {
     signal.throwIfAborted();
-    if (error instanceof LimitReached || isDiskFull(error)) throw error;
+    if (error instanceof LimitReached || error instanceof RunStopped || isDiskFull(error)) throw error;
     return outagesFor(job, `Grading failed: ${messageOf(error)}`);
   });
 }

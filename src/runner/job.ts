@@ -34,6 +34,8 @@ export interface TrialJob {
   timeoutMs: number;
   /** An agent that can cap a call gets this many USD. */
   maxCost?: number;
+  /** A worker cannot ask whether `--max-calls` has room for a retry, so under that limit it makes none. */
+  judgesOnce?: true;
   trialNumber: number;
   reach: 'provider' | 'internet';
   checks: Check[];
@@ -47,7 +49,7 @@ export interface TrialResult {
   denied: string[];
   wallMs: number;
   results: Record<string, CheckResult>;
-  /** This has an entry for each call that was paid for, first the trial's own and then a judge's. */
+  /** This has an entry for each call that was paid for, first the trial's own and then its judge's. */
   paid: PaidCall[];
   judgeReply?: string;
   /** This is the SHA-256 of the prompt that `judgeReply` answers, if the judge got to its end. */

@@ -9,6 +9,7 @@ import { performTrial } from './perform.js';
 interface LocalSettings {
   root: string;
   agents: readonly Agent[];
+  judge?: Agent;
   environment: Plan['environment'];
   snapshotOf(key: string): Promise<Snapshot>;
   /** No trial may see these paths. */
@@ -26,6 +27,10 @@ export class LocalExecutor implements Executor {
     const agent = this.settings.agents.find(({ identity }) => identity.key === key);
     if (!agent) throw new Error(`No agent "${key}" was resolved.`);
     return agent;
+  }
+
+  judgeOf(agentKey: string): Agent {
+    return this.settings.judge ?? this.agent(agentKey);
   }
 
   snapshotOf(key: string): Promise<Snapshot> {
@@ -49,7 +54,10 @@ export class LocalExecutor implements Executor {
   }
 
   async perform(job: TrialJob, tracker: TrialTracker, signal: AbortSignal): Promise<TrialResult> {
-    return performTrial({ job, agent: this.agent(job.agent), tracker, signal }, await this.workspaces(job.snapshot));
+    return performTrial(
+      { job, agent: this.agent(job.agent), judge: this.settings.judge, tracker, signal },
+      await this.workspaces(job.snapshot),
+    );
   }
 
   async close(): Promise<void> {

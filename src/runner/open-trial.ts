@@ -63,14 +63,18 @@ export class OpenTrial implements TrialTracker {
 
   judgeEnded(result: TrialResult): void {
     this.settings.budget.release(this.judge!, result.paid.at(-1));
+    // A retry needs room of its own.
+    this.judge = undefined;
     this.store(result);
   }
 
   /** Charges the calls that have not been charged yet: a worker's, or without `result` those that broke off. */
   settle(result?: TrialResult): void {
-    const [own, judge] = (this.own && result?.paid) ?? (this.hasCalled ? [LOST_CALL] : []);
+    const [own, judge, ...retries] = (this.own && result?.paid) ?? (this.hasCalled ? [LOST_CALL] : []);
     if (this.own) this.settings.budget.release(this.own, own);
     if (this.judge) this.settings.budget.release(this.judge, this.judgeCall ?? judge);
+    if (result?.worker)
+      for (const call of retries) this.settings.budget.charge(judgeKindOf(this.settings.request), call);
   }
 
   record(result: TrialResult, retried: boolean): TrialRecord {

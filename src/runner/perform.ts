@@ -16,6 +16,8 @@ import { withoutPackedSecrets } from './packed-secrets.js';
 interface TrialContext {
   job: TrialJob;
   agent: Agent;
+  /** Without a judge, the agent judges its own trial. */
+  judge?: Agent;
   signal: AbortSignal;
   tracker?: TrialTracker;
 }
@@ -35,9 +37,10 @@ export async function performTrial(trial: TrialContext, workspaces: Workspaces):
   try {
     const { result, evidence } = await collectEvidence(trial, workspace);
     if (!evidence) return result;
-    const judge = (): Promise<{ agent: Agent; workspaces: Workspaces }> => Promise.resolve({ agent, workspaces });
+    const judge = (): Promise<{ agent: Agent; workspaces: Workspaces }> =>
+      Promise.resolve({ agent: trial.judge ?? agent, workspaces });
     const tree = (): Promise<Workspace> => workspace.gather().then(() => workspace);
-    const graders = new TrialGraders({ job, evidence, result, tracker, signal, judge, tree });
+    const graders = new TrialGraders({ job, evidence, result, tracker, signal, judge, tree, agent });
     try {
       const results = await outagesUnlessHalted(job, signal, gradeChecks(job.checks, evidence, graders));
       return { ...graders.result, results: redacted(results, agent) };

@@ -8,6 +8,7 @@ import type { LedgerWriter } from '../ledger/writer.js';
 import { Backoff, isFatal } from './backoff.js';
 import { Budget, type Hold, judgeKindOf, type Limits } from './budget.js';
 import type { RunEvent } from './events.js';
+import { stopForJudge } from './graders.js';
 import type { Executor, TrialJob, TrialRequest, TrialResult, TrialSource } from './job.js';
 import type { LocalExecutor } from './local-executor.js';
 import { Milestones } from './milestones.js';
@@ -136,7 +137,8 @@ class Pool {
 
     const maxCost =
       holds[0] && this.settings.local.agent(request.agent).capsCost ? this.budget.capFor(holds[0]) : undefined;
-    const job = { ...planned, maxCost };
+    const judgesOnce = (executor !== this.settings.local && this.settings.limits.maxCalls !== undefined) || undefined;
+    const job = { ...planned, maxCost, judgesOnce };
     const head: TrialHead = {
       id: ledger.nextTrialId(),
       startedAt: new Date().toISOString(),
@@ -187,6 +189,7 @@ class Pool {
     this.reuse.observe(record);
     this.settings.onEvent({ type: 'trial', record, progress: this.meter.count(this.running.size - 1) });
     if (!isFromBefore) this.answerOutage(record);
+    if (record.worker) this.stop ??= stopForJudge(record.judges?.at(-1)?.ending);
   }
 
   /** Workers have shared folders of their own, whose changes cannot be seen from here. */

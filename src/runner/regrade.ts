@@ -79,7 +79,7 @@ async function gradeStored(
   const graders = new TrialGraders({
     ...{ job, evidence, result, tracker, signal },
     tree: () => (replayed ??= replay()),
-    judge: async () => ({ agent: local.agent(job.agent), workspaces: await local.workspaces(job.snapshot) }),
+    judge: async () => ({ agent: local.judgeOf(job.agent), workspaces: await local.workspaces(job.snapshot) }),
   });
 
   const unjudged: CheckResult = { outcome: 'notExercised', reason };

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Graders } from '../checks/graders.js';
-import { needsGrader } from '../checks/needs.js';
+import { needsGrader, needsJudge } from '../checks/needs.js';
 import { brokenLinks } from '../ledger/integrity.js';
 import { runFoldersIn } from '../ledger/locate.js';
 import { readPlan, readRun, refuseChangedFiles, trialsOf, unlessDamaged } from '../ledger/read.js';
@@ -58,7 +58,8 @@ export class Reuse {
     const { prompt, history, base, setup, cwd, timeoutMs, reach } = job;
     const agent = agents.find(({ key }) => key === job.agent);
     const seen = [agent, snapshots[job.snapshot], environment, prompt, history, base, setup, cwd, timeoutMs, reach];
-    return sha256(JSON.stringify([...seen, lastChanges, job.checks.filter(needsGrader).map(meaningOf)]));
+    const judges = job.checks.some(needsJudge) ? [this.run.plan.judge ?? agent] : [];
+    return sha256(JSON.stringify([...seen, ...judges, lastChanges, job.checks.filter(needsGrader).map(meaningOf)]));
   }
 
   /** Returns true until a trial of this run has shown which model answers. */

@@ -14,9 +14,9 @@ import { locateRules } from '../pipeline/cases/rule-quotes.js';
 import { withCleanup } from '../pipeline/cleanup.js';
 import type { Project, RunContext } from '../pipeline/context.js';
 import { openLocalExecutor } from '../pipeline/executor.js';
+import { chooseJudge, judgeSettingFor } from '../pipeline/judge.js';
 import { chooseAgents } from '../pipeline/project.js';
 import { finishRun, showRun } from '../pipeline/run.js';
-import { isFatal } from '../runner/backoff.js';
 import { Budget } from '../runner/budget.js';
 import { OpenTrial } from '../runner/open-trial.js';
 import { regradeTrial } from '../runner/regrade.js';
@@ -34,11 +34,14 @@ export async function regradeRun(folder: string, context: RunContext): Promise<n
   refuseWithoutTrials(folder);
   const source = readRun(folder);
   refuseDamaged(source);
-  const plan = await planWithTodaysChecks(source, project);
-  const isKnown = checksKnownTo(source.plan);
+  const draft = await planWithTodaysChecks(source, project);
+  const setting = judgeSettingFor(project, draft.cases);
+  const isSameJudge = JSON.stringify(setting) === JSON.stringify(source.plan.judge?.setting);
+  const wasPlanned = checksKnownTo(source.plan);
+  const isKnown = (check: Check): boolean => wasPlanned(check) && (isSameJudge || !needsJudge(check));
   const edited = (subject: string): Check[] =>
-    plan.cases.find(({ id }) => id === subject)!.checks.filter((check) => !isKnown(check));
-  const trials = trialsOf(source).filter(({ subject }) => plan.cases.some(({ id }) => id === subject));
+    draft.cases.find(({ id }) => id === subject)!.checks.filter((check) => !isKnown(check));
+  const trials = trialsOf(source).filter(({ subject }) => draft.cases.some(({ id }) => id === subject));
   for (const stored of trials) refuseChangedFiles(source, stored);
 
   const judged = trials.filter(({ subject }) => edited(subject).some(needsJudge)).length;
@@ -47,21 +50,25 @@ export async function regradeRun(folder: string, context: RunContext): Promise<n
     display.onEvent({ type: 'notice', level: 'info', text });
     if (!(await display.confirm('Start?'))) return 0;
   }
+  const judge = judged > 0 && setting ? await chooseJudge(project, setting, draft) : undefined;
+  const plan = { ...draft, judge: setting && (judge ? { ...judge.identity, setting } : draft.judge) };
   const keys = plan.agents.map(({ key }) => key);
   const sandbox = plan.environment.sandbox !== 'none';
   const { agents } =
-    judged > 0 ? await chooseAgents(project, { agents: keys, model: plan.flags?.model, sandbox }) : { agents: [] };
+    judged > 0 && !judge
+      ? await chooseAgents(project, { agents: keys, model: plan.flags?.model, sandbox })
+      : { agents: [] };
 
   const finished = await withCleanup(async (cleanup) => {
     const target = claimRunFolder(project.reportsFolder);
     cleanup.add(() => releaseRunFolder(target));
-    const local = openLocalExecutor({ plan, folder: target, agents }, context, cleanup);
+    const local = openLocalExecutor({ plan, folder: target, agents, judge }, context, cleanup);
     const runsCommands = plan.cases.some(({ id }) => edited(id).some((check) => runCommandsOf(check).length > 0));
     if (judged > 0 || runsCommands) await local.workspaces('repo');
 
     const ledger = beginRun(target, plan);
     const budget = new Budget(options, ledger.run);
-    const regrade = async (stored: TrialRecord): Promise<Stop | undefined> => {
+    const regrade = async (stored: TrialRecord): Promise<undefined> => {
       signal.throwIfAborted();
       const files = stored.arm === 'hidden' ? [] : (plan.arms[stored.arm] ?? plan.instructions);
       const planned = caseJob(plan, stored, { name: stored.arm, files });
@@ -71,9 +78,6 @@ export async function regradeRun(folder: string, context: RunContext): Promise<n
       const result = await regradeTrial(storedResult(source, stored), isKnown, { job, local, tracker, signal });
       tracker.settle(result);
       tracker.record(result, stored.retried);
-      const ending = result.paid[0]?.ending;
-      if (ending?.kind !== 'outage' || !isFatal(ending)) return undefined;
-      return { reason: 'outage', detail: `The judge cannot go on (${ending.cause}): ${ending.detail}` };
     };
     let stop: Stop | undefined;
     for (const stored of trials) {

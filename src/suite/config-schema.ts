@@ -59,6 +59,10 @@ export const configSchema = z
   .strictObject({
     agent: text.optional().describe('The default agent. Otherwise the first installed one.'),
     agents: z.record(z.string(), agentSchema).default({}).describe('Settings for each agent, by its key.'),
+    judge: z
+      .strictObject({ agent: text.optional(), model: text.optional() })
+      .optional()
+      .describe('Who answers "judge" questions. Otherwise the agent under test.'),
     share: oneOrMany(text, 0)
       .default(() => ['node_modules', '.venv', 'target'])
       .describe('Ignored folders that a trial needs, as globs at any depth.'),

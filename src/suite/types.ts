@@ -74,8 +74,15 @@ export interface AgentConfig {
   passEnv: string[];
 }
 
+/** This names who answers `judge` questions. */
+export interface JudgeConfig {
+  agent?: string;
+  model?: string;
+}
+
 export interface Config {
   agent?: string;
+  judge?: JudgeConfig;
   agents: Record<string, AgentConfig>;
   share: string[];
   prepare?: string;

@@ -1,9 +1,15 @@
 import type { Finding } from '../finding.js';
 import type { Scope } from '../trial.js';
 
-/** Only asks. The questions of all checks are gathered and put in one call. */
-export function matchJudge({ judge: text }: { judge: string }, { condition, trial }: Scope): Finding {
-  const key = JSON.stringify(['judge', text, condition.in, condition.paths]);
+/** At first this only notes the question. The questions of all checks are then put to the judge in one call. */
+export function matchJudge(matcher: { judge: string }, { condition, trial, failsOn }: Scope): Finding {
+  const question = { text: matcher.judge, in: condition.in, paths: condition.paths, failsOn };
+  const key = JSON.stringify(['judge', question]);
   const answer = trial.fetched.get(key) as Finding | undefined;
-  return answer ?? { kind: 'pending', needs: [{ question: { key, text, in: condition.in, paths: condition.paths } }] };
+  if (!answer) return { kind: 'pending', needs: [{ question: { ...question, key } }] };
+  // Inside `any` or `all`, a moot answer would be skipped, and the other matchers alone could fail the check.
+  if (answer.kind === 'unknown') return matcher === condition.matcher ? answer : { ...answer, moot: undefined };
+  if (answer.kind === failsOn && !trial.counts(answer.excerpt?.moment))
+    return { kind: 'unknown', reason: 'The failure lies in another part of the work.' };
+  return answer;
 }

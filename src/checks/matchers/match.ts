@@ -23,7 +23,7 @@ const MATCHERS: { [Key in Kind]: (matcher: Extract<Keyed, Record<Key, unknown>>,
   judge: matchJudge,
   any: ({ any }, scope) => anyOf(any, (member) => match(member, scope)),
   all: ({ all }, scope) => allOf(all, (member) => match(member, scope)),
-  not: ({ not }, scope) => negate((looksAtWholeTrial(not) ? match : matchEach)(not, scope)),
+  not: ({ not }, scope) => negate((looksAtWholeTrial(not) ? match : matchEach)(not, negated(scope))),
 };
 
 const STRING_MATCHERS: Partial<Record<Source, typeof matchLiteral>> = {
@@ -31,6 +31,10 @@ const STRING_MATCHERS: Partial<Record<Source, typeof matchLiteral>> = {
   tools: matchName,
   skills: matchName,
 };
+
+function negated(scope: Scope): Scope {
+  return { ...scope, failsOn: scope.failsOn && (scope.failsOn === 'yes' ? 'no' : 'yes') };
+}
 
 /** Whether any item in scope matches. */
 export function match(matcher: Matcher, scope: Scope): Finding {

@@ -18,9 +18,17 @@ export interface Judging {
   notes: string[];
 }
 
+/** An audit calls no agent but the judge, so `--agent` and `--model` name it, and otherwise the config does. */
+function withJudge({ project: { config }, options }: RunContext): RunContext['options'] {
+  const { agent, model } = config.judge ?? {};
+  if (options.agents) return options;
+  return { ...options, agents: agent ? [agent] : undefined, model: options.model ?? model };
+}
+
 /** Asks the judge about each piece of work that has an open question, the latest first, until the budget ends. */
 export async function judgeHistory(history: GradedHistory, context: RunContext): Promise<Judging> {
-  const { project, options, display, signal } = context;
+  const { project, display, signal } = context;
+  const options = withJudge(context);
   const { scope, batches, isOlder } = history;
   const isOpen = (work: GradedWork): boolean =>
     work.grades.some(({ needsJudge }, index) => needsJudge && !isOlder(work, scope.checks[index]!));
@@ -56,7 +64,7 @@ export async function judgeHistory(history: GradedHistory, context: RunContext):
     return 'the rest is gone from the disk';
   };
   return withAsker(
-    context,
+    { ...context, options },
     async (asker) => {
       // What was paid for is kept, even if a later call fails or is interrupted.
       const cause = await judgeAll(asker).catch((error: unknown) => {

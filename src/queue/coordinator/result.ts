@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { evidenceSchema } from '../../evidence/evidence.js';
 import { checkResultSchema } from '../../evidence/results.js';
 import { endingSchema, usageSchema } from '../../evidence/transcript.js';
+import { RETRY_DELAYS_MS } from '../../runner/backoff.js';
 import type { TrialJob, TrialResult } from '../../runner/job.js';
 import { decompress } from '../compression.js';
 
@@ -13,7 +14,9 @@ const resultSchema: z.ZodType<TrialResult> = z.object({
   denied: z.array(z.string()),
   wallMs: z.number().nonnegative(),
   results: z.record(z.string(), checkResultSchema),
-  paid: z.array(z.object({ usage: usageSchema, ending: endingSchema, model: z.string().nullish() })).max(2),
+  paid: z
+    .array(z.object({ usage: usageSchema, ending: endingSchema, model: z.string().nullish() }))
+    .max(2 + RETRY_DELAYS_MS.length),
   judgeReply: z.string().optional(),
 });
 

@@ -32,6 +32,11 @@ export async function requireAgent(planned: Offer['agents'][number], worker: Wor
   throw new Error(`its ${key} has ${change.part} ${change.actual}, and the run's has ${change.planned}.`);
 }
 
+/** The worker's config may name the judge under `judge` alone, and the worker then runs no trials of that agent. */
+export function requireJudge(planned: Offer['agents'][number], worker: WorkerConfig): Promise<Agent> {
+  return requireAgent(planned, { ...worker, agents: worker.agents.concat(worker.config.judge?.agent ?? []) });
+}
+
 /** Throws unless this worker may share all the needed folders. Returns globs that match them and no others. */
 export async function requireShares(needed: string[], root: string, allowed: string[]): Promise<string[]> {
   const neighbours = needed.map((path) => join(path, '..', '.neighbour')).filter((path) => !/^(\/|\.\.\/)/.test(path));

@@ -8,7 +8,7 @@ import { SERVICE_FOLDER } from '../../tasks/bundled.js';
 import type { Workspaces } from '../../workspace/types.js';
 import { openWorkspaces } from '../../workspace/workspaces.js';
 import { type Chunk, type Offer, offerSchema, type Report } from '../messages.js';
-import { requireAgent, requireEnvironment, requireShares } from './requirements.js';
+import { requireAgent, requireEnvironment, requireJudge, requireShares } from './requirements.js';
 import type { WorkerContext } from './types.js';
 
 interface Preparation {
@@ -22,6 +22,7 @@ export class RunResources {
   private readonly agents = new Map<string, Agent>();
   private readonly workspaces = new Map<string, Workspaces>();
   private readonly declined = new Set<string>();
+  private judge: Agent | undefined;
   private preparing = true;
 
   constructor(private readonly context: WorkerContext) {}
@@ -44,6 +45,7 @@ export class RunResources {
       }
       const offer = offerSchema.parse(offered);
       requireEnvironment(offer, this.context);
+      this.judge = offer.judge && (await requireJudge(offer.judge, this.context));
       for (const planned of offer.agents) {
         await attempt(async () => this.agents.set(planned.key, await requireAgent(planned, this.context)));
       }
@@ -58,7 +60,7 @@ export class RunResources {
   async perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult> {
     const [agent, workspaces] = [this.agents.get(job.agent), this.workspaces.get(job.snapshot)];
     if (!agent || !workspaces) return outageOf(job, 'harness', 'It did not agree to this agent or snapshot.');
-    return performTrial({ job, agent, signal }, workspaces);
+    return performTrial({ job, agent, judge: this.judge, signal }, workspaces);
   }
 
   async close(): Promise<void> {

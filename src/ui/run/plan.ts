@@ -15,10 +15,11 @@ export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
   const files = plan.instructions.map((file) => file.path);
   const facts: Fact[] = [
     ['Agent', plan.agents.map(agentLabel).join(', ')],
+    ['Judge', plan.judge ? agentLabel(plan.judge) : ''],
     ['Files', listed(files, 4)],
     ['Scope', scope],
     ['Trials', describeSampling(plan.design, unit)],
-    ...estimateFacts(estimate, plan.agents),
+    ...estimateFacts(estimate, plan.agents.concat(plan.judge ?? [])),
   ];
   return sections(
     [text(strong(`Plan: ${plan.design.kind}`)), factTable(facts)],

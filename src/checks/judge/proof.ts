@@ -1,0 +1,63 @@
+import type { Excerpt } from '../../evidence/results.js';
+import { clip, excerptOf } from '../excerpt.js';
+import type { Question } from '../finding.js';
+import { pathTestOf } from '../globs.js';
+import type { Answer } from './reply.js';
+import { type Entry, type Part, PARTS, type WorkRecord } from './types.js';
+
+const SHORTEST_QUOTE = 3;
+/** A quote may skip text with an ellipsis, and a secret in it has been replaced. */
+const SKIPPED = /\.{3}|…|\[redacted\]/i;
+const MISSING = new RegExp(`^\\W*(${PARTS.join('|')})s?\\W*[-–—:] *(.*)`, 'i');
+
+/** Returns the excerpt that proves a failure, or else a sentence that says why the failure does not count. */
+export function proofOf({ quote, missing, reason }: Answer, question: Question, record: WorkRecord): Excerpt | string {
+  const [, part, what = missing] = MISSING.exec(missing ?? '') ?? [];
+  if (what) {
+    const gap = part ? record.gaps.get(part.toLowerCase() as Part) : [...record.gaps.values()][0];
+    if (gap) return clip(`The judge missed something that the evidence may lack. ${gap} It missed: ${what}`);
+  }
+  const found = quote && findQuote(quote, question, record.entries);
+  const explained = (text: string): string => (reason ? `${text}\n${clip(`Judge: ${reason}`)}` : text);
+  if (found) return { ...found, text: explained(found.text) };
+  if (what) return { text: explained(clip(`Missing: ${what}`)), place: 'judge', isMissing: true };
+  return quote
+    ? clip(`The judge saw a failure, but its quote is not in the agent's work: ${quote}`)
+    : clip(`The judge saw a failure, but gave no proof. ${reason}`.trim());
+}
+
+function findQuote(quote: string, { paths, in: source }: Question, entries: Entry[]): Excerpt | undefined {
+  const inScope = paths ? pathTestOf(paths) : () => true;
+  const lines = entries.flatMap(({ label, text, origin }) => {
+    if (!origin || origin.moment?.isInherited || origin.paths?.some(inScope) === false) return [];
+    return { origin, shown: squeezed(`${label} ${text}`), bare: squeezed(text) };
+  });
+  const unwrapped = quote.trim().replace(/^(["'`“])(.*)["'`”]$/, '$2');
+  // A sign or label is dropped last, so that a quote of an added line does not find a removed one first.
+  const unlabelled = unwrapped.replace(/^(?:\[[^\]]*\]|[+|-]) */, '');
+  for (const wanted of [quote, unwrapped, unlabelled].map(squeezed)) {
+    const pieces = wanted.split(SKIPPED).flatMap((piece) => piece.trim() || []);
+    if (pieces.join('').length < SHORTEST_QUOTE) continue;
+    const holders = lines.filter(({ shown }) => holdsInOrder(shown, pieces));
+    // A reply often repeats the code or command that it describes, and the original is the better excerpt.
+    const originals = holders.filter(({ origin }) => (origin.place === 'answer') === (source === 'answer'));
+    const candidates = originals.length > 0 ? originals : holders;
+    const exact = candidates.filter(({ bare, shown }) => bare === wanted || shown === wanted);
+    const { origin } = exact.find((line) => line.origin.line) ?? exact[0] ?? candidates[0] ?? {};
+    if (origin) return excerptOf(origin, { index: Math.max(0, origin.text.indexOf(pieces[0]!)), length: 1 });
+  }
+  return undefined;
+}
+
+function holdsInOrder(text: string, pieces: string[]): boolean {
+  let from = 0;
+  return pieces.every((piece) => {
+    const index = text.indexOf(piece, from);
+    from = index + piece.length;
+    return index >= 0;
+  });
+}
+
+function squeezed(text: string): string {
+  return text.normalize().replace(/\s+/g, ' ').trim();
+}
