@@ -41,9 +41,6 @@ export async function readBatch(batch: Batch, scope: Scope, layout: RepoLayout):
     return { items, unreadable, fingerprints: fingerprintsOf(conversations.filter(({ subagent }) => !subagent)) };
   }
   const readsSyntax = checks.flatMap(leavesOfCheck).some((leaf) => isKind(leaf, 'ast'));
-  const items =
-    'commits' in batch
-      ? await readCommits(repo.root, batch.commits, readsSyntax)
-      : [await readDiff(repo.root, batch.diffBase)];
-  return { items, unreadable: [], fingerprints: [] };
+  if ('commits' in batch) return { ...(await readCommits(repo.root, batch.commits, readsSyntax)), fingerprints: [] };
+  return { items: [await readDiff(repo.root, batch.diffBase)], unreadable: [], fingerprints: [] };
 }

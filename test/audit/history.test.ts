@@ -123,6 +123,15 @@ test('the first commit of a shallow clone is not taken for the author of the who
   expect([read.commits, notes.join()]).toEqual([0, expect.stringContaining('shallow')]);
 });
 
+test('a commit whose files are missing from the clone is named, and the others are graded', async () => {
+  const root = auditedRepo([NO_LOG]);
+  const damaged = commitAt(root, 3, 'Add a', logging('a'));
+  const whole = commitAt(root, 2, 'Add b', logging('b'));
+  rmSync(join(root, '.git/objects', git(root, 'rev-parse', 'HEAD:src/a.ts').replace(/^../, '$&/')));
+  const { read, of } = await audit(root);
+  expect([read.unreadable[0].file, offenders(of('no-log', 'other-commits'))]).toEqual([`Commit ${damaged}`, [whole]]);
+});
+
 test.each([
   [['--since', 'lately'], 'no period or date'],
   [['--commits', 'main..nowhere'], 'main..nowhere'],

@@ -1,18 +1,39 @@
 import { askCheckout } from '../../checkout.js';
 import { emptyEvidence } from '../../evidence/evidence.js';
-import type { WorkWithEvidence } from '../types.js';
-import { readBlobs } from './blobs.js';
+import type { UnreadableFile, WorkWithEvidence } from '../types.js';
+import { OFFLINE, readBlobs } from './blobs.js';
 import { DIFF_OPTIONS, DIFF_SETTINGS, filesOfPatch } from './changes.js';
 import type { LoggedCommit } from './log.js';
 
-/** Each commit's diff is read by one call of git for all. Whole files are read only where `needsContent`. */
+/** A commit whose files git lacks is named, and the others are read all the same. */
 export async function readCommits(
   root: string,
   commits: readonly LoggedCommit[],
   needsContent: boolean,
-): Promise<WorkWithEvidence[]> {
+): Promise<{ items: WorkWithEvidence[]; unreadable: UnreadableFile[] }> {
   const args = [...DIFF_SETTINGS, 'diff-tree', '--stdin', '--always', '--root', '-r', ...DIFF_OPTIONS];
-  const output = await askCheckout(root, args, commits.map(({ id }) => `${id}\n`).join(''));
+  const output = await askCheckout(root, args, commits.map(({ id }) => `${id}\n`).join(''), OFFLINE).catch(
+    () => undefined,
+  );
+  if (output) return { items: await itemsOf(root, commits, output, needsContent), unreadable: [] };
+  if (commits.length === 1)
+    return {
+      items: [],
+      unreadable: [{ file: `Commit ${commits[0]!.id}`, reason: 'this clone lacks some of its files' }],
+    };
+  const halves = [];
+  for (const half of [commits.slice(0, commits.length / 2), commits.slice(commits.length / 2)])
+    halves.push(await readCommits(root, half, needsContent));
+  return { items: halves.flatMap(({ items }) => items), unreadable: halves.flatMap(({ unreadable }) => unreadable) };
+}
+
+/** Splits git's diffs of all commits. Whole files are read only if `needsContent`. */
+async function itemsOf(
+  root: string,
+  commits: readonly LoggedCommit[],
+  output: Buffer,
+  needsContent: boolean,
+): Promise<WorkWithEvidence[]> {
   // Each line of a diff starts with a sign or a keyword, so an id on a line of its own starts the next commit.
   const starts = [0];
   for (const { id } of commits.slice(1)) starts.push(output.indexOf(`\n${id}\n`, starts.at(-1)) + 1);

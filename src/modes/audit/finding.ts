@@ -35,6 +35,7 @@ export type Verdict = keyof typeof STANDINGS;
 const LEAST_MAINTAINER_COMMITS = 3;
 const MOST_FAILURES = 10;
 
+const ORDER = [...CONTEXT_BANDS, 'before any compaction', 'after a compaction'];
 const BREAKDOWNS: Circumstance['by'][] = ['agent', 'context', 'compaction', 'actor'];
 
 /** `results` has one result of the check for each source. */
@@ -122,7 +123,7 @@ function detailsOf(main: AuditResult, results: AuditResult[]): Detail[] {
   const splits = BREAKDOWNS.flatMap((by) => {
     const parts = breakdown
       .filter((part) => part.by === by)
-      .sort((a, b) => CONTEXT_BANDS.indexOf(a.value) - CONTEXT_BANDS.indexOf(b.value));
+      .sort((a, b) => ORDER.indexOf(a.value) - ORDER.indexOf(b.value));
     const text = parts.map((part) => `${part.value} ${shareOf(part)}`).join(', ');
     return parts.length > 1 && tally.failed > 0
       ? { label: 'Split', text: by === 'context' ? `by context: ${text}` : text }
