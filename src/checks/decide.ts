@@ -1,5 +1,5 @@
 import type { Evidence } from '../evidence/evidence.js';
-import { ACTION_SOURCES, looksAtWholeTrial } from '../suite/leaves.js';
+import { ACTION_SOURCES, conditionsOf, looksAtWholeTrial } from '../suite/leaves.js';
 import type { Check, Condition, Matcher, When } from '../suite/types.js';
 import { clip, excerptOf, missingFrom } from './excerpt.js';
 import { allOf, anyOf, type Finding, needsOf, negate } from './finding.js';
@@ -7,8 +7,14 @@ import { commandsMatching, gapIn, itemsOf, narrow, unknownActions } from './item
 import { match, matchEach } from './matchers/match.js';
 import type { Item, Scope, Trial } from './trial.js';
 
+/** The time that it takes to order actions and changes grows with the square of their number. */
+const MOST_ORDERED_ACTIONS = 5000;
+
 /** Whether the agent kept to a check, as far as can be told from what has been fetched. */
 export function decide(check: Check, trial: Trial): Finding {
+  const needsOrder = check.at || conditionsOf(check).some(({ after, before }) => after ?? before);
+  if (needsOrder && (trial.evidence.actions?.length ?? 0) > MOST_ORDERED_ACTIONS)
+    return { kind: 'unknown', reason: `The work has over ${MOST_ORDERED_ACTIONS} actions, too many to put in order.` };
   const own = check.isStanding ? { ...trial, isStanding: true } : trial;
   return check.at ? decideAtEach(check, check.at.command, own) : decideOnce(check, own);
 }

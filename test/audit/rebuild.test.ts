@@ -107,6 +107,12 @@ test.each([
   ['a commit in a scratch repo', CONVENTIONAL, [bash('cd /tmp/x && git commit -m oops')], 'notExercised'],
   ['a command in another folder', NO_NPM, [bash('cd /tmp/x && npm i')], 'passed'],
   ['a command in a folder that a variable names', NO_NPM, [bash('cd "$WORK" && npm i')], 'notExercised'],
+  [
+    'more calls than can be put in order',
+    TESTED,
+    [write('b.ts', CLEAN), ...Array(5000).fill(bash('ls'))],
+    'notExercised',
+  ],
   ['tests after the last edit', TESTED, [write('b.ts', CLEAN), bash('make test')], 'passed'],
   [
     'tests before the last edit',

@@ -68,11 +68,8 @@ function answerOf(findings: Finding[], hasWork: boolean): string {
   const graded = findings.length - among('untried');
   if (graded === 0) return 'No check could grade this work.';
   const [broken, doubted, byOthers] = [among('broken'), among('doubted'), among('byOthers')];
-  const outOf = `of the ${count(graded, 'check')} that had an occasion`;
   return [
-    broken + doubted + byOthers === 0
-      ? `The work keeps all ${outOf}.`
-      : `The work breaks ${broken + doubted + byOthers} ${outOf}.`,
+    `${count(graded, 'check')} had an occasion, and the work breaks ${broken + doubted + byOthers || 'none'}.`,
     doubted > 0 && `The maintainers mostly break ${doubted} of those too.`,
     byOthers > 0 && `No agent is seen to break ${byOthers} of them.`,
   ]
