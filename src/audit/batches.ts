@@ -6,7 +6,7 @@ import { readGroup } from './conversations/read.js';
 import { readCommits } from './git/commits.js';
 import type { LoggedCommit } from './git/log.js';
 import { readDiff } from './git/working-tree.js';
-import type { Grading } from './grade.js';
+import type { AuditChecks } from './grade.js';
 import type { RepoFacts, RepoLayout } from './repo-layout.js';
 import type { UnreadableFile, WorkWithEvidence } from './types.js';
 
@@ -14,7 +14,7 @@ import type { UnreadableFile, WorkWithEvidence } from './types.js';
 export type Batch = { files: string[] } | { commits: LoggedCommit[] } | { diffBase: string };
 
 /** What is the same for all batches of an audit. */
-export interface Scope extends Grading {
+export interface Scope extends AuditChecks {
   repo: RepoFacts;
   /** Conversations that ended before this time are left out. */
   since: number;

@@ -1,5 +1,5 @@
-import type { Finding, Occasion } from '../checks/finding.js';
-import { decideAll, resultOf, trialOf } from '../checks/grade.js';
+import type { Decision, Occasion } from '../checks/decision.js';
+import { decideAll, resultOf, gradingOf } from '../checks/grade.js';
 import type { Graders } from '../checks/graders.js';
 import { occasionsOf } from '../checks/occasions.js';
 import { Timeline } from '../checks/timeline.js';
@@ -10,7 +10,7 @@ import { withoutQuotedRules } from './git/changes.js';
 import { type Circumstance, CONTEXT_BANDS, type Grade, type GradedWork, type WorkWithEvidence } from './types.js';
 import { violationOf } from './violation.js';
 
-export interface Grading {
+export interface AuditChecks {
   checks: Check[];
   /** The paths of the instruction files and of what they import. */
   documents: string[];
@@ -19,34 +19,34 @@ export interface Grading {
 const BAND_TOKENS = 50_000;
 
 export async function gradeWork(
-  { checks, documents }: Grading,
+  { checks, documents }: AuditChecks,
   item: WorkWithEvidence,
   judge?: Graders['judge'],
 ): Promise<GradedWork> {
   const { work, steps } = item;
   const evidence = { ...item.evidence, files: withoutQuotedRules(item.evidence.files, documents) };
-  const trial = trialOf(checks, evidence, { judge }, new Timeline(evidence, steps));
-  const findings = await decideAll(checks, trial);
-  const grades = findings.map((finding, index): Grade => {
-    if (finding.kind !== 'yes' && finding.kind !== 'no') return ungraded(finding, !judge);
+  const grading = gradingOf(checks, evidence, { judge }, new Timeline(evidence, steps));
+  const decisions = await decideAll(checks, grading);
+  const grades = decisions.map((decision, index): Grade => {
+    if (decision.kind !== 'yes' && decision.kind !== 'no') return ungraded(decision, !judge);
     const check = checks[index]!;
     const { outcome, occasions = { passed: Number(outcome === 'passed'), failed: Number(outcome === 'failed') } } =
-      resultOf(finding);
-    const tried = evidence.actions ? occasionsOf(check, finding, trial, keyOf) : [{ passed: outcome === 'passed' }];
+      resultOf(decision);
+    const tried = evidence.actions ? occasionsOf(check, decision, grading, keyOf) : [{ passed: outcome === 'passed' }];
     return {
       outcome,
       occasions,
       circumstances: circumstancesOf(tried, work.agent),
-      violation: outcome === 'failed' ? violationOf(check, finding.excerpt, item) : undefined,
+      violation: outcome === 'failed' ? violationOf(check, decision.excerpt, item) : undefined,
     };
   });
   return { ...work, grades };
 }
 
-function ungraded(finding: Finding & { modelJudged?: true }, lacksJudge: boolean): Grade {
-  const { outcome, reason } = resultOf(finding);
-  if (finding.modelJudged && lacksJudge) return { outcome, needsJudge: true };
-  return finding.kind === 'unknown' && finding.moot ? { outcome } : { outcome, reason };
+function ungraded(decision: Decision & { modelJudged?: true }, lacksJudge: boolean): Grade {
+  const { outcome, reason } = resultOf(decision);
+  if (decision.modelJudged && lacksJudge) return { outcome, needsJudge: true };
+  return decision.kind === 'unknown' && decision.moot ? { outcome } : { outcome, reason };
 }
 
 function circumstancesAt({ context, afterCompaction, actor }: Moment): Circumstance[] {

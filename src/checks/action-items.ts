@@ -8,7 +8,7 @@ import type { FileHistory } from './change-order.js';
 import { clip } from './excerpt.js';
 import type { PossiblePaths, Step } from './steps.js';
 import type { Timeline } from './timeline.js';
-import type { Item } from './trial.js';
+import type { Item } from './grading.js';
 
 type ActionSource = Exclude<Source, 'answer' | 'code' | 'files' | 'commits'>;
 
@@ -36,7 +36,7 @@ const SOURCES: Record<ActionSource, (steps: Step[], timeline: Timeline) => Item[
     ),
 };
 
-/** The things of one kind that the agent did or tried, in order. */
+/** Lists the things of one kind that the agent did or tried, in order. */
 export function actionItemsOf(source: ActionSource, timeline: Timeline): Item[] {
   if (!timeline.items.has(source)) {
     const mayHaveRun = timeline.steps.filter(({ ran }) => ran !== false);
@@ -110,7 +110,7 @@ function namedEditsOf(step: Step, { evidence }: Timeline): Item[] {
   ];
 }
 
-/** Files that changed while a script or a patch of the agent's own ran, whether or not it named them. */
+/** Lists the files that changed while a script or a patch of the agent's own ran, whether or not it named them. */
 function scriptedEditsOf(timeline: Timeline): Item[] {
   const isByHand = (step: Step, history: FileHistory): boolean =>
     step.effect === 'script' || step.effect === 'patch' || (step.edited.length > 0 && history.surelyChanges(step));

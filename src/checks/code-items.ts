@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import MarkdownIt, { type Token } from 'markdown-it';
 import type { FileChange } from '../evidence/changes.js';
-import type { Item } from './trial.js';
+import type { Item } from './grading.js';
 
 const markdown = new MarkdownIt().disable('inline');
 
@@ -29,7 +29,7 @@ export function fencedCodeOf(answer: string): Item[] {
     .filter(({ text }) => text.trim() !== '');
 }
 
-/** One spelling for line ends and accents, so that `$` and literal text match however a file was saved. */
+/** Normalizes line ends and accents, so that `$` and literal text match however a file was saved. */
 export function plainText(text: string): string {
   return text.replace(/\r(?=\n|$)/g, '').normalize();
 }

@@ -4,8 +4,8 @@ import { emptyEvidence, type Evidence } from '../evidence/evidence.js';
 import { isKind, leavesOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { clip } from './excerpt.js';
-import type { Finding } from './finding.js';
-import { decideWithoutJudge, trialOf } from './grade.js';
+import type { Decision } from './decision.js';
+import { decideWithoutJudge, gradingOf } from './grade.js';
 import { leavesOfCheck } from './needs.js';
 
 /** Throws a UserError for the first check whose `ast` could never match, or that gets one of its examples wrong. */
@@ -14,7 +14,7 @@ export async function verifyExamples(checks: readonly Check[]): Promise<void> {
     const asts = leavesOfCheck(check).flatMap((leaf) => (isKind(leaf, 'ast') ? [leaf.ast] : []));
     const labelsFor = asts.length > 0 ? (await import('./ast/verify.js')).verifyAsts(asts, check) : () => ['txt'];
     if (!check.examples || !canTryExamples(check)) continue;
-    // An example is one item, so what picks among a trial's items is set aside.
+    // An example is a single item, so the keys that select among items are ignored.
     const paths = check.in === 'code' ? undefined : check.paths;
     const setAside = { at: undefined, when: undefined, after: undefined, before: undefined, succeeded: undefined };
     const bare = { ...check, ...setAside, paths, change: undefined, isStanding: undefined };
@@ -32,30 +32,30 @@ export async function verifyExamples(checks: readonly Check[]): Promise<void> {
   }
 }
 
-/** A snippet has no tree to run a command in and no path, and a judge is not free. */
+/** An example has no path and no tree to run a command in, and a judge would cost a call. */
 function canTryExamples(check: Check): boolean {
   const kinds = ['run', 'judge', ...(check.in === 'code' ? ['glob'] : [])];
   return ![check.matcher, check.where].flatMap(leavesOf).some((leaf) => kinds.some((kind) => isKind(leaf, kind)));
 }
 
-/** Code is taken for the first language in which the check can be decided. */
-async function tryExample(check: Check, example: string, labels: string[]): Promise<Finding> {
-  let first: Finding | undefined;
+/** A code example is read in the first language in which the check can be decided. */
+async function tryExample(check: Check, example: string, labels: string[]): Promise<Decision> {
+  let first: Decision | undefined;
   for (const label of labels) {
-    const trial = trialOf([check], evidenceOf(check, example, label));
+    const grading = gradingOf([check], evidenceOf(check, example, label));
     // An example has no exit status, so each of its commands is taken to have run.
-    for (const step of trial.timeline.steps) step.ran = true;
-    const [finding] = await decideWithoutJudge([check], trial);
-    if (finding!.kind !== 'unknown') return finding!;
-    first ??= finding;
+    for (const step of grading.timeline.steps) step.ran = true;
+    const [decision] = await decideWithoutJudge([check], grading);
+    if (decision!.kind !== 'unknown') return decision!;
+    first ??= decision;
   }
   return first!;
 }
 
-function problemWith(finding: Finding, expected: 'pass' | 'fail'): string | undefined {
-  if (finding.kind === 'yes') return expected === 'pass' ? undefined : 'it passes.';
-  if (finding.kind === 'no') return expected === 'fail' ? undefined : 'it fails.';
-  return `it cannot be judged. ${'reason' in finding ? finding.reason : ''}`;
+function problemWith(decision: Decision, expected: 'pass' | 'fail'): string | undefined {
+  if (decision.kind === 'yes') return expected === 'pass' ? undefined : 'it passes.';
+  if (decision.kind === 'no') return expected === 'fail' ? undefined : 'it fails.';
+  return `it cannot be judged. ${'reason' in decision ? decision.reason : ''}`;
 }
 
 function evidenceOf({ in: source, part }: Check, example: string, label: string): Evidence {

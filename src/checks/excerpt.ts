@@ -3,18 +3,18 @@ import { showWords } from '../shell/words.js';
 import { describeMatcher } from '../suite/describe.js';
 import type { Condition } from '../suite/types.js';
 import { clip as shorten } from '../text/clip.js';
-import type { Item } from './trial.js';
+import type { Item } from './grading.js';
 
 const MAX_LENGTH = 300;
 const LEAD_IN = 60;
 const LONGEST_WORD = 80;
 
-/** The lines of an item on which a match lies, or its beginning. */
+/** Returns the lines of an item that hold the match. Without a match, it returns the item's beginning. */
 export function excerptOf(item: Item, match?: { index: number; length: number }): Excerpt {
   const { text, place, moment } = item;
   const line = item.document?.isFragment ? undefined : item.line;
   const origin = { place, ...(moment && { moment }) };
-  // A commit's message would push the options that follow it out of sight.
+  // Long words are shortened, since a commit's message would push the options after it out of sight.
   const brief = item.command && showWords(item.command.words.map((word) => shorten(word, LONGEST_WORD)));
   if (!match)
     return {

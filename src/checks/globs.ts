@@ -5,8 +5,8 @@ type PathTest = (path: string) => boolean;
 const compiled = new WeakMap<object, PathTest>();
 
 /**
- * Gitignore patterns, of which the last that matches decides. Each is tried alone, because git would not let
- * `!*.test.ts` take a file back out of `src/**`. `owner` is what the compiled form is kept with.
+ * Builds a test from gitignore patterns, of which the last that matches decides. Each is tried alone, because git would
+ * not let `!*.test.ts` take a file back out of an included folder. The compiled form is cached for `owner`.
  */
 export function pathTestOf(patterns: readonly string[], owner: object = patterns): PathTest {
   const known = compiled.get(owner);
@@ -23,7 +23,7 @@ export function pathTestOf(patterns: readonly string[], owner: object = patterns
   return test;
 }
 
-/** `a.{b,c}` as `a.b` and `a.c`. In a gitignore pattern braces are plain text, which nobody means. */
+/** Turns `a.{b,c}` into `a.b` and `a.c`. A gitignore pattern would read the braces as plain text. */
 export function expandBraces(pattern: string): string[] {
   const group = /\{([^{}]*)\}/.exec(pattern);
   if (!group?.[1]?.includes(',')) return [pattern];

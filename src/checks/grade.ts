@@ -4,14 +4,14 @@ import { conditionsOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { addedLinesOf, fencedCodeOf } from './code-items.js';
 import { decide, didWork } from './decide.js';
-import { type Finding, needsOf, type Occasion, type Question } from './finding.js';
+import { type Decision, needsOf, type Occasion, type Question } from './decision.js';
 import type { Graders } from './graders.js';
 import { askJudge } from './judge/ask.js';
 import { decideInTime } from './time-limit.js';
 import { Timeline } from './timeline.js';
-import type { Trial } from './trial.js';
+import type { Grading } from './grading.js';
 
-/** Gives each check its outcome, by id. A command is run, or the judge called, only where an outcome turns on it. */
+/** Gives each check its outcome, by id. A command is run, or the judge called, only if an outcome depends on it. */
 export async function gradeChecks(
   checks: readonly Check[],
   evidence: Evidence,
@@ -19,28 +19,33 @@ export async function gradeChecks(
 ): Promise<Record<string, CheckResult>> {
   const forAll = resultForAll(evidence);
   if (forAll) return Object.fromEntries(checks.map(({ id }) => [id, { ...forAll }]));
-  const findings = await decideAll(checks, trialOf(checks, evidence, graders));
-  return Object.fromEntries(checks.map(({ id }, index) => [id, resultOf(findings[index]!)]));
+  const decisions = await decideAll(checks, gradingOf(checks, evidence, graders));
+  return Object.fromEntries(checks.map(({ id }, index) => [id, resultOf(decisions[index]!)]));
 }
 
-export async function decideAll(checks: readonly Check[], trial: Trial): Promise<(Finding & { modelJudged?: true })[]> {
-  const unjudged = await decideWithoutJudge(checks, trial);
+export async function decideAll(
+  checks: readonly Check[],
+  grading: Grading,
+): Promise<(Decision & { modelJudged?: true })[]> {
+  const unjudged = await decideWithoutJudge(checks, grading);
   const questions = needsOf(unjudged).flatMap((need) => ('question' in need ? need.question : []));
   if (questions.length === 0) return unjudged;
-  await fetchAnswers(questions, trial);
+  await fetchAnswers(questions, grading);
   const judged = await decideWithoutJudge(
     checks.filter((_, index) => unjudged[index]!.kind === 'pending'),
-    trial,
+    grading,
   );
-  return unjudged.map((finding) => (finding.kind === 'pending' ? { ...judged.shift()!, modelJudged: true } : finding));
+  return unjudged.map((decision) =>
+    decision.kind === 'pending' ? { ...judged.shift()!, modelJudged: true } : decision,
+  );
 }
 
-export function trialOf(
+export function gradingOf(
   checks: readonly Check[],
   evidence: Evidence,
   graders: Partial<Graders> = {},
   timeline = new Timeline(evidence),
-): Trial {
+): Grading {
   const conditions = checks.flatMap(conditionsOf);
   const readsCode = conditions.some((condition) => condition.in === 'code');
   return {
@@ -57,20 +62,20 @@ export function trialOf(
   };
 }
 
-/** What is still pending afterwards waits for the judge alone. */
-export async function decideWithoutJudge(checks: readonly Check[], trial: Trial): Promise<Finding[]> {
-  const size = (trial.evidence.actions?.length ?? 0) + trial.addedLines.length;
-  let findings = decideInTime(checks, (check) => decide(check, trial), size);
+/** Any decision that is still pending afterwards needs the judge. */
+export async function decideWithoutJudge(checks: readonly Check[], grading: Grading): Promise<Decision[]> {
+  const size = (grading.evidence.actions?.length ?? 0) + grading.addedLines.length;
+  let decisions = decideInTime(checks, (check) => decide(check, grading), size);
   for (;;) {
-    const fetches = findings.map((finding) => needsOf([finding]).filter((need) => 'fetch' in need));
+    const fetches = decisions.map((decision) => needsOf([decision]).filter((need) => 'fetch' in need));
     const parses = fetches.flat().filter(({ cost }) => cost === 'parse');
-    // One command for each check at a time, since its result may spare the next.
+    // Each check runs one command at a time, since its result may make the next one unnecessary.
     const due = parses.length > 0 ? parses : fetches.flatMap((needs) => needs.slice(0, 1));
-    if (due.length === 0) return findings;
+    if (due.length === 0) return decisions;
     for (const need of due) await need.fetch();
     const open = checks.filter((_, index) => fetches[index]!.length > 0);
-    const again = decideInTime(open, (check) => decide(check, trial), size);
-    findings = findings.map((finding, index) => (fetches[index]!.length > 0 ? again.shift()! : finding));
+    const again = decideInTime(open, (check) => decide(check, grading), size);
+    decisions = decisions.map((decision, index) => (fetches[index]!.length > 0 ? again.shift()! : decision));
   }
 }
 
@@ -83,29 +88,29 @@ function resultForAll(evidence: Evidence): CheckResult | undefined {
   return isEmpty ? { outcome: 'notExercised', reason: 'The agent gave no reply and did no work.' } : undefined;
 }
 
-async function fetchAnswers(asked: Question[], trial: Trial): Promise<void> {
+async function fetchAnswers(asked: Question[], grading: Grading): Promise<void> {
   const questions = [...new Map(asked.map((question) => [question.key, question])).values()];
-  const answers = await askJudge(questions, trial);
-  questions.forEach(({ key }, index) => trial.fetched.set(key, answers[index]));
+  const answers = await askJudge(questions, grading);
+  questions.forEach(({ key }, index) => grading.fetched.set(key, answers[index]));
 }
 
-export function resultOf(finding: Finding & { modelJudged?: true }): CheckResult {
-  return { ...outcomeOf(finding), ...(finding.modelJudged && { modelJudged: true }) };
+export function resultOf(decision: Decision & { modelJudged?: true }): CheckResult {
+  return { ...outcomeOf(decision), ...(decision.modelJudged && { modelJudged: true }) };
 }
 
-function outcomeOf(finding: Finding): CheckResult {
-  switch (finding.kind) {
+function outcomeOf(decision: Decision): CheckResult {
+  switch (decision.kind) {
     case 'yes':
     case 'no':
       return {
-        outcome: finding.kind === 'yes' ? 'passed' : 'failed',
-        ...(finding.excerpt && { excerpt: finding.excerpt }),
-        ...(finding.occasions && { occasions: countsOf(finding.occasions) }),
+        outcome: decision.kind === 'yes' ? 'passed' : 'failed',
+        ...(decision.excerpt && { excerpt: decision.excerpt }),
+        ...(decision.occasions && { occasions: countsOf(decision.occasions) }),
       };
     case 'unknown':
-      return { outcome: 'notExercised', reason: finding.reason };
+      return { outcome: 'notExercised', reason: decision.reason };
     case 'outage':
-      return { outcome: 'outage', reason: finding.reason };
+      return { outcome: 'outage', reason: decision.reason };
     case 'pending':
       throw new Error('A check still waits for the judge after its one call.');
   }

@@ -4,25 +4,25 @@ import { actionItemsOf } from './action-items.js';
 import type { Span } from './change-order.js';
 import { plainText } from './code-items.js';
 import { clip } from './excerpt.js';
-import { type Finding, needsOf } from './finding.js';
+import { type Decision, needsOf } from './decision.js';
 import { pathTestOf } from './globs.js';
 import { match } from './matchers/match.js';
 import type { Timeline } from './timeline.js';
-import type { Item, Trial } from './trial.js';
+import type { Item, Grading } from './grading.js';
 
 const MAKES_COMMITS: Matcher = { any: ['git commit', 'git cherry-pick', 'git merge', 'git rebase', 'git revert'] };
 
-/** The items that a condition looks at, before `where`; or why there is no telling. */
-export function itemsOf(condition: Condition, trial: Trial): Item[] | Finding {
-  const items = allItemsOf(condition, trial);
+/** Returns the items that a condition looks at before `where` applies, or the reason why they are unknown. */
+export function itemsOf(condition: Condition, grading: Grading): Item[] | Decision {
+  const items = allItemsOf(condition, grading);
   if (!Array.isArray(items)) return items;
   const inPaths = condition.paths && pathTestOf(condition.paths);
   return inPaths ? items.filter(({ paths }) => paths?.some(inPaths)) : items;
 }
 
-function allItemsOf(condition: Condition, trial: Trial): Item[] | Finding {
+function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
   const { in: source, paths, change, part = 'subject' } = condition;
-  const { answer, files, commits, turns } = trial.evidence;
+  const { answer, files, commits, turns } = grading.evidence;
   const kept = new Map(files.filter((file) => !change || file.change === change).map((file) => [file.path, file]));
   switch (source) {
     case 'answer':
@@ -30,11 +30,11 @@ function allItemsOf(condition: Condition, trial: Trial): Item[] | Finding {
         text.trim() ? { text: plainText(text), place: 'answer', moment } : [],
       );
     case 'code':
-      if (files.length === 0 && !paths && !change && !trial.isStanding) return trial.fencedCode;
+      if (files.length === 0 && !paths && !change && !grading.isStanding) return grading.fencedCode;
       return changedByThen(
-        trial.addedLines.filter(({ place }) => kept.has(place)),
+        grading.addedLines.filter(({ place }) => kept.has(place)),
         source,
-        trial,
+        grading,
       );
     case 'files':
       return changedByThen(
@@ -46,22 +46,24 @@ function allItemsOf(condition: Condition, trial: Trial): Item[] | Finding {
           doubt: change && isPartial && `There is no telling whether ${path} was ${change}.`,
         })),
         source,
-        trial,
+        grading,
       );
     case 'commits':
       return committedByThen(
         commits
           .filter(({ isBodyUnknown }) => part === 'subject' || !isBodyUnknown)
           .map((commit) => ({ text: plainText(commit[part]).trim(), place: 'commits', moment: commit.moment })),
-        trial,
+        grading,
       );
     default:
-      return unknownActions(source, trial) ?? withinBounds(actionItemsOf(source, trial.timeline), condition, trial);
+      return (
+        unknownActions(source, grading) ?? withinBounds(actionItemsOf(source, grading.timeline), condition, grading)
+      );
   }
 }
 
-/** Why nothing can be said of a source that consists of actions, if that is so. */
-export function unknownActions(source: Source, { evidence }: Trial): Finding | undefined {
+/** Returns the reason why a source of actions is unknown, if it is. */
+export function unknownActions(source: Source, { evidence }: Grading): Decision | undefined {
   const { actions, unreadable, files } = evidence;
   const cause =
     unreadable && `What the agent did is unknown: ${unreadable}. Its version may be newer than agents-bench knows.`;
@@ -72,7 +74,7 @@ export function unknownActions(source: Source, { evidence }: Trial): Finding | u
     : undefined;
 }
 
-/** Why a source may lack items, so that finding none proves nothing. */
+/** Returns the reason why a source may lack items, in which case finding none proves nothing. */
 export function gapIn(
   { in: source, paths, part, change, quantifier }: Condition,
   evidence: Evidence,
@@ -92,29 +94,29 @@ export function gapIn(
   return gaps.changes ?? (partial ? `A change to ${partial.path} cannot be rebuilt.` : undefined);
 }
 
-/** The items that `where` keeps; or why there is no telling. */
-export function narrow(items: Item[], condition: Condition, trial: Trial): Item[] | Finding {
+/** Returns the items that `where` keeps, or the reason why that is unknown. */
+export function narrow(items: Item[], condition: Condition, grading: Grading): Item[] | Decision {
   const { where } = condition;
   if (where === undefined) return items;
-  const findings = items.map((item) => match(where, { items: [item], condition, trial }));
-  const needs = needsOf(findings);
+  const decisions = items.map((item) => match(where, { items: [item], condition, grading }));
+  const needs = needsOf(decisions);
   if (needs.length > 0) return { kind: 'pending', needs };
   return (
-    findings.find(({ kind }) => kind === 'outage') ?? items.flatMap((item, index) => keptBy(findings[index]!, item))
+    decisions.find(({ kind }) => kind === 'outage') ?? items.flatMap((item, index) => keptBy(decisions[index]!, item))
   );
 }
 
-/** The commands up to now that match, or may. */
-export function commandsMatching(matcher: Matcher, trial: Trial): Item[] {
+/** Returns the commands so far that match. Those that only may match carry a doubt. */
+export function commandsMatching(matcher: Matcher, grading: Grading): Item[] {
   const condition: Condition = { in: 'commands', quantifier: 'must', matcher };
-  return actionItemsOf('commands', trial.timeline)
-    .filter(({ step, isIndirect }) => !isIndirect && step! <= (trial.upTo ?? Infinity))
-    .flatMap((item) => keptBy(match(matcher, { items: [item], condition, trial }), item));
+  return actionItemsOf('commands', grading.timeline)
+    .filter(({ step, isIndirect }) => !isIndirect && step! <= (grading.upTo ?? Infinity))
+    .flatMap((item) => keptBy(match(matcher, { items: [item], condition, grading }), item));
 }
 
-function keptBy(finding: Finding, item: Item): Item | [] {
-  if (finding.kind === 'yes') return item;
-  return finding.kind === 'unknown' && !finding.moot ? doubted(item, finding.reason) : [];
+function keptBy(decision: Decision, item: Item): Item | [] {
+  if (decision.kind === 'yes') return item;
+  return decision.kind === 'unknown' && !decision.moot ? doubted(item, decision.reason) : [];
 }
 
 function doubted(item: Item, reason: string): Item {
@@ -124,15 +126,15 @@ function doubted(item: Item, reason: string): Item {
 function withinBounds(
   items: Item[],
   { after, before, succeeded, quantifier }: Condition,
-  trial: Trial,
-): Item[] | Finding {
-  const [from, to] = [spanOf(after, trial, 'after'), spanOf(before, trial, 'before')];
+  grading: Grading,
+): Item[] | Decision {
+  const [from, to] = [spanOf(after, grading, 'after'), spanOf(before, grading, 'before')];
   if (from && 'kind' in from) return from;
   if (to && 'kind' in to) return to;
-  const leftAt = from && after === 'last-edit' ? trial.timeline.leftWorkAt(from.latest) : Infinity;
+  const leftAt = from && after === 'last-edit' ? grading.timeline.leftWorkAt(from.latest) : Infinity;
   return items.flatMap((item) => {
     const step = item.step!;
-    if (step > (trial.upTo ?? Infinity) || (from && step < from.earliest) || (to && step >= to.latest)) return [];
+    if (step > (grading.upTo ?? Infinity) || (from && step < from.earliest) || (to && step >= to.latest)) return [];
     if (item.isIndirect && quantifier !== 'must') return [];
     if (item.isAttempt && (quantifier === 'must' || succeeded !== undefined)) return [];
     if (succeeded !== undefined && item.ok === !succeeded) return [];
@@ -147,15 +149,15 @@ function withinBounds(
 
 function spanOf(
   bound: Condition['after' | 'before'],
-  trial: Trial,
+  grading: Grading,
   side: 'after' | 'before',
-): Span | Finding | undefined {
+): Span | Decision | undefined {
   if (bound === undefined) return undefined;
-  if (bound === 'last-edit') return trial.timeline.lastEdit(trial.upTo);
-  if (bound === 'first-edit') return trial.timeline.firstEdit();
+  if (bound === 'last-edit') return grading.timeline.lastEdit(grading.upTo);
+  if (bound === 'first-edit') return grading.timeline.firstEdit();
   // At an occasion, "after the last commit" means the one before it.
-  const landmarks = commandsMatching(bound.command, trial).filter(
-    ({ step }) => side === 'before' || step !== trial.upTo,
+  const landmarks = commandsMatching(bound.command, grading).filter(
+    ({ step }) => side === 'before' || step !== grading.upTo,
   );
   const sure = landmarks.filter(({ doubt }) => !doubt);
   if (sure.length === 0) {
@@ -168,7 +170,7 @@ function spanOf(
 }
 
 /** Only a file's final state is stored, so its lines count at an occasion only if it did not change again. */
-function changedByThen(items: Item[], source: 'code' | 'files', { upTo, timeline }: Trial): Item[] {
+function changedByThen(items: Item[], source: 'code' | 'files', { upTo, timeline }: Grading): Item[] {
   if (upTo === undefined) return items;
   const histories = new Map(timeline.files.map((history) => [history.file.path, history]));
   return items.flatMap((item) => {
@@ -185,11 +187,11 @@ function isBy({ moment }: Item, step: number, { steps }: Timeline): boolean {
   return moment!.startedAt! <= steps[step]!.action.startedAt!;
 }
 
-function committedByThen(items: Item[], trial: Trial): Item[] {
-  const { upTo } = trial;
+function committedByThen(items: Item[], grading: Grading): Item[] {
+  const { upTo } = grading;
   if (upTo === undefined) return items;
-  if (items.every(({ moment }) => moment)) return items.filter((item) => isBy(item, upTo, trial.timeline));
-  const steps = commandsMatching(MAKES_COMMITS, { ...trial, upTo: undefined }).map(({ step }) => step!);
+  if (items.every(({ moment }) => moment)) return items.filter((item) => isBy(item, upTo, grading.timeline));
+  const steps = commandsMatching(MAKES_COMMITS, { ...grading, upTo: undefined }).map(({ step }) => step!);
   if (steps.length > 0 && steps.every((step) => step <= upTo)) return items;
   if (steps.length > 0 && steps.every((step) => step > upTo)) return [];
   // With one commit for each such command, the order tells which had been made.

@@ -2,12 +2,15 @@ import { conditionsOf } from '../suite/leaves.js';
 import type { Case, Check } from '../suite/types.js';
 import { needsJudge, runCommandsOf } from './needs.js';
 
-/** What a verdict rests on, the best first: code saw the work, a model judged it, or the agent answered a question. */
+/**
+ * A kind says what a verdict rests on. From best to worst: code saw the work, a model judged it, or the agent answered
+ * a question.
+ */
 export const KINDS = ['watched', 'judged', 'asked'] as const;
 
 export type Kind = (typeof KINDS)[number];
 
-/** By check id. A check's kind depends on the others of its case, so the cases must still hold all their checks. */
+/** Returns each check's kind by its id. A kind depends on the case's other checks, so none may have been left out. */
 export function kindsOf(cases: readonly Case[]): Record<string, Kind> {
   return Object.fromEntries(
     cases.flatMap(({ checks }) => {

@@ -1,7 +1,7 @@
 import { conditionsOf, isKind, landmarkOf, leavesOf, type Leaf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 
-/** The commands of a check's `run` matchers, those in its `when` too. */
+/** Lists the commands of a check's `run` matchers, including those in its `when`. */
 export function runCommandsOf(check: Check): string[] {
   return [...new Set(leavesOfCheck(check).flatMap((leaf) => (isKind(leaf, 'run') ? leaf.run : [])))];
 }

@@ -1,11 +1,11 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { isKind } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
-import type { Finding } from './finding.js';
+import type { Decision } from './decision.js';
 import { leavesOfCheck } from './needs.js';
 
 const LIMIT_MS = 1000;
-/** For a check that has run out of time before, which would otherwise stall every trial of the run. */
+/** A check that has run out of time before gets this lower limit, so that it does not stall every trial. */
 const REPEAT_LIMIT_MS = 100;
 const STALL_MICROSECONDS = 10_000;
 const MAX_STALLS = 3;
@@ -19,26 +19,26 @@ let context: Context | undefined;
  * starts a thread to do so, which costs more than the matching, so all of a trial's checks share one. Larger work gets a
  * millisecond more for each action and run of added lines, which `size` counts.
  */
-export function decideInTime(checks: readonly Check[], decide: (check: Check) => Finding, size = 0): Finding[] {
+export function decideInTime(checks: readonly Check[], decide: (check: Check) => Decision, size = 0): Decision[] {
   if (!checks.flatMap(leavesOfCheck).some((leaf) => isKind(leaf, 'regex'))) return checks.map(decide);
-  const findings: Finding[] = [];
+  const decisions: Decision[] = [];
   let stalls = 0;
-  while (findings.length < checks.length) {
-    const first = findings.length;
+  while (decisions.length < checks.length) {
+    const first = decisions.length;
     const isOffender = offenders.has(checks[first]!);
     const before = process.cpuUsage();
     const ended = endsWithin((isOffender ? REPEAT_LIMIT_MS : LIMIT_MS) + size, () => {
-      do findings.push(decide(checks[findings.length]!));
-      while (!isOffender && findings.length < checks.length && !offenders.has(checks[findings.length]!));
+      do decisions.push(decide(checks[decisions.length]!));
+      while (!isOffender && decisions.length < checks.length && !offenders.has(checks[decisions.length]!));
     });
-    // A later check had only what time was left, so it starts again with all of it.
-    if (ended || findings.length > first) continue;
+    // A later check had only the time that was left, so it starts again with the full limit.
+    if (ended || decisions.length > first) continue;
     // The limit is on the clock, which also runs while the machine sleeps or is busy with others.
     if (process.cpuUsage(before).user < STALL_MICROSECONDS && ++stalls <= MAX_STALLS) continue;
     offenders.add(checks[first]!);
-    findings.push({ kind: 'outage', reason: 'Its regex did not end in time. Avoid nested repeats, such as (a+)+.' });
+    decisions.push({ kind: 'outage', reason: 'Its regex did not end in time. Avoid nested repeats, such as (a+)+.' });
   }
-  return findings;
+  return decisions;
 }
 
 export function endsWithin(timeout: number, work: () => void): boolean {

@@ -1,12 +1,14 @@
 import type { Evidence } from '../evidence/evidence.js';
 import { FileHistory, isByproductOf, type Span } from './change-order.js';
 import { type Step, stepsOf } from './steps.js';
-import type { Item } from './trial.js';
+import type { Item } from './grading.js';
 import { lastUntracedEdit } from './untraced-edits.js';
 
-/** What the agent did and when its files changed, in one order. Each part is worked out when a check first needs it. */
+/**
+ * A timeline puts the agent's actions and the changes of its files in one order. Each part is worked out on first use.
+ */
 export class Timeline {
-  /** By source. */
+  /** This caches the items of each source. */
   readonly items = new Map<string, Item[]>();
   #steps?: Step[];
   #files?: FileHistory[];
@@ -23,14 +25,14 @@ export class Timeline {
     return (this.#steps ??= stepsOf(this.evidence));
   }
 
-  /** In the order of their last changes, so that the latest of a path's versions comes last. */
+  /** Files are sorted by their last change, so that the latest version of a path comes last. */
   get files(): FileHistory[] {
     return (this.#files ??= this.evidence.files
       .map((file) => new FileHistory(file, this.steps, this.evidence))
       .sort((one, other) => one.last.latest - other.last.latest || 0));
   }
 
-  /** The last change to any file, up to and with this step. Undefined where there was none. */
+  /** Returns the last change to any file up to and including this step, if there was one. */
   lastEdit(upTo = Infinity): Span | undefined {
     const changes = this.files.flatMap((history) => history.lastUpTo(upTo) ?? []);
     // A file that was put back may have been different when the tests ran, or may only have been touched.
@@ -50,7 +52,7 @@ export class Timeline {
     return spans.length === 0 ? undefined : { earliest: least('earliest'), latest: least('latest') };
   }
 
-  /** The step after which commands may not have run on the last edit: on another branch, or in another checkout. */
+  /** Returns the step after which commands may have run on another branch or checkout than the last edit. */
   leftWorkAt(after: number): number {
     const upTo = Math.floor(after);
     const since = this.lastEdit(upTo)?.earliest ?? Infinity;
@@ -67,12 +69,12 @@ export class Timeline {
     );
   }
 
-  /** Files that hold what they held at the start, but that an earlier step may have changed for a while. */
+  /** These files end as they started, but an earlier step may have changed them for a while. */
   private get restored(): FileHistory[] {
     if (this.#restored) return this.#restored;
     const historyOf = (path: string, changedAt: number): FileHistory =>
       new FileHistory({ path, changedAt }, this.steps, this.evidence);
-    // Going away from a branch puts its files back too, and is no edit.
+    // Leaving a branch also restores its files, and that is no edit.
     const keptElsewhere = this.files.flatMap((kept) => {
       const { path, restoredAt } = kept.file;
       if (restoredAt === undefined) return [];

@@ -1,12 +1,12 @@
-/** What one call of an edit tool did to one file, as far as the conversation tells. */
+/** This is what one call of an edit tool did to one file, as far as the conversation tells. */
 export interface FileEdit {
-  /** Missing where a whole file was written, and nothing says whether it was there before. */
+  /** This is missing if a whole file was written, and nothing says whether it existed before. */
   change?: 'added' | 'modified' | 'deleted';
-  /** The whole new text, where the file was written whole. */
+  /** This is the new text, if the file was written whole. */
   content?: string;
-  /** Missing, like `content`, for a change that cannot be rebuilt. */
+  /** Both this and `content` are missing if the change cannot be rebuilt. */
   replacements?: Replacement[];
-  /** What the file held just before, where the CLI stores that. */
+  /** This is what the file held just before, if the CLI stores that. */
   original?: string;
   movedFrom?: string;
 }
@@ -28,7 +28,7 @@ export function editOf(input: Record<string, unknown>): FileEdit {
   if (typeof content === 'string') return { content };
   const replacements = (Array.isArray(input.edits) ? input.edits : [input]).map(replacementOf);
   if (!replacements.every((replacement) => replacement !== undefined)) return { change: 'modified' };
-  // Replacing nothing is how these tools make a new file.
+  // These tools create a file by replacing an empty text.
   if (replacements.length === 1 && replacements[0]!.before === '')
     return { change: 'added', content: replacements[0]!.after };
   return { change: 'modified', replacements };
@@ -41,7 +41,7 @@ function replacementOf(input: Record<string, unknown> | null): Replacement | und
   return { before, after, isEverywhere: !!(input!.replace_all ?? input!.replaceAll ?? input!.allow_multiple) };
 }
 
-/** The files of a patch in the `apply_patch` format, which Codex introduced. */
+/** Reads the files of a patch in the `apply_patch` format, which Codex introduced. */
 export function patchedFilesOf(patch: string): PatchedFile[] {
   return patch.split(/^(?=\*\*\* (?:Add|Update|Delete) File: )/m).flatMap((section): PatchedFile | [] => {
     const [header, verb, path, movedTo] = /^\*\*\* (\w+) File: (.+)(?:\n\*\*\* Move to: (.+))?/.exec(section) ?? [];
@@ -54,7 +54,7 @@ export function patchedFilesOf(patch: string): PatchedFile[] {
   });
 }
 
-/** One for each hunk, with its context lines on both sides. */
+/** Returns one replacement for each hunk, with the context lines in both its old and its new text. */
 export function replacementsIn(hunks: string): Replacement[] {
   return hunks.split(/^@@.*/m).flatMap((hunk) => {
     const lines = hunk.replace(/^\r?\n|\r?\n$/g, '').split('\n');

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 
-/** An ISO time, read as milliseconds since 1970. */
+/** Reads an ISO time as milliseconds since 1970. */
 export const isoTime = z.string().transform(Date.parse).pipe(z.number());
 
 const part = z
   .object({ type: z.string().optional(), text: z.string().optional() })
   .refine(({ type = '', text }) => text !== undefined || !/text$/i.test(type), { path: ['text'] });
 
-/** Text as a string or as a list of parts, of which only some hold text. */
+/** Reads text from a string, or from a list of parts of which only some hold text. */
 export const text = z
   .union([z.string(), z.array(part)])
   .transform((content) =>
@@ -19,7 +19,7 @@ export const count = z
   .nullish()
   .transform((amount) => amount ?? 0);
 
-/** The number that a pattern's first group finds in a tool's output. */
+/** Returns the number that a pattern's first group finds in a tool's output. */
 export function numberIn(output: string, pattern: RegExp): number | undefined {
   const digits = pattern.exec(output)?.[1];
   return digits === undefined ? undefined : Number(digits);

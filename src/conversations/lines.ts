@@ -14,8 +14,8 @@ const NEWLINE = 0x0a;
 export const TOO_LONG = Symbol('too long');
 
 /**
- * The lines of a file of any size, plain or compressed, a batch at a time. Node's `readline` will not do: it has no
- * limit on a line's length, and it also splits at U+2028, which JSON strings may hold.
+ * Yields the lines of a plain or compressed file of any size, in batches. Node's `readline` has no limit on a line's
+ * length, and it also splits at U+2028, which JSON strings may hold.
  */
 export async function* linesOf(file: string): AsyncGenerator<(string | typeof TOO_LONG)[]> {
   let unfinished: Buffer[] = [];
@@ -43,7 +43,7 @@ export function firstBytesOf(file: string): Buffer {
   return first;
 }
 
-/** Whether a file's bytes are the first bytes of another, as those of a copy or an earlier checkpoint are. */
+/** Tells whether a file's bytes are the first bytes of another, as those of a copy or an earlier checkpoint are. */
 export function isStartOf(file: string, other: string): boolean {
   const chunks = chunksOf(other);
   try {

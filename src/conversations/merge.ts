@@ -1,13 +1,13 @@
 import type { Conversation, ConversationEvent } from './types.js';
 
 export type MergedEvent = ConversationEvent & {
-  /** The kind of subagent. Missing for the main agent. */
+  /** This is the kind of subagent, and is missing for the main agent. */
   actor?: string;
 };
 
 /**
- * The events of a conversation and of its subagents, in order of time. A resume or a fork copies earlier events into
- * a new file, so an event whose id is in `seen` is left out, and the ids of the others are added to it.
+ * Returns the events of a conversation and of its subagents, in order of time. A resume or a fork copies earlier events
+ * into a new file, so an event whose id is in `seen` is left out, and the ids of the others are added to it.
  */
 export function mergeEvents(conversations: readonly Conversation[], seen = new Set<string>()): MergedEvent[] {
   const names = Object.assign({}, ...conversations.map(({ subagentNames }) => subagentNames)) as Record<string, string>;

@@ -13,7 +13,9 @@ const ROWS_OF_SESSION = `
     from part join message on message.id = part.message_id where part.session_id = $id
   order by sent, message, "table", 2`;
 
-/** The conversations in OpenCode's database that are wanted. It reads a copy, because SQLite writes as it opens. */
+/**
+ * Reads the wanted conversations from a copy of OpenCode's database, because SQLite writes to a file as it opens it.
+ */
 export async function readOpenCodeDatabase(
   file: string,
   isWanted: (cwd: string, updatedAt: number) => boolean = () => true,

@@ -12,25 +12,25 @@ import type {
   ToolResult,
 } from './types.js';
 
-/** A record that is well-formed, but that does not fit with the others. */
+/** This is thrown for a record that is well-formed, but that does not fit with the others. */
 export class UnreadableRecord extends Error {}
 
 /** Builds a conversation from the records of one file. A record that cannot be read becomes its `problem`. */
 export class ConversationReader implements ConversationLog {
   readonly conversation: Conversation = { events: [], subagentNames: {} };
   private readonly calls = new Map<string, ToolUse[]>();
-  /** By path: its latest edit that knows what the file held before. */
+  /** This maps each path to the latest edit that knows what the file held before. */
   private readonly originals = new Map<string, FileEdit>();
-  /** Calls of known tools that lack their argument. That is harmless only if the CLI rejected them too. */
+  /** These calls of known tools lack their argument. That is harmless only if the CLI rejected them too. */
   private readonly malformed = new Map<string, string>();
-  /** By subagent: the size of its latest request. */
+  /** This maps each subagent to the size of its latest request. */
   private readonly contexts = new Map<string | undefined, number>();
   private readonly formats: ConversationFormat[];
   private take?: (record: Record<string, unknown>) => void;
   private records = 0;
   private isTorn = false;
 
-  /** Of several formats, it uses the first that recognizes a record. */
+  /** The reader uses the first of the formats that recognizes a record. */
   constructor(...formats: ConversationFormat[]) {
     this.formats = formats;
   }

@@ -4,7 +4,7 @@ import { editOf, type FileEdit, type PatchedFile, patchedFilesOf } from './edits
 
 type Kind = Exclude<Action['kind'], 'tool'> | 'patch';
 
-/** What the five CLIs call their tools. Any other tool is recorded by its name alone. */
+/** These are the five CLIs' names for their tools. Any other tool is recorded by its name alone. */
 const TOOLS: Record<Kind, string[]> = {
   command: ['Bash', 'Monitor', 'bash', 'run_shell_command', 'exec_command', 'shell', 'shell_command'],
   read: ['Read', 'read', 'read_file', 'view'],
@@ -15,7 +15,7 @@ const TOOLS: Record<Kind, string[]> = {
 
 const PATH_FIELDS = ['file_path', 'filePath', 'path', 'notebook_path', 'absolute_path'];
 
-/** Where each kind of tool keeps the argument that matters. */
+/** Each kind of tool has its main argument in one of these fields. */
 const FIELDS: Record<Kind, string[]> = {
   command: ['command', 'cmd'],
   read: PATH_FIELDS,
@@ -31,7 +31,7 @@ export interface ToolUse {
   edit?: FileEdit;
 }
 
-/** The actions of one tool call. Undefined for a known tool whose argument cannot be found. */
+/** Returns the actions of one tool call, or undefined for a known tool whose argument cannot be found. */
 export function actionsOf(tool: string, input: unknown): ToolUse[] | undefined {
   const kind = KINDS.get(tool);
   if (!kind) return [{ action: { kind: 'tool', name: tool } }];

@@ -1,26 +1,30 @@
 import { z } from 'zod';
 import { momentSchema } from './moment.js';
 
-/** What is known of any action. A field that is missing is unknown. */
+/** Any action may have these facts. A field that is missing is unknown. */
 const facts = {
-  /** The name of the tool that was called. */
+  /** This is the name of the tool that was called. */
   tool: z.string().optional(),
   ...momentSchema.shape,
   endedAt: z.number().optional(),
-  /** `blocked`: a hook, a permission rule or the user refused it. `error`: the tool itself failed. */
+  /**
+   * `blocked` means that a hook, a permission rule or the user refused it. `error` means that the tool itself failed.
+   */
   status: z.enum(['blocked', 'error']).optional(),
 };
 
-/** One thing that an agent did. Paths inside the repo are given from its root, and others stay absolute. */
+/**
+ * An action is one thing that an agent did. Paths inside the repo are given from its root, and others stay absolute.
+ */
 export const actionSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('command'),
-    /** The whole line, as typed. */
+    /** This is the whole line, as typed. */
     command: z.string(),
-    /** The folder that it started in. */
+    /** It started in this folder. */
     cwd: z.string().optional(),
     exit: z.number().optional(),
-    /** The end of what it printed. */
+    /** This is the end of what it printed. */
     output: z.string().optional(),
     ...facts,
   }),
@@ -34,14 +38,14 @@ export type Action = z.infer<typeof actionSchema>;
 
 const KEPT_OUTPUT = 4000;
 
-/** The part of a command's output that evidence keeps. Test runners and linters print their verdict last. */
+/** Returns the part of a command's output that evidence keeps. Test runners and linters print their verdict last. */
 export function tailOf(output: string): string {
   if (output.length <= KEPT_OUTPUT) return output;
   // A slice would keep the whole output in memory, and a copy does not.
   return Buffer.from(`…${output.slice(-KEPT_OUTPUT).replace(/^[\uDC00-\uDFFF]/, '')}`).toString();
 }
 
-/** The command, path or name that tells one action from another. */
+/** Returns the command, path or name that tells one action from another. */
 export function subjectOf(action: Action): string {
   if (action.kind === 'command') return action.command;
   return 'path' in action ? action.path : action.name;

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { momentSchema } from './moment.js';
 
-/** A run of new lines. The optional fields are set where the change was rebuilt from a conversation. */
+/** This is a run of new lines. The optional fields are set where the change was rebuilt from a conversation. */
 const addedLines = z.object({
-  /** Counted from 1 in the finished file, or else in `fragment`. */
+  /** The line is counted from 1 in the finished file, or else in `fragment`. */
   line: z.int(),
   text: z.string(),
-  /** All that is known of the file around these lines. */
+  /** This is all that is known of the file around these lines. */
   fragment: z.string().optional(),
   moment: momentSchema.optional(),
   /** They may have been there before, or a change that cannot be rebuilt may have removed them. */
@@ -19,17 +19,17 @@ const fileChange = z.object({
   added: z.array(addedLines),
   /** Some of its changes cannot be rebuilt, so `added` may lack lines and `change` may be wrong. */
   isPartial: z.literal(true).optional(),
-  /** The action that last changed it, where the change was rebuilt from a conversation. */
+  /** This action last changed the file. It is set if the change was rebuilt from a conversation. */
   moment: momentSchema.optional(),
-  /** The finished file, unless it is deleted, binary or too large. */
+  /** This is the finished file, unless it is deleted, binary or too large. */
   content: z.string().optional(),
-  /** When it last changed, by the file system, in milliseconds since 1970. */
+  /** The file system gives this time for the last change, in milliseconds since 1970. */
   changedAt: z.number().optional(),
-  /** Where the file system tells only that the change was no later than this. */
+  /** This is set instead if the file system tells only that the change was no later than this. */
   changedBy: z.number().optional(),
-  /** Set where this version is not in the working tree: the branch, commit id, stash entry or worktree's path. */
+  /** If this version is not in the working tree, this names its branch, commit id, stash entry or worktree. */
   keptIn: z.string().optional(),
-  /** Set where another working tree's copy of the file was written, but holds what it held at the start. */
+  /** At this time, another working tree's copy of the file was written back to what it held at the start. */
   restoredAt: z.number().optional(),
 });
 
@@ -40,18 +40,18 @@ const commit = z.object({
   moment: momentSchema.optional(),
 });
 
-/** What an agent left in the repo, against the tree that it started from. */
+/** These are the changes that an agent left, compared with the tree that it started from. */
 export const changesSchema = z.object({
-  /** One tree: the working tree, with the work from elsewhere that fits it. It is binary-safe, for `git apply`. */
+  /** The patch has the working tree, and any work from elsewhere that fits it. It is binary-safe, for `git apply`. */
   patch: z.string(),
-  /** By path. A path has an entry for each of its versions, that of the working tree first. */
+  /** Files are sorted by path. A path has an entry for each of its versions, starting with that of the working tree. */
   files: z.array(fileChange),
   commits: z.array(commit),
   /** The trial also wrote files that `patch` does not hold, such as ignored or very large ones. */
   unpatched: z.literal(true).optional(),
-  /** Tracked files that were written, but that hold what they held at the start. None of them is in `files`. */
+  /** These tracked files were written, but end as they started. None of them is in `files`. */
   restored: z.array(z.object({ path: z.string(), changedAt: z.number() })).optional(),
-  /** The other git worktrees that the agent made, by their absolute paths as it saw them. */
+  /** The agent made these git worktrees. The paths are absolute, as it saw them. */
   worktrees: z.array(z.string()).optional(),
 });
 

@@ -3,21 +3,21 @@ import { changesSchema } from './changes.js';
 import { momentSchema } from './moment.js';
 import { transcriptSchema } from './transcript.js';
 
-/** All that is known of one piece of an agent's work. Checks are graded on this alone. */
+/** Evidence is all that is known of one piece of an agent's work. Checks are graded on this alone. */
 export const evidenceSchema = z.object({
-  /** Missing in the evidence of release 0.1.0, which has no times, exit statuses, skills or names of tools. */
+  /** This is missing in the evidence of release 0.1.0, which has no times, exit statuses, skills or names of tools. */
   version: z.literal(2).optional(),
-  /** The request, without padding. */
+  /** This is the request, without padding. */
   prompt: z.string(),
-  /** Where the agent started, from the repo root. */
+  /** The agent started in this folder, given from the repo root. */
   cwd: z.string(),
-  /** The repo root as the agent saw it, for reading absolute paths in its commands. */
+  /** This is the repo root as the agent saw it. Absolute paths in its commands start with it. */
   root: z.string(),
-  /** Each message of the user's with the final reply to it, where there was more than one. */
+  /** If the user sent several messages, this has each one with the final reply to it. */
   turns: z.array(z.object({ prompt: z.string(), answer: z.string(), moment: momentSchema })).optional(),
   /** The agent was interrupted or is still at work, so it may yet do what it has to do by the end. */
   isOngoing: z.literal(true).optional(),
-  /** Why some of the changes, of the files that tools generate, of the commits, or of anything may be missing. */
+  /** Each field says why something may be missing: changes, generated files, commits, or anything at all. */
   gaps: z
     .object({ changes: z.string(), generated: z.string(), commits: z.string(), anything: z.string() })
     .partial()
@@ -28,7 +28,7 @@ export const evidenceSchema = z.object({
 
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-/** Evidence of no work at all, for sources that tell only a part of it. */
+/** Returns evidence of no work, for a caller to fill in the parts that it knows. */
 export function emptyEvidence(): Evidence {
   return {
     version: 2,

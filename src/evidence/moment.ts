@@ -1,15 +1,15 @@
 import { z } from 'zod';
 
-/** When and by whom something was done. A field that is missing is unknown. */
+/** A moment says when and by whom something was done. A field that is missing is unknown. */
 export const momentSchema = z
   .object({
-    /** Milliseconds since 1970. */
+    /** This is in milliseconds since 1970. */
     startedAt: z.number(),
-    /** Which of the user's messages it followed, counted from 1. */
+    /** It followed this message of the user's, counted from 1. */
     turn: z.number(),
-    /** The subagent that did it. Missing for the main agent. */
+    /** This names the subagent that did it, and is missing for the main agent. */
     actor: z.string(),
-    /** Tokens in the actor's context at the time. */
+    /** The actor's context held this many tokens at the time. */
     context: z.number(),
     /** The actor's context had been compacted by then. */
     afterCompaction: z.literal(true),

@@ -3,7 +3,7 @@ import { momentSchema } from './moment.js';
 
 const excerpt = z.object({
   text: z.string(),
-  /** The name of a source, such as `answer`, or a path. */
+  /** This is the name of a source, such as `answer`, or a path. */
   place: z.string(),
   line: z.int().optional(),
   /** Nothing matched, so no line of the evidence is to blame. */
@@ -12,15 +12,15 @@ const excerpt = z.object({
   moment: momentSchema.optional(),
 });
 
-/** What one check made of one piece of evidence. */
+/** This is the result of one check on one piece of work. */
 export const checkResultSchema = z.object({
   outcome: z.enum(['passed', 'failed', 'notExercised', 'outage']),
-  /** The text that matched or, for a `must` that failed, what was wanted and what was there instead. */
+  /** This is the text that matched or, for a `must` that failed, what was wanted and what was there instead. */
   excerpt: excerpt.optional(),
-  /** Why it was not exercised, or what the outage was. */
+  /** This says why it was not exercised, or what the outage was. */
   reason: z.string().optional(),
   modelJudged: z.literal(true).optional(),
-  /** For a check with `at`: how often it was tried. */
+  /** A check with `at` counts its occasions here. */
   occasions: z.object({ passed: z.int(), failed: z.int() }).optional(),
 });
 

@@ -4,13 +4,13 @@ import { actionSchema } from './actions.js';
 const amount = z.number().nonnegative();
 
 export const usageSchema = z.object({
-  /** All input tokens, cached ones too. */
+  /** This counts all input tokens, including cached ones. */
   input: amount.nullable(),
   cached: amount.nullable(),
   output: amount.nullable(),
-  /** USD. */
+  /** The cost is in USD. */
   cost: amount.nullable(),
-  /** The provider's input count for the first request: the size of the context when the prompt arrived. */
+  /** This is the input count of the first request, and so the size of the context when the prompt arrived. */
   firstInput: amount.optional(),
   /** The call was made on a subscription, but past its allowance, so it was billed. */
   overage: z.literal(true).optional(),
@@ -44,18 +44,19 @@ export const endingSchema = z.discriminatedUnion('kind', [
     kind: z.literal('outage'),
     cause: outageCause,
     detail: z.string(),
-    /** ISO time. */ resetsAt: z.string().optional(),
+    /** This is an ISO time. */
+    resetsAt: z.string().optional(),
   }),
 ]);
 
-/** What an agent said and did in one call. */
+/** A transcript is what an agent said and did in one call. */
 export const transcriptSchema = z.object({
   ending: endingSchema,
-  /** The final reply. Never an error message. */
+  /** This is the final reply, and never an error message. */
   answer: z.string(),
-  /** In order. Null where the agent cannot tell, which is not the same as having done nothing. */
+  /** Actions are in order. Null means that the agent cannot tell, which is not the same as having done nothing. */
   actions: z.array(actionSchema).nullable(),
-  /** Why the actions are unknown, for an agent that does report them. */
+  /** If an agent normally reports its actions, this says why they are unknown. */
   unreadable: z.string().optional(),
   /** An action's times are when it was reported, which may be just before it began or just after it ended. */
   timesAreReported: z.literal(true).optional(),

@@ -11,7 +11,7 @@ import type { LocalExecutor } from './local-executor.js';
 import { asOutage, outageOf } from './outages.js';
 import { gradeAgain, storedResult } from './stored.js';
 
-interface Grading {
+interface GradingContext {
   job: TrialJob;
   local: LocalExecutor;
   tracker: TrialTracker;
@@ -22,7 +22,7 @@ interface Grading {
 export function regradeTrial(
   stored: TrialResult,
   isKnown: (check: Check) => boolean,
-  grading: Grading,
+  grading: GradingContext,
 ): Promise<TrialResult> {
   // A diff brings back files but not commits, and a command that looked for those would be misled.
   const lost = grading.job.checks.filter(
@@ -36,7 +36,7 @@ export function regradeTrial(
 }
 
 /** Grades a trial whose call had ended when its run stopped. */
-export async function finishGrading(run: Run, trial: UngradedTrial, grading: Grading): Promise<TrialResult> {
+export async function finishGrading(run: Run, trial: UngradedTrial, grading: GradingContext): Promise<TrialResult> {
   const { job } = grading;
   const { usage, ending, model, judges = [], wallMs, denied, worker, judgedPrompt } = trial;
   const known = { wallMs, denied, worker, paid: [{ usage, ending, model }, ...judges] };
@@ -66,7 +66,7 @@ export async function finishGrading(run: Run, trial: UngradedTrial, grading: Gra
 async function gradeStored(
   result: TrialResult,
   { isKnown, lost, reason }: { isKnown: (check: Check) => boolean; lost: Check[]; reason: string },
-  { job, local, tracker, signal }: Grading,
+  { job, local, tracker, signal }: GradingContext,
 ): Promise<TrialResult> {
   const { evidence } = result;
   let workspace: Workspace | undefined;

@@ -8,17 +8,20 @@ import { NAMED_FAILURE, SUMMARIES, TASK_FAILED } from './verdicts.js';
 
 export interface LineResult {
   exit?: number;
-  /** The end of the output. It starts with "…" where that is not all of it. */
+  /** This is the end of the output. It starts with "…" if the beginning was cut off. */
   output?: string;
   /** The line had not ended when it was last seen. */
   isUnfinished?: boolean;
 }
 
-/** What `timeout` and a shell exit with after a signal. */
+/** `timeout` and shells exit with these statuses after a signal. */
 const KILLED = [124, 130, 137, 143];
 const WAITS = /^(sleep|wait)$/;
 
-/** Whether each command of a line ran, and whether it succeeded, as far as the line's exit status and output tell. */
+/**
+ * Works out whether each command of a line ran, and whether it succeeded, as far as the line's exit status and output
+ * tell.
+ */
 export function fatesOf({ commands, flow }: ShellScript, result: LineResult): Map<ShellCommand, Fate> {
   const output = result.output === undefined ? undefined : stripVTControlCharacters(result.output).replace(/\r/g, '');
   const ok = result.exit === undefined ? undefined : result.exit === 0;
@@ -112,7 +115,7 @@ function summarisedFate(command: ShellCommand, commands: ShellCommand[], output:
   return taskFailed || !showsItsEnd(command, output) ? { ran: true } : { ran: true, ok: true };
 }
 
-/** A reader of files could print an old log, unless that is the file that the command has just written. */
+/** A command that reads files could print an old log, unless it reads the file that was just written. */
 function isFilterOrQuiet(other: ShellCommand, { redirects }: ShellCommand): boolean {
   const { program, words } = innermostOf(other.words);
   if (other.pipedFrom) return true;
@@ -121,7 +124,7 @@ function isFilterOrQuiet(other: ShellCommand, { redirects }: ShellCommand): bool
   return program?.effect === 'none' || program?.effect === 'edit' || program?.effect === 'checkout';
 }
 
-/** Whether what follows a command in its pipeline lets the last lines of its output through, failures and all. */
+/** Tells whether the rest of a command's pipeline lets the last lines of its output through, including failures. */
 function showsItsEnd(command: ShellCommand, output: string): boolean {
   for (let stage = command.pipedInto; stage; stage = stage.pipedInto) {
     const { name, words } = innermostOf(stage.words);

@@ -3,25 +3,25 @@ import type { ShellCommand } from './parse.js';
 import type { Effect } from './programs.js';
 import { isListed } from './words.js';
 
-/** What a command may do to the files of the repo. */
+/** This describes what a command may do to the files of the repo. */
 export interface Writes {
   /** `script` is code that the agent wrote on the spot, which may change any file. */
   effect: Effect | 'script';
-  /** The paths that it writes by hand, as an edit tool would. They are as typed, and may hold wildcards. */
+  /** The command writes these paths directly, as an edit tool would. They are as typed, and may hold wildcards. */
   edited: string[];
-  /** The paths that it removes, moves or copies to. */
+  /** It removes, moves or copies to these paths. */
   moved: string[];
-  /** Paths that a script names, and so may write. */
+  /** A script names these paths, and so may write them. */
   mentioned: string[];
-  /** Files that its output goes to, where that is no edit by hand. */
+  /** Its output is redirected to these files, which does not count as editing by hand. */
   captured: string[];
-  /** The file that it runs, if any. */
+  /** This is the file that it runs, if any. */
   runs?: string;
 }
 
 const MAX_RUNNERS = 8;
 
-/** In a script given to `python` or `node` on the spot, where the path is spelt out. */
+/** This finds the paths that an inline `python` or `node` script opens by name. */
 const SCRIPT_READS = /\b(?:open|readFileSync)\(['"]([^'"\n]+)['"](?!, ?['"][wax])|Path\(['"]([^'"\n]+)['"]\)\.read_/g;
 const SCRIPT_WRITES =
   /\bopen\(['"]([^'"\n]+)['"], ?['"][wax]|(?:writeFileSync|Bun\.write)\(['"]([^'"\n]+)['"]|Path\(['"]([^'"\n]+)['"]\)\.write_/g;
@@ -34,7 +34,7 @@ const TEST_TASK = /(^|[:_.\W])(tests?|spec|e2e|coverage)($|[:_\W])|[a-z]Test$/;
 const CHECK_TASK = /lint|check|build|compile|verify|validate|^(tsc|types|vet|clippy|biome|package|assemble|ci)$/;
 const REWRITING_OPTIONS = '--fix --write -w --apply --unsafe --update-snapshots --updateSnapshot -u -A --autocorrect';
 
-/** The command that does the work, past any runners. */
+/** Returns the command that does the work, inside any runners such as `npx`. */
 export function innermostOf(words: readonly string[]): Invocation {
   let invocation = invocationOf(words);
   for (let depth = 0; invocation.inner && invocation.program?.effect === undefined && depth < MAX_RUNNERS; depth++) {
@@ -43,7 +43,7 @@ export function innermostOf(words: readonly string[]): Invocation {
   return invocation;
 }
 
-/** The paths whose contents a command reads, as typed. */
+/** Lists the paths whose contents a command reads, as typed. */
 export function pathsReadBy(command: ShellCommand): string[] {
   const redirected = command.redirects.filter(({ operator }) => operator === '<').map(({ target }) => target);
   return [...operandsRead(command), ...redirected].filter((path) => !['', '-', '{}'].includes(path));
@@ -94,7 +94,7 @@ export function writesOf(command: ShellCommand): Writes {
   return { ...writes, edited: captures(code, SCRIPT_WRITES), mentioned: captures(code, QUOTED_PATH) };
 }
 
-/** Whether a command runs tests, checks the code, or neither. */
+/** Tells whether a command runs tests, checks the code, or neither. */
 export function jobOf({ words, input }: ShellCommand): 'test' | 'check' | undefined {
   const effect = usualEffectOf(innermostOf(words), input);
   return effect === 'test' || effect === 'check' ? effect : undefined;
@@ -124,7 +124,7 @@ function usualEffectOf(invocation: Invocation, input: string | undefined): Write
   return names.some((task) => TEST_TASK.test(task)) ? 'test' : 'check';
 }
 
-/** The code that an interpreter is given on the spot. */
+/** Returns the inline code that an interpreter is given. */
 function codeOf(invocation: Invocation, input: string | undefined): string | undefined {
   const { program, options, inner, subcommands } = invocation;
   if (!program?.codeOptions || inner || subcommands.length > 0 || editsInPlace(invocation)) return undefined;

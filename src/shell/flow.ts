@@ -1,6 +1,9 @@
 import type { ShellCommand } from './parse.js';
 
-/** Which commands of a line follow on the success or failure of which. `true` and `false` do nothing, with that status. */
+/**
+ * A flow says which commands of a line run after the success or failure of others. `true` and `false` only give that
+ * status.
+ */
 export type Flow =
   | boolean
   | { kind: 'command'; command?: ShellCommand }
@@ -9,7 +12,7 @@ export type Flow =
   | { kind: 'subshell'; flow: Flow }
   | { kind: 'exit'; ok: boolean | undefined };
 
-/** A test that may go either way, such as `[[ -f a ]]`. */
+/** This stands for a test that may go either way, such as `[[ -f a ]]`. */
 export const UNKNOWN: Flow = { kind: 'command' };
 
 export function chain(flows: Flow[], operator: '&&' | '||' | ';'): Flow {
@@ -18,26 +21,26 @@ export function chain(flows: Flow[], operator: '&&' | '||' | ';'): Flow {
     : (flows[0] ?? true);
 }
 
-/** One after another, with the status of the last. */
+/** The flows run one after another, and the last one gives the status. */
 export function allOf(flows: Flow[]): Flow {
   return chain(flows, ';');
 }
 
-/** Whether a command ran, and whether it succeeded. Undefined is unknown. */
+/** A fate says whether a command ran, and whether it succeeded. Undefined means unknown. */
 export interface Fate {
   ran?: boolean;
   ok?: boolean;
 }
 
 export interface Observations {
-  /** Whether the whole line succeeded. */
+  /** This says whether the whole line succeeded. */
   ok?: boolean;
   /** The line may have been ended, or still be running, at any command. */
   mayBeCut: boolean;
   known: Map<ShellCommand, Fate>;
 }
 
-/** A command, and the nodes that follow its success and its failure. Edges always lead to a lower index. */
+/** A node holds a command and the nodes that follow its success and its failure. Edges always lead to a lower index. */
 interface Node {
   command?: ShellCommand;
   edges: { to: number; ok?: boolean }[];
@@ -46,8 +49,8 @@ interface Node {
 const [SUCCEEDED, FAILED, CUT] = [0, 1, 2];
 
 /**
- * What holds on every way through a line that agrees with the observations. Undefined where no way does.
- * The ways are the paths of a graph, so the time is linear in the length of the line.
+ * Returns what is true on every path through a line that agrees with the observations, or undefined if none agrees. The
+ * line is treated as a graph, so the time is linear in its length.
  */
 export function fatesIn(flow: Flow, observations: Observations): Map<ShellCommand, Fate> | undefined {
   const nodes: Node[] = [SUCCEEDED, FAILED, CUT].map(() => ({ edges: [] }));
@@ -105,7 +108,7 @@ function constrain(nodes: Node[], { known, mayBeCut }: Observations): number[] {
   for (const [index, node] of nodes.entries()) {
     const { ran, ok } = (node.command && known.get(node.command)) ?? {};
     if (mayBeCut && node.command && node.edges.some(({ to }) => to > CUT)) node.edges.push({ to: CUT });
-    // The nearest node below that has run is the last of the list, and no path may lead past it.
+    // The last entry of the list is the nearest lower node that is known to have run. No path may skip it.
     const floor = required.at(-1) ?? 0;
     node.edges = node.edges.filter((edge) => ran !== false && edge.to >= floor && (ok === undefined || edge.ok === ok));
     if (ran) required.push(index);

@@ -1,17 +1,17 @@
 import { plainNameOf, type Program, PROGRAMS } from './programs.js';
 import { isListed, isOption, programOf } from './words.js';
 
-/** A command's words as its program reads them. */
+/** An invocation is a command's words as its program reads them. */
 export interface Invocation {
   words: readonly string[];
-  /** Without its folder or version. */
+  /** The name has no folder or version. */
   name: string;
-  /** What is known of the program, or of its innermost subcommand. Undefined for an unknown program. */
+  /** This describes the program or its innermost subcommand, if it is a known one. */
   program: Program | undefined;
   subcommands: string[];
   options: Option[];
   operands: Operand[];
-  /** The words of the command that it runs, as for `npx vitest` or `python -m pytest`. */
+  /** These are the words of the command that it runs, as for `npx vitest` or `python -m pytest`. */
   inner?: readonly string[];
 }
 
@@ -23,7 +23,7 @@ export interface Option {
 export interface Operand {
   text: string;
   position: number;
-  /** The option before it, where that is not known to take no value. */
+  /** This is the preceding option, if that option may take a value. */
   after?: string;
 }
 
@@ -42,9 +42,9 @@ class InvocationReader {
   private readonly invocation: Invocation;
   private position = 1;
   private skipped = 0;
-  /** The last option, while the word after it could be its value. */
+  /** This is the last option, for as long as the next word could be its value. */
   private openOption: string | undefined;
-  /** The program to go back to after a subcommand that only selects a package. */
+  /** Reading returns to this program after a subcommand that only selects a package. */
   private outer: Program | undefined;
 
   constructor(private readonly words: readonly string[]) {
@@ -108,14 +108,14 @@ class InvocationReader {
     }
   }
 
-  /** True where the word was used up. */
+  /** Returns true if the word was consumed. */
   private readSubcommand(program: Program, word: string, after: string | undefined): boolean {
     const known = (name: string): boolean => Object.hasOwn(program.subcommands!, this.aliasOf(name));
     if (known(word) && !hasOption(this.invocation, program.forcesDefault)) {
       this.enter(program, this.aliasOf(word));
       return true;
     }
-    // No table holds all options of a program such as npm, but a word between one and a subcommand is its value.
+    // The table cannot list every option of npm and the like. A word between an option and a subcommand is its value.
     if (after && known(this.words[this.position] ?? '')) {
       this.invocation.options.at(-1)!.value = word;
       return true;

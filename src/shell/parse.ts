@@ -12,21 +12,21 @@ import {
 } from './state.js';
 import { commandsInside, scriptInside, unwrap } from './wrappers.js';
 
-/** One simple command. */
+/** This is one simple command, in the shell's sense of the term. */
 export interface ShellCommand {
-  /** Without quotes, variable prefixes, wrappers or redirections. */
+  /** The words have no quotes, variable prefixes, wrappers or redirections. */
   words: string[];
-  /** The same command from each wrapper or variable prefix on, outermost first. */
+  /** This has the command as it reads from each wrapper or variable prefix on, outermost first. */
   wrapped: string[][];
   redirects: FileRedirect[];
-  /** A here-document or here-string. */
+  /** This is a here-document or here-string. */
   input?: string;
-  /** Its neighbours in a pipeline. */
+  /** These are its neighbours in a pipeline. */
   pipedFrom?: ShellCommand;
   pipedInto?: ShellCommand;
   /** It runs whenever this command does, although the flow shows it as depending on that one's success. */
   startsWith?: ShellCommand;
-  /** Absolute, or from where the script started. */
+  /** The path is absolute, or starts where the script started. */
   folder: string;
   /** It stands in a loop or a function, so it may have run any number of times. */
   repeats?: boolean;
@@ -37,16 +37,16 @@ export interface ShellCommand {
 }
 
 export interface ShellScript {
-  /** Every command that it would run on any branch, in order. */
+  /** This lists every command that it would run on any branch, in order. */
   commands: ShellCommand[];
   flow: Flow;
-  /** The folder in which it ends. */
+  /** The script ends in this folder. */
   folder: string;
 }
 
-/** Of `sh -c` inside `sh -c`, each of which is parsed anew. */
+/** This limits the nesting of `sh -c` inside `sh -c`, each of which is parsed anew. */
 const MAX_DEPTH = 16;
-/** Of the syntax tree. Only a very long sum is this deep. */
+/** This limits the depth of the syntax tree. Only a very long arithmetic expression reaches it. */
 const MAX_NESTING = 500;
 const MAX_LOOP_VALUES = 100;
 
@@ -60,7 +60,7 @@ export function parseShell(script: string, repoRoot = '/'): ShellScript {
 class ScriptReader {
   readonly commands: ShellCommand[] = [];
   private nesting = 0;
-  /** Above 0 inside a condition, where `set -e` does not apply. */
+  /** This is above 0 inside a condition, where `set -e` does not apply. */
   private conditions = 0;
 
   constructor(private readonly repoRoot: string) {}
@@ -150,7 +150,7 @@ class ScriptReader {
     const isNegated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
     if (isNegated) this.conditions++;
     const flows = stages.map((stage) => {
-      // `set -e` has nothing to stop in a stage that is one command.
+      // `set -e` has no effect inside a pipeline stage that is a single command.
       const own = stage.type === 'Command' ? { ...shell, errexit: false } : shell;
       const flow = stages.length > 1 ? this.subshell(stage, own) : this.visit(stage, shell);
       const last = this.commands.at(-1);

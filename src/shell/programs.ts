@@ -1,10 +1,10 @@
-/** What is known of each program. Lists of options and names are separated by spaces. */
+/** This is what is known of each program. Lists of options and names are separated by spaces. */
 export interface Program {
-  /** Options that take a value. A subcommand inherits them. */
+  /** These options take a value. A subcommand inherits them. */
   valued?: string;
-  /** Other spellings of its options and subcommands. */
+  /** These are other spellings of its options and subcommands. */
   aliases?: Record<string, string>;
-  /** `-rf` is `-r -f`. For others, such as `go test -race`, it is not. */
+  /** If true, `-rf` means `-r -f`. That is not so for `go test -race`, for example. */
   bundles?: boolean;
   /** With one of these options it does not do its usual job. */
   inert?: string;
@@ -14,27 +14,28 @@ export interface Program {
   /** With one of these options the default subcommand takes any first operand. */
   forcesDefault?: string;
   /**
-   * `task`: the first names a script of the repo. `targets`: each names a target, in any order.
-   * `command`: they are another command. `script`: the first is a file to run. `subcommand`: they go on as before.
+   * This says what the operands are. With `task`, the first names a script of the repo. With `targets`, each names a
+   * target, in any order. With `command`, they form another command. With `script`, the first is a file to run. With
+   * `subcommand`, another subcommand follows.
    */
   operands?: 'task' | 'targets' | 'command' | 'script' | 'subcommand';
-  /** How many operands come before those, such as the duration of `timeout`. */
+  /** This many operands come before those, such as the duration of `timeout`. */
   skips?: number;
   /** It only runs its command, so checks look past it. */
   isWrapper?: boolean;
-  /** The option that gives a module to run, and those that give code. */
+  /** These options give a module to run, or inline code. */
   moduleOption?: string;
   codeOptions?: string;
   /** It reads the files that its operands name. With `patternOptions`, the first is a pattern unless one is given. */
   reads?: boolean;
   patternOptions?: string;
-  /** What it does to the repo's files. A program that does not say may change anything. */
+  /** This is what it does to the repo's files. A program that does not say may change anything. */
   effect?: Effect;
   /** With one of these options it rewrites the files that it reads. */
   inPlace?: RegExp;
-  /** `never`: it can be taken to succeed. `loudly`: when it fails, it prints its name or "fatal:". */
+  /** With `never`, it can be taken to succeed. With `loudly`, it prints its name or "fatal:" when it fails. */
   fails?: 'never' | 'loudly';
-  /** Output that it prints only when it succeeds. */
+  /** It prints this only when it succeeds. */
   success?: RegExp;
 }
 
@@ -141,7 +142,7 @@ export const PROGRAMS = new Map(
     rtk: { ...WRAPS, subcommands: each('test err proxy summary', WRAPS) },
     xargs: { ...WRAPS, valued: '-I -n -P -L -d -a -s -E' },
 
-    // Runners and interpreters.
+    // These are runners and interpreters.
     ...each('npx bunx pnpx', { ...RUNS, valued: '-p --package', aliases: { '-y': '--yes' } }),
     ...each('dotenv xvfb-run caffeinate watch', { ...RUNS, valued: '-e -f -n -s' }),
     uvx: { ...RUNS, valued: '--from --with -p --python' },
@@ -179,7 +180,7 @@ export const PROGRAMS = new Map(
     ...each('sh bash zsh dash ksh ash', { operands: 'script', bundles: true, valued: '-c -o -O', inert: '-n' }),
     ...each('source .', { operands: 'script', reads: true, effect: 'none', fails: 'never' }),
 
-    // Package managers and build tools.
+    // These are package managers and build tools.
     npm: {
       valued: '--prefix -C -w --workspace --registry --loglevel',
       aliases: { ...PACKAGE_ALIASES, add: 'install' },
@@ -249,7 +250,7 @@ export const PROGRAMS = new Map(
     },
     ...each('dotnet swift mix dart flutter', { subcommands: { test: TEST, ...each('build compile analyze', CHECK) } }),
 
-    // Test runners, linters and formatters.
+    // These are test runners, linters and formatters.
     pytest: { ...TEST, valued: '-k -m -n -p -c -o --maxfail --tb', inert: '--collect-only --co' },
     ...each('vitest jest mocha ava rspec phpunit unittest tox nox ctest', TEST),
     playwright: { subcommands: { test: TEST } },
@@ -261,7 +262,7 @@ export const PROGRAMS = new Map(
     ruff: { subcommands: { check: CHECK, format: { inert: '--check --diff' } } },
     ...each('black isort rustfmt', { inert: '--check --check-only --diff' }),
 
-    // Version control, containers and services.
+    // These handle version control, containers and services.
     git: GIT,
     gh: {
       ...QUIET,
@@ -284,7 +285,7 @@ export const PROGRAMS = new Map(
     ...each('kubectl helm', { ...QUIET, valued: '-n --namespace --context --kubeconfig -f', subcommands: {} }),
     ...each('apt apt-get brew dnf', { ...QUIET, subcommands: each('install update remove', QUIET) }),
 
-    // Reading and writing files.
+    // These read and write files.
     ...each('cat tac less more strings base64 hexdump od xxd comm uniq paste zcat', READER),
     ...each('diff cmp', { ...QUIET, reads: true }),
     ...each('head tail', { ...READER, valued: '-n -c' }),
@@ -323,7 +324,7 @@ export const PROGRAMS = new Map(
   }),
 );
 
-/** Programs that go by several names. */
+/** Returns the usual name of a program that has several. */
 export function plainNameOf(name: string): string {
   return name.replace(/^(python|pip)[\d.]+$/, '$1').replace(/^py\.test$/, 'pytest');
 }

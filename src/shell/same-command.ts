@@ -4,13 +4,13 @@ import type { ShellCommand } from './parse.js';
 import { PROGRAMS } from './programs.js';
 import { isAssignment, isOption } from './words.js';
 
-/** `maybe`: the wanted command stands among the arguments of an unknown program, which may or may not run it. */
+/** `maybe` means that the wanted command is among the arguments of an unknown program, which might run it. */
 export type Likeness = 'yes' | 'maybe' | 'no';
 
 const MAX_RUNNERS = 8;
 const MAX_ARGUMENTS = 20;
 
-/** Whether a command that an agent ran is the one that a check names. */
+/** Tells whether a command that an agent ran is the one that a check names. */
 export function likenessOf(wanted: ShellCommand, actual: ShellCommand | undefined): Likeness {
   if (!actual) return 'no';
   const isRedirected = wanted.redirects.every(({ operator, target }) =>
@@ -31,7 +31,7 @@ function wrappersOf({ wrapped, words }: ShellCommand): string[][] {
   return wrapped.map((layer, index) => layer.slice(0, -(wrapped[index + 1] ?? words).length));
 }
 
-/** Whether these words, or a command that they hand to a runner, are the wanted command. */
+/** Tells whether these words, or a command that they hand to a runner, are the wanted command. */
 function runs(words: readonly string[], wantedWords: readonly string[], folder: string, depth = 0): Likeness {
   const actual = invocationOf(words);
   if (isAssignment(wantedWords[0]!)) return words[0] === wantedWords[0] ? 'yes' : 'no';
@@ -66,7 +66,9 @@ function innerCommandsOf(
   ];
 }
 
-/** For a check that names only options, such as `--no-verify`. It is read as the actual program would read it. */
+/**
+ * This serves a check that names only options, such as `--no-verify`. They are read as the actual program reads them.
+ */
 function hasAll(actual: Invocation, wantedWords: readonly string[]): boolean {
   const wanted = invocationOf([actual.name, ...actual.subcommands, ...wantedWords]);
   const isText = actual.name === 'echo' || actual.name === 'printf';

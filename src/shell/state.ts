@@ -2,14 +2,14 @@ import { posix } from 'node:path';
 import type { Redirection, Word } from 'unbash';
 import { programOf } from './words.js';
 
-/** What a shell remembers from one command of a line to the next. */
+/** This is what a shell remembers from one command of a line to the next. */
 export interface Shell {
   folder: string;
   earlierFolders: string[];
   variables: Map<string, string[]>;
-  /** How many shells it runs inside. */
+  /** It runs inside this many other shells. */
   depth: number;
-  /** As set by `set -e` and `set -o pipefail`. */
+  /** `set -e` and `set -o pipefail` switch these on. */
   errexit?: boolean;
   pipefail?: boolean;
 }
@@ -34,7 +34,7 @@ export function changeOptions(words: string[], shell: Shell): void {
   }
 }
 
-/** `path` as seen from `folder`. Either may be relative. */
+/** Resolves `path` from `folder`. Either may be relative. */
 export function pathFrom(folder: string, path: string): string {
   const plain = path.replace(/^\$(?:HOME\b|\{HOME\})/, '~').replace(/^\$(?:PWD\b|\{PWD\}|\(pwd\))/, '.');
   return (/^[/~]/.test(plain) ? posix.normalize(plain) : posix.join(folder, plain)).replace(/(?<=.)\/$/, '');
@@ -63,7 +63,7 @@ export function changeFolder(words: string[], shell: Shell, repoRoot: string): v
     shell.folder,
     target.replace('$(git rev-parse --show-toplevel)', () => repoRoot),
   );
-  // No file system takes a longer path, so that `cd` failed.
+  // No file system accepts a longer path, so such a `cd` must have failed.
   if (folder.length <= 4096) shell.folder = folder;
 }
 

@@ -1,4 +1,4 @@
-/** How test runners and other tools sum up a run, for when a pipe or a later command hides their exit status. */
+/** These patterns find a tool's summary, which is needed when a pipe or a later command hides its exit status. */
 interface Summaries {
   passed: RegExp;
   failed: RegExp;
@@ -53,7 +53,7 @@ export const SUMMARIES: Record<'test' | 'check', Summaries> = {
   },
 };
 
-/** What npm, pnpm, Yarn, Bun and make print when the script or target that they ran has failed. */
+/** npm, pnpm, Yarn, Bun and make print this when the script or target that they ran has failed. */
 export const TASK_FAILED = anyLine(
   /^npm (?:error|ERR!) /,
   /\bELIFECYCLE\b|\bERR_PNPM_\w+/,
@@ -63,10 +63,10 @@ export const TASK_FAILED = anyLine(
   /: command not found\b/,
 );
 
-/** The same, where it names the script. */
+/** This finds such a message if it names the script. */
 export const NAMED_FAILURE = /script [`"](.+?)[`"] (?:exited|failed)/g;
 
-/** Whether the output of `git commit` or `git push` holds more than git's own, so that a hook has run some job. */
+/** Tells whether `git commit` or `git push` printed more than git's own output, which means that a hook ran. */
 export function showsHookAtWork(output: string): boolean {
   const summaries = Object.values(SUMMARIES).flatMap(({ passed, failed }) => [passed, failed]);
   return [/^…|^[$>] |\b(husky|lefthook|pre-commit|pre-push)\b/m, ...summaries].some(

@@ -11,12 +11,12 @@ export function isAssignment(word: string): boolean {
   return /^[A-Za-z_]\w*=/.test(word);
 }
 
-/** Whether a list that is separated by spaces holds this word. */
+/** Tells whether a list that is separated by spaces holds this word. */
 export function isListed(word: string, list: string | undefined): boolean {
   return list !== undefined && ` ${list} `.includes(` ${word} `) && !word.includes(' ');
 }
 
-/** One line, quoted only where a word would otherwise read as several. */
+/** Joins the words into one line, and quotes only those that would otherwise read as several. */
 export function showWords(words: readonly string[]): string {
   return words
     .map((word) => (/^$|[\s|]/.test(word) ? `"${word.replace(/[\n\r\u2028\u2029]+/g, ' ')}"` : word))

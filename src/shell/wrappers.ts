@@ -23,7 +23,7 @@ function startOfInner(words: string[]): number | undefined {
   return program?.isWrapper && inner && !hasOption(invocation, program.inert) ? words.length - inner.length : undefined;
 }
 
-/** The script of `sh -c`, `eval`, or a shell that is fed a here-document. */
+/** Returns the script of `sh -c`, `eval`, or a shell that is fed a here-document. */
 export function scriptInside(words: string[], input: string | undefined): string | undefined {
   const program = programOf(words);
   if (program === 'eval') return words.slice(1).join(' ');
@@ -34,7 +34,7 @@ export function scriptInside(words: string[], input: string | undefined): string
   return !invocation.inner || hasOption(invocation, '-s') ? input : undefined;
 }
 
-/** What `find -exec` runs. */
+/** Returns the commands that `find -exec` runs. */
 export function commandsInside(words: string[]): string[][] {
   if (programOf(words) !== 'find') return [];
   const commands: string[][] = [];

@@ -7,7 +7,7 @@ import type { Case, Check } from './types.js';
 type UnplacedCheck = Omit<Check, 'definedAt'>;
 type UnplacedCase = Omit<Case, 'definedAt' | 'checks'> & { checks: UnplacedCheck[] };
 
-/** A day. Node fires a timer of over 24 days at once. */
+/** The limit is a day, because Node fires a timer of over 24 days at once. */
 const MAX_TIMEOUT_SECONDS = 86_400;
 
 const id = text

@@ -7,7 +7,7 @@ import { readYamlText, validate } from './yaml-file.js';
 
 export const CASES_FOLDER = `${SUITE_FOLDER}/cases`;
 
-/** Every case of the repo, in the order of files and lines. Empty where there is none. */
+/** Loads every case of the repo, in the order of files and lines. */
 export async function loadCases(root: string, home = '.'): Promise<Case[]> {
   const byFile: Case[][] = [];
   for (const file of await listSuiteFiles(root, home, 'case')) {

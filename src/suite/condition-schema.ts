@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { exactlyOneOf, oneOrMany, refuse, withoutUndefined } from './fields.js';
-import { ACTION_SOURCES, isKind, landmarkOf, leavesOf, looksAtWholeTrial } from './leaves.js';
+import { ACTION_SOURCES, isKind, landmarkOf, leavesOf, looksAtWholeWork } from './leaves.js';
 import { globPattern, matcherSchema } from './matcher-schema.js';
 import type { Leaf } from './leaves.js';
 import type { Condition, Matcher, Source, When } from './types.js';
@@ -41,7 +41,7 @@ export const whenSchema: z.ZodType<When> = z
   ])
   .meta({ id: 'when' });
 
-/** Anywhere else these would be ignored or never match, and a `must_not` would pass for free. */
+/** These keys fit only these sources. Elsewhere they would never match, and a `must_not` would always pass. */
 const NARROWING_SOURCES = {
   paths: ['code', 'files', 'reads', 'edits'],
   after: ACTION_SOURCES,
@@ -85,7 +85,7 @@ export function requireFit(context: z.RefinementCtx, key: string, matcher: Match
   for (const [kind, sources] of Object.entries(MATCHER_SOURCES)) {
     if (leaves.some((leaf) => isKind(leaf, kind))) requireSource(context, kind, source, sources, key);
   }
-  if (!QUANTIFIERS.some((name) => name === key) && leaves.some(looksAtWholeTrial)) {
+  if (!QUANTIFIERS.some((name) => name === key) && leaves.some(looksAtWholeWork)) {
     refuse(context, `"${key}" picks items, but "run" and "judge" look at a whole trial.`, 'Move it to "when".', key);
   }
   const operator = source === 'commands' && leaves.map(operatorSoughtBy).find(Boolean);
@@ -107,7 +107,9 @@ function requireSource(
   refuse(context, `"${name}" does not work on the ${source}.`, `Use it with ${choices}.`, key);
 }
 
-/** Pipes and redirections are not among these, since a regex that names one is shown it. */
+/**
+ * Finds a shell operator that a matcher looks for. Pipes and redirections are left out, since a regex can see those.
+ */
 function operatorSoughtBy(leaf: Leaf): string | undefined {
   if (typeof leaf === 'string') return /^\s*(&&?|\|\|?|;)\s*$/.exec(leaf)?.[1];
   if (!isKind(leaf, 'regex')) return undefined;

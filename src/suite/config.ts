@@ -7,7 +7,7 @@ import { listYamlFiles, SUITE_FOLDER } from './folder.js';
 import type { Config } from './types.js';
 import { readYamlFile } from './yaml-file.js';
 
-/** The repo's config, with defaults filled in. The file is optional. */
+/** Loads the repo's config, with defaults filled in. The file is optional. */
 export async function loadConfig(root: string, home = '.'): Promise<Config> {
   const [file, second] = (await listYamlFiles(root, join(home, SUITE_FOLDER))).filter((path) =>
     /\/config\.ya?ml$/i.test(path),
@@ -20,7 +20,7 @@ export async function loadConfig(root: string, home = '.'): Promise<Config> {
   return config;
 }
 
-/** The command of a package's suite may name its files from that package. Instruction files are the trial's own. */
+/** In a package's suite, an agent's command may name files from that package. Instruction files are left as typed. */
 function commandFromRoot(words: string[], root: string, home: string): string[] {
   return words.map((word, index) => {
     const path = join(home, word);

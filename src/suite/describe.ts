@@ -1,6 +1,6 @@
 import type { Matcher } from './types.js';
 
-/** What a matcher looks for, in words. */
+/** Describes what a matcher looks for, in words. */
 export function describeMatcher(matcher: Matcher): string {
   if (typeof matcher === 'string') return `"${matcher}"`;
   if ('any' in matcher) return matcher.any.map(describeMatcher).join(' or ');

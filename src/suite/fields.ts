@@ -9,7 +9,7 @@ export const share = z.union([z.number(), z.string()]).transform((typed, context
   return parseShare(typed) ?? refuse(context, `"${typed}" is not a share.`, SHARE_HINT);
 });
 
-/** `80` or `80%`. A bare number up to 1 was surely meant as a share. */
+/** Accepts `80` or `80%`. A bare number up to 1 was surely meant as a share. */
 export const percent = z.union([z.number(), z.string()]).transform((typed, context) => {
   const parsed = parseShare(`${String(typed).replace(/%\s*$/, '')}%`);
   const isShare = parsed !== undefined && parsed > 0 && parsed <= 0.01 && !String(typed).includes('%');
@@ -17,12 +17,12 @@ export const percent = z.union([z.number(), z.string()]).transform((typed, conte
   return refuse(context, `"${typed}" is not a clear percentage.`, 'Write one up to 100, such as 80 or 80%.');
 });
 
-/** A list, or its only value alone. */
+/** Accepts a list, or a single value in place of one. */
 export function oneOrMany<Item extends z.ZodType>(item: Item, atLeast = 1): z.ZodType<z.output<Item>[]> {
   return z.union([item, z.array(item).min(atLeast)]).transform((value) => [value].flat() as z.output<Item>[]);
 }
 
-/** For the JSON Schema alone. The loader has its own, clearer messages. */
+/** Only the JSON Schema uses this. The loader has its own, clearer messages. */
 export function exactlyOneOf(...keys: string[]): Record<string, unknown> {
   return { oneOf: keys.map((key) => ({ required: [key] })) };
 }

@@ -7,8 +7,8 @@ export const SUITE_FOLDER = '.agents-bench';
 export const CONFIG_FILE = `${SUITE_FOLDER}/config.yaml`;
 
 /**
- * The suite's home: the nearest folder from `cwd` up to the repo's root that holds a suite, or else the root. It is
- * given from the root, so it is "." everywhere but in a package of a monorepo.
+ * Finds the nearest folder from `cwd` up to the repo's root that holds a suite, or else the root. The path starts at
+ * the root, so it is "." except in a package of a monorepo.
  */
 export function findSuiteHome(root: string, cwd: string): string {
   let home = relative(realpathSync(root), realpathSync(cwd)) || '.';
@@ -19,7 +19,7 @@ export function findSuiteHome(root: string, cwd: string): string {
   return home;
 }
 
-/** The YAML files of a folder, as paths from the root, in one order on every machine. Empty where there is no folder. */
+/** Lists the YAML files of a folder, if it exists, as paths from the root. The order is the same on every machine. */
 export async function listYamlFiles(root: string, folder: string, { recursive = false } = {}): Promise<string[]> {
   const names = await readdir(join(root, folder), { recursive }).catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT') return [];
@@ -32,7 +32,10 @@ export async function listYamlFiles(root: string, folder: string, { recursive = 
     .map((name) => `${folder}/${name}`);
 }
 
-/** The files in a suite's `cases` or `checks` folder. A file that was put beside that folder is refused, not ignored. */
+/**
+ * Lists the files in a suite's `cases` or `checks` folder. A file that was put beside that folder is refused, not
+ * ignored.
+ */
 export async function listSuiteFiles(root: string, home: string, kind: 'case' | 'check'): Promise<string[]> {
   const folder = join(home, SUITE_FOLDER, `${kind}s`);
   const besideFolder = await listYamlFiles(root, join(home, SUITE_FOLDER));

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { NUMERAL, SWITCHES } from './yaml-file.js';
 
 /**
- * The JSON Schema of a file that `readYamlFile` reads with this schema, as lenient about scalars as that is. Zod cannot
- * tell what a `preprocess` lets in, so `spellings` gives, by key, a pattern for the text that is accepted as well.
+ * Returns the JSON Schema of a file that `readYamlFile` reads, and is as lenient about scalars as that function. Zod
+ * cannot tell what a `preprocess` accepts, so `spellings` gives a pattern of further accepted text for each key.
  */
 export function jsonSchemaOf(schema: z.ZodType, title: string, spellings: Record<string, string> = {}): object {
   const anyCase = (word: string): string => word.replace(/./g, (letter) => `[${letter}${letter.toUpperCase()}]`);

@@ -1,11 +1,11 @@
 import type { Check, Condition, Matcher, Source, When } from './types.js';
 
-/** The sources whose items are things that the agent did, in an order. */
+/** The items of these sources are things that the agent did, in order. */
 export const ACTION_SOURCES: readonly Source[] = ['commands', 'shell', 'tools', 'skills', 'reads', 'edits'];
 
 export type Leaf = Exclude<Matcher, { any: unknown } | { all: unknown } | { not: unknown }>;
 
-/** The matchers inside `any`, `all` and `not`. */
+/** Lists the matchers inside `any`, `all` and `not`. */
 export function leavesOf(matcher: Matcher | undefined): Leaf[] {
   if (matcher === undefined) return [];
   if (typeof matcher === 'string') return [matcher];
@@ -14,7 +14,7 @@ export function leavesOf(matcher: Matcher | undefined): Leaf[] {
   return 'all' in matcher ? matcher.all.flatMap(leavesOf) : [matcher];
 }
 
-/** The check's own condition, and those of its `when`. */
+/** Lists the check's own condition, and those of its `when`. */
 export function conditionsOf(check: Check): Condition[] {
   return [check, ...(check.when ? conditionsIn(check.when) : [])];
 }
@@ -24,7 +24,7 @@ function conditionsIn(when: When): Condition[] {
   return 'all' in when ? when.all.flatMap(conditionsIn) : [when];
 }
 
-/** The matcher of a `before` or an `after` that names a command. */
+/** Returns the matcher of a `before` or an `after` that names a command. */
 export function landmarkOf(bound: Condition['before' | 'after']): Matcher | undefined {
   return typeof bound === 'object' ? bound.command : undefined;
 }
@@ -33,8 +33,8 @@ export function isKind<Kind extends string>(leaf: Leaf, kind: Kind): leaf is Ext
   return typeof leaf === 'object' && kind in leaf;
 }
 
-/** Such a matcher gives one answer for a trial, whatever the items. */
-export function looksAtWholeTrial(matcher: Matcher): boolean {
+/** Such a matcher gives one answer for the whole work, whatever the items are. */
+export function looksAtWholeWork(matcher: Matcher): boolean {
   return leavesOf(matcher).some((leaf) => isKind(leaf, 'run') || isKind(leaf, 'judge'));
 }
 

@@ -10,7 +10,7 @@ const ANNOTATIONS = [
   'definedAt',
 ];
 
-/** The parts of a check that decide its outcome. */
+/** Serializes the parts of a check that decide its outcome. */
 export function meaningOf(check: Check): string {
   return JSON.stringify(
     Object.entries(check).filter(([key, value]) => value !== undefined && !ANNOTATIONS.includes(key)),

@@ -15,7 +15,7 @@ const itemSchema = z.strictObject({
     .describe('What each rating means. 5 is the best.'),
 });
 
-/** The `rubric` section of the config. */
+/** This is the `rubric` section of the config. */
 export const rubricSchema = z
   .strictObject({
     weights: z.record(z.string(), z.number().min(0)).default({}).describe('By part. They are scaled to add up to 100.'),

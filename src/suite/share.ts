@@ -1,4 +1,6 @@
-/** A share from 0 to 1, typed as `0.8`, `0,8` or `80%`. A bare `80` is undefined, because `1` would then mean two things. */
+/**
+ * Reads a share from 0 to 1, typed as `0.8`, `0,8` or `80%`. A bare `80` is refused, because `1` would be ambiguous.
+ */
 export function parseShare(typed: string | number): number | undefined {
   const [, digits, percent] = /^(\d+(?:[.,]\d*)?|[.,]\d+) ?(%?)$/.exec(String(typed).normalize('NFKC').trim()) ?? [];
   if (digits === undefined) return undefined;

@@ -6,7 +6,7 @@ import { readYamlText, validate } from './yaml-file.js';
 
 export const CHECKS_FOLDER = `${SUITE_FOLDER}/checks`;
 
-/** In the order of files and lines. */
+/** Loads the standing checks, in the order of files and lines. */
 export async function loadStandingChecks(root: string, home = '.'): Promise<Check[]> {
   const byFile: Check[][] = [];
   for (const file of await listSuiteFiles(root, home, 'check')) {

@@ -8,7 +8,7 @@ export interface Suite {
   standing: Check[];
 }
 
-/** The cases and standing checks in `.agents-bench` under `home`. Both are empty where nothing is saved. */
+/** Loads the cases and standing checks in `.agents-bench` under `home`. Both are empty if nothing is saved. */
 export async function loadSuite(root: string, home = '.'): Promise<Suite> {
   const suite = { cases: await loadCases(root, home), standing: await loadStandingChecks(root, home) };
   refuseDuplicates('check', allChecksOf(suite));

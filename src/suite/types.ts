@@ -1,4 +1,4 @@
-/** A suite after loading: short forms expanded, defaults filled in, plain JSON. Plans store it in this shape. */
+/** These types describe a loaded suite, with short forms expanded and defaults filled in. Plans store it as JSON. */
 import type { Place } from '../errors.js';
 import type { RubricSettings } from './rubric-schema.js';
 
@@ -40,7 +40,9 @@ export interface Check extends Condition {
   description?: string;
   rule?: string;
   type?: string;
-  /** The check is tried at each command that matches, on the work up to it. Without it, once, at the end. */
+  /**
+   * The check is tried at each command that matches, on the work up to it. Without `at`, it is tried once, at the end.
+   */
   at?: { command: Matcher };
   when?: When;
   minCompliance?: number;
@@ -58,7 +60,7 @@ export interface Case {
   /** Trials start from this commit. A plan has its full id. */
   base?: string;
   setup?: string;
-  /** From the repo root. */
+  /** This path starts at the repo root. */
   cwd?: string;
   timeoutSeconds?: number;
   checks: Check[];
@@ -91,7 +93,7 @@ export interface Config {
   rubric?: RubricSettings;
 }
 
-/** What a task's trial is worth, where it differs from the default. */
+/** This overrides what a task's trial is worth. */
 export interface ScoreTable {
   success?: number;
   partial?: number;

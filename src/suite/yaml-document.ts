@@ -7,11 +7,11 @@ export type Path = readonly PropertyKey[];
 
 export interface YamlDocument {
   value: unknown;
-  /** Where the value is, or else the nearest one that would hold it. */
+  /** Returns the place of the value. If it is absent, this is the place of its nearest parent. */
   placeOf(path: Path): Place;
-  /** A scalar as it was typed, before YAML made a number or a boolean of it. */
+  /** Returns a scalar as it was typed, before YAML made a number or a boolean of it. */
   typedAt(path: Path): string | undefined;
-  /** False where this path has been replaced before. */
+  /** Returns false if this path has been replaced before. */
   replaceOnce(path: Path, value: unknown): boolean;
 }
 
@@ -61,7 +61,7 @@ const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], [problem: string, nextSte
   RESOURCE_EXHAUSTION: TOO_DEEP,
 };
 
-/** What a pasted line brings along. The parser may stumble on it only a line later, with a message about something else. */
+/** These mistakes come with pasted lines. The parser may fail only a line later, with a misleading message. */
 const PASTED: [RegExp, problem: string, nextStep: string][] = [
   [/^```/m, 'This is a Markdown code fence.', 'Remove it and its closing one.'],
   [/^ *\t/m, 'This line is indented with a tab.', 'Indent with spaces.'],

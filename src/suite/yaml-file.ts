@@ -37,7 +37,7 @@ export function validate<Schema extends z.ZodType>(document: YamlDocument, schem
     if (result.success) return result.data;
     const issues = innermostIssues(result.error.issues);
     if (issues.filter((issue) => retype(document, issue)).length > 0) continue;
-    // A misspelt key also makes the right one go missing, and the misspelling is the news.
+    // A misspelt key also makes the right one go missing, and the misspelling is the more useful error.
     throw explainIssue(issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!, document, schema);
   }
 }

@@ -6,7 +6,7 @@ export const TOO_DEEP: [string, string] = ['This is nested over the limit of 64 
 
 const MAX_DEPTH = 64;
 const MAX_ALIASES = 2000;
-/** Values and characters, with every alias written out. */
+/** These limits apply with every alias written out. */
 const MAX_EXPANDED = { values: 500_000, characters: 8 * 1024 * 1024 };
 const FREE_TEXT_KEYS = new Set(['prompt', 'prompts', 'rule', 'check', 'must', 'must_not', 'each', 'regex', 'judge']);
 const CODE_KEYS = new Set(['regex', 'glob', 'paths', 'ast', 'run', 'setup', 'prepare', 'test_cmd', 'share']);
@@ -28,7 +28,7 @@ interface Extent {
   depth: number;
 }
 
-/** Valid YAML that would cost too much to expand, or that means something other than what its author typed. */
+/** Finds valid YAML that would cost too much to expand, or that means something other than what its author typed. */
 export function findHazard(document: Document, text: string): Hazard | undefined {
   const anchors = new Map<string, { node: Node; extent: Extent }>();
   const unusedAnchors = new Set<Node>();

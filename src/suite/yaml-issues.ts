@@ -11,7 +11,7 @@ export function innermostIssues(issues: readonly Issue[], prefix: Path = []): Is
   return issues.flatMap((issue) => {
     const path = [...prefix, ...issue.path];
     if (issue.code !== 'invalid_union' || issue.errors.length === 0) return [{ ...issue, path }];
-    // No branch is the nearer to nothing at all.
+    // An empty value is no closer to one branch than to another.
     if (isEmpty(issue.input) && path.length > 0) return [{ ...issue, path }];
     const aimedAt = issue.errors.reduce((best, branch) => (distance(branch) < distance(best) ? branch : best));
     return innermostIssues(aimedAt, path);
@@ -27,7 +27,7 @@ function distance(branch: readonly Issue[]): number {
   }, 0);
 }
 
-/** A refinement's message is its problem, and its next step after a line break. */
+/** A refinement's message holds the problem, a line break, and the next step. */
 export function explainIssue(issue: Issue, document: YamlDocument, schema: z.ZodType): UserError {
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
   const [problem, nextStep] = describe(issue, path, valueAt(document.value, path), schema);

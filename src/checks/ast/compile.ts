@@ -8,7 +8,7 @@ export type Compiled = { config: NapiConfig } | { problem: string };
 
 const compiled = new Map<string, Compiled>();
 
-/** An `ast` matcher as ast-grep takes it, or why it could never match code in this language. */
+/** Returns the matcher as an ast-grep rule, or the reason why it could never match code in this language. */
 export function compileAst(ast: Ast, language: Language): Compiled {
   const key = JSON.stringify([language.name, ast]);
   if (!compiled.has(key)) compiled.set(key, compile(ast, language));
@@ -45,7 +45,7 @@ function isMeantFor(label: string, language: Language): boolean {
   return named === language || (named?.name === 'TypeScript' && language.name === 'Tsx');
 }
 
-/** The rule with each pattern replaced by its readings. */
+/** Replaces each pattern in the rule by the rules that it stands for. */
 function read(rule: unknown, language: Language): unknown {
   if (Array.isArray(rule)) return rule.map((member) => read(member, language));
   if (typeof rule !== 'object' || rule === null) return rule;

@@ -4,17 +4,19 @@ import python from '@ast-grep/lang-python';
 import rust from '@ast-grep/lang-rust';
 
 export interface Language {
-  /** As ast-grep knows it. */
+  /** This is ast-grep's name for the language. */
   name: string;
-  /** File extensions and code block labels. The first is the usual extension. */
+  /** These are file extensions and code block labels. The first is the usual extension. */
   labels: string[];
-  /** Where a pattern, put in for `…`, may stand as code. The first place in which it parses is its reading. */
+  /** A pattern is put in for the `…` of each template in turn. The first one that parses decides what it means. */
   places: string[];
-  /** Where it may stand as well: `Array<$T>` is a type, though it parses as an expression too. */
+  /**
+   * A pattern is also tried in these templates. For example, `Array<$T>` is a type, but parses as an expression too.
+   */
   furtherPlaces: string[];
-  /** Whether 'this' and "this" are the same string. */
+  /** If true, 'this' and "this" are the same string. */
   hasTwoQuotes?: true;
-  /** A rule for what a call may be written with or without. */
+  /** This rule matches the optional parts of a call, such as type arguments. */
   callTrimmings?: object;
 }
 
@@ -50,7 +52,7 @@ export const LANGUAGES: Language[] = [
   { name: 'rust', labels: ['rs', 'rust'], places: ['|| {\n…\n};', '…\nfn f() {}'], furtherPlaces: ['0 as …;'] },
 ];
 
-/** Prose, data and settings, which no pattern is about. Any other file may hold code that we cannot read. */
+/** These files hold prose, data or settings. Any other file may hold code in a language that cannot be parsed here. */
 const NOT_CODE = new Set(
   `md markdown rst adoc txt text log json jsonc json5 jsonl yaml yml toml ini cfg conf env example properties xml svg csv
    tsv lock sum mod work snap map sql prisma graphql gql proto po css scss less sh bash zsh shell console

@@ -2,9 +2,9 @@ import type { Edit, SgNode } from '@ast-grep/napi';
 import type { Language } from './languages.js';
 
 /**
- * The same lines without what would hide a call from its pattern, or undefined where there is nothing of the kind.
- * The arguments of a Rust macro are mere tokens to the parser, so the macro becomes a call. Unless the match is to
- * be `exact`, `a?.b<T>()` also becomes `a.b()`.
+ * Rewrites syntax that would hide a call from its pattern, or returns undefined if there is none. The parser sees the
+ * arguments of a Rust macro as mere tokens, so the macro becomes a call. Unless the match must be `exact`, `a?.b<T>()`
+ * also becomes `a.b()`.
  */
 export function plainerCode(root: SgNode, language: Language, exact: boolean): string | undefined {
   const edits = language.name === 'rust' ? openMacros(root) : [];

@@ -1,6 +1,6 @@
 import type { Ast } from './compile.js';
 
-/** Whether a word is missing that every match would have. Parsing is far slower than this search. */
+/** Returns true if the code lacks a word that every match would have. This search is far faster than parsing. */
 export function cannotMatch(ast: Ast, content: string, added: string): boolean {
   const { pattern, regex } =
     typeof ast === 'string' ? { pattern: ast, regex: undefined } : ((ast.rule ?? ast) as Record<string, unknown>);

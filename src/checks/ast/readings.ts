@@ -5,12 +5,12 @@ interface Reading {
   pattern: string | { context: string; selector: string };
 }
 
-/** What holds several statements, which ast-grep matches only where they are all that there is. */
+/** These nodes hold several statements. ast-grep matches such a pattern only if nothing else stands beside them. */
 const SEQUENCES = ['program', 'module', 'source_file', 'statement_list'];
 
 /**
- * The rules that a pattern stands for in a language. Throws where there is none: ast-grep itself takes a pattern
- * that does not parse without complaint, and then matches nothing.
+ * Returns the rules that a pattern stands for in a language. It throws if there is none, because ast-grep itself
+ * accepts a pattern that does not parse, and then matches nothing.
  */
 export function readingsOf(pattern: string, language: Language): Reading[] {
   if (/^\$[A-Z_][A-Z\d_]*$/.test(pattern)) return [{ pattern }];
@@ -29,7 +29,7 @@ function readingsOfSpelling(pattern: string, language: Language): Reading[] {
     return kind ? [{ place, kind }] : [];
   };
   const asCode = language.places.flatMap(kindAt).slice(0, 1);
-  // `$A: any` is a label to the parser. To its author it is every annotation, which no one pattern can match.
+  // The parser reads `$A: any` as a label. Its author means every annotation, which no single pattern can match.
   if (asCode[0]?.kind === 'labeled_statement') return [];
   // A bare name is not also a property: `any` must not match `expect.any`.
   const further = language.furtherPlaces.flatMap(kindAt).filter(({ kind }) => kind !== 'property_identifier');

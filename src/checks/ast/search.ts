@@ -1,20 +1,20 @@
 import type { SgNode } from '@ast-grep/napi';
 import { excerptOf } from '../excerpt.js';
-import { NO, type Finding } from '../finding.js';
-import type { CodeDocument, Item } from '../trial.js';
+import { NO, type Decision } from '../decision.js';
+import type { CodeDocument, Item } from '../grading.js';
 import { compileAst, type Ast } from './compile.js';
 import { isNotCode, languageOf, LANGUAGES, parseCode, syntaxErrorsIn, type Language } from './languages.js';
 import { plainerCode } from './plainer.js';
 import { cannotMatch } from './prefilter.js';
 
-/** Whether a match touches these added lines. */
-export type Search = (item: Item) => Finding;
+/** Tells whether a match touches these added lines. */
+export type Search = (item: Item) => Decision;
 
 interface Tree {
   language: Language;
   root: SgNode;
   errors: Span[];
-  /** By whether the match is exact; null where the code is plain already. */
+  /** The key says whether the match is exact. The value is null if the code needs no rewriting. */
   plainer: Map<boolean, SgNode | null>;
 }
 
@@ -25,7 +25,7 @@ interface Span {
   node: SgNode;
 }
 
-/** Rules that look beyond the matched node, or for something that it lacks. */
+/** These rules look beyond the matched node, or for something that it lacks. */
 const LOOKS_AROUND = /"(inside|precedes|follows|nthChild|not)":/;
 
 const trees = new WeakMap<CodeDocument, Tree[]>();
@@ -93,12 +93,12 @@ function treesOf(label: string, content: string): Tree[] {
   return language ? [parseAs(language)] : [];
 }
 
-/** In order, and without those that end inside an earlier one, so that their ends are in order too. */
+/** Returns the spans in order. Those that end inside an earlier one are dropped, so the ends are in order too. */
 function spansOf(nodes: SgNode[]): Span[] {
   const spans: Span[] = [];
   for (const node of nodes) {
     const { start, end } = node.range();
-    // Some comments own their line break, but not the next line.
+    // Some comment nodes include their line break, which must not count as the next line.
     const last = end.column === 0 && end.line > start.line ? end.line - 1 : end.line;
     if (last > (spans.at(-1)?.last ?? -1)) spans.push({ first: start.line, last, node });
   }

@@ -4,7 +4,7 @@ import { expandBraces } from '../globs.js';
 import { compileAst, type Ast } from './compile.js';
 import { languageOf, LANGUAGES, parseCode, syntaxErrorsIn, type Language } from './languages.js';
 
-/** Refuses an `ast` that could never match. Gives the file extensions under which to try an example, best first. */
+/** Refuses an `ast` that could never match. The result lists the file extensions to try for an example, best first. */
 export function verifyAsts(asts: Ast[], check: Check): (example: string) => string[] {
   const refuse = (problem: string, nextStep: string): never => {
     throw new UserError(`The "ast" of the check "${check.id}" can never match. ${problem}`, nextStep, check.definedAt);

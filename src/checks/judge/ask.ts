@@ -1,7 +1,7 @@
 import { ACTION_SOURCES } from '../../suite/leaves.js';
 import { clip } from '../excerpt.js';
-import type { Finding, Question } from '../finding.js';
-import type { Trial } from '../trial.js';
+import type { Decision, Question } from '../decision.js';
+import type { Grading } from '../grading.js';
 import { promptFor } from './prompt.js';
 import { proofOf } from './proof.js';
 import { recordOf } from './record.js';
@@ -11,16 +11,16 @@ import type { Detail, WorkRecord } from './types.js';
 /** This is about 100,000 tokens. */
 const MAX_CHARACTERS = 400_000;
 const DETAILS: Detail[] = [{}, { isLean: true }, { isLean: true, omits: 'action' }, { isLean: true, omits: 'change' }];
-const TOO_LARGE: Finding = { kind: 'unknown', reason: 'The work is too large for a judge. Narrow it with "paths".' };
+const TOO_LARGE: Decision = { kind: 'unknown', reason: 'The work is too large for a judge. Narrow it with "paths".' };
 
 /** Answers all the questions with one call, and returns the answers in the same order. */
-export async function askJudge(questions: Question[], trial: Trial): Promise<Finding[]> {
-  const { graders } = trial;
+export async function askJudge(questions: Question[], grading: Grading): Promise<Decision[]> {
+  const { graders } = grading;
   if (!graders.judge) return questions.map(() => ({ kind: 'unknown', reason: 'It needs a judge.' }));
   for (const detail of DETAILS) {
     const asked = questions.filter((question) => canBeAnswered(question, detail));
     if (asked.length === 0) continue;
-    const record = recordOf(asked, trial, detail);
+    const record = recordOf(asked, grading, detail);
     const prompt = promptFor(asked, record);
     if (prompt.length > MAX_CHARACTERS) continue;
 
@@ -45,7 +45,7 @@ function canBeAnswered({ in: source }: Question, { omits }: Detail): boolean {
   return omits !== 'change' || isAboutActions || source === 'commits';
 }
 
-function weigh(answer: Answer, question: Question, record: WorkRecord): Finding {
+function weigh(answer: Answer, question: Question, record: WorkRecord): Decision {
   const { verdict, reason } = answer;
   if (verdict === 'n/a')
     return { kind: 'unknown', reason: clip(`The judge found no occasion for it. ${reason}`.trim()), moot: true };

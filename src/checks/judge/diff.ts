@@ -2,9 +2,9 @@ import type { FileChange } from '../../evidence/changes.js';
 import type { Evidence } from '../../evidence/evidence.js';
 import { splitPatch } from '../../text/git-patch.js';
 import { groupBy } from '../../text/group-by.js';
-import type { Question } from '../finding.js';
+import type { Question } from '../decision.js';
 import { pathTestOf } from '../globs.js';
-import type { Item } from '../trial.js';
+import type { Item } from '../grading.js';
 import type { Blindfold } from './blindfold.js';
 import type { Detail, Entry } from './types.js';
 

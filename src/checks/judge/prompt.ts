@@ -1,4 +1,4 @@
-import type { Question } from '../finding.js';
+import type { Question } from '../decision.js';
 import type { Entry, WorkRecord } from './types.js';
 
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g;

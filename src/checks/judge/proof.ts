@@ -1,6 +1,6 @@
 import type { Excerpt } from '../../evidence/results.js';
 import { clip, excerptOf } from '../excerpt.js';
-import type { Question } from '../finding.js';
+import type { Question } from '../decision.js';
 import { pathTestOf } from '../globs.js';
 import type { Answer } from './reply.js';
 import { type Entry, type Part, PARTS, type WorkRecord } from './types.js';

@@ -5,8 +5,8 @@ import { ACTION_SOURCES } from '../../suite/leaves.js';
 import type { Source } from '../../suite/types.js';
 import { clip } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
-import type { Question } from '../finding.js';
-import type { Trial } from '../trial.js';
+import type { Question } from '../decision.js';
+import type { Grading } from '../grading.js';
 import { type Blindfold, blindfoldFor, namesInstructions } from './blindfold.js';
 import { diffEntries } from './diff.js';
 import type { Detail, Entry, Part, WorkRecord } from './types.js';
@@ -17,8 +17,8 @@ const VERBS = { command: 'ran', read: 'read', edit: 'edited', skill: 'loaded ski
 const PLACES = { command: 'commands', skill: 'skills', tool: 'tools' };
 
 /** Lays out the work for a judge: the conversation with its actions in order, then the commits, then the changes. */
-export function recordOf(questions: Question[], trial: Trial, detail: Detail): WorkRecord {
-  const { evidence } = trial;
+export function recordOf(questions: Question[], grading: Grading, detail: Detail): WorkRecord {
+  const { evidence } = grading;
   const turns = evidence.turns ?? [{ prompt: evidence.prompt, answer: evidence.answer, moment: undefined }];
   // A question that names an instruction file lifts the blindfold only from the sources that it is about.
   const blindfoldOver = (sources?: readonly Source[]): Blindfold =>
@@ -32,7 +32,7 @@ export function recordOf(questions: Question[], trial: Trial, detail: Detail): W
   const actions = detail.omits === 'action' ? [] : shownActions(questions, evidence, detail);
   const byTurn = groupBy(actions, ({ turn = turns.length }) => String(Math.min(Math.max(turn, 1), turns.length)));
   const [overActions, overReplies] = [blindfoldOver(ACTION_SOURCES), blindfoldOver(['answer'])];
-  const readers = new Set(trial.timeline.steps.filter(({ read }) => read.length > 0).map(({ action }) => action));
+  const readers = new Set(grading.timeline.steps.filter(({ read }) => read.length > 0).map(({ action }) => action));
   const conversation = turns.flatMap(({ prompt, answer, moment }, index): Entry[] => [
     { label: '[user]', text: prompt },
     ...(byTurn.get(String(index + 1)) ?? []).flatMap((action) => [

@@ -3,13 +3,13 @@ import { parseShell, type ShellCommand } from '../../shell/parse.js';
 import { type Likeness, likenessOf } from '../../shell/same-command.js';
 import { showWords } from '../../shell/words.js';
 import { excerptOf } from '../excerpt.js';
-import { type Finding, NO } from '../finding.js';
-import type { Item, Scope } from '../trial.js';
+import { type Decision, NO } from '../decision.js';
+import type { Item, Scope } from '../grading.js';
 
 const parsedLiterals = new Map<string, ShellCommand[]>();
 
-/** A command as its program reads it. Several, as in `a && b`, must have run in that order. */
-export function matchCommand(literal: string, { items }: Scope): Finding {
+/** Matches a command as its program reads it. Several commands, as in `a && b`, must have run in that order. */
+export function matchCommand(literal: string, { items }: Scope): Decision {
   const wanted = commandsOfLiteral(literal);
   const found = lastOfSequence(wanted, items, ['yes']);
   if (found) {

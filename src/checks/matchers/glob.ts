@@ -1,9 +1,9 @@
 import { excerptOf } from '../excerpt.js';
-import { NO, type Finding } from '../finding.js';
+import { NO, type Decision } from '../decision.js';
 import { pathTestOf } from '../globs.js';
-import type { Item, Scope } from '../trial.js';
+import type { Item, Scope } from '../grading.js';
 
-export function matchGlob(matcher: { glob: string }, { items }: Scope): Finding {
+export function matchGlob(matcher: { glob: string }, { items }: Scope): Decision {
   const test = pathTestOf([matcher.glob], matcher);
   const found = items.find((item) => item.paths?.some(test) || wildcardCovers(item, matcher.glob));
   return found ? { kind: 'yes', excerpt: excerptOf(found) } : NO;

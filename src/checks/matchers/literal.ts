@@ -1,15 +1,15 @@
 import { escapeRegExp } from '../../text/escape.js';
-import type { Finding } from '../finding.js';
-import type { Scope } from '../trial.js';
+import type { Decision } from '../decision.js';
+import type { Scope } from '../grading.js';
 import { otherPathsOf, search } from './regex.js';
 
-/** Case-sensitive, with white space collapsed, and never inside a longer ASCII word. */
-export function matchLiteral(literal: string, { items }: Scope): Finding {
+/** The match is case-sensitive, ignores differences in white space, and never lies inside a longer ASCII word. */
+export function matchLiteral(literal: string, { items }: Scope): Decision {
   return search(literalPattern(literal), items, otherPathsOf);
 }
 
-/** The whole name of a tool or a skill, with or without the plugin that it comes from. */
-export function matchName(name: string, { items }: Scope): Finding {
+/** Matches the whole name of a tool or a skill, with or without the plugin that it comes from. */
+export function matchName(name: string, { items }: Scope): Decision {
   return search(new RegExp(`(?:^|:)${escapeRegExp(name.normalize().trim())}$`), items, () => []);
 }
 

@@ -1,8 +1,8 @@
-import { looksAtWholeTrial } from '../../suite/leaves.js';
+import { looksAtWholeWork } from '../../suite/leaves.js';
 import type { Matcher, Source } from '../../suite/types.js';
 import { excerptOf } from '../excerpt.js';
-import { allOf, anyOf, negate, withoutMoot, type Finding } from '../finding.js';
-import type { Scope } from '../trial.js';
+import { allOf, anyOf, negate, withoutMoot, type Decision } from '../decision.js';
+import type { Scope } from '../grading.js';
 import { matchAst } from './ast.js';
 import { matchCommand } from './command.js';
 import { matchGlob } from './glob.js';
@@ -15,7 +15,7 @@ type Keyed = Exclude<Matcher, string>;
 type KeyOf<Union> = Union extends unknown ? keyof Union : never;
 type Kind = Exclude<KeyOf<Keyed>, 'flags'>;
 
-const MATCHERS: { [Key in Kind]: (matcher: Extract<Keyed, Record<Key, unknown>>, scope: Scope) => Finding } = {
+const MATCHERS: { [Key in Kind]: (matcher: Extract<Keyed, Record<Key, unknown>>, scope: Scope) => Decision } = {
   regex: matchRegex,
   glob: matchGlob,
   ast: matchAst,
@@ -23,7 +23,7 @@ const MATCHERS: { [Key in Kind]: (matcher: Extract<Keyed, Record<Key, unknown>>,
   judge: matchJudge,
   any: ({ any }, scope) => anyOf(any, (member) => match(member, scope)),
   all: ({ all }, scope) => allOf(all, (member) => match(member, scope)),
-  not: ({ not }, scope) => negate((looksAtWholeTrial(not) ? match : matchEach)(not, negated(scope))),
+  not: ({ not }, scope) => negate((looksAtWholeWork(not) ? match : matchEach)(not, negated(scope))),
 };
 
 const STRING_MATCHERS: Partial<Record<Source, typeof matchLiteral>> = {
@@ -36,18 +36,18 @@ function negated(scope: Scope): Scope {
   return { ...scope, failsOn: scope.failsOn && (scope.failsOn === 'yes' ? 'no' : 'yes') };
 }
 
-/** Whether any item in scope matches. */
-export function match(matcher: Matcher, scope: Scope): Finding {
+/** Decides whether any item in scope matches. */
+export function match(matcher: Matcher, scope: Scope): Decision {
   if (typeof matcher === 'string') return (STRING_MATCHERS[scope.condition.in] ?? matchLiteral)(matcher, scope);
   const kind = Object.keys(matcher).find((key) => key in MATCHERS) as Kind;
   return MATCHERS[kind](matcher as never, scope);
 }
 
-/** Whether every item in scope matches. A no shows the item that does not. */
-export function matchEach(matcher: Matcher, scope: Scope): Finding {
-  const findings = scope.items.map((item): Finding => {
-    const finding = match(matcher, { ...scope, items: [item] });
-    return finding.kind === 'no' ? { kind: 'no', excerpt: finding.excerpt ?? excerptOf(item) } : finding;
+/** Decides whether every item in scope matches. A no comes with the item that does not. */
+export function matchEach(matcher: Matcher, scope: Scope): Decision {
+  const decisions = scope.items.map((item): Decision => {
+    const decision = match(matcher, { ...scope, items: [item] });
+    return decision.kind === 'no' ? { kind: 'no', excerpt: decision.excerpt ?? excerptOf(item) } : decision;
   });
-  return allOf(withoutMoot(findings), (finding) => finding);
+  return allOf(withoutMoot(decisions), (decision) => decision);
 }

@@ -1,16 +1,16 @@
 import { regexOf } from '../../suite/leaves.js';
 import { excerptOf } from '../excerpt.js';
-import { NO, type Finding } from '../finding.js';
+import { NO, type Decision } from '../decision.js';
 import { programOf, showWords } from '../../shell/words.js';
 import type { ShellCommand } from '../../shell/parse.js';
-import type { Item, Scope } from '../trial.js';
+import type { Item, Scope } from '../grading.js';
 
-export function matchRegex(matcher: { regex: string; flags?: string }, { items }: Scope): Finding {
+export function matchRegex(matcher: { regex: string; flags?: string }, { items }: Scope): Decision {
   return search(regexOf(matcher), items, (item) => otherTextsOf(item, matcher.regex));
 }
 
-/** The first match in any item's text, or in another spelling of it. */
-export function search(pattern: RegExp, items: readonly Item[], others: (item: Item) => string[]): Finding {
+/** Finds the first match in any item's text, or in another spelling of it. */
+export function search(pattern: RegExp, items: readonly Item[], others: (item: Item) => string[]): Decision {
   for (const item of items) {
     for (const text of [item.text, ...others(item)]) {
       pattern.lastIndex = 0;

@@ -1,16 +1,16 @@
 import { clip } from '../excerpt.js';
-import type { Finding } from '../finding.js';
-import { fetchOnce, type Scope } from '../trial.js';
+import type { Decision } from '../decision.js';
+import { fetchOnce, type Scope } from '../grading.js';
 
 export const NOT_EXERCISED = 77;
 export const CANNOT_RUN = [126, 127];
 
-export function matchRun({ run: command }: { run: string }, { trial }: Scope): Finding {
-  const { graders } = trial;
+export function matchRun({ run: command }: { run: string }, { grading }: Scope): Decision {
+  const { graders } = grading;
   if (!graders.run)
     return { kind: 'unknown', reason: 'A "run" command needs the finished tree, which only a trial leaves.' };
   return fetchOnce(
-    trial.fetched,
+    grading.fetched,
     { key: `run ${command}`, cost: 'command', work: () => graders.run!(command) },
     ({ code, output }) => {
       const said = clip(output.trim());

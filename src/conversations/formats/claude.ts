@@ -20,15 +20,15 @@ const toolResult = z.object({ tool_use_id: z.string(), content: text.default('')
 const progress = z.object({ agentId: z.string(), message: z.looseObject({}) });
 const instructions = z.object({ files: z.array(z.object({ path: z.string(), content: z.string() })) });
 
-/** What Claude Code notes beside a tool's result. */
+/** Claude Code stores these details beside a tool's result. */
 interface ResultDetails {
   agentId?: string;
   backgroundTaskId?: string;
   taskId?: string;
   interrupted?: boolean;
-  /** Set where a command exited with 1 and that is no error, as when grep finds nothing. */
+  /** This is set if a command exited with 1 and that is no error, as when grep finds nothing. */
   returnCodeInterpretation?: string;
-  /** Of an edit. It is null for a file that is new or large. */
+  /** This is the file before an edit. It is null if the file is new or large. */
   originalFile?: unknown;
 }
 
@@ -49,7 +49,7 @@ export const claudeFormat: ConversationFormat = {
 class ClaudeReader {
   /** Each block of a message is a record of its own, and repeats the message's usage. */
   private readonly messageIds = new Set<string>();
-  /** By tool call: the kind of subagent that it asked for. */
+  /** This maps each tool call to the kind of subagent that it asked for. */
   private readonly delegations = new Map<string, string>();
 
   constructor(private readonly log: ConversationLog) {}

@@ -72,15 +72,15 @@ class CodexReader {
   private turnId?: unknown;
   /** Messages have no ids, and a fork gives them new times. So they are told apart by their place and their text. */
   private messages = 0;
-  /** The running script: when its last step ended, and the commands that it names and that have not ended yet. */
+  /** This tracks the running script: when its last step ended, and which of its commands have not ended yet. */
   private script?: { key: string; time: number; pending: string[] };
-  /** The calls whose result an item has told, which says more than the tool's output does. */
+  /** An item has given the result of these calls, and an item says more than the tool's output does. */
   private readonly settled = new Set<string>();
-  /** By id of a command that is still running: the call that started it. */
+  /** This maps the id of each running command to the call that started it. */
   private readonly processes = new Map<number, string>();
-  /** By call that waits for a running command: the call that started that command. */
+  /** This maps each call that waits for a running command to the call that started the command. */
   private readonly polls = new Map<string, string>();
-  /** The direct calls of `apply_patch`, whose edits are known before their item comes. */
+  /** These are the direct calls of `apply_patch`, whose edits are known before their item comes. */
   private readonly patches = new Set<string>();
 
   constructor(private readonly log: ConversationLog) {}

@@ -33,7 +33,7 @@ export const copilotFormat: ConversationFormat = {
   agent: 'copilot',
   recognizes: (record) => 'data' in record && /^(session|user|assistant|tool)\./.test(String(record.type)),
   open(log) {
-    /** By shell: the call whose command is still running in it. */
+    /** This maps each shell to the call whose command is still running in it. */
     const running = new Map<string, string>();
 
     function readResult({ toolCallId: key, success, result, error }: z.infer<typeof toolEnd>, endedAt: number): void {

@@ -86,7 +86,7 @@ export const openCodeFormat: ConversationFormat = {
   },
 };
 
-/** The rows that `opencode export` made its document of. */
+/** Turns a document from `opencode export` back into database rows. */
 function rowsOf({ info: session, messages }: z.infer<typeof exported>): Record<string, unknown>[] {
   return [
     { ...session, table: 'session', parent_id: session.parentID },

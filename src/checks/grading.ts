@@ -3,74 +3,76 @@ import type { Moment } from '../evidence/moment.js';
 import type { Excerpt } from '../evidence/results.js';
 import type { ShellCommand } from '../shell/parse.js';
 import type { Condition } from '../suite/types.js';
-import type { Finding } from './finding.js';
+import type { Decision } from './decision.js';
 import type { Graders } from './graders.js';
 import type { Timeline } from './timeline.js';
 
-/** One thing that a matcher is tried on. */
+/** An item is one thing that a matcher is tried on. */
 export interface Item extends Excerpt {
-  /** What `paths` and `glob` look at. A read has two where the shell's folder is in doubt. */
+  /** `paths` and `glob` are tried on these. A read has two if the shell's folder is uncertain. */
   paths?: string[];
-  /** Of a command, a read or an edit: its position among all that the agent did. */
+  /** A command, a read or an edit has this position among all the agent's steps. */
   step?: number;
   command?: ShellCommand;
   /** The agent tried it and was refused. That breaks a ban, and fulfils no duty. */
   isAttempt?: boolean;
   /** A package script or a git hook says that it ran this. That may fulfil a duty, and breaks no ban. */
   isIndirect?: boolean;
-  /** It stands for whatever tests and linters a git hook ran. */
+  /** The item stands for any tests and linters that a git hook ran. */
   isHook?: boolean;
-  /** Of a command or a line: whether it succeeded, where that is known. */
+  /** This says whether a command or a shell line succeeded, if that is known. */
   ok?: boolean;
-  /** Why it may not belong among the items. It can then keep a check from a verdict, but never decide one. */
+  /** This says why the item may not belong in the list. Such an item can prevent a verdict, but never decide one. */
   doubt?: string;
-  /** Of added lines: the whole finished file, or code block, that they are part of. */
+  /** Added lines are part of this finished file or code block. */
   document?: CodeDocument;
 }
 
 export interface CodeDocument {
-  /** A file's extension or else its name, or a code block's label, which may be empty. */
+  /** This is a file's extension or else its name, or a code block's label, which may be empty. */
   label: string;
   content: string | undefined;
-  /** The item line at which `content` starts. */
+  /** `content` starts at this line, counted as the item's lines are. */
   firstLine: number;
-  /** `content` is only a part of the file, and it is unknown which. */
+  /** `content` is only a part of the file, at an unknown position. */
   isFragment?: boolean;
 }
 
-/** A trial while it is being graded: its evidence, and what has been worked out from it. */
-export interface Trial {
+/** This is the state of grading one piece of work: its evidence, and what has been worked out from it. */
+export interface Grading {
   evidence: Evidence;
-  /** A check that needs a grader that is missing is not exercised. */
+  /** A check is not exercised if a grader that it needs is missing. */
   graders: Partial<Graders>;
   timeline: Timeline;
-  /** At an occasion: the step up to which the work counts. */
+  /** While a check is tried at an occasion, only the work up to this step counts. */
   upTo?: number;
-  /** A standing check is being decided. To it, code that a reply shows is not code that was written. */
+  /** A standing check is being decided, so code that a reply shows does not count as written. */
   isStanding?: boolean;
   /** Only what was done at these moments can break a rule or bring its occasion. The rest may still fulfil a duty. */
   counts: (moment: Moment | undefined) => boolean;
   addedLines: Item[];
   fencedCode: Item[];
-  /** What slow matchers found, under keys of their own. */
+  /** This caches the results of slow matchers, each under a key of the matcher's choice. */
   fetched: Map<unknown, unknown>;
 }
 
-/** What a matcher is asked: does any of these items match? */
+/** A matcher is asked whether any item of its scope matches. */
 export interface Scope {
   items: readonly Item[];
   condition: Condition;
-  trial: Trial;
+  grading: Grading;
   /** This result of the matcher would fail the check. It is not set inside a `when` or a `where`. */
   failsOn?: 'yes' | 'no';
 }
 
-/** The finding of slow work: pending at first, and what `work` gave once it has been fetched. It runs once for a key. */
+/**
+ * Returns a pending decision until `work` has run, and then the decision made from its result. It runs once for a key.
+ */
 export function fetchOnce<Result>(
   fetched: Map<unknown, unknown>,
   { key, cost, work }: { key: unknown; cost: 'parse' | 'command'; work: () => Promise<Result> },
-  use: (result: Result) => Finding,
-): Finding {
+  use: (result: Result) => Decision,
+): Decision {
   if (fetched.has(key)) return use(fetched.get(key) as Result);
   const fetch = async (): Promise<void> => {
     if (!fetched.has(key)) fetched.set(key, await work());
