@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { cli } from '../support/cli.js';
 import { project } from '../support/project.js';
 import { writeFiles } from '../support/repo.js';
 
@@ -29,6 +30,11 @@ test("the config's judge answers, is retried without another trial, and is repla
   writeFiles(bench.root, { '.agents-bench/config.yaml': JSON.stringify(config) });
   const regraded = await bench.read('report', '--regrade');
   expect(regraded.summary).toMatchObject({ calls: 1, results: [{ present: { failed: 1 } }] });
+});
+
+test('the plan names the judge and counts its calls', async () => {
+  const { stdout, stderr } = await cli(judgedBy('exit 1').root, [...ONE_TRIAL, '--no-sandbox', '--dry-run']);
+  expect(stdout + stderr).toMatch(/Judge +cheap.*Calls +2, of which 1 by judges/s);
 });
 
 test('a judge that cannot log in stops the run, and a resume grades the same trial', async () => {
