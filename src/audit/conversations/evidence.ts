@@ -56,13 +56,18 @@ export function evidenceOfConversation(whole: WholeConversation, layout: RepoLay
     model: evidence.model ?? undefined,
     // The id goes into a command that the user may paste.
     reopen: /^\w[\w.-]*$/.test(id) ? REOPEN[main.agent!] + id : undefined,
-    toolCalls: events.filter((event) => event.type === 'action' && !event.isInherited && /\/0$/.test(event.id!)).length,
+    toolCalls: events.filter(isOwnCall).length,
     instructions: main.instructions?.map(({ path, text }) => ({
       path: posix.relative(root, posix.resolve(root, path)),
       text,
     })),
   };
   return { work, evidence, steps };
+}
+
+/** A call's actions are numbered from 0. Codex's `exec` is only the script around its real calls. */
+function isOwnCall(event: WholeConversation['events'][number]): boolean {
+  return event.type === 'action' && !event.isInherited && event.id!.endsWith('/0') && event.action.tool !== 'exec';
 }
 
 /** What the agent did in another folder is not under this repo's rules. A variable may name any folder. */

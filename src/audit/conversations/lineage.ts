@@ -52,7 +52,7 @@ export function joinConversations(conversations: readonly Conversation[]): Whole
   }
   const counted = new Set<number>();
   return families
-    .sort((a, b) => endOf(a.parts) - endOf(b.parts))
+    .sort((a, b) => startOf(a.parts) - startOf(b.parts) || endOf(a.parts) - endOf(b.parts))
     .map(({ parts }) => {
       const whole = wholeOf(parts, counted);
       for (const fingerprint of fingerprintsOf(parts)) counted.add(fingerprint);
@@ -68,6 +68,10 @@ function rootFamilyOf(conversation: Conversation, all: readonly Conversation[]):
     if (parent) visited.add(parent);
   }
   return familyOf([...visited].at(-1)!);
+}
+
+function startOf(parts: readonly Conversation[]): number {
+  return Math.min(...parts.map(({ events }) => events[0]?.time ?? Infinity));
 }
 
 function endOf(parts: readonly Conversation[]): number {
