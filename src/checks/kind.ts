@@ -13,8 +13,8 @@ export type Kind = (typeof KINDS)[number];
 /** Returns each check's kind by its id. A kind depends on the case's other checks, so none may have been left out. */
 export function kindsOf(cases: readonly Case[]): Record<string, Kind> {
   return Object.fromEntries(
-    cases.flatMap(({ checks }) => {
-      const unjudged = checks.every(readsOnlyTheReply) ? 'asked' : 'watched';
+    cases.flatMap(({ checks, jobs }) => {
+      const unjudged = !jobs && checks.every(readsOnlyTheReply) ? 'asked' : 'watched';
       return checks.map((check) => [check.id, needsJudge(check) ? 'judged' : unjudged] as const);
     }),
   );

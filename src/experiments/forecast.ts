@@ -2,10 +2,11 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { logLikelihood } from '../stats/binomial.js';
 import type { Count } from '../stats/count.js';
+import { foreseenChances } from './job-choice.js';
 import { type PlayedOut, playOut } from './play-out.js';
 import { seriesKey } from './subjects.js';
 import { countOf } from './tally.js';
-import type { Experiment, History, Method, Observation, Series, Study } from './types.js';
+import type { Choice, Experiment, History, Method, Observation, Series, Study } from './types.js';
 
 /** A forecast counts the trials still to come for one study at one depth. */
 export interface Forecast {
@@ -71,11 +72,17 @@ function imagine(
         const worse = future % 2 === 0 && (method.doesWorse?.(design, series, id) ?? series.arm === 'hidden');
         return plausibleRate(countOf(own(series).ordered, id), worse ? 0.7 + place / 4 : place);
       });
-    const observe = (series: Series): Observation => {
+    const jobs = cases.find(({ id }) => id === study.subject)?.jobs;
+    const chances = jobs && ids.map((id) => foreseenChances(jobs, id));
+    const isExercised = (index: number, choice?: Choice): boolean =>
+      !choice || uniformFloat64(generator) < chances![index]![choice.wording]!;
+    const observe = (series: Series, _: number, choice?: Choice): Observation => {
       const key = seriesKey(series);
       if (!rates.has(key)) rates.set(key, ratesOf(series));
       const outcomes = rates.get(key)!.map((rate) => (uniformFloat64(generator) < rate ? 'passed' : 'failed'));
-      return Object.fromEntries(ids.map((id, index) => [id, outcomes[index]!]));
+      return Object.fromEntries(
+        ids.map((id, index) => [id, isExercised(index, choice) ? outcomes[index]! : 'notExercised']),
+      );
     };
     played.set(study, playOut(study, observe, { past }));
     return played.get(study)!;

@@ -1,5 +1,5 @@
 import { seriesKey } from './subjects.js';
-import type { Demand, History, Observation, Series, Study } from './types.js';
+import type { Choice, Demand, History, Observation, Series, Study, Trials } from './types.js';
 
 export interface PlayedOut {
   history: History;
@@ -10,25 +10,28 @@ export interface PlayedOut {
 /** Runs a study on made-up results, from the start or on from `past`, to its end or `until` a condition holds. */
 export function playOut(
   study: Study<unknown>,
-  observe: (demand: Demand, slot: number) => Observation,
+  observe: (demand: Demand, slot: number, choice?: Choice) => Observation,
   { past, until }: { past?: History; until?: (history: History) => boolean } = {},
 ): PlayedOut {
-  const lists = new Map<string, Observation[]>();
-  const listOf = (series: Series): Observation[] => {
+  const lists = new Map<string, Trials & { ordered: Observation[]; jobs?: number[] }>();
+  const listOf = (series: Series): NonNullable<ReturnType<typeof lists.get>> => {
     const key = seriesKey(series);
-    if (!lists.has(key)) lists.set(key, [...(past?.(series).ordered ?? [])]);
+    if (!lists.has(key)) {
+      const { ordered = [], jobs } = past?.(series) ?? {};
+      lists.set(key, { ordered: [...ordered], unordered: [], ...(jobs && { jobs: [...jobs] }) });
+    }
     return lists.get(key)!;
   };
   const history: History = (series, subject = study.subject) =>
-    subject === study.subject
-      ? { ordered: listOf(series), unordered: [] }
-      : (past?.(series, subject) ?? { ordered: [], unordered: [] });
+    subject === study.subject ? listOf(series) : (past?.(series, subject) ?? { ordered: [], unordered: [] });
   const trials: Series[] = [];
   for (let before = -1; trials.length > before && !until?.(history);) {
     before = trials.length;
     for (const demand of study.next(history)) {
-      for (const list = listOf(demand); list.length < demand.upTo; trials.push(demand)) {
-        list.push(observe(demand, list.length));
+      for (const list = listOf(demand); list.ordered.length < demand.upTo; trials.push(demand)) {
+        const choice = demand.choose?.(list.ordered.length);
+        list.ordered.push(observe(demand, list.ordered.length, choice));
+        if (choice) (list.jobs ??= []).push(choice.wording);
       }
     }
   }

@@ -14,6 +14,7 @@ export class Schedule {
   readonly fixed: boolean;
   /** This is the most trials that a series gets. */
   readonly cap: number;
+  readonly isPool: boolean = false;
   private readonly lastLook: number;
 
   constructor(

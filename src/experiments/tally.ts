@@ -23,6 +23,7 @@ export function tallyOf(trials: Trials, id: string, intervalOf: IntervalOf = any
     rate: judged ? passed / judged : null,
     operationalRate: assigned ? passed / assigned : null,
     interval: judged ? intervalOf(counts) : null,
+    ...(trials.jobs && { onJobs: true }),
   };
 }
 
@@ -31,9 +32,13 @@ export function tallyUnder({ runs }: Sampling, trials: Trials, id: string, ifFix
   return tallyOf(trials, id, trials.ordered.length === runs ? ifFixed : anytimeInterval);
 }
 
-/** No verdict rests on a check of which fewer than half the trials were judged. */
-export function isMeasured({ assigned, passed, failed }: Tally): boolean {
-  return assigned > 0 && 2 * (passed + failed) >= assigned;
+/** No verdict rests on a check of which fewer than half the trials were judged. A job with no occasion is left out. */
+export function isMeasured({ assigned, passed, failed, notExercised, onJobs }: Tally): boolean {
+  return passed + failed > 0 && 2 * (passed + failed) >= assigned - (onJobs ? notExercised : 0);
+}
+
+export function hadNoOccasion({ passed, failed, notExercised, outages, onJobs }: Tally): boolean {
+  return onJobs === true && passed + failed === 0 && notExercised > outages;
 }
 
 export function countOf(observations: readonly Observation[], id: string): Count {

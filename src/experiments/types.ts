@@ -1,7 +1,7 @@
 import type { Outcome } from '../evidence/results.js';
 import type { Bucket } from '../stats/bucket.js';
 import type { Gate } from '../stats/gate.js';
-import type { Case } from '../suite/types.js';
+import type { Case, Check } from '../suite/types.js';
 
 export type { Bucket, Gate };
 
@@ -9,6 +9,8 @@ export interface Sampling {
   /** Each arm and depth gets exactly this many trials. Without it, sampling is adaptive. */
   runs?: number;
   maxRuns: number;
+  /** A series of the pool may run this far, while a check has had fewer than `maxRuns` judged trials. */
+  poolMaxRuns?: number;
 }
 
 /** Each mode extends these settings. Plans store them, so they must be plain JSON. */
@@ -67,6 +69,8 @@ export interface Trials {
    * These are outages that were retried, and results that came in ahead of an unfinished slot. They count in tallies.
    */
   unordered: readonly Observation[];
+  /** Only trials of the pool have this. It gives the job of each ordered trial, by its place in the pool. */
+  jobs?: readonly number[];
 }
 
 /** Returns a study's own trials or, given a `subject`, those of the same agent on another case. */
@@ -77,6 +81,15 @@ export interface Demand extends Series {
   upTo: number;
   /** These replace the case's wordings. */
   prompts?: readonly string[];
+  /** In the pool, this decides what a slot runs instead. */
+  choose?: (slot: number) => Choice;
+}
+
+export interface Choice {
+  /** This is the job's place in the pool. */
+  wording: number;
+  /** These checks still want trials. If none of them needs a judge, that call is saved. */
+  open: readonly Check[];
 }
 
 /** A study is the part of an experiment that concerns one agent and one case or task. It has no side effects. */
@@ -99,6 +112,8 @@ export interface Tally {
   rate: number | null;
   operationalRate: number | null;
   interval: [number, number] | null;
+  /** The trials were jobs, which need not give the check an occasion. */
+  onJobs?: true;
 }
 
 export interface Verdict {
@@ -108,6 +123,7 @@ export interface Verdict {
 }
 
 export interface CheckVerdict extends Verdict {
-  case: string;
+  /** This is null for a standing check. */
+  case: string | null;
   check: string;
 }

@@ -10,6 +10,8 @@ interface CellResults {
   ahead: Map<number, Observation>;
   retried: Observation[];
   attempts: Map<number, number>;
+  /** In the pool, this gives the job of each slot that has had a trial. */
+  jobs: number[];
 }
 
 export function cellKey({ agent, subject, arm, depth, stage }: Cell): string {
@@ -25,7 +27,8 @@ export class Results {
   }
 
   add(record: TrialRecord): void {
-    const { ordered, ahead, retried, attempts } = this.of(record);
+    const { ordered, ahead, retried, attempts, jobs } = this.of(record);
+    if (record.job !== undefined) jobs[record.slot] = record.wording;
     const observation = Object.fromEntries(Object.entries(record.results).map(([id, { outcome }]) => [id, outcome]));
     attempts.set(record.slot, (attempts.get(record.slot) ?? 0) + 1);
     if (record.retried) retried.push(observation);
@@ -38,8 +41,8 @@ export class Results {
 
   historyOf({ agent, subject: own }: { agent: string; subject: string }): History {
     return (series, subject = own): Trials => {
-      const { ordered, ahead, retried } = this.of({ ...series, agent, subject });
-      return { ordered, unordered: [...retried, ...ahead.values()] };
+      const { ordered, ahead, retried, jobs } = this.of({ ...series, agent, subject });
+      return { ordered, unordered: [...retried, ...ahead.values()], ...(jobs.length > 0 && { jobs }) };
     };
   }
 
@@ -62,6 +65,7 @@ export class Results {
       ahead: new Map(),
       retried: [],
       attempts: new Map(),
+      jobs: [],
     };
     this.cells.set(key, results);
     return results;

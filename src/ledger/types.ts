@@ -107,6 +107,10 @@ export interface TrialRecord extends Series {
   /** This counts from 0 for each case, arm and depth, and includes retries. */
   number: number;
   wording: number;
+  /** In the pool, this is the id of the job that ran. */
+  job?: string;
+  /** The checks that need a judge were decided by then, so none was called. */
+  skipsJudge?: true;
   filler?: string;
   startedAt: string;
   /** This is the time that the agent itself took. */

@@ -3,6 +3,7 @@ import type { Agent } from '../agents/types.js';
 import { bothOf } from '../both.js';
 import { withItsDefaults } from '../doctor/defaults.js';
 import { refuseHopelessGate } from '../experiments/gate-power.js';
+import { POOL_MAX_RUNS } from '../experiments/pool-schedule.js';
 import { experimentOf } from '../ledger/history.js';
 import type { Plan } from '../ledger/types.js';
 import { packageVersion } from '../package.js';
@@ -46,12 +47,13 @@ export async function approve({ planner, plan, limits, start }: PlannedRun, cont
 
 function planOf(outline: Outline, agents: Agent[], sandbox: SandboxKind, { project, options }: RunContext): Plan {
   const { share, prepare, network } = project.config;
+  const hasLongPool = options.maxRuns === undefined && outline.cases?.some(({ jobs }) => jobs);
   return {
     format: 1,
     toolVersion: packageVersion(),
     createdAt: new Date().toISOString(),
     seed: options.seed ?? randomInt(2 ** 31),
-    design: outline.design,
+    design: hasLongPool ? { ...outline.design, poolMaxRuns: POOL_MAX_RUNS } : outline.design,
     agents: agents.map(({ identity }) => identity),
     cases: outline.cases ?? [],
     kinds: outline.kinds,

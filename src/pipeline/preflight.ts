@@ -14,25 +14,31 @@ import type { OpenRun } from './planner.js';
 /** Tries each case's `cwd` and `run` matchers on the untouched tree, before any call. Returns warnings. */
 export async function tryCases({ plan, local }: OpenRun, signal: AbortSignal): Promise<string[]> {
   const warnings: string[] = [];
-  for (const entry of plan.cases) {
+  for (const entry of plan.cases.flatMap((one) => [...startsOfJobs(one), one])) {
     if (!entry.cwd && entry.checks.every((check) => runCommandsOf(check).length === 0)) continue;
+    const { base, setup } = entry.jobs?.[0] ?? entry;
     // A failing setup is for the trials to report, as an outage.
     const workspace = await (
       await local.workspaces('repo')
     )
-      .open({ arm: plannedArm(plan, 'present'), base: entry.base, setup: entry.setup })
+      .open({ arm: plannedArm(plan, 'present'), base, setup })
       .catch((error: unknown) => {
         if (!(error instanceof SetupError)) throw error;
       });
     if (!workspace) continue;
     try {
-      await tryFolder(entry, workspace, signal);
+      if (!entry.jobs) await tryFolder(entry, workspace, signal);
       for (const check of entry.checks) warnings.push(...(await tryCommands(plan, entry, check, workspace, signal)));
     } finally {
       await workspace.close();
     }
   }
   return warnings;
+}
+
+/** Many jobs start in the same folder, and one of them is enough to try it. */
+function startsOfJobs({ jobs = [] }: Case): Case[] {
+  return jobs.filter((job) => job === jobs.find(({ cwd }) => cwd === job.cwd));
 }
 
 async function tryFolder({ id, cwd, definedAt }: Case, workspace: Workspace, signal: AbortSignal): Promise<void> {

@@ -2,6 +2,7 @@ import { identityChange } from '../agents/identity.js';
 import type { Agent } from '../agents/types.js';
 import { UserError } from '../errors.js';
 import type { Plan } from '../ledger/types.js';
+import { casesIn } from '../suite/pool.js';
 import type { RunOptions } from './context.js';
 import type { FlagPairs, Planner } from './planner.js';
 
@@ -9,9 +10,10 @@ export const START_ANEW = 'Run without --resume to start a new run.';
 
 /** A resumed run keeps to its plan. Ignoring a flag that asks for more, such as a gate, would answer another question. */
 export function refuseOtherFlags(planner: Planner, plan: Plan, options: RunOptions): void {
-  const { design, agents, cases, seed, environment } = plan;
+  const { design, agents, seed, environment } = plan;
+  const cases = plan.cases.flatMap(casesIn);
   const ids = (items: { id: string }[]): string[] => items.map(({ id }) => id);
-  const checks = cases.flatMap((entry) => entry.checks);
+  const checks = plan.cases.flatMap((entry) => entry.checks);
   // With --check, a case that holds none of those checks is in no plan.
   const caseIds = options.checks && ids(cases).every((id) => options.cases?.includes(id)) ? undefined : options.cases;
   const pairs: FlagPairs = {

@@ -13,6 +13,9 @@ export interface TrialRequest extends Cell {
   attempt: number;
   number: number;
   prompts?: readonly string[];
+  /** In the pool, this is the place of the job that was chosen. */
+  wording?: number;
+  skipsJudge?: true;
 }
 
 /** A job is all that it takes to run one trial. It is plain JSON with no secrets, so that it can cross a queue. */

@@ -1,7 +1,10 @@
+import { needsJudge } from '../checks/needs.js';
+import type { Ending } from '../evidence/transcript.js';
 import { conditionsOf } from '../ledger/conditions.js';
 import type { TrialContents } from '../ledger/trial-files.js';
 import type { Plan, TrialRecord } from '../ledger/types.js';
 import { knownSum } from '../stats/known.js';
+import type { Check } from '../suite/types.js';
 import type { TrialJob, TrialRequest, TrialResult } from './job.js';
 
 /** This much is known of a trial when it starts. */
@@ -15,6 +18,8 @@ export function recordOf(
   result: TrialResult,
 ): Omit<TrialRecord, 'files' | 'retried'> {
   const { agent, subject, arm, depth, stage, slot, attempt, number } = request;
+  const entry = plan.cases.find(({ id }) => id === subject);
+  const skipsJudge = (request.skipsJudge && entry!.checks.some(needsJudge)) || undefined;
   const { evidence, paid, reusedFrom } = result;
   const judges = paid.slice(reusedFrom ? 0 : 1);
   return {
@@ -22,6 +27,8 @@ export function recordOf(
     ...{ id, startedAt, inputKey, reconfigured },
     ...{ agent, subject, arm, depth, stage, slot, attempt, number },
     wording: job.wording.index,
+    job: entry?.jobs?.[job.wording.index]?.id,
+    skipsJudge,
     filler: job.filler,
     wallMs: result.wallMs,
     ending: evidence.ending,
@@ -30,13 +37,19 @@ export function recordOf(
     calls: paid.length,
     cost: knownSum(paid.map(({ usage }) => usage.cost)),
     judges: judges.length > 0 ? judges : undefined,
-    results: result.results,
+    results: skipsJudge ? { ...unasked(entry!.checks, evidence.ending), ...result.results } : result.results,
     task: result.task,
     denied: result.denied,
     conditions: conditionsOf(plan, request),
     reusedFrom,
     worker: result.worker,
   };
+}
+
+function unasked(checks: readonly Check[], ending: Ending): TrialRecord['results'] {
+  const outcome = ending.kind === 'outage' ? 'outage' : 'notExercised';
+  const reason = 'The judge was not asked, since its checks needed no more trials.';
+  return Object.fromEntries(checks.filter(needsJudge).map(({ id }) => [id, { outcome, reason }]));
 }
 
 export function contentsOf(job: TrialJob, result: TrialResult): TrialContents {

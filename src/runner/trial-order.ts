@@ -1,10 +1,11 @@
+import { needsJudge } from '../checks/needs.js';
 import type { Demand, Study } from '../experiments/types.js';
 import { cellKey, Results } from '../ledger/results.js';
 import type { TrialRecord } from '../ledger/types.js';
 import { sha256 } from '../text/hash.js';
 import type { TrialRequest } from './job.js';
 
-export type OpenSlot = Omit<TrialRequest, 'attempt' | 'number'>;
+export type OpenSlot = Omit<TrialRequest, 'attempt' | 'number'> & Pick<Demand, 'choose'>;
 
 interface Line {
   study: Study<unknown>;
@@ -43,12 +44,14 @@ export class TrialOrder {
     return best;
   }
 
-  requestFor({ agent, subject, arm, depth, stage, slot, prompts }: OpenSlot): TrialRequest {
+  requestFor({ agent, subject, arm, depth, stage, slot, prompts, choose }: OpenSlot): TrialRequest {
     const cell = { agent, subject, arm, depth, stage };
     const used = this.numbersOf(cell);
     let number = 0;
     while (used.has(number)) number++;
-    return { ...cell, slot, prompts, number, attempt: this.results.attemptsAt(cell, slot) };
+    const choice = choose?.(slot);
+    const chosen = choice && { wording: choice.wording, skipsJudge: !choice.open.some(needsJudge) || undefined };
+    return { ...cell, ...chosen, slot, prompts, number, attempt: this.results.attemptsAt(cell, slot) };
   }
 
   take(request: TrialRequest): void {

@@ -8,7 +8,7 @@ import { splitRules } from '../instructions/rules.js';
 import { locateRules } from '../pipeline/cases/rule-quotes.js';
 import { repoSource } from '../pipeline/cases/suite.js';
 import type { Project, RunOptions } from '../pipeline/context.js';
-import { loadCases } from '../suite/cases.js';
+import { allChecksOf, loadSuite } from '../suite/suite.js';
 import { detectSandbox } from '../workspace/sandbox.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
 
@@ -19,8 +19,8 @@ export async function runDoctor(
   { signal, onAgent }: { signal: AbortSignal; onAgent(key: string): void },
 ): Promise<DoctorReport> {
   const { root, config } = project;
-  const [found, cases] = await Promise.all([findInstructions(root), loadCases(root, project.suiteHome)]);
-  const checks = cases.flatMap((entry) => entry.checks);
+  const [found, suite] = await Promise.all([findInstructions(root), loadSuite(root, project.suiteHome)]);
+  const checks = allChecksOf(suite);
   await verifyExamples(checks);
   const { stale } = await locateRules(root, found.files, checks);
   const files = await withImports(root, found.files);
@@ -42,7 +42,7 @@ export async function runDoctor(
       agents: healths,
       sandbox,
       rules: rules.length,
-      suite: { cases: cases.length, checks: checks.length },
+      suite: { cases: suite.cases.length, checks: checks.length },
       prepare: prepare ?? null,
       warnings: [...noFiles, ...found.warnings, ...stale, ...snapshot.warnings],
     };

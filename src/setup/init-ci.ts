@@ -19,6 +19,7 @@ import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
 import { estimateRun } from '../runner/estimate.js';
 import { supportedThreshold } from '../stats/gate.js';
 import { parseCases } from '../suite/cases.js';
+import { parseStandingChecks } from '../suite/standing-checks.js';
 import type { Case, Check } from '../suite/types.js';
 import { groupBy } from '../text/group-by.js';
 
@@ -89,7 +90,7 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   });
   const archive = join(suiteHome, TOOL_ARCHIVE);
   const files = new Map<string, string | Buffer>([
-    ...editedCaseFiles(root, weak),
+    ...editedSuiteFiles(root, weak, gated),
     [archive, await toolArchive()],
     [WORKFLOW_FILE, workflow],
   ]);
@@ -151,14 +152,16 @@ function gateCost(
   return basis === 'measured' && cost[1] > 0 ? cost[1] : undefined;
 }
 
-function editedCaseFiles(root: string, weak: WeakCheck[]): [string, string][] {
+function editedSuiteFiles(root: string, weak: WeakCheck[], gated: Check[]): [string, string][] {
   return [...groupBy(weak, ({ file }) => file)].map(([file, own]) => {
     const before = readFileSync(join(root, file));
     const text = withThresholds(before.toString(), new Map(own.map(({ check, threshold }) => [check, threshold])));
+    const yaml = text.replace(/^\uFEFF/, '');
+    const edited = gated.some(({ isStanding, definedAt }) => isStanding && definedAt.file === file)
+      ? parseStandingChecks(yaml, file)
+      : parseCases(yaml, file).flatMap(({ checks }) => checks);
     const isSet = ({ check, threshold }: WeakCheck): boolean =>
-      parseCases(text.replace(/^\uFEFF/, ''), file).some(({ checks }) =>
-        checks.some(({ id, minCompliance }) => id === check && minCompliance === threshold),
-      );
+      edited.some(({ id, minCompliance }) => id === check && minCompliance === threshold);
     if (isUtf8(before) && own.every(isSet)) return [file, text];
     const wanted = own.map(({ check, threshold }) => `"min_compliance: ${threshold}" to ${check}`).join(', ');
     throw new UserError('This file could not be edited safely.', `Add ${wanted} by hand, and run this again.`, {

@@ -3,10 +3,12 @@ import type { Count } from './count.js';
 /** A test may decide only at these points, when every wording has had the same number of trials. */
 export interface Moment {
   trials: number;
-  /** Trials that were not exercised, or were outages. */
+  /** Trials that were not exercised, or were outages. On jobs, only outages count. */
   unjudged: number;
   /** `last` is the look at the cap. `only` is the single look of a run with a fixed number of trials. */
   kind: 'interim' | 'last' | 'only';
+  /** The check asks for no more trials here. Those that run for other checks still count for it. */
+  hasHadEnough?: boolean;
 }
 
 export interface Look extends Moment, Count {}
@@ -39,7 +41,7 @@ export function trialsWanted<L extends Moment>(looks: Iterable<L>, stillNeeded: 
   for (const look of looks) {
     const needed = Math.min(Math.max(stillNeeded(look), unjudgedLead(look)), PATIENCE - unjudgedLead(look));
     if (look.kind !== 'interim') break;
-    if (needed > 0) wanted = Math.max(wanted, look.trials + Math.ceil(needed));
+    if (needed > 0 && !look.hasHadEnough) wanted = Math.max(wanted, look.trials + Math.ceil(needed));
   }
   return wanted;
 }

@@ -20,8 +20,9 @@ import type { Report } from '../report/reporter.js';
 import { measurementsOf } from '../report/trials/measure.js';
 import { reportOf } from '../report/trials/report.js';
 import { checksKnownTo } from '../runner/stored.js';
-import { loadCases } from '../suite/cases.js';
 import { findSuiteHome } from '../suite/folder.js';
+import { casesIn, withPool } from '../suite/pool.js';
+import { loadSuite } from '../suite/suite.js';
 import type { Case } from '../suite/types.js';
 import { listed } from '../text/clip.js';
 import { refuseUnknown } from '../text/nearest.js';
@@ -39,10 +40,10 @@ export async function judgeStoredRun(
   const agents = run.plan.agents.map((agent) => ({ id: agent.key, agent }));
   refuseUnknown('agent', options.agents, agents);
 
-  const { runs, maxRuns, gateMaxRuns }: ComplianceDesign = run.plan.design;
-  const design: CheckDesign = { kind: 'check', minCompliance, runs, maxRuns: gateMaxRuns ?? maxRuns };
+  const { runs, maxRuns, poolMaxRuns, gateMaxRuns }: ComplianceDesign = run.plan.design;
+  const design: CheckDesign = { kind: 'check', minCompliance, runs, maxRuns: gateMaxRuns ?? maxRuns, poolMaxRuns };
   const root = await projectRoot(cwd);
-  const today = await loadCases(root, findSuiteHome(root, cwd));
+  const today = withPool(await loadSuite(root, findSuiteHome(root, cwd)));
   const files = today.length > 0 ? (await findInstructions(root)).files : [];
   const todaysChecks = today.flatMap(({ checks }) => checks);
   const { goneRules, stale } = await locateRules(root, files, todaysChecks);
@@ -58,6 +59,7 @@ export async function judgeStoredRun(
     preparation: undefined,
     baseline: options.baseline,
   };
+  refuseSomeJobs(run.plan, plan);
   if (plan.baseline) refuseUnrelated(plan.baseline, plan);
   const records = trialsOf(run).map((record) => ({ ...record, calls: 0, cost: null }));
   return reportOf(checkMode, { ...run, plan, records });
@@ -77,6 +79,13 @@ function refuseUnfit(name: string, plan: Plan): void {
   }
 }
 
+/** The trials of the pool are one series, which cannot be taken apart afterwards. */
+function refuseSomeJobs(stored: Plan, chosen: Plan): void {
+  const [all, some] = [stored, chosen].map(({ cases }) => cases.find(({ jobs }) => jobs)?.jobs!.length);
+  if (some === undefined || some === all) return;
+  throw new UserError('--case cannot pick among the jobs of a stored run.', 'Pick standing checks with --check.');
+}
+
 /** Plans of 0.1.0 do not list these checks, but they have no rule for them. */
 function goneAtTheTime({ cases, rules }: Plan): string[] {
   return cases.flatMap(({ checks }) =>
@@ -94,7 +103,7 @@ function gapsOf(
   if (today.length === 0) return [];
   const wasTested = checksKnownTo(stored);
   const untested = today
-    .filter(({ id }) => chosen.cases?.includes(id) ?? true)
+    .filter((entry) => casesIn(entry).some(({ id }) => chosen.cases?.includes(id) ?? true))
     .flatMap(({ checks }) => checks)
     .filter((check) => (chosen.checks?.includes(check.id) ?? true) && check.minCompliance !== 0)
     .filter((check) => !wasTested(check));

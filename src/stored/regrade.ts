@@ -23,7 +23,8 @@ import { regradeTrial } from '../runner/regrade.js';
 import { stopAfter } from '../runner/stop.js';
 import { checksKnownTo, storedResult } from '../runner/stored.js';
 import { pinKnownBases } from '../suite/bases.js';
-import { loadCases } from '../suite/cases.js';
+import { withPool } from '../suite/pool.js';
+import { loadSuite } from '../suite/suite.js';
 import type { Check } from '../suite/types.js';
 import { carriedDelivery } from './carried-delivery.js';
 import { modeOfPlan, refuseWithoutTrials } from './open.js';
@@ -71,7 +72,7 @@ export async function regradeRun(folder: string, context: RunContext): Promise<n
     const regrade = async (stored: TrialRecord): Promise<undefined> => {
       signal.throwIfAborted();
       const files = stored.arm === 'hidden' ? [] : (plan.arms[stored.arm] ?? plan.instructions);
-      const planned = caseJob(plan, stored, { name: stored.arm, files });
+      const planned = caseJob(plan, { ...stored, skipsJudge: undefined }, { name: stored.arm, files });
       const job = { ...planned, prompt: readTrialFile(source, stored, 'prompt.txt'), filler: stored.filler };
       const head = { id: ledger.nextTrialId(), startedAt: stored.startedAt };
       const tracker = new OpenTrial({ ledger, budget, head, request: stored, job, signal });
@@ -94,11 +95,13 @@ async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Pr
   if (why) {
     throw new UserError(`Run ${name} is a ${plan.design.kind} run, ${why}.`, 'Run that command again instead.');
   }
-  const today = await pinKnownBases(root, await loadCases(root, suiteHome));
+  const today = await pinKnownBases(root, withPool(await loadSuite(root, suiteHome)));
   const warnings: string[] = [];
   const cases = plan.cases.flatMap((stored) => {
     const current = today.find(({ id }) => id === stored.id);
-    if (current && startOf(current) === startOf(stored)) return [{ ...stored, checks: current.checks }];
+    // A standing check is tried on all work, so the stored jobs serve even if today's are others.
+    if (current && (stored.jobs || startOf(current) === startOf(stored)))
+      return [{ ...stored, checks: current.checks }];
     warnings.push(
       `Case "${stored.id}" is left out: ${current ? 'its prompt, base, setup or cwd has changed' : 'it is gone'}.`,
     );

@@ -1,11 +1,12 @@
 import { askCheckout } from '../checkout.js';
 import { UserError } from '../errors.js';
+import { casesIn } from './pool.js';
 import type { Case } from './types.js';
 
 /** Replaces each `base` by its commit's full id, because a branch or a tag can move. Refuses one that git lacks. */
 export async function pinBases(root: string, cases: Case[]): Promise<Case[]> {
   const ids = await commitsOfBases(root, cases);
-  const lost = cases.filter(({ base }) => base !== undefined && !ids.has(base));
+  const lost = cases.flatMap(casesIn).filter(({ base }) => base !== undefined && !ids.has(base));
   const [first] = lost;
   if (!first) return withCommits(cases, ids);
   const isShallow = String(await askCheckout(root, ['rev-parse', '--is-shallow-repository'])).trim() === 'true';
@@ -25,7 +26,7 @@ export async function pinKnownBases(root: string, cases: Case[]): Promise<Case[]
 }
 
 export function basesOf(cases: readonly Case[]): string[] {
-  return [...new Set(cases.flatMap(({ base }) => base ?? []))].sort();
+  return [...new Set(cases.flatMap(casesIn).flatMap(({ base }) => base ?? []))].sort();
 }
 
 async function commitsOfBases(root: string, cases: Case[]): Promise<Map<string, string>> {
@@ -39,5 +40,9 @@ async function commitsOfBases(root: string, cases: Case[]): Promise<Map<string, 
 }
 
 function withCommits(cases: Case[], ids: Map<string, string>): Case[] {
-  return cases.map((entry) => (entry.base ? { ...entry, base: ids.get(entry.base) ?? entry.base } : entry));
+  return cases.map((entry) => ({
+    ...entry,
+    ...(entry.base && { base: ids.get(entry.base) ?? entry.base }),
+    ...(entry.jobs && { jobs: withCommits(entry.jobs, ids) }),
+  }));
 }

@@ -72,6 +72,7 @@ const caseFields = z.strictObject({
   setup: text.optional().describe('A shell command that makes the starting state.'),
   cwd: folder.optional().describe('Where the agent starts, from the repo root.'),
   timeout: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional().describe('Seconds.'),
+  occasions: z.array(id).optional().describe('Of a job: the standing checks that it is expected to exercise.'),
   checks: z.array(checkSchema).min(1).optional(),
   check: text.optional().describe('Short form: literal text to look for in the answer.'),
   expected_with_instructions: z.boolean().optional().describe('Short form: false makes it a must_not.'),
@@ -96,6 +97,7 @@ const caseSchema = caseFields
       setup,
       cwd,
       timeoutSeconds,
+      occasions: fields.occasions,
       checks: checksOf(fields, context),
     });
   });

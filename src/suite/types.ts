@@ -64,6 +64,10 @@ export interface Case {
   cwd?: string;
   timeoutSeconds?: number;
   checks: Check[];
+  /** Of a job: the ids of the standing checks that it is expected to give an occasion. */
+  occasions?: string[];
+  /** Of the pool, whose checks are the standing ones: the job of each prompt. */
+  jobs?: Case[];
   definedAt: Place;
 }
 

@@ -1,10 +1,13 @@
-import { Schedule } from '../../experiments/schedule.js';
+import { onJobs } from '../../experiments/job-choice.js';
+import { scheduleOf } from '../../experiments/pool-schedule.js';
+import type { Schedule } from '../../experiments/schedule.js';
 import { areMet, demandsFor, holdersOf, merged, PRESENT, subjectsOf } from '../../experiments/subjects.js';
 import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
 import type { Demand, Experiment, History, Series, Study } from '../../experiments/types.js';
 import { Bisection } from '../../stats/bisect.js';
 import { bucketOf } from '../../stats/bucket.js';
 import { LARGE_GAP, type Lead, settleLead } from '../../stats/duel.js';
+import { caseIdOf } from '../../suite/pool.js';
 import { ALONE, armKeeping } from './arms.js';
 import type { AblateDesign, AblateVerdict } from './design.js';
 
@@ -21,12 +24,15 @@ export function ablateStudies(experiment: Experiment<AblateDesign>): Study<Ablat
   const { design } = experiment;
   const rules = design.sections.flat();
   return holdersOf(subjectsOf(experiment), design.check).map((subject) => {
-    const schedule = new Schedule(design, subject.case.prompts.length);
-    const delivered = subject.delivered.some(({ id }) => id === design.check);
+    const schedule = scheduleOf(design, subject.case);
+    const aim = { checks: subject.delivered.filter(({ id }) => id === design.check), leads: [CONTROL] };
     return {
       agent: subject.agent,
       subject: subject.case.id,
-      next: (history) => (delivered ? merged(new Inquiry(design, schedule, history).demands) : []),
+      next: (history) =>
+        aim.checks.length > 0
+          ? onJobs(design, subject.case, aim, merged(new Inquiry(design, schedule, history).demands), history)
+          : [],
       conclude(history) {
         const present = tallyUnder(design, history(PRESENT), design.check);
         const alone = tallyUnder(design, history(CONTROL), design.check);
@@ -35,7 +41,9 @@ export function ablateStudies(experiment: Experiment<AblateDesign>): Study<Ablat
         // A rule that is followed has no fault to explain.
         const wording = inquiry?.opening.result === 'level' && bucketOf(present) !== 'high';
         const cause = conflicts.length > 0 ? 'conflict' : wording ? 'wording' : 'unclear';
-        return [{ agent: subject.agent, case: subject.case.id, check: design.check, cause, conflicts, present, alone }];
+        return [
+          { agent: subject.agent, case: caseIdOf(subject.case), check: design.check, cause, conflicts, present, alone },
+        ];
       },
     };
   });

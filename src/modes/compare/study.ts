@@ -1,8 +1,10 @@
-import { Schedule } from '../../experiments/schedule.js';
+import { type Aim, onJobs } from '../../experiments/job-choice.js';
+import { scheduleOf } from '../../experiments/pool-schedule.js';
 import { demandsFor, type Subject, subjectsOf } from '../../experiments/subjects.js';
 import { isMeasured, tallyUnder } from '../../experiments/tally.js';
-import type { Experiment, History, Sampling, Series, Study } from '../../experiments/types.js';
+import type { Experiment, History, Observation, Sampling, Series, Study } from '../../experiments/types.js';
 import { settleChange } from '../../stats/duel.js';
+import { caseIdOf } from '../../suite/pool.js';
 import type { Check } from '../../suite/types.js';
 import type { CompareDesign, CompareVerdict } from './design.js';
 
@@ -44,10 +46,13 @@ export function comparison(
   subject: Subject,
   { sampling, before, after, checks, suiteSize, prompts }: Comparison,
 ): Study<CompareVerdict> {
-  const schedule = new Schedule(sampling, (prompts ?? subject.case.prompts).length);
+  const schedule = scheduleOf(sampling, subject.case, prompts);
   const delivered = checks.filter((check) => subject.delivered.includes(check));
   const decide = (history: History, { id }: Check): ReturnType<typeof settleChange> =>
     settleChange(schedule.pairedLooks(history(before).ordered, history(after).ordered, id), suiteSize);
+  const isOpen = ({ id }: Check, first: readonly Observation[], second: readonly Observation[]): boolean =>
+    settleChange(schedule.pairedLooks(first, second, id), suiteSize).wanted > first.length;
+  const aim: Aim = { checks: delivered, leads: [before, after], isOpen };
 
   return {
     agent: subject.agent,
@@ -56,7 +61,9 @@ export function comparison(
       if (delivered.length === 0) return [];
       const wanted = schedule.fixed ? [0] : delivered.map((check) => decide(history, check).wanted);
       const demands = demandsFor(schedule.upTo(Math.max(...wanted)), before, after);
-      return prompts ? demands.map((demand) => ({ ...demand, prompts })) : demands;
+      return prompts
+        ? demands.map((demand) => ({ ...demand, prompts }))
+        : onJobs(sampling, subject.case, aim, demands, history);
     },
     conclude: (history) =>
       checks.map((check) => {
@@ -66,7 +73,7 @@ export function comparison(
         };
         const measured = delivered.includes(check) && isMeasured(tallies.before) && isMeasured(tallies.after);
         const change = measured ? decide(history, check).answer : 'unclear';
-        return { agent: subject.agent, case: subject.case.id, check: check.id, ...tallies, change };
+        return { agent: subject.agent, case: caseIdOf(subject.case), check: check.id, ...tallies, change };
       }),
   };
 }

@@ -5,6 +5,7 @@ import { ruleMode } from '../../report/trials/rule-mode.js';
 import { describeSuite } from '../../report/trials/trial-mode.js';
 import { percent } from '../../report/view/numbers.js';
 import { BUCKETS } from '../../report/view/standings.js';
+import { subjectOf } from '../../suite/pool.js';
 import { groupBy } from '../../text/group-by.js';
 import { complianceAdvice } from './advice.js';
 import type { ComplianceDesign, ComplianceVerdict, Effect } from './design.js';
@@ -54,10 +55,10 @@ function withWordings(verdicts: ComplianceVerdict[], run: Run<ComplianceDesign>)
   const trialsFor = indexTrials(run);
   const prompts = new Map(run.plan.cases.map(({ id, prompts }) => [id, prompts]));
   return verdicts.map((verdict) => {
-    const present = trialsFor(verdict.agent, verdict.case).filter(({ arm }) => arm === 'present');
+    const present = trialsFor(verdict.agent, subjectOf(verdict)).filter(({ arm }) => arm === 'present');
     const byWording = groupBy(present, ({ wording }) => wording);
     const wordings = prompts
-      .get(verdict.case)!
+      .get(subjectOf(verdict))!
       .map((_, index) => tallyTrials(byWording.get(index) ?? [], verdict.check));
     return { ...verdict, wordings };
   });

@@ -1,12 +1,15 @@
-import { OPENING_TRIALS, Schedule } from '../../experiments/schedule.js';
+import { type Aim, onJobs } from '../../experiments/job-choice.js';
+import { scheduleOf } from '../../experiments/pool-schedule.js';
+import { OPENING_TRIALS } from '../../experiments/schedule.js';
 import { demandsFor, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
 import { SuiteGate } from '../../experiments/suite-gate.js';
 import { isMeasured, tallyUnder } from '../../experiments/tally.js';
-import type { Experiment, Series, Study, Tally } from '../../experiments/types.js';
+import type { Demand, Experiment, History, Observation, Series, Study, Tally } from '../../experiments/types.js';
 import { bucketOf, cuttableInterval, cutToBucket, isSettled, settleBucket } from '../../stats/bucket.js';
-import { rateOf } from '../../stats/count.js';
+import { judgedIn, rateOf } from '../../stats/count.js';
 import { agrees, type Difference, settleDifference } from '../../stats/effect.js';
-import type { Look } from '../../stats/sequential.js';
+import type { Look, PairedLook } from '../../stats/sequential.js';
+import { caseIdOf } from '../../suite/pool.js';
 import type { Check } from '../../suite/types.js';
 import type { ComplianceDesign, ComplianceVerdict, Effect } from './design.js';
 
@@ -22,34 +25,44 @@ export function complianceStudies(experiment: Experiment<ComplianceDesign>): Stu
 function complianceStudy(design: ComplianceDesign, subject: Subject, gate?: SuiteGate): Study<ComplianceVerdict> {
   const { agent, delivered } = subject;
   const gated = gate?.checksOf(subject) ?? [];
-  const wordings = subject.case.prompts.length;
-  const both = new Schedule(design, wordings);
+  const both = scheduleOf(design, subject.case);
   const longest = gated.length > 0 ? Math.max(design.maxRuns, design.gateMaxRuns ?? 0) : design.maxRuns;
-  const alone = new Schedule({ ...design, maxRuns: longest }, wordings);
+  const alone = scheduleOf({ ...design, maxRuns: longest }, subject.case);
+  // Later jobs are run for the rates of rare rules, and would seldom settle an effect as well.
+  const mostHidden = both.upTo(design.maxRuns);
+
+  const forPresent = (check: Check, present: readonly Observation[]): number => {
+    const forBucket = both.upTo(settleBucket((both.isPool ? both : alone).looks(present, check.id)).wanted);
+    if (!gate || !gated.includes(check)) return forBucket;
+    return Math.max(forBucket, alone.upTo(gate.decide(check, alone.looks(present, check.id)).wanted));
+  };
+  const aim: Aim = {
+    checks: delivered,
+    leads: [PRESENT],
+    isOpen: (check, seen) => seen.length < mostHidden || forPresent(check, seen) > seen.length,
+  };
+
+  const demandsOf = (history: History): Demand[] => {
+    const [present, hidden] = [history(PRESENT).ordered, history(HIDDEN).ordered];
+    const opening = both.upTo(OPENING_TRIALS);
+    if (both.fixed || Math.min(present.length, hidden.length) < opening) return demandsFor(opening, PRESENT, HIDDEN);
+
+    let [forEffect, forRate] = [opening, 0];
+    for (const check of delivered) {
+      if (forEffect < mostHidden) {
+        const looks = both.pairedLooks(present, hidden, check.id);
+        const { wanted } = settleDifference(both.isPool ? looks.map((look) => sparing(look, check)) : looks);
+        forEffect = Math.min(mostHidden, Math.max(forEffect, both.upTo(wanted)));
+      }
+      if (forRate < alone.cap) forRate = Math.max(forRate, forPresent(check, present));
+    }
+    return [...demandsFor(Math.max(forEffect, forRate), PRESENT), ...demandsFor(forEffect, HIDDEN)];
+  };
 
   return {
     agent,
     subject: subject.case.id,
-    next(history) {
-      if (delivered.length === 0) return [];
-      const [present, hidden] = [history(PRESENT).ordered, history(HIDDEN).ordered];
-      const opening = both.upTo(OPENING_TRIALS);
-      if (both.fixed || Math.min(present.length, hidden.length) < opening) return demandsFor(opening, PRESENT, HIDDEN);
-
-      let [forEffect, forBucket, forGate] = [opening, 0, 0];
-      for (const check of delivered) {
-        const looks = alone.looks(present, check.id);
-        if (forEffect < both.cap) {
-          forEffect = Math.max(forEffect, settleDifference(both.pairedLooks(present, hidden, check.id)).wanted);
-        }
-        if (forBucket < both.cap) forBucket = Math.max(forBucket, settleBucket(looks).wanted);
-        if (gate && gated.includes(check)) forGate = Math.max(forGate, gate.decide(check, looks).wanted);
-      }
-      return [
-        ...demandsFor(Math.max(both.upTo(Math.max(forEffect, forBucket)), alone.upTo(forGate)), PRESENT),
-        ...demandsFor(both.upTo(forEffect), HIDDEN),
-      ];
-    },
+    next: (history) => (delivered.length === 0 ? [] : onJobs(design, subject.case, aim, demandsOf(history), history)),
     conclude(history) {
       const [withFile, without] = [history(PRESENT), history(HIDDEN)];
       return subject.case.checks.map((check) => {
@@ -63,7 +76,7 @@ function complianceStudy(design: ComplianceDesign, subject: Subject, gate?: Suit
             : 'unclear';
         return {
           agent,
-          case: subject.case.id,
+          case: caseIdOf(subject.case),
           check: check.id,
           present,
           hidden,
@@ -74,6 +87,17 @@ function complianceStudy(design: ComplianceDesign, subject: Subject, gate?: Suit
       });
     },
   };
+}
+
+/**
+ * The effect changes the advice for a rule that is seldom followed, and for one that is followed and might be spare.
+ * A prohibition that is kept stays whatever its effect, and so does a rule that needs better words.
+ */
+function sparing(look: PairedLook, check: Check): PairedLook {
+  if (judgedIn(look.a) === 0) return look;
+  const bucket = bucketOf(look.a);
+  const mightBeSpare = bucket === 'high' && check.quantifier !== 'must_not' && check.type !== 'prohibition';
+  return bucket === 'very-low' || mightBeSpare ? look : { ...look, hasHadEnough: true };
 }
 
 function bucketVerdict(present: Tally, looks: Look[]): Pick<ComplianceVerdict, 'present' | 'bucket' | 'settled'> {

@@ -84,7 +84,8 @@ async function paddedTrials({ plan, folder }: OpenRun<DecayDesign>): Promise<Tri
     jobFor(request) {
       const job = caseJob(plan, request, plannedArm(plan, request.arm));
       if (request.depth === 0) return job;
-      const wordings = plan.cases.find(({ id }) => id === request.subject)!.prompts.length;
+      const { prompts, jobs } = plan.cases.find(({ id }) => id === request.subject)!;
+      const wordings = jobs ? 1 : prompts.length;
       const filler = fillerFor(fillers, request.slot, wordings, plan.seed);
       const key = `${filler.name} ${request.depth}`;
       const padding = built.get(key) ?? buildPadding(filler, request.depth, settings);

@@ -1,4 +1,6 @@
-import { Schedule } from '../../experiments/schedule.js';
+import { onJobs } from '../../experiments/job-choice.js';
+import { scheduleOf } from '../../experiments/pool-schedule.js';
+import type { Schedule } from '../../experiments/schedule.js';
 import { areMet, demandsFor, merged, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
 import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
 import type { Demand, Experiment, Gate, History, Series, Study } from '../../experiments/types.js';
@@ -6,6 +8,7 @@ import { type Count, rateOf } from '../../stats/count.js';
 import { type DepthLook, screeningTest, settleDrop, SHALLOW_PER_DEEP } from '../../stats/decay.js';
 import { dropGateCap, LARGE_GAP, settleDropGate } from '../../stats/duel.js';
 import { gateMargins } from '../../stats/gate.js';
+import { caseIdOf } from '../../suite/pool.js';
 import type { Check } from '../../suite/types.js';
 import type { DecayDesign, DecayVerdict } from './design.js';
 
@@ -57,13 +60,16 @@ export function decayStudies(experiment: Experiment<DecayDesign>): Study<DecayVe
 
 function decayStudy(setting: Setting, subject: Subject): Study<DecayVerdict> {
   const { design, padded } = setting;
-  const schedule = new Schedule(design, subject.case.prompts.length);
+  const schedule = scheduleOf(design, subject.case);
   return {
     agent: subject.agent,
     subject: subject.case.id,
     next(history) {
-      if (schedule.fixed && subject.delivered.length > 0) return demandsFor(schedule.cap, PRESENT, ...padded);
-      return merged(subject.delivered.flatMap((check) => examine(setting, schedule, history, check).demands));
+      const demands =
+        schedule.fixed && subject.delivered.length > 0
+          ? demandsFor(schedule.cap, PRESENT, ...padded)
+          : merged(subject.delivered.flatMap((check) => examine(setting, schedule, history, check).demands));
+      return onJobs(design, subject.case, { checks: subject.delivered, leads: [PRESENT] }, demands, history);
     },
     conclude: (history) =>
       subject.case.checks.map((check) => {
@@ -76,7 +82,7 @@ function decayStudy(setting: Setting, subject: Subject): Study<DecayVerdict> {
         const gate = check.minCompliance === 0 ? 'pass' : gateOf(assessment, depths);
         return {
           agent: subject.agent,
-          case: subject.case.id,
+          case: caseIdOf(subject.case),
           check: check.id,
           depths,
           ...(assessment
@@ -113,15 +119,19 @@ function examine(
   if (!tested || !areMet(demandsFor(firstTrials, tested), history)) return open;
 
   const deep = history(tested).ordered;
-  const looks = schedule.looks(deep, id).flatMap((look): DepthLook[] => {
-    const against = shallowLooks.find(
-      ({ trials, kind }) => kind !== 'interim' || trials >= look.trials * SHALLOW_PER_DEEP,
-    );
-    return against ? [Object.assign(look, { shallow: against })] : [];
-  });
+  // Further unpadded trials of the pool would be of other jobs, which may be easier.
+  const shallowPerDeep = schedule.isPool ? 1 : SHALLOW_PER_DEEP;
+  const looks = schedule.isPool
+    ? schedule.pairedLooks(shallow, deep, id).map((look): DepthLook => ({ ...look, ...look.b, shallow: look.a }))
+    : schedule.looks(deep, id).flatMap((look): DepthLook[] => {
+        const against = shallowLooks.find(
+          ({ trials, kind }) => kind !== 'interim' || trials >= look.trials * shallowPerDeep,
+        );
+        return against ? [Object.assign(look, { shallow: against })] : [];
+      });
   const { answer: drop, wanted } = settleDrop(looks);
   const deepTrials = schedule.upTo(wanted);
-  demands.push(...demandsFor(deepTrials, tested), ...demandsFor(schedule.upTo(deepTrials * SHALLOW_PER_DEEP), PRESENT));
+  demands.push(...demandsFor(deepTrials, tested), ...demandsFor(schedule.upTo(deepTrials * shallowPerDeep), PRESENT));
 
   if (drop.decays) {
     const onsetTrials = schedule.upTo(ONSET_TRIALS);

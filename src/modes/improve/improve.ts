@@ -26,7 +26,7 @@ export async function improveRule(id: string, ownRewrites: string[], context: Ru
 
 /** Finds failures, asks for rewrites, and then races and confirms them. The user is asked only once, at the start. */
 async function improveByAgent(brief: Brief, context: RunContext): Promise<number> {
-  const wordings = splitWordings(brief.target.case.prompts);
+  const wordings = splitWordings(brief.target);
   const placeholders = Array<string>(MOST_REWRITES).fill(brief.target.rule.text);
   const proposed = await planNewRun(racePlanner(brief, { rewrites: placeholders, wordings }), context);
   if (!(await approve(proposed, context))) return 0;

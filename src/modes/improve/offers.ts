@@ -1,6 +1,7 @@
 import { trialsOf } from '../../ledger/read.js';
 import type { Run } from '../../ledger/types.js';
 import type { Offer } from '../../report/view/view.js';
+import { subjectOf } from '../../suite/pool.js';
 import type { CompareVerdict } from '../compare/design.js';
 import { patchOffer } from '../compare/offers.js';
 import { type ImproveDesign, isOnTarget } from './design.js';
@@ -15,7 +16,7 @@ export function improveOffers(run: Run<ImproveDesign>, results: CompareVerdict[]
   const verdict = results.find(isOnTarget);
   if (!verdict) return [];
   const patch = !stopped && verdict.winner && verdict.regressions.length === 0 && run.plan.patches?.[verdict.winner];
-  const holder = run.plan.cases.find(({ id }) => id === verdict.case);
+  const holder = run.plan.cases.find(({ id }) => id === subjectOf(verdict));
   const check = holder?.checks.find(({ id }) => id === design.check);
   const needsEnforcing = design.decays || (verdict.before.rate ?? 1) < ENFORCE_BELOW;
   const places = trialsOf(run).flatMap(({ results }) => results[design.check]?.excerpt?.place ?? []);

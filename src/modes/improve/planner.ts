@@ -9,6 +9,8 @@ import type { Target } from '../../pipeline/cases/target.js';
 import type { Planner } from '../../pipeline/planner.js';
 import { summarize } from '../../report/trials/summary.js';
 import { isRunOf } from '../../report/trials/trial-mode.js';
+import { withJobs } from '../../suite/pool.js';
+import type { Case } from '../../suite/types.js';
 import { decayMode } from '../decay/mode.js';
 import type { ImproveDesign } from './design.js';
 import { improveMode } from './mode.js';
@@ -43,7 +45,7 @@ export function racePlanner(
   return improvePlanner(check.id, async ({ reportsFolder }, options) => ({
     ...suite,
     cases: suite.cases.map((entry) =>
-      entry === target.case && wordings ? { ...entry, prompts: wordings.seen } : entry,
+      entry === target.case && wordings && !entry.jobs ? { ...entry, prompts: wordings.seen } : entry,
     ),
     arms: Object.fromEntries(arms),
     patches: Object.fromEntries(arms.map(([arm, files]) => [arm, patchBetween(documents, files)])),
@@ -66,7 +68,7 @@ export function racePlanner(
 export function baselinePlanner({ suite, target }: Brief, prompts: string[]): Planner<ImproveDesign> {
   return improvePlanner(target.check.id, async (_, { maxRuns = DUEL_MAX_RUNS }) => ({
     ...suite,
-    cases: [{ ...target.case, prompts, checks: [target.check] }],
+    cases: [{ ...onlyWith(target.case, prompts), checks: [target.check] }],
     design: { kind: 'improve', check: target.check.id, maxRuns },
   }));
 }
@@ -75,9 +77,20 @@ export function resumedPlanner(check: string): Planner<ImproveDesign> {
   return improvePlanner(check, () => Promise.reject(new Error('A resumed run has its plan already.')));
 }
 
-export function splitWordings(prompts: string[]): Wordings {
-  const half = Math.ceil(prompts.length / 2);
-  return { seen: prompts.slice(0, half), heldOut: prompts.slice(half) };
+export function splitWordings({ case: { prompts, jobs }, check }: Target): Wordings {
+  if (!jobs) {
+    const half = Math.ceil(prompts.length / 2);
+    return { seen: prompts.slice(0, half), heldOut: prompts.slice(half) };
+  }
+  // Jobs are dealt out in turn, so that each half has some that give the rule an occasion.
+  const likely = jobs.filter(({ occasions }) => occasions?.includes(check.id)).flatMap((job) => job.prompts);
+  const dealt = [...new Set([...likely, ...prompts])];
+  return { seen: dealt.filter((_, index) => index % 2 === 0), heldOut: dealt.filter((_, index) => index % 2 === 1) };
+}
+
+function onlyWith(entry: Case, prompts: string[]): Case {
+  const jobs = entry.jobs?.filter((job) => prompts.includes(job.prompts[0]!));
+  return jobs ? withJobs(entry, jobs) : { ...entry, prompts };
 }
 
 function improvePlanner(check: string, outline: Planner<ImproveDesign>['outline']): Planner<ImproveDesign> {

@@ -29,7 +29,7 @@ export function race(
     if (!areMet(lap, history)) return { demands };
     const runners = field
       .map((series) => ({ series, ...countOf(history(series).ordered.slice(0, trials), id) }))
-      .filter((runner) => unjudgedLead({ trials, unjudged: trials - judgedIn(runner) }) < PATIENCE);
+      .filter((runner) => schedule.isPool || unjudgedLead({ trials, unjudged: trials - judgedIn(runner) }) < PATIENCE);
     const best = Math.max(...runners.map(({ passed }) => passed));
     const over = trials >= Math.min(LONGEST, schedule.cap);
     const staying = runners.filter(({ passed }) => best - passed < (over ? 1 : MARGIN));

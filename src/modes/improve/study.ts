@@ -1,9 +1,12 @@
-import { Schedule } from '../../experiments/schedule.js';
+import { onJobs } from '../../experiments/job-choice.js';
+import { scheduleOf } from '../../experiments/pool-schedule.js';
+import type { Schedule } from '../../experiments/schedule.js';
 import { demandsFor, holdersOf, merged, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
 import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
 import type { Demand, Experiment, History, Series, Study } from '../../experiments/types.js';
 import { rateOf } from '../../stats/count.js';
 import { settleChange, settleLead } from '../../stats/duel.js';
+import { caseIdOf } from '../../suite/pool.js';
 import type { CompareVerdict } from '../compare/design.js';
 import { comparison } from '../compare/study.js';
 import type { ImproveDesign, ImproveVerdict } from './design.js';
@@ -28,16 +31,18 @@ export function improveStudies(experiment: Experiment<ImproveDesign>): Study<Com
 
     /**
      * Tries the other checks of one case under the winner. Those in the target's own case share its confirming trials.
+     * Standing checks do not, since those jobs were chosen for the target alone.
      */
     const guard = (subject: Subject, winner: string): Study<CompareVerdict> => {
-      const stage = subject === target ? 'confirm' : 'guard';
+      const isShared = subject === target && !subject.case.jobs;
+      const stage = isShared ? 'confirm' : 'guard';
       return comparison(subject, {
         sampling: design,
         before: { ...PRESENT, stage },
         after: { arm: winner, depth: 0, stage },
         checks: subject.case.checks.filter(({ id }) => id !== design.check),
         suiteSize,
-        prompts: subject === target ? heldOutOf(design) : undefined,
+        prompts: isShared ? heldOutOf(design) : undefined,
       });
     };
 
@@ -48,7 +53,7 @@ export function improveStudies(experiment: Experiment<ImproveDesign>): Study<Com
       next(history) {
         const { demands, winner } = contest(design, target, historyOf(history, target));
         return merged([
-          ...(subject === target ? demands : []),
+          ...(subject === target ? withPrompts(design, target, demands, history) : []),
           ...(winner ? guard(subject, winner).next(history) : []),
         ]);
       },
@@ -78,22 +83,35 @@ interface Contest {
 
 function contest(design: ImproveDesign, target: Subject, history: History): Contest {
   if (!target.delivered.some(({ id }) => id === design.check)) return { demands: [] };
-  const schedule = new Schedule(design, target.case.prompts.length);
+  const schedule = scheduleOf(design, target.case);
   if (!design.candidates) return { demands: baseline(design.check, schedule, history) };
 
   const { demands, leader: finalist } = race(design.candidates, design.check, schedule, history);
   if (finalist === undefined) return { demands };
 
-  const prompts = heldOutOf(design);
-  const fresh = new Schedule(design, (prompts ?? target.case.prompts).length);
+  const fresh = scheduleOf(design, target.case, heldOutOf(design));
   const [after, before] = [confirming(finalist), confirming(PRESENT.arm)];
   const looks = fresh.pairedLooks(history(after).ordered, history(before).ordered, design.check);
   const { answer, wanted } = settleLead(looks, { risk: 0.05, gap: WORTHWHILE_GAIN });
-  demands.push(
-    ...demandsFor(fresh.upTo(wanted), before, after).map((demand) => (prompts ? { ...demand, prompts } : demand)),
-  );
+  demands.push(...demandsFor(fresh.upTo(wanted), before, after));
   if (answer.result === 'ahead') return { demands, finalist, winner: finalist };
   return { demands, finalist, unchanged: answer.result === 'level' && settleChange(looks, 1).answer === 'unchanged' };
+}
+
+/** Only the confirming trials get the held-out wordings or jobs. */
+function withPrompts(design: ImproveDesign, target: Subject, demands: Demand[], history: History): Demand[] {
+  const heldOut = heldOutOf(design);
+  const before = confirming(PRESENT.arm);
+  const early = demands.filter(({ stage }) => stage !== before.stage);
+  const fresh = demands.filter(({ stage }) => stage === before.stage);
+  if (!target.case.jobs)
+    return [...early, ...fresh.map((demand) => (heldOut ? { ...demand, prompts: heldOut } : demand))];
+  const checks = target.delivered.filter(({ id }) => id === design.check);
+  const seen = heldOut && target.case.prompts.filter((prompt) => !heldOut.includes(prompt));
+  return [
+    ...onJobs(design, target.case, { checks, leads: [], prompts: seen }, early, history),
+    ...onJobs(design, target.case, { checks, leads: [before], prompts: heldOut }, fresh, history),
+  ];
 }
 
 function baseline(id: string, schedule: Schedule, history: History): Demand[] {
@@ -120,7 +138,7 @@ function verdictOf(
   const gained = measured && winner !== undefined && rateOf(after) > rateOf(before);
   return {
     agent: target.agent,
-    case: target.case.id,
+    case: caseIdOf(target.case),
     check: design.check,
     before,
     after,

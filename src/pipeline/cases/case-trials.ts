@@ -1,3 +1,4 @@
+import { needsJudge } from '../../checks/needs.js';
 import type { Arm } from '../../instructions/types.js';
 import type { Plan } from '../../ledger/types.js';
 import type { TrialJob, TrialRequest, TrialSource } from '../../runner/job.js';
@@ -10,9 +11,11 @@ export function caseTrials(plan: Plan, armOf = (name: string): Arm => plannedArm
 }
 
 export function caseJob(plan: Plan, request: TrialRequest, arm: Arm): TrialJob {
-  const { prompts, base, setup, cwd, timeoutSeconds, checks } = plan.cases.find(({ id }) => id === request.subject)!;
-  const wordings = request.prompts ?? prompts;
-  const index = request.slot % wordings.length;
+  const entry = plan.cases.find(({ id }) => id === request.subject)!;
+  const wordings = request.prompts ?? entry.prompts;
+  const index = request.wording ?? request.slot % wordings.length;
+  const { base, setup, cwd, timeoutSeconds } = entry.jobs?.[index] ?? entry;
+  const checks = request.skipsJudge ? entry.checks.filter((check) => !needsJudge(check)) : entry.checks;
   const text = wordings[index]!;
   return {
     agent: request.agent,

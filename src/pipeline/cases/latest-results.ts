@@ -4,6 +4,7 @@ import type { Plan, Run } from '../../ledger/types.js';
 import { summarize } from '../../report/trials/summary.js';
 import type { TrialMode } from '../../report/trials/trial-mode.js';
 import { meaningOf } from '../../suite/meaning.js';
+import { subjectOf } from '../../suite/pool.js';
 import type { Case, Check } from '../../suite/types.js';
 import { runsOfInstructions, startOf } from './earlier-runs.js';
 import type { SuiteOutline } from './suite.js';
@@ -32,7 +33,7 @@ export function latestResults<V extends Rated = Rated>(
   for (const run of runsOfInstructions(reportsFolder, suite.instructions, (plan) => modeOf(plan) !== undefined)) {
     for (const result of summarize(modeOf(run.plan)!, run).results) {
       const key = JSON.stringify([result.agent, result.check]);
-      const entry = suite.cases.find(({ id }) => id === result.case);
+      const entry = suite.cases.find(({ id }) => id === subjectOf(result));
       const check = entry?.checks.find(({ id }) => id === result.check);
       if (!entry || !check || latest.has(key) || !isAsStored(run.plan, entry, check, suite)) continue;
       const wasTried = result.present.assigned > result.present.outages;

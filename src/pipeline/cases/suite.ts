@@ -6,7 +6,9 @@ import { findInstructions } from '../../instructions/find.js';
 import { withImports } from '../../instructions/imports.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { basesOf, pinBases } from '../../suite/bases.js';
-import { CASES_FOLDER, loadCases, startingIn } from '../../suite/cases.js';
+import { CASES_FOLDER, startingIn } from '../../suite/cases.js';
+import { casesIn, withJobs, withPool } from '../../suite/pool.js';
+import { loadSuite, type Suite } from '../../suite/suite.js';
 import type { Case } from '../../suite/types.js';
 import { refuseUnknown } from '../../text/nearest.js';
 import type { Project, RunOptions } from '../context.js';
@@ -27,15 +29,17 @@ export async function outlineSuite(
   { mayDraft }: { mayDraft: boolean },
 ): Promise<SuiteOutline> {
   const { root, suiteHome } = project;
-  const [{ files, warnings }, saved] = await Promise.all([findInstructions(root), loadCases(root, suiteHome)]);
+  const [{ files, warnings }, saved] = await Promise.all([findInstructions(root), loadSuite(root, suiteHome)]);
   if (files.length === 0) {
     throw new UserError(`There is no instruction file in ${root}.`, 'Write an AGENTS.md there, then run this again.');
   }
-  const drafted = saved.length === 0;
-  const all = drafted && mayDraft ? startingIn(suiteHome, await draftCases(root, files)) : saved;
+  const drafted = saved.cases.length + saved.standing.length === 0;
+  const all = withPool(drafted && mayDraft ? await draftSuite(project, files) : saved);
+  const idle = whyIdle(saved);
   if (all.length === 0) {
     throw new UserError(
-      mayDraft ? 'There are no cases, and none could be drafted from the rules.' : 'There are no saved cases.',
+      idle ??
+        (mayDraft ? 'There are no cases, and none could be drafted from the rules.' : 'There are no saved cases.'),
       'Run "agents-bench init" to draft them, or write one as docs/cases.md shows.',
       { file: join(suiteHome, CASES_FOLDER) },
     );
@@ -52,19 +56,31 @@ export async function outlineSuite(
     instructions: files,
     ...located,
     drafted,
-    warnings: [...warnings, ...stale],
+    warnings: [...warnings, ...stale, ...(idle ? [idle] : [])],
     sources,
   };
 }
 
-async function draftCases(root: string, files: InstructionFile[]): Promise<Case[]> {
+/** Jobs and standing checks run only together. */
+function whyIdle({ cases, standing }: Suite): string | undefined {
+  const hasJobs = cases.some(({ checks }) => checks.length === 0);
+  if (hasJobs === standing.length > 0) return undefined;
+  return hasJobs
+    ? 'The jobs (cases with no checks) cannot run, since there is no standing check to try on them.'
+    : 'The standing checks cannot be tried, since there is no job (a case with no checks).';
+}
+
+async function draftSuite({ root, suiteHome }: Project, files: InstructionFile[]): Promise<Suite> {
   const [{ draftStandingChecks }, { aimedJobs }] = await Promise.all([
     import('../../drafts/standing.js'),
     import('../../drafts/aimed-jobs.js'),
   ]);
   const { rules, checks } = await draftStandingChecks(root, await withImports(root, files));
-  const prompts = aimedJobs(rules).map(({ prompt }) => prompt);
-  return checks.length === 0 ? [] : [{ id: 'drafted', prompts, checks, definedAt: { file: '(drafted)' } }];
+  const jobs = aimedJobs(rules).map(({ id, prompt, cwd }): Case => ({
+    ...{ id, prompts: [prompt], checks: [], definedAt: { file: '(drafted)' } },
+    ...(cwd && { cwd }),
+  }));
+  return { cases: startingIn(suiteHome, jobs), standing: checks };
 }
 
 export function repoSource(
@@ -86,8 +102,11 @@ export function select(
   all: Case[],
   { cases: caseIds, checks: checkIds }: Pick<RunOptions, 'cases' | 'checks'>,
 ): Case[] {
-  refuseUnknown('case', caseIds, all);
-  const cases = all.filter(({ id }) => caseIds?.includes(id) ?? true);
+  refuseUnknown('case', caseIds, all.flatMap(casesIn));
+  const isChosen = ({ id }: Case): boolean => caseIds?.includes(id) ?? true;
+  const cases = all
+    .map((entry) => (entry.jobs ? withJobs(entry, entry.jobs.filter(isChosen)) : entry))
+    .filter((entry) => casesIn(entry).some(isChosen));
   refuseUnknown(
     'check',
     checkIds,

@@ -1,5 +1,5 @@
 import type { Kind } from '../../checks/kind.js';
-import { isMeasured } from '../../experiments/tally.js';
+import { hadNoOccasion, isMeasured } from '../../experiments/tally.js';
 import type { CheckVerdict, Design, Tally } from '../../experiments/types.js';
 import { RULE_IS_GONE } from '../../ledger/delivery.js';
 import type { Plan, TrialRecord } from '../../ledger/types.js';
@@ -76,7 +76,14 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
   if (tally.assigned === 0) return advice('not-run', 'The run ended before this check had a trial.');
   if (isMeasured(tally)) return undefined;
 
-  const outage = tally.outages > tally.notExercised;
+  if (hadNoOccasion(tally)) {
+    return advice(
+      'no-occasion',
+      `The rule had no occasion in ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
+      'It was neither kept nor broken. Add a job that brings it into play.',
+    );
+  }
+  const outage = tally.onJobs || tally.outages > tally.notExercised;
   const reason = commonestReason(outage ? 'outage' : 'notExercised', context);
   const share = `${outage ? tally.outages : tally.notExercised} of ${count(tally.assigned, 'trial')}`;
   return outage

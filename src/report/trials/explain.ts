@@ -2,6 +2,7 @@ import { kindsOf } from '../../checks/kind.js';
 import type { CheckVerdict, Design, Method } from '../../experiments/types.js';
 import { whyUndelivered } from '../../ledger/delivery.js';
 import type { Run, TrialRecord } from '../../ledger/types.js';
+import { subjectOf } from '../../suite/pool.js';
 import { clip } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
 import { type AdviceContext, withDenials } from './advice.js';
@@ -44,9 +45,9 @@ export function indexTrialsUnderTest<D extends Design>(
   run: Run<D>,
 ): (verdict: CheckVerdict) => TrialRecord[] {
   const trialsFor = indexTrials(run);
-  return ({ agent, case: subject, check }) =>
-    trialsFor(agent, subject).filter(
-      (trial) => mode.isUnderTest?.(trial, run.plan.design, check) ?? trial.arm === 'present',
+  return (verdict) =>
+    trialsFor(verdict.agent, subjectOf(verdict)).filter(
+      (trial) => mode.isUnderTest?.(trial, run.plan.design, verdict.check) ?? trial.arm === 'present',
     );
 }
 

@@ -1,9 +1,10 @@
 import { isMeasured } from '../../experiments/tally.js';
 import type { CheckVerdict, Tally } from '../../experiments/types.js';
 import type { Plan, TrialRecord } from '../../ledger/types.js';
+import { subjectOf } from '../../suite/pool.js';
 import { groupBy } from '../../text/group-by.js';
 import type { Finding } from '../view/findings.js';
-import { missing, percent, rateText } from '../view/numbers.js';
+import { count, missing, percent, rateText } from '../view/numbers.js';
 import type { Standing } from '../view/standings.js';
 import type { Cell, Table } from '../view/tables.js';
 import type { LabelledTally } from '../view/tallies.js';
@@ -41,8 +42,12 @@ export function findingOf(
   const tags = [isProvisional && 'provisional', ...(reading.tags ?? []), result.modelJudged && 'model-judged'];
   const isUndelivered = standing.key === 'undelivered';
   const isPressing = reading.isPressing || gate === 'fail' || isUndelivered;
-  const showsWordings = wordings.length > 1 && main.tally.operationalRate !== 1;
+  const showsWordings = result.case !== null && wordings.length > 1 && main.tally.operationalRate !== 1;
   const failures = result.excerpt ? failingExcerpts(trialsUnderTest, check, MOST_FAILURES) : [];
+  const { prompts } = cases.find(({ id }) => id === subjectOf(result))!;
+  const exercised = trialsUnderTest.filter(
+    ({ job, results }) => job !== undefined && ['passed', 'failed'].includes(results[check]?.outcome ?? ''),
+  );
   return {
     ...{ check, kind, rule, standing, isProvisional, rates, main, gate, threshold, conflicts },
     name: agents.length > 1 ? `${check} (${agent})` : check,
@@ -50,14 +55,22 @@ export function findingOf(
     rate: !isUndelivered && isMeasured(main.tally) ? main.tally.rate : null,
     advice: advice.text,
     urgency: isPressing ? 0 : urgencyOf(standing, advice),
-    details: showsWordings ? [{ label: 'Wordings', text: wordings.map(rateText).join(', ') }] : [],
+    details: [
+      ...(showsWordings ? [{ label: 'Wordings', text: wordings.map(rateText).join(', ') }] : []),
+      ...(exercised.length > 0 ? [{ label: 'Jobs', text: jobsText(exercised, trialsUnderTest) }] : []),
+    ],
     failures: failures.map(({ trial, ...excerpt }) => ({ ...excerpt, source: `trial ${trial}` })),
-    prompts: cases
-      .find(({ id }) => id === result.case)!
-      .prompts.map((text, index) => ({ text, tally: wordings[index] })),
-    keywords: `${result.case} ${result.type ?? ''}`,
-    trials: { agent, subject: result.case },
+    prompts: prompts
+      .map((text, index) => ({ text, tally: wordings[index] }))
+      .filter((_, index) => result.case !== null || exercised.some(({ wording }) => wording === index)),
+    keywords: `${result.case ?? ''} ${result.type ?? ''}`,
+    trials: { agent, subject: subjectOf(result) },
   };
+}
+
+function jobsText(exercised: TrialRecord[], all: TrialRecord[]): string {
+  const jobs = count(new Set(exercised.map(({ job }) => job)).size, 'job');
+  return `exercised in ${exercised.length} of ${count(all.length, 'trial')}, by ${jobs}`;
 }
 
 function urgencyOf({ tone }: Standing, { code }: Advice): number | undefined {

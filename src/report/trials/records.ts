@@ -20,7 +20,8 @@ export function byFrequency(values: Iterable<string>): { value: string; times: n
 /** Tallies the trials for one check. Without a check, each trial counts for its own task. */
 export function tallyTrials(trials: TrialRecord[], check?: string, intervalOf?: Parameters<typeof tallyOf>[2]): Tally {
   const ordered = trials.map(({ results, subject }) => ({ it: results[check ?? subject]?.outcome ?? 'notExercised' }));
-  return tallyOf({ ordered, unordered: [] }, 'it', intervalOf);
+  const jobs = trials.some(({ job }) => job !== undefined) ? trials.map(({ wording }) => wording) : undefined;
+  return tallyOf({ ordered, unordered: [], jobs }, 'it', intervalOf);
 }
 
 /** Returns the models that answered an agent's trials, the most frequent first. */

@@ -62,7 +62,7 @@ function trialRows(run: Run): CsvRow[] {
       agent: trial.agent,
       model: trial.model ?? agents.get(trial.agent)?.model,
       simulated: agents.get(trial.agent)?.simulated,
-      [run.plan.tasks.length > 0 ? 'task' : 'case']: trial.subject,
+      [run.plan.tasks.length > 0 ? 'task' : 'case']: trial.job ?? trial.subject,
       arm: trial.arm,
       depth: trial.depth,
       stage: trial.stage,

@@ -49,7 +49,8 @@ export function ruleMode<D extends Design, V extends CheckVerdict, Key extends s
 ): TrialMode<D, V, RuleResults<V, More>> {
   const readingOf = (result: V & Explained): Omit<Reading<Key>, 'standing'> & { standing: Standing } => {
     const reading = parts.read(result);
-    const key = result.advice.code === 'undelivered' ? 'undelivered' : reading.standing;
+    const { code } = result.advice;
+    const key = code === 'undelivered' || code === 'no-occasion' ? code : reading.standing;
     return { ...reading, standing: standingOf<string>(parts.standings, key, result.kind) };
   };
   const measuredKinds = (plan: Plan, results: (V & Explained)[]): Map<string, Kind> => {
@@ -105,7 +106,7 @@ export function ruleMode<D extends Design, V extends CheckVerdict, Key extends s
         tests: summary.results.map((result, index) =>
           testOf(inSuiteOrder[index]!, {
             suite: suiteName(summary, result.agent),
-            classname: `${result.agent}.${result.case}`,
+            classname: `${result.agent}.${result.case ?? 'standing'}`,
           }),
         ),
         ...more,

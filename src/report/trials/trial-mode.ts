@@ -1,5 +1,6 @@
 import type { Design, Method, Verdict } from '../../experiments/types.js';
 import type { Plan, Run } from '../../ledger/types.js';
+import type { Case } from '../../suite/types.js';
 import { count } from '../view/numbers.js';
 import type { CsvRow, View } from '../view/view.js';
 import type { SummaryHead } from './types.js';
@@ -47,5 +48,11 @@ export function isRunOf<D extends Design>({ name }: ModeFacts<D>, run: Run): run
 }
 
 export function describeSuite({ cases }: Plan): string {
-  return `${count(cases.flatMap(({ checks }) => checks).length, 'check')} in ${count(cases.length, 'case')}`;
+  const checksIn = (some: Case[]): number => some.flatMap(({ checks }) => checks).length;
+  const [own, pool] = [cases.filter(({ jobs }) => !jobs), cases.find(({ jobs }) => jobs)];
+  const ofCases = `${count(checksIn(own), 'check')} in ${count(own.length, 'case')}`;
+  if (!pool) return ofCases;
+  const jobs = new Set(pool.jobs!.map(({ id }) => id)).size;
+  const ofPool = `${count(pool.checks.length, 'standing check')} on ${count(jobs, 'job')}`;
+  return own.length > 0 ? `${ofCases} and ${ofPool}` : ofPool;
 }

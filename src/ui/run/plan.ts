@@ -1,5 +1,4 @@
 import type { AgentIdentity } from '../../agents/types.js';
-import type { Sampling } from '../../experiments/types.js';
 import type { Plan } from '../../ledger/types.js';
 import { agentLabel } from '../../report/view/agent-label.js';
 import { compact, dollars, duration, grouped } from '../../report/view/numbers.js';
@@ -18,7 +17,7 @@ export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
     ['Judge', plan.judge ? agentLabel(plan.judge) : ''],
     ['Files', listed(files, 4)],
     ['Scope', scope],
-    ['Trials', describeSampling(plan.design, unit)],
+    ['Trials', describeSampling(plan, unit)],
     ...estimateFacts(estimate, plan.agents.concat(plan.judge ?? [])),
   ];
   return sections(
@@ -69,6 +68,11 @@ function rangeText([low, high]: Range, format: (amount: number) => string): stri
   return format(low) === format(high) ? format(low) : `${format(low)} to ${format(high)}`;
 }
 
-function describeSampling({ runs, maxRuns }: Sampling, unit: string): string {
-  return `${runs ?? `as few as give a verdict, at most ${maxRuns}`} for each ${unit}`;
+function describeSampling({ design, cases }: Plan, unit: string): string {
+  const { runs, maxRuns, poolMaxRuns = 0 } = design;
+  const limit = (most: number): string => `${runs ?? `as few as give a verdict, at most ${most}`}`;
+  const ofCases = `${limit(maxRuns)} for each ${unit}`;
+  if (!cases.some(({ jobs }) => jobs)) return ofCases;
+  const ofPool = `${limit(Math.max(maxRuns, poolMaxRuns))} for all jobs together, in each arm`;
+  return cases.length > 1 ? `${ofCases}; ${ofPool}` : ofPool;
 }
