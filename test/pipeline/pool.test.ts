@@ -6,7 +6,7 @@ import { ONE_CASE, project, RULES } from '../support/project.js';
 
 const CHECKS_FILE = '.agents-bench/checks/rules.yaml';
 const FILE = `${RULES}- Start each shell script with a shebang.\n- Sign your notes.\n- Charts need a title.\n`;
-const inFiles = (id, rule, glob, must) => ({ id, rule, when: { in: 'edits', must: { glob } }, in: 'code', must });
+const inFiles = (id, rule, glob, must) => ({ id, rule, when: { in: 'files', must: { glob } }, in: 'code', must });
 const SHEBANG = inFiles('shebang', 'Start each shell script', '*.sh', '#!/bin/sh');
 const SIGNED = inFiles('signed', 'Sign your notes', '*.txt', 'signed');
 const TITLED = inFiles('titled', 'Charts need a title', '*.svg', 'title');

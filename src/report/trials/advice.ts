@@ -79,8 +79,8 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
   if (hadNoOccasion(tally)) {
     return advice(
       'no-occasion',
-      `The rule had no occasion in ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
-      'It was neither kept nor broken. Add a job that brings it into play.',
+      `No occasion for the rule was seen in ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
+      'That is no violation. Add a job that brings it into play.',
     );
   }
   const outage = tally.onJobs || tally.outages > tally.notExercised;
