@@ -1,5 +1,5 @@
 // What a run of a real agent CLI costs, against the same calls made bare. The model is the stand-in, which answers at once.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
@@ -51,15 +51,25 @@ async function measure() {
     for (let round = 0; round < ROUNDS; round++) {
       const homes = join(folder, `homes-${round}`);
       mkdirSync(homes);
-      rounds.push([await time(() => callThroughBench(root, homes, standIn)), await time(() => callBare(root, homes, standIn))]);
+      rounds.push([
+        await time(() => callThroughBench(root, homes, standIn)),
+        await time(() => callBare(root, homes, standIn)),
+      ]);
       await execa('git', ['checkout', '--quiet', '.'], { cwd: root });
       rmSync(join(root, '.agents-bench/reports'), { recursive: true });
     }
     const [ours, bare] = [0, 1].map((index) => medianOf(rounds.map((round) => round[index])));
     console.log(`Codex and the stand-in model, ${CONCURRENCY} calls at a time. Each call edits a file and answers.`);
     console.log(`The two in turn: medians of ${ROUNDS} rounds (BENCH_ROUNDS sets that).`);
-    figure(`${CALLS} calls, 5,000 tracked and 12,000 ignored files`, ours.wall, { format: seconds, baseline: seconds(bare.wall) });
-    figure(`  Slower than bare, at a load of ${loadavg()[0].toFixed(1)}`, ours.wall / bare.wall, { format: times, atMost: 2 });
+    figure(`${CALLS} calls, 5,000 tracked and 12,000 ignored files`, ours.wall, {
+      format: seconds,
+      baseline: seconds(bare.wall),
+    });
+    figure('  CPU time', ours.cpu, { format: seconds, baseline: seconds(bare.cpu) });
+    figure(`  Slower than bare, at a load of ${loadavg()[0].toFixed(1)}`, ours.wall / bare.wall, {
+      format: times,
+      atMost: 2,
+    });
   } finally {
     await standIn.close();
     rmSync(folder, { recursive: true, force: true });
@@ -69,16 +79,26 @@ async function measure() {
 async function time(work) {
   // Neither side pays for what the other left to be written to the disk.
   await execa('sync');
-  const began = performance.now();
+  const [began, cpuBefore] = [performance.now(), cpuOfChildren()];
   await work();
-  return { wall: (performance.now() - began) / 1000 };
+  return { wall: (performance.now() - began) / 1000, cpu: cpuOfChildren() - cpuBefore };
+}
+
+/** Linux counts the user and system time of ended children in hundredths of a second. */
+function cpuOfChildren() {
+  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(' ').slice(15, 17).map(Number);
+  return (user + system) / 100;
 }
 
 /** The whole command, with its snapshot, free rehearsals, sandboxes, grading, reports and clean-up. */
 async function callThroughBench(root, HOME, standIn) {
   const args = ['compliance', '--agent', 'codex', '--runs', CALLS / 2, '--concurrency', CONCURRENCY, '--json'];
   const env = { HOME, OPENAI_BASE_URL: `${standIn.url}/v1`, OPENAI_API_KEY: 'dummy-key-0123456789' };
-  const { stdout } = await execa(process.execPath, [entryPoint, ...args.map(String)], { cwd: root, env, stdin: 'ignore' });
+  const { stdout } = await execa(process.execPath, [entryPoint, ...args.map(String)], {
+    cwd: root,
+    env,
+    stdin: 'ignore',
+  });
   const { calls, results } = JSON.parse(stdout);
   const [{ present, hidden }] = results;
   if (calls !== CALLS || present.passed + hidden.passed !== CALLS) throw new Error(`Trials went wrong:\n${stdout}`);
@@ -91,8 +111,13 @@ function callBare(root, homes, standIn) {
   const call = async () => {
     const HOME = mkdtempSync(join(homes, 'home-'));
     await writeHomeFiles(HOME, files);
-    const { stdout } = await execa('codex', args, { cwd: root, input: stdin, env: { ...env, ...connection.env, HOME } });
-    if (!stdout.includes('"exit_code":0') || !stdout.includes('Done.')) throw new Error(`A call went wrong:\n${stdout}`);
+    const { stdout } = await execa('codex', args, {
+      cwd: root,
+      input: stdin,
+      env: { ...env, ...connection.env, HOME },
+    });
+    if (!stdout.includes('"exit_code":0') || !stdout.includes('Done.'))
+      throw new Error(`A call went wrong:\n${stdout}`);
   };
   const limit = pLimit(CONCURRENCY);
   return Promise.all(Array.from({ length: CALLS }, () => limit(call)));
