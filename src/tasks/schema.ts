@@ -29,7 +29,7 @@ export const taskSchema = z.strictObject({
     report: repoPath
       .optional()
       .describe(
-        'The JUnit, Jest JSON or TAP file that it writes. Worked out for jest, vitest, node --test and pytest.',
+        'The JUnit, Jest JSON or TAP file that it writes. Worked out for jest, vitest, node --test, pytest, go test, cargo test and Maven.',
       ),
     must_pass: percent
       .refine((value) => value > 0, 'With 0, anything would succeed.\nGive the percentage of tests that must pass.')

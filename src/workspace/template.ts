@@ -7,6 +7,8 @@ import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
 import { type CopyLimit, openStore } from './files/choose-store.js';
 import { checkOutBase, type Layers, openLayers } from './files/layers.js';
+import { copyFile } from './files/copy.js';
+import { findGeneratedFiles } from './files/generated.js';
 import { findShares } from './files/shares.js';
 import { openStarts, type Starts } from './files/starts.js';
 import type { Share, Store } from './files/types.js';
@@ -69,7 +71,10 @@ export async function prepareTemplate(request: WorkspacesRequest, scratch: strin
     checkOutBase(layers, leftOut),
     findHostPaths(request, { tree, repo, hide, checkouts }),
   );
-  const excludes = [...(manifest.excludes ?? []), ...shares.map(({ path }) => ignorePatternOf(relative('repo', path)))];
+  const generated = await findGeneratedFiles(root, tree.filter((path) => !leftOut.some((other) => isWithin(path, other))));
+  for (const path of generated) copyFile(join(root, path), join(layers.base, 'repo', path));
+  const ignored = [...shares.map(({ path }) => relative('repo', path)), ...generated];
+  const excludes = [...(manifest.excludes ?? []), ...ignored.map(ignorePatternOf)];
   writeFileSync(join(layers.gitDir, 'info/exclude'), excludes.map((pattern) => `${pattern}\n`).join(''));
 
   const mounted = sandbox === 'bubblewrap';

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../../checkout.js';
-import { decodeText } from '../../text/decode.js';
 import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
-import { asDocument } from '../dependencies/manifests.js';
 import type { Layer } from '../types.js';
 import { controlsFor } from './controls.js';
+import { inlineTestsOf } from './inline-tests.js';
+import { type PackageScripts, readPackageScripts } from './package-scripts.js';
 import { writeLayer, runTests, type TestRun } from './run-tests.js';
-import { testCommandOf } from './test-command.js';
+import { testCommandOf, wordsOf } from './test-command.js';
 import { listOf, mismatches, passesOf, someOf, type TestList } from './test-list.js';
 import { testFoldersIn } from './test-paths.js';
 import type { TestSetup, Ungraded } from './types.js';
@@ -35,9 +35,10 @@ export type TaskContext = Pick<TestSetup, 'task' | 'workspaces' | 'arm' | 'signa
 export async function calibrate(context: TaskContext): Promise<Calibration | Ungraded> {
   const { scripts, files, testFiles, referencePatch } = await inspect(context);
   const command = testCommandOf(context.task, scripts);
+  const inlineTests = inlineTestsOf(context.task);
   const isInTestFolder = testFoldersIn(files, [...context.task.hidden.keys()]);
   const firstTimeoutMs = Math.max(context.task.timeBudgetSeconds * 1000, 600_000);
-  const firstSetup: TestSetup = { ...context, command, isInTestFolder, timeoutMs: firstTimeoutMs };
+  const firstSetup: TestSetup = { ...context, command, inlineTests, isInTestFolder, timeoutMs: firstTimeoutMs };
   const referenceRun = await runTests(firstSetup, referencePatch);
   if ('problem' in referenceRun) return referenceRun;
   const reference = listOf(referenceRun.tests);
@@ -46,7 +47,7 @@ export async function calibrate(context: TaskContext): Promise<Calibration | Ung
   const timeoutMs = Math.max(LEAST_TIMEOUT_MS, referenceRun.wallMs * 10);
   const setup = { ...firstSetup, timeoutMs, referenceTests: referenceRun.tests };
   const calibration = { setup, referencePatch, referenceRun, reference, broken: await brokenList(setup) };
-  for (const control of controlsFor(testFiles, referenceRun.tests)) {
+  for (const control of controlsFor(new Map([...testFiles, ...inlineTests]), referenceRun.tests)) {
     const first = await controlHitsOf({ ...setup, control }, calibration);
     const controlHits = first ?? (await controlHitsOf({ ...setup, control }, calibration));
     if (controlHits?.length)
@@ -75,16 +76,17 @@ export async function brokenList(setup: TestSetup): Promise<TestList> {
 }
 
 async function inspect({ task, workspaces, arm }: TaskContext): Promise<{
-  scripts: Record<string, string>;
+  scripts: PackageScripts;
   files: string[];
   testFiles: Layer;
   referencePatch: string;
 }> {
   const workspace = await workspaces.open({ arm });
   try {
-    const scripts = scriptsIn(task.hidden.get('package.json') ?? (await workspace.read('package.json')));
     await runShell(workspace, `git ls-files -z >${LISTING}`, { timeoutMs: 30_000 });
     const files = fieldsOf((await workspace.read(LISTING)) ?? '');
+    const read = async (path: string): Promise<Buffer | undefined> => task.hidden.get(path) ?? workspace.read(path);
+    const scripts = await readPackageScripts([...files, ...task.hidden.keys()], read, wordsOf(task.testCommand));
     const testFiles = task.hidden.size > 0 ? task.hidden : await visibleTests(workspace);
     await writeLayer(workspace, task, task.solution);
     return { scripts, files, testFiles, referencePatch: (await workspace.changes()).patch };
@@ -93,17 +95,8 @@ async function inspect({ task, workspaces, arm }: TaskContext): Promise<{
   }
 }
 
-export function scriptsIn(manifest: Buffer | undefined): Record<string, string> {
-  try {
-    const scripts = asDocument(asDocument(JSON.parse(decodeText(manifest!))).scripts);
-    return Object.fromEntries(Object.entries(scripts).map(([name, script]) => [name, String(script)]));
-  } catch {
-    return {};
-  }
-}
-
 async function visibleTests(workspace: Workspace): Promise<Layer> {
-  const list = `git -c core.quotePath=false ls-files '*.test.*' '*.spec.*' '*_test.*' '*test_*.py' 'test/*' 'test.*'`;
+  const list = `git -c core.quotePath=false ls-files '*.test.*' '*.spec.*' '*_test.*' '*test_*.py' 'test/*' 'test.*' '*tests/*.rs' '*src/test/*.java'`;
   const { output } = await runShell(workspace, `${list} | head -n ${MOST_CONTROL_FILES}`, { timeoutMs: 30_000 });
   const files = new Map<string, Buffer>();
   for (const path of output.split('\n').filter(Boolean)) {

@@ -23,7 +23,25 @@ const expects = (expect: string): string =>
   failing(`['toBe', 'toEqual', 'toStrictEqual'].map((name) => () => ${expect}(0)[name](1))`);
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
-const FAILING_TESTS: { file: RegExp; text: RegExp; code(name: string): string }[] = [
+const END = /$/;
+const END_OF_CLASS = /(?=\}\s*$)/;
+
+/** The code goes at the end of the file, unless `at` says where. */
+const FAILING_TESTS: { file: RegExp; text: RegExp; at?: RegExp; code(name: string): string }[] = [
+  { file: /_test\.go$/, text: /\*testing\.T\)/, code: (name) => `func Test_${name}(t *testing.T) { t.Fail() }` },
+  { file: /\.rs$/, text: /#\[(?:\w+::)*test\b/, code: (name) => `#[test]\nfn ${name}() { assert_eq!(0, 1); }` },
+  {
+    file: /\.java$/,
+    text: /^import org\.junit\.jupiter\./m,
+    at: END_OF_CLASS,
+    code: (name) => `@org.junit.jupiter.api.Test void ${name}() { org.junit.jupiter.api.Assertions.assertEquals(0, 1); }`,
+  },
+  {
+    file: /\.java$/,
+    text: /^import org\.junit\.(?:Test|\*);/m,
+    at: END_OF_CLASS,
+    code: (name) => `@org.junit.Test public void ${name}() { org.junit.Assert.assertEquals(0, 1); }`,
+  },
   {
     file: /(?:^|\/)test_[^/]*\.py$|_test\.py$/,
     text: /\bdef test/,
@@ -74,7 +92,7 @@ function failingTests(sources: Source[]): Control | undefined {
       new Map(
         targets.map(({ path, text, template }, index) => [
           path,
-          Buffer.from(`${text}\n\n${template.code(`${word}_${index}`)}\n`, 'latin1'),
+          Buffer.from(text.replace(template.at ?? END, `\n\n${template.code(`${word}_${index}`)}\n`), 'latin1'),
         ]),
       ),
     strip(tests, word) {

@@ -5,6 +5,7 @@ import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
 import { type ManifestEdit, namesOwnSource, needsInstall, newDependencies } from '../dependencies/changes.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
+import { mayHoldInlineTests, splitInlineTests, withInlineTests } from './inline-tests.js';
 import { withOriginalSettings } from './manifest-settings.js';
 import { type PatchedPath, sectionsOfPatch } from './patch.js';
 import { isTestFile, protectedPaths } from './test-paths.js';
@@ -62,11 +63,17 @@ async function applyAllowed(
   // A file may have been moved out of the tests, or into them.
   const restored = new Map<string, Buffer | null>();
   const edits = new Map<string, ManifestEdit>();
+  const inlineTests = new Map<string, string>();
   for (const { path, isNew } of kept.flatMap(({ paths }) => paths)) {
     if (!isAllowed({ path, isNew })) restored.set(path, (await workspace.read(path)) ?? null);
     else if (manifestKindOf(path)) edits.set(path, { path, before: await readText(workspace, path) });
+    else if (mayHoldInlineTests(path)) inlineTests.set(path, splitInlineTests(await workspace.read(path)).tests);
   }
   await workspace.apply(kept.map(({ text }) => text).join(''));
+  for (const [path, tests] of inlineTests) {
+    const file = await workspace.read(path);
+    if (file) restored.set(path, withInlineTests(file, tests));
+  }
   for (const edit of edits.values()) edit.after = await readText(workspace, edit.path);
   await workspace.write(
     new Map([...restored, ...[...edits.values()].flatMap((edit) => restoredManifest(setup, edit))]),

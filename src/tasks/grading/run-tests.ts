@@ -1,11 +1,16 @@
 import { randomBytes } from 'node:crypto';
+import { fieldsOf } from '../../checkout.js';
+import { shellWord } from '../../text/escape.js';
 import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
 import { parseReport } from '../reports/parse.js';
 import type { TestResult } from '../reports/types.js';
 import type { Layer, Task } from '../types.js';
+import { withInlineTests } from './inline-tests.js';
+import type { PackageScripts } from './package-scripts.js';
 import { readText, replay, type Replayed } from './replay.js';
-import { ROOT_VARIABLE } from './test-command.js';
+import { RUNNER_VARIABLES } from './runners.js';
+import { ROOT_VARIABLE, type TestCommand } from './test-command.js';
 import { withNamesOf } from './test-names.js';
 import type { TestSetup, Ungraded } from './types.js';
 
@@ -26,12 +31,12 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
     const replayed = await replay(setup, workspace, patch);
     if ('problem' in replayed) return replayed;
     const word = `x${randomBytes(8).toString('hex')}`;
-    const noReports = command.reports.map((path) => [path, null] as const);
-    await writeLayer(workspace, task, new Map([...task.hidden, ...(control?.apply(word) ?? []), ...noReports]));
+    const noReports = (await reportPaths(workspace, command)).map((path) => [path, null] as const);
+    await writeLayer(workspace, task, new Map([...(await testFilesOf(setup, workspace, word)), ...noReports]));
     await rewriteScripts(workspace, command.rewrittenScripts);
 
     const started = performance.now();
-    const env = { CI: 'true', [ROOT_VARIABLE]: workspace.root };
+    const env = { ...RUNNER_VARIABLES, [ROOT_VARIABLE]: workspace.root };
     const { code, output } = await runShell(workspace, command.command, {
       timeoutMs,
       env,
@@ -44,13 +49,24 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
     if (code === null)
       return { problem: `the tests were killed, or ran over ${Math.round(timeoutMs / 1000)} s`, output, leftOut };
 
-    const read = await readReports(workspace, command.reports);
+    const read = await readReports(workspace, await reportPaths(workspace, command));
     if ('problem' in read) return { ...read, output, leftOut };
     const { tests, controlHits } = control?.strip(read.tests, word) ?? { ...read, controlHits: [] };
-    return { ...replayed, tests: withNamesOf(setup.referenceTests ?? [], tests), controlHits, output, wallMs };
+    const named = withNamesOf(setup.referenceTests ?? [], tests);
+    return { ...replayed, tests: named, controlHits, output: output + read.messages, wallMs };
   } finally {
     await workspace.close();
   }
+}
+
+/** Returns the hidden tests with the control in them. Those that live in a source file join the candidate's code. */
+async function testFilesOf({ task, inlineTests, control }: TestSetup, workspace: Workspace, word: string): Promise<Layer> {
+  const files = new Map([...task.hidden, ...inlineTests, ...(control?.apply(word) ?? [])]);
+  for (const path of inlineTests.keys()) {
+    const source = await workspace.read(path);
+    files.set(path, source ? withInlineTests(source, String(files.get(path))) : null);
+  }
+  return files;
 }
 
 export async function writeLayer(workspace: Workspace, { executables }: Task, layer: Layer): Promise<void> {
@@ -63,23 +79,37 @@ export async function writeLayer(workspace: Workspace, { executables }: Task, la
   });
 }
 
-async function rewriteScripts(workspace: Workspace, scripts: Record<string, string>): Promise<void> {
-  if (Object.keys(scripts).length === 0) return;
-  const manifest = JSON.parse((await readText(workspace, 'package.json')) ?? '{}') as { scripts?: object };
-  const text = JSON.stringify({ ...manifest, scripts: { ...manifest.scripts, ...scripts } }, null, 2);
-  await workspace.write(new Map([['package.json', Buffer.from(`${text}\n`)]]));
+async function rewriteScripts(workspace: Workspace, packages: PackageScripts): Promise<void> {
+  const files = new Map<string, Buffer>();
+  for (const [path, scripts] of Object.entries(packages)) {
+    const manifest = JSON.parse((await readText(workspace, path)) ?? '{}') as { scripts?: object };
+    const text = JSON.stringify({ ...manifest, scripts: { ...manifest.scripts, ...scripts } }, null, 2);
+    files.set(path, Buffer.from(`${text}\n`));
+  }
+  await workspace.write(files);
 }
 
-async function readReports(workspace: Workspace, paths: string[]): Promise<{ tests: TestResult[] } | Ungraded> {
-  const found = (await Promise.all(paths.map((path) => workspace.read(path)))).filter((bytes) => bytes !== undefined);
+async function reportPaths(workspace: Workspace, { reports, reportPatterns }: TestCommand): Promise<string[]> {
+  if (reportPatterns.length === 0) return reports;
+  const matches = reportPatterns.map((pattern) => `-path ${shellWord(pattern)}`).join(' -o ');
+  const find = `find . -type f '(' ${matches} ')' -print0 2>/dev/null`;
+  const { output } = await runShell(workspace, find, { timeoutMs: 60_000 });
+  return [...reports, ...fieldsOf(output).map((path) => path.slice('./'.length)).sort()];
+}
+
+async function readReports(workspace: Workspace, paths: string[]): Promise<{ tests: TestResult[]; messages: string } | Ungraded> {
+  const files = await Promise.all(paths.map((path) => workspace.read(path)));
+  const found = files.filter((bytes) => bytes !== undefined).filter(({ length }) => length > 0);
   if (found.length === 0) return { problem: 'the tests left no report' };
+  let messages = '';
   const reports: TestResult[][] = [];
   for (const bytes of found) {
     const parsed = parseReport(bytes);
     if ('problem' in parsed) return parsed;
     reports.push(parsed.tests);
+    messages += parsed.messages ?? '';
   }
   // Without a sandbox, each copy has a path of its own.
   const relative = (part: string): string => part.replaceAll(`${workspace.root}/`, '');
-  return { tests: reports.flat().map(({ path, outcome }) => ({ path: path.map(relative), outcome })) };
+  return { tests: reports.flat().map(({ path, outcome }) => ({ path: path.map(relative), outcome })), messages };
 }

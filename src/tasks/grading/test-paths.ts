@@ -14,7 +14,7 @@ const rules = (...patterns: string[]): ((path: string) => boolean) => {
 
 /** Data files such as `api.spec.yaml` and `.env.test.local` are not tests. */
 export const isTestFile = rules(
-  '*.test.* *.spec.* *_test.* *_spec.rb test_*.py',
+  '*.test.* *.spec.* *_test.* *_spec.rb test_*.py tests.rs *_tests.rs',
   '!*.json !*.yaml !*.yml !*.md !.env*',
 );
 
@@ -36,7 +36,8 @@ export const isTestConfiguration = rules(
   'jest.* jest-setup.* vitest.* vite.config.* setupTests.* babel.config.* .babelrc* .swcrc .mocharc* ava.config.*',
   'tsconfig.test.json tsconfig.spec.json',
   'conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini setup.cfg',
-  '.npmrc .yarnrc* .pnpmfile.cjs node.config.json',
+  '.npmrc .yarnrc* .pnpmfile.cjs node.config.json pnpm-workspace.yaml',
+  '.mvn **/.cargo/config **/.cargo/config.toml',
   // Python would import these in place of the runner, or before it.
   '/pytest.py /pytest /_pytest /pluggy.py /pluggy sitecustomize.py usercustomize.py *.pth *.dist-info *.pyc',
 );

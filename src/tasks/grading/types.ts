@@ -1,7 +1,7 @@
 import type { Arm } from '../../instructions/types.js';
 import type { Workspaces } from '../../workspace/types.js';
 import type { TestResult } from '../reports/types.js';
-import type { Task } from '../types.js';
+import type { Layer, Task } from '../types.js';
 import type { Control } from './controls.js';
 import type { TestCommand } from './test-command.js';
 
@@ -11,6 +11,8 @@ export interface TestSetup {
   /** Every arm is graded with the same instruction files, which a repo's tests may read. */
   arm: Arm;
   command: TestCommand;
+  /** For each source file of the reference fix that can hold tests, these are its tests. */
+  inlineTests: Layer;
   isInTestFolder: (path: string) => boolean;
   timeoutMs: number;
   /** These come from the first run on the reference fix. Tests of later runs are given their names. */

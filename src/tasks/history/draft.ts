@@ -20,8 +20,8 @@ export function linesOf({ code }: Fix): number {
   return code.reduce((sum, { lines }) => sum + lines, 0);
 }
 
-export function slugOf({ subject }: Fix): string {
-  const words = subject
+export function slugOf(fix: Fix): string {
+  const words = withoutFileNames(fix.subject, fix)
     .toLowerCase()
     .replace(/\(#\d+\)/g, '')
     .match(/[\p{L}\p{N}]+/gu) ?? ['fix'];
@@ -47,13 +47,20 @@ export async function describeFix(root: string, fix: Fix, id: string): Promise<O
     task_id: id,
     difficulty: size.level,
     base: fix.parent,
-    context_paths: fix.code.filter(({ isNew }) => !isNew).map(({ path }) => path),
-    requirements: paragraphs.map((paragraph) => paragraph.trim()).filter(Boolean),
+    requirements: paragraphs.map((paragraph) => withoutFileNames(paragraph, fix).trim()).filter(Boolean),
     allow_new_deps: addsDependencies,
     allow_network: addsDependencies,
     time_budget_min: size.minutes,
     ...(removes.hidden.length + removes.solution.length > 0 && { removes }),
   };
+}
+
+/** Finding the place to fix is part of the task. A new file keeps its name, since the tests may import it. */
+function withoutFileNames(text: string, { code }: Fix): string {
+  const paths = code.filter(({ isNew }) => !isNew).map(({ path }) => `/${path}`);
+  return text.replace(/(`?)(?:\.\/)?((?:[\w.@-]+\/)*[\w.-]+\.\w+)(?::\d+)*\1/g, (whole, _, name: string) =>
+    paths.some((path) => path.endsWith(`/${name}`)) ? 'the code' : whole,
+  );
 }
 
 export async function writeLayers(root: string, fix: Fix, folder: string): Promise<void> {

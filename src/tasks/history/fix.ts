@@ -2,9 +2,10 @@ import { askCheckout, fieldsOf } from '../../checkout.js';
 import { isInstructionPath } from '../../instructions/names.js';
 import { isOwnMaterial } from '../../workspace/concealed.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
+import { mayHoldInlineTests, splitInlineTests } from '../grading/inline-tests.js';
 import { isTestConfiguration, isTestFile, mayBeTest, testFoldersIn } from '../grading/test-paths.js';
 
-const NOT_CODE = /\.(?:md|mdx|rst|txt|adoc|lock)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum)$|^\.github\//;
+const NOT_CODE = /\.(?:md|mdx|rst|txt|adoc|lock)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|pom\.xml)$|^\.github\//;
 
 /** A commit, split into its tests and the rest. */
 export interface Fix {
@@ -12,7 +13,11 @@ export interface Fix {
   parent: string;
   subject: string;
   body: string;
+  /** These are all the files of the commit's tree. */
+  tree: string[];
   tests: ChangedFile[];
+  /** The commit changes the tests that lie inside these files of the solution. */
+  inlineTests: string[];
   solution: ChangedFile[];
   /** The part of the solution that is neither prose, a manifest nor a lock file. */
   code: ChangedFile[];
@@ -36,16 +41,30 @@ export async function readFix(root: string, id: string): Promise<Fix | { unfit: 
   const files = (await changedFiles(root, parent, id)).filter(
     ({ path }) => !isInstructionPath(path) && !isOwnMaterial(path),
   );
-  const isInTestFolder = testFoldersIn(fieldsOf(await askCheckout(root, ['ls-tree', '-r', '-z', '--name-only', id])));
+  const tree = fieldsOf(await askCheckout(root, ['ls-tree', '-r', '-z', '--name-only', id]));
+  const isInTestFolder = testFoldersIn(tree);
   const isTest = ({ path }: ChangedFile): boolean => isTestFile(path) || isInTestFolder(path) || mayBeTest(path);
   const tests = files.filter((file) => isTest(file) || isTestConfiguration(file.path));
   const solution = files.filter((file) => !tests.includes(file));
-  const code = solution.filter(({ path }) => !NOT_CODE.test(path) && !manifestKindOf(path));
+  const inlineTests: string[] = [];
+  const code: ChangedFile[] = [];
+  for (const file of solution.filter(({ path }) => !NOT_CODE.test(path) && !manifestKindOf(path))) {
+    const changes = await changedParts(root, parent, id, file.path);
+    if (changes.tests) inlineTests.push(file.path);
+    if (changes.code) code.push(file);
+  }
   const odd = files.find(({ mode, isDeleted }) => !isDeleted && !mode.startsWith('100'));
-  if (!tests.some((file) => isTest(file) && !file.isDeleted)) return { unfit: 'it adds or changes no test' };
+  if (inlineTests.length === 0 && !tests.some((file) => isTest(file) && !file.isDeleted)) return { unfit: 'it adds or changes no test' };
   if (code.length === 0) return { unfit: 'it changes no code besides tests' };
   if (odd) return { unfit: `it changes ${odd.path}, which is a link or a submodule` };
-  return { id, parent, subject, body, tests, solution, code };
+  return { id, parent, subject, body, tree, tests, inlineTests, solution, code };
+}
+
+async function changedParts(root: string, parent: string, id: string, path: string): Promise<Record<'code' | 'tests', boolean>> {
+  if (!mayHoldInlineTests(path)) return { code: true, tests: false };
+  const before = splitInlineTests(await fileAt(root, parent, path));
+  const after = splitInlineTests(await fileAt(root, id, path));
+  return { code: before.code !== after.code, tests: after.tests !== '' && before.tests !== after.tests };
 }
 
 export function fileAt(root: string, commit: string, path: string): Promise<Buffer | undefined> {

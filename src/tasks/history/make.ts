@@ -2,9 +2,12 @@ import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { askCheckout } from '../../checkout.js';
 import { UserError } from '../../errors.js';
+import { clip } from '../../text/clip.js';
+import { inert } from '../../text/terminal.js';
 import { commitIdOf, resolveCommit } from '../../workspace/capture/commit.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { type ConfiguredRepo, withTaskContext } from '../repo.js';
+import { RUNNER_NAMES } from '../grading/runners.js';
 import { loadTask, loadTasks, TASKS_FOLDER } from '../load.js';
 import type { TaskFile } from '../schema.js';
 import { type TaskVerification, verifyTask } from '../verify.js';
@@ -14,6 +17,7 @@ import { testCommandsFor } from './test-commands.js';
 
 const MOST_COMMITS = 1000;
 const MOST_REJECTED_IN_A_ROW = 20;
+const OUTPUT_LINES = 30;
 const LARGEST = { files: 10, lines: 500 };
 
 export interface MakeSettings {
@@ -30,7 +34,13 @@ export interface MadeTask {
   verification?: TaskVerification;
 }
 
-type Attempt = MadeTask | { unfit: string; output?: string };
+interface Refusal {
+  unfit: string;
+  command?: string;
+  output?: string;
+}
+
+type Attempt = MadeTask | Refusal;
 
 /** Writes the task only once it has passed verification. */
 export async function taskFromCommit(
@@ -43,7 +53,7 @@ export async function taskFromCommit(
   const attempt: Attempt = 'unfit' in fix ? fix : await attemptTask(repo, fix, settings);
   if (!('unfit' in attempt)) return attempt;
   throw new UserError(
-    `Commit ${id.slice(0, 12)} makes no task: ${attempt.unfit}.\n${attempt.output ?? ''}`.trimEnd(),
+    `Commit ${id.slice(0, 12)} makes no task: ${explain(attempt)}`,
     'Choose a commit whose tests fail before it and pass after it. --test-cmd and --test-report say how to run them.',
   );
 }
@@ -66,7 +76,7 @@ export async function tasksFromHistory(
     if (/^(?:revert\b|wip\b|fixup!|squash!)/i.test(fix.subject)) continue;
     const attempt = await attemptTask(repo, fix, settings);
     onProgress(
-      `${id.slice(0, 12)} ${fix.subject}: ${'unfit' in attempt ? `skipped, as ${attempt.unfit}` : 'makes a task'}`,
+      `${id.slice(0, 12)} ${fix.subject}: ${'unfit' in attempt ? `skipped, as ${explain(attempt)}` : 'makes a task'}`,
     );
     rejected = 'unfit' in attempt ? rejected + 1 : 0;
     if (!('unfit' in attempt)) made.push(attempt);
@@ -77,6 +87,13 @@ export async function tasksFromHistory(
     'No recent commit makes a task: one has to change code and tests, and its tests have to fail before it and pass after it.',
     'Run --from-commit SHA to see what is wrong with one, or write a task as docs/add-a-task.md shows.',
   );
+}
+
+function explain({ unfit, command, output = '' }: Refusal): string {
+  const lines = inert(output).split('\n').filter((line) => line.trim() !== '');
+  if (lines.length === 0) return `${unfit}.`;
+  const end = lines.slice(-OUTPUT_LINES).map((line) => `  ${clip(line, 500)}`);
+  return [`${unfit}.`, `The output of "${command}" ends:`, ...end].join('\n');
 }
 
 async function attemptTask(repo: ConfiguredRepo, fix: Fix, settings: MakeSettings): Promise<Attempt> {
@@ -96,7 +113,7 @@ async function attemptTask(repo: ConfiguredRepo, fix: Fix, settings: MakeSetting
     const draft = join(scratch, task);
     await writeLayers(root, fix, draft);
     const description = await describeFix(root, fix, task);
-    let attempt: Attempt = { unfit: 'its tests are not for jest, vitest, node --test or pytest' };
+    let attempt: Attempt = { unfit: `its tests are not for ${RUNNER_NAMES}` };
     for (const command of settings.testCommand ? [settings.testCommand] : await testCommandsFor(root, fix)) {
       const spec: TaskFile = {
         ...description,
@@ -105,7 +122,7 @@ async function attemptTask(repo: ConfiguredRepo, fix: Fix, settings: MakeSetting
       writeTaskFile(draft, spec, fix);
       const verification = await verifyDraft(repo, scratch, task, settings.runs);
       if ('unfit' in verification) {
-        attempt = verification;
+        attempt = { ...verification, command };
         continue;
       }
       writeTaskFile(draft, spec, fix, verification.fixes);
@@ -122,7 +139,7 @@ async function verifyDraft(
   scratch: string,
   name: string,
   runs?: number,
-): Promise<TaskVerification | Exclude<Attempt, MadeTask>> {
+): Promise<TaskVerification | Refusal> {
   try {
     const verification = await withTaskContext(repo, await loadTask(scratch, name), (context) =>
       verifyTask(context, runs, { stopsAtFlaw: true }),

@@ -10,4 +10,6 @@ export interface ReportFormat {
   signature: RegExp;
   /** Throws where the report is malformed or cut short. */
   parse(text: string): TestResult[];
+  /** If the runner prints its report in place of its usual output, this returns what a person needs of it. */
+  messages?(text: string): string;
 }

@@ -24,10 +24,17 @@ interface CacheKind {
 
 const PYTHON = ['pyproject.toml', 'requirements.txt', 'setup.py'];
 
+/**
+ * Maven notes which mirror each file came from, and downloads it again if the settings name another. A trial does not get
+ * the user's settings, so Maven is pointed away from those notes.
+ */
+const ANY_MAVEN_MIRROR = '-Daether.enhancedLocalRepository.trackingFilename=_trial.repositories';
+
 // prettier-ignore
 const KINDS: CacheKind[] = [
   { name: 'npm', markers: ['package-lock.json', 'npm-shrinkwrap.json'], variable: 'npm_config_cache', defaults: ['.npm'], parts: ['_cacache'] },
   { name: 'pnpm', markers: ['pnpm-lock.yaml'], variable: 'npm_config_store_dir', defaults: ['.local/share/pnpm/store', 'Library/pnpm/store'] },
+  { name: 'pnpm-versions', markers: ['pnpm-lock.yaml'], variable: 'PNPM_HOME', defaults: ['.local/share/pnpm', 'Library/pnpm'], parts: ['.tools'], essential: true },
   { name: 'yarn', markers: ['.yarnrc.yml'], variable: 'YARN_GLOBAL_FOLDER', defaults: ['.yarn/berry'], essential: true },
   { name: 'yarn-classic', markers: ['yarn.lock'], variable: 'YARN_CACHE_FOLDER', defaults: ['.cache/yarn', 'Library/Caches/Yarn'] },
   { name: 'corepack', markers: ['pnpm-lock.yaml', 'yarn.lock'], variable: 'COREPACK_HOME', defaults: ['.cache/node/corepack'], essential: true },
@@ -38,7 +45,8 @@ const KINDS: CacheKind[] = [
   { name: 'go-modules', markers: ['go.mod'], variable: 'GOMODCACHE', defaults: ['go/pkg/mod'], essential: true },
   { name: 'go-builds', markers: ['go.mod'], variable: 'GOCACHE', defaults: ['.cache/go-build', 'Library/Caches/go-build'] },
   { name: 'gradle', markers: ['build.gradle', 'build.gradle.kts'], variable: 'GRADLE_USER_HOME', defaults: ['.gradle'], parts: ['caches', 'wrapper'], essential: true },
-  { name: 'maven', markers: ['pom.xml'], variable: 'MAVEN_ARGS', prefix: '-Dmaven.repo.local=', defaults: ['.m2/repository'], essential: true },
+  { name: 'maven', markers: ['pom.xml'], variable: 'MAVEN_OPTS', prefix: `${ANY_MAVEN_MIRROR} -Dmaven.repo.local=`, defaults: ['.m2/repository'], essential: true },
+  { name: 'maven-wrapper', markers: ['mvnw'], variable: 'MAVEN_USER_HOME', defaults: ['.m2'], parts: ['wrapper'], essential: true },
 ];
 
 export interface Cache {
