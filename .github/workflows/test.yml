@@ -37,7 +37,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -q
-          sudo apt-get install -qy --no-install-recommends bubblewrap tmux zsh redis-server python3-venv python3-pytest
+          sudo apt-get install -qy --no-install-recommends bubblewrap tmux zsh redis-server python3-venv python3-pytest maven
           # Ubuntu's AppArmor denies the user namespaces that bubblewrap is built on.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           # Ubuntu's own bubblewrap is too old for overlays.
@@ -47,7 +47,7 @@ jobs:
       - name: Install what the tests need on macOS
         if: runner.os == 'macOS'
         run: |
-          brew install tmux redis
+          brew install tmux redis go maven
           sudo /usr/bin/python3 -m pip install pytest
           micromamba create -qy -p "$PWD/.cache/tools" -c conda-forge actionlint shellcheck
           mkdir "$RUNNER_TEMP/bin"

@@ -19,7 +19,7 @@ function commit(root, message, files) {
 function repoWithFix(files = {}) {
   const root = tempRepo({ 'add.js': BROKEN, 'old.js': '', 'test/zero.test.js': SAMPLE['test/zero.test.js'], ...files });
   rmSync(join(root, 'old.js'));
-  const message = 'fix: add adds (#12)\n\nIt subtracted.\n\nSigned-off-by: Test <test@example.com>';
+  const message = 'fix: add adds (#12)\n\nIt subtracted in `add.js`.\n\nSigned-off-by: Test <test@example.com>';
   const fix = commit(root, message, {
     'add.js': FIXED,
     'test/add.test.js': testFile(['adds', 'assert.equal(add(1, 2), 3)']),
@@ -33,9 +33,10 @@ it('makes a task from a commit, whose agents see neither the fix nor what came a
   expect((await make(root, '--from-commit', fix.slice(0, 8))).exitCode).toBe(0);
   expect(specOf(root, 'fix-add-adds')).toMatchObject({
     base: git(root, 'rev-parse', `${fix}^`),
-    requirements: ['fix: add adds (#12)', 'It subtracted.'],
+    requirements: ['fix: add adds (#12)', 'It subtracted in the code.'],
     removes: { solution: ['old.js'] },
   });
+  expect(JSON.stringify(specOf(root, 'fix-add-adds'))).not.toContain('add.js');
 
   writeFiles(root, { '.agents-bench/config.yaml': SAMPLE['.agents-bench/config.yaml'] });
   const looksAround = `! git log --all -p | grep -E 'add adds|later|a \\+ b' && echo '${FIXED.trim()}' > add.js`;
@@ -53,6 +54,15 @@ it("runs only the commit's own tests where the rest of the suite fails", async (
   const { root, fix } = repoWithFix({ 'test/rotten.test.js': testFile(['rots', 'assert.fail()']) });
   await make(root, '--from-commit', fix);
   expect(specOf(root, 'fix-add-adds').success_criteria.test_cmd).toBe('node --test test/add.test.js');
+});
+
+it('shows the output of the tests for a commit that it refuses', async () => {
+  const root = tempRepo({ 'add.js': BROKEN });
+  commit(root, 'fix: add', { 'add.js': FIXED, 'test/add.test.js': testFile(['adds', "assert.fail('No database')"]) });
+  for (const source of ['--from-commit=HEAD', '--from-history=1']) {
+    const { stdout, stderr } = await make(root, source, '--test-cmd=node --test');
+    expect(stdout + stderr).toMatch(/The output of "node --test" ends:[^]*No database/);
+  }
 });
 
 it('takes the last good commits, and writes nothing for the others', async () => {

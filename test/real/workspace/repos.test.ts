@@ -1,20 +1,12 @@
-import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
-import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { findRepoRoot } from '../../../src/instructions/repo.js';
-import { packageRoot } from '../../../src/package.js';
 import { commitAll, git, tempFolder, tempRepo, writeFiles } from '../../support/repo.js';
 import { SEARCH } from '../../workspace/contract/arms.js';
 import { benchOn, fingerprint, RULE, sh } from '../../workspace/trial.js';
+import { installPnpm } from '../support/pnpm.js';
 import { withAndWithoutOverlays } from './modes.js';
-
-const PNPM = join(packageRoot, '.cache/pnpm');
-
-beforeAll(async () => {
-  if (existsSync(join(PNPM, 'node_modules/.bin/pnpm'))) return;
-  await execa('npm', ['install', '--prefix', PNPM, '--ignore-scripts', '--no-audit', '--no-fund', 'pnpm@10']);
-});
 
 /** A build backend that needs nothing from an index. Like the common ones, it installs a `.pth` file and a launcher. */
 const BACKEND = `import os, zipfile
@@ -52,7 +44,7 @@ function repoTests(sandbox) {
       'copied/index.js': 'module.exports = "!";',
       'copied/AGENTS.md': RULE,
     });
-    vi.stubEnv('PATH', process.env.PATH + delimiter + join(PNPM, 'node_modules/.bin'));
+    vi.stubEnv('PATH', process.env.PATH + delimiter + (await installPnpm()));
     vi.stubEnv('HOME', tempFolder());
     await execa('pnpm', ['install', '--offline'], { cwd: repo });
     commitAll(repo, 'chore: lock');
