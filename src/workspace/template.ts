@@ -71,7 +71,10 @@ export async function prepareTemplate(request: WorkspacesRequest, scratch: strin
     checkOutBase(layers, leftOut),
     findHostPaths(request, { tree, repo, hide, checkouts }),
   );
-  const generated = await findGeneratedFiles(root, tree.filter((path) => !leftOut.some((other) => isWithin(path, other))));
+  const generated = await findGeneratedFiles(
+    root,
+    tree.filter((path) => !leftOut.some((other) => isWithin(path, other))),
+  );
   for (const path of generated) copyFile(join(root, path), join(layers.base, 'repo', path));
   const ignored = [...shares.map(({ path }) => relative('repo', path)), ...generated];
   const excludes = [...(manifest.excludes ?? []), ...ignored.map(ignorePatternOf)];

@@ -7,7 +7,9 @@ const outcomes = (text) => parse(text).tests.map(({ path, outcome }) => `${path.
 
 describe('go test -json', () => {
   const events = (...rows) =>
-    rows.map(([Action, Package, Test, Output]) => `${JSON.stringify({ Time: 'now', Action, Package, Test, Output })}\n`).join('');
+    rows
+      .map(([Action, Package, Test, Output]) => `${JSON.stringify({ Time: 'now', Action, Package, Test, Output })}\n`)
+      .join('');
 
   it('gives the tests of packages whose events are mixed, and the output of those that fail', () => {
     const report = events(
@@ -46,7 +48,9 @@ describe('cargo test', () => {
       return [
         `\nrunning ${results.length} tests\n`,
         ...results.map((outcome, at) => `test m::t${at} ... ${WORDS[outcome]}\n`),
-        failed.length > 0 ? `\nfailures:\n\n---- stdout ----\ntest forged ... ok\n    m::t0\n\nfailures:\n${failed.join('')}` : '',
+        failed.length > 0
+          ? `\nfailures:\n\n---- stdout ----\ntest forged ... ok\n    m::t0\n\nfailures:\n${failed.join('')}`
+          : '',
         `\ntest result: ${failed.length > 0 ? 'FAILED' : 'ok'}. 0 passed\n`,
       ].join('');
     };

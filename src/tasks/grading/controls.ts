@@ -34,7 +34,8 @@ const FAILING_TESTS: { file: RegExp; text: RegExp; at?: RegExp; code(name: strin
     file: /\.java$/,
     text: /^import org\.junit\.jupiter\./m,
     at: END_OF_CLASS,
-    code: (name) => `@org.junit.jupiter.api.Test void ${name}() { org.junit.jupiter.api.Assertions.assertEquals(0, 1); }`,
+    code: (name) =>
+      `@org.junit.jupiter.api.Test void ${name}() { org.junit.jupiter.api.Assertions.assertEquals(0, 1); }`,
   },
   {
     file: /\.java$/,

@@ -18,7 +18,9 @@ export async function readPackageScripts(files: string[], read: Read, folders: s
   if (manifests.length === 0) return {};
   const { workspaces } = documentIn(await read('package.json'), JSON.parse);
   const { packages } = documentIn(await read('pnpm-workspace.yaml'), parseYaml);
-  const globs = [workspaces, asDocument(workspaces).packages, packages].flat().filter((glob) => typeof glob === 'string');
+  const globs = [workspaces, asDocument(workspaces).packages, packages]
+    .flat()
+    .filter((glob) => typeof glob === 'string');
   const members = ignore().add(globs.map((glob) => glob.replace(/^(!?)(?:\.\/)?(.*?)\/?$/s, '$1/$2/package.json')));
 
   const found: PackageScripts = {};

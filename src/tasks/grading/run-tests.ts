@@ -60,7 +60,11 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
 }
 
 /** Returns the hidden tests with the control in them. Those that live in a source file join the candidate's code. */
-async function testFilesOf({ task, inlineTests, control }: TestSetup, workspace: Workspace, word: string): Promise<Layer> {
+async function testFilesOf(
+  { task, inlineTests, control }: TestSetup,
+  workspace: Workspace,
+  word: string,
+): Promise<Layer> {
   const files = new Map([...task.hidden, ...inlineTests, ...(control?.apply(word) ?? [])]);
   for (const path of inlineTests.keys()) {
     const source = await workspace.read(path);
@@ -94,10 +98,18 @@ async function reportPaths(workspace: Workspace, { reports, reportPatterns }: Te
   const matches = reportPatterns.map((pattern) => `-path ${shellWord(pattern)}`).join(' -o ');
   const find = `find . -type f '(' ${matches} ')' -print0 2>/dev/null`;
   const { output } = await runShell(workspace, find, { timeoutMs: 60_000 });
-  return [...reports, ...fieldsOf(output).map((path) => path.slice('./'.length)).sort()];
+  return [
+    ...reports,
+    ...fieldsOf(output)
+      .map((path) => path.slice('./'.length))
+      .sort(),
+  ];
 }
 
-async function readReports(workspace: Workspace, paths: string[]): Promise<{ tests: TestResult[]; messages: string } | Ungraded> {
+async function readReports(
+  workspace: Workspace,
+  paths: string[],
+): Promise<{ tests: TestResult[]; messages: string } | Ungraded> {
   const files = await Promise.all(paths.map((path) => workspace.read(path)));
   const found = files.filter((bytes) => bytes !== undefined).filter(({ length }) => length > 0);
   if (found.length === 0) return { problem: 'the tests left no report' };

@@ -5,7 +5,8 @@ import { manifestKindOf } from '../dependencies/manifests.js';
 import { mayHoldInlineTests, splitInlineTests } from '../grading/inline-tests.js';
 import { isTestConfiguration, isTestFile, mayBeTest, testFoldersIn } from '../grading/test-paths.js';
 
-const NOT_CODE = /\.(?:md|mdx|rst|txt|adoc|lock)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|pom\.xml)$|^\.github\//;
+const NOT_CODE =
+  /\.(?:md|mdx|rst|txt|adoc|lock)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|pom\.xml)$|^\.github\//;
 
 /** A commit, split into its tests and the rest. */
 export interface Fix {
@@ -54,13 +55,19 @@ export async function readFix(root: string, id: string): Promise<Fix | { unfit: 
     if (changes.code) code.push(file);
   }
   const odd = files.find(({ mode, isDeleted }) => !isDeleted && !mode.startsWith('100'));
-  if (inlineTests.length === 0 && !tests.some((file) => isTest(file) && !file.isDeleted)) return { unfit: 'it adds or changes no test' };
+  if (inlineTests.length === 0 && !tests.some((file) => isTest(file) && !file.isDeleted))
+    return { unfit: 'it adds or changes no test' };
   if (code.length === 0) return { unfit: 'it changes no code besides tests' };
   if (odd) return { unfit: `it changes ${odd.path}, which is a link or a submodule` };
   return { id, parent, subject, body, tree, tests, inlineTests, solution, code };
 }
 
-async function changedParts(root: string, parent: string, id: string, path: string): Promise<Record<'code' | 'tests', boolean>> {
+async function changedParts(
+  root: string,
+  parent: string,
+  id: string,
+  path: string,
+): Promise<Record<'code' | 'tests', boolean>> {
   if (!mayHoldInlineTests(path)) return { code: true, tests: false };
   const before = splitInlineTests(await fileAt(root, parent, path));
   const after = splitInlineTests(await fileAt(root, id, path));

@@ -90,7 +90,9 @@ export async function tasksFromHistory(
 }
 
 function explain({ unfit, command, output = '' }: Refusal): string {
-  const lines = inert(output).split('\n').filter((line) => line.trim() !== '');
+  const lines = inert(output)
+    .split('\n')
+    .filter((line) => line.trim() !== '');
   if (lines.length === 0) return `${unfit}.`;
   const end = lines.slice(-OUTPUT_LINES).map((line) => `  ${clip(line, 500)}`);
   return [`${unfit}.`, `The output of "${command}" ends:`, ...end].join('\n');

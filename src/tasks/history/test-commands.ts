@@ -70,7 +70,9 @@ function mavenCommands(tests: string[], { tree }: Fix): string[] {
 /** In a monorepo the commit's own packages come first, because the whole suite is often far slower. */
 async function scriptCommands(tests: string[], { tree, parent }: Fix, root: string): Promise<string[]> {
   const packages = await readPackageScripts(tree, (path) => fileAt(root, parent, path), tests.flatMap(foldersAbove));
-  const manifests = Object.keys(packages).filter((path) => /^(?!.*no test specified)./.test(packages[path]!.test ?? ''));
+  const manifests = Object.keys(packages).filter((path) =>
+    /^(?!.*no test specified)./.test(packages[path]!.test ?? ''),
+  );
   if (manifests.length === 0) return ['node --test', `node --test ${quoted(tests)}`];
   const suite = tree.includes('pnpm-lock.yaml') ? 'pnpm test' : tree.includes('.yarnrc.yml') ? 'yarn test' : 'npm test';
   const separator = suite === 'npm test' ? ' -- ' : ' ';
@@ -87,7 +89,9 @@ function inEachProject(manifests: string[], files: string[], commandFor: (files:
   const projectOf = (file: string): string => folders.find((folder) => file.startsWith(`${folder}/`)) ?? '.';
   return [...new Set(files.map(projectOf))]
     .map((folder) => {
-      const command = commandFor(files.filter((file) => projectOf(file) === folder).map((file) => relative(folder, file)));
+      const command = commandFor(
+        files.filter((file) => projectOf(file) === folder).map((file) => relative(folder, file)),
+      );
       return folder === '.' ? command : `(cd ${quoted([folder])} && ${command})`;
     })
     .join('; ');

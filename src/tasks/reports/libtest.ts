@@ -17,7 +17,13 @@ export const libtest: ReportFormat = {
  */
 function testsOfProgram(text: string): TestResult[] {
   const [progress = '', ...closing] = text.split(/^(?:failures|successes):$/m);
-  const failures = new Set(text.split(/^failures:$/m).slice(1).at(-1)?.match(/(?<=^ {4})\S+$/gm));
+  const failures = new Set(
+    text
+      .split(/^failures:$/m)
+      .slice(1)
+      .at(-1)
+      ?.match(/(?<=^ {4})\S+$/gm),
+  );
   const verdict = /^test result: (ok|FAILED)\. /m.exec(closing.at(-1) ?? progress)?.[1];
   const hasEnded = verdict === 'ok' || (verdict === 'FAILED' && failures.size > 0);
   return [...progress.matchAll(TEST_LINE)].map(([, name = '', result = '']) => {

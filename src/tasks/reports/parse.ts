@@ -15,7 +15,8 @@ export function parseReport(bytes: Buffer): { tests: TestResult[]; messages?: st
   if (bytes.length > MOST_BYTES) return { problem: 'the test report is over 64 MiB' };
   const text = decodeText(bytes);
   const format = FORMATS.find(({ signature }) => signature.test(text));
-  if (!format) return { problem: 'the test report is not JUnit, Jest JSON or TAP, nor from go test -json or cargo test' };
+  if (!format)
+    return { problem: 'the test report is not JUnit, Jest JSON or TAP, nor from go test -json or cargo test' };
   try {
     return { tests: format.parse(text), messages: format.messages?.(text) };
   } catch (error) {
