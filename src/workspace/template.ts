@@ -8,6 +8,7 @@ import { findCaches } from './files/caches.js';
 import { type CopyLimit, openStore } from './files/choose-store.js';
 import { checkOutBase, type Layers, openLayers } from './files/layers.js';
 import { copyFile } from './files/copy.js';
+import { downloadCommand } from './files/downloads.js';
 import { findGeneratedFiles } from './files/generated.js';
 import { findShares } from './files/shares.js';
 import { openStarts, type Starts } from './files/starts.js';
@@ -71,10 +72,8 @@ export async function prepareTemplate(request: WorkspacesRequest, scratch: strin
     checkOutBase(layers, leftOut),
     findHostPaths(request, { tree, repo, hide, checkouts }),
   );
-  const generated = await findGeneratedFiles(
-    root,
-    tree.filter((path) => !leftOut.some((other) => isWithin(path, other))),
-  );
+  const kept = tree.filter((path) => !leftOut.some((other) => isWithin(path, other)));
+  const generated = await findGeneratedFiles(root, kept);
   for (const path of generated) copyFile(join(root, path), join(layers.base, 'repo', path));
   const ignored = [...shares.map(({ path }) => relative('repo', path)), ...generated];
   const excludes = [...(manifest.excludes ?? []), ...ignored.map(ignorePatternOf)];
@@ -91,7 +90,8 @@ export async function prepareTemplate(request: WorkspacesRequest, scratch: strin
   try {
     const base = { layers, store, container: new Container(join(scratch, 'first'), host) };
     await removeFromBase(base, leaks);
-    if (prepare) await runPrepare(base, { command: prepare, instructionPaths: manifest.instructionPaths, signal });
+    const command = prepare ?? downloadCommand(root, join(layers.base, 'repo'), kept);
+    if (command) await runPrepare(base, { command, instructionPaths: manifest.instructionPaths, signal });
     const shared = shares.map(({ path }) => relative('repo', path));
     return { layers, starts: await openStarts(layers, manifest, { scratch, shared }), store, host, shared };
   } catch (error) {

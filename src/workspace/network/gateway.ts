@@ -44,6 +44,7 @@ export function openGateway(
         ...Object.entries(env).filter(([name]) => !isProxyVariable(name)),
         ...ours.flatMap(([name, value]) => [name, name.toUpperCase()].map((spelling) => [spelling, value])),
         ['NODE_USE_ENV_PROXY', '1'],
+        ['MAVEN_OPTS', [env.MAVEN_OPTS ?? '', ...mavenProxyOptions(proxyPort)].join(' ').trim()],
       ]) as Record<string, string>;
     },
     proxy: (socket) => proxy(track(socket)),
@@ -58,4 +59,12 @@ export function openGateway(
       return [...denied];
     },
   };
+}
+
+/** Maven ignores the proxy variables. From version 3.9 it ignores Java's own settings too, unless it is told not to. */
+function mavenProxyOptions(port: number): string[] {
+  return [
+    ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=127.0.0.1`, `-D${scheme}.proxyPort=${port}`]),
+    '-Daether.connector.http.useSystemProperties=true',
+  ];
 }

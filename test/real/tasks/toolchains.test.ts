@@ -41,17 +41,20 @@ const cargo = {
 const artifact = (group, name, version) =>
   `<groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version>`;
 const plugin = (name, version) => `<plugin>${artifact('org.apache.maven.plugins', name, version)}</plugin>`;
+const pom = (junit) => `<project><modelVersion>4.0.0</modelVersion>${artifact('example', 'sums', '1')}
+  <properties><maven.compiler.release>11</maven.compiler.release></properties>
+  <dependencies><dependency>${artifact('junit', 'junit', junit)}</dependency></dependencies>
+  <build><plugins>${plugin('maven-compiler-plugin', '3.12.1')}${plugin('maven-surefire-plugin', '3.2.3')}</plugins></build>
+</project>`;
 const maven = {
+  // The cache gets only the later version of JUnit, so the task has to download its own.
+  later: { 'pom.xml': pom('4.13.2') },
   // Java takes its home from the list of users, and not from HOME.
   install: 'mvn --batch-mode -Dmaven.repo.local="$HOME/.m2/repository" test',
   files: {
     '.gitignore': 'target\n',
     '.mvn/jvm.config': '-XX:TieredStopAtLevel=1',
-    'pom.xml': `<project><modelVersion>4.0.0</modelVersion>${artifact('example', 'sums', '1')}
-      <properties><maven.compiler.release>11</maven.compiler.release></properties>
-      <dependencies><dependency>${artifact('junit', 'junit', '4.13.2')}</dependency></dependencies>
-      <build><plugins>${plugin('maven-compiler-plugin', '3.12.1')}${plugin('maven-surefire-plugin', '3.2.3')}</plugins></build>
-    </project>`,
+    'pom.xml': pom('4.13.1'),
   },
   code: (body) => ({ 'src/main/java/Sums.java': `class Sums { static int add(int a, int b) { return ${body}; } }\n` }),
   tests: {
@@ -85,10 +88,11 @@ const python = {
 
 it.each(Object.entries({ go, cargo, maven, pnpm, python }))(
   'makes a task from the history of a %s repo, and grades it',
-  async (_, { install, flags = [], files, code, tests }) => {
+  async (_, { install, flags = [], files, code, tests, later = {} }) => {
     const root = tempRepo({ ...files, ...code('a - b') });
     writeFiles(root, { ...code('a + b'), ...tests });
     commitAll(root, 'Make add add');
+    writeFiles(root, later);
     mkdirSync(HOME, { recursive: true });
     const env = {
       HOME,
