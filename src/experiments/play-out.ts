@@ -3,7 +3,6 @@ import type { Choice, Demand, History, Observation, Series, Study, Trials } from
 
 export interface PlayedOut {
   history: History;
-  /** This has the series of each trial that was made up. */
   trials: Series[];
 }
 

@@ -12,7 +12,6 @@ export const DUEL_MAX_RUNS = 60;
  */
 export class Schedule {
   readonly fixed: boolean;
-  /** This is the most trials that a series gets. */
   readonly cap: number;
   readonly isPool: boolean = false;
   private readonly lastLook: number;

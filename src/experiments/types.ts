@@ -79,7 +79,6 @@ export type History = (series: Series, subject?: string) => Trials;
 /** Asks for slots 0 to `upTo - 1` of a series. Slot n uses wording n modulo the number of wordings. */
 export interface Demand extends Series {
   upTo: number;
-  /** These replace the case's wordings. */
   prompts?: readonly string[];
   /** In the pool, this decides what a slot runs instead. */
   choose?: (slot: number) => Choice;

@@ -27,7 +27,7 @@ export function writeTrialFiles(folder: string, contents: TrialContents, written
 }
 
 export function appendToJournal(folder: string, trial: UngradedTrial): void {
-  // The first line break parts it from half a line that a full disk may have left.
+  // The leading line break separates the entry from half a line that a full disk may have left.
   appendFileSync(join(folder, JOURNAL_FILE), `\n${JSON.stringify(trial)}\n`);
 }
 

@@ -93,7 +93,6 @@ export type LedgerRecord = TrialRecord | StopRecord;
 
 export interface TrialRecord extends Series {
   type: 'trial';
-  /** This is its folder under `trials/`. */
   id: string;
   agent: string;
   /** This is a case or task id. */
@@ -147,7 +146,6 @@ export interface TrialRecord extends Series {
 export interface UngradedTrial extends Omit<TrialRecord, 'retried'> {
   /** These are the wordings that the experiment asked for, where they are not the case's. */
   prompts?: readonly string[];
-  /** This is the SHA-256 of the prompt that `judge.txt` answers. */
   judgedPrompt?: string;
 }
 
@@ -162,7 +160,6 @@ export interface StopRecord {
   at: string;
   reason: 'budget' | 'outage' | 'interrupted';
   detail: string;
-  /** This is the limit that the run met, if it met one. */
   limit?: Limit;
   /** These are calls that were under way, and so were paid for, but left no trial. */
   abandonedCalls: number;

@@ -56,7 +56,6 @@ export interface Display {
   close(): Promise<void>;
 }
 
-/** A command hands this to each step of a run. */
 export interface RunContext {
   project: Project;
   options: RunOptions;

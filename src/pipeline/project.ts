@@ -14,7 +14,6 @@ export async function openProject(cwd: string): Promise<Project> {
   return projectAt(await findRepoRoot(cwd), cwd);
 }
 
-/** Use this for commands that also work outside a git repo. */
 export async function openProjectOrFolder(cwd: string): Promise<Project> {
   return projectAt(await projectRoot(cwd), cwd);
 }

@@ -2,7 +2,6 @@ import type { Run } from '../ledger/types.js';
 import type { Measurement } from './trend/types.js';
 import type { View } from './view/view.js';
 
-/** A report holds all that is shown or written of a run. */
 export interface Report {
   /** This is the document of summary.json and of `--json`. */
   summary: object;

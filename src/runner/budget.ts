@@ -62,7 +62,6 @@ export class Budget {
     return { calls: this.calls, cost: this.cost, charged: this.charged };
   }
 
-  /** This is the price of the most expensive call so far. */
   get dearest(): number {
     return Math.max(this.judgeBook?.dearest ?? 0, ...[...this.books.values()].map(({ dearest }) => dearest));
   }

@@ -15,7 +15,6 @@ export interface CallSize {
   cost: Range;
   seconds: Range;
   measured: boolean;
-  /** This is the model that answered, where one has. */
   model?: string | null;
 }
 

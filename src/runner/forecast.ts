@@ -3,7 +3,6 @@ import type { Method } from '../experiments/types.js';
 import { experimentOf, studiesOfRun } from '../ledger/history.js';
 import type { Run } from '../ledger/types.js';
 
-/** Returns the trials that a run still has before it. */
 export function forecastRun(method: Method, run: Pick<Run, 'plan' | 'records'>): Forecast[] {
   return forecastTrials(
     method,

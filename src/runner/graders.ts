@@ -26,7 +26,6 @@ interface GradedTrial {
   /** This agent's secrets are kept from the judge. Stored evidence has none left. */
   agent?: Agent;
   judge(): Promise<{ agent: Agent; workspaces: Workspaces }>;
-  /** This is the workspace as the agent left it. */
   tree(): Workspace | Promise<Workspace>;
   tracker?: TrialTracker;
   signal: AbortSignal;
@@ -46,7 +45,7 @@ export class TrialGraders implements Graders {
       return await runMatcherCommand(await this.trial.tree(), command, JSON.stringify(evidence), { ...job, signal });
     } catch (error) {
       if (isDiskFull(error)) throw error;
-      // Such as a folder that the agent removed. The trial is paid for, and its other checks can still be judged.
+      // The agent may have removed the folder, for example. The trial is paid for, and its other checks can still be judged.
       return { code: null, output: messageOf(error) };
     } finally {
       signal.throwIfAborted();
@@ -112,7 +111,7 @@ export async function runMatcherCommand(
   evidenceJson: string,
   { cwd, timeoutMs, signal }: { cwd?: string; timeoutMs: number; signal: AbortSignal },
 ): ReturnType<Graders['run']> {
-  // A name that the agent could not know, so that it cannot have left a link there.
+  // The agent cannot know this name, so it cannot have left a link there.
   const name = `evidence-${randomUUID()}.json`;
   const file = join(workspace.exchange.outside, name);
   writeFileSync(file, evidenceJson, { flag: 'wx' });

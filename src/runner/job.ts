@@ -44,7 +44,6 @@ export interface TrialJob {
   checks: Check[];
 }
 
-/** This is what came of a job, with the agent's secrets taken out. */
 export interface TrialResult {
   evidence: Evidence;
   stdout: string;

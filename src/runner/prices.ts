@@ -27,7 +27,7 @@ export function inputPrice(tokens: number, model: string | null, { cached = fals
 function listPrice(tokens: Tokens, model: string | null): number {
   const { calcPrice } = priceList();
   const input = Math.max(tokens.input ?? 0, tokens.cached ?? 0);
-  // Long requests cost more for each token. A call is many requests, so it is priced as many of the size of its first.
+  // Long requests cost more for each token. A call is many requests, each priced at the size of its first.
   const requests = Math.max(1, input / (tokens.firstInput || Infinity));
   const request = {
     input_tokens: input / requests,

@@ -7,7 +7,6 @@ import { knownSum } from '../stats/known.js';
 import type { Check } from '../suite/types.js';
 import type { TrialJob, TrialRequest, TrialResult } from './job.js';
 
-/** This much is known of a trial when it starts. */
 export type TrialHead = Pick<TrialRecord, 'id' | 'startedAt' | 'inputKey' | 'reconfigured'>;
 
 export function recordOf(

@@ -33,7 +33,7 @@ export async function gradeAgain(
   graders: Graders,
 ): Promise<Record<string, CheckResult>> {
   const open = checks.filter((check) => !keeps(check));
-  // What was taken out may be just what a check looks for. One that the trial had then has seen it.
+  // A redacted secret may be just what a check looks for, so only checks that saw the original keep a verdict.
   const isWhole =
     stored.evidence.ending.kind === 'outage' || !JSON.stringify(stored.evidence, withoutOutput).includes(REDACTED);
   const fresh = isWhole

@@ -26,7 +26,6 @@ export function rubricOf(settings: RubricSettings = rubricSchema.parse({})): Rub
   return { items: ids.map((id) => itemOf(id, settings)), profiles: Object.fromEntries(profiles), settings };
 }
 
-/** Returns the items that a rater is asked about. */
 export function itemsToRate({ items, settings }: Rubric): RubricItem[] {
   return items.filter(({ id }) => !settings.not_applicable.includes(id));
 }

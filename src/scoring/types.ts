@@ -21,7 +21,6 @@ export interface Score extends Points, SelfKnowledge {
   experiment: string;
   /** This is the USD of one run. It never counts toward the total. */
   cost: number | null;
-  /** This is the experiment as it was read, with any extra keys. */
   input: Experiment;
 }
 

@@ -20,10 +20,8 @@ export interface SelfTestOptions {
 }
 
 export interface Scenario {
-  /** This is the source of the agent, which is a CommonJS program. */
   agent: string;
   runs: number;
-  /** These files are laid over the sample repo. */
   files?: Files;
   options?: Partial<RunOptions>;
   adapt?(planner: Planner): Planner;

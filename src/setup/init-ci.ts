@@ -25,7 +25,6 @@ import { groupBy } from '../text/group-by.js';
 
 export interface CiSetup {
   file: string;
-  /** This is the copy of agents-bench that the workflow installs. */
   archive: string;
   dryRun: boolean;
   agent: string;

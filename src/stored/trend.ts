@@ -24,7 +24,7 @@ export async function writeTrend(cwd: string, options: TrendOptions): Promise<{ 
     const damaged = whole.skipped.map(({ run, reason }) => `\n${run} is damaged: ${reason}`).join('');
     throw new UserError(`No stored run here has measured anything.${damaged}`, 'Run "agents-bench compliance" first.');
   }
-  // Filtered last, so that a filter cannot change which drops are marked.
+  // The filters come last, so that they cannot change which drops are marked.
   const trend = { ...whole, series: only(only(whole.series, 'agent', options.agents), 'id', options.ids) };
   const page = resolve(cwd, options.output ?? join(reports, 'trend.html'));
   replaceFile(page, trendPage(trend));

@@ -6,14 +6,12 @@ export interface CompareDesign extends Design {
   edit?: Edit;
 }
 
-/** An edit is the difference between the two arms. */
 export interface Edit {
   /** `before` comes from this revision. If it is missing, `after` is the files without their redundant rules. */
   ref?: string;
   tokens: { before: number; after: number };
   /** The arms hold the same bytes, so that no trial is needed. */
   isEmpty: boolean;
-  /** These are the checks whose rules were taken out. */
   pruned?: string[];
 }
 

@@ -15,7 +15,6 @@ import { complianceMode } from '../compliance/mode.js';
 export interface Pruning {
   files: InstructionFile[];
   patch: string;
-  /** These are the checks whose rules were taken out. */
   checks: string[];
 }
 

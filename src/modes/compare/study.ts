@@ -37,7 +37,6 @@ export interface Comparison {
   checks: readonly Check[];
   /** This says how many checks share the risk of a false `worse`. */
   suiteSize: number;
-  /** These replace the case's wordings. */
   prompts?: readonly string[];
 }
 

@@ -5,7 +5,6 @@ import { knownMean } from '../../stats/known.js';
 import { groupBy } from '../../text/group-by.js';
 import type { DecayVerdict } from './design.js';
 
-/** This says how one agent's rules of one type fared under padding. */
 export interface TypeDecay {
   agent: string;
   type: string;

@@ -18,7 +18,6 @@ export interface FailedTrial {
 
 export interface FailingEvidence {
   failures: FailedTrial[];
-  /** This is what finding them cost. */
   spent?: Plan['preparation'];
 }
 

@@ -15,7 +15,6 @@ import { decayMode } from '../decay/mode.js';
 import type { ImproveDesign } from './design.js';
 import { improveMode } from './mode.js';
 
-/** A brief names the rule to improve, and the suite that must not get worse. */
 export interface Brief {
   suite: SuiteOutline;
   target: Target;

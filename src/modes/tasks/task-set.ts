@@ -11,7 +11,6 @@ import type { Task } from '../../tasks/types.js';
 import { withScratch } from '../../workspace/scratch.js';
 import { tasksMode } from './mode.js';
 
-/** A task set holds tasks together with the repo that they are set in. */
 export interface TaskSet {
   project: Project;
   tasks: Task[];

@@ -12,7 +12,6 @@ import type { SuiteOutline } from './suite.js';
 type Rated = CheckVerdict & { present: Tally };
 
 export interface LatestResult<V = Rated> {
-  /** This is the check as it is in today's suite. */
   check: Check;
   run: Run;
   result: V;

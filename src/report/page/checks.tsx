@@ -7,7 +7,6 @@ import { intervalText, rateText, unjudgedText } from '../view/numbers.js';
 import { Details, FailureFigure, More, mostRows, type PageProps, Pill, Prose, RuleQuote, Section } from './parts.js';
 import { Curve, IntervalAxis, Intervals } from './plots.js';
 
-/** Shows each check's rates, and behind a click its evidence. */
 export function Checks({ view: { findings, curve, legend } }: PageProps): JSX.Element | null {
   if (findings.length === 0) return null;
   const shown = findings.slice(0, mostRows).map((finding, index) => ({ finding, id: anchorOf(index) }));

@@ -57,7 +57,6 @@ export function Instructions({ view: { instructions, findings } }: PageProps): J
   );
 }
 
-/** The marks keep the order of the findings, so the worst comes first. */
 function verdictsOf(findings: Finding[]): Mark[] {
   return findings.flatMap(({ rule, standing, rate, name, conflicts = [] }, index) => {
     const anchor = anchorOf(index);

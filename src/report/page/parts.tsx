@@ -67,7 +67,6 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
   );
 }
 
-/** Shows the rule, and any that it conflicts with. */
 export function RuleQuote({ finding: { rule, conflicts = [] } }: { finding: Finding }): JSX.Element {
   return (
     <>

@@ -11,7 +11,6 @@ import { count, percent } from '../view/numbers.js';
 import { byFrequency } from './records.js';
 import type { Advice, Explained } from './types.js';
 
-/** Advice may draw on these facts besides the verdict. */
 export interface AdviceContext<D extends Design = Design, V = CheckVerdict> extends Omit<Explained, 'advice'> {
   agent: string;
   check: Check;

@@ -37,7 +37,6 @@ export interface ModeFacts<D extends Design> {
   whyNotRegraded?: string;
 }
 
-/** This is the part of a view that differs between modes of trials. */
 export type ModeView = Omit<
   View,
   'mode' | 'run' | 'createdAt' | 'toolVersion' | 'simulated' | 'facts' | 'notes' | 'footnote' | 'csv'

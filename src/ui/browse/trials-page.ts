@@ -8,7 +8,6 @@ import { trialPage } from './trial-page.js';
 
 export interface TrialList {
   run: Run;
-  /** This is the id of the check or task. */
   id: string;
   title: string;
   head: Block[];

@@ -8,7 +8,6 @@ import { listed } from '../../text/clip.js';
 import { blank, type Block, faint, type Line, sections, strong, table, text } from '../layout/blocks.js';
 import { noteBlocks, noticeBlock } from './notes.js';
 
-/** Shows what a run will do and what it is likely to take. */
 export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
   const { scope, unit = 'case and arm' } = modeOfPlan(plan).describePlan(plan);
   const files = plan.instructions.map((file) => file.path);

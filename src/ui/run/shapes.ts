@@ -5,7 +5,6 @@ import { curve } from '../layout/charts.js';
 
 const MOST_TRIAL_MARKS = 12;
 
-/** Returns a check's rate from depth 0 to the deepest. */
 export function checkCurve({ rates, standing }: Finding): Span[] {
   return curve(
     rates.map(({ tally }) => tally.rate),
@@ -13,7 +12,6 @@ export function checkCurve({ rates, standing }: Finding): Span[] {
   );
 }
 
-/** Returns a symbol for each of a task's latest trials. */
 export function trialMarks(marks: Tone[]): Span[] {
   return marks.slice(-MOST_TRIAL_MARKS).map((tone) => toned(tone, symbols[tone]));
 }

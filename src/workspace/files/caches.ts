@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { realPathOf } from '../paths.js';
-import type { Share } from './types.js';
+import type { Cache, Share } from './types.js';
 
 interface CacheKind {
   name: string;
@@ -48,14 +48,6 @@ const KINDS: CacheKind[] = [
   { name: 'maven', markers: ['pom.xml'], variable: 'MAVEN_OPTS', prefix: `${ANY_MAVEN_MIRROR} -Dmaven.repo.local=`, defaults: ['.m2/repository'], essential: true },
   { name: 'maven-wrapper', markers: ['mvnw'], variable: 'MAVEN_USER_HOME', defaults: ['.m2'], parts: ['wrapper'], essential: true },
 ];
-
-export interface Cache {
-  kind: CacheKind;
-  /** A sandbox that mounts shows the cache at the same path, because build tools store it. */
-  folder: string;
-  shares: Share[];
-  settings?: Share;
-}
 
 export function findCaches(tree: string[]): Cache[] {
   const names = new Set(tree.map((path) => basename(path)));

@@ -1,5 +1,4 @@
 import type { Binding } from '../isolation/types.js';
-import type { Cache } from './caches.js';
 import type { ArmLayer, Layers } from './layers.js';
 import type { FileStates } from './walk.js';
 
@@ -51,4 +50,12 @@ export interface Store {
   baseFolders(): { folder: string; path: string }[];
   /** Makes a clean view in the folder, which may still hold what an earlier trial left. */
   openView(containerFolder: string, arm: ArmLayer): Promise<TrialView>;
+}
+
+export interface Cache {
+  kind: CacheKind;
+  /** A sandbox that mounts shows the cache at the same path, because build tools store it. */
+  folder: string;
+  shares: Share[];
+  settings?: Share;
 }
