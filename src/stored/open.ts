@@ -28,9 +28,9 @@ export function measureRun(folder: string): Measurement[] {
 
 /** Refuses a run of a mode without trials, for the commands that need a ledger. */
 export function refuseWithoutTrials(folder: string): void {
-  const { name, runsTrials } = modeOfFolder(folder);
-  if (!runsTrials)
-    throw new UserError(`Run ${basename(folder)} is of ${name}, which runs no trials.`, 'Name another run.');
+  const mode = unlessDamaged(() => modeOfFolder(folder));
+  if (!mode || mode.runsTrials) return;
+  throw new UserError(`Run ${basename(folder)} is of ${mode.name}, which runs no trials.`, 'Name another run.');
 }
 
 export function modeOfPlan({ design }: Plan): TrialMode {

@@ -21,6 +21,7 @@ export interface Verification {
  * whole.
  */
 export function verifyRun(folder: string, expectedSeal?: string): Verification {
+  refuseWithoutTrials(folder);
   const sealText = readSealText(folder);
   const seal = sealText === undefined ? null : sha256(sealText);
   const problems: IntegrityProblem[] = [];
@@ -28,7 +29,6 @@ export function verifyRun(folder: string, expectedSeal?: string): Verification {
     problems.push({ condition: 'seal', text: `The seal is ${seal ?? 'missing'}, not ${expectedSeal}.` });
   }
   try {
-    refuseWithoutTrials(folder);
     const run = readRun(folder);
     problems.push(...ledgerProblems(run), ...trialFileProblems(run));
     problems.push(...reportProblems(run).map((text) => ({ condition: 'tallies' as const, text })));

@@ -2,25 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { realPathOf } from '../paths.js';
-import type { Cache, Share } from './types.js';
-
-interface CacheKind {
-  name: string;
-  /** The repo uses the toolchain if it has a file with one of these names. */
-  markers: string[];
-  /** This variable names the cache's folder, both on this machine and in a trial. */
-  variable: string;
-  /** This text goes before the folder in the variable's value. */
-  prefix?: string;
-  /** These paths start at HOME. */
-  defaults: string[];
-  /** If the folder also holds logins or logs, a trial gets only these parts of it. */
-  parts?: string[];
-  /** This file says where the dependencies came from. A trial gets it unless it holds a secret. */
-  settings?: string;
-  /** Builds fail without this cache. Other caches only save downloads, and are not worth copying. */
-  essential?: true;
-}
+import type { Cache, CacheKind, Share } from './types.js';
 
 const PYTHON = ['pyproject.toml', 'requirements.txt', 'setup.py'];
 
