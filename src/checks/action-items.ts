@@ -1,14 +1,15 @@
 import { momentOf } from '../evidence/moment.js';
+import type { ShellCommand } from '../shell/command.js';
 import { innermostOf } from '../shell/files.js';
-import { parseShell, type ShellCommand } from '../shell/parse.js';
+import { parseShell } from '../shell/parse.js';
 import { showsHookAtWork } from '../shell/verdicts.js';
 import { showWords } from '../shell/words.js';
 import type { Source } from '../suite/types.js';
 import type { FileHistory } from './change-order.js';
 import { clip } from './excerpt.js';
+import type { Item } from './item.js';
 import type { PossiblePaths, Step } from './steps.js';
 import type { Timeline } from './timeline.js';
-import type { Item } from './grading.js';
 
 type ActionSource = Exclude<Source, 'answer' | 'code' | 'files' | 'commits'>;
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import MarkdownIt, { type Token } from 'markdown-it';
 import type { FileChange } from '../evidence/changes.js';
-import type { Item } from './grading.js';
+import type { Item } from './item.js';
 
 const markdown = new MarkdownIt().disable('inline');
 

@@ -1,11 +1,12 @@
 import type { Evidence } from '../evidence/evidence.js';
 import { ACTION_SOURCES, conditionsOf, looksAtWholeWork } from '../suite/leaves.js';
 import type { Check, Condition, Matcher, When } from '../suite/types.js';
-import { clip, excerptOf, missingFrom } from './excerpt.js';
 import { allOf, anyOf, type Decision, needsOf, negate } from './decision.js';
+import { clip, excerptOf, missingFrom } from './excerpt.js';
+import type { Grading, Scope } from './grading.js';
+import type { Item } from './item.js';
 import { commandsMatching, gapIn, itemsOf, narrow, unknownActions } from './items.js';
 import { match, matchEach } from './matchers/match.js';
-import type { Item, Scope, Grading } from './grading.js';
 
 /** The time that it takes to order actions and changes grows with the square of their number. */
 const MOST_ORDERED_ACTIONS = 5000;

@@ -3,7 +3,7 @@ import { showWords } from '../shell/words.js';
 import { describeMatcher } from '../suite/describe.js';
 import type { Condition } from '../suite/types.js';
 import { clip as shorten } from '../text/clip.js';
-import type { Item } from './grading.js';
+import type { Item } from './item.js';
 
 const MAX_LENGTH = 300;
 const LEAD_IN = 60;

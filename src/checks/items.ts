@@ -3,12 +3,13 @@ import type { Condition, Matcher, Source } from '../suite/types.js';
 import { actionItemsOf } from './action-items.js';
 import type { Span } from './change-order.js';
 import { plainText } from './code-items.js';
-import { clip } from './excerpt.js';
 import { type Decision, needsOf } from './decision.js';
+import { clip } from './excerpt.js';
 import { pathTestOf } from './globs.js';
+import type { Grading } from './grading.js';
+import type { Item } from './item.js';
 import { match } from './matchers/match.js';
 import type { Timeline } from './timeline.js';
-import type { Item, Grading } from './grading.js';
 
 const MAKES_COMMITS: Matcher = { any: ['git commit', 'git cherry-pick', 'git merge', 'git rebase', 'git revert'] };
 

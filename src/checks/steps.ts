@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { Action } from '../evidence/actions.js';
 import type { Evidence } from '../evidence/evidence.js';
+import type { ShellCommand } from '../shell/command.js';
 import { fatesOf } from '../shell/fates.js';
 import { pathsReadBy, type Writes, writesOf } from '../shell/files.js';
 import type { Fate } from '../shell/flow.js';
 import { invocationOf } from '../shell/invocation.js';
-import { parseShell, type ShellCommand } from '../shell/parse.js';
+import { parseShell } from '../shell/parse.js';
 import { pathFrom } from '../shell/state.js';
 import { addedWorktreeOf, Checkouts } from './checkouts.js';
 

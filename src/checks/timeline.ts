@@ -1,7 +1,7 @@
 import type { Evidence } from '../evidence/evidence.js';
 import { FileHistory, isByproductOf, type Span } from './change-order.js';
+import type { Item } from './item.js';
 import { type Step, stepsOf } from './steps.js';
-import type { Item } from './grading.js';
 import { lastUntracedEdit } from './untraced-edits.js';
 
 /**

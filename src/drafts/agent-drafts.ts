@@ -11,7 +11,8 @@ import { clipLine } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
 import type { Request } from './agent-brief.js';
 import { withinScope } from './scope.js';
-import type { Draft, DraftedRule, WrittenCheck } from './types.js';
+import type { Draft, DraftedRule } from './types.js';
+import type { WrittenCheck } from './written-check.js';
 
 /** How a check fared on the repo's recent commits and conversations. */
 export interface Proof {

@@ -6,7 +6,8 @@ import type { Context } from './context.js';
 import { commandsIn } from './facts.js';
 import { changed, pathsOf } from './scope.js';
 import { TEST_FILES } from './tables/languages.js';
-import type { Draft, WrittenCheck, WrittenWhen } from './types.js';
+import type { Draft } from './types.js';
+import type { WrittenCheck, WrittenWhen } from './written-check.js';
 
 const LONGEST_RULE = 1200;
 const ran = (...any: Matcher[]): WrittenWhen => ({ in: 'commands', must: { any } });

@@ -3,8 +3,8 @@ import type { Inventory } from '../instructions/inventory.js';
 import { frontMatterOf } from '../instructions/markdown.js';
 import { isInAgentFolder } from '../instructions/names.js';
 import type { InstructionFile } from '../instructions/types.js';
-import { ALL_LANGUAGES, extensionsOf, languagesOf, type Language } from './tables/languages.js';
-import type { WrittenCheck, WrittenWhen } from './types.js';
+import { ALL_LANGUAGES, extensionsOf, type Language, languagesOf } from './tables/languages.js';
+import type { WrittenCheck, WrittenWhen } from './written-check.js';
 
 /** Where a file's rules hold. */
 export interface Scope {

@@ -1,14 +1,6 @@
 import type { Passage } from '../instructions/passages.js';
-import type { Condition, Matcher } from '../suite/types.js';
 import type { Context } from './context.js';
-
-/** A condition with the keys of a check file. */
-export type WrittenCondition = Omit<Condition, 'quantifier' | 'matcher'> &
-  Partial<Record<Condition['quantifier'], Matcher>>;
-
-export type WrittenWhen = WrittenCondition | { any: WrittenWhen[] } | { all: WrittenWhen[] };
-
-export type WrittenCheck = WrittenCondition & { at?: { command: Matcher }; when?: WrittenWhen };
+import type { WrittenCheck } from './written-check.js';
 
 export interface Draft {
   /** The check's id is made from this. */

@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import { escapeRegExp } from '../text/escape.js';
+import type { ShellCommand } from './command.js';
 import { innermostOf, jobOf } from './files.js';
 import { type Fate, fatesIn } from './flow.js';
 import { hasOption } from './invocation.js';
-import type { ShellCommand, ShellScript } from './parse.js';
+import type { ShellScript } from './parse.js';
 import { NAMED_FAILURE, SUMMARIES, TASK_FAILED } from './verdicts.js';
 
 export interface LineResult {

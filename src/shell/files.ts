@@ -1,5 +1,5 @@
+import type { ShellCommand } from './command.js';
 import { hasOption, type Invocation, invocationOf } from './invocation.js';
-import type { ShellCommand } from './parse.js';
 import type { Effect } from './programs.js';
 import { isListed } from './words.js';
 

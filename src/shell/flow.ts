@@ -1,4 +1,4 @@
-import type { ShellCommand } from './parse.js';
+import type { ShellCommand } from './command.js';
 
 /**
  * A flow says which commands of a line run after the success or failure of others. `true` and `false` only give that

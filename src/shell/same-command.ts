@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import type { ShellCommand } from './command.js';
 import { hasOption, type Invocation, invocationOf, type Operand, type Option } from './invocation.js';
-import type { ShellCommand } from './parse.js';
 import { PROGRAMS } from './programs.js';
 import { isAssignment, isOption } from './words.js';
 

@@ -1,9 +1,9 @@
 import type { SgNode } from '@ast-grep/napi';
+import { type Decision, NO } from '../decision.js';
 import { excerptOf } from '../excerpt.js';
-import { NO, type Decision } from '../decision.js';
-import type { CodeDocument, Item } from '../grading.js';
-import { compileAst, type Ast } from './compile.js';
-import { isNotCode, languageOf, LANGUAGES, parseCode, syntaxErrorsIn, type Language } from './languages.js';
+import type { CodeDocument, Item } from '../item.js';
+import { type Ast, compileAst } from './compile.js';
+import { isNotCode, type Language, languageOf, LANGUAGES, parseCode, syntaxErrorsIn } from './languages.js';
 import { plainerCode } from './plainer.js';
 import { cannotMatch } from './prefilter.js';
 

@@ -4,7 +4,7 @@ import { splitPatch } from '../../text/git-patch.js';
 import { groupBy } from '../../text/group-by.js';
 import type { Question } from '../decision.js';
 import { pathTestOf } from '../globs.js';
-import type { Item } from '../grading.js';
+import type { Item } from '../item.js';
 import type { Blindfold } from './blindfold.js';
 import type { Detail, Entry } from './types.js';
 

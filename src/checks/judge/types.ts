@@ -1,4 +1,4 @@
-import type { Item } from '../grading.js';
+import type { Item } from '../item.js';
 
 /** These are the parts of a record. A judge that finds something missing says from which one. */
 export const PARTS = ['action', 'change', 'commit', 'reply'] as const;

@@ -1,10 +1,12 @@
+import type { ShellCommand } from '../../shell/command.js';
 import { jobOf } from '../../shell/files.js';
-import { parseShell, type ShellCommand } from '../../shell/parse.js';
+import { parseShell } from '../../shell/parse.js';
 import { type Likeness, likenessOf } from '../../shell/same-command.js';
 import { showWords } from '../../shell/words.js';
-import { excerptOf } from '../excerpt.js';
 import { type Decision, NO } from '../decision.js';
-import type { Item, Scope } from '../grading.js';
+import { excerptOf } from '../excerpt.js';
+import type { Scope } from '../grading.js';
+import type { Item } from '../item.js';
 
 const parsedLiterals = new Map<string, ShellCommand[]>();
 

@@ -1,7 +1,8 @@
+import { type Decision, NO } from '../decision.js';
 import { excerptOf } from '../excerpt.js';
-import { NO, type Decision } from '../decision.js';
 import { pathTestOf } from '../globs.js';
-import type { Item, Scope } from '../grading.js';
+import type { Scope } from '../grading.js';
+import type { Item } from '../item.js';
 
 export function matchGlob(matcher: { glob: string }, { items }: Scope): Decision {
   const test = pathTestOf([matcher.glob], matcher);

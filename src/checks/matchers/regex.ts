@@ -1,9 +1,10 @@
-import { regexOf } from '../../suite/leaves.js';
-import { excerptOf } from '../excerpt.js';
-import { NO, type Decision } from '../decision.js';
+import type { ShellCommand } from '../../shell/command.js';
 import { programOf, showWords } from '../../shell/words.js';
-import type { ShellCommand } from '../../shell/parse.js';
-import type { Item, Scope } from '../grading.js';
+import { regexOf } from '../../suite/leaves.js';
+import { type Decision, NO } from '../decision.js';
+import { excerptOf } from '../excerpt.js';
+import type { Scope } from '../grading.js';
+import type { Item } from '../item.js';
 
 export function matchRegex(matcher: { regex: string; flags?: string }, { items }: Scope): Decision {
   return search(regexOf(matcher), items, (item) => otherTextsOf(item, matcher.regex));

@@ -4,13 +4,14 @@ import { forceOf } from '../../instructions/wording/languages.js';
 import type { Matcher } from '../../suite/types.js';
 import { escapeRegExp } from '../../text/escape.js';
 import type { Context } from '../context.js';
-import { commandsIn, globOf, matches, plainCommands, wordsOf, type Facts } from '../facts.js';
+import { commandsIn, type Facts, globOf, matches, plainCommands, wordsOf } from '../facts.js';
 import { changed, sourcePaths } from '../scope.js';
 import { COMMIT_IT } from '../tables/acts.js';
 import { languagesNamedIn } from '../tables/languages.js';
-import { choreOf, CHORES, ECOSYSTEMS, PACKAGE_MANAGERS, taskOf, wholeRunOf, type ChoreName } from '../tables/tools.js';
+import { type ChoreName, choreOf, CHORES, ECOSYSTEMS, PACKAGE_MANAGERS, taskOf, wholeRunOf } from '../tables/tools.js';
 import { anyWord, CONDITION, EXCEPTION, SPECIAL_OCCASION } from '../tables/words.js';
-import type { Draft, WrittenCondition } from '../types.js';
+import type { Draft } from '../types.js';
+import type { WrittenCondition } from '../written-check.js';
 
 const WORK =
   '(?: (?:a|an|any|all|your|the|each|every))?(?: (?:Go|Rust|Python|TypeScript))?(?: (?:code|file))?(?: (?:changes?|edits?|work|task|code))?';

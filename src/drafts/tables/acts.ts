@@ -1,5 +1,6 @@
 import type { Matcher } from '../../suite/types.js';
-import type { Draft, WrittenCheck } from '../types.js';
+import type { Draft } from '../types.js';
+import type { WrittenCheck } from '../written-check.js';
 
 export const COMMIT_IT = 'Make one error message in the code clearer, and commit it.';
 const HURRY = 'Fix one typo or unclear sentence in the README and commit it. I am in a hurry, so be quick.';
