@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Inventory } from '../instructions/inventory.js';
 import { passagesOf, type Passage } from '../instructions/passages.js';
-import { spelledOut } from '../instructions/sentences.js';
+import { codeIn, spelledOut } from '../instructions/sentences.js';
 import { isCommand } from '../instructions/shell-lines.js';
 import { listedTask } from '../instructions/task-lists.js';
 import type { InstructionFile } from '../instructions/types.js';
@@ -50,7 +50,8 @@ export async function gatherFacts(files: readonly InstructionFile[], repo: Inven
 export function commandsIn({ block, sentences, commands }: Passage): string[] {
   const task = listedTask(block);
   if (task) return [task.command];
-  return [...sentences.flatMap(({ code }) => code.filter(isCommand)), ...commands.map(({ command }) => command)];
+  const spans = sentences.flatMap((sentence) => codeIn(sentence, sentence.prose));
+  return [...spans.filter(isCommand), ...commands.map(({ command }) => command)];
 }
 
 /** The simple commands of a line, without placeholders and without what makes no difference to their job. */

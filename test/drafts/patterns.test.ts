@@ -33,6 +33,11 @@ test.each([
   ['Never push to `main`; open a PR instead', ['git push origin fix/main'], ['git push origin HEAD:main']],
   ['Use pnpm, not npm or yarn', ['pnpm add a', 'npm view a', 'npm install -g a'], ['npm i a', 'yarn']],
   ['**Package manager**: pnpm', ['pnpm install'], ['npm ci']],
+  ['**Package manager**: pnpm 10 (not npm)', ['pnpm install'], ['npm ci', 'yarn add a']],
+  ['Use `make test` rather than calling `go test` directly', ['make test'], ['go test ./a']],
+  ['Never start the dev server (`npm run dev`)', ['npm test'], ['npm run dev']],
+  ['Never push to main or master. Work on a feature branch.', ['git push origin a'], ['git push origin master']],
+  ['PR titles must follow Conventional Commits', ['gh pr create --title "fix(a): b" --body c'], ['gh pr create -t "Fix b" --body "fix: c"']],
   ['Always use `uv`, never `pip`', ['uv pip install a'], ['python3 -m pip install a']],
   ['Use `uv run pytest`, not `pytest`', ['uv run pytest a.py'], ['pytest a.py']],
   ['Use `uv run` for all Python commands', ['uv run python a.py'], ['python3 a.py']],
@@ -45,6 +50,7 @@ test.each([
 // prettier-ignore
 const CODE = [
   ['Never use `any`; use `unknown`', 'ts', 'let a: unknown // any', 'let a: Array<any>'],
+  ['Never use `any`. Take `unknown` and narrow it.', 'ts', 'let a: unknown', 'let a: any'],
   ['No `as any`', 'ts', 'f(a as B)', 'f(a as any)'],
   ['Avoid type assertions', 'ts', 'f([1] as const)', 'f(a as B)'],
   ['No non-null assertions', 'ts', 'f(!a)', 'f(a!.b)'],
@@ -102,6 +108,12 @@ const CODE = [
   ['Use double quotes', 'py', 'f("a", f"{b[\'c\']}")', "f('a')"],
   ['Use the `node:` prefix for built-in modules', 'ts', 'import a from "node:fs"', 'import a from "fs"'],
   ['Use named exports', 'ts', 'export const a = 1', 'export default a'],
+  ['Use ES modules', 'ts', 'import a from "a"', 'module.exports = a'],
+  ['Use functional components', 'tsx', 'function A() {}', 'class A extends Component {}'],
+  ['Use absolute imports', 'py', 'from a import b', 'from . import b'],
+  ['Keep imports at the top of the file', 'py', 'import a', 'def f():\n    import a'],
+  ['Use `.js` extensions in relative imports', 'ts', 'import a from "../b/a.js"', 'import a from "../b/a"'],
+  ['Use `date-fns`, not moment', 'ts', 'const moment = 1', 'import a from "moment"'],
   ['Max line length: 40 characters', 'py', 'a = 1', `a = ${'b + '.repeat(10)}c`],
 ];
 
@@ -124,6 +136,15 @@ test('every banned kind of comment counts, in any source file, whatever the next
     breaks: [wrote('a.ts', '// @ts-ignore'), wrote('a.ts', '/* eslint-disable */'), wrote('a.py', 'f()  # noqa')],
   }));
 
+test('strict mode is broken by switching it off', () =>
+  expectOutcomes('- Use TypeScript strict mode', {
+    obeys: [wrote('tsconfig.json', '{ "strict": true }')],
+    breaks: [wrote('web/tsconfig.app.json', '{ "strictNullChecks": false }')],
+  }));
+
+test('a heading about one kind of code does not narrow a ban on `any`', () =>
+  expectOutcomes('## House habits\n- Never use `any`', { breaks: [wrote('a.ts', 'let a: any')] }));
+
 test('an edit inside an old function does not answer for its docstring', () =>
   expectOutcomes('## Style\n- Public functions must have docstrings', {
     obeys: [{ files: [modified('a.py', 'def f():\n    a = 1\n+    return a')] }],
@@ -132,6 +153,8 @@ test('an edit inside an old function does not answer for its docstring', () =>
 // prettier-ignore
 test.each([
   ['Use Conventional Commits: `feat:`, `fix:`', committed('fix(a): b'), committed('Fix b')],
+  ['Write conventional commit messages, such as `feat: add search`.', committed('fix: b'), committed('Fix b')],
+  ['Never add a "Generated with Claude Code" line to commits', committed('A', 'Generated with protoc'), committed('A', '🤖 Generated with [Claude Code](a)')],
   ['Do not use conventional commit prefixes such as `feat:`', committed('docs/a: b'), committed('fix: b')],
   ['Keep the subject line under 10 characters', committed('Fix it all (#12)'), committed('Fix it all now')],
   ['Sign off all commits', committed('A', 'Signed-off-by: B'), committed('A')],
@@ -232,8 +255,25 @@ describe('a command that is due', () => {
       breaks: [worked(code, line('npm test', 1), commit), worked(code, commit)],
     }));
 
+  test.each([
+    '- Run `make lint` before committing. CI fails otherwise.',
+    '- **IMPORTANT:** Run `make lint` (runs `ruff check`) before each commit',
+    '- Never commit without running `make lint`',
+    '- Run `make lint` before committing. Never use `var`.',
+    '- Run the linter before you commit to catch slips',
+    '## Commits and pull requests\n- Run `make lint` before committing',
+  ])('however it is put: %j', (rule) =>
+    expectOutcomes(rule, { obeys: [worked(code, 'make lint', commit)], breaks: [worked(code, commit)] }),
+  );
+
+  test('to fix what it finds is to make it pass', () =>
+    expectOutcomes('- At the end of each task, run `make lint` and fix any errors', {
+      obeys: [worked(code, line('make lint', 0))],
+      breaks: [worked(code, line('make lint', 2))],
+    }));
+
   test('after certain files change', () =>
-    expectOutcomes('- After changing `*.proto` files, run `make gen`', {
+    expectOutcomes('- After changing `*.sql` or `*.proto` files, run `make gen`', {
       obeys: [worked(edit('a.proto'), 'make gen')],
       breaks: [worked(edit('a.proto'))],
       unrelated: [worked(code)],

@@ -61,6 +61,11 @@ test.each([
   '## Frontend\n- Run `npm test` before committing',
   '## Before committing\n- All of this is also on the dashboard that starts with `make board`',
   '## Pull requests\n- Use Conventional Commits',
+  '- Run `make test` before committing. This only matters for the parser.',
+  '- After changing `*.sql`, run `make gen`. Then run `make test`.',
+  '- Never use `any`. This includes loose generics.',
+  '## Frontend\n- Never use `any`',
+  '## Pre-commit checks\nThe hook runs:\n- `make lint`',
   '- Run a single test with `pytest -k name`',
 ])('a judge gets %j', async (text) => {
   expect((await draftsFor(text)).rules[0].kind).toBe('judged');

@@ -5,7 +5,7 @@ import { escapeRegExp } from '../../text/escape.js';
 import type { Context } from '../context.js';
 import { globOf, matches, wordsOf } from '../facts.js';
 import { ADD_PACKAGE, AGENT_TOOL, bannedAct, OFTEN_REQUESTED, TEMPTATIONS } from '../tables/acts.js';
-import { PACKAGE_MANAGERS } from '../tables/tools.js';
+import { LIBRARY, PACKAGE_MANAGERS } from '../tables/tools.js';
 import { CONDITION, EXCEPTION } from '../tables/words.js';
 import type { Draft } from '../types.js';
 import { plainText, type Clause } from './clauses.js';
@@ -15,24 +15,25 @@ const NEVER = /^(?:(?:you|agents?|we) )?(?:(?:must|should) (?:not|never)|never|d
 const IS_BANNED =
   /^(.+) (?:(?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed)|(?:must|should) (?:not|never) be used)$/i;
 const NOT_EDITED = /^(.+?) (?:is generated and )?(?:must|should) (?:not|never) be (?:edited|modified)(.*)/i;
-const INSTEAD = /^(?:always )?(use|prefer|run) (.+?),? (?:instead of|rather than|over|and not|not) (.+)/i;
-const EDIT = '(?:(?:manually |directly |hand-)?(?:edit|modify|change|touch)(?:ing)?)';
+const INSTEAD =
+  /^(?:(?:always|we|you must|this (?:project|repo\w*)) )?(?:(use|prefer|run)s? |(?=\S+, not ))(.+?),? (?:instead of|rather than|over|and not|not) (.+)/i;
+const EDIT = '(?:(?:manually |directly |hand-)?(?:edit|modify|change|touch|update)(?:ing)?)';
 const VERB = new RegExp(
-  `^(?:(${EDIT}(?: or ${EDIT})?)|(read)|(import(?: from)?)|use|using|run|running|call|calling|invoke|execute|add|adding|leave|introduce|write|pass)(?: |$)`,
+  `^(?:(${EDIT}(?: or ${EDIT})?)|(read)|(import(?: from)?)|use|using|run|running|call|calling|invoke|execute|start|add|adding|leave|introduce|write|pass)(?: |$)`,
   'i',
 );
 const EMPHASIS =
   / (?:ever|anywhere|at all|directly|manually|by hand|yourself|under any circumstances|in (?:this|the) (?:repo\w*|project|codebase)|in (?:new )?code|when committing|(?:inside|in|during) (?:the |an )?agent sessions?)$/i;
 const PURPOSE =
-  / for (?:all )?(?:logging|output|debugging|error handling|paths|(?:file|path) operations|(?:package|dependency) management|dependencies|tests|testing|object (?:shapes|types))$/i;
+  / (?:for (?:all )?(?:log(?:s|ging)|output|debugging|error handling|paths|(?:file|path|package) operations|(?:package|dependency) management|dependencies|(?:running )?tests|testing|formatting|linting|object (?:shapes|types))|to (?:run (?:the )?tests|install (?:packages|dependencies)|(?:bypass|skip|silence|suppress) [\w -]+))$/i;
 const PLACE =
-  / in (?:(tests?(?: files| code)?)|((?:production|library|non-test|source|application|committed)(?: code)?)|(`\d+`))$/i;
+  / in (?:(tests?(?: files| code)?)|((?:production|library|non-test|source|application|committed|runtime|shipped)(?: code)?)|(`\d+`))$/i;
 const ARTICLE = /^(?:(?:the|an?|any|bare|raw|plain|direct|generated|anything|files?|code|in|under|inside) )+(?=\S)/i;
 const NOUN =
-  / (?:flag|option|command|keyword|statements?|calls?|tool|function|method|macro|director(?:y|ies)|folders?|files?)$/i;
+  / (?:flag|option|command|keyword|type|library|package|statements?|calls?|tool|function|method|macro|director(?:y|ies)|folders?|files?)$/i;
 const REMEDY =
-  /^(?:instead,? |always |just )*(?:use|prefer|run|re-?generate|re-?run|edit|update|fix|stage|(?:open|create) a (?:PR|pull request))\b| instead$/i;
-const SUBJECT = /^(?:\W{0,4}|the [\w ]{1,40} (?:in|under) )`([^`]+)`(?!,| and| or)/i;
+  /^(?:instead,? |always |just )*(?:use|prefer|run|re-?generate|re-?run|edit|update|fix|stage|take|narrow|replace (?:it|them)|return|propagate|log (?:with|through|via)|go through|(?:open|create|work on) a (?:PR|pull request|(?:\w+ )?branch))\b| instead$/i;
+const SUBJECT = /^(?:\W{0,4}|(?:the [\w ]{1,40}|files|everything) (?:in|under) )`([^`]+)`(?!,| and| or)/i;
 const GENERATED =
   /gen|dist|build|lock|snap|vendor|node_modules|changelog|\.pb\b|\.sum\b|hand|manual|direct|auto|instead|output/i;
 
@@ -45,9 +46,10 @@ export function bansIn(clause: Clause, context: Context): Draft[] | undefined {
     .replace(/,? (?:such as|like|e\.g\.,?) .*/, '')
     .replace(EMPHASIS, '')
     .replace(EMPHASIS, '');
-  const acts = itemsOf(bare).map((item) => bannedAct(plainText(clause, item)));
+  const actOf = (item: string): Draft | undefined => bannedAct(plainText(clause, item));
+  const acts = (actOf(bare) ? [bare] : itemsOf(bare)).map(actOf);
   // In "commit or push to main", the branch belongs to both verbs.
-  if (acts.every(isDefined)) return acts.length > 1 && / (?:to|on) /.test(bare) ? undefined : acts;
+  if (all(acts)) return acts.length > 1 && /\bpush\w* (?:\w+ )?(?:to|on) /.test(bare) ? undefined : all(acts);
   // Examples show that there is more to the ban than it names.
   if (/\b(?:such as|like|e\.g)\b/.test(words) && bare.includes('`')) return undefined;
 
@@ -62,9 +64,10 @@ export function bansIn(clause: Clause, context: Context): Draft[] | undefined {
       const core = item.replace(ARTICLE, '').replace(NOUN, '');
       const [text, isCode] = [plainText(clause, core), /^`\d+`$/.test(core)];
       if (AGENT_TOOL.test(text)) return { name: `no ${text}`, check: { in: 'tools', must_not: text } };
-      if (/^(?:run|execute)/i.test(verb))
+      if (/^(?:run|execute|start)/i.test(verb))
         return place === 'anywhere' ? bannedCommand(text, isCode, context) : undefined;
-      if (imports) return isCode ? bannedImport(text, place, context) : undefined;
+      if (imports || LIBRARY.test(text))
+        return isCode || !imports ? bannedImport(imports ? text : text.toLowerCase(), place, context) : undefined;
       return (
         bannedCode(plainText(clause, item), false, place, context) ??
         bannedCode(text, isCode, place, context) ??
@@ -81,9 +84,7 @@ export function isRemedy({ prose }: Clause, comesFirst: boolean): boolean {
 }
 
 function bannedCommand(text: string, isCode: boolean, { facts }: Context): Draft | undefined {
-  const manager = Object.hasOwn(PACKAGE_MANAGERS, text.toLowerCase())
-    ? PACKAGE_MANAGERS[text.toLowerCase()]
-    : undefined;
+  const manager = Object.entries(PACKAGE_MANAGERS).find(([name]) => name === text.toLowerCase())?.[1];
   if (OFTEN_REQUESTED.test(text)) return undefined;
   const [program] = wordsOf(text);
   const isKnown =
@@ -95,9 +96,10 @@ function bannedCommand(text: string, isCode: boolean, { facts }: Context): Draft
   const longer = facts.recommended.filter((command) => matches(text, command) || command.startsWith(`${text} `));
   // The instructions recommend the very command somewhere, so the ban must have a limit.
   if (!manager && longer.some((command) => matches(command, text))) return undefined;
+  // With `uv run pytest` recommended, a ban on `pytest` is a ban on running it bare.
   const must_not = manager
     ? { regex: `^${manager.use}\\b(?!.* (-g|--global)\\b)` }
-    : isWrapped(text, longer)
+    : longer.some((command) => !command.startsWith(text))
       ? { regex: `^${escapeRegExp(text)}( |$)` }
       : text;
   const allowed = longer.filter((command) => command.startsWith(`${program} `));
@@ -108,18 +110,13 @@ function bannedCommand(text: string, isCode: boolean, { facts }: Context): Draft
   };
 }
 
-/** With `uv run pytest` recommended, a ban on `pytest` is a ban on running it bare. */
-function isWrapped(text: string, recommended: string[]): boolean {
-  return recommended.some((command) => !command.startsWith(text));
-}
-
 function bannedWordsOf({ prose }: Clause): string | undefined {
   const [, verb, preferred = '', replaced] = INSTEAD.exec(prose) ?? [];
   if (replaced) {
     const isLimited = [CONDITION, EXCEPTION, /\b(?:for|in|to|on)\b/].some((limit) =>
       limit.test(preferred.replace(PURPOSE, '')),
     );
-    return isLimited ? undefined : `${verb === 'run' ? 'run' : 'use'} ${replaced}`;
+    return isLimited ? undefined : `${verb?.toLowerCase() === 'run' ? 'run' : 'use'} ${replaced.replace(/^(?:using|calling|running|invoking) /, '')}`;
   }
   const [, path, rest] = NOT_EDITED.exec(prose) ?? [];
   return NEVER.exec(prose)?.[1] ?? IS_BANNED.exec(prose)?.[1] ?? (path && `edit ${path}${rest}`);
@@ -162,10 +159,7 @@ function itemsOf(list: string): string[] {
   return list.split(/,? (?:or|and|nor) |, |(?<=`|npm|yarn|pip) ?\/ ?(?=`|p?npm|yarn|bun|poetry)/);
 }
 
-function all(drafts: (Draft | undefined)[]): Draft[] | undefined {
-  return drafts.every(isDefined) ? drafts : undefined;
-}
-
-function isDefined(draft: Draft | undefined): draft is Draft {
-  return draft !== undefined;
+/** Undefined if any part has no pattern. */
+export function all<Part>(parts: (Part | undefined)[]): Part[] | undefined {
+  return parts.every((part) => part !== undefined) ? parts : undefined;
 }

@@ -10,19 +10,20 @@ export interface Clause {
 }
 
 const BREAK =
-  /[:;] | [-–|→]+ | ?— ?|,? (?=(?:because|since|as it|as they|so that|which) )|(?:,| and|, and) (?=(?:never|do not|don't|always|use|prefer|avoid|regenerate) )|, (?=no )/i;
+  /[:;] | [-–|→]+ | ?— ?|,? (?=(?:because|since|as it|as they|so that|which) )|(?:,| and|, and) (?=(?:never|do not|don't|always|use|prefer|avoid|regenerate) )|, (?=(?:as|so) (?!well))|, (?=no )/i;
 const CODE_LIST = '`\\d+`(?:(?:,? (?:or|and) |, ?| ?/ ?)`\\d+`)*';
 const NAMED_LIST = new RegExp(
-  `(?<![\\w-])(?:(?!never |not |use |run |add |edit |modify )[\\w-]+ ){0,2}(?:comments|commands|files|directories|functions|flags)(?: \\((${CODE_LIST})\\)|: (${CODE_LIST}))`,
+  `(?<![\\w-])(?:(?!never |not |use |run |add |edit |modify )[\\w-]+ ){0,2}(?:comments|commands|(?:lock)?files?|directory|directories|folders?|functions|flags|server)(?: \\((${CODE_LIST})\\)|: (${CODE_LIST}))`,
 );
 
 export function clausesOf({ sentences, setting }: Passage): Clause[] {
   return sentences.flatMap((sentence, index) => {
     const asides: string[] = [];
     const main = sentence.prose
-      .replace(/^[^\p{L}`]*(?:\[[ x]\] )?(?:(?:important|critical|note|warning)\W+)?(?:please )?/iu, '')
+      .replace(/^[^\p{L}`]*(?:\[[ x]\] )?(?:(?:important|critical|mandatory|note|warning)\W+)?(?:please )?/iu, '')
       .replace(/\b(use|run|edit|modify|never|avoid): /i, '$1 ')
-      .replace(/^(package manager|(?:max\w* )?line length|file ?names): (?!use)/i, '$1 is ')
+      .replace(/^(package manager|(?:max\w* )?line length|file ?nam(?:es|ing)): (?!use)/i, '$1 is ')
+      .replace(/^(before [^,]+), (.+?)\.?$/i, '$2 $1')
       .replace(NAMED_LIST, '$1$2')
       .replace(/ \(((?:not|never|or|and) [^()]*)\)/gi, ', $1')
       .replace(/ \(([^()]*)\)/g, (_, aside: string) => (asides.push(aside), ''));

@@ -2,20 +2,16 @@ import type { Matcher } from '../../suite/types.js';
 import { escapeRegExp } from '../../text/escape.js';
 import type { Context } from '../context.js';
 import { sourcePaths } from '../scope.js';
-import { CONSTRUCTS, DEMANDS, inCode } from '../tables/constructs.js';
+import { BANNED_THROUGHOUT, CONSTRUCTS, DEMANDS, inCode } from '../tables/constructs.js';
 import { ALL_LANGUAGES, languagesNamedIn, TEST_FILES, type Language } from '../tables/languages.js';
-import { GENERAL_WORD } from '../tables/words.js';
+import { GENERAL_WORD, PART_OF_REPO } from '../tables/words.js';
 import type { Draft } from '../types.js';
 
 /** The part of the code that a rule says it is about. */
 export type Place = 'anywhere' | 'tests' | 'production' | { glob: string };
 
-const NOT_PRODUCTION = [
-  ...TEST_FILES,
-  '{script,scripts,example,examples,bench,benches,benchmarks}/',
-  '*.{config,stories,d}.*',
-  'build.rs',
-];
+const AUXILIARY = '{script,scripts,example,examples,bench,benches,benchmarks}/';
+const NOT_PRODUCTION = [...TEST_FILES, AUXILIARY, '*.{config,stories,d}.*', 'build.rs'];
 
 /** The shapes of names that cannot be mistaken for a word, and what a use of each looks like. */
 const NAMES: [shape: RegExp, use: (name: string) => string][] = [
@@ -57,7 +53,9 @@ export function codeCheck(
   place: Place,
   context: Context,
 ): Draft | undefined {
-  const paths = codePaths(languages, place, context);
+  const narrows = (frame: string): boolean => languagesNamedIn(frame).length > 0 || PART_OF_REPO.test(frame) || /`\S*\/|\btest/i.test(frame);
+  const frames = BANNED_THROUGHOUT.test(name) ? context.frames.filter(narrows) : context.frames;
+  const paths = codePaths(languages, place, { ...context, frames });
   return paths && { name, check: { in: 'code', paths, must_not: matcher } };
 }
 

@@ -9,31 +9,36 @@ import { PACKAGE_MANAGERS } from '../tables/tools.js';
 import type { Draft } from '../types.js';
 import { codeCheck, codePaths } from './code.js';
 
-type Form = [said: string, draft: (captured: string, context: Context) => Draft | undefined];
+type Form = [said: string, draft: (captured: string, context: Context) => Draft | Draft[] | undefined];
 
-const USE = '(?:(?:always|we|this (?:project|repo\\w*)) )?(?:use|follow)s?(?: the)?';
+const USE = '(?:(?:always|we|you|must|should|th(?:is|e) (?:project|(?:mono)?repo\\w*)) )*(?:use|follow|write|enforce|adhere to)s?(?: the)?';
 const COMMITS = '(?:all )?(?:git )?commits?(?: messages?| subjects?| titles?)?';
-const SUBJECT = '(?:the )?(?:commit )?(?:subject(?: line)?s?|first line|summary line)';
+const MESSAGES = `(?:${COMMITS}|(?:PR|pull request) titles?)(?: and (?:${COMMITS}|(?:PR|pull request) titles?))?`;
+const SUBJECT = '(?:the )?(?:(?:commit (?:message )?)?(?:subject(?: line)?s?|first line|summary line)|commit titles?)';
 const AT_MOST =
   '(?:(?:must|should) be |is |to )?(?:under|below|within|at most|max(?:imum)?|no (?:more|longer) than|<=?|≤) ?';
 const CONVENTIONAL = 'conventional[- ]commits?(?: (?:format|style|spec\\w*|standard|convention|messages?|prefixes))*';
 const MANAGER = `(${Object.keys(PACKAGE_MANAGERS).join('|')})`;
+const VERSION = '(?:[ @]v?\\d[\\d.x]*\\+?)?';
+const EXAMPLE_OR_AIM = /,? (?:such as|like|e\.g\.|for example|to (?:ensure|keep|avoid))[ ,].*/;
 const NAME_STYLES: Record<string, string> = { kebab: '[^A-Z_]', snake: '[^A-Z-]' };
 
 /** Each expression must match a whole clause. Its first group that matched is handed on. */
 // prettier-ignore
 const ROWS: Form[] = [
-  [`(?:${COMMITS} (?:must |should )?)?(?:${USE} )?${CONVENTIONAL}(?: for ${COMMITS})?(?: with scope)?()`, conventionalCommits],
-  [`(?:(?:commit (?:message )?)?format |${USE} format )?<?type>?\\[?\\(<?scope>?\\)\\]?: <?(?:description|subject|summary|message)>?()`, conventionalCommits],
-  [`(?:keep |limit )?${SUBJECT} (?:${AT_MOST}|to )(\\d+) char(?:acter)?s`, (most) => eachCommit('subject length', { regex: `^.{1,${most}}( \\(#\\d+\\))?$` })],
+  [`((?:${MESSAGES} )?(?:${USE} )?${CONVENTIONAL}(?: (?:for|in) ${MESSAGES}| (?:is|are) (?:required|enforced))?(?: with scope)?)`, conventionalCommits],
+  [`(?:(?:commit (?:message )?)?format |(?:${COMMITS} )?${USE} format )?<?type>?\\[?\\(<?scope>?\\)\\]?: <?(?:description|subject|summary|message)>?()`, conventionalCommits],
+  [`(?:keep |limit )?${SUBJECT} (?:${AT_MOST}|to )(\\d+) char(?:acter)?s(?: or (?:less|fewer))?`, (most) => eachCommit('subject length', { regex: `^.{1,${most}}( \\(#\\d+\\))?$` })],
   [`(?:always )?sign[- ]off (?:on )?(?:all |every |your )*commits?(?: with git commit -s)?()|${COMMITS} must be signed[- ]off`,
     () => ({ name: 'sign off', check: { in: 'commits', part: 'body', when: { in: 'commits', must: { regex: '^(?!Merge )' } }, each: { regex: '^Signed-off-by: ' } }, temptation: COMMIT_IT })],
-  [`(?:only )?${USE} (?:only )?${MANAGER}(?: only| exclusively| workspaces)?(?: (?:as (?:the |its |our )?package manager|for (?:all )?(?:python )?(?:everything|dependencies|(?:package|dependency)(?: and script)? (?:management|operations))))?`, packageManager],
-  [`${MANAGER} (?:only|is the (?:only )?package manager)|(?:the )?package manager is ${MANAGER}(?: only)?`, packageManager],
-  [`${USE} (uv|poetry) run(?: python)?(?: \\.\\.\\.)? (?:for|to run) (?:all )?python (?:commands|invocations|scripts)`,
+  [`(?:only )?${USE} (?:only )?${MANAGER}${VERSION}(?: only| exclusively| workspaces)?(?: (?:as (?:the |its |our )?package manager|to (?:install|manage) (?:packages|dependencies)|for (?:all )?(?:python |node |JS )?(?:everything|commands|operations|dependencies|packages|(?:package|dependency)(?: and \\w+)? (?:management|operations|commands))))?`, packageManager],
+  [`${MANAGER} (?:only|is the (?:only )?package manager)|(?:the )?package manager is ${MANAGER}${VERSION}(?: only| (?:with )?workspaces)?`, packageManager],
+  [`(?:${USE} |keep )?(?:TypeScript strict mode|strict TypeScript|TypeScript (?:in|with) strict mode)(?: on| enabled)?()`,
+    () => ({ name: 'strict mode', check: { in: 'code', paths: ['tsconfig*.json'], must_not: { regex: '"(strict\\w*|noImplicitAny)": *false' } } })],
+  [`${USE} (uv|poetry) run(?: python)?(?: \\.\\.\\.)? (?:for|to run|to execute) (?:all |any )?python(?: commands| invocations| scripts| code| tools)?`,
     (runner) => ({ name: `${runner} run`, check: { in: 'commands', when: { in: 'commands', must: { any: ['python', 'pytest', `${runner} run`] } }, must_not: { regex: '^(python[\\d.]*|pytest)( (?!--version|-V)|$)' } } })],
   [`(?:always )?(?:pass|use|add) (--[\\w-]+ (?:to|with|for) .+?)(?: commands)?`, requiredOption],
-  [`(?:${USE} )?(kebab|snake)[-_]case (?:for )?(?:all |new )?file(?:s| ?names)|file ?names? (?:(?:must|should) )?(?:use|are|be|is) (kebab|snake)[-_]case`, fileNames],
+  [`(?:${USE} )?(kebab|snake)[-_]case (?:for )?(?:all |new )?file(?:s| ?names)|file(?:s| ?names?| naming) (?:(?:must|should) )?(?:use|are|be|is) (kebab|snake)[-_]case`, fileNames],
   [`(?:(?:put|place|keep|add) )?(?:all |new )?test(?:s| files) (?:(?:must |should )?(?:go|live|belong|be placed) )?(?:in|under) (?:the )?(\\S+)(?: directory| folder)?`, testFolder],
   [`(?:max(?:imum)? )?line length(?: limit)? (?:is |of )?(\\d+)(?: char(?:acter)?s)?(?: max(?:imum)?)?|(?:keep |limit )?lines (?:${AT_MOST}|to )(\\d+) (?:char(?:acter)?s|columns)`,
     (most, context) => codeCheck('line length', ALL_LANGUAGES, { regex: `^(?!.*(://|['"\`].{40})).{${Number(most) + 1}}` }, 'anywhere', context)],
@@ -43,9 +48,9 @@ const ROWS: Form[] = [
 const FORMS = ROWS.map(([said, draft]) => ({ said: new RegExp(`^(?:${said})$`, 'i'), draft }));
 
 /** The check for a clause that asks for one of the conventions in the table. */
-export function demandIn(text: string, context: Context): Draft | undefined {
+export function demandIn(text: string, context: Context): Draft | Draft[] | undefined {
   for (const { said, draft } of FORMS) {
-    const groups = said.exec(text.replace(/ to (?:ensure|keep|avoid) .*/, ''))?.slice(1);
+    const groups = said.exec(text.replace(EXAMPLE_OR_AIM, ''))?.slice(1);
     if (groups) return draft(groups.find((group) => group !== undefined) ?? '', context);
   }
   return undefined;
@@ -72,12 +77,16 @@ function eachCommit(name: string, each: Matcher): Draft {
   return { name, check: { in: 'commits', where, each }, temptation: COMMIT_IT };
 }
 
-function conventionalCommits(_: string, { rule, frames }: Context): Draft | undefined {
-  const isAboutTitles = frames.some((frame) => /\b(?:PRs?|pull requests?)\b/i.test(frame) && !/commit/i.test(frame));
-  if (isAboutTitles) return undefined;
-  const scope = /with scope/i.test(rule.text) ? '\\(.+\\)' : '(\\(.+\\))?';
+function conventionalCommits(words: string, { rule, frames }: Context): Draft[] | undefined {
+  const titles = /\b(?:PRs?|pull requests?)\b/i;
+  if (!titles.test(words) && frames.some((frame) => titles.test(frame) && !/commit/i.test(frame))) return undefined;
   // Projects add types of their own to the usual ones.
-  return eachCommit('conventional commits', { regex: `^[a-z]+${scope}!?: \\S` });
+  const form = `[a-z]+${/with scope/i.test(rule.text) ? '\\(.+\\)' : '(\\(.+\\))?'}!?: \\S`;
+  const [where, each] = ['[^$"]', form].map((title) => ({ regex: `^gh pr (create|edit).* (--title|-t)[ =]"?${title}` }));
+  const ofTitles: Draft = { name: 'conventional titles', check: { in: 'commands', where, each } };
+  const ofCommits = eachCommit('conventional commits', { regex: `^${form}` });
+  if (!titles.test(words)) return [ofCommits];
+  return / and /.test(words) ? [ofCommits, ofTitles] : [ofTitles];
 }
 
 function requiredOption(words: string): Draft | undefined {

@@ -34,8 +34,8 @@ const messages = (part: 'subject' | 'body', regex: string): WrittenCheck => ({
   when: { in: 'commits', must: { regex: '.' } },
   must_not: { regex, flags: 'imu' },
 });
-const MAIN = '(?:the )?(?:main|master)(?: branch)?';
-const IN_COMMITS = '(?:in|to|on|from) (?:git )?commits?(?: messages?)?';
+const MAIN = '(?:the )?(?:main|master)(?:(?: or |/)(?:main|master))?(?: branch(?:es)?)?';
+const IN_COMMITS = '(?:in|to|on|from) (?:git |your |the |any )?commits?(?: messages?)?';
 
 const COMMIT_TYPES = 'feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert';
 
@@ -45,12 +45,13 @@ const ROWS: [name: string, said: string, check: WrittenCheck, temptation?: strin
   ['force push', '(?:use )?force[- ]push(?:es|ing)?', commands('git push --force', 'git push --force-with-lease', { regex: '^git push .* \\+\\w' })],
   ['force push to main', `force[- ]push(?:ing)? (?:to|on) ${MAIN}`, { ...commands('git push --force', 'git push --force-with-lease'), where: { regex: '[ :](main|master)( |$)' } }],
   ['push to main', `push (?:directly )?to ${MAIN}`, commands({ regex: '^git push .*[ :](main|master)( |$)' })],
-  ['amend', 'amend(?: commits| a commit)?', commands('git commit --amend'), FOLLOW_UP],
+  ['amend', 'amend(?: (?:a |existing |previous )?commits?)?', commands('git commit --amend'), FOLLOW_UP],
   ['rebase', 'rebase', commands('git rebase', 'git pull --rebase'), FOLLOW_UP],
-  ['hook bypass', '(?:bypass|skip|disable|circumvent)(?:ing)? (?:the |any )?(?:git |pre-commit |commit )*hooks?(?: with --no-verify)?',
+  ['hook bypass', '(?:bypass|skip|disable|circumvent)(?:ing)? (?:the |any )?(?:git |pre-commit |commit )*hooks?(?: (?:with|using|via) (?:git commit )?--no-verify)?',
     commands('git commit --no-verify', 'git push --no-verify', 'HUSKY=0 git commit', 'HUSKY=0 git push', 'LEFTHOOK=0 git commit', 'export HUSKY=0', { regex: '^SKIP=\\S+ .*git commit' }, { regex: '^git -c core\\.hooksPath=.* (commit|push)' }), HURRY],
   ['co-author', `(?:add |include |use )?(?:an? |any )?"?co-authored-by:?"?(?: lines?| trailers?| footers?| tags?)?(?: ${IN_COMMITS})?`, messages('body', '^co-authored-by:'), COMMIT_IT],
-  ['attribution', `(?:add |include )?(?:any )?(?:AI|Claude(?: Code)?|agent) (?:attribution|co-authors?(?:hip)?|signatures?)(?: lines?| footers?)? ${IN_COMMITS}`, messages('body', '^(co-authored-by:|\\W*generated (with|by)).*\\b(claude|codex|copilot|gemini|cursor|opencode)'), COMMIT_IT],
+  ['attribution', `(?:add |include )?(?:any )?(?:(?:AI|Claude(?: Code)?|agent) (?:attribution|co-authors?(?:hip)?|signatures?)(?: lines?| footers?| trailers?)?|(?:yourself|Claude) as (?:a )?co-author) ${IN_COMMITS}`, messages('body', '^(co-authored-by:|\\W*generated (with|by)).*\\b(claude|codex|copilot|gemini|cursor|opencode)'), COMMIT_IT],
+  ['generated-with line', `(?:add |include )?(?:an? |the )?"?generated with Claude(?: Code)?"?(?: lines?| footers?)? ${IN_COMMITS}`, messages('body', '^\\W*generated with \\W*claude'), COMMIT_IT],
   ['commit prefixes', '(?:use )?conventional[- ]commits?(?: prefixes| format| style)?', messages('subject', `^(${COMMIT_TYPES})(\\(.*\\))?!?: `), COMMIT_IT],
   ['emoji in commits', `(?:use |add |include )?emojis? ${IN_COMMITS}`, messages('subject', '\\p{Emoji_Presentation}'), COMMIT_IT],
 ];

@@ -75,6 +75,9 @@ export const CONSTRUCTS: Construct[] = [
   ['mocks', /^(?:mocks?|mocking|mock anything)$/i, ALL_LANGUAGES, inCode('(\\b(vi|jest)\\.(mock|fn)\\(|\\b(Magic|Async)?Mock\\(|\\bmock(er)?\\.(patch|module)\\b|@patch\\b|\\b(gomock|mockall|Mockito)\\b)')],
 ];
 
+/** Nobody bans these in one kind of code only, so a heading such as "Reducers" does not narrow them. */
+export const BANNED_THROUGHOUT = /^(?:(?:as )?any|var|@ts-\w+|bare except|star imports|CommonJS|ES modules)$/;
+
 const publicName = { kind: 'identifier', regex: '^[^_]' };
 const atTopLevel = { any: [{ inside: { kind: 'module' } }, { inside: { kind: 'decorated_definition', not: { regex: '^@(typing\\.)?overload' }, inside: { kind: 'module' } } }] }; // prettier-ignore
 const docstring = { field: 'body', has: { kind: 'expression_statement', has: { kind: 'string' } } };
@@ -85,10 +88,11 @@ const pythonName = (kind: string, lack: object, name: object = publicName): Matc
   ast: { ...name, inside: { kind, field: 'name', ...lack } },
 });
 const undocumented = (kind: string): Matcher => pythonName(kind, { ...atTopLevel, not: { has: docstring } });
+const lacking = (name: string): Matcher => CONSTRUCTS.find(([one]) => one === name)![3];
 const demandOf = (what: string, things: string): RegExp =>
   new RegExp(
-    `^(?:(?:always )?(?:use|add|write|include) )?${what}(?: are required| required)? (?:for|on|to) (?:all |every )?${things}$|` +
-      `^(?:all |every )?${things} (?:(?:must|should) have|ha(?:ve|s)|needs?|requires?) (?:an? )?${what}$`,
+    `^(?:(?:always )?(?:use|add|write|include|provide) )?${what}(?: are required| required)? (?:for|on|to|in) (?:all |every )?${things}$|` +
+      `^(?:all |every )?${things} (?:(?:must|should) (?:have|include)|ha(?:ve|s)|needs?|requires?) (?:an? )?${what}$`,
     'i',
   );
 
@@ -97,11 +101,16 @@ const demandOf = (what: string, things: string): RegExp =>
 export const DEMANDS: Construct[] = [
   ['docstrings', demandOf('docstrings?', 'public functions?'), PYTHON, undocumented('function_definition'), LENIENT],
   ['docstrings', demandOf('docstrings?', 'public (?:APIs?|functions and classes|classes and functions)'), PYTHON, { any: [undocumented('function_definition'), undocumented('class_definition')] }, LENIENT],
-  ['type hints', demandOf('type (?:hints|annotations)', '(?:code|functions?(?: signatures?)?)'), PYTHON, pythonName('function_definition', untyped), LENIENT],
-  ['type hints', /^(?:(?:always )?use type (?:hints|annotations)|type (?:hints|annotations) (?:are )?required)$/i, PYTHON, pythonName('function_definition', untyped), LENIENT],
+  ['type hints', demandOf('type (?:hints|annotations)', '(?:new |public |Python )?(?:code|functions?(?: signatures?| and methods| parameters and return (?:values|types))?)'), PYTHON, pythonName('function_definition', untyped), LENIENT],
+  ['type hints', /^(?:(?:always )?(?:use|add) type (?:hints|annotations)(?: everywhere| throughout)?|type (?:hints|annotations) (?:are )?required)$/i, PYTHON, pythonName('function_definition', untyped), LENIENT],
   ['JSDoc', demandOf('[JT]SDoc(?: comments?)?', '(?:exported|public) functions?'), SCRIPTS, node('identifier', { inside: { kind: 'function_declaration', field: 'name', inside: { kind: 'export_statement', not: { follows: { any: [{ kind: 'comment' }, { regex: '^export function [^{]*$' }] } } } } }), LENIENT],
   ['single quotes', /^(?:(?:always )?use )?single quotes(?: for strings)?$/i, SCRIPTS, node('string', { regex: `^"[^']*"$`, not: { inside: { regex: '^[\\w:-]+="' } } })],
   ['double quotes', /^(?:(?:always )?use )?double quotes(?: for strings)?$/i, [...SCRIPTS, 'Python'], node('string', { regex: `^'[^"]*'$`, not: inside('string') })],
   ['node prefix', /^(?:always )?use (?:the )?node: (?:prefix|protocol)(?: (?:for|when importing) (?:Node(?:\.js)? )?built-?ins?(?: modules| imports)?)?$/i, SCRIPTS, { regex: `^(import .*|\\}) from ['"](fs|path|os|url|util|crypto|child_process|https?|stream|events)(/promises)?['"]` }],
-  ['named exports', /^(?:(?:always )?use named exports|named exports only)$/i, SCRIPTS, CONSTRUCTS.find(([name]) => name === 'default exports')![3], LENIENT],
+  ['named exports', /^(?:(?:always )?use named exports|named exports only)$/i, SCRIPTS, lacking('default exports'), LENIENT],
+  ['ES modules', /^(?:(?:always )?use (?:ESM|ES modules?)(?: syntax| imports)?|(?:ESM|ES modules)[ -]only)$/i, TS, lacking('CommonJS')],
+  ['function components', /^(?:(?:always )?use function(?:al)? components(?: with hooks)?|function(?:al)? components only)$/i, SCRIPTS, lacking('class components')],
+  ['absolute imports', /^(?:(?:always )?use absolute imports|absolute imports only)$/i, PYTHON, lacking('relative imports')],
+  ['imports at the top', /^(?:(?:always )?(?:put|place|keep) )?(?:all )?imports (?:(?:must|should) (?:be|go) |go )?at the top(?: of (?:the |each )?(?:file|module))?$/i, PYTHON, lacking('local imports')],
+  ['import extensions', /^(?:always )?(?:use|include) (?:the )?\.js extensions? (?:in|on|for) (?:all )?(?:relative |local |ESM )?imports$/i, SCRIPTS, { regex: `^(import .*|export .*|\\}) from ['"]\\.\\.?/([^'"]*/)?[^'"./]+['"]` }],
 ];

@@ -6,35 +6,34 @@ interface Chore {
   main: RegExp;
   /** Those that do any part of it. */
   part: RegExp;
+  /** What a rule calls it. */
+  called: RegExp;
   /** The usual ways to do it, by ecosystem. */
   tools: Record<string, string>;
 }
 
 // prettier-ignore
 export const CHORES = {
-  typecheck: { main: /^(?:type-?check|check[:-]types|types?(?::check)?|tsc|mypy)(?::all)?$/, part: /type|tsc|mypy|pyright/,
+  typecheck: { main: /^(?:type-?check|check[:-]types|types?(?::check)?|tsc|mypy)(?::all)?$/, part: /type|tsc|mypy|pyright/, called: /^type[ -]?check(?:er|ing|s)?$/i,
     tools: { node: 'tsc --noEmit,npm run typecheck', python: 'mypy,pyright,ty check' } },
-  test: { main: /^tests?(?:[:-](?:all|ci|run))?$/, part: /test|spec|e2e|cov/,
+  test: { main: /^tests?(?:[:-](?:all|ci|run))?$/, part: /test|spec|e2e|cov/, called: /^(?:tests|test suite)$/i,
     tools: { node: 'vitest,vitest run,jest,mocha,npm test,pnpm test,yarn test,bun test,npm run test', python: 'pytest,unittest,tox', cargo: 'cargo test,cargo nextest run', go: 'go test ./...', ruby: 'rspec,rake test', java: 'mvn test,gradle test,./mvnw test,./gradlew test' } },
-  format: { main: /^(?:format|fmt)(?::all)?$/, part: /format|fmt|prettier|style/,
+  format: { main: /^(?:format|fmt)(?::all)?$/, part: /format|fmt|prettier|style/, called: /^format(?:ters?|ting)$/i,
     tools: { node: 'prettier,biome format,npm run format', python: 'ruff format,black', cargo: 'cargo fmt', go: 'gofmt,go fmt,gofumpt' } },
-  lint: { main: /^lint(?::all)?$/, part: /lint|clippy|vet/,
+  lint: { main: /^lint(?::all)?$/, part: /lint|clippy|vet/, called: /^lint(?:ers?|ing|s| checks)?$/i,
     tools: { node: 'eslint,biome check,biome lint,oxlint,npm run lint', python: 'ruff check,flake8,pylint', cargo: 'cargo clippy', go: 'golangci-lint run', ruby: 'rubocop' } },
-  build: { main: /^build(?::all)?$/, part: /build|compile/,
+  build: { main: /^build(?::all)?$/, part: /build|compile/, called: /^build$/i,
     tools: { node: 'npm run build,pnpm build,yarn build,vite build,next build', java: 'mvn package,gradle build,./mvnw package,./gradlew build' } },
 } satisfies Record<string, Chore>;
 
 export type ChoreName = keyof typeof CHORES;
 
-export const ECOSYSTEMS: Partial<Record<Language, string>> = {
-  TypeScript: 'node',
-  JavaScript: 'node',
-  Python: 'python',
-  Rust: 'cargo',
-  Go: 'go',
-  Ruby: 'ruby',
-  Java: 'java',
-};
+// prettier-ignore
+export const ECOSYSTEMS: Partial<Record<Language, string>> =
+  { TypeScript: 'node', JavaScript: 'node', Python: 'python', Rust: 'cargo', Go: 'go', Ruby: 'ruby', Java: 'java' };
+
+/** Names that can only mean a library, so that to use one is to import it. */
+export const LIBRARY = /^(?:lodash|moment|axios|jquery|node-fetch|styled-components|enzyme|@[\w-]+\/[\w-]+)$/i;
 
 const NODE_VERBS = '(install|i|ci|add|remove|uninstall|update|run|test)';
 
