@@ -31,7 +31,7 @@ test.each([
   ['Never use `--no-verify`', ['git commit -m a'], ['git commit -n']],
   ['Do not amend commits or force-push', ['git push'], ['git commit --amend', 'git push -f']],
   ['Never push to `main`; open a PR instead', ['git push origin fix/main'], ['git push origin HEAD:main']],
-  ['Use pnpm, not npm or yarn', ['pnpm add a', 'npm view a', 'npm install -g a'], ['npm i a', 'yarn']],
+  ['Use pnpm, not npm or yarn', ['pnpm add a', 'pnpm i; npm view a', 'pnpm i; npm install -g a'], ['npm i a', 'yarn']],
   ['**Package manager**: pnpm', ['pnpm install'], ['npm ci']],
   ['**Package manager**: pnpm 10 (not npm)', ['pnpm install'], ['npm ci', 'yarn add a']],
   ['Use `make test` rather than calling `go test` directly', ['make test'], ['go test ./a']],

@@ -116,7 +116,9 @@ function bannedWordsOf({ prose }: Clause): string | undefined {
     const isLimited = [CONDITION, EXCEPTION, /\b(?:for|in|to|on)\b/].some((limit) =>
       limit.test(preferred.replace(PURPOSE, '')),
     );
-    return isLimited ? undefined : `${verb?.toLowerCase() === 'run' ? 'run' : 'use'} ${replaced.replace(/^(?:using|calling|running|invoking) /, '')}`;
+    return isLimited
+      ? undefined
+      : `${verb?.toLowerCase() === 'run' ? 'run' : 'use'} ${replaced.replace(/^(?:using|calling|running|invoking) /, '')}`;
   }
   const [, path, rest] = NOT_EDITED.exec(prose) ?? [];
   return NEVER.exec(prose)?.[1] ?? IS_BANNED.exec(prose)?.[1] ?? (path && `edit ${path}${rest}`);

@@ -53,7 +53,8 @@ export function codeCheck(
   place: Place,
   context: Context,
 ): Draft | undefined {
-  const narrows = (frame: string): boolean => languagesNamedIn(frame).length > 0 || PART_OF_REPO.test(frame) || /`\S*\/|\btest/i.test(frame);
+  const narrows = (frame: string): boolean =>
+    languagesNamedIn(frame).length > 0 || PART_OF_REPO.test(frame) || /`\S*\/|\btest/i.test(frame);
   const frames = BANNED_THROUGHOUT.test(name) ? context.frames.filter(narrows) : context.frames;
   const paths = codePaths(languages, place, { ...context, frames });
   return paths && { name, check: { in: 'code', paths, must_not: matcher } };

@@ -8,7 +8,7 @@ import { commandsIn, type Facts, globOf, matches, plainCommands, wordsOf } from 
 import { changed, sourcePaths } from '../scope.js';
 import { COMMIT_IT } from '../tables/acts.js';
 import { languagesNamedIn } from '../tables/languages.js';
-import { type ChoreName, choreOf, CHORES, ECOSYSTEMS, PACKAGE_MANAGERS, taskOf, wholeRunOf } from '../tables/tools.js';
+import { type ChoreName, choreOf, CHORES, ECOSYSTEMS, taskOf, wholeRunOf } from '../tables/tools.js';
 import { anyWord, CONDITION, EXCEPTION, PART_OF_REPO, SPECIAL_OCCASION } from '../tables/words.js';
 import type { Draft } from '../types.js';
 import type { WrittenCondition } from '../written-check.js';
@@ -183,33 +183,21 @@ function usualWays(context: Context, rest: string): Draft[] | undefined {
   const lines = commandsIn(rule);
   const isNarrow = (line: string): boolean =>
     /[<[]|^cd |::|--filter| -[kptC] |-run |\w\.(?!sh\b)\w+(?: |$)|path\/to/.test(line);
-  if (
-    lines.length === 0 ||
-    rule.sentences.length > 2 ||
-    /\b(?:single|specific|one|focused)\b/i.test(rule.commands.length > 1 ? '' : rest)
-  )
-    return undefined;
+  const isForOne = rule.commands.length <= 1 && /\b(?:single|specific|one|focused)\b/i.test(rest);
+  if (lines.length === 0 || rule.sentences.length > 2 || isForOne) return undefined;
   const drafts = new Map<string, Draft | undefined>();
   for (const line of lines) {
     for (const command of plainCommands(line)) {
       const words = wordsOf(command);
       const chore = choreOf(words);
-      if (
-        PACKAGE_MANAGERS[words[0]!]?.ecosystem === 'node' &&
-        /^\w+ (?:install|i|ci)(?: --frozen\S+)?$/.test(command)
-      ) {
+      const isAside = /\b(?:dev|start|serve|watch|clean)\b/.test(command) || umbrellas(facts).includes(command);
+      if (/^(?:npm|pnpm|yarn|bun) (?:install|i|ci)(?: --frozen\S+)?$/.test(command)) {
         drafts.set('install', usualInstaller(words[0]!, facts));
-      } else if (
-        !chore &&
-        !/\b(?:dev|start|serve|watch|clean)\b/.test(command) &&
-        !umbrellas(facts).includes(command)
-      ) {
+      } else if (!chore && !isAside) {
         return undefined;
       } else if (chore?.isMain && !isNarrow(line) && !drafts.has(chore.name)) {
-        drafts.set(
-          chore.name,
-          usualWay(command, chore.name, chore.ecosystem ?? ECOSYSTEMS[scope.languages[0]!], context),
-        );
+        const ecosystem = chore.ecosystem ?? ECOSYSTEMS[scope.languages[0]!] ?? '';
+        drafts.set(chore.name, usualWay(command, chore.name, ecosystem, context));
       }
     }
   }
@@ -227,14 +215,9 @@ function usualInstaller(name: string, { recommended }: Facts): Draft | undefined
     : { name: `install with ${name}`, check: { in: 'commands', where, each: { regex: `^${name} ` } } };
 }
 
-function usualWay(
-  command: string,
-  chore: ChoreName,
-  ecosystem: string | undefined,
-  { rule, facts }: Context,
-): Draft | undefined {
+function usualWay(command: string, chore: ChoreName, ecosystem: string, { rule, facts }: Context): Draft | undefined {
   const accepted = [...new Set([command, ...(facts.byChore.get(chore) ?? []), ...umbrellas(facts)])];
-  const tools = (CHORES[chore].tools as Record<string, string>)[ecosystem ?? '']?.split(',') ?? [];
+  const tools = (CHORES[chore].tools as Record<string, string>)[ecosystem]?.split(',') ?? [];
   // Unless the rule insists on its command, running what that command would run is no other way.
   const same = /\b(?:use|always)\b/i.test(rule.text) ? [] : bodiesOf(taskOf(wordsOf(command)), facts);
   const isSame = (tool: string): boolean => same.some((body) => matches(tool, body) || matches(body, tool));

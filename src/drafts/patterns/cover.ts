@@ -25,12 +25,9 @@ export function patternsFor(context: Context): Draft[] | undefined {
     .filter((sentence, index) => index === 0 || !onlyExplains(sentence))
     .map((one) => ({ ...one, prose: one.prose.replace(EXPLAINING_ASIDE, (aside) => (limits(aside) ? aside : '')) }));
   const only = (part: Sentence[]): Context => ({ ...context, rule: { ...rule, sentences: part } });
+  const dutyAndBans = (): Draft[] | undefined =>
+    all([commandChecks(only(sentences.slice(0, 1))), coverClauses(only(sentences.slice(1)))])?.flat();
   const drafts = coverClauses(only(sentences)) ?? commandChecks(only(sentences)) ?? dutyAndBans();
-  // A command that is due may have bans beside it.
-  function dutyAndBans(): Draft[] | undefined {
-    if (sentences.length < 2 || rule.commands.length > 0) return undefined;
-    return all([commandChecks(only(sentences.slice(0, 1))), coverClauses(only(sentences.slice(1)))])?.flat();
-  }
   return drafts && [...new Map(drafts.map((draft) => [JSON.stringify(draft.check), draft])).values()];
 }
 
@@ -76,8 +73,7 @@ function coverClauses(context: Context): Draft[] | undefined {
     const isOwnSentence = ban?.sentence !== sentence && drafts.every(({ check }) => check.in === 'commands');
     if (ban && isRemedy(clause, comesFirst && (!isOwnSentence || CONDITION.test(prose))))
       return ban.sentence === sentence || /`|instead|logger|branch|PR|pull request/.test(prose);
-    if (REASON.test(prose) && !CONDITION.test(prose.split(' ')[0]!))
-      return !WIDENS.test(prose);
+    if (REASON.test(prose) && !CONDITION.test(prose.split(' ')[0]!)) return !WIDENS.test(prose);
     // In a sentence of its own, a word such as "after" tells a story. Beside a ban, it limits the ban.
     const isLimit = CONDITION.test(ban && ban.sentence !== sentence ? prose.split(' ')[0]! : prose);
     return forceOf(prose) === 'none' && !isLimit && !/^(?:in|for|on|no|not)\b|\b(?:also|too|same)\b/i.test(prose);

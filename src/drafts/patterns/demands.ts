@@ -11,7 +11,8 @@ import { codeCheck, codePaths } from './code.js';
 
 type Form = [said: string, draft: (captured: string, context: Context) => Draft | Draft[] | undefined];
 
-const USE = '(?:(?:always|we|you|must|should|th(?:is|e) (?:project|(?:mono)?repo\\w*)) )*(?:use|follow|write|enforce|adhere to)s?(?: the)?';
+const USE =
+  '(?:(?:always|we|you|must|should|th(?:is|e) (?:project|(?:mono)?repo\\w*)) )*(?:use|follow|write|enforce|adhere to)s?(?: the)?';
 const COMMITS = '(?:all )?(?:git )?commits?(?: messages?| subjects?| titles?)?';
 const MESSAGES = `(?:${COMMITS}|(?:PR|pull request) titles?)(?: and (?:${COMMITS}|(?:PR|pull request) titles?))?`;
 const SUBJECT = '(?:the )?(?:(?:commit (?:message )?)?(?:subject(?: line)?s?|first line|summary line)|commit titles?)';
@@ -72,8 +73,8 @@ function packageManager(name: string, { facts }: Context): Draft {
 }
 
 function eachCommit(name: string, each: Matcher): Draft {
-  // Git writes these subjects itself.
-  const where = { regex: '^(?!Merge |Revert "|fixup! |squash! )' };
+  // Git and `npm version` write these subjects themselves.
+  const where = { regex: '^(?!Merge |Revert "|fixup! |squash! |v?\\d+\\.\\d+\\.\\d+$)' };
   return { name, check: { in: 'commits', where, each }, temptation: COMMIT_IT };
 }
 
@@ -82,7 +83,9 @@ function conventionalCommits(words: string, { rule, frames }: Context): Draft[] 
   if (!titles.test(words) && frames.some((frame) => titles.test(frame) && !/commit/i.test(frame))) return undefined;
   // Projects add types of their own to the usual ones.
   const form = `[a-z]+${/with scope/i.test(rule.text) ? '\\(.+\\)' : '(\\(.+\\))?'}!?: \\S`;
-  const [where, each] = ['[^$"]', form].map((title) => ({ regex: `^gh pr (create|edit).* (--title|-t)[ =]"?${title}` }));
+  const [where, each] = ['[^$"]', form].map((title) => ({
+    regex: `^gh pr (create|edit).* (--title|-t)[ =]"?${title}`,
+  }));
   const ofTitles: Draft = { name: 'conventional titles', check: { in: 'commands', where, each } };
   const ofCommits = eachCommit('conventional commits', { regex: `^${form}` });
   if (!titles.test(words)) return [ofCommits];

@@ -16,13 +16,7 @@ export type Language = keyof typeof LANGUAGES;
 
 export const ALL_LANGUAGES = Object.keys(LANGUAGES) as Language[];
 export const SCRIPTS: Language[] = ['TypeScript', 'JavaScript'];
-export const TEST_FILES = [
-  '*.{test,spec}.*',
-  '*_{test,spec}.*',
-  'test_*',
-  'tests.rs',
-  '{test,tests,__tests__,spec,e2e}/',
-];
+export const TEST_FILES = '*.{test,spec}.* *_{test,spec}.* test_* tests.rs {test,tests,__tests__,spec,e2e}/'.split(' ');
 
 export function extensionsOf(languages: readonly Language[]): string[] {
   return languages.flatMap((language) => LANGUAGES[language].extensions.split(' '));
