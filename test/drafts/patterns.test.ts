@@ -145,6 +145,11 @@ test('strict mode is broken by switching it off', () =>
 test('a heading about one kind of code does not narrow a ban on `any`', () =>
   expectOutcomes('## House habits\n- Never use `any`', { breaks: [wrote('a.ts', 'let a: any')] }));
 
+test('generated code answers to no rule on code', () =>
+  expectOutcomes('- Never use `any`', {
+    unrelated: ['routes.gen.ts', 'env.d.ts', 'src/generated/a.ts'].map((path) => wrote(path, 'let a: any')),
+  }));
+
 test('an edit inside an old function does not answer for its docstring', () =>
   expectOutcomes('## Style\n- Public functions must have docstrings', {
     obeys: [{ files: [modified('a.py', 'def f():\n    a = 1\n+    return a')] }],

@@ -11,7 +11,8 @@ import type { Draft } from '../types.js';
 export type Place = 'anywhere' | 'tests' | 'production' | { glob: string };
 
 const AUXILIARY = '{script,scripts,example,examples,bench,benches,benchmarks}/';
-const NOT_PRODUCTION = [...TEST_FILES, AUXILIARY, '*.{config,stories,d}.*', 'build.rs'];
+const NOT_PRODUCTION = [...TEST_FILES, AUXILIARY, '*.{config,stories}.*', 'build.rs'];
+const GENERATED = ['*.{gen,generated,pb,d}.*', '*_pb2.py', '{generated,__generated__,vendor}/'];
 
 /** The shapes of names that cannot be mistaken for a word, and what a use of each looks like. */
 const NAMES: [shape: RegExp, use: (name: string) => string][] = [
@@ -69,7 +70,8 @@ export function codePaths(languages: Language[], place: Place, { scope, frames }
   if (own.length === 0 || (isAboutTests && (typeof place === 'object' || scope.globs.length > 0))) return undefined;
   if (typeof place === 'object') return sourcePaths({ ...scope, globs: [place.glob] }, own);
   if (isAboutTests) return sourcePaths({ ...scope, globs: TEST_FILES.map((glob) => `${scope.folder}**/${glob}`) }, own);
-  return [...sourcePaths(scope, own), ...(place === 'production' ? NOT_PRODUCTION.map((glob) => `!${glob}`) : [])];
+  const exempt = place === 'production' ? [...NOT_PRODUCTION, ...GENERATED] : GENERATED;
+  return [...sourcePaths(scope, own), ...exempt.map((glob) => `!${glob}`)];
 }
 
 function fromTable(table: typeof CONSTRUCTS, text: string, place: Place, context: Context): Draft | undefined {
