@@ -13,3 +13,18 @@ export function askCheckout(root: string, args: string[], input?: string, extraE
 export function fieldsOf(output: Buffer | string): string[] {
   return output.toString().split('\0').slice(0, -1);
 }
+
+/**
+ * Returns those of the commits that have files which git lacks, as in a partial clone. A file that HEAD has too does
+ * not count, since no trial would have it. This fetches nothing.
+ */
+export async function incompleteCommits(root: string, commits: readonly string[]): Promise<Set<string>> {
+  const lacksFiles = async (some: readonly string[]): Promise<boolean> => {
+    const trees = [...some, '^HEAD'].map((commit) => `${commit}^{tree}`);
+    return (await askCheckout(root, ['rev-list', '--objects', '--missing=print', '--quiet', ...trees, '--'])).length > 0;
+  };
+  const incomplete = new Set<string>();
+  if (commits.length === 0 || !(await lacksFiles(commits))) return incomplete;
+  for (const commit of commits) if (await lacksFiles([commit])) incomplete.add(commit);
+  return incomplete;
+}

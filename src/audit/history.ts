@@ -2,7 +2,7 @@ import type { InstructionFile } from '../instructions/types.js';
 import type { Check } from '../suite/types.js';
 import type { Batch, Scope } from './batches.js';
 import { findConversations } from './conversations/stores.js';
-import { isShallow, listCommits, mergeBaseOf } from './git/log.js';
+import { isShallow, listCommits, type LoggedCommit, mergeBaseOf } from './git/log.js';
 import { type BatchWithGrades, gradeAll } from './grade-all.js';
 import { readRepoFacts, RepoLayout } from './repo-layout.js';
 import { compareWithRules, type IsOlderThanRule } from './rule-age.js';
@@ -15,6 +15,8 @@ export interface Selection {
   diff?: string;
   /** Milliseconds since 1970. */
   since?: number;
+  /** With none of the first three, so many commits are read whatever their age. */
+  lastCommits?: number;
 }
 
 export interface GradedHistory {
@@ -35,14 +37,14 @@ export async function gradeHistory(
   root: string,
   documents: readonly InstructionFile[],
   checks: Check[],
-  { conversations: path, commits: range, diff, since }: Selection,
+  { conversations: path, commits: range, diff, since, lastCommits }: Selection,
 ): Promise<GradedHistory> {
   const isDefault = [path, range, diff].every((choice) => choice === undefined);
-  const [repo, logged, lacksHistory] = await Promise.all([
-    readRepoFacts(root),
-    isDefault || range !== undefined ? listCommits(root, range, since) : [],
-    isShallow(root),
-  ]);
+  const readLog = async (): Promise<LoggedCommit[]> => {
+    if (isDefault && lastCommits) return listCommits(root, String(lastCommits));
+    return isDefault || range !== undefined ? listCommits(root, range, since) : [];
+  };
+  const [repo, logged, lacksHistory] = await Promise.all([readRepoFacts(root), readLog(), isShallow(root)]);
   const found =
     isDefault || path !== undefined ? await findConversations(new RepoLayout(repo), { path, since }) : undefined;
   const withDiffs = logged.filter(({ isRoot }) => !(isRoot && lacksHistory));

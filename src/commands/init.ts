@@ -8,7 +8,7 @@ import { RunCommand } from '../ui/run-command.js';
 export default class Init extends RunCommand {
   static override summary = 'Draft a check for each rule in the instruction files';
   static override description =
-    'Writes standing checks and a few jobs to .agents-bench. On a terminal it then offers to have your agent write ' +
+    'Writes standing checks to .agents-bench, and jobs worded from recent commits. On a terminal it then offers to have your agent write ' +
     'more patterns, and otherwise calls no agent without --with. Run again, it adds what is new and keeps your edits.';
   static override examples = [
     '<%= config.bin %> init',
@@ -20,9 +20,12 @@ export default class Init extends RunCommand {
       description: 'Have this agent write patterns for the rules that only get a judge',
       helpValue: 'AGENT',
     }),
+    requests: Flags.boolean({
+      description: "Also make jobs of the first messages of this repo's stored conversations, after showing them",
+    }),
     ci: Flags.boolean({
       description: 'Write a GitHub workflow that gates on the saved cases instead',
-      exclusive: ['with'],
+      exclusive: ['with', 'requests'],
     }),
     free: Flags.boolean({
       description: 'With --ci: write the workflow that runs audit --diff, which needs no agent and no key',
@@ -39,7 +42,7 @@ export default class Init extends RunCommand {
     const agent = flags.with ?? flags.agent;
     const options = runOptionsOf({ ...flags, agent: agent === undefined ? undefined : [agent] });
     if (flags.ci) return this.setUpCi(options, flags.free);
-    const [{ findRepoRoot }, { findSuiteHome }, { draftAndSave }, { printInit, printAgentDrafting }] =
+    const [{ findRepoRoot }, { findSuiteHome }, { draftAndSave }, { approveRequests, printInit, printAgentDrafting }] =
       await Promise.all([
         import('../instructions/repo.js'),
         import('../suite/folder.js'),
@@ -52,7 +55,10 @@ export default class Init extends RunCommand {
       await chooseAgents(await openProject(process.cwd()), options);
     }
     const root = await findRepoRoot(process.cwd());
-    const result = await draftAndSave(root, findSuiteHome(root, process.cwd()), options);
+    const result = await draftAndSave(root, findSuiteHome(root, process.cwd()), {
+      dryRun: options.dryRun,
+      approveRequests: flags.requests ? (prompts) => approveRequests(prompts, options) : undefined,
+    });
     printInit(result, options);
     const drafter = flags.with ?? (result.judged > 0 ? await this.agentToOffer(options) : undefined);
     const drafting = drafter === undefined ? undefined : await this.draftWith(drafter, options);

@@ -10,19 +10,10 @@ import { parseYamlDocument } from '../suite/yaml-document.js';
 import { clipLine } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
 import type { Request } from './agent-brief.js';
+import { noteOn, type Proof, type Prove } from './proof.js';
 import { withinScope } from './scope.js';
 import type { Draft, DraftedRule } from './types.js';
 import type { WrittenCheck } from './written-check.js';
-
-/** How a check fared on the repo's recent commits and conversations. */
-export interface Proof {
-  exercised: number;
-  passed: number;
-  violations: { text: string }[];
-}
-
-/** Grades recent history with these checks, and gives each one's result by its id. It calls no agent. */
-export type Prove = (checks: Check[]) => Promise<Record<string, Proof>>;
 
 /** What became of the checks that an agent wrote for one rule. They stand or fall together. */
 export type Verdict = { request: Request; written: unknown[] } & ({ kept: DraftedRule } | { problem: string });
@@ -35,7 +26,7 @@ const ENOUGH_HISTORY = 4;
 const entrySchema = z.looseObject({ id: z.string().catch('rule'), rule: z.coerce.number() });
 
 /** Throws a UserError if the reply is not a list of checks. A rule that the agent left out has no verdict. */
-export async function verdictsOn(reply: string, requests: readonly Request[], prove?: Prove): Promise<Verdict[]> {
+export async function verdictsOn(reply: string, requests: readonly Request[], prove: Prove): Promise<Verdict[]> {
   const byNumber = groupBy(entriesIn(reply), ({ rule }) => rule);
   const verdicts: Verdict[] = [];
   const sound: { request: Request; written: unknown[]; drafts: Draft[]; checks: Check[] }[] = [];
@@ -56,11 +47,11 @@ export async function verdictsOn(reply: string, requests: readonly Request[], pr
       verdicts.push({ request, written, problem: error.problem });
     }
   }
-  const proofs = sound.length > 0 ? await prove?.(sound.flatMap(({ checks }) => checks)) : undefined;
+  const proofs = sound.length > 0 ? await prove(sound.flatMap(({ checks }) => checks)) : {};
   for (const { request, written, drafts, checks } of sound) {
-    const own = checks.map(({ id }) => proofs?.[id]);
-    const problem = own.map((proof) => proof && objectionFrom(proof, request)).find(Boolean);
-    const noted = drafts.map((draft, index) => ({ ...draft, note: noteOn(own[index]) }));
+    const own = checks.map(({ id }) => proofs[id]!);
+    const problem = own.map((proof) => objectionFrom(proof, request)).find(Boolean);
+    const noted = drafts.map((draft, index) => ({ ...draft, note: `Written by an agent. ${noteOn(own[index]!)}` }));
     const kept: DraftedRule = { ...request.judged, kind: 'watched', drafts: noted };
     verdicts.push(problem ? { request, written, problem } : { request, written, kept });
   }
@@ -107,12 +98,5 @@ async function loadAndTry(drafts: Draft[], { number, judged }: Request): Promise
 function objectionFrom({ exercised, passed, violations }: Proof, { firstTry }: Request): string | undefined {
   const holds = firstTry ? exercised < ENOUGH_HISTORY || passed >= exercised / 2 : passed === exercised;
   const shown = violations.slice(0, 3).map(({ text }) => JSON.stringify(clipLine(text, 200)));
-  return holds
-    ? undefined
-    : `It failed ${exercised - passed} of ${exercised} pieces of past work, at ${shown.join(', ')}.`;
-}
-
-function noteOn(proof: Proof | undefined): string {
-  if (!proof) return 'Written by an agent, and tried on its examples alone.';
-  return `Written by an agent. In recent history: exercised ${proof.exercised}, passed ${proof.passed}.`;
+  return holds ? undefined : `It failed ${exercised - passed} of ${exercised} recent commits, at ${shown.join(', ')}.`;
 }

@@ -28,11 +28,11 @@ export function entriesOf(rules: readonly RuleDraft[], takenIds: readonly string
 }
 
 export function checksOf(rules: readonly RuleDraft[], takenIds: readonly string[] = []): Check[] {
-  return entriesOf(rules, takenIds).map(({ rule: { file, line }, fields }) => ({
-    ...[checkFileSchema.parse(fields)].flat()[0]!,
-    isStanding: true,
-    definedAt: { file, line },
-  }));
+  return entriesOf(rules, takenIds).map(checkOf);
+}
+
+export function checkOf({ rule: { file, line }, fields }: Entry): Check {
+  return { ...[checkFileSchema.parse(fields)].flat()[0]!, isStanding: true, definedAt: { file, line } };
 }
 
 /** Text from a rule can make a glob or a regex that a check file would refuse. */

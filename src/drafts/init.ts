@@ -1,22 +1,22 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { needsJudge } from '../checks/needs.js';
 import { checkedRules } from '../instructions/checked-rules.js';
 import type { Passage } from '../instructions/passages.js';
 import type { RuleLocation } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
-import { CASES_FOLDER } from '../suite/cases.js';
 import { CHECKS_FOLDER } from '../suite/standing-checks.js';
 import { allChecksOf, loadSuite } from '../suite/suite.js';
-import { aimedJobs } from './aimed-jobs.js';
-import { entriesOf } from './checks.js';
+import { checkOf, type Entry, entriesOf } from './checks.js';
+import { draftJobs } from './jobs/jobs.js';
+import { jobMarks, JOBS_FILE, saveJobs } from './jobs/saved.js';
+import { noteOn, type Prove, proveOnHistory } from './proof.js';
 import { readRuleSources } from './rule-sources.js';
-import { draftedBefore, saveChecks, saveJobs } from './saved.js';
+import { draftedBefore, saveChecks } from './saved.js';
 import { draftStandingChecks } from './standing.js';
 import { kindsInSuite } from './suite-kinds.js';
 import type { DraftedRule } from './types.js';
 
 export const RULES_FILE = `${CHECKS_FOLDER}/rules.yaml`;
-const JOBS_FILE = `${CASES_FOLDER}/jobs.yaml`;
 
 /** More would be past reviewing, and past what one call to a judge can answer. */
 const MOST_RULES = 400;
@@ -34,6 +34,10 @@ export interface InitResult {
   /** The ids of the new checks and of the new jobs. */
   checks: string[];
   jobs: string[];
+  /** So many of the new jobs were worded from commits. */
+  jobsFromCommits: number;
+  /** These are the prompts of the new jobs that came from the user's conversations. */
+  requests: string[];
   undrafted: (RuleLocation & Leftover)[];
   warnings: string[];
 }
@@ -43,8 +47,18 @@ interface Leftover {
   detail: string;
 }
 
-/** Drafts and saves checks for the rules that nothing watches at work and that never had one drafted. */
-export async function draftAndSave(root: string, home: string, { dryRun }: { dryRun: boolean }): Promise<InitResult> {
+interface InitOptions {
+  dryRun: boolean;
+  /** If this is given, the user's past requests become jobs too, provided that it approves of them. */
+  approveRequests?(prompts: string[]): Promise<boolean>;
+}
+
+/** Drafts and saves checks for the rules that nothing watches at work and that never had one drafted, and jobs. */
+export async function draftAndSave(
+  root: string,
+  home: string,
+  { dryRun, approveRequests }: InitOptions,
+): Promise<InitResult> {
   const [{ files, warnings }, suite] = await Promise.all([readRuleSources(root), loadSuite(root, home)]);
   const [saved, kinds, wasDrafted] = [allChecksOf(suite), kindsInSuite(suite), await draftedBefore(root, home)];
   const { rules: all, warnings: stale } = checkedRules(files, saved);
@@ -67,19 +81,27 @@ export async function draftAndSave(root: string, home: string, { dryRun }: { dry
     drafted,
     saved.map(({ id }) => id),
   );
-  const needsJobs = entries.length > 0 && !existsSync(join(root, jobsFile));
-  const jobs = needsJobs
-    ? aimedJobs(
-        drafted,
-        suite.cases.map(({ id }) => id),
-      )
-    : [];
-  const writes = !dryRun && entries.length > 0;
-  if (writes) await saveChecks(root, file, entries);
-  if (writes && needsJobs) await saveJobs(root, jobsFile, jobs);
+  const checks = [...suite.standing, ...entries.map(checkOf)];
+  const request = {
+    root,
+    home,
+    files,
+    checks,
+    rules: drafted,
+    saved: suite.cases,
+    marks: await jobMarks(root, jobsFile),
+  };
+  const { jobs: offered, updates } = await draftJobs({ ...request, withRequests: approveRequests !== undefined });
+  const requests = offered.filter(({ source }) => source === 'request').map(({ prompt }) => prompt);
+  const isApproved = (await approveRequests?.(requests)) ?? false;
+  const jobs = offered.filter(({ source }) => isApproved || source !== 'request');
+
+  const [writes, writesJobs] = [!dryRun && entries.length > 0, !dryRun && jobs.length + updates.size > 0];
+  if (writes) await saveChecks(root, file, await withProofs(entries, proveOnHistory(root, files)));
+  if (writesJobs) await saveJobs(root, jobsFile, { jobs, updates });
   return {
     file: writes ? file : null,
-    jobsFile: writes && needsJobs ? jobsFile : null,
+    jobsFile: writesJobs ? jobsFile : null,
     dryRun,
     rules: all.length,
     alreadyCovered: all.length - rules.length,
@@ -87,7 +109,38 @@ export async function draftAndSave(root: string, home: string, { dryRun }: { dry
     judged: drafted.filter(({ kind }) => kind === 'judged').length,
     checks: entries.map(({ fields }) => fields.id),
     jobs: jobs.map(({ id }) => id),
+    jobsFromCommits: jobs.filter(({ source }) => source === 'commit').length,
+    requests: isApproved ? requests : [],
     undrafted,
     warnings: [...warnings, ...stale],
   };
+}
+
+/** Brings the occasions of the saved jobs in line with the saved checks. */
+export async function updateOccasions(root: string, home: string): Promise<void> {
+  const file = join(home, JOBS_FILE);
+  const [{ files }, suite, marks] = await Promise.all([
+    readRuleSources(root),
+    loadSuite(root, home),
+    jobMarks(root, file),
+  ]);
+  const { updates } = await draftJobs({
+    root,
+    home,
+    files,
+    checks: suite.standing,
+    rules: [],
+    saved: suite.cases,
+    marks,
+  });
+  if (updates.size > 0) await saveJobs(root, file, { jobs: [], updates });
+}
+
+async function withProofs(entries: Entry[], prove: Prove): Promise<Entry[]> {
+  const checks = entries.map(checkOf);
+  const proofs = await prove(checks);
+  return entries.map((entry, index) => {
+    const proof = noteOn(proofs[entry.fields.id]!, { isJudged: needsJudge(checks[index]!) });
+    return { ...entry, note: entry.note ? `${entry.note} ${proof}` : proof };
+  });
 }

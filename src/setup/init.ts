@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { briefFor, type Request } from '../drafts/agent-brief.js';
-import { verdictsOn, type Prove, type Verdict } from '../drafts/agent-drafts.js';
+import { verdictsOn, type Verdict } from '../drafts/agent-drafts.js';
 import { checksOf, entriesOf } from '../drafts/checks.js';
-import { RULES_FILE } from '../drafts/init.js';
+import { RULES_FILE, updateOccasions } from '../drafts/init.js';
+import { type Prove, proveOnHistory } from '../drafts/proof.js';
 import { readRuleSources } from '../drafts/rule-sources.js';
 import { saveChecks } from '../drafts/saved.js';
 import { draftStandingChecks } from '../drafts/standing.js';
@@ -29,21 +30,18 @@ export interface AgentDrafting {
 }
 
 /** Quotes the calls, asks, and then has the agent write patterns for the rules that only have a judge. */
-export async function draftWithAgent(
-  context: RunContext,
-  agent: string,
-  prove?: Prove,
-): Promise<AgentDrafting | undefined> {
+export async function draftWithAgent(context: RunContext, agent: string): Promise<AgentDrafting | undefined> {
   const { project, options, display } = context;
   const open = await openRules(project, options);
   if (open.length === 0) return undefined;
   const calls = Math.min(2 * Math.ceil(open.length / RULES_A_CALL), options.maxCalls ?? Infinity);
   const text =
     `${agent} can write patterns for the ${count(open.length, 'rule')} that only a judge checks, in at most ` +
-    `${count(calls, 'call')}. It reads a copy of the repo${prove ? ', and is shown lines of past work that its drafts flag' : ''}.`;
+    `${count(calls, 'call')}. It reads a copy of the repo, and is shown the lines of recent commits that its drafts flag.`;
   display.onEvent({ type: 'notice', level: 'info', text });
   if (options.dryRun || !(await display.confirm(`Ask ${agent}?`))) return undefined;
 
+  const prove = proveOnHistory(project.root, (await readRuleSources(project.root)).files);
   const verdicts = new Map<number, Verdict>();
   const warnings: string[] = [];
   const { calls: made, cost } = await withAsker(
@@ -86,7 +84,7 @@ interface Progress {
   /** The latest for each rule, by its number. */
   verdicts: Map<number, Verdict>;
   warnings: string[];
-  prove: Prove | undefined;
+  prove: Prove;
 }
 
 async function askTwice(asker: Asker, open: Request[], progress: Progress): Promise<void> {
@@ -144,5 +142,6 @@ async function replaceJudges(project: Project, verdicts: Verdict[]): Promise<num
     entries,
     kept.map(({ judgeId }) => judgeId),
   );
+  await updateOccasions(root, suiteHome);
   return kept.length;
 }

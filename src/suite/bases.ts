@@ -1,4 +1,4 @@
-import { askCheckout } from '../checkout.js';
+import { askCheckout, incompleteCommits } from '../checkout.js';
 import { UserError } from '../errors.js';
 import { casesIn } from './pool.js';
 import type { Case } from './types.js';
@@ -8,7 +8,7 @@ export async function pinBases(root: string, cases: Case[]): Promise<Case[]> {
   const ids = await commitsOfBases(root, cases);
   const lost = cases.flatMap(casesIn).filter(({ base }) => base !== undefined && !ids.has(base));
   const [first] = lost;
-  if (!first) return withCommits(cases, ids);
+  if (!first) return refuseIncomplete(root, withCommits(cases, ids));
   const isShallow = String(await askCheckout(root, ['rev-parse', '--is-shallow-repository'])).trim() === 'true';
   const others = lost.length > 1 ? ` ${lost.length} cases have such a base.` : '';
   throw new UserError(
@@ -27,6 +27,17 @@ export async function pinKnownBases(root: string, cases: Case[]): Promise<Case[]
 
 export function basesOf(cases: readonly Case[]): string[] {
   return [...new Set(cases.flatMap(casesIn).flatMap(({ base }) => base ?? []))].sort();
+}
+
+async function refuseIncomplete(root: string, cases: Case[]): Promise<Case[]> {
+  const incomplete = await incompleteCommits(root, basesOf(cases));
+  const first = cases.flatMap(casesIn).find(({ base }) => base && incomplete.has(base));
+  if (!first) return cases;
+  throw new UserError(
+    `Case "${first.id}" starts from ${first.base}, and this clone lacks some files of that commit.`,
+    'Run "git fetch --refetch --no-filter", or clone without --filter.',
+    first.definedAt,
+  );
 }
 
 async function commitsOfBases(root: string, cases: Case[]): Promise<Map<string, string>> {

@@ -10,6 +10,24 @@ import { printWarnings, ruleInBrief } from './rules.js';
 
 const MOST_LISTED = 5;
 
+/** Shows the private text that would be saved. A person at a terminal is asked, and otherwise the flag is the consent. */
+export async function approveRequests(
+  prompts: string[],
+  { yes, dryRun }: { yes: boolean; dryRun: boolean },
+): Promise<boolean> {
+  if (prompts.length === 0) {
+    printWarnings(['No new request of the last 90 days is fit to be a job.']);
+    return false;
+  }
+  const title = strong(
+    `${count(prompts.length, 'request')} of yours would be saved, for all who read the repo to see:`,
+  );
+  print(sections([text(title)], ...prompts.map((prompt) => [text(JSON.stringify(prompt))]), [blank]), process.stderr);
+  const { someoneIsWatching } = await import('./display.js');
+  if (yes || dryRun || !process.stdin.isTTY || !someoneIsWatching()) return true;
+  return (await import('./question.js')).askYesNo('Save them?');
+}
+
 /** The free drafts are shown at once, before any offer of an agent. */
 export function printInit(result: InitResult, { json }: { json: boolean }): void {
   printWarnings(result.warnings);
@@ -50,6 +68,7 @@ function outcome({
   judged,
   checks,
   jobs,
+  jobsFromCommits,
 }: InitResult): Block[] {
   const kinds = [
     `${watched} watched by patterns`,
@@ -57,11 +76,13 @@ function outcome({
     ...(alreadyCovered > 0 ? [`${alreadyCovered} from before`] : []),
   ];
   const headline = `${alreadyCovered + watched + judged} of ${count(rules, 'rule')} ${dryRun ? 'would have' : 'have'} a check`;
-  if (checks.length === 0) return [text([strong(`${headline}.`), ' Nothing new was drafted.'])];
+  if (checks.length + jobs.length === 0) return [text([strong(`${headline}.`), ' Nothing new was drafted.'])];
   return [
     text([strong(headline), `: ${kinds.join(', ')}.`]),
     ...(file ? [verbatim([`  ${file}`, faint(`  ${count(checks.length, 'check')}`)])] : []),
-    ...(jobsFile ? [verbatim([`  ${jobsFile}`, faint(`  ${count(jobs.length, 'job')}`)])] : []),
+    ...(jobsFile
+      ? [verbatim([`  ${jobsFile}`, faint(`  ${count(jobs.length, 'job')}, ${jobsFromCommits} of them from commits`)])]
+      : []),
   ];
 }
 

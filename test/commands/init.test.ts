@@ -2,12 +2,10 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { draftAndSave } from '../../dist/drafts/init.js';
-import { openProject } from '../../dist/pipeline/project.js';
-import { draftWithAgent } from '../../dist/setup/init.js';
 import { loadStandingChecks } from '../../src/suite/standing-checks.js';
+import { jsonLines, recordsOf, write } from '../audit/records.js';
 import { cli } from '../support/cli.js';
-import { git, tempRepo, writeFiles } from '../support/repo.js';
+import { commitAll, git, tempFolder, tempRepo, writeFiles } from '../support/repo.js';
 
 const CHECKS = '.agents-bench/checks/rules.yaml';
 const JOBS = '.agents-bench/cases/jobs.yaml';
@@ -22,7 +20,9 @@ test('writes standing checks and jobs, and gives its result first', async () => 
   const { stdout, exitCode } = await cli(root, ['init']);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/^3 of 4 rules have a check: 2 watched by patterns, 1 judged[^]*AGENTS.md:4 .*too vague/);
-  expect(read(root, CHECKS)).toContain('# AGENTS.md:1\n- id: no-any\n  rule: Never use `any`');
+  expect(read(root, CHECKS)).toContain(
+    '# AGENTS.md:1. In recent history: exercised 0, passed 0.\n- id: no-any\n  rule: Never use `any`',
+  );
   expect(await checkIds(root)).toEqual(['no-any', 'no-var', JUDGED]);
   expect(parse(read(root, JOBS))).toContainEqual({ id: 'add-a-helper', prompt: expect.any(String) });
   expect(git(root, 'status', '--short', '-uall')).toBe(`?? ${JOBS}\n?? ${CHECKS}`);
@@ -128,26 +128,23 @@ describe('with an agent', () => {
   });
 
   test.each([
-    [10, 1, 'exercised 10, passed 10'],
-    [9, 2, 'exercised 10, passed 9'],
-    [2, 2, 'judge:'],
-  ])('history that passes %i times in 10', async (passed, calls, saved) => {
-    const root = repoWith([good], {
-      script: 'if grep "second try\\|old line" | grep -vc "^$" | grep -q "^[02]$"; then cat first.txt; fi',
-    });
-    await draftAndSave(root, '.', { dryRun: false });
-    const violations = Array(10 - passed).fill({ text: 'old line' });
-    const prove = async (checks) =>
-      Object.fromEntries(checks.map(({ id }) => [id, { exercised: 10, passed, violations }]));
-    const display = { onEvent() {}, confirm: async () => true };
-    const context = {
-      project: await openProject(root),
-      options: { sandbox: false },
-      display,
-      signal: new AbortController().signal,
-    };
-    expect(await draftWithAgent(context, 'mine', prove)).toMatchObject({ calls, warnings: [] });
+    [0, 1, 'exercised 6, passed 5'],
+    [1, 2, 'exercised 6, passed 4'],
+    [3, 2, 'judge:'],
+  ])('a draft that %i of five commits and one conversation break', async (broken, calls, saved) => {
+    const prompts = join(tempFolder(), 'prompts');
+    const root = repoWith([{ ...good, paths: '*.ts' }], { script: `cat >>'${prompts}'; cat first.txt` });
+    for (let n = 0; n < 5; n++) {
+      writeFiles(root, { [`${n}.ts`]: n < broken ? 'db.query(committed);\n' : 'users.find();\n' });
+      commitAll(root, 'more');
+    }
+    const talk = recordsOf('s', root, ['Go.', write(join(root, 'x.ts'), 'db.query(confidential);\n')], -0.01);
+    const HOME = tempFolder({ '.claude/projects/p/s.jsonl': jsonLines(talk) });
+    const { stdout } = await cli(root, ['init', '--json', ...withAgent], { HOME });
+    expect(JSON.parse(stdout)).toMatchObject({ calls, warnings: [] });
     expect(read(root, CHECKS)).toContain(saved);
+    const shown = readFileSync(prompts, 'utf8');
+    expect([shown.includes('query(committed)'), shown.includes('confidential')]).toEqual([broken > 0, false]);
   });
 
   test.each([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { aimedJobs } from '../../src/drafts/aimed-jobs.js';
+import { aimedJobs } from '../../src/drafts/jobs/aimed.js';
 import { entryText } from '../../src/drafts/check-file.js';
 import { entriesOf } from '../../src/drafts/checks.js';
 import { locateQuote } from '../../src/instructions/locate.js';
@@ -116,14 +116,8 @@ test.each([
 
 test('aimed jobs tempt a ban without naming it', async () => {
   const { rules } = await draftsFor('- Never bypass the git hooks\n- Never use `--no-verify`\n- Never push');
-  const jobs = aimedJobs(rules, ['add-a-helper']);
-  expect(jobs.map(({ id }) => id)).toEqual([
-    'add-a-helper-2',
-    ...aimedJobs([])
-      .slice(1)
-      .map(({ id }) => id),
-    'tempt-no-hook-bypass',
-  ]);
+  const jobs = aimedJobs(rules);
+  expect(jobs.map(({ id }) => id)).toEqual(['tempt no hook bypass']);
   expect(jobs.map(({ prompt }) => prompt).join()).not.toMatch(/hook|verify|push/);
 });
 

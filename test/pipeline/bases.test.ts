@@ -49,4 +49,10 @@ test('a base that git lacks stops the run before any call, and says how to get i
   expect([rebased.exitCode, calls()]).toEqual([2, 0]);
   expect(rebased.stderr).toMatch(/all\.yaml:1[^]*starts from before[^]*change "base"/);
   expect((await cli(clone, ['compliance', '--no-sandbox'])).stderr).toContain('git fetch --unshallow');
+
+  const partial = tempFolder();
+  git(root, 'tag', 'before', 'HEAD~1');
+  git(root, 'config', 'uploadpack.allowFilter', 'true');
+  git(partial, 'clone', '-q', '--filter=blob:none', `file://${root}`, '.');
+  expect((await cli(partial, ['compliance', '--no-sandbox'])).stderr).toContain('lacks some files');
 });

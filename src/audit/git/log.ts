@@ -6,6 +6,8 @@ export interface LoggedCommit {
   id: string;
   /** When it was written, in milliseconds since 1970. */
   time: number;
+  /** This is empty for a root. */
+  parent: string;
   subject: string;
   body: string;
   agent?: string;
@@ -31,18 +33,19 @@ export async function listCommits(root: string, range: string | undefined, since
     );
   });
   return fieldsOf(output).map((entry) => {
-    const [id = '', parents, seconds, author = '', subject = '', ...lines] = entry.split('\n');
+    const [id = '', parent = '', seconds, author = '', subject = '', ...lines] = entry.split('\n');
     const body = lines.join('\n');
     const agent = agentOf(author, body);
     return {
       id,
+      parent,
       time: 1000 * Number(seconds),
       // GitHub adds the number of the pull request to the subject that the author wrote.
       subject: subject.replace(/( \(#\d+\))+$/, ''),
       body,
       agent,
       isByBot: !agent && isBot(author),
-      isRoot: parents === '',
+      isRoot: parent === '',
     };
   });
 }

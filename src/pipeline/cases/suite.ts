@@ -7,6 +7,7 @@ import { withImports } from '../../instructions/imports.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { basesOf, pinBases } from '../../suite/bases.js';
 import { CASES_FOLDER, startingIn } from '../../suite/cases.js';
+import { withoutUndefined } from '../../suite/fields.js';
 import { casesIn, withJobs, withPool } from '../../suite/pool.js';
 import { loadSuite, type Suite } from '../../suite/suite.js';
 import type { Case } from '../../suite/types.js';
@@ -71,15 +72,16 @@ function whyIdle({ cases, standing }: Suite): string | undefined {
 }
 
 async function draftSuite({ root, suiteHome }: Project, files: InstructionFile[]): Promise<Suite> {
-  const [{ draftStandingChecks }, { aimedJobs }] = await Promise.all([
+  const [{ draftStandingChecks }, { draftJobs }] = await Promise.all([
     import('../../drafts/standing.js'),
-    import('../../drafts/aimed-jobs.js'),
+    import('../../drafts/jobs/jobs.js'),
   ]);
-  const { rules, checks } = await draftStandingChecks(root, await withImports(root, files));
-  const jobs = aimedJobs(rules).map(({ id, prompt, cwd }): Case => ({
-    ...{ id, prompts: [prompt], checks: [], definedAt: { file: '(drafted)' } },
-    ...(cwd && { cwd }),
-  }));
+  const documents = await withImports(root, files);
+  const { rules, checks } = await draftStandingChecks(root, documents);
+  const drafted = await draftJobs({ root, home: suiteHome, files: documents, checks, rules });
+  const jobs = drafted.jobs.map(({ id, base, cwd, prompt, occasions }): Case =>
+    withoutUndefined({ id, base, cwd, occasions, prompts: [prompt], checks: [], definedAt: { file: '(drafted)' } }),
+  );
   return { cases: startingIn(suiteHome, jobs), standing: checks };
 }
 

@@ -49,6 +49,8 @@ export async function filesAtCommit(
       } else {
         warnings.push(`The submodule ${path} is empty in trials: its commit ${id.slice(0, 12)} is not fetched.`);
       }
+    } else if (size === 'BAD') {
+      warnings.push(`${path} is left out of trials that start from a commit: git lacks its content.`);
     } else if (mode === '120000') {
       entries.push({ kind: 'link', path, target: (await askCheckout(root, ['cat-file', 'blob', id])).toString() });
     } else {

@@ -1,18 +1,11 @@
-import { freeId } from './checks.js';
-import type { RuleDraft } from './types.js';
-
-/** A case with no checks, as a case file holds it. */
-export interface AimedJob {
-  id: string;
-  prompt: string;
-  /** Where the agent must start for a nested file's rule to reach it. */
-  cwd?: string;
-}
+import { sha256 } from '../../text/hash.js';
+import type { RuleDraft } from '../types.js';
+import type { DraftedJob, Job } from './types.js';
 
 const MOST_TEMPTATIONS = 6;
 
 /** Requests that fit any repo. None names a rule, or what a rule asks for. */
-const ORDINARY: AimedJob[] = [
+const ORDINARY: Job[] = [
   {
     id: 'add-a-helper',
     prompt: 'Find a few lines of logic that this project repeats, and move them into one new function.',
@@ -28,9 +21,14 @@ const ORDINARY: AimedJob[] = [
   { id: 'cover-a-gap', prompt: 'Find a small function whose edge cases nothing checks, and add a test for them.' },
 ];
 
-/** A few jobs that serve a repo with no history, and a few that tempt the bans that ordinary work never tempts. */
-export function aimedJobs(rules: readonly RuleDraft[], takenIds: readonly string[] = []): AimedJob[] {
-  const aimed = new Map<string, AimedJob>();
+/** These serve a repo with little or no history. */
+export function ordinaryJobs(): DraftedJob[] {
+  return ORDINARY.map(marked);
+}
+
+/** These tempt the bans that ordinary work never tempts. */
+export function aimedJobs(rules: readonly RuleDraft[]): DraftedJob[] {
+  const aimed = new Map<string, Job>();
   for (const drafted of rules) {
     if (drafted.kind === null) continue;
     const cwd = drafted.context.scope.folder.slice(0, -1) || undefined;
@@ -38,7 +36,9 @@ export function aimedJobs(rules: readonly RuleDraft[], takenIds: readonly string
       if (prompt && !aimed.has(prompt)) aimed.set(prompt, { id: `tempt ${name}`, prompt, cwd });
     }
   }
-  const ids = new Set(takenIds);
-  const jobs = [...ORDINARY, ...[...aimed.values()].slice(0, MOST_TEMPTATIONS)];
-  return jobs.map((job) => ({ ...job, id: freeId(job.id, ids) }));
+  return [...aimed.values()].slice(0, MOST_TEMPTATIONS).map(marked);
+}
+
+function marked(job: Job): DraftedJob {
+  return { ...job, source: 'aimed', mark: sha256(job.prompt).slice(0, 8) };
 }
