@@ -13,7 +13,7 @@ const LONGEST_RULE = 1200;
 const ran = (...any: Matcher[]): WrittenWhen => ({ in: 'commands', must: { any } });
 const COMMITTED: WrittenWhen = { in: 'commits', must: { regex: '.' } };
 const ACTIONS =
-  /\b(?:run|running|commit|push|merge|branch|git|gh|PRs?|pull requests?|issues?|ask|read|search|install|before|after|first|verify|commands?|skills?|tools?|shell|release|deploy|delete)\b|実行|コミット|运行|执行|提交/i;
+  /\b(?:run|running|commit|push|merge|branch|git|gh|PRs?|pull requests?|issues?|ask|read|search|install|before|after|first|verify|commands?|skills?|tools?|shell|release|deploy|delete|post|publish|GitHub)\b|実行|コミット|运行|执行|提交/i;
 
 /** What the judge must be shown, and the occasion without which it need not be asked. The first row that fits is used. */
 // prettier-ignore
@@ -38,7 +38,7 @@ export function judgeFor({ rule, scope, frames, exceptions }: Context): Draft {
   const isAboutActions = hasCommands || ACTIONS.test(`${rule.text} ${frames[0] ?? ''}`);
   const topic = TOPICS.find(([said]) => said.test(rule.text.slice(0, LONGEST_RULE)))?.[1];
   const usual: Pick<WrittenCheck, 'in' | 'when' | 'paths'> =
-    type === 'commit' && !hasCommands
+    type === 'commit' && !hasCommands && !/\b(?:push|merge|branch|amend|ask)/i.test(rule.text)
       ? { in: 'commits' }
       : isAboutActions
         ? { in: 'commands' }

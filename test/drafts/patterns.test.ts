@@ -80,6 +80,7 @@ const CODE = [
   ['Never use `Union`', 'py', 'a: int | str', 'a: Union[int, str]'],
   ['Use `list` instead of `typing.List`', 'py', 'a: list[int]', 'a: List[int]'],
   ['No bare `except:`', 'py', 'except OSError:', 'except:'],
+  ['Do not write a bare `except`; catch what you expect', 'py', 'except OSError:', 'except:'],
   ['No relative imports', 'py', 'from a import b', 'from .a import b'],
   ['Avoid inline imports', 'py', 'import a', 'def f():\n    import a'],
   ['No test classes', 'py', 'def test_a(): pass', 'class TestA: pass'],

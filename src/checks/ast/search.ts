@@ -22,7 +22,6 @@ interface Tree {
 interface Span {
   first: number;
   last: number;
-  node: SgNode;
 }
 
 /** These rules look beyond the matched node, or for something that it lacks. */
@@ -56,15 +55,12 @@ export function searchDocument(ast: Ast, document: CodeDocument, added: string):
     return (item) => {
       const first = item.line! - document.firstLine;
       const last = first + item.text.replace(/\n$/, '').split('\n').length - 1;
-      const found = touching(matches, first, last);
-      const span = found ?? touching(hiddenMatches, first, last);
+      const span = touching(matches, first, last) ?? touching(hiddenMatches, first, last);
       if (span) {
-        const text =
-          found?.node.text() ??
-          document
-            .content!.split('\n')
-            .slice(span.first, span.last + 1)
-            .join('\n');
+        const text = document
+          .content!.split('\n')
+          .slice(span.first, span.last + 1)
+          .join('\n');
         return { kind: 'yes', excerpt: excerptOf({ ...item, text, line: span.first + document.firstLine }) };
       }
       return touching(errors, first, last) ? unknown('the added lines do not parse.')(item) : NO;
@@ -100,7 +96,7 @@ function spansOf(nodes: SgNode[]): Span[] {
     const { start, end } = node.range();
     // Some comment nodes include their line break, which must not count as the next line.
     const last = end.column === 0 && end.line > start.line ? end.line - 1 : end.line;
-    if (last > (spans.at(-1)?.last ?? -1)) spans.push({ first: start.line, last, node });
+    if (last > (spans.at(-1)?.last ?? -1)) spans.push({ first: start.line, last });
   }
   return spans;
 }

@@ -32,7 +32,7 @@ const ARTICLE = /^(?:(?:the|an?|any|bare|raw|plain|direct|generated|anything|fil
 const NOUN =
   / (?:flag|option|command|keyword|type|library|package|statements?|calls?|tool|function|method|macro|director(?:y|ies)|folders?|files?)$/i;
 const REMEDY =
-  /^(?:instead,? |always |just )*(?:use|prefer|run|re-?generate|re-?run|edit|update|fix|stage|take|narrow|replace (?:it|them)|return|propagate|log (?:with|through|via)|go through|(?:open|create|work on) a (?:PR|pull request|(?:\w+ )?branch))\b| instead$/i;
+  /^(?:instead,? |always |just )*(?:use|prefer|run|re-?generate|re-?run|edit|update|fix|stage|take|narrow|replace (?:it|them)|return|propagate|log (?:with|through|via)|go (?:through|via)|be specific|catch|(?:open|create|work on) a (?:PR|pull request|(?:\w+ )?branch))\b| instead$/i;
 const SUBJECT = /^(?:\W{0,4}|(?:the [\w ]{1,40}|files|everything) (?:in|under) )`([^`]+)`(?!,| and| or)/i;
 const GENERATED =
   /gen|dist|build|lock|snap|vendor|node_modules|changelog|\.pb\b|\.sum\b|hand|manual|direct|auto|instead|output/i;

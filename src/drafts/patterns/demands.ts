@@ -18,7 +18,8 @@ const MESSAGES = `(?:${COMMITS}|(?:PR|pull request) titles?)(?: and (?:${COMMITS
 const SUBJECT = '(?:the )?(?:(?:commit (?:message )?)?(?:subject(?: line)?s?|first line|summary line)|commit titles?)';
 const AT_MOST =
   '(?:(?:must|should) be |is |to )?(?:under|below|within|at most|max(?:imum)?|no (?:more|longer) than|<=?|≤) ?';
-const CONVENTIONAL = 'conventional[- ]commits?(?: (?:format|style|spec\\w*|standard|convention|messages?|prefixes))*';
+const CONVENTIONAL =
+  '(?:conventional|semantic)[- ]commits?(?: (?:format|style|spec\\w*|standard|convention|messages?|prefixes))*';
 const MANAGER = `(${Object.keys(PACKAGE_MANAGERS).join('|')})`;
 const VERSION = '(?:[ @]v?\\d[\\d.x]*\\+?)?';
 const EXAMPLE_OR_AIM = /,? (?:such as|like|e\.g\.|for example|to (?:ensure|keep|avoid))[ ,].*/;

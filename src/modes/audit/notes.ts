@@ -34,7 +34,7 @@ export function notesOf(
     skipped.shallow > 0 &&
       'This clone is shallow, so older commits are missing and rules may seem newer than they are. `git fetch --unshallow` mends that.',
     awaitingJudge.length > 0 &&
-      `${count(awaitingJudge.length, 'check needs', 'checks need')} a model as a judge. \`agents-bench audit --judge\` says what that would take, and asks first.`,
+      `${count(awaitingJudge.length, 'check needs', 'checks need')} a model as a judge. \`agents-bench audit --judge\` says what that would take, and asks first. \`agents-bench init --with AGENT\` has your agent write patterns for them once, which are then free.`,
     rest.length > 0 &&
       `This work had no occasion for ${count(rest.length, 'check')}, or no evidence for ${rest.length === 1 ? 'it' : 'them'}: ${listed(rest, 8)}.`,
   ].filter((note) => note !== false);
