@@ -2,6 +2,7 @@ import type { Case, Check } from '../suite/types.js';
 import type { Demand, Experiment, History, Series } from './types.js';
 
 export const PRESENT: Series = { arm: 'present', depth: 0 };
+export const HIDDEN: Series = { arm: 'hidden', depth: 0 };
 
 /** A subject is one agent on one case. */
 export interface Subject {

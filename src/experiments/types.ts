@@ -94,6 +94,7 @@ export interface Choice {
 /** A study is the part of an experiment that concerns one agent and one case or task. It has no side effects. */
 export interface Study<V> {
   agent: string;
+  /** This is the id of the case or task. */
   subject: string;
   /** This is another subject of the same agent, whose trials can change what this study wants. */
   follows?: string;
@@ -122,7 +123,7 @@ export interface Verdict {
 }
 
 export interface CheckVerdict extends Verdict {
-  /** This is null for a standing check. */
+  /** This is null for a standing check, as `caseIdOf` gives it. */
   case: string | null;
   check: string;
 }

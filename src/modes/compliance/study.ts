@@ -1,10 +1,10 @@
 import { type Aim, onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import { OPENING_TRIALS } from '../../experiments/schedule.js';
-import { demandsFor, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
+import { demandsFor, HIDDEN, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
 import { SuiteGate } from '../../experiments/suite-gate.js';
 import { isMeasured, tallyUnder } from '../../experiments/tally.js';
-import type { Demand, Experiment, History, Observation, Series, Study, Tally } from '../../experiments/types.js';
+import type { Demand, Experiment, History, Observation, Study, Tally } from '../../experiments/types.js';
 import { bucketOf, cuttableInterval, cutToBucket, isSettled, settleBucket } from '../../stats/bucket.js';
 import { judgedIn, rateOf } from '../../stats/count.js';
 import { agrees, type Difference, settleDifference } from '../../stats/effect.js';
@@ -12,8 +12,6 @@ import type { Look, PairedLook } from '../../stats/sequential.js';
 import { caseIdOf } from '../../suite/pool.js';
 import type { Check } from '../../suite/types.js';
 import type { ComplianceDesign, ComplianceVerdict, Effect } from './design.js';
-
-const HIDDEN: Series = { arm: 'hidden', depth: 0 };
 
 export function complianceStudies(experiment: Experiment<ComplianceDesign>): Study<ComplianceVerdict>[] {
   const { design } = experiment;
