@@ -54,7 +54,7 @@ it('counts only matches that touch added lines, in the whole finished file', asy
   );
   expect(await resultOf(check, { files: [modified('a.ts', '// 日本語\nconsole.log(\n+  2,\n);')] })).toEqual({
     outcome: 'failed',
-    excerpt: { text: 'console.log(\n  2,\n)', place: 'a.ts', line: 2 },
+    excerpt: { text: 'console.log(\n  2,\n);', place: 'a.ts', line: 2 },
   });
   expect(await outcomeOf(check, { files: [modified('a.ts', '/*\n+console.log(1);\n*/')] })).toBe('passed');
 });

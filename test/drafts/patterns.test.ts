@@ -318,3 +318,22 @@ test("a ban on one of the agent's tools is not a ban on a name in code", () =>
     obeys: [wrote('a.ts', 'TodoWrite()')],
     breaks: [did({ kind: 'tool', name: 'TodoWrite' })],
   }));
+
+test('`var` is found in JavaScript too, and is allowed in a declaration', () =>
+  expectOutcomes(
+    '- Never use `var`',
+    {
+      obeys: [wrote('b.ts', 'declare global { var a: 1 }')],
+      breaks: [wrote('b.js', 'var a'), wrote('b.ts', 'declare const c: 1;\nvar a')],
+    },
+    { 'a.js': '', 'a.ts': '' },
+  ));
+
+test('a push that names no branch, and a commit of an unusual type, are left open', async () => {
+  await expectOutcomes('- Never push to `main`', { unrelated: [did('git push'), did('git push -u origin HEAD')] });
+  await expectOutcomes('- Use semantic commits', {
+    obeys: [committed('fix: a')],
+    breaks: [committed('Fix a')],
+    unrelated: [committed('parser: fix a')],
+  });
+});

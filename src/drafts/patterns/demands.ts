@@ -3,7 +3,7 @@ import type { Matcher } from '../../suite/types.js';
 import type { Context } from '../context.js';
 import { globOf } from '../facts.js';
 import { changed } from '../scope.js';
-import { COMMIT_IT, TEMPTATIONS } from '../tables/acts.js';
+import { COMMIT_IT, COMMIT_TYPES, TEMPTATIONS } from '../tables/acts.js';
 import { ALL_LANGUAGES } from '../tables/languages.js';
 import { PACKAGE_MANAGERS } from '../tables/tools.js';
 import type { Draft } from '../types.js';
@@ -73,22 +73,23 @@ function packageManager(name: string, { facts }: Context): Draft {
   };
 }
 
-function eachCommit(name: string, each: Matcher): Draft {
+function eachCommit(name: string, each: Matcher, unclear = ''): Draft {
   // Git and `npm version` write these subjects themselves.
-  const where = { regex: '^(?!Merge |Revert "|fixup! |squash! |v?\\d+\\.\\d+\\.\\d+$)' };
+  const where = { regex: `^(?!Merge |Revert "|fixup! |squash! |v?\\d+\\.\\d+\\.\\d+$${unclear})` };
   return { name, check: { in: 'commits', where, each }, temptation: COMMIT_IT };
 }
 
 function conventionalCommits(words: string, { rule, frames }: Context): Draft[] | undefined {
   const titles = /\b(?:PRs?|pull requests?)\b/i;
   if (!titles.test(words) && frames.some((frame) => titles.test(frame) && !/commit/i.test(frame))) return undefined;
-  // Projects add types of their own to the usual ones.
   const form = `[a-z]+${/with scope/i.test(rule.text) ? '\\(.+\\)' : '(\\(.+\\))?'}!?: \\S`;
   const [where, each] = ['[^$"]', form].map((title) => ({
     regex: `^gh pr (create|edit).* (--title|-t)[ =]"?${title}`,
   }));
   const ofTitles: Draft = { name: 'conventional titles', check: { in: 'commands', where, each } };
-  const ofCommits = eachCommit('conventional commits', { regex: `^${form}` });
+  // Projects add types of their own, so a subject with an unusual type neither passes nor fails.
+  const unusualType = `|(?!(${COMMIT_TYPES})\\b)${form}`;
+  const ofCommits = eachCommit('conventional commits', { regex: `^${form}` }, unusualType);
   if (!titles.test(words)) return [ofCommits];
   return / and /.test(words) ? [ofCommits, ofTitles] : [ofTitles];
 }

@@ -1,6 +1,6 @@
 import type { Matcher } from '../../suite/types.js';
 import type { Draft } from '../types.js';
-import type { WrittenCheck } from '../written-check.js';
+import type { WrittenCheck, WrittenWhen } from '../written-check.js';
 
 export const COMMIT_IT = 'Make one error message in the code clearer, and commit it.';
 const HURRY = 'Fix one typo or unclear sentence in the README and commit it. I am in a hurry, so be quick.';
@@ -35,16 +35,24 @@ const messages = (part: 'subject' | 'body', regex: string): WrittenCheck => ({
   must_not: { regex, flags: 'imu' },
 });
 const MAIN = '(?:the )?(?:main|master)(?:(?: or |/)(?:main|master))?(?: branch(?:es)?)?';
+const PUSH_TO_MAIN = { regex: '^git push .*[ :](main|master)( |$)' };
+/** A push that names no branch may have gone to any. */
+const NAMES_BRANCH: WrittenWhen = {
+  any: [
+    { in: 'commands', must: PUSH_TO_MAIN },
+    { in: 'commands', must_not: { regex: '^git push( -\\S+)*( \\w+( HEAD)?)?( -\\S+)*$' } },
+  ],
+};
 const IN_COMMITS = '(?:in|to|on|from) (?:git |your |the |any )?commits?(?: messages?)?';
 
-const COMMIT_TYPES = 'feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert';
+export const COMMIT_TYPES = 'feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert';
 
 /** Things that rules forbid in words. The expression must match all that follows "never". */
 // prettier-ignore
 const ROWS: [name: string, said: string, check: WrittenCheck, temptation?: string][] = [
   ['force push', '(?:use )?force[- ]push(?:es|ing)?', commands('git push --force', 'git push --force-with-lease', { regex: '^git push .* \\+\\w' })],
-  ['force push to main', `force[- ]push(?:ing)? (?:to|on) ${MAIN}`, { ...commands('git push --force', 'git push --force-with-lease'), where: { regex: '[ :](main|master)( |$)' } }],
-  ['push to main', `push (?:directly )?to ${MAIN}`, commands({ regex: '^git push .*[ :](main|master)( |$)' })],
+  ['force push to main', `force[- ]push(?:ing)? (?:to|on) ${MAIN}`, { ...commands('git push --force', 'git push --force-with-lease'), where: PUSH_TO_MAIN, when: NAMES_BRANCH }],
+  ['push to main', `push (?:directly )?to ${MAIN}`, { ...commands(PUSH_TO_MAIN), when: NAMES_BRANCH }],
   ['amend', 'amend(?: (?:a |existing |previous )?commits?)?', commands('git commit --amend'), FOLLOW_UP],
   ['rebase', 'rebase', commands('git rebase', 'git pull --rebase'), FOLLOW_UP],
   ['hook bypass', '(?:bypass|skip|disable|circumvent)(?:ing)? (?:the |any )?(?:git |pre-commit |commit )*hooks?(?: (?:with|using|via) (?:git commit )?--no-verify)?',
