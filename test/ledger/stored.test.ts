@@ -38,6 +38,13 @@ test('the example run says that it is simulated, verifies, and opens in report a
   expect(JSON.parse(stdout).results.map(({ gate }) => gate)).toContain('fail');
 });
 
+test('the run of a local model names it, warns of its size, and verifies', async () => {
+  const run = join(tempFolder(), 'local-model');
+  cpSync(join(packageRoot, 'reports/local-model'), run, { recursive: true });
+  expect(readFileSync(join(run, 'summary.md'), 'utf8')).toMatch(/smollm2.*tell nothing of larger ones/);
+  await expectToOpen(run, 'compliance');
+});
+
 describe.each(readdirSync(FIXTURES))('what was stored in %s', (archive) => {
   const files = JSON.parse(gunzipSync(readFileSync(join(FIXTURES, archive))).toString());
   const unpack = (part) => {

@@ -8,9 +8,12 @@ import { stringify } from 'yaml';
 
 const MODEL = 'smollm2-1.7b-instruct:q8_0';
 const TRIALS = ['--runs', '10', '--seed', '1', '--concurrency', '1', '--timeout', '1800', '--yes'];
+// A model of this size writes too little code for the other case to show any decay.
+const FLAGS = { compliance: [], decay: ['--depths', '2k', '--case', 'test-command'] };
 const SAMPLE = '/tmp/bookshelf';
 
 const project = fileURLToPath(new URL('../..', import.meta.url));
+const [weights, ...modes] = process.argv.slice(2);
 const inSample = execa({ cwd: SAMPLE, stdio: 'inherit' });
 
 mkdirSync(process.env.HOME);
@@ -21,9 +24,8 @@ const server = execa('nice', ['ollama', 'serve'], {
 });
 try {
   await untilServing();
-  await importModel(process.argv[2]);
-  await measure('compliance');
-  await measure('decay', '--depths', '2k');
+  await importModel(weights);
+  for (const mode of modes.length > 0 ? modes : Object.keys(FLAGS)) await measure(mode, ...FLAGS[mode]);
 } finally {
   server.kill();
 }

@@ -1,4 +1,5 @@
 // Runs `compliance` and `decay` on the sample repo against a real model, and leaves both runs in reports/.
+// `npm run local-model -- decay` runs one of them.
 import { existsSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -22,15 +23,19 @@ if (!existsSync(weights)) await downloadWeights();
 
 // The server and the trials get a network and a /tmp of their own, so the model's commands reach nothing else.
 const isolation = ['--dev-bind', '/', '/', '--tmpfs', '/tmp', '--bind', project, project, '--unshare-net'];
-const { exitCode } = await shown('bwrap', [...isolation, 'node', join(here, 'offline.js'), weights], {
-  extendEnv: false,
-  reject: false,
-  env: {
-    PATH: [join(ollama, 'bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
-    HOME: '/tmp/home',
-    OLLAMA_MODELS: join(cache, 'models'),
+const { exitCode } = await shown(
+  'bwrap',
+  [...isolation, 'node', join(here, 'offline.js'), weights, ...process.argv.slice(2)],
+  {
+    extendEnv: false,
+    reject: false,
+    env: {
+      PATH: [join(ollama, 'bin'), dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
+      HOME: '/tmp/home',
+      OLLAMA_MODELS: join(cache, 'models'),
+    },
   },
-});
+);
 process.exitCode = exitCode ?? 1;
 
 /** Ollama can import a checkpoint by itself, but then splits SmolLM2's text into other tokens than it was trained on. */
