@@ -102,9 +102,11 @@ it.each(Object.entries({ go, cargo, maven, pnpm, python }))(
     };
     await execa('sh', ['-c', install], { cwd: root, env });
 
+    // The registry may be a mirror on the local network.
+    const config = { ...JSON.parse(SAMPLE['.agents-bench/config.yaml']), network: ['repo.maven.apache.org'] };
+    writeFiles(root, { '.agents-bench/config.yaml': JSON.stringify(config), '.agents-bench/agent.cjs': '' });
     const made = await cli(root, ['tasks', '--from-history=1', '--runs=1', ...flags], env);
     expect(made.exitCode, made.stderr).toBe(0);
-    writeFiles(root, { '.agents-bench/config.yaml': SAMPLE['.agents-bench/config.yaml'] });
     const { trials, summary, stderr } = await runCandidates(root, [code('b + a'), code('a + 2')], [], env);
     expect(trials, stderr).toMatchObject([
       { status: 'success', tests: { passed: 2, total: 2 } },
