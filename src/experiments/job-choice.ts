@@ -1,6 +1,8 @@
+import { judgedIn } from '../stats/count.js';
 import type { Case, Check } from '../suite/types.js';
 import { ROUND } from './pool-schedule.js';
 import { demandsFor, merged } from './subjects.js';
+import { countOf } from './tally.js';
 import type { Choice, Demand, History, Observation, Sampling, Series } from './types.js';
 
 /** An aim says what the jobs of some series are chosen for. */
@@ -16,6 +18,9 @@ export interface Aim {
 
 /** A round is chosen without the results of the round before it, so that it need not wait for them. */
 const UNSEEN = ROUND;
+
+/** A higher value spreads the trials over more jobs, and settles fewer rare rules. */
+const WEAR = 0.2;
 
 /** Names the job of each slot, which is the same in every series. The demands of an ordinary case stay as they are. */
 export function onJobs(sampling: Sampling, { jobs }: Case, aim: Aim, demands: Demand[], history: History): Demand[] {
@@ -50,9 +55,9 @@ export function onJobs(sampling: Sampling, { jobs }: Case, aim: Aim, demands: De
 }
 
 /** Returns the chance that each job exercises a check, as far as the `occasions` of the jobs tell. */
-export function foreseenChances(jobs: readonly Case[], check: string): number[] {
+export function foreseenChances(jobs: readonly Case[], check: string, ifUnknown = 0.5): number[] {
   const isForeseeable = jobs.some(({ occasions }) => occasions?.includes(check));
-  return jobs.map(({ occasions }) => (!occasions || !isForeseeable ? 0.5 : occasions.includes(check) ? 0.85 : 0.03));
+  return jobs.map(({ occasions }) => (!occasions || !isForeseeable ? ifUnknown : occasions.includes(check) ? 0.85 : 0.03));
 }
 
 /**
@@ -67,7 +72,9 @@ function nextRound(
   prompts?: readonly string[],
 ): number[] {
   const needs = checks.map(({ id }) => {
-    const chances = learnedChances(foreseenChances(jobs, id), order, seen, id);
+    // An untried job must look no worse than the others, or a common rule would be measured on the first few alone.
+    const usual = (judgedIn(countOf(seen, id)) + 0.5) / (seen.length + 1);
+    const chances = learnedChances(foreseenChances(jobs, id, Math.max(0.5, usual)), order, seen, id);
     return { chances, expected: order.reduce((sum, job) => sum + chances[job]!, 0) };
   });
   const uses = jobs.map((_, job) => order.filter((other) => other === job).length);
@@ -75,7 +82,7 @@ function nextRound(
     const worths = jobs.map((entry, job) => {
       if (prompts && !prompts.includes(entry.prompts[0]!)) return -1;
       const gain = needs.reduce((sum, { chances, expected }) => sum + chances[job]! / (1 + expected), 0);
-      return gain / Math.sqrt(1 + uses[job]!);
+      return gain / (1 + uses[job]!) ** WEAR;
     });
     const best = worths.indexOf(Math.max(...worths));
     uses[best]!++;

@@ -1,5 +1,6 @@
 import type { Outcome } from '../evidence/results.js';
 import type { Bucket } from '../stats/bucket.js';
+import type { JobCount } from '../stats/drop.js';
 import type { Gate } from '../stats/gate.js';
 import type { Case, Check } from '../suite/types.js';
 
@@ -103,7 +104,7 @@ export interface Study<V> {
   conclude(history: History): V[];
 }
 
-export interface Tally {
+export interface Tally extends Pick<JobCount, 'byJob'> {
   assigned: number;
   passed: number;
   failed: number;

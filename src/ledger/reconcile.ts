@@ -49,11 +49,11 @@ function plannedCells({ design, agents, tasks }: Plan): (Cell & { runs: number }
   );
 }
 
-function unplannedPart({ design, agents, cases, tasks }: Plan, trial: TrialRecord): string | undefined {
+function unplannedPart({ design, agents, cases, tasks, standing = [] }: Plan, trial: TrialRecord): string | undefined {
   if (!agents.some(({ key }) => key === trial.agent)) return `the plan has no agent "${trial.agent}"`;
   const task = tasks.find(({ id }) => id === trial.subject);
   const entry = cases.find(({ id }) => id === trial.subject);
-  const expected = task ? [task] : entry?.checks;
+  const expected = task ? [task, ...standing] : entry?.checks;
   if (!expected) return `the plan has no case or task "${trial.subject}"`;
   if (trial.job !== entry?.jobs?.[trial.wording]?.id) return `its job is not that of wording ${trial.wording}`;
   const ids = Object.keys(trial.results);

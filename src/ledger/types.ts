@@ -4,7 +4,7 @@ import type { CheckResult } from '../evidence/results.js';
 import type { Ending, Usage } from '../evidence/transcript.js';
 import type { Design, Series } from '../experiments/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
-import type { Case, JudgeConfig } from '../suite/types.js';
+import type { Case, Check, JudgeConfig } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';
 import type { SandboxKind } from '../workspace/types.js';
 import type { Baseline } from './baseline.js';
@@ -34,6 +34,8 @@ interface PlanFields<D extends Design> {
   /** This gives each check's kind, as it was before `--check` left any out. Plans of 0.1.0 lack it. */
   kinds?: Record<string, Kind>;
   tasks: PlannedTask[];
+  /** The trials of tasks are also graded by these standing checks. */
+  standing?: Check[];
   /** A task run's work is scored by this rubric, which is fixed before any of the work is seen. */
   rubric?: Rubric;
   /** These are the files on disk, which make up the `present` arm. */

@@ -58,6 +58,7 @@ function planOf(outline: Outline, agents: Agent[], sandbox: SandboxKind, { proje
     cases: outline.cases ?? [],
     kinds: outline.kinds,
     tasks: outline.tasks ?? [],
+    standing: outline.standing,
     rubric: outline.tasks && rubricOf(project.config.rubric),
     instructions: outline.instructions ?? [],
     imports: outline.imports,

@@ -35,6 +35,7 @@ export interface Outline<D extends Design = Design> extends Partial<
     | 'cases'
     | 'kinds'
     | 'tasks'
+    | 'standing'
     | 'instructions'
     | 'imports'
     | 'arms'

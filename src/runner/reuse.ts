@@ -50,7 +50,7 @@ export class Reuse {
 
   /** Returns a hash of all that the agent sees, and of the checks that cannot be tried again on evidence alone. */
   keyOf(job: TrialJob): string | undefined {
-    if (job.arm.name !== 'hidden' || job.checks.length === 0 || !this.isReusable(job.agent)) return undefined;
+    if (job.arm.name !== 'hidden' || this.run.plan.tasks.length > 0 || !this.isReusable(job.agent)) return undefined;
     const { agents, snapshots, environment, createdAt } = this.run.plan;
     const lastChanges = (this.lastChanges ??= this.sharedFolders.map(lastChangeIn));
     // After a change since the run began, nobody can tell which state a trial has.

@@ -1,4 +1,4 @@
-import { showsGap } from './gap.js';
+import { gapScore, showsGap } from './gap.js';
 import type { PairedLook } from './sequential.js';
 
 export interface GapClaim {
@@ -16,6 +16,9 @@ export interface GapClaim {
 /** A lost pair costs at most this share of the wealth. */
 const MOST_AT_STAKE = 0.85;
 
+/** A single look shows a claim at 5% with this score. */
+const BORNE_OUT = 1.645;
+
 /**
  * Tests a claim by betting on it, pair by pair. If the claim is false the bets are at best fair, so by Ville's
  * inequality the wealth reaches 1 / risk with a chance of at most `risk`. Give it each look once, in order.
@@ -29,10 +32,10 @@ export class Bet {
 
   /** Estimates the fewest further pairs that could prove the claim. Returns 0 once it is proved. */
   distance(look: PairedLook): number {
-    if (this.proved) return 0;
     const { side, risk, reserve } = this.claim;
     const [first, second, sign] = side === 'above' ? [look.a, look.b, 1] : [look.b, look.a, -1];
     const gap = sign * this.claim.gap;
+    if (this.proved) return look.onJobs && gapScore(first, second, gap) < BORNE_OUT ? 1 : 0;
     const payout = (stake: number, lead: number): number => Math.log1p(stake * (sign * lead - gap));
 
     const stake = this.stake(gap, sign * this.claim.likely);

@@ -37,16 +37,27 @@ export class Boundary {
   }
 
   /** Returns the fewest further trials that could prove the claim, or 0 if this look proves it. */
-  distance({ passed, failed, kind }: Look): number {
+  distance(look: Look): number {
+    const { passed, failed, kind } = look;
     const [support, contrary] = this.claim.side === 'above' ? [passed, failed] : [failed, passed];
-    if (kind === 'only') {
-      return chanceOfAtLeast({ passed: support, failed: contrary }, this.chance) <= this.claim.risk ? 0 : Infinity;
-    }
+    if (kind === 'only') return this.isBorneOut(look) ? 0 : Infinity;
     if (kind === 'last') return support >= this.supportAtCap(support + contrary) ? 0 : Infinity;
     // Rows for many contrary results are slow to compute, and are not needed while the results go against the claim.
     const toBreakEven = Math.ceil((contrary * this.chance) / (1 - this.chance)) - support;
     if (contrary > 100 && toBreakEven > 0) return toBreakEven;
     return Math.max(0, this.supportFor(contrary) - support);
+  }
+
+  /** This is `distance` for a claim that an earlier look may have proved. */
+  distanceSince(wasProved: boolean, look: Look): number {
+    if (!wasProved) return this.distance(look);
+    return !look.onJobs || this.isBorneOut(look) ? 0 : 1;
+  }
+
+  /** This is the exact test for a single look. Trials with unequal rates only make it stricter (Hoeffding, 1956). */
+  private isBorneOut({ passed, failed }: Look): boolean {
+    const count = this.claim.side === 'above' ? { passed, failed } : { passed: failed, failed: passed };
+    return chanceOfAtLeast(count, this.chance) <= this.claim.risk;
   }
 
   private supportFor(contrary: number): number {

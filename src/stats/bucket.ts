@@ -36,19 +36,23 @@ const BUCKETS: Record<Bucket, { from: number; within: Interval }> = {
  * observed bucket.
  */
 export function settleBucket(looks: Iterable<Look>): Decision<Interval> {
-  const shown: Interval = [0, 1];
+  const proved: Interval = [0, 1];
+  let shown: Interval = [0, 1];
   const wanted = trialsWanted(looks, (look) => {
     const [floor, ceiling] = judgedIn(look) ? BUCKETS[bucketOf(look)].within : BUCKETS['very-low'].within;
     let needed = 0;
+    shown = [0, 1];
     for (const { rate, boundary } of floors) {
-      const distance = rate > shown[0] ? boundary.distance(look) : Infinity;
-      if (distance === 0) shown[0] = rate;
-      else if (rate === floor && rate > shown[0]) needed += distance;
+      if (rate <= shown[0]) continue;
+      const distance = boundary.distanceSince(rate <= proved[0], look);
+      if (distance === 0) [shown[0], proved[0]] = [rate, Math.max(rate, proved[0])];
+      else if (rate === floor) needed += distance;
     }
     for (const { rate, boundary } of ceilings) {
-      const distance = rate < shown[1] ? boundary.distance(look) : Infinity;
-      if (distance === 0) shown[1] = rate;
-      else if (rate === ceiling && rate < shown[1]) needed += distance;
+      if (rate >= shown[1]) continue;
+      const distance = boundary.distanceSince(rate >= proved[1], look);
+      if (distance === 0) [shown[1], proved[1]] = [rate, Math.min(rate, proved[1])];
+      else if (rate === ceiling) needed += distance;
     }
     return Math.min(needed, LOOK_AHEAD);
   });

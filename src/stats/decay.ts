@@ -18,6 +18,7 @@ export function screeningTest(floor: number, ceiling: number, risk: number): (lo
   return (looks) => {
     let answer: Screening = 'open';
     const wanted = trialsWanted(looks, (look) => {
+      if (answer === 'failing' && look.onJobs) answer = 'open';
       if (answer !== 'open') return 0;
       if (look.kind === 'interim' && judgedIn(look) < SCREENING_TRIALS) return SCREENING_TRIALS - judgedIn(look);
       if (rateOf(look) >= floor) answer = 'followed';
@@ -55,7 +56,7 @@ export function settleDrop(looks: Iterable<DepthLook>): Decision<Drop> {
   let answer: Drop = { decays: null };
   const wanted = trialsWanted(looks, (look) => {
     if (answer.decays) return 0;
-    const decays = answer.decays === false ? gapScore(look.shallow, look) >= OVERTURN_SCORE : decaysAt(look);
+    const decays = answer.decays === false && !look.onJobs ? gapScore(look.shallow, look) >= OVERTURN_SCORE : decaysAt(look);
     answer = decays ? { decays, at: look } : { decays };
     return decays === null ? distance(look) : 0;
   });

@@ -51,6 +51,7 @@ export function settleDifference(looks: readonly PairedLook[]): Decision<Differe
   const shown = new Set<Difference>();
   let answer: Difference = 'unclear';
   const wanted = trialsWanted(looks, (look) => {
+    if (look.onJobs) shown.delete('close');
     for (const claim of claimsAt(look)) shown.add(claim);
     // A small but real difference is reported before `close`, so that nobody deletes a rule that helps.
     answer = ORDER.find((claim) => shown.has(claim) && agrees(claim, look.a, look.b)) ?? 'unclear';

@@ -45,8 +45,8 @@ export function gateTest(threshold: number, checks: number): (looks: Iterable<Lo
     let [aboveLower, belowUpper] = [false, false];
     let answer: Gate = 'unmeasured';
     const wanted = trialsWanted(looks, (look) => {
-      const toPass = aboveLower ? 0 : passing.distance(look);
-      const toFail = belowUpper ? 0 : failing.distance(look);
+      const toPass = passing.distanceSince(aboveLower, look);
+      const toFail = failing.distanceSince(belowUpper, look);
       [aboveLower, belowUpper] = [toPass === 0, toFail === 0];
       // Other checks of the case may keep the trials coming. A decision stands only while the rate agrees with it.
       if (rateOf(look) >= threshold) answer = aboveLower ? 'pass' : 'unmeasured';

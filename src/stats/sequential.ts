@@ -9,6 +9,8 @@ export interface Moment {
   kind: 'interim' | 'last' | 'only';
   /** The check asks for no more trials here. Those that run for other checks still count for it. */
   hasHadEnough?: boolean;
+  /** Later jobs may be harder or easier than earlier ones, so an earlier claim stands only if this look bears it out. */
+  onJobs?: true;
 }
 
 export interface Look extends Moment, Count {}

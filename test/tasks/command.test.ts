@@ -22,6 +22,22 @@ it('measures what the instruction file adds, and leaves the checkout as it was',
   expect((await cli(root, ['verify'])).exitCode).toBe(0);
 });
 
+it('grades the trials by the standing checks that need no judge, at no further call', async () => {
+  const checks = [
+    { id: 'hands-off', in: 'files', must_not: { glob: 'add.js' } },
+    { id: 'polite', must: { judge: 'Is it polite?' } },
+  ];
+  const root = taskRepo({ 'AGENTS.md': FIXED, '.agents-bench/checks/rules.yaml': JSON.stringify(checks) });
+  const { summary } = await runCandidates(root, ['cp AGENTS.md add.js'], ['--no-sandbox']);
+  expect(summary).toMatchObject({
+    calls: 1,
+    results: [{ tally: { passed: 1 } }],
+    standing: [{ check: 'hands-off', case: null, arm: 'present', tally: { failed: 1 } }],
+  });
+  expect(readFileSync(join(root, '.agents-bench/reports/latest/summary.html'), 'utf8')).toContain('Rules at work');
+  expect((await cli(root, ['verify'])).exitCode).toBe(0);
+});
+
 it("gives the present arm a fixture's instruction file", async () => {
   const root = taskRepo({ 'AGENTS.md': 'Old', [`${TASK_FOLDER}/fixture/AGENTS.md`]: FIXED });
   const { summary } = await runCandidates(

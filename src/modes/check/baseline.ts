@@ -3,7 +3,7 @@ import type { Baseline } from '../../ledger/baseline.js';
 import type { Plan, Run } from '../../ledger/types.js';
 import { changesBetween, keyOf } from '../../report/trend/changes.js';
 import { measurementsOf } from '../../report/trials/measure.js';
-import { isRealDrop } from '../../stats/drop.js';
+import { isRealDrop, onSameJobs } from '../../stats/drop.js';
 import { listed } from '../../text/clip.js';
 import type { CheckDesign, GateVerdict } from './design.js';
 
@@ -49,7 +49,7 @@ export function againstBaseline(verdicts: GateVerdict[], run: Run<CheckDesign>):
     if (!now) return verdict;
     const { tally, conditions } = earlier.get(keyOf(now.subject))!;
     const fixed = conditions.fixed && now.conditions.fixed;
-    const dropped = isRealDrop(tally, now.point.tally, { comparisons: compared.length, fixed });
+    const dropped = isRealDrop(...onSameJobs(tally, now.point.tally), { comparisons: compared.length, fixed });
     const changes = dropped ? changesBetween({ conditions, instructions: baseline.instructions }, now) : [];
     return {
       ...verdict,

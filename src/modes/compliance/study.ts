@@ -26,8 +26,8 @@ function complianceStudy(design: ComplianceDesign, subject: Subject, gate?: Suit
   const both = scheduleOf(design, subject.case);
   const longest = gated.length > 0 ? Math.max(design.maxRuns, design.gateMaxRuns ?? 0) : design.maxRuns;
   const alone = scheduleOf({ ...design, maxRuns: longest }, subject.case);
-  // Later jobs are run for the rates of rare rules, and would seldom settle an effect as well.
-  const mostHidden = both.upTo(design.maxRuns);
+  // The pool runs past `maxRuns` only for the rates of rare rules, which would seldom get their effects settled too.
+  const mostHidden = both.cap > design.maxRuns ? design.maxRuns - (design.maxRuns % both.wordings) : both.cap;
 
   const forPresent = (check: Check, present: readonly Observation[]): number => {
     const forBucket = both.upTo(settleBucket((both.isPool ? both : alone).looks(present, check.id)).wanted);

@@ -9,6 +9,7 @@ import type { CsvRow, TaskLine } from '../../report/view/view.js';
 import { judgedIn } from '../../stats/count.js';
 import type { TasksDesign, TaskVerdict } from './design.js';
 import { taskResults } from './results.js';
+import { standingTables } from './standing.js';
 import { taskStudies } from './study.js';
 import { taskTables } from './tables.js';
 import type { Leaderboard, TaskResult, TaskResults } from './types.js';
@@ -21,7 +22,7 @@ export const tasksMode: TrialMode<TasksDesign, TaskVerdict, TaskResults> = {
   studies: taskStudies,
   shuffles: true,
   measuresRates: true,
-  whyNotRegraded: 'which has no checks',
+  whyNotRegraded: 'which its tests grade',
   describePlan: ({ tasks, design }) => ({
     scope: `${count(tasks.length, 'task')}, with the instructions ${design.arms.join(' and ')}`,
     unit: 'task and arm',
@@ -39,7 +40,7 @@ export const tasksMode: TrialMode<TasksDesign, TaskVerdict, TaskResults> = {
     answer: answerOf(summary.leaderboard),
     findings: [],
     tasks: summary.results.map((result) => lineOf(result, summary)),
-    tables: taskTables(summary),
+    tables: [...taskTables(summary), ...standingTables(summary.standing)],
     tests: summary.results.map((result) => taskTest(result, summary)),
   }),
 };

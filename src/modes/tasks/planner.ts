@@ -9,6 +9,7 @@ import type { PlannedTask, Task } from '../../tasks/types.js';
 import { sha256 } from '../../text/hash.js';
 import { DEFAULT_TASK_RUNS, type TasksDesign } from './design.js';
 import { tasksMode } from './mode.js';
+import { freeChecks } from './standing.js';
 import type { TaskSet } from './task-set.js';
 import { taskTrials } from './trials.js';
 
@@ -37,7 +38,9 @@ export function tasksPlanner(
       );
       if (!sandbox && !project.simulatedAgents) warnings.push(UNCONFINED);
       const repo = { root: project.root, instructions, subjects };
+      const standing = await freeChecks(project, tasks);
       return {
+        standing: standing.length > 0 ? standing : undefined,
         design: { kind: 'tasks', arms, runs: runs ?? Math.min(DEFAULT_TASK_RUNS, maxRuns), maxRuns },
         tasks: tasks.map((task) => ({ ...plannedTask(task, project), ...(subjects && { bundled: true }) })),
         instructions,

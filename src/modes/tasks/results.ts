@@ -5,6 +5,7 @@ import { indexTrials } from '../../report/trials/records.js';
 import { groupBy } from '../../text/group-by.js';
 import type { TaskVerdict } from './design.js';
 import { leaderboardOf } from './leaderboard.js';
+import { standingResults } from './standing.js';
 import type { TaskResults } from './types.js';
 
 const breaches: Record<IntegrityCondition, string> = {
@@ -23,7 +24,7 @@ export function taskResults(run: Run, verdicts: TaskVerdict[], stopped: boolean)
     return { agent, task, level: levels.get(task)!, arm, tally, trials: inOrder.flatMap((trial) => trial.task ?? []) };
   });
   const arms = [...new Set(verdicts.map(({ arm }) => arm))];
-  return { results, leaderboard: leaderboardOf(run, arms, whyUnranked(run, stopped)) };
+  return { results, leaderboard: leaderboardOf(run, arms, whyUnranked(run, stopped)), standing: standingResults(run) };
 }
 
 /** The fourth condition holds by construction here, since these tallies are counted from the ledger. */

@@ -40,14 +40,14 @@ export async function taskTrials(run: OpenRun, tasks: Task[], context: RunContex
         timeoutMs: 1000 * (plan.timeoutSeconds ?? timeBudgetSeconds),
         trialNumber: number,
         reach: allowNetwork ? 'internet' : 'provider',
-        checks: [],
+        checks: plan.standing ?? [],
       };
     },
     obstacleTo({ subject }) {
       const calibration = prepared.get(subject);
       return typeof calibration === 'string' ? calibration : undefined;
     },
-    async grade({ agent, subject }, { evidence: { ending, patch } }) {
+    async grade({ agent, subject }, { evidence: { ending, patch }, results }) {
       const calibration = prepared.get(subject)!;
       const grade: Grade =
         typeof calibration === 'string'
@@ -56,7 +56,7 @@ export async function taskTrials(run: OpenRun, tasks: Task[], context: RunContex
       const reason = grade.reason && local.agent(agent).redact(grade.reason);
       return {
         task: { ...grade, reason, runState: runStateOf(ending), score: scoreOf(grade, context.project.config.scores) },
-        results: { [subject]: { outcome: outcomeOfStatus(grade.status), reason } },
+        results: { ...results, [subject]: { outcome: outcomeOfStatus(grade.status), reason } },
       };
     },
   };

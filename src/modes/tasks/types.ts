@@ -4,6 +4,18 @@ import type { Level, TaskTrial } from '../../tasks/types.js';
 export interface TaskResults {
   results: TaskResult[];
   leaderboard: Leaderboard;
+  /** This is there if the suite has standing checks. */
+  standing?: StandingResult[];
+}
+
+/** This counts one standing check over all tasks. */
+export interface StandingResult {
+  agent: string;
+  case: null;
+  check: string;
+  kind: 'watched';
+  arm: string;
+  tally: Tally;
 }
 
 export interface TaskResult {

@@ -1,4 +1,4 @@
-import { isRealDrop } from '../../stats/drop.js';
+import { isRealDrop, onSameJobs } from '../../stats/drop.js';
 import { groupBy } from '../../text/group-by.js';
 import { changesBetween, keyOf } from './changes.js';
 import { loadHistory } from './load.js';
@@ -30,7 +30,7 @@ function dropsIn(measurements: Measurement[], sizes: Map<string, number>, answer
       const shares = recent.length === 1 ? 1 : age === 0 ? 2 : 2 * (recent.length - 1);
       const comparisons = shares * sizes.get(now.point.run)!;
       const fixed = conditions.fixed && now.conditions.fixed;
-      const [before, after] = [point.tally, now.point.tally];
+      const [before, after] = onSameJobs(point.tally, now.point.tally);
       const key = [before.passed, before.failed, after.passed, after.failed, comparisons, fixed].join();
       if (!answers.has(key)) answers.set(key, isRealDrop(before, after, { comparisons, fixed }));
       return answers.get(key);

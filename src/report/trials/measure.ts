@@ -6,6 +6,7 @@ import { damageIn } from '../../ledger/integrity.js';
 import { readLedgerText, readPlan } from '../../ledger/read.js';
 import type { Run, TrialRecord } from '../../ledger/types.js';
 import { meaningOf } from '../../suite/meaning.js';
+import { groupBy } from '../../text/group-by.js';
 import { sha256 } from '../../text/hash.js';
 import type { Measurement } from '../trend/types.js';
 import { indexTrials, tallyTrials } from './records.js';
@@ -33,11 +34,21 @@ export function measurementsOf(run: Run): Measurement[] {
       const model = [...new Set(trials.flatMap((trial) => trial.model ?? []))].sort().join(' and ') || agent.model;
       return {
         subject: { agent: agent.key, simulated: agent.simulated, kind, id },
-        point: { run: run.name, createdAt, tally },
+        point: { run: run.name, createdAt, tally: tally.onJobs ? { ...tally, byJob: marksByJob(trials, id) } : tally },
         conditions: { model, version: agent.version, settings: agent.settingsHash, definition, code, fixed },
         instructions,
       };
     }),
+  );
+}
+
+function marksByJob(trials: TrialRecord[], check: string): Record<string, string> {
+  const marks = { passed: '1', failed: '0', notExercised: '', outage: '' };
+  const inOrder = trials.toSorted((a, b) => a.slot - b.slot);
+  return Object.fromEntries(
+    [...groupBy(inOrder, ({ job }) => job!)]
+      .map(([job, own]) => [job, own.map(({ results }) => marks[results[check]?.outcome ?? 'notExercised']).join('')] as const)
+      .filter(([, judged]) => judged !== ''),
   );
 }
 

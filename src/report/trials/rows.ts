@@ -53,7 +53,7 @@ function trialRows(run: Run): CsvRow[] {
   return trialsOf(run).map((trial) => {
     const { task, usage } = trial;
     const checksThat = (outcome: string): string[] =>
-      Object.keys(trial.results).filter((id) => trial.results[id]!.outcome === outcome);
+      (task ? [trial.subject] : Object.keys(trial.results)).filter((id) => trial.results[id]!.outcome === outcome);
     const [passed, failed, outages] = [checksThat('passed').length, checksThat('failed'), checksThat('outage').length];
     const judged = passed + failed.length;
     return {
