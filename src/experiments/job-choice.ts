@@ -57,7 +57,9 @@ export function onJobs(sampling: Sampling, { jobs }: Case, aim: Aim, demands: De
 /** Returns the chance that each job exercises a check, as far as the `occasions` of the jobs tell. */
 export function foreseenChances(jobs: readonly Case[], check: string, ifUnknown = 0.5): number[] {
   const isForeseeable = jobs.some(({ occasions }) => occasions?.includes(check));
-  return jobs.map(({ occasions }) => (!occasions || !isForeseeable ? ifUnknown : occasions.includes(check) ? 0.85 : 0.03));
+  return jobs.map(({ occasions }) =>
+    !occasions || !isForeseeable ? ifUnknown : occasions.includes(check) ? 0.85 : 0.03,
+  );
 }
 
 /**

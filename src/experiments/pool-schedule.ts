@@ -56,7 +56,18 @@ class PoolSchedule extends Schedule {
       if (kind) {
         const hasHadEnough = judged >= this.mostJudged || (judged === 0 && trials >= this.longestSearch);
         const ties = judged - wins - losses;
-        looks.push({ trials, unjudged, kind, hasHadEnough, onJobs: true, a: { ...a }, b: { ...b }, wins, losses, ties });
+        looks.push({
+          trials,
+          unjudged,
+          kind,
+          hasHadEnough,
+          onJobs: true,
+          a: { ...a },
+          b: { ...b },
+          wins,
+          losses,
+          ties,
+        });
       }
       const [inA, inB] = [first[trials]?.[id], second[trials]?.[id]];
       if (inA === 'outage' || inB === 'outage') unjudged++;

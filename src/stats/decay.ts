@@ -56,7 +56,8 @@ export function settleDrop(looks: Iterable<DepthLook>): Decision<Drop> {
   let answer: Drop = { decays: null };
   const wanted = trialsWanted(looks, (look) => {
     if (answer.decays) return 0;
-    const decays = answer.decays === false && !look.onJobs ? gapScore(look.shallow, look) >= OVERTURN_SCORE : decaysAt(look);
+    const decays =
+      answer.decays === false && !look.onJobs ? gapScore(look.shallow, look) >= OVERTURN_SCORE : decaysAt(look);
     answer = decays ? { decays, at: look } : { decays };
     return decays === null ? distance(look) : 0;
   });

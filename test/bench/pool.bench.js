@@ -61,19 +61,20 @@ for (const isBlind of [false, true]) {
 const FEW_JOBS = 32;
 const RULES = 8;
 const RUNS = Math.ceil(SEEDS / RULES);
-const spreads = (rates) =>
-  Object.values(DIFFICULTIES).flatMap((spread) =>
-    rates.map((mean) => spread(mean, FEW_JOBS)),
-  );
+const spreads = (rates) => Object.values(DIFFICULTIES).flatMap((spread) => rates.map((mean) => spread(mean, FEW_JOBS)));
 function errors(design, rateOn, other, judge) {
   const rules = [...Array(RULES).fill({ chanceOn: () => 0.95, rateOn }), other];
-  const { verdicts, trueRate } = playPool({ design: { ...design, maxRuns: FEW_JOBS, poolMaxRuns: 0 }, rules, jobs: FEW_JOBS, random });
+  const { verdicts, trueRate } = playPool({
+    design: { ...design, maxRuns: FEW_JOBS, poolMaxRuns: 0 },
+    rules,
+    jobs: FEW_JOBS,
+    random,
+  });
   return means((id) => judge(verdicts[id], () => trueRate(id)), RULES);
 }
 const worstOf = (design, rates, other, judge) =>
   meansAt(spreads(rates), (setting) => errors(design, setting, other, judge), RUNS);
-// The worst of many settings is itself noisy, so the target allows three standard errors.
-const atMost = 0.05 + 3 * Math.sqrt((0.05 * 0.95) / (RUNS * RULES));
+const atMost = 0.05;
 
 console.log(`Jobs of unequal difficulty, worst setting, ${RUNS * RULES} checks a setting:`);
 const buckets = worstOf(COMPLIANCE, [0.39, 0.59, 0.79, 0.81], undecided(0.7), (verdict, rate) => ({
@@ -101,8 +102,24 @@ share('A stable rule is said to decay', worst(decay, 'decays'), { atMost });
 const lateGap = (gap, arm) => (job, series) => (series.arm === arm && job >= FEW_JOBS / 2 ? 1 - 2 * gap : 1);
 const missedGap = (design, rateOn, isMissed) =>
   means(() => errors(design, rateOn, undecided(0.3), (verdict) => ({ missed: isMissed(verdict) })), RUNS).missed;
-share('A gap of 20 points is called redundant', missedGap(COMPLIANCE, lateGap(0.2, 'hidden'), ({ effect, hidden }) => effect === 'redundant' && hidden.assigned === FEW_JOBS), { atMost });
-share('A change of 35 points is called unchanged', missedGap({ kind: 'compare' }, lateGap(0.35, 'after'), ({ change, after }) => change === 'unchanged' && after.assigned === FEW_JOBS), { atMost });
+share(
+  'A gap of 20 points is called redundant',
+  missedGap(
+    COMPLIANCE,
+    lateGap(0.2, 'hidden'),
+    ({ effect, hidden }) => effect === 'redundant' && hidden.assigned === FEW_JOBS,
+  ),
+  { atMost },
+);
+share(
+  'A change of 35 points is called unchanged',
+  missedGap(
+    { kind: 'compare' },
+    lateGap(0.35, 'after'),
+    ({ change, after }) => change === 'unchanged' && after.assigned === FEW_JOBS,
+  ),
+  { atMost },
+);
 
 const edits = worstOf({ kind: 'compare' }, [0.6], undecided(0.5), ({ change }) => ({
   worse: change === 'worse',

@@ -13,9 +13,12 @@ function seeded(seed) {
   return () => uniformFloat64(generator);
 }
 
-/** Runs each of 32 jobs once, for 400 like rules and some that keep the run going. Returns how many are `wrong`. */
+/** Runs each of 32 jobs once, for 400 like rules and some that keep the run going. Returns the share that are `wrong`. */
 function shareWrong(design, rateOn, wrong) {
-  const rules = [...Array(400).fill({ chanceOn: () => 1, rateOn }), ...[0.3, 0.7, 0.8].map(undecided)];
+  const rules = [
+    ...Array(400).fill({ chanceOn: () => 1, rateOn }),
+    ...[0.2, 0.2, 0.25, 0.3, 0.35, 0.7, 0.8].map(undecided),
+  ];
   const { verdicts, trueRate, history } = playPool({
     ...{ rules, jobs: 32, random: seeded(1) },
     design: { ...design, maxRuns: 32, poolMaxRuns: 0 },
@@ -68,7 +71,9 @@ test('the hidden arm stops after its opening for a rule that needs better words 
 test('a run that chose harder jobs than the one before it has not dropped', () => {
   const [passes, failures] = ['1'.repeat(30), '0'.repeat(30)];
   const before = { passed: 30, failed: 1, byJob: { easy: passes, hard: '0' } };
-  expect(isRealDrop(...onSameJobs(before, { passed: 1, failed: 30, byJob: { easy: '1', hard: failures } }))).toBe(false);
+  expect(isRealDrop(...onSameJobs(before, { passed: 1, failed: 30, byJob: { easy: '1', hard: failures } }))).toBe(
+    false,
+  );
   expect(isRealDrop(...onSameJobs(before, { passed: 0, failed: 30, byJob: { other: failures } }))).toBe(false);
   expect(isRealDrop(...onSameJobs(before, { passed: 0, failed: 30, byJob: { easy: failures } }))).toBe(true);
 });

@@ -5,6 +5,7 @@ import { parse } from 'yaml';
 import { folder, schemaFiles } from '../../bin/schemas.js';
 import { evaluationSchemaWith } from '../../src/scoring/evaluation-schema.js';
 import { parseCases } from '../../src/suite/cases.js';
+import { parseStandingChecks } from '../../src/suite/standing-checks.js';
 import { configSchema } from '../../src/suite/config-schema.js';
 import { RATED_ITEMS } from '../../src/suite/rubric-schema.js';
 import { parseYamlDocument } from '../../src/suite/yaml-document.js';
@@ -14,6 +15,7 @@ import { page, yamlBlocksOf } from './pages.js';
 
 const LOADERS = {
   cases: (text) => parseCases(text, 'a.yaml'),
+  checks: (text) => parseStandingChecks(text, 'a.yaml'),
   config: (text) => validate(parseYamlDocument(text, 'a.yaml'), configSchema),
   task: (text) => validate(parseYamlDocument(text, 'a.yaml'), taskSchema),
   evaluation: (text) => validate(parseYamlDocument(text, 'a.yaml'), evaluationSchemaWith()),
@@ -32,7 +34,10 @@ it('the published schemas are current: if not, run `npm run schemas`', () => {
 });
 
 it.each([
-  ...[...yamlBlocksOf('cases.md'), ...yamlBlocksOf('cookbook.md')].map((text) => ['cases', text]),
+  ...[...yamlBlocksOf('cases.md'), ...yamlBlocksOf('cookbook.md')].map((text) => [
+    text.startsWith('# .agents-bench/checks/') ? 'checks' : 'cases',
+    text,
+  ]),
   ...yamlBlocksOf('config.md').map((text) => ['config', text]),
   ...readdirSync(tasks).map((id) => ['task', readFileSync(new URL(`${id}/task.yaml`, tasks), 'utf8')]),
   ['cases', '# none yet'],

@@ -27,7 +27,9 @@ export function playPool({ design, rules, jobs: size, random, isBlind = false })
   /** This is what a verdict is about: the mean true rate over the trials that exercised the rule. */
   const trueRate = (id, series = { arm: 'present', depth: 0 }) => {
     const { ordered, jobs: ran } = history(series);
-    const rates = ordered.flatMap((one, slot) => (one[id] === 'notExercised' ? [] : rules[id].rateOn(ran[slot], series)));
+    const rates = ordered.flatMap((one, slot) =>
+      one[id] === 'notExercised' ? [] : rules[id].rateOn(ran[slot], series),
+    );
     return rates.reduce((sum, rate) => sum + rate, 0) / rates.length;
   };
   return { study, history, calls: trials.length, verdicts: study.conclude(history), trueRate };

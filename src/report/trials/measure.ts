@@ -47,7 +47,10 @@ function marksByJob(trials: TrialRecord[], check: string): Record<string, string
   const inOrder = trials.toSorted((a, b) => a.slot - b.slot);
   return Object.fromEntries(
     [...groupBy(inOrder, ({ job }) => job!)]
-      .map(([job, own]) => [job, own.map(({ results }) => marks[results[check]?.outcome ?? 'notExercised']).join('')] as const)
+      .map(
+        ([job, own]) =>
+          [job, own.map(({ results }) => marks[results[check]?.outcome ?? 'notExercised']).join('')] as const,
+      )
       .filter(([, judged]) => judged !== ''),
   );
 }
