@@ -93,3 +93,8 @@ it('gives the same outcomes in all three formats', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+it('fails a file that jest or vitest could not load', () => {
+  const report = { testResults: [{ name: 'a.test.js', status: 'failed', assertionResults: [] }] };
+  expect(outcomes(JSON.stringify(report))).toEqual(['a.test.js: failed']);
+});
