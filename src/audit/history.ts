@@ -30,7 +30,7 @@ export interface GradedHistory {
   skipped: { byBots: number; shallow: number };
 }
 
-const COMMITS_PER_BATCH = 64;
+const COMMITS_PER_BATCH = 16;
 
 /** Grades work that is already done. It calls no agent and writes nothing. */
 export async function gradeHistory(
