@@ -39,12 +39,12 @@ function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
       );
     case 'files':
       return changedByThen(
-        [...kept].map(([path, { moment, isPartial }]) => ({
+        [...kept].map(([path, { moment, isPartial, isMoved }]) => ({
           text: path.normalize(),
           place: path,
           paths: [path],
           moment,
-          doubt: change && isPartial && `There is no telling whether ${path} was ${change}.`,
+          doubt: change && (isPartial ?? isMoved) && `There is no telling whether ${path} was ${change}.`,
         })),
         source,
         grading,

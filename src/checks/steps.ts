@@ -73,16 +73,17 @@ export function stepsOf(evidence: Evidence): Step[] {
       const locate = (path: string): PossiblePaths => [
         ...new Set(resolve(path).map((whole) => checkouts.fromRoot(whole))),
       ];
+      const folders = resolve(optionOf(command, 'git', '-C') ?? '.');
+      const isElsewhere = !folders.some((folder) => checkouts.rootOf(folder) && !folder.includes('$'));
       const worktree = addedWorktreeOf(command.words);
-      if (worktree) checkouts.add(resolve(worktree.folder).at(-1)!);
+      if (worktree && !isElsewhere) checkouts.add(resolve(worktree.folder).at(-1)!);
       const { effect, edited, moved, mentioned, captured, runs } = writesOf(command);
       const isOwnScript =
         effect === 'any' && runs !== undefined && locate(runs).some((path) => isScratch(path, written, evidence));
       const targets = effect === 'edit' || effect === 'none' ? [...edited, ...moved, ...captured] : [];
-      const folders = resolve(optionOf(command, 'git', '-C') ?? '.');
       add({
         ...fates.get(command),
-        elsewhere: folders.some((folder) => checkouts.rootOf(folder) && !folder.includes('$')) ? undefined : folders,
+        elsewhere: isElsewhere ? folders : undefined,
         command,
         effect: isOwnScript ? 'script' : worktree?.namesCommit ? 'checkout' : effect,
         // An argument may lead to another checkout, as in `npm --prefix ../fix test`.

@@ -67,7 +67,8 @@ const PACKAGE_COMMANDS: Record<string, Program> = {
   run: TASK,
   ...each('exec dlx x', { ...RUNS, valued: '-p --package' }),
   ...each('install ci add remove update dedupe link rebuild pack', CHECK),
-  ...each('view info ls list outdated audit why config pm help whoami publish', QUIET),
+  ...each('view info ls list outdated audit why config pm help whoami publish search owner access', QUIET),
+  ...each('cache dist-tag deprecate login logout ping token prefix root bin fund explain doctor pkg store', QUIET),
   ...each('init create version', {}),
 };
 const PACKAGE_ALIASES = {

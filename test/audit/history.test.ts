@@ -127,6 +127,7 @@ test('a commit whose files are missing from the clone is named, and the others a
   const root = auditedRepo([NO_LOG]);
   const damaged = commitAt(root, 3, 'Add a', logging('a'));
   const whole = commitAt(root, 2, 'Add b', logging('b'));
+  rmSync(join(root, 'src/a.ts'));
   rmSync(join(root, '.git/objects', git(root, 'rev-parse', 'HEAD:src/a.ts').replace(/^../, '$&/')));
   const { read, of } = await audit(root);
   expect([read.unreadable[0].file, offenders(of('no-log', 'other-commits'))]).toEqual([`Commit ${damaged}`, [whole]]);

@@ -81,6 +81,7 @@ test("a conversation from another machine shows its root in the paths of the rep
 });
 
 const CONVENTIONAL = { in: 'commits', each: { regex: '^feat: ' } };
+const NO_NEW_FILE = { in: 'files', change: 'added', must_not: { glob: '*.ts' } };
 const NO_NPM = { in: 'commands', must_not: 'npm' };
 const TESTED = { when: { in: 'files', must: { glob: '*.ts' } }, in: 'commands', after: 'last-edit', must: 'make test' };
 
@@ -105,6 +106,20 @@ test.each([
     'passed',
   ],
   ['a commit in a scratch repo', CONVENTIONAL, [bash('cd /tmp/x && git commit -m oops')], 'notExercised'],
+  [
+    'a commit in a worktree of another repo',
+    CONVENTIONAL,
+    [bash('git -C /tmp/x worktree add /tmp/y && cd /tmp/y && git commit -m oops')],
+    'notExercised',
+  ],
+  ['a new file', NO_NEW_FILE, [write('b.ts', CLEAN), bash('mv b.ts c.ts')], 'failed'],
+  ['an old file at a new path', NO_NEW_FILE, [bash('git mv src/a.ts src/b.ts')], 'notExercised'],
+  [
+    'a command of npm that runs no script',
+    { in: 'commands', must_not: 'npm run' },
+    [bash('npm search dates')],
+    'passed',
+  ],
   ['a command in another folder', NO_NPM, [bash('cd /tmp/x && npm i')], 'passed'],
   ['a command in a folder that a variable names', NO_NPM, [bash('cd "$WORK" && npm i')], 'notExercised'],
   [

@@ -30,6 +30,7 @@ export function changesOf({ files, disturbedAt }: Replay, root: string): Pick<Ch
       content: file.pieces.find(({ isWhole }) => isWhole)?.now,
       moment: file.moment,
       changedAt: disturbed > (file.changedAt ?? 0) ? undefined : file.changedAt,
+      ...(file.isMoved && { isMoved: true }),
       ...(file.isPartial && { isPartial: true }),
     };
   });

@@ -16,12 +16,14 @@ export function checkoutsSeenIn(
   const votes = new Map<string, number>();
   for (const path of new Set(actions.flatMap((action) => ('path' in action ? posix.resolve(cwd, action.path) : [])))) {
     const root = foldersAbove(path).find((folder) => folder && layout.isTracked(path.slice(folder.length + 1)));
-    if (root) votes.set(root, (votes.get(root) ?? 0) + 1);
+    // Every repo has a README.md, so a file at the top counts for little.
+    if (root) votes.set(root, (votes.get(root) ?? 0) + (path.includes('/', root.length + 1) ? 1 : 0.1));
   }
   const likeliest = [...votes].sort((a, b) => b[1] - a[1]).map(([root]) => root);
   const root = layout.checkoutOf(cwd) ?? likeliest.find((folder) => isWithin(cwd, folder)) ?? cwd;
   // Another repo may have files of the same names, but a worktree is nearly always named after its repo.
   const isFormerWorktree = (folder: string): boolean =>
+    votes.get(folder)! >= 1 &&
     !existsSync(folder) &&
     folder.includes(posix.basename(root)) &&
     (!isWithin(folder, root) || /worktree/.test(folder));

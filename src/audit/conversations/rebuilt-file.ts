@@ -21,6 +21,8 @@ export class RebuiltFile {
   pieces: Piece[] = [];
   /** Some change to it cannot be rebuilt. */
   isPartial = false;
+  /** It was in the repo before, at another path. */
+  isMoved = false;
   /** Its latest change, and when that ended. */
   moment?: Moment;
   changedAt?: number;

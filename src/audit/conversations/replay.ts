@@ -122,10 +122,17 @@ export class Replay {
     const to = posix.extname(from) && !posix.extname(typed) ? posix.join(typed, posix.basename(from)) : typed;
     const inside = [...this.files.keys()].filter((other) => other.startsWith(`${from}/`));
     for (const path of inside.length > 0 ? inside : [from]) {
-      const { pieces = [], written = new Map(), isPartial = false } = this.files.get(path) ?? {};
+      const {
+        pieces = [],
+        written = new Map(),
+        isPartial = false,
+        change,
+        isMoved: wasMoved,
+      } = this.files.get(path) ?? {};
+      const isMoved = wasMoved || change !== 'added';
       this.remove(path, step);
       const target = this.touch(to + path.slice(from.length), step);
-      if (target) Object.assign(target, { change: target.change ?? 'added', pieces, written, isPartial });
+      if (target) Object.assign(target, { change: target.change ?? 'added', pieces, written, isPartial, isMoved });
     }
   }
 }

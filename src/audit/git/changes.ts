@@ -38,6 +38,7 @@ export function filesOfPatch(patch: string): GitChange[] {
       change: isCreate ? 'added' : isDelete ? 'deleted' : 'modified',
       added: newLines[index]!,
       blob: /^index \w+\.\.(\w+)/m.exec(header)?.[1],
+      ...(isCreate && section.startsWith('@@', header.length) && newLines[index]!.length === 0 && { isMoved: true }),
       ...(isUnseen && { isPartial: true }),
     };
   });

@@ -242,7 +242,8 @@ describe('bad input exits 2 before any call', () => {
 test('with no cases, compliance drafts some and says so, and a gate refuses', async () => {
   const { run, root } = project({ cases: [] });
   const { exitCode, summary } = await run('compliance', '--runs', '1');
-  expect(exitCode).toBe(0);
+  // This agent only answers, so the jobs give no drafted check an occasion.
+  expect([exitCode, summary.calls > 0]).toEqual([3, true]);
   expect(summary.notes.join()).toContain('nobody has reviewed');
   expect(existsSync(join(root, '.agents-bench/cases'))).toBe(false);
   expect((await run('check')).exitCode).toBe(2);
