@@ -9,22 +9,18 @@ const onBuiltCode = {
   server: { deps: { external: [/\/dist\//] } },
 };
 
+const needsOnlyNode = { ...onBuiltCode, testTimeout: 120_000, hookTimeout: 120_000 };
+const SLOW = 'test/**/*.slow.test.ts';
+const NOT_OWN = ['test/real/**', '**/fixtures/**'];
+
 export default defineConfig({
   test: {
     // Vitest would keep a core free, though most tests only wait on a child process.
     maxWorkers: '100%',
     globalSetup: ['test/support/build.ts'],
     projects: [
-      {
-        test: {
-          ...onBuiltCode,
-          name: 'unit',
-          include: ['test/**/*.test.{ts,tsx}'],
-          exclude: ['test/real/**', '**/fixtures/**'],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-        },
-      },
+      { test: { ...needsOnlyNode, name: 'unit', include: ['test/**/*.test.{ts,tsx}'], exclude: [...NOT_OWN, SLOW] } },
+      { test: { ...needsOnlyNode, name: 'slow', include: [SLOW], exclude: NOT_OWN } },
       {
         test: {
           ...onBuiltCode,
