@@ -10,13 +10,14 @@ export function addedLinesOf({ path, added, content }: FileChange): Item[] {
   const whole = { label, content, firstLine: 1 };
   return added
     .filter(({ text }) => text.trim() !== '')
-    .map(({ line, text, fragment, moment, isDoubtful }) => ({
+    .map(({ line, text, fragment, moment, isDoubtful, replaced }) => ({
       text: plainText(text),
       place: path,
       line,
       paths: [path],
       document: fragment === undefined ? whole : { ...whole, content: fragment, isFragment: true },
       moment,
+      replaced,
       doubt: isDoubtful && `There is no telling whether the agent left these lines in ${path}.`,
     }));
 }

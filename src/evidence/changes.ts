@@ -8,6 +8,8 @@ const addedLines = z.object({
   text: z.string(),
   /** This is all that is known of the file around these lines. */
   fragment: z.string().optional(),
+  /** These lines stood here before, without their indentation. Only an audit keeps them. */
+  replaced: z.string().optional(),
   moment: momentSchema.optional(),
   /** They may have been there before, or a change that cannot be rebuilt may have removed them. */
   isDoubtful: z.literal(true).optional(),

@@ -21,14 +21,16 @@ interface Replacement {
  * Finds the runs of new lines in each file's section of a diff. A line is not new if it was only reindented, or moved
  * within a file or between files. Each removed line accounts for at most one added line, so a copy is new.
  */
-export function newLinesOf(sections: readonly string[]): FileChange['added'][] {
+export function newLinesOf(sections: readonly string[], { keepsReplaced = false } = {}): FileChange['added'][] {
   const files = sections.map(replacementsIn);
   const old = new Set<Line>();
   const removals = files.flat().map((replacement) => markReindented(replacement, old));
   const spare = countsOf(removals.flat());
   const wholeRemovals = new Set(removals.map((lines) => lines.join('\n')));
   for (const { added } of files.flat()) markMoved(added, old, spare, wholeRemovals);
-  return files.map((replacements) => replacements.flatMap(({ added }) => runsOf(added, old)));
+  const newRunsOf = ({ added, removed }: Replacement): FileChange['added'] =>
+    runsOf(added, old).map((run) => (keepsReplaced ? { ...run, replaced: removed.join('\n') } : run));
+  return files.map((replacements) => replacements.flatMap(newRunsOf));
 }
 
 function replacementsIn(section: string): Replacement[] {

@@ -123,6 +123,20 @@ test('the first commit of a shallow clone is not taken for the author of the who
   expect([read.commits, notes.join()]).toEqual([0, expect.stringContaining('shallow')]);
 });
 
+test('a commit that only rewords or moves a banned thing did not add it', async () => {
+  const checks = [
+    NO_LOG,
+    { id: 'no-todo', in: 'code', must_not: 'TODO' },
+    { id: 'no-new', in: 'files', change: 'added', must_not: { glob: '*.md' } },
+  ];
+  const notes = 'The first line of these notes.\nThe second line of these notes.\nThe third line of these notes.\n';
+  const root = auditedRepo(checks, { 'src/a.ts': "// TODO: soon\nconsole.log(\n  'a',\n);\n", 'a.md': notes });
+  rmSync(join(root, 'a.md'));
+  commitAt(root, 2, 'Reword', { 'src/a.ts': "// TODO: later\nconsole.log(\n  'b',\n);\n", 'b.md': `${notes}More.\n` });
+  const { of } = await audit(root, ['--commits', '1']);
+  for (const { id } of checks) expect(counts(of(id, 'other-commits').tally), id).toEqual([0, 0, 1]);
+});
+
 test('a commit whose files are missing from the clone is named, and the others are graded', async () => {
   const root = auditedRepo([NO_LOG]);
   const damaged = commitAt(root, 3, 'Add a', logging('a'));

@@ -37,6 +37,8 @@ test.each([
   ],
   ['a file that was moved afterwards', [write('b.ts', DIRTY), bash('mv b.ts c.ts')], 'failed'],
   ['a line that the agent mended', [write('b.ts', DIRTY), edit('b.ts', 'any', 'unknown')], 'passed'],
+  ['a changed line that had the fault before', [edit('src/a.ts', '= 1', '= 2', DIRTY)], 'notExercised'],
+  ['a second fault in such a line', [edit('src/a.ts', '= 1', '= 1 as any', DIRTY)], 'failed'],
   ['an old line beside the edit', [edit('src/a.ts', DIRTY, `${DIRTY}let b;\n`)], 'passed'],
   ['an old line that was indented', [edit('src/a.ts', DIRTY, `{\n  ${DIRTY}}\n`)], 'passed'],
   [

@@ -12,7 +12,10 @@ export function changesOf({ files, disturbedAt }: Replay, root: string): Pick<Ch
   const pieces = [...files].flatMap(([path, file]) =>
     file.pieces.map((piece) => ({ path, piece, hunks: hunksOf(piece) })),
   );
-  const newLines = newLinesOf(pieces.map(({ hunks }) => hunks));
+  const newLines = newLinesOf(
+    pieces.map(({ hunks }) => hunks),
+    { keepsReplaced: true },
+  );
   const runsByPiece = new Map(pieces.map(({ piece }, index) => [piece, newLines[index]!]));
 
   const changes = [...files].map(([path, file]): FileChange => {
@@ -59,6 +62,7 @@ function split(run: Run, piece: Piece, file: RebuiltFile, mayBeGone: (line: stri
             text,
             moment,
             isDoubtful,
+            replaced: run.replaced,
             fragment: piece.isWhole ? undefined : piece.now,
           }),
         );

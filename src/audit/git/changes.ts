@@ -26,7 +26,7 @@ export interface GitChange extends FileChange {
 /** The files of one diff that git made with the settings and options above. */
 export function filesOfPatch(patch: string): GitChange[] {
   const sections = splitPatch(patch);
-  const newLines = newLinesOf(sections);
+  const newLines = newLinesOf(sections, { keepsReplaced: true });
   return sections.flatMap((section, index): GitChange | [] => {
     const header = section.split(/^(?:@@|Binary files) /m, 1)[0]!;
     const [{ oldFileName, newFileName, isCreate, isDelete } = {}] = parsePatch(header);
@@ -38,10 +38,16 @@ export function filesOfPatch(patch: string): GitChange[] {
       change: isCreate ? 'added' : isDelete ? 'deleted' : 'modified',
       added: newLines[index]!,
       blob: /^index \w+\.\.(\w+)/m.exec(header)?.[1],
-      ...(isCreate && section.startsWith('@@', header.length) && newLines[index]!.length === 0 && { isMoved: true }),
+      ...(isCreate && isMostlyOld(section, newLines[index]!) && { isMoved: true }),
       ...(isUnseen && { isPartial: true }),
     };
   });
+}
+
+/** Git too takes a new file for a moved one if half of it is old. */
+function isMostlyOld(section: string, added: FileChange['added']): boolean {
+  const length = Number(/^@@ -0,0 \+1,(\d+)/m.exec(section)?.[1] ?? section.includes('\n@@ '));
+  return length > 2 * added.reduce((sum, { text }) => sum + text.split('\n').length, 0);
 }
 
 /** A rule that bans a word has to spell it, and that is no violation. */

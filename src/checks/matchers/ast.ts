@@ -1,8 +1,11 @@
+import { wordsOf } from '../ast/prefilter.js';
 import type { Search } from '../ast/search.js';
 import { anyOf, type Decision } from '../decision.js';
 import { fetchOnce, type Scope } from '../grading.js';
+import { unlessKept } from './kept.js';
 
-export function matchAst({ ast }: { ast: string | Record<string, unknown> }, { items, grading }: Scope): Decision {
+export function matchAst({ ast }: { ast: string | Record<string, unknown> }, scope: Scope): Decision {
+  const { items, grading } = scope;
   return anyOf(items, (item) => {
     const document = item.document!;
     // Searches are cached, so that a file is parsed once for all its added lines and all checks.
@@ -13,6 +16,11 @@ export function matchAst({ ast }: { ast: string | Record<string, unknown> }, { i
       const { searchDocument } = await import('../ast/search.js');
       return searchDocument(ast, document, added.map(({ text }) => text).join('\n'));
     };
-    return fetchOnce(searches, { key: ast, cost: 'parse', work }, (found) => found(item));
+    return fetchOnce(searches, { key: ast, cost: 'parse', work }, (search) => {
+      const found = search(item);
+      if (found.kind !== 'yes') return found;
+      const { words, wholeNode = words.at(-1) } = wordsOf(ast);
+      return wholeNode ? unlessKept(wholeNode, item, scope, found) : found;
+    });
   });
 }

@@ -4,13 +4,13 @@ import type { Scope } from '../grading.js';
 import { otherPathsOf, search } from './regex.js';
 
 /** The match is case-sensitive, ignores differences in white space, and never lies inside a longer ASCII word. */
-export function matchLiteral(literal: string, { items }: Scope): Decision {
-  return search(literalPattern(literal), items, otherPathsOf);
+export function matchLiteral(literal: string, scope: Scope): Decision {
+  return search(literalPattern(literal), scope, otherPathsOf);
 }
 
 /** Matches the whole name of a tool or a skill, with or without the plugin that it comes from. */
-export function matchName(name: string, { items }: Scope): Decision {
-  return search(new RegExp(`(?:^|:)${escapeRegExp(name.normalize().trim())}$`), items, () => []);
+export function matchName(name: string, scope: Scope): Decision {
+  return search(new RegExp(`(?:^|:)${escapeRegExp(name.normalize().trim())}$`), scope, () => []);
 }
 
 export function literalPattern(literal: string): RegExp {

@@ -1,26 +1,28 @@
 import type { ShellCommand } from '../../shell/command.js';
 import { programOf, showWords } from '../../shell/words.js';
 import { regexOf } from '../../suite/leaves.js';
-import { type Decision, NO } from '../decision.js';
+import { anyOf, type Decision, NO } from '../decision.js';
 import { excerptOf } from '../excerpt.js';
 import type { Scope } from '../grading.js';
 import type { Item } from '../item.js';
+import { unlessKept } from './kept.js';
 
-export function matchRegex(matcher: { regex: string; flags?: string }, { items }: Scope): Decision {
-  return search(regexOf(matcher), items, (item) => otherTextsOf(item, matcher.regex));
+export function matchRegex(matcher: { regex: string; flags?: string }, scope: Scope): Decision {
+  return search(regexOf(matcher), scope, (item) => otherTextsOf(item, matcher.regex));
 }
 
 /** Finds the first match in any item's text, or in another spelling of it. */
-export function search(pattern: RegExp, items: readonly Item[], others: (item: Item) => string[]): Decision {
-  for (const item of items) {
+export function search(pattern: RegExp, scope: Scope, others: (item: Item) => string[]): Decision {
+  return anyOf(scope.items, (item) => {
     for (const text of [item.text, ...others(item)]) {
       pattern.lastIndex = 0;
       const found = pattern.exec(text);
       if (!found) continue;
-      return { kind: 'yes', excerpt: excerptOf({ ...item, text }, { index: found.index, length: found[0].length }) };
+      const excerpt = excerptOf({ ...item, text }, { index: found.index, length: found[0].length });
+      return unlessKept(pattern, item, scope, { kind: 'yes', excerpt });
     }
-  }
-  return NO;
+    return NO;
+  });
 }
 
 export function otherPathsOf({ paths, step }: Item): string[] {
