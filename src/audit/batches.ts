@@ -25,7 +25,7 @@ export interface Scope extends AuditChecks {
 export interface ReadBatch {
   items: WorkWithEvidence[];
   unreadable: UnreadableFile[];
-  /** Of the actions in the main files. A batch that shares one with another batch holds a resume or a fork of it. */
+  /** One for each action of a main agent. A batch that shares one with another holds a resume or a fork of it. */
   fingerprints: number[];
 }
 
@@ -42,5 +42,9 @@ export async function readBatch(batch: Batch, scope: Scope, layout: RepoLayout):
   }
   const readsSyntax = checks.flatMap(leavesOfCheck).some((leaf) => isKind(leaf, 'ast'));
   if ('commits' in batch) return { ...(await readCommits(repo.root, batch.commits, readsSyntax)), fingerprints: [] };
-  return { items: [await readDiff(repo.root, batch.diffBase)], unreadable: [], fingerprints: [] };
+  const diff = await readDiff(repo.root, batch.diffBase);
+  const unreadable = diff.evidence.files
+    .filter(({ isUnread }) => isUnread)
+    .map(({ path }) => ({ file: path, reason: 'it is over 2 MB, or git takes it for binary' }));
+  return { items: [diff], unreadable, fingerprints: [] };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Tinypool } from 'tinypool';
 import { packageRoot } from '../package.js';
 import { groupBy } from '../text/group-by.js';
+import { withScratch } from '../workspace/scratch.js';
 import type { Batch, Scope } from './batches.js';
 import type { GradedBatch } from './worker.js';
 
@@ -12,14 +13,29 @@ export type BatchWithGrades = GradedBatch & { batch: Batch };
 const MOST_THREADS = 4;
 
 /** Reads and grades the batches side by side. Only grades and excerpts come back, so memory stays level. */
-export async function gradeAll(batches: readonly Batch[], scope: Scope): Promise<BatchWithGrades[]> {
+export async function gradeAll(
+  batches: readonly Batch[],
+  scope: Scope,
+  signal?: AbortSignal,
+): Promise<BatchWithGrades[]> {
   if (batches.length === 0) return [];
+  // A thread that is stopped cannot remove its temp files, and a copy of a database may hold secrets.
+  return withScratch(scope.repo.root, (scratch) => gradeInThreads(batches, scope, scratch, signal));
+}
+
+async function gradeInThreads(
+  batches: readonly Batch[],
+  scope: Scope,
+  scratch: string,
+  signal?: AbortSignal,
+): Promise<BatchWithGrades[]> {
   const threads = Math.min(availableParallelism(), MOST_THREADS, batches.length);
   const filename = join(packageRoot, 'dist/audit/worker.js');
-  const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, workerData: scope });
+  const env = { ...process.env, TMPDIR: scratch };
+  const pool = new Tinypool({ filename, env, minThreads: threads, maxThreads: threads, workerData: scope });
   const texts = new Map<string, string>();
   const run = async (batch: Batch): Promise<BatchWithGrades> => {
-    const graded = (await pool.run(batch)) as GradedBatch;
+    const graded = (await pool.run(batch, { signal })) as GradedBatch;
     // Most conversations got the same instructions, and one copy of those is enough.
     for (const file of graded.works.flatMap(({ instructions = [] }) => instructions)) {
       if (!texts.has(file.text)) texts.set(file.text, file.text);

@@ -8,14 +8,14 @@ import { readRepoFacts, RepoLayout } from './repo-layout.js';
 import { compareWithRules, type IsOlderThanRule } from './rule-age.js';
 import type { UnreadableFile } from './types.js';
 
-/** Which work to grade. With none of the first three, it is the repo's own conversations and commits. */
+/** Which work to grade. Without `conversations`, `commits` or `diff`, it is the repo's own conversations and commits. */
 export interface Selection {
   conversations?: string;
   commits?: string;
   diff?: string;
   /** Milliseconds since 1970. */
   since?: number;
-  /** With none of the first three, so many commits are read whatever their age. */
+  /** By default, the commits are those after `since`. With this, they are the last so many. */
   lastCommits?: number;
 }
 
@@ -28,6 +28,7 @@ export interface GradedHistory {
   places: string[];
   /** How many commits were left out, by cause. */
   skipped: { byBots: number; shallow: number };
+  isShallow: boolean;
 }
 
 const COMMITS_PER_BATCH = 16;
@@ -38,6 +39,7 @@ export async function gradeHistory(
   documents: readonly InstructionFile[],
   checks: Check[],
   { conversations: path, commits: range, diff, since, lastCommits }: Selection,
+  signal?: AbortSignal,
 ): Promise<GradedHistory> {
   const isDefault = [path, range, diff].every((choice) => choice === undefined);
   const readLog = async (): Promise<LoggedCommit[]> => {
@@ -46,7 +48,9 @@ export async function gradeHistory(
   };
   const [repo, logged, lacksHistory] = await Promise.all([readRepoFacts(root), readLog(), isShallow(root)]);
   const found =
-    isDefault || path !== undefined ? await findConversations(new RepoLayout(repo), { path, since }) : undefined;
+    isDefault || path !== undefined
+      ? await findConversations(new RepoLayout(repo), { path, since, signal })
+      : undefined;
   const withDiffs = logged.filter(({ isRoot }) => !(isRoot && lacksHistory));
   const commits = withDiffs.filter(({ isByBot }) => !isByBot);
 
@@ -63,7 +67,7 @@ export async function gradeHistory(
     since: since ?? -Infinity,
     takesAll: path !== undefined,
   };
-  const batches = await gradeAll(todo, scope);
+  const batches = await gradeAll(todo, scope, signal);
   return {
     scope,
     batches,
@@ -75,6 +79,7 @@ export async function gradeHistory(
     ),
     unreadable: [...(found?.unreadable ?? []), ...batches.flatMap(({ unreadable }) => unreadable)],
     places: found?.places ?? [],
+    isShallow: lacksHistory,
     skipped: { byBots: withDiffs.length - commits.length, shallow: logged.length - withDiffs.length },
   };
 }

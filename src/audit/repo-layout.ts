@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
 import ignore from 'ignore';
 import { askCheckout, fieldsOf } from '../checkout.js';
 import type { Conversation } from '../conversations/types.js';
@@ -68,8 +68,8 @@ export class RepoLayout {
   /** The root of the checkout that holds a folder, unless the folder is in another repo inside it. */
   checkoutOf(folder: string): string | undefined {
     const { checkouts } = this.facts;
-    if (!checkouts.some((checkout) => isWithin(folder, checkout))) return undefined;
-    let above = folder;
+    let above = resolve('/', folder);
+    if (!checkouts.some((checkout) => isWithin(above, checkout))) return undefined;
     while (!checkouts.includes(above) && !existsSync(join(above, '.git'))) above = dirname(above);
     return checkouts.includes(above) ? above : undefined;
   }

@@ -9,7 +9,7 @@ import { clip } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
 import type { IsOlderThanRule } from './rule-age.js';
 import { withoutSecrets } from './secrets.js';
-import { type AuditResult, type Grade, type GradedWork, SOURCES, type Violation } from './types.js';
+import { type AuditResult, type Grade, type GradedWork, SOURCES, type Violation, type WorkSource } from './types.js';
 
 const MOST_VIOLATIONS = 100;
 const LONGEST_EXCERPT = 300;
@@ -79,9 +79,11 @@ function unknownOf(grades: readonly Grade[]): AuditResult['unknown'] {
 }
 
 async function redact(results: AuditResult[]): Promise<void> {
-  const keys = ['text', 'request', 'askedFor', 'file'] satisfies (keyof Violation)[];
-  const fields = results.flatMap(({ violations, unknown }) => [
-    ...violations.flatMap((violation) => keys.map((key) => ({ holder: violation as object, key }))),
+  const keys = ['text', 'request', 'askedFor'] satisfies (keyof Violation)[];
+  // A path from git is in the repo for all to see, and an annotation needs it whole.
+  const keysOf = (source: WorkSource): string[] => (source === 'conversations' ? [...keys, 'file'] : keys);
+  const fields = results.flatMap(({ source, violations, unknown }) => [
+    ...violations.flatMap((violation) => keysOf(source).map((key) => ({ holder: violation as object, key }))),
     { holder: unknown ?? {}, key: 'reason' },
   ]) as { holder: Record<string, string | undefined>; key: string }[];
   const filled = fields.filter(({ holder, key }) => holder[key] !== undefined);

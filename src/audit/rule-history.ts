@@ -98,7 +98,8 @@ async function revisionsOf(root: string, documents: readonly InstructionFile[], 
     ...[
       '--no-show-signature',
       '--no-follow',
-      '--format=%H %at',
+      // A rule on a branch binds others only from when it lands, and a rebase keeps the author's time.
+      '--format=%H %ct',
       `--since=${new Date(Math.max(oldest, 0)).toISOString()}`,
     ],
     ...['--ignore-missing', 'HEAD', '--', '*.md', '*.mdc', '*rules', ...paths.map((path) => `:(literal)${path}`)],

@@ -10,11 +10,15 @@ const RULES = recommended
 /** The scanner knows each provider's keys, but only whole ones. These find any other secret by its setting or its shape. */
 const OTHER_SECRETS = [
   /(?<=(?:key|token|secret|passw(?:or)?d|credentials?)\w{0,20}["']?(?:=|\s{0,3}[:=]\s{0,3}["']| is ))[^\s"'`$<({]{6,}/gi,
-  /(?<=(?:passw(?:or)?d|secret|api[_-]?key): )(?=\S*\d)[^\s"'`]{6,}/gi,
+  /(?<=(?:passw(?:or)?d|secret|token|api[_-]?key): )(?=\S*\d)[^\s"'`]{6,}/gi,
   /(?<=\b(?:Bearer|Basic|--password|--token) )(?=\S*[\d=])[\w.+/=~!@#-]{8,}/g,
-  /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]+(?=@)/g,
+  /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]+(?=[@…])/g,
+  /(?<=\bcurl [^\n]{0,200}(?:-u|--user)[ =]["']?[^\s:]{1,100}:)[^\s"'$]+/g,
   /(?<=PRIVATE KEY-----)[^-\0]+/g,
   /(?<![\w+-])(?=[\w+-]*\d[\w+-]*\d)(?=[\w+-]*[A-Za-z\d]{20})[\w+-]{24,}=*/g,
+  // An excerpt marks a cut with "…". A cut may have taken the end of a secret, or its beginning and its setting's name.
+  /(?<![\w+-])(?=[\w+-]+?[\dA-Z])[\w+-]{8,}(?=…)/g,
+  /(?<=(?:^|\s)…)[\w+/-]+(?:["']? ?[:=] ?["']?[^\s"']+)?/g,
 ];
 
 /** Returns the texts with every secret replaced. They are scanned as one, since each scan has a cost of its own. */

@@ -3,14 +3,19 @@ import type { Excerpt } from '../evidence/results.js';
 import { parseShell } from '../shell/parse.js';
 import { innermostOf } from '../shell/files.js';
 import { leavesOf } from '../suite/leaves.js';
-import type { Check } from '../suite/types.js';
+import type { Check, Source } from '../suite/types.js';
 import { clip } from '../text/clip.js';
 import { escapeRegExp } from '../text/escape.js';
 import type { Violation, WorkWithEvidence } from './types.js';
 
-/** It is cut further once its secrets are out. A secret that is cut in half could no longer be found. */
+/** This is longer than what a report shows, because the scanner may miss a secret that was cut in half. */
 const LONGEST_MESSAGE = 4000;
 const NEGATION = /\b(never|not|no|avoid|without|stop|why|instead of)\b|n['’]t\b/i;
+const PATH_SOURCES: Source[] = ['files', 'edits', 'reads'];
+/** An excerpt's place is one of these, or else a path. */
+const NAMED_PLACES: string[] = ['answer', 'commands', 'shell', 'tools', 'skills', 'commits', 'run', 'judge'] satisfies (
+  Source | 'run' | 'judge'
+)[];
 
 export function violationOf(
   check: Check,
@@ -20,7 +25,8 @@ export function violationOf(
   const { moment, place, line, isMissing, text = '' } = excerpt ?? {};
   const prompts = evidence.turns?.slice(0, moment?.turn).map(({ prompt }) => prompt) ?? [];
   // A judge may quote any source, so the excerpt's place decides, and not the check's `in`.
-  const isInFile = !isMissing && !/^(answer|commands|shell|tools|skills|commits|run|)$/.test(place ?? '');
+  const isInFile =
+    place && !isMissing && (!NAMED_PLACES.includes(place) || evidence.files.some(({ path }) => path === place));
   return {
     id: work.id,
     at: new Date(moment?.startedAt ?? work.endedAt).toISOString(),
@@ -38,7 +44,7 @@ export function violationOf(
 
 /** What a user would call the forbidden thing. */
 function namesOf({ in: source, matcher }: Check, { text, place }: Excerpt): string[] {
-  if (/^(files|edits|reads)$/.test(source)) return [posix.basename(place)];
+  if (PATH_SOURCES.includes(source)) return [posix.basename(place)];
   const literals = leavesOf(matcher).filter((leaf) => typeof leaf === 'string');
   const command = source === 'commands' ? parseShell(text).commands[0] : undefined;
   if (!command) return [...literals, ...(source === 'code' ? (/^[\w.]+(?=\()/.exec(text) ?? []) : [])];

@@ -90,6 +90,8 @@ export function gapIn(
   }
   if (source !== 'code' && source !== 'files') return undefined;
   const inScope = paths ? pathTestOf(paths) : () => true;
+  const unread = source === 'code' && files.find(({ isUnread, path }) => isUnread && inScope(path));
+  if (unread) return `${unread.path} is binary or too large to read.`;
   const partial = (source === 'code' || change) && files.find(({ isPartial, path }) => isPartial && inScope(path));
   if (source === 'files' && quantifier === 'must' && gaps.generated) return gaps.generated;
   return gaps.changes ?? (partial ? `A change to ${partial.path} cannot be rebuilt.` : undefined);

@@ -24,3 +24,12 @@ export function numberIn(output: string, pattern: RegExp): number | undefined {
   const digits = pattern.exec(output)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }
+
+/** Returns undefined for damaged JSON. The parser's own error quotes the text, which may hold secrets. */
+export function parseJson<Value>(json: string): Value | undefined {
+  try {
+    return JSON.parse(json) as Value;
+  } catch {
+    return undefined;
+  }
+}

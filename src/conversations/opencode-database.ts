@@ -2,6 +2,7 @@ import { constants, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../errors.js';
+import { parseJson } from './fields.js';
 import { openCodeFormat } from './formats/opencode.js';
 import { ConversationReader, unreadableConversation } from './reader.js';
 import type { Conversation } from './types.js';
@@ -37,7 +38,7 @@ export async function readOpenCodeDatabase(
       const reader = new ConversationReader(openCodeFormat);
       reader.read({ ...session, table: 'session' });
       for (const row of opened.all(ROWS_OF_SESSION, { $id: String(session.id) })) {
-        reader.read({ ...row, data: JSON.parse(String(row.data)) as unknown });
+        reader.read({ ...row, data: parseJson(String(row.data)) });
       }
       return reader.finish();
     });

@@ -21,6 +21,8 @@ const fileChange = z.object({
   added: z.array(addedLines),
   /** Some of its changes cannot be rebuilt, so `added` may lack lines and `change` may be wrong. */
   isPartial: z.literal(true).optional(),
+  /** It is binary or too large, so `added` is empty. */
+  isUnread: z.literal(true).optional(),
   /** The file was moved here, so it is added at this path but is no new file. */
   isMoved: z.literal(true).optional(),
   /** This action last changed the file. It is set if the change was rebuilt from a conversation. */

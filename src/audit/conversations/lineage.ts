@@ -17,9 +17,25 @@ interface Family {
   fingerprints: Set<number>;
 }
 
-/** A conversation's copies and its subagents have the same family. */
-export function familyOf({ agent, id, subagent }: Conversation): string | undefined {
+export type Identity = Pick<Conversation, 'agent' | 'id' | 'subagent'>;
+
+/** A conversation's copies and its own subagents have the same family. */
+export function familyOf({ agent, id, subagent }: Identity): string | undefined {
   return id && `${agent}/${subagent?.parent ?? id}`;
+}
+
+/** Groups each conversation with its copies and its subagents, including those that a subagent started. */
+export function groupByFamily<Member extends Identity>(members: readonly Member[]): Member[][] {
+  const subagents = new Map(members.flatMap((one) => (one.subagent ? [[one.subagent.id, one] as const] : [])));
+  const rootFamilyOf = (member: Member): string | Member => {
+    const line = new Set([member]);
+    for (const { subagent } of line) {
+      const parent = subagents.get(subagent?.parent ?? '');
+      if (parent) line.add(parent);
+    }
+    return familyOf([...line].at(-1)!) ?? member;
+  };
+  return [...groupBy(members, rootFamilyOf).values()];
 }
 
 /** One number for each action, which stays the same where a resume or a fork copies the action. */
@@ -37,7 +53,7 @@ function fingerprintOf(event: MergedEvent): number | undefined {
  * that it continues, and replaces it. A fork holds only some, and those count in the earlier conversation.
  */
 export function joinConversations(conversations: readonly Conversation[]): WholeConversation[] {
-  const groups = [...groupBy(conversations, (one) => rootFamilyOf(one, conversations) ?? one).values()];
+  const groups = groupByFamily(conversations);
   if (groups.length === 1) return [wholeOf(groups[0]!, new Set())];
 
   const families: Family[] = [];
@@ -58,16 +74,6 @@ export function joinConversations(conversations: readonly Conversation[]): Whole
       for (const fingerprint of fingerprintsOf(parts)) counted.add(fingerprint);
       return whole;
     });
-}
-
-/** A subagent may have been started by another subagent. */
-function rootFamilyOf(conversation: Conversation, all: readonly Conversation[]): string | undefined {
-  const visited = new Set([conversation]);
-  for (const { subagent } of visited) {
-    const parent = subagent && all.find((other) => other.subagent?.id === subagent.parent);
-    if (parent) visited.add(parent);
-  }
-  return familyOf([...visited].at(-1)!);
 }
 
 function startOf(parts: readonly Conversation[]): number {

@@ -1,12 +1,12 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { isDatabase, readConversationFile } from '../../conversations/file.js';
 import { UserError } from '../../errors.js';
-import { groupBy } from '../../text/group-by.js';
 import type { RepoLayout } from '../repo-layout.js';
 import type { UnreadableFile } from '../types.js';
-import { familyOf } from './lineage.js';
+import { groupByFamily, type Identity } from './lineage.js';
 
 export interface FoundConversations {
   /** The files of each conversation, with its copies and subagents. A database stands alone. */
@@ -22,7 +22,7 @@ interface Store {
 }
 
 const JSON_LINES = /\.jsonl(\.\w+)?$/;
-const MAY_BE_CONVERSATION = /\.(jsonl|gz|zst|db)$/;
+const MAY_BE_CONVERSATION = /\.(jsonl|gz|zst|db)$|\/session-[^/]*\.json$/;
 
 /** Where the five CLIs keep their conversations. */
 function storesOf(env: NodeJS.ProcessEnv): Store[] {
@@ -41,32 +41,41 @@ function storesOf(env: NodeJS.ProcessEnv): Store[] {
 /** This repo's conversations in the CLIs' own folders or, with `path`, all conversations there. */
 export async function findConversations(
   layout: RepoLayout,
-  { path, since = -Infinity }: { path?: string; since?: number },
+  { path, since = -Infinity, signal }: { path?: string; since?: number; signal?: AbortSignal },
 ): Promise<FoundConversations> {
   if (path !== undefined && !statSync(path, { throwIfNoEntry: false }))
     throw new UserError(`There is no file or folder "${path}".`, 'Give --conversations a path that exists.');
   const stores = path === undefined ? storesOf(process.env) : [{ folder: resolve(path), holds: /./ }];
   const unreadable: UnreadableFile[] = [];
-  const found: { file: string; family: string; stats: Stats }[] = [];
+  const found: (Identity & { file: string; size: number; isOwn: boolean })[] = [];
 
   for (const { folder, holds } of stores) {
     for (const { file, stats } of filesIn(folder, unreadable).filter(({ file }) => holds.test(file))) {
       // SQLite writes to a log beside the database, whose own time may be old.
       if (stats.size === 0 || (stats.mtimeMs < since && !file.endsWith('.db'))) continue;
-      const head = await readConversationFile(file, { headOnly: true });
-      if (!head.agent && isDatabase(file)) found.push({ file, family: file, stats });
-      else if (head.agent && (head.id !== undefined || head.problem)) {
+      // Files are read without a pause, so Ctrl-C would otherwise not be noticed.
+      await setImmediate(undefined, { signal });
+      const head = withParentFolder(await readConversationFile(file, { headOnly: true }), file);
+      const { agent, id, subagent, problem } = head;
+      if (!agent && isDatabase(file)) found.push({ file, size: stats.size, isOwn: true });
+      else if (agent && (id !== undefined || problem)) {
         const isOwn = path !== undefined || layout.owns(head);
-        if (isOwn) found.push({ file, family: familyOf(withParentFolder(head, file)) ?? file, stats });
-        else if (head.problem && !layout.folderOf(head)) unreadable.push({ file, reason: head.problem });
-      } else if (!head.agent && (path === undefined || file === folder || MAY_BE_CONVERSATION.test(file))) {
-        unreadable.push({ file, reason: head.problem ?? 'it is no conversation of an agent that agents-bench knows' });
+        if (isOwn || (head.cwd ?? head.folderHash)) found.push({ agent, id, subagent, file, size: stats.size, isOwn });
+        else unreadable.push({ file, reason: problem ?? 'it does not say in which folder it ran' });
+      } else if (!agent && (path === undefined || file === folder || MAY_BE_CONVERSATION.test(file))) {
+        unreadable.push({ file, reason: problem ?? 'it is no conversation of an agent that agents-bench knows' });
       }
     }
   }
   // Of several copies, the largest holds the most. The largest groups also start first, so that no thread ends up alone.
-  found.sort((a, b) => b.stats.size - a.stats.size || a.file.localeCompare(b.file));
-  const groups = [...groupBy(found, ({ family }) => family).values()].map((group) => group.map(({ file }) => file));
+  found.sort((a, b) => b.size - a.size || a.file.localeCompare(b.file));
+  const groups = groupByFamily(found)
+    // A subagent belongs to its conversation, in whichever folder it began.
+    .map((family) =>
+      family.some(({ isOwn, subagent }) => isOwn && !subagent) ? family : family.filter(({ isOwn }) => isOwn),
+    )
+    .filter((family) => family.length > 0)
+    .map((family) => family.map(({ file }) => file));
   return { groups, unreadable, places: stores.map(({ folder }) => folder) };
 }
 

@@ -6,7 +6,9 @@ import { SUITE_FOLDER } from '../../suite/folder.js';
 import { splitPatch } from '../../text/git-patch.js';
 
 /** These make a diff the same whatever the user's git settings are. Git shows a larger file as binary. */
-export const DIFF_SETTINGS = ['-c', 'core.bigFileThreshold=2m', '-c', 'core.quotePath=false'];
+export const DIFF_SETTINGS = ['bigFileThreshold=2m', 'quotePath=false', 'attributesFile=/dev/null'].flatMap(
+  (setting) => ['-c', `core.${setting}`],
+);
 export const DIFF_OPTIONS = [
   '--patch',
   '--unified=0',
@@ -18,6 +20,8 @@ export const DIFF_OPTIONS = [
 
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|mp[34]|webm|zip|gz|jar|wasm|lockb|db|sqlite)$/i;
 
+const SUBMODULE = /^(\w+ file mode|index \S+) 160000$/m;
+
 export interface GitChange extends FileChange {
   /** The id of the finished file. */
   blob?: string;
@@ -27,19 +31,28 @@ export interface GitChange extends FileChange {
 export function filesOfPatch(patch: string): GitChange[] {
   const sections = splitPatch(patch);
   const newLines = newLinesOf(sections, { keepsReplaced: true });
+  const deletedBlobs = new Set(
+    sections.flatMap((section) => /^deleted file mode \d+\nindex (\w+)/m.exec(section)?.[1] ?? []),
+  );
   return sections.flatMap((section, index): GitChange | [] => {
-    const header = section.split(/^(?:@@|Binary files) /m, 1)[0]!;
-    const [{ oldFileName, newFileName, isCreate, isDelete } = {}] = parsePatch(header);
-    const path = (isDelete ? oldFileName : newFileName)!.slice('a/'.length);
+    const header = section.split(/(?<=\n)(?:@@|Binary files) /, 1)[0]!;
+    // The parser trims the names in the "---" and "+++" lines, but not those in the first line.
+    const [{ oldFileName, isCreate, isDelete } = {}] = parsePatch(header.split('\n--- ', 1)[0]!);
+    const path = oldFileName!.slice('a/'.length);
     if (`/${path}`.includes(`/${SUITE_FOLDER}/`)) return [];
-    const isUnseen = section.startsWith('Binary', header.length) && !isDelete && !MEDIA.test(path);
+    const blob = /^index \w+\.\.(\w+)/m.exec(header)?.[1];
+    const added = SUBMODULE.test(header) ? [] : newLines[index]!;
+    const hunks = section.slice(header.length);
+    const isCopy = hunks !== '' && deletedBlobs.has(blob!);
+    const isMoved = isCreate && (isCopy || isMostlyOld(section, newLines[index]!));
+    const isUnread = hunks.startsWith('Binary') && !isDelete && !isMoved && !MEDIA.test(path);
     return {
       path,
       change: isCreate ? 'added' : isDelete ? 'deleted' : 'modified',
-      added: newLines[index]!,
-      blob: /^index \w+\.\.(\w+)/m.exec(header)?.[1],
-      ...(isCreate && isMostlyOld(section, newLines[index]!) && { isMoved: true }),
-      ...(isUnseen && { isPartial: true }),
+      added,
+      blob,
+      ...(isMoved && { isMoved }),
+      ...(isUnread && { isUnread }),
     };
   });
 }

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { askCheckout } from '../../checkout.js';
@@ -46,12 +46,14 @@ async function patchSince(root: string, commit: string): Promise<string> {
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
     };
     mkdirSync(env.GIT_OBJECT_DIRECTORY);
-    if (existsSync(index)) copyFileSync(index, env.GIT_INDEX_FILE);
-    const untracked = await askCheckout(root, ['ls-files', '-z', '--others', '--exclude-standard']);
+    // Git rereads the files that are as new as the index, so a copy with a later time would hide their edits.
+    if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, { preserveTimestamps: true, dereference: true });
+    // Quotes keep a name whole that is not UTF-8.
+    const untracked = await askCheckout(root, ['-c', 'core.quotePath', 'ls-files', '--others', '--exclude-standard']);
     // A path with a closing slash is another repo.
-    const newFiles = untracked.toString().replace(/(?<=^|\0)[^\0]*\/\0/g, '');
+    const newFiles = untracked.toString().replace(/^.*\/"?\n/gm, '');
     const add = ['-c', 'core.splitIndex=false', '-c', 'core.hooksPath=/dev/null', 'add', '--intent-to-add', '--sparse'];
-    if (newFiles) await askCheckout(root, [...add, '--pathspec-from-file=-', '--pathspec-file-nul'], newFiles, env);
+    if (newFiles) await askCheckout(root, [...add, '--pathspec-from-file=-'], newFiles, env);
     return (
       await askCheckout(root, [...DIFF_SETTINGS, 'diff-index', ...DIFF_OPTIONS, commit, '--'], undefined, env)
     ).toString();

@@ -98,7 +98,10 @@ function gapsIn(evidence: Evidence, { omits }: Detail): WorkRecord['gaps'] {
     action: actions === null && 'The commands and other actions were not recorded.',
     reply: actions === null && answer === '' && 'The reply was not recorded.',
     commit: gaps.commits ?? (commits.some((one) => one.isBodyUnknown) && "The body of a commit's message is unknown."),
-    change: gaps.changes ?? gaps.generated ?? (files.some((one) => one.isPartial) && 'Some changes cannot be rebuilt.'),
+    change:
+      gaps.changes ??
+      gaps.generated ??
+      (files.some((one) => one.isPartial ?? one.isUnread) && 'Some changes cannot be rebuilt.'),
   };
   if (omits) reasons[omits] = `The ${omits}s are too large to show.`;
   return new Map(

@@ -57,6 +57,8 @@ class ClaudeReader {
   read(record: Record<string, unknown>, subagent?: string): void {
     const { type, subtype, data, attachment } = record;
     if (type === 'assistant' || type === 'user') this.identify(record);
+    // The oldest versions mix a subagent's records with its parent's, and give it no id.
+    if (record.isSidechain === true && !this.log.conversation.subagent) subagent ??= 'sidechain';
     if (type === 'assistant') this.readAssistant(record, subagent);
     else if (type === 'user') this.readUser(record, subagent);
     else if (type === 'system' && subtype === 'compact_boundary') {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type PatchedFile, replacementsIn } from '../edits.js';
-import { count, isoTime, numberIn, text } from '../fields.js';
+import { count, isoTime, numberIn, parseJson, text } from '../fields.js';
 import { UnreadableRecord } from '../reader.js';
 import type { ConversationFormat, ConversationLog, EventHead, ToolResult } from '../types.js';
 
@@ -285,12 +285,4 @@ function resultOf(whole: string, endedAt: number | undefined): ToolResult {
 
 function folderOf(cwd: string): string {
   return URL.canParse(cwd) ? decodeURIComponent(new URL(cwd).pathname) : cwd;
-}
-
-function parseJson<Value>(json: string): Value | undefined {
-  try {
-    return JSON.parse(json) as Value;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { readBatch } from '../../audit/batches.js';
 import { gradeWork } from '../../audit/grade.js';
 import type { GradedHistory } from '../../audit/history.js';
@@ -5,10 +6,12 @@ import { RepoLayout } from '../../audit/repo-layout.js';
 import { withoutSecrets } from '../../audit/secrets.js';
 import type { GradedWork } from '../../audit/types.js';
 import { messageOf } from '../../errors.js';
+import type { Transcript } from '../../evidence/transcript.js';
 import { type Asker, withAsker } from '../../pipeline/ask.js';
 import type { RunContext } from '../../pipeline/context.js';
 import { chooseAgents } from '../../pipeline/project.js';
 import { count, dollars } from '../../report/view/numbers.js';
+import { isTransient, RETRY_DELAYS_MS } from '../../runner/backoff.js';
 import { DEFAULT_BUDGET_USD } from '../../runner/budget.js';
 
 export interface Judging {
@@ -23,6 +26,17 @@ function withJudge({ project: { config }, options }: RunContext): RunContext['op
   const { agent, model } = config.judge ?? {};
   if (options.agents) return options;
   return { ...options, agents: agent ? [agent] : undefined, model: options.model ?? model };
+}
+
+/** An outage that may pass is retried as a trial's is. Each try counts as a call. */
+async function askWithRetries(asker: Asker, prompt: string, signal: AbortSignal): Promise<Transcript | undefined> {
+  let reply = await asker.ask(asker.agents[0]!, prompt);
+  for (const delay of RETRY_DELAYS_MS) {
+    if (!reply || !isTransient(reply.ending)) break;
+    await setTimeout(delay, undefined, { signal });
+    reply = (await asker.ask(asker.agents[0]!, prompt)) ?? reply;
+  }
+  return reply;
 }
 
 /** Asks the judge about each piece of work that has an open question, the latest first, until the budget ends. */
@@ -48,12 +62,13 @@ export async function judgeHistory(history: GradedHistory, context: RunContext):
   const works: GradedWork[] = [];
   const judgeAll = async (asker: Asker): Promise<string> => {
     for (const { work, batch } of open) {
+      signal.throwIfAborted();
       // Evidence is not kept, because that of a whole history would not fit in memory.
       const narrowed = 'commits' in batch ? { commits: batch.commits.filter(({ id }) => id === work.id) } : batch;
       const item = (await readBatch(narrowed, scope, layout)).items.find((one) => one.work.id === work.id);
       let isRefused = false;
       const judge = async (prompt: string): Promise<string | null> => {
-        const reply = await asker.ask(asker.agents[0]!, (await withoutSecrets([prompt]))[0]!);
+        const reply = await askWithRetries(asker, (await withoutSecrets([prompt]))[0]!, signal);
         isRefused = reply === undefined;
         return reply?.ending.kind === 'completed' ? reply.answer : null;
       };

@@ -9,7 +9,7 @@ const MOST_NAMED_FILES = 10;
 
 /** What a reader must know about the work that was not graded, and about the checks that graded none. */
 export function notesOf(
-  { batches, unreadable, places, skipped }: GradedHistory,
+  { batches, unreadable, places, skipped, isShallow }: GradedHistory,
   results: readonly AuditResult[],
   wasJudged: boolean,
 ): string[] {
@@ -31,7 +31,7 @@ export function notesOf(
       `summary.json names ${count(unreadable.length - MOST_NAMED_FILES, 'more file')} that could not be read.`,
     skipped.byBots > 0 &&
       `${count(skipped.byBots, 'commit')} by bots that are no coding agents ${skipped.byBots === 1 ? 'is' : 'are'} left out.`,
-    skipped.shallow > 0 &&
+    (skipped.shallow > 0 || (isShallow && results.some(({ beforeRule }) => judgedIn(beforeRule) > 0))) &&
       'This clone is shallow, so older commits are missing and rules may seem newer than they are. `git fetch --unshallow` mends that.',
     awaitingJudge.length > 0 &&
       `${count(awaitingJudge.length, 'check needs', 'checks need')} a model as a judge. \`agents-bench audit --judge\` says what that would take, and asks first. \`agents-bench init --with AGENT\` has your agent write patterns for them once, which are then free.`,

@@ -30,9 +30,10 @@ export interface AuditRequest extends Selection {
 
 /** Grades work that is already done, stores the result as a run, and returns the exit code. */
 export async function runAudit(request: AuditRequest, context: RunContext): Promise<number> {
-  const { project, options, display } = context;
+  const { project, options, display, signal } = context;
   const { inputs, notes } = await loadInputs(project, options.checks);
-  const history = await gradeHistory(project.root, inputs.documents, inputs.checks, request);
+  const history = await gradeHistory(project.root, inputs.documents, inputs.checks, request, signal);
+  signal.throwIfAborted();
   const judging = request.judge ? await (await import('./judge.js')).judgeHistory(history, context) : undefined;
   const judged = new Map(judging?.works.map((work) => [work.id, work]));
   const works = history.batches
