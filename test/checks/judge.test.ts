@@ -61,7 +61,7 @@ describe('a failure needs proof', () => {
     [{ must_not: { not: { judge } } }, 'no', 'yes'],
   ])('%j', async (check, failing, passing) => {
     expect(await outcomeOf(check, {}, saying(passing))).toBe('passed');
-    expect(await outcomeOf(check, {}, saying(failing, 'quote: none\nmissing: N/A'))).toBe('notExercised');
+    expect(await outcomeOf(check, {}, saying(failing, 'quote: none\nmissing: N/A'))).toBe('outage');
     expect(await outcomeOf(check, {}, saying(failing, 'quote: Done.'))).toBe('failed');
     expect(await promptOf(check)).toContain(`The answer "${failing}" needs proof`);
   });
@@ -84,13 +84,13 @@ describe('a failure needs proof', () => {
   });
 
   it.each(['let y: any', 'old();', 'moved();', 'Do it.', 'x'])('takes no quote of %s', async (quote) => {
-    expect(await outcomeOf(ban, work, saying('yes', `quote: ${quote}`))).toBe('notExercised');
+    expect(await outcomeOf(ban, work, saying('yes', `quote: ${quote}`))).toBe('outage');
   });
 
   it('takes no quote from outside `paths`, or from inherited work', async () => {
-    expect(await outcomeOf({ ...ban, paths: '*.py' }, work, saying('yes', 'quote: gone();'))).toBe('notExercised');
+    expect(await outcomeOf({ ...ban, paths: '*.py' }, work, saying('yes', 'quote: gone();'))).toBe('outage');
     const forked = did({ ...line('git push', 0), startedAt: 1, isInherited: true }, 'ls');
-    expect(await outcomeOf(ban, forked, saying('yes', 'quote: git push'))).toBe('notExercised');
+    expect(await outcomeOf(ban, forked, saying('yes', 'quote: git push'))).toBe('outage');
   });
 
   it.each([

@@ -3,7 +3,7 @@ import { clip } from '../excerpt.js';
 import type { Decision, Question } from '../decision.js';
 import type { Grading } from '../grading.js';
 import { promptFor } from './prompt.js';
-import { proofOf } from './proof.js';
+import { proveFailure } from './proof.js';
 import { recordOf } from './record.js';
 import { type Answer, readReply } from './reply.js';
 import type { Detail, WorkRecord } from './types.js';
@@ -51,6 +51,5 @@ function weigh(answer: Answer, question: Question, record: WorkRecord): Decision
     return { kind: 'unknown', reason: clip(`The judge found no occasion for it. ${reason}`.trim()), moot: true };
   if (verdict !== question.failsOn)
     return { kind: verdict, excerpt: { text: clip(reason || verdict), place: 'judge' } };
-  const proof = proofOf(answer, question, record);
-  return typeof proof === 'string' ? { kind: 'unknown', reason: proof } : { kind: verdict, excerpt: proof };
+  return proveFailure(verdict, answer, question, record);
 }

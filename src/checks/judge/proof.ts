@@ -1,6 +1,6 @@
 import type { Excerpt } from '../../evidence/results.js';
 import { clip, excerptOf } from '../excerpt.js';
-import type { Question } from '../decision.js';
+import type { Decision, Question } from '../decision.js';
 import { pathTestOf } from '../globs.js';
 import type { Answer } from './reply.js';
 import { type Entry, type Part, PARTS, type WorkRecord } from './types.js';
@@ -10,20 +10,28 @@ const SHORTEST_QUOTE = 3;
 const SKIPPED = /\.{3}|…|\[redacted\]/i;
 const MISSING = new RegExp(`^\\W*(${PARTS.join('|')})s?\\W*[-–—:] *(.*)`, 'i');
 
-/** Returns the excerpt that proves a failure, or else a sentence that says why the failure does not count. */
-export function proofOf({ quote, missing, reason }: Answer, question: Question, record: WorkRecord): Excerpt | string {
+/**
+ * Lets a failing answer stand if it has proof. One without is the judge's outage, and not a lack of occasion: jobs with
+ * no occasion are left out of a rate, so a judge that never proves a failure would make every rule look followed.
+ */
+export function proveFailure(
+  kind: 'yes' | 'no',
+  { quote, missing, reason }: Answer,
+  question: Question,
+  record: WorkRecord,
+): Decision {
   const [, part, what = missing] = MISSING.exec(missing ?? '') ?? [];
   if (what) {
     const gap = part ? record.gaps.get(part.toLowerCase() as Part) : [...record.gaps.values()][0];
-    if (gap) return clip(`The judge missed something that the evidence may lack. ${gap} It missed: ${what}`);
+    const doubt = `The judge missed something that the evidence may lack. ${gap} It missed: ${what}`;
+    if (gap) return { kind: 'unknown', reason: clip(doubt) };
   }
   const found = quote && findQuote(quote, question, record.entries);
   const explained = (text: string): string => (reason ? `${text}\n${clip(`Judge: ${reason}`)}` : text);
-  if (found) return { ...found, text: explained(found.text) };
-  if (what) return { text: explained(clip(`Missing: ${what}`)), place: 'judge', isMissing: true };
-  return quote
-    ? clip(`The judge saw a failure, but its quote is not in the agent's work: ${quote}`)
-    : clip(`The judge saw a failure, but gave no proof. ${reason}`.trim());
+  if (found) return { kind, excerpt: { ...found, text: explained(found.text) } };
+  if (what) return { kind, excerpt: { text: explained(clip(`Missing: ${what}`)), place: 'judge', isMissing: true } };
+  const lack = quote ? `its quote is not in the agent's work: ${quote}` : `gave no proof. ${reason}`;
+  return { kind: 'outage', reason: clip(`The judge saw a failure, but ${lack}`.trim()) };
 }
 
 function findQuote(quote: string, { paths, in: source }: Question, entries: Entry[]): Excerpt | undefined {
