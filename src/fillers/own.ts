@@ -34,17 +34,22 @@ const NOT_SOURCE = [
 
 /**
  * Reads about `characters` of the user's own filler: a text, a conversation, a folder of these, or `repo` for the
- * tracked source files.
+ * tracked source files. `bases` are the past commits that trials start from.
  */
 export async function readOwnTurns(
   filler: string,
   root: string,
   instructionPaths: string[],
   characters: number,
+  bases: readonly string[] = [],
 ): Promise<Turn[]> {
   const turns: Turn[] = [];
   let read = 0;
-  for (const { path, name } of filler === 'repo' ? await sourceFiles(root, instructionPaths) : filesAt(filler)) {
+  const files =
+    filler === 'repo'
+      ? await sourceFiles(root, [...instructionPaths, ...(await changedSince(root, bases))])
+      : filesAt(filler);
+  for (const { path, name } of files) {
     const text = decodeText(readFileSync(path));
     if (text.includes('\0')) continue;
     const conversation = filler !== 'repo' && /\.jsonl?$/i.test(name) ? turnsOfConversation(text) : [];
@@ -72,10 +77,19 @@ function pasted(name: string, text: string): Turn[] {
   return parts.map((part, index) => ({ user: `From ${name}, part ${index + 1}:\n${part}`, assistant: '' }));
 }
 
-async function sourceFiles(root: string, instructionPaths: string[]): Promise<{ path: string; name: string }[]> {
+/** A file that has changed since a job's base may hold that job's solution. */
+async function changedSince(root: string, bases: readonly string[]): Promise<string[]> {
+  const lists = await Promise.all(
+    bases.map((base) => askCheckout(root, ['diff-tree', '-r', '--name-only', '-z', base, 'HEAD', '--'])),
+  );
+  return lists.flatMap(fieldsOf);
+}
+
+async function sourceFiles(root: string, leftOut: string[]): Promise<{ path: string; name: string }[]> {
   const excluded = ignore().add(NOT_SOURCE);
+  const names = new Set(leftOut);
   return fieldsOf(await askCheckout(root, ['ls-files', '-z']))
-    .filter((name) => !excluded.ignores(name) && !isInstructionPath(name) && !instructionPaths.includes(name))
+    .filter((name) => !excluded.ignores(name) && !isInstructionPath(name) && !names.has(name))
     .map((name) => ({ name, path: join(root, name) }))
     .filter(({ path }) => {
       const stats = lstatSync(path, { throwIfNoEntry: false });

@@ -9,7 +9,7 @@ import { ownFillers, readOwnTurns } from '../../src/fillers/own.js';
 import { buildPadding } from '../../src/fillers/padding.js';
 import { parseCases } from '../../src/suite/cases.js';
 import { loadTokenCounter } from '../../src/text/tokens.js';
-import { tempFolder, tempRepo } from '../support/repo.js';
+import { commitAll, git, tempFolder, tempRepo, writeFiles } from '../support/repo.js';
 
 const count = await loadTokenCounter();
 const encoding = get_encoding('o200k_base');
@@ -93,6 +93,19 @@ test('"repo" takes tracked source, and no instructions, prose, cases or dot file
   });
   expect(await readOwnTurns('repo', root, ['AGENTS.md'], Infinity)).toEqual([
     { user: 'From src/a.ts, part 1:\nsource', assistant: '' },
+  ]);
+});
+
+test('"repo" leaves out the files that changed after any base, which may hold a solution', async () => {
+  const root = tempRepo({ 'kept.ts': 'old', 'fixed.ts': 'broken' });
+  const bases = [{ 'fixed.ts': 'solved' }, { 'src/added.ts': 'solved' }].map((files) => {
+    const base = git(root, 'rev-parse', 'HEAD');
+    writeFiles(root, files);
+    commitAll(root, 'Solve a job');
+    return base;
+  });
+  expect(await readOwnTurns('repo', root, [], Infinity, bases)).toEqual([
+    { user: 'From kept.ts, part 1:\nold', assistant: '' },
   ]);
 });
 

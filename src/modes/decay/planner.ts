@@ -13,6 +13,7 @@ import { caseJob, plannedArm } from '../../pipeline/cases/case-trials.js';
 import { outlineSuite } from '../../pipeline/cases/suite.js';
 import type { OpenRun, Outline, Planner } from '../../pipeline/planner.js';
 import type { TrialSource } from '../../runner/job.js';
+import { basesOf } from '../../suite/bases.js';
 import { loadTokenCounter } from '../../text/tokens.js';
 import type { DecayDesign } from './design.js';
 import { decayMode } from './mode.js';
@@ -45,7 +46,8 @@ export function decayPlanner(given: DecaySettings): Planner<DecayDesign> {
       const keptFiles: Outline['keptFiles'] = {};
       if (filler) {
         const paths = suite.instructions.map(({ path }) => path);
-        const ownTurns = await readOwnTurns(filler, project.root, paths, deepest * CHARACTERS_READ_PER_TOKEN + 100_000);
+        const characters = deepest * CHARACTERS_READ_PER_TOKEN + 100_000;
+        const ownTurns = await readOwnTurns(filler, project.root, paths, characters, basesOf(suite.cases));
         // Refuses a filler that is too short now, rather than after the shallow trials are paid for.
         buildPadding(ownFillers(filler, ownTurns)[0]!, deepest, { mode, filter, count: await loadTokenCounter() });
         keptFiles[FILLER_FILE] = JSON.stringify(ownTurns);
