@@ -10,6 +10,8 @@ export const WORKFLOW_FILE = '.github/workflows/agents-bench.yml';
 
 export interface WorkflowSettings {
   agent: string;
+  /** This agent answers `judge` questions, so it is installed too. */
+  judge: string;
   model?: string;
   budget: number;
   secrets: string[];
@@ -79,7 +81,7 @@ export function workflowOf(settings: WorkflowSettings): string {
   return document.toString({ lineWidth: 0 });
 }
 
-function actionSteps({ agent, model = '', budget, secrets }: WorkflowSettings): Step[] {
+function actionSteps({ agent, judge, model = '', budget, secrets }: WorkflowSettings): Step[] {
   const values: Record<string, string> = {
     'inputs.agent': agent,
     'inputs.model': model,
@@ -94,10 +96,14 @@ function actionSteps({ agent, model = '', budget, secrets }: WorkflowSettings): 
       : value;
   const action = parse(readFileSync(join(packageRoot, 'action.yml'), 'utf8'), fill) as { runs: { steps: Step[] } };
   const keys = Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${name} }}`]));
+  const moreEnv: Record<string, Record<string, string>> = {
+    'Install agents-bench and the agent': { AGENT: [...new Set([agent, judge])].join(',') },
+    'Run the gate': keys,
+  };
   // The job's own condition stands in for the first step, and only the gate is given the keys.
   return action.runs.steps
     .slice(1)
-    .map((step) => (step.name === 'Run the gate' ? { ...step, env: { ...step.env, ...keys } } : step));
+    .map((step) => (step.name in moreEnv ? { ...step, env: { ...step.env, ...moreEnv[step.name] } } : step));
 }
 
 /** The action's steps are written for a suite at the repo root. */

@@ -15,6 +15,7 @@ import { complianceMode } from '../modes/compliance/mode.js';
 import { isUndelivered, type LatestResult, latestResults } from '../pipeline/cases/latest-results.js';
 import { outlineSuite } from '../pipeline/cases/suite.js';
 import type { Project, RunOptions } from '../pipeline/context.js';
+import { judgeSettingFor } from '../pipeline/judge.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
 import { estimateRun } from '../runner/estimate.js';
 import { supportedThreshold } from '../stats/gate.js';
@@ -79,10 +80,13 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   const exempt = weak.filter(({ threshold }) => threshold === 0);
   const measured = run && gateCost(run, agent, suite.cases, weak, reportsFolder);
   const budget = options.budget ?? (measured ? Math.ceil(measured * BUDGET_MARGIN) : DEFAULT_BUDGET_USD);
-  const secrets = keyVariablesOf(agent, config, model);
+  const judging = judgeSettingFor(project, suite.cases);
+  const judge = judging?.agent ?? agent;
+  const judgeSecrets = judging ? keyVariablesOf(judge, config, judging.model) : [];
+  const secrets = [...new Set([...keyVariablesOf(agent, config, model), ...judgeSecrets])];
 
   const workflow = workflowOf({
-    ...{ agent, model, budget, secrets, suiteHome },
+    ...{ agent, judge, model, budget, secrets, suiteHome },
     instructionPaths: [...suite.instructions, ...suite.imports].map(({ path }) => path),
     install: Object.entries(INSTALLS).find(([lockFile]) => existsSync(join(root, lockFile)))?.[1],
     exempt: exempt.map(({ check }) => check),

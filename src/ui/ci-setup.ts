@@ -43,7 +43,7 @@ export function ciSetupBlocks({
     ),
   ];
   const unmeasured = text(
-    'No run has measured these instruction files, so no threshold is lowered and the gate may start out red. ' +
+    `No run has measured ${agent} on these instruction files, so no threshold is lowered and the gate may start out red. ` +
       'For a better start, run "agents-bench compliance", delete the workflow and run this again.',
   );
   return sections(

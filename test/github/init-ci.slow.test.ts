@@ -64,6 +64,15 @@ test('the key is named, and given to the gate alone; forks and other edits start
   expect(on.pull_request.paths).toEqual(expect.arrayContaining(['**/AGENTS.md', 'docs/rules.md']));
 });
 
+test("the config's judge is installed, and gets its key", async () => {
+  const cases = [{ id: 'ask', prompt: 'Do it.', checks: [{ id: 'kind', must: { judge: 'Is it kind?' } }] }];
+  const { root } = project({ cases, config: { judge: { agent: 'gemini' } } });
+  await cli(root, ['init', '--ci', '--agent', 'claude']);
+  const install = workflowIn(root).jobs.gate.steps.find(({ run }) => run?.includes('npm install --global'));
+  expect(install.env.AGENT).toBe('claude,gemini');
+  expect(gateStep(root).env).toMatchObject({ AGENT: 'claude', GEMINI_API_KEY: '${{ secrets.GEMINI_API_KEY }}' });
+});
+
 test("in Actions, a failing rule's line is annotated, and no text of a user or agent becomes a command", async () => {
   const checks = [{ id: 'a,b::error::c', rule: 'Run the tests', must: 'npm test' }];
   const { root, shared } = project({
