@@ -35,11 +35,16 @@ export async function planNewRun(planner: Planner, context: RunContext): Promise
   return { planner, plan, agents, judge, limits, start: { kind: 'new', outline } };
 }
 
-/** Shows the plan and its cost, and asks. A dry run is never approved. */
-export async function approve({ planner, plan, limits, start }: PlannedRun, context: RunContext): Promise<boolean> {
+/** Shows the plan and its cost, and asks. A dry run is never approved. `notes` name calls that the plan lacks. */
+export async function approve(
+  { planner, plan, limits, start }: PlannedRun,
+  context: RunContext,
+  notes: string[] = [],
+): Promise<boolean> {
   const { project, options, display } = context;
   const run = start.kind === 'resumed' ? start.run : { plan, records: [] };
-  await display.showPlan(plan, estimateRun(planner.mode, run, { ...options, ...limits }, project.reportsFolder));
+  const estimate = estimateRun(planner.mode, run, { ...options, ...limits }, project.reportsFolder);
+  await display.showPlan(plan, { ...estimate, notes: [...notes, ...estimate.notes] });
   if (options.dryRun) return false;
   if (start.kind === 'resumed') return display.confirm(`Go on with run ${start.run.name}?`);
   return project.simulatedAgents !== undefined || display.confirm('Start?');

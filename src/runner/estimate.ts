@@ -79,12 +79,11 @@ export function limitsToFinish(
   };
 }
 
-function boundNotes({ agents, judge, design }: Plan, limits: Limits): string[] {
+function boundNotes({ agents, judge }: Plan, limits: Limits): string[] {
   const others = judge && !agents.some(({ key }) => key === judge.key) ? [judge] : [];
   const paying = [...agents, ...others].filter((agent) => !isFree(agent));
   if (paying.length === 0) return [];
   const budget = `$${limits.budget ?? DEFAULT_BUDGET_USD} (--budget)`;
-  const cap = design.runs === undefined ? `--max-runs ${design.maxRuns}` : `--runs ${design.runs}`;
   return [
     `It stops at ${budget}${limits.maxCalls ? ` or ${limits.maxCalls} calls (--max-calls)` : ''}.`,
     ...paying
@@ -93,7 +92,7 @@ function boundNotes({ agents, judge, design }: Plan, limits: Limits): string[] {
         const opening = `${agent.reportsCost ? `If ${agent.key} reports no cost,` : `${agent.key} reports no cost, so`}`;
         return flatPriceOf(agent, limits) > 0
           ? `${opening} the budget counts its tokens at list prices, or $${FLAT_PRICE_USD.toFixed(2)} a call.`
-          : `${opening} it is bounded by ${cap} and --max-calls. A --budget would count $${FLAT_PRICE_USD.toFixed(2)} a call.`;
+          : `${opening} only the number of trials and --max-calls bound it. A --budget would count $${FLAT_PRICE_USD.toFixed(2)} a call.`;
       }),
   ];
 }

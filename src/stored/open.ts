@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as table from '../modes/index.js';
 import { UserError } from '../errors.js';
 import { SUMMARY_FILE } from '../ledger/layout.js';
-import { hasPlan } from '../ledger/locate.js';
+import { hasPlan, runFoldersIn } from '../ledger/locate.js';
 import { readPlan, readRun, unlessDamaged } from '../ledger/read.js';
 import type { Plan } from '../ledger/types.js';
 import type { Report, Reporter } from '../report/reporter.js';
@@ -30,7 +30,11 @@ export function measureRun(folder: string): Measurement[] {
 export function refuseWithoutTrials(folder: string): void {
   const mode = unlessDamaged(() => modeOfFolder(folder));
   if (!mode || mode.runsTrials) return;
-  throw new UserError(`Run ${basename(folder)} is of ${mode.name}, which runs no trials.`, 'Name another run.');
+  const newest = runFoldersIn(dirname(folder)).filter(hasPlan).at(-1);
+  throw new UserError(
+    `This command needs trials, and run ${basename(folder)} has none: "${mode.name}" made it.`,
+    newest ? `Name a run that has them. The newest is ${basename(newest)}.` : 'Run "agents-bench compliance" first.',
+  );
 }
 
 export function modeOfPlan({ design }: Plan): TrialMode {

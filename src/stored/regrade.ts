@@ -23,7 +23,6 @@ import { regradeTrial } from '../runner/regrade.js';
 import { stopAfter } from '../runner/stop.js';
 import { checksKnownTo, storedResult } from '../runner/stored.js';
 import { pinKnownBases } from '../suite/bases.js';
-import { withPool } from '../suite/pool.js';
 import { loadSuite } from '../suite/suite.js';
 import type { Check } from '../suite/types.js';
 import { carriedDelivery } from './carried-delivery.js';
@@ -95,13 +94,21 @@ async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Pr
   if (why) {
     throw new UserError(`Run ${name} is a ${plan.design.kind} run, ${why}.`, 'Run that command again instead.');
   }
-  const today = await pinKnownBases(root, withPool(await loadSuite(root, suiteHome)));
+  const suite = await loadSuite(root, suiteHome);
+  const today = await pinKnownBases(
+    root,
+    suite.cases.filter(({ checks }) => checks.length > 0),
+  );
   const warnings: string[] = [];
   const cases = plan.cases.flatMap((stored) => {
+    if (stored.jobs) {
+      // A standing check is tried on all work, so the stored jobs serve whichever jobs are saved today.
+      if (suite.standing.length > 0) return [{ ...stored, checks: suite.standing }];
+      warnings.push('The jobs are left out: no standing check is saved.');
+      return [];
+    }
     const current = today.find(({ id }) => id === stored.id);
-    // A standing check is tried on all work, so the stored jobs serve even if today's are others.
-    if (current && (stored.jobs || startOf(current) === startOf(stored)))
-      return [{ ...stored, checks: current.checks }];
+    if (current && startOf(current) === startOf(stored)) return [{ ...stored, checks: current.checks }];
     warnings.push(
       `Case "${stored.id}" is left out: ${current ? 'its prompt, base, setup or cwd has changed' : 'it is gone'}.`,
     );
@@ -110,7 +117,7 @@ async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Pr
   if (cases.length === 0) {
     throw new UserError(
       `No case of run ${name} can be regraded. ${warnings.join(' ')}`,
-      'A changed prompt needs new trials.',
+      plan.drafted ? 'Save the drafted checks with "agents-bench init", and edit them.' : 'Run new trials instead.',
     );
   }
   const checks = cases.flatMap(({ checks }) => checks);

@@ -22,7 +22,13 @@ const AGENT = `case $prompt in
 esac; echo "npm test"`;
 
 const pool = (checks = [SHEBANG, SIGNED, TITLED], cases = JOBS, more = {}) =>
-  project({ agent: AGENT, cases, events: false, files: { 'AGENTS.md': FILE, [CHECKS_FILE]: stringify(checks) }, ...more });
+  project({
+    agent: AGENT,
+    cases,
+    events: false,
+    files: { 'AGENTS.md': FILE, [CHECKS_FILE]: stringify(checks) },
+    ...more,
+  });
 const byCheck = ({ summary }) => Object.fromEntries(summary.results.map((result) => [result.check, result]));
 const jobsIn = (records, wanted) =>
   records
@@ -45,6 +51,7 @@ test('compliance tries every standing check on the same jobs in both arms, besid
   expect((await read('trend')).summary.series.map(({ id }) => id).sort()).toEqual(['names', 'shebang', 'signed']);
 
   writeFileSync(join(root, CHECKS_FILE), stringify([{ ...SIGNED, must: 'hello' }]));
+  writeFileSync(join(root, '.agents-bench/cases/all.yaml'), stringify(ONE_CASE));
   expect(byCheck(await read('report', '--regrade')).signed.present.rate).toBe(1);
   expect((await read('verify')).summary.ok).toBe(true);
 });
@@ -57,6 +64,18 @@ test('a run that is stopped and resumed picks the same jobs as one that is not, 
   expect((await broken.run('check', '--resume', '--concurrency', '8')).summary.stopped).toBe(null);
   expect(jobsIn(broken.records(), Boolean)).toEqual(jobsIn(whole.records(), Boolean));
   expect(byCheck(await whole.read('check', 'latest')).shebang.gate).toBe('pass');
+});
+
+test('a judge that cannot prove the failures it sees does not make the gate green', async () => {
+  const kind = { id: 'kind', must: { judge: 'Is it kind?' } };
+  const agent = `case $prompt in
+    *'You are grading'*insult*) echo '1: no' ;;
+    *'You are grading'*) echo '1: yes' ;;
+    *) if [ $((n % 4)) = 0 ]; then echo thanks; else echo insult; fi ;;
+  esac`;
+  const gate = await pool([kind], JOBS, { agent }).run('check', '--runs', '12', '--min-compliance', '0.1');
+  expect(gate.exitCode).toBe(3);
+  expect(byCheck(gate).kind).toMatchObject({ gate: 'unmeasured', present: { passed: 3, outages: 9 } });
 });
 
 test('a rule with no occasion fails no gate, and init --ci sets thresholds in the file of checks', async () => {

@@ -117,7 +117,7 @@ test.each([
     /denied network: localhost:5432 \(4 trials\).*`network`/,
   ],
   [{ stop: { reason: 'budget', detail: 'It was $20' } }, /stopped at its limit.*partial.*\$20/],
-  [{ design: gate }, /^The gate at 80% tells/],
+  [{ design: gate }, /^The gate is at 80%/],
   [{ derivedFrom: 'older' }, /run older, judged again/],
   [{ warnings: ['A quote is stale.'] }, /stale/],
 ])('notes: %j', (script, note) => {

@@ -35,7 +35,7 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
         ? [`${count(read.conversations, 'conversation')} with ${count(read.toolCalls, 'tool call')}`]
         : []),
       ...(read.commits > 0 ? [count(read.commits, 'commit')] : []),
-      calls === 0 ? 'no agent was called' : count(calls, "judge's call", "judge's calls"),
+      calls === 0 ? 'no agent was called' : `${count(calls, 'call')} of the judge`,
     ],
     footnote: FOOTNOTE,
     legend: 'Each rate is the share of the work that kept the rule.',

@@ -14,7 +14,10 @@ export const checkMode = ruleMode({
   describeGate: describeRateGate,
   pausesEarly: true,
   measuresRates: true,
-  describePlan: (plan) => ({ scope: `${describeSuite(plan)}, gated at ${percent(plan.design.minCompliance)}` }),
+  describePlan: (plan) => ({
+    scope: `${describeSuite(plan)}, gated at ${percent(plan.design.minCompliance)}`,
+    series: null,
+  }),
   question: 'Do the rules meet the gate?',
   standings: {
     fail: FAILS_GATE,

@@ -43,7 +43,7 @@ export const decayMode = ruleMode({
   measuresRates: true,
   describePlan: (plan) => ({
     scope: `${describeSuite(plan)}, at depths of ${[...new Set([0, ...plan.design.depths])].map(compact).join(', ')} tokens`,
-    unit: 'case and depth',
+    series: 'depth',
   }),
   question: 'Do the rules survive a long context?',
   questionWhenAsked: 'Does the agent still know the rules in a long context?',
@@ -77,7 +77,7 @@ export const decayMode = ruleMode({
 function describeDropGate({ maxDrop }: DecayDesign): string | undefined {
   if (maxDrop === undefined) return undefined;
   const { lower, upper } = gateMargins(maxDrop);
-  return `The gate tells a drop of ${inPoints(lower)} points (passes) from one of ${inPoints(upper)} (fails), each 95% of the time; between them it may go either way.`;
+  return `Rules that drop by ${inPoints(lower)} points or less pass the gate, and one that drops by ${inPoints(upper)} or more fails it, in 95% of runs. In between, either can happen.`;
 }
 
 function standingKeyOf(verdict: DecayVerdict): keyof typeof STANDINGS {

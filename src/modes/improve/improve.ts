@@ -7,6 +7,7 @@ import { carryOut, runExperiment, showRun } from '../../pipeline/run.js';
 import { freshFailures, storedFailures } from './failures.js';
 import { type Brief, racePlanner, resumedPlanner, splitWordings } from './planner.js';
 import { MOST_REWRITES, propose } from './proposer.js';
+import { BASELINE } from './study.js';
 
 /** Returns the exit code. */
 export async function improveRule(id: string, ownRewrites: string[], context: RunContext): Promise<number> {
@@ -29,11 +30,12 @@ async function improveByAgent(brief: Brief, context: RunContext): Promise<number
   const wordings = splitWordings(brief.target);
   const placeholders = Array<string>(MOST_REWRITES).fill(brief.target.rule.text);
   const proposed = await planNewRun(racePlanner(brief, { rewrites: placeholders, wordings }), context);
-  if (!(await approve(proposed, context))) return 0;
+  const stored = storedFailures(context, brief, wordings.seen, proposed.plan.agents[0]!.key);
+  const search = stored ? '' : `, after up to about ${BASELINE.trials} trials that look for failures to show it`;
+  if (!(await approve(proposed, context, [`On top of these calls, one asks the agent for rewrites${search}.`])))
+    return 0;
 
-  const evidence =
-    storedFailures(context, brief, wordings.seen, proposed.plan.agents[0]!.key) ??
-    (await freshFailures(context, brief, wordings.seen));
+  const evidence = stored ?? (await freshFailures(context, brief, wordings.seen));
   if ('exitCode' in evidence) return evidence.exitCode;
   const { rewrites, preparation } = await propose(context, brief.target, evidence, wordings.heldOut.length > 0);
   const race = await planNewRun(racePlanner(brief, { rewrites, wordings, preparation }), context);

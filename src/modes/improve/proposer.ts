@@ -3,6 +3,7 @@ import type { Plan } from '../../ledger/types.js';
 import { withAsker } from '../../pipeline/ask.js';
 import type { Target } from '../../pipeline/cases/target.js';
 import type { RunContext } from '../../pipeline/context.js';
+import { clipLine } from '../../text/clip.js';
 import type { FailedTrial, FailingEvidence } from './failures.js';
 
 export const MOST_REWRITES = 5;
@@ -26,7 +27,9 @@ export function propose(
     if (ending.kind === 'outage') throw new OutageError(`No rewrites could be asked for: ${ending.detail}`, nextStep);
     const rewrites = rewritesIn(answer, target.rule.text);
     if (rewrites.length > 0) return { rewrites, preparation: asker.spent() };
-    throw new UserError(`The agent proposed no usable rewrite (its call ended as ${ending.kind}).`, nextStep);
+    const why =
+      ending.kind === 'completed' ? `It replied: "${clipLine(answer, 100)}"` : `Its call ended as ${ending.kind}.`;
+    throw new UserError(`The agent proposed no usable rewrite. ${why}`, nextStep);
   });
 }
 

@@ -15,7 +15,7 @@ import { race, RACE } from './race.js';
 /** A rewrite is given up once a gain of this much is ruled out. */
 const WORTHWHILE_GAIN = 0.25;
 /** The baseline looks for this many failures to show the proposer, in at most this many trials. */
-const BASELINE = { failures: 3, trials: 12 };
+export const BASELINE = { failures: 3, trials: 12 };
 
 /** The first verdict of the case that holds the check is an ImproveVerdict. Other checks get one only after a win. */
 export function improveStudies(experiment: Experiment<ImproveDesign>): Study<CompareVerdict>[] {

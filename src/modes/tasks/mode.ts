@@ -25,7 +25,6 @@ export const tasksMode: TrialMode<TasksDesign, TaskVerdict, TaskResults> = {
   whyNotRegraded: 'which its tests grade',
   describePlan: ({ tasks, design }) => ({
     scope: `${count(tasks.length, 'task')}, with the instructions ${design.arms.join(' and ')}`,
-    unit: 'task and arm',
   }),
   results: taskResults,
   rows: (summary) =>

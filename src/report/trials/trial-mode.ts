@@ -26,8 +26,8 @@ export interface TrialMode<D extends Design = Design, V extends Verdict = Verdic
 export interface ModeFacts<D extends Design> {
   /** This is the name of the command, and the `kind` of its designs. */
   name: string;
-  /** Describes the plan before the user approves it. The `unit` is what gets a number of trials of its own. */
-  describePlan(plan: Plan<D>): { scope: string; unit?: string };
+  /** Describes the plan before the user approves it. A case has trials of its own in each `series`, by default an arm. */
+  describePlan(plan: Plan<D>): { scope: string; series?: 'arm' | 'depth' | null };
   /**
    * If true, its trials in the present arm are a fair sample of the user's own instructions, so `trend` follows them
    * and `check` can gate on them.

@@ -9,14 +9,14 @@ import { blank, type Block, faint, type Line, sections, strong, table, text } fr
 import { noteBlocks, noticeBlock } from './notes.js';
 
 export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
-  const { scope, unit = 'case and arm' } = modeOfPlan(plan).describePlan(plan);
+  const { scope, series = 'arm' } = modeOfPlan(plan).describePlan(plan);
   const files = plan.instructions.map((file) => file.path);
   const facts: Fact[] = [
     ['Agent', plan.agents.map(agentLabel).join(', ')],
     ['Judge', plan.judge ? agentLabel(plan.judge) : ''],
     ['Files', listed(files, 4)],
     ['Scope', scope],
-    ['Trials', describeSampling(plan, unit)],
+    ['Trials', describeSampling(plan, series)],
     ...estimateFacts(estimate, plan.agents.concat(plan.judge ?? [])),
   ];
   return sections(
@@ -67,11 +67,11 @@ function rangeText([low, high]: Range, format: (amount: number) => string): stri
   return format(low) === format(high) ? format(low) : `${format(low)} to ${format(high)}`;
 }
 
-function describeSampling({ design, cases }: Plan, unit: string): string {
+function describeSampling({ design, cases, tasks }: Plan, series: string | null): string {
   const { runs, maxRuns, poolMaxRuns = 0 } = design;
   const limit = (most: number): string => `${runs ?? `as few as give a verdict, at most ${most}`}`;
-  const ofCases = `${limit(maxRuns)} for each ${unit}`;
+  const ofCases = `${limit(maxRuns)} for each ${tasks.length > 0 ? 'task' : 'case'}${series ? ` and ${series}` : ''}`;
   if (!cases.some(({ jobs }) => jobs)) return ofCases;
-  const ofPool = `${limit(Math.max(maxRuns, poolMaxRuns))} for all jobs together, in each arm`;
+  const ofPool = `${limit(Math.max(maxRuns, poolMaxRuns))}${series ? ` for each ${series}` : ''}, shared among the jobs`;
   return cases.length > 1 ? `${ofCases}; ${ofPool}` : ofPool;
 }
