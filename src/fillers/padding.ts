@@ -45,7 +45,8 @@ export function buildPadding(
   if (size < depth) {
     throw new UserError(
       `The filler "${filler.name}" has about ${size} tokens that no check matches, and a depth of ${depth} needs more.`,
-      'Padding is never repeated. Give --filler more text, or ask for smaller --depths.',
+      'Padding is never repeated. Give --filler more text, or ask for smaller --depths.' +
+(filler.name === 'repo' ? " Files that changed after a job's base do not count." : ''),
     );
   }
 

@@ -76,6 +76,14 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
   if (isMeasured(tally)) return undefined;
 
   if (hadNoOccasion(tally)) {
+    const broken = context.trials.filter(({ ending }) => ending.kind !== 'completed' && ending.kind !== 'outage');
+    if (2 * broken.length > tally.notExercised) {
+      return advice(
+        'not-exercised',
+        `The agent did not finish ${broken.length} of ${count(context.trials.length, 'trial')}${commonestReason('notExercised', context)}.`,
+        'That says nothing of the rule: mend it and run again.',
+      );
+    }
     return advice(
       'no-occasion',
       `No occasion for the rule was seen in ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
