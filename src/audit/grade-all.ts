@@ -33,13 +33,20 @@ async function gradeInThreads(
   const filename = join(packageRoot, 'dist/audit/worker.js');
   const env = { ...process.env, TMPDIR: scratch };
   const pool = new Tinypool({ filename, env, minThreads: threads, maxThreads: threads, workerData: scope });
-  const texts = new Map<string, string>();
+  const known = new Map<string, unknown>();
+  const shared = <Value>(value: Value): Value => {
+    const key = JSON.stringify(value);
+    if (!known.has(key)) known.set(key, value);
+    return known.get(key) as Value;
+  };
   const run = async (batch: Batch): Promise<BatchWithGrades> => {
     const graded = (await pool.run(batch, { signal })) as GradedBatch;
-    // Most conversations got the same instructions, and one copy of those is enough.
-    for (const file of graded.works.flatMap(({ instructions = [] }) => instructions)) {
-      if (!texts.has(file.text)) texts.set(file.text, file.text);
-      file.text = texts.get(file.text)!;
+    // Most work got the same instructions and the same grades, and one copy of each is enough.
+    for (const work of graded.works) {
+      work.instructions &&= work.instructions.map(shared);
+      work.grades = work.grades.map((grade) =>
+        grade.violation ? { ...grade, circumstances: shared(grade.circumstances) } : shared(grade),
+      );
     }
     return { ...graded, batch };
   };

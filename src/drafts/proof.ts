@@ -25,10 +25,16 @@ export type Prove = (checks: Check[]) => Promise<Record<string, Proof>>;
 const COMMITS_READ = 200;
 const DAYS_OF_CONVERSATIONS = 30;
 
-export function proveOnHistory(root: string, documents: readonly InstructionFile[]): Prove {
+export function proveOnHistory(root: string, documents: readonly InstructionFile[], signal?: AbortSignal): Prove {
   return async (checks) => {
     const since = Date.now() - DAYS_OF_CONVERSATIONS * 86_400_000;
-    const { batches, isOlder } = await gradeHistory(root, documents, checks, { since, lastCommits: COMMITS_READ });
+    const { batches, isOlder } = await gradeHistory(
+      root,
+      documents,
+      checks,
+      { since, lastCommits: COMMITS_READ },
+      signal,
+    );
     const works = batches.flatMap((batch) => batch.works);
     const isCommit = ({ source }: GradedWork): boolean => source !== 'conversations';
     const results = await resultsOf(checks, works.filter(isCommit), isOlder, documents);

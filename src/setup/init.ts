@@ -41,7 +41,7 @@ export async function draftWithAgent(context: RunContext, agent: string): Promis
   display.onEvent({ type: 'notice', level: 'info', text });
   if (options.dryRun || !(await display.confirm(`Ask ${agent}?`))) return undefined;
 
-  const prove = proveOnHistory(project.root, (await readRuleSources(project.root)).files);
+  const prove = proveOnHistory(project.root, (await readRuleSources(project.root)).files, context.signal);
   const verdicts = new Map<number, Verdict>();
   const warnings: string[] = [];
   const { calls: made, cost } = await withAsker(
