@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { conditionFields, landmark, QUANTIFIERS, requireFit, toCondition, whenSchema } from './condition-schema.js';
 import { exactlyOneOf, oneOrMany, refuse, share, text, withoutUndefined } from './fields.js';
-import type { Case, Check } from './types.js';
+import type { Case, Check, When } from './types.js';
 
 type UnplacedCheck = Omit<Check, 'definedAt'>;
 type UnplacedCase = Omit<Case, 'definedAt' | 'checks'> & { checks: UnplacedCheck[] };
@@ -68,8 +68,11 @@ const caseFields = z.strictObject({
   description: text.optional(),
   prompt: text.optional().describe('What the agent is asked.'),
   prompts: oneOrMany(text).optional().describe('Several wordings, used in turn.'),
+  turns: z.array(text).min(1).optional().describe("The user's messages, in order. Each is a call."),
   base: revision.optional().describe("Trials start from this commit, with today's instruction files."),
   setup: text.optional().describe('A shell command that makes the starting state.'),
+  dirty: text.optional().describe("A shell command that leaves uncommitted work of the user's, after setup."),
+  git_hooks: z.boolean().optional().describe("The checkout's git hooks run in the trial."),
   cwd: folder.optional().describe('Where the agent starts, from the repo root.'),
   timeout: z.number().positive().max(MAX_TIMEOUT_SECONDS).optional().describe('Seconds.'),
   occasions: z.array(id).optional().describe('Of a job: the standing checks that it is expected to exercise.'),
@@ -81,28 +84,58 @@ const caseFields = z.strictObject({
 });
 type CaseFields = z.output<typeof caseFields>;
 
+const REQUEST_KEYS = ['prompt', 'prompts', 'turns'] as const;
+
 const caseSchema = caseFields
-  .meta({ id: 'case', allOf: [exactlyOneOf('prompt', 'prompts'), { not: { required: ['check', 'checks'] } }] })
+  .meta({ id: 'case', allOf: [exactlyOneOf(...REQUEST_KEYS), { not: { required: ['check', 'checks'] } }] })
   .transform((fields, context): UnplacedCase => {
-    const { id, description, prompt, base, setup, cwd, timeout: timeoutSeconds } = fields;
-    if (prompt && fields.prompts) refuse(context, 'This case has both "prompt" and "prompts".', 'Keep one.', 'prompts');
-    const prompts = fields.prompts ?? [
-      prompt ?? refuse(context, 'This case has no prompt.', 'Add "prompt" or "prompts".'),
-    ];
+    const { id, description, base, setup, dirty, cwd, timeout: timeoutSeconds } = fields;
+    const request = requestOf(fields, context);
+    const checks = checksOf(fields, context);
+    refuseLaterTurns(checks, fields.turns?.length ?? 1, context);
     return withoutUndefined({
       id,
       description,
-      prompts,
+      ...request,
       base,
       setup,
+      dirty,
+      gitHooks: fields.git_hooks || undefined,
       cwd,
       timeoutSeconds,
       occasions: fields.occasions,
-      checks: checksOf(fields, context),
+      checks,
     });
   });
 
 export const caseFileSchema = z.union([caseSchema, z.array(caseSchema)]);
+
+function requestOf(fields: CaseFields, context: z.RefinementCtx): Pick<Case, 'prompts' | 'followUps'> {
+  const [key, second] = REQUEST_KEYS.filter((name) => fields[name] !== undefined);
+  if (!key) return refuse(context, 'This case has no prompt.', 'Add "prompt", "prompts" or "turns".');
+  if (second) {
+    const nextStep = second === 'turns' ? 'Keep one. The first of "turns" is the prompt.' : 'Keep one.';
+    return refuse(context, `This case has both "${key}" and "${second}".`, nextStep, second);
+  }
+  if (!fields.turns) return { prompts: fields.prompts ?? [fields.prompt!] };
+  const followUps = fields.turns.slice(1);
+  return { prompts: fields.turns.slice(0, 1), ...(followUps.length > 0 && { followUps }) };
+}
+
+function refuseLaterTurns(checks: UnplacedCheck[], turnCount: number, context: z.RefinementCtx): void {
+  const visit = (when: When, path: PropertyKey[]): void => {
+    if ('any' in when) when.any.forEach((member, index) => visit(member, [...path, 'any', index]));
+    else if ('all' in when) when.all.forEach((member, index) => visit(member, [...path, 'all', index]));
+    else if ((when.turn ?? 1) > turnCount) {
+      const problem = `There is no turn ${when.turn}: this case has ${turnCount === 1 ? 'only one' : turnCount}.`;
+      refuse(context, problem, 'Lower "turn", or list more messages under "turns".', ...path, 'turn');
+    }
+  };
+  checks.forEach((check, index) => {
+    visit(check, ['checks', index]);
+    if (check.when) visit(check.when, ['checks', index, 'when']);
+  });
+}
 
 function checksOf(fields: CaseFields, context: z.RefinementCtx): UnplacedCheck[] {
   if (fields.checks) {

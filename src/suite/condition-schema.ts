@@ -17,6 +17,7 @@ export const conditionFields = z.strictObject({
   must_not: matcherSchema.optional().describe('No item matches.'),
   each: matcherSchema.optional().describe('There is an item, and every item matches.'),
   paths: oneOrMany(globPattern).optional().describe('Keeps the items in these paths, written as in .gitignore.'),
+  turn: z.int().min(1).optional().describe("Keeps what came in answer to this message of the user's, from 1."),
   where: matcherSchema.optional().describe('Keeps the items that match.'),
   after: z
     .union([z.literal('last-edit'), landmark])
@@ -60,7 +61,7 @@ export function toCondition(fields: z.output<typeof conditionFields>, context: z
   for (const [key, sources] of Object.entries(NARROWING_SOURCES)) {
     if (key in fields) requireSource(context, key, fields.in, sources, key);
   }
-  const { paths, where, after, before, succeeded, change, part } = fields;
+  const { paths, turn, where, after, before, succeeded, change, part } = fields;
   const matcher = fields[quantifier]!;
   requireFit(context, quantifier, matcher, fields.in);
   requireFit(context, 'where', where, fields.in);
@@ -76,7 +77,8 @@ export function toCondition(fields: z.output<typeof conditionFields>, context: z
   if (fields.in === 'code' && change === 'deleted') {
     refuse(context, 'A deleted file has no added lines.', 'Use "in: files".', 'change');
   }
-  return withoutUndefined({ in: fields.in, quantifier, matcher, paths, where, after, before, succeeded, change, part });
+  const narrowing = { paths, turn, where, after, before, succeeded, change, part };
+  return withoutUndefined({ in: fields.in, quantifier, matcher, ...narrowing });
 }
 
 /** Refuses a matcher that could never match the items that it is tried on. */

@@ -21,6 +21,8 @@ export interface Condition {
   quantifier: 'must' | 'must_not' | 'each';
   matcher: Matcher;
   paths?: string[];
+  /** Keeps what the agent did in answer to this message of the user's, counted from 1. */
+  turn?: number;
   /** Keeps only the items that this matches. */
   where?: Matcher;
   /** Keeps what came after the last edit, or after the last command that matches. */
@@ -56,10 +58,17 @@ export interface Check extends Condition {
 export interface Case {
   id: string;
   description?: string;
+  /** These are the wordings of the user's first message. */
   prompts: string[];
+  /** These are the user's later messages, in order. A case with `turns` has the first in `prompts`. */
+  followUps?: string[];
   /** Trials start from this commit. A plan has its full id. */
   base?: string;
   setup?: string;
+  /** This command runs after `setup`. What it leaves is the user's uncommitted work. */
+  dirty?: string;
+  /** The checkout's git hooks run in the trial. */
+  gitHooks?: true;
   /** This path starts at the repo root. */
   cwd?: string;
   timeoutSeconds?: number;

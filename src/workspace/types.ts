@@ -29,6 +29,10 @@ export interface StartingState {
   base?: string;
   /** This command runs before the starting tree is recorded, so its changes are never evidence. */
   setup?: string;
+  /** This command runs after `setup`. What it leaves stays uncommitted, and is no evidence either. */
+  dirty?: string;
+  /** The snapshot's git hooks are installed. */
+  gitHooks?: true;
 }
 
 export interface Workspace {
