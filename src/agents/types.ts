@@ -23,6 +23,8 @@ export interface AgentIdentity {
 export interface Agent {
   identity: AgentIdentity;
   takesHistory: boolean;
+  /** This is missing if the agent's conversations cannot be saved and forked. */
+  sessions?: Sessions;
   /** If true, the agent honours a call's `maxCost`. */
   capsCost?: boolean;
   /** Removes this agent's keys, tokens and passed variables from text that is about to be stored. */
@@ -43,6 +45,27 @@ export interface Agent {
   obstacle?: string;
 }
 
+/** A session is a conversation as its CLI stored it. It is plain JSON with no secrets, so it can cross a queue. */
+export interface Session {
+  id: string;
+  /** Each file's path starts at HOME. */
+  files: Record<string, string>;
+  /** The files name these folders of the workspace in which they were saved. A fork names its own instead. */
+  folders: Record<'root' | 'home' | 'temp', string>;
+}
+
+export interface Sessions {
+  /** Returns the conversation that calls have left in this workspace, if there is one. */
+  save(workspace: Workspace): Promise<Session | undefined>;
+  /**
+   * Forks a session into the workspace and has the CLI compact it, which is one call of the model. The reply ends as
+   * `completed` only if the CLI did compact. This is missing if the CLI cannot be told to.
+   */
+  compact?(workspace: Workspace, call: CompactionCall): Promise<AgentReply>;
+}
+
+export type CompactionCall = Pick<AgentCall, 'cwd' | 'timeoutMs' | 'maxCost' | 'signal'> & { fork: Session };
+
 /** Each function tells the user how to make this agent load a file's rules, in place of the general advice. */
 export type DeliveryFixes = Partial<Record<'cut' | 'shadowed' | 'unread', (file: string) => string>>;
 
@@ -50,6 +73,10 @@ export interface AgentCall {
   prompt: string;
   /** The model sees these turns before the prompt. */
   history?: readonly Turn[];
+  /** The call goes on from a private copy of this session. Its reply holds nothing that the session did or cost. */
+  fork?: Session;
+  /** These turns were played in this workspace, and the call goes on with their conversation. */
+  earlier?: readonly Turn[];
   cwd?: string;
   timeoutMs: number;
   /**

@@ -60,6 +60,8 @@ export const transcriptSchema = z.object({
   unreadable: z.string().optional(),
   /** An action's times are when it was reported, which may be just before it began or just after it ended. */
   timesAreReported: z.literal(true).optional(),
+  /** The CLI compacted the main agent's context during this work. A compaction in a forked history does not count. */
+  compacted: z.literal(true).optional(),
   usage: usageSchema,
   model: z.string().nullable(),
 });

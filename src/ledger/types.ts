@@ -120,6 +120,10 @@ export interface TrialRecord extends Series {
   model: string | null;
   /** This leaves out the judge's usage. */
   usage: Usage;
+  /** The CLI compacted the context during the trial. */
+  compacted?: true;
+  /** In a conversation of several turns, these are the calls of those that started. `usage` is their sum. */
+  turns?: PaidCall[];
   /** This run paid for this many calls, including a judge's. A reused trial has 0. */
   calls: number;
   /** This run paid this many USD, including a judge's cost. */

@@ -1,4 +1,4 @@
-import type { Turn } from '../agents/types.js';
+import type { Session, Turn } from '../agents/types.js';
 import type { Evidence } from '../evidence/evidence.js';
 import type { CheckResult } from '../evidence/results.js';
 import type { Arm } from '../instructions/types.js';
@@ -31,8 +31,14 @@ export interface TrialJob {
   /** This is the prompt without padding, and its place among the case's wordings. */
   wording: { index: number; text: string };
   history?: readonly Turn[];
+  /** The trial goes on from a copy of this session. */
+  fork?: Session;
+  /** The user sends these messages after the prompt, each once the agent has replied. */
+  followUps?: readonly string[];
   filler?: string;
   setup?: string;
+  dirty?: string;
+  gitHooks?: boolean;
   cwd?: string;
   timeoutMs: number;
   /** An agent that can cap a call gets this many USD. */

@@ -59,7 +59,7 @@ async function collectEvidence(
   workspace: Workspace,
 ): Promise<{ result: TrialResult; evidence?: Evidence }> {
   const { job, agent, signal, tracker } = trial;
-  const { prompt, history, cwd, timeoutMs, maxCost, trialNumber, reach } = job;
+  const { prompt, history, fork, cwd, timeoutMs, maxCost, trialNumber, reach } = job;
   let result: TrialResult | undefined;
   let [hasStarted, hasRun] = [false, false];
   const run: Workspace['run'] = async (launch) => {
@@ -72,7 +72,7 @@ async function collectEvidence(
     signal.throwIfAborted();
     tracker?.callStarts();
     const began = awakeMs();
-    const call = { prompt, history, cwd, timeoutMs, maxCost, trialNumber, reach, signal };
+    const call = { prompt, history, fork, cwd, timeoutMs, maxCost, trialNumber, reach, signal };
     const { transcript, unredacted, ...output } = await callAgent(agent, { ...workspace, run }, call);
     const { usage, ending, model } = transcript;
     const setting = { version: 2, prompt: job.wording.text, cwd: cwd ?? '', root: workspace.root } as const;

@@ -33,6 +33,7 @@ export function recordOf(
     ending: evidence.ending,
     model: evidence.model,
     usage: evidence.usage,
+    compacted: evidence.compacted,
     calls: paid.length,
     cost: knownSum(paid.map(({ usage }) => usage.cost)),
     judges: judges.length > 0 ? judges : undefined,

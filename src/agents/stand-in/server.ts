@@ -13,6 +13,9 @@ import { sendJson } from './wire.js';
 
 const DIALECTS: Dialect[] = [anthropic, openAiResponses, openAiChat, gemini];
 
+/** Each CLI asks for a summary in words of its own. */
+const SUMMARY_REQUEST = /create a detailed summary of the conversation|CONTEXT CHECKPOINT COMPACTION/;
+
 export interface StandIn {
   url: string;
   /** Side requests, such as for a title, are answered but not listed. */
@@ -72,13 +75,14 @@ async function serve(
     text: messages.map(({ text }) => text).join('\n'),
     toolResults: messages.filter(({ role }) => role === 'tool').length,
     tools,
+    wantsSummary: messages.slice(-2).some(({ role, text }) => role !== 'tool' && SUMMARY_REQUEST.test(text)),
     ...choiceIn(body),
     key: (headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization)
       ?.toString()
       .replace('Bearer ', ''),
     raw,
   };
-  const step: Step = tools.length > 0 ? respond(request) : { text: '{}' };
+  const step: Step = tools.length > 0 || request.wantsSummary ? respond(request) : { text: '{}' };
   if (typeof step === 'function') return step(response);
   const move = { usage: { input: Math.ceil(raw.length / 4), cached: 0, output: 10 }, ...step } satisfies Move;
   dialect.answer(move, { body, url, tools, id: randomUUID().replaceAll('-', '').slice(0, 24), response });

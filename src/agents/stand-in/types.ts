@@ -8,6 +8,8 @@ export interface ModelRequest {
   /** This counts the tool results in the request, so it is 0 for the first request of a call. */
   toolResults: number;
   tools: string[];
+  /** The CLI is compacting, and wants a summary of the conversation as the move's text. */
+  wantsSummary: boolean;
   /** The model and the reasoning effort are set only if the request's body names them. */
   model?: string;
   effort?: string;
