@@ -55,11 +55,21 @@ export class Reuse {
     const lastChanges = (this.lastChanges ??= this.sharedFolders.map(lastChangeIn));
     // After a change since the run began, nobody can tell which state a trial has.
     if (lastChanges.some((time) => time > Date.parse(createdAt))) return undefined;
-    const { prompt, history, base, setup, cwd, timeoutMs, reach } = job;
+    const { prompt, history, fork, followUps, base, setup, dirty, gitHooks, cwd, timeoutMs, reach } = job;
     const agent = agents.find(({ key }) => key === job.agent);
     const seen = [agent, snapshots[job.snapshot], environment, prompt, history, base, setup, cwd, timeoutMs, reach];
+    // These count only where they are set, so that trials stored before they existed keep their keys.
+    const extras = [fork, followUps, dirty, gitHooks];
     const judges = job.checks.some(needsJudge) ? [this.run.plan.judge ?? agent] : [];
-    return sha256(JSON.stringify([...seen, ...judges, lastChanges, job.checks.filter(needsGrader).map(meaningOf)]));
+    return sha256(
+      JSON.stringify([
+        ...seen,
+        ...(extras.some(Boolean) ? [extras] : []),
+        ...judges,
+        lastChanges,
+        job.checks.filter(needsGrader).map(meaningOf),
+      ]),
+    );
   }
 
   /** Returns true until a trial of this run has shown which model answers. */

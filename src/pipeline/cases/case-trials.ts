@@ -14,7 +14,7 @@ export function caseJob(plan: Plan, request: TrialRequest, arm: Arm): TrialJob {
   const entry = plan.cases.find(({ id }) => id === request.subject)!;
   const wordings = request.prompts ?? entry.prompts;
   const index = request.wording ?? request.slot % wordings.length;
-  const { base, setup, cwd, timeoutSeconds } = entry.jobs?.[index] ?? entry;
+  const { followUps, base, setup, dirty, gitHooks, cwd, timeoutSeconds } = entry.jobs?.[index] ?? entry;
   const checks = request.skipsJudge ? entry.checks.filter((check) => !needsJudge(check)) : entry.checks;
   const text = wordings[index]!;
   return {
@@ -24,7 +24,10 @@ export function caseJob(plan: Plan, request: TrialRequest, arm: Arm): TrialJob {
     arm,
     prompt: text,
     wording: { index, text },
+    followUps,
     setup,
+    dirty,
+    gitHooks,
     cwd,
     timeoutMs: 1000 * (plan.timeoutSeconds ?? timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS),
     trialNumber: request.number,

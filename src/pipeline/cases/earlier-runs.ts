@@ -31,6 +31,6 @@ export function areSameFiles(a: readonly InstructionFile[], b: readonly Instruct
 }
 
 /** Returns what a case's trials depend on. */
-export function startOf({ prompts, base, setup, cwd, jobs }: Case): string {
-  return JSON.stringify(jobs?.map(startOf) ?? [prompts, base, setup, cwd]);
+export function startOf({ prompts, followUps, base, setup, dirty, gitHooks, cwd, jobs }: Case): string {
+  return JSON.stringify(jobs?.map(startOf) ?? [prompts, followUps, base, setup, dirty, gitHooks, cwd]);
 }
