@@ -38,7 +38,7 @@ export interface TrialJob {
   filler?: string;
   setup?: string;
   dirty?: string;
-  gitHooks?: boolean;
+  gitHooks?: true;
   cwd?: string;
   timeoutMs: number;
   /** An agent that can cap a call gets this many USD. */
