@@ -108,9 +108,13 @@ export function blocksOf(file: InstructionFile): Block[] {
       }
     }
   };
-  const body = file.text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
-  read(withHtml, body.replace(ODD_SPACE_AFTER_MARK, '$1 '), 0, false);
+  read(withHtml, bodyOf(file).replace(ODD_SPACE_AFTER_MARK, '$1 '), 0, false);
   return blocks;
+}
+
+/** Returns the text with blank lines in place of its front matter. */
+export function bodyOf(file: InstructionFile): string {
+  return file.text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
 }
 
 export function frontMatterOf(file: InstructionFile): string {

@@ -41,6 +41,17 @@ const RULE_FOLDERS = [
   '.aiassistant/rules',
 ];
 
+/** Between them, the five CLIs load skills from these folders, which may lie in any folder of a repo. */
+const SKILL_FOLDERS = [
+  '.claude/skills',
+  '.agents/skills',
+  '.codex/skills',
+  '.gemini/skills',
+  '.github/skills',
+  '.opencode/skill',
+  '.opencode/skills',
+];
+
 const AGENT_FOLDERS = new Set(
   [...INSTRUCTION_NAMES.filter((name) => name.includes('/')), ...RULE_FOLDERS].map((path) => path.split('/')[0]),
 );
@@ -93,4 +104,14 @@ export function isInAgentFolder(path: string): boolean {
 /** Whether this is a rule folder, or lies inside one. */
 export function isInRuleFolder(path: string): boolean {
   return RULE_FOLDERS.some((folder) => `/${path}/`.includes(`/${folder}/`));
+}
+
+/** Whether this is a folder of skills, or lies inside one. */
+export function isInSkillFolder(path: string): boolean {
+  return SKILL_FOLDERS.some((folder) => `/${path}/`.includes(`/${folder}/`));
+}
+
+/** Also true of a folder such as `.codex`, which is on the way to a folder of skills. */
+export function mayHoldSkills(path: string): boolean {
+  return isInSkillFolder(path) || isInSkillFolder(`${path}/skills`);
 }

@@ -4,7 +4,7 @@ import { askCheckout, fieldsOf } from '../checkout.js';
 import { UserError } from '../errors.js';
 import { entriesOf } from '../folder-entries.js';
 import { suggestNearest } from '../text/nearest.js';
-import { isForeignPath, isInAgentFolder } from './names.js';
+import { isForeignPath, isInAgentFolder, mayHoldSkills } from './names.js';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -38,7 +38,8 @@ export async function treeOnDisk(root: string): Promise<Tree & { ignored: Readon
       }
       const child = { folder: `${path}/`, isIgnored: isIgnored || ignored.has(`${path}/`) };
       // An ignored folder is not copied into trials and may be huge, so only its top level is searched.
-      const skipped = child.isIgnored && !isInAgentFolder(path) && (isIgnored || BUILD_OUTPUT.test(child.folder));
+      const isTooDeep = child.isIgnored && (isIgnored || BUILD_OUTPUT.test(child.folder));
+      const skipped = isTooDeep && !isInAgentFolder(path) && !mayHoldSkills(path);
       if (!skipped && !isForeignPath(child.folder)) folders.push(child);
     }
   }
