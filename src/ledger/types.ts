@@ -3,6 +3,7 @@ import type { Kind } from '../checks/kind.js';
 import type { CheckResult } from '../evidence/results.js';
 import type { Ending, Usage } from '../evidence/transcript.js';
 import type { Design, Series } from '../experiments/types.js';
+import type { Problem } from '../instructions/problems/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Case, Check, JudgeConfig } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';
@@ -50,6 +51,8 @@ interface PlanFields<D extends Design> {
   rules: Record<string, RuleLocation & { tokens: number }>;
   /** These are the ids of the checks whose `rule` quote is in no file. */
   goneRules?: string[];
+  /** These are the statements of the instruction files that the repo contradicted. Older plans lack it. */
+  problems?: Problem[];
   /** This has an entry for each agent's key. */
   delivery: Record<string, Delivery>;
   /** This gives the hash of each snapshot, by task id or under `repo`. */

@@ -4,6 +4,7 @@ import { bothOf } from '../both.js';
 import { withItsDefaults } from '../doctor/defaults.js';
 import { refuseHopelessGate } from '../experiments/gate-power.js';
 import { POOL_MAX_RUNS } from '../experiments/pool-schedule.js';
+import { findProblems } from '../instructions/problems/find.js';
 import { experimentOf } from '../ledger/history.js';
 import type { Plan } from '../ledger/types.js';
 import { packageVersion } from '../package.js';
@@ -26,7 +27,8 @@ export async function planNewRun(planner: Planner, context: RunContext): Promise
   const agents = await Promise.all(
     resolved.map((agent) => withItsDefaults(agent, { root: project.root, sandbox, signal })),
   );
-  const draft = planOf(outline, agents, sandbox, context);
+  const problems = await findProblems(project.root, [...(outline.instructions ?? []), ...(outline.imports ?? [])]);
+  const draft = { ...planOf(outline, agents, sandbox, context), problems };
   const setting = judgeSettingFor(project, draft.cases);
   const judge = setting && (await chooseJudge(project, setting, draft, { rehearsalOnly: !!options.queue }));
   const plan = judge ? { ...draft, judge: { ...judge.identity, setting } } : draft;

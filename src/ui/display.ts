@@ -3,14 +3,17 @@ import type { Display } from '../pipeline/context.js';
 import type { Report } from '../report/reporter.js';
 import { tellGitHub } from './github.js';
 import { printJson } from './json.js';
-import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
+import { blank, type Block, faint, sections, verbatim, sections } from './layout/blocks.js';
 import { print } from './print.js';
 import { plainProgress } from './run/plain-progress.js';
 import { milestoneBlocks } from './run/milestones.js';
 import { noticeBlock } from './run/notes.js';
+import { problemBlocks } from './problems.js';
 import { estimateBlocks, planBlocks } from './run/plan.js';
 import { resultBlocks } from './run/result.js';
 import type { DisplayOptions } from './types.js';
+
+const PROBLEMS_IN_A_PLAN = 5;
 
 /** Only the result goes to stdout. The plan, the questions and the progress go to stderr. */
 export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions): Promise<Display> {
@@ -22,9 +25,11 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
 
   return {
     async showPlan(plan, estimate) {
-      if (!dryRun) say([...planBlocks(plan, estimate), blank]);
-      else if (json) printJson({ format: 1, mode: plan.design.kind, dryRun, estimate, warnings: plan.warnings });
-      else print(planBlocks(plan, estimate));
+      const { design, warnings, problems = [] } = plan;
+      const blocks = sections(problemBlocks(problems, PROBLEMS_IN_A_PLAN), planBlocks(plan, estimate));
+      if (!dryRun) say([...blocks, blank]);
+      else if (json) printJson({ format: 1, mode: design.kind, dryRun, estimate, warnings, problems });
+      else print(blocks);
       planned = true;
       progressView.show();
     },
