@@ -7,9 +7,19 @@ interface Tool {
   tools?: Tool[];
 }
 
+interface Item {
+  type?: string;
+  role?: 'developer' | Message['role'];
+  content?: Content;
+  output?: Content;
+  /** This is a summary. OpenAI encrypts it, and the stand-in does not. */
+  encrypted_content?: string;
+  tools?: Tool[];
+}
+
 interface Body {
   instructions?: string;
-  input: { type?: string; role?: 'developer' | Message['role']; content?: Content; output?: Content; tools?: Tool[] }[];
+  input: Item[];
   tools?: Tool[];
 }
 
@@ -19,7 +29,9 @@ export const openAiResponses: Dialect<Body> = {
   path: /\/responses(\?|$)/,
 
   read(body) {
-    const items = body.input.flatMap(({ type, role, content, output }): Message[] => {
+    const items = body.input.flatMap(({ type, role, content, output, encrypted_content }): Message[] => {
+      if (type === 'compaction') return [{ role: 'user', text: encrypted_content ?? '' }];
+      if (type === 'compaction_trigger') return [{ role: 'user', text: type }];
       if (type?.endsWith('_call_output')) return [{ role: 'tool', text: textOf(output) }];
       return role ? [{ role: role === 'developer' ? 'system' : role, text: textOf(content) }] : [];
     });
@@ -30,15 +42,18 @@ export const openAiResponses: Dialect<Body> = {
     };
   },
 
-  answer(move, { tools, id, response }) {
+  answer(move, { body, tools, id, response }) {
     const call = codexCall(move, tools);
-    const message = {
-      type: 'message',
-      id: `msg_${id}`,
-      role: 'assistant',
-      phase: call ? 'commentary' : 'final_answer',
-      content: [{ type: 'output_text', text: move.text }],
-    };
+    const message =
+      body.input.at(-1)?.type === 'compaction_trigger'
+        ? { type: 'compaction', encrypted_content: move.text }
+        : {
+            type: 'message',
+            id: `msg_${id}`,
+            role: 'assistant',
+            phase: call ? 'commentary' : 'final_answer',
+            content: [{ type: 'output_text', text: move.text }],
+          };
     const output = [...(move.text ? [message] : []), ...(call ? [{ call_id: `call_${id}`, ...call }] : [])];
     const usage = {
       input_tokens: move.usage.input,

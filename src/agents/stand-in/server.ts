@@ -14,7 +14,8 @@ import { sendJson } from './wire.js';
 const DIALECTS: Dialect[] = [anthropic, openAiResponses, openAiChat, gemini];
 
 /** Each CLI asks for a summary in words of its own. */
-const SUMMARY_REQUEST = /create a detailed summary of the conversation|CONTEXT CHECKPOINT COMPACTION/;
+const SUMMARY_REQUEST =
+  /create a detailed summary of the conversation|CONTEXT CHECKPOINT COMPACTION|^compaction_trigger$/;
 
 export interface StandIn {
   url: string;
