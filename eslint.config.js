@@ -16,7 +16,7 @@ const LAYERS = [
   ['drafts', 'doctor', 'fillers', 'scoring'],
   ['audit'],
   ['ledger'],
-  ['tasks'],
+  ['tasks', 'delivery'],
   ['experiments', 'checks', 'agents'],
   ['workspace', 'suite', 'stats', 'conversations'],
   ['instructions', 'evidence', 'shell'],

@@ -1,4 +1,5 @@
 import { needsJudge } from '../checks/needs.js';
+import { lackedOf } from '../delivery/blame.js';
 import { tallyOf } from '../experiments/tally.js';
 import type { Tally } from '../experiments/types.js';
 import { locateQuote } from '../instructions/locate.js';
@@ -44,6 +45,7 @@ export async function resultsOf(
           .flatMap(({ violation }) => violation ?? [])
           .sort((a, b) => b.at.localeCompare(a.at) || a.id.localeCompare(b.id))
           .slice(0, MOST_VIOLATIONS),
+        lacked: lackedOf(grades.map(({ violation }) => violation?.lacked)),
         breakdown: breakdownOf(grades),
         unknown: unknownOf(grades),
       };

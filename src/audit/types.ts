@@ -1,5 +1,6 @@
 import type { Kind } from '../checks/kind.js';
 import type { StoredInstructions } from '../conversations/types.js';
+import type { Lacked, Loss } from '../delivery/types.js';
 import type { Evidence } from '../evidence/evidence.js';
 import type { Outcome } from '../evidence/results.js';
 import type { Tally } from '../experiments/types.js';
@@ -71,6 +72,8 @@ export interface Violation {
   request?: string;
   /** The words of the user's that seem to ask for the forbidden thing. */
   askedFor?: string;
+  /** The stored conversation shows that whoever broke the rule did not have it. */
+  lacked?: Loss;
   reopen?: string;
 }
 
@@ -91,6 +94,8 @@ export interface AuditResult {
   beforeRule: Tally;
   /** The latest first. */
   violations: Violation[];
+  /** It counts the conversations in which only actors that lacked the rule broke it. */
+  lacked?: Lacked;
   breakdown: (Circumstance & { passed: number; failed: number })[];
   /** The most common reason why work that had an occasion could not be graded. */
   unknown?: { count: number; reason: string };

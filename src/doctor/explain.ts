@@ -1,6 +1,6 @@
 import type { DeliveryFixes } from '../agents/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
-import { piecesOf, type Received } from './received.js';
+import { piecesOf, type Received } from '../delivery/received.js';
 import { FRONT_MATTER } from './routes.js';
 import type { Miss } from './types.js';
 

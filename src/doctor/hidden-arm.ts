@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Workspaces } from '../workspace/types.js';
 import { type Rehearsable, rehearse } from './probe.js';
-import { Received } from './received.js';
+import { Received } from '../delivery/received.js';
 import type { AgentHealth } from './types.js';
 
 const FILE = 'agents-bench-doctor';

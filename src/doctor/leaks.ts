@@ -7,7 +7,7 @@ import { withScratch } from '../workspace/scratch.js';
 import type { SandboxKind } from '../workspace/types.js';
 import { withWorkspaces } from '../workspace/with-workspaces.js';
 import { probeWith, type Rehearsable } from './probe.js';
-import { isDistinctive, type Received } from './received.js';
+import { isDistinctive, type Received } from '../delivery/received.js';
 
 /** Throws if the model still receives one of these rules when the instruction files are hidden. */
 export async function refuseLeaks(

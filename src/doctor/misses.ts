@@ -2,7 +2,7 @@ import type { DeliveryFixes } from '../agents/types.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import { explainMiss, wasLoaded } from './explain.js';
 import type { Probe } from './probe.js';
-import { isDistinctive, type Received } from './received.js';
+import { isDistinctive, type Received } from '../delivery/received.js';
 import { filesLeadingTo, pointedTo, scopeOf, withoutPathCondition } from './routes.js';
 import type { Miss } from './types.js';
 

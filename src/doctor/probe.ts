@@ -8,7 +8,7 @@ import { CONFIG_FILE } from '../suite/folder.js';
 import { sha256 } from '../text/hash.js';
 import { SetupError } from '../workspace/setup-error.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
-import { Received } from './received.js';
+import { Received } from '../delivery/received.js';
 
 /** Some CLIs take most of a minute to start on a busy machine. */
 const PROBE_TIMEOUT_MS = 120_000;

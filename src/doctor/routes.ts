@@ -1,7 +1,7 @@
 /** The ways in which a file's rules can reach a model other than at the start. */
 import { posix } from 'node:path';
 import type { InstructionFile } from '../instructions/types.js';
-import type { Received } from './received.js';
+import type { Received } from '../delivery/received.js';
 
 export const FRONT_MATTER = /^---\n.*?\n---(\n|$)/s;
 

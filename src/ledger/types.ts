@@ -1,5 +1,6 @@
 import type { AgentIdentity } from '../agents/types.js';
 import type { Kind } from '../checks/kind.js';
+import type { ProbedLoss } from '../delivery/types.js';
 import type { CheckResult } from '../evidence/results.js';
 import type { Ending, Usage } from '../evidence/transcript.js';
 import type { Design, Series } from '../experiments/types.js';
@@ -91,8 +92,9 @@ export interface PaidCall {
 }
 
 export type Delivery =
-  /** `undelivered` gives the reason by check id. */
-  { proven: true; undelivered: Record<string, string> } | { proven: false; reason: string };
+  /** By check id, `undelivered` says why its rule never arrives, and `lost` says where one that does is missing. */
+  | { proven: true; undelivered: Record<string, string>; lost?: Record<string, ProbedLoss[]> }
+  | { proven: false; reason: string };
 
 export type LedgerRecord = TrialRecord | StopRecord;
 

@@ -86,5 +86,5 @@ async function withoutCutOffByEdit(
     (id) => `After the edit, the rule of "${id}" does not reach the model (${after.undelivered[id]}).`,
   );
   const undelivered = Object.entries(after.undelivered).filter(([id]) => !cutOff.includes(id));
-  return { delivery: { proven: true, undelivered: Object.fromEntries(undelivered) }, warnings };
+  return { delivery: { ...after, undelivered: Object.fromEntries(undelivered) }, warnings };
 }

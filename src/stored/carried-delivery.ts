@@ -17,13 +17,15 @@ export function carriedDelivery(
       earlier: rule ? Object.keys(stored.rules).find((other) => isSameRule(stored.rules[other]!, rule)) : id,
     };
   });
+  const byNewId = <Value>(byCheck: Record<string, Value>): Record<string, Value> =>
+    Object.fromEntries(
+      pairs
+        .filter(({ earlier }) => earlier !== undefined && Object.hasOwn(byCheck, earlier))
+        .map(({ id, earlier }) => [id, byCheck[earlier!]!]),
+    );
   const carried = (proof: Delivery): Delivery => {
     if (!proof.proven) return proof;
-    const missed = pairs.filter(({ earlier }) => earlier !== undefined && Object.hasOwn(proof.undelivered, earlier));
-    return {
-      proven: true,
-      undelivered: Object.fromEntries(missed.map(({ id, earlier }) => [id, proof.undelivered[earlier!]!])),
-    };
+    return { proven: true, undelivered: byNewId(proof.undelivered), ...(proof.lost && { lost: byNewId(proof.lost) }) };
   };
   const hasProof = Object.values(stored.delivery).some(({ proven }) => proven);
   return {

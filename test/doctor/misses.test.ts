@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { findMisses } from '../../src/doctor/misses.js';
-import { Received } from '../../src/doctor/received.js';
+import { Received } from '../../src/delivery/received.js';
 import { splitRules } from '../../src/instructions/rules.js';
 
 const RULE = '- Never use `any` in TypeScript files.';
