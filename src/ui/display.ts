@@ -3,7 +3,7 @@ import type { Display } from '../pipeline/context.js';
 import type { Report } from '../report/reporter.js';
 import { tellGitHub } from './github.js';
 import { printJson } from './json.js';
-import { blank, type Block, faint, sections, verbatim, sections } from './layout/blocks.js';
+import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
 import { print } from './print.js';
 import { plainProgress } from './run/plain-progress.js';
 import { milestoneBlocks } from './run/milestones.js';
