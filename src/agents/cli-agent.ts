@@ -1,19 +1,21 @@
 import { join } from 'node:path';
 import type { AgentConfig } from '../suite/types.js';
 import type { Mount, SandboxKind, Workspace } from '../workspace/types.js';
-import type { Adapter, Connection, StoredConversation } from './adapters/types.js';
+import type { Adapter, Connection } from './adapters/types.js';
 import { follow } from './follow.js';
 import { Conversations } from './history.js';
 import { writeHomeFiles } from './home-files.js';
 import { mountProgram } from './install.js';
 import { parseJsonObject } from './json-lines.js';
+import { outageFrom } from './outage.js';
 import { guardOwnEdits } from './own-edits.js';
 import { runAgentProcess } from './process.js';
-import { secretsIn } from './redact.js';
-import { replyOf } from './reply.js';
+import { redacted, secretsIn } from './redact.js';
+import { noUsage, replyOf, withOutage } from './reply.js';
+import { readSession, relocated } from './session-files.js';
 import { configuredVariables, endpointsIn, redactorFor, settingsHash, withoutProvider } from './settings.js';
 import { transcriptOf } from './stored-work.js';
-import type { Agent, AgentCall, AgentReply } from './types.js';
+import type { Agent, AgentCall, AgentReply, CompactionCall, Session } from './types.js';
 
 /**
  * These flags are dropped from the user's arguments, because evidence comes from the conversation that a CLI stores.
@@ -36,8 +38,10 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   const args = [...config.args, ...(connection.args ?? [])].filter((arg) => !STORES_NOTHING.includes(arg));
   const redactor = redactorFor(config, connection.env, connection.settings);
 
-  async function run(workspace: Workspace, call: AgentCall, fork?: StoredConversation): Promise<AgentReply> {
-    const { prompt, cwd, timeoutMs, signal, reach } = call;
+  async function run(workspace: Workspace, call: AgentCall, compacts = false): Promise<AgentReply> {
+    const { prompt, cwd, timeoutMs, signal, reach, fork, earlier } = call;
+    const resume = earlier?.length ? await readSession(adapter, workspace) : fork && relocated(fork, workspace);
+    if (earlier?.length && !resume) throw new Error(`${key} stored no conversation, so its next turn cannot be sent.`);
     const home = workspace.home.inside;
     const ownSandbox = cli.sandbox === 'none';
     const start = adapter.start({
@@ -50,11 +54,12 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       home,
       temp: workspace.temp.inside,
       cwd: join(workspace.root, cwd ?? '.'),
-      fork,
+      resume,
+      compacts,
     });
     const token = await connection.borrowToken?.();
     if (token) redactor.add([token.value, ...secretsIn(Object.values(token.files ?? {}).map(parseJsonObject))]);
-    const files = { ...connection.files, ...start.files, ...token?.files, ...(fork && { [fork.path]: fork.text }) };
+    const files = { ...resume?.files, ...connection.files, ...start.files, ...token?.files };
     await writeHomeFiles(workspace.home.outside, files);
     const program = mountProgram(cli.program, root, workspace);
     const undoOwnEdits = await guardOwnEdits(workspace, adapter);
@@ -75,11 +80,9 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       watcher,
     );
     await undoOwnEdits();
-    const transcript = transcriptOf(
-      watcher.summarize(finished),
-      await adapter.readStored(workspace.home.outside),
-      before,
-    );
+    const stream = watcher.summarize(finished);
+    if (resume && adapter.streamsRunningTotals) stream.usage = noUsage();
+    const transcript = transcriptOf(stream, await adapter.readStored(workspace.home.outside), before);
     transcript.model ??= connection.model;
     const { ending } = transcript;
     if (token && ending.kind === 'outage' && ending.cause === 'auth') {
@@ -95,9 +98,17 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       { ...cli, config: withoutProvider(config, Object.keys(connection.env)) },
       adapter.connectToStandIn(url, connection, config.args),
     );
-  const conversations = adapter.history && new Conversations(adapter.history, rehearsal);
 
-  return {
+  async function save(workspace: Workspace): Promise<Session | undefined> {
+    const session = await readSession(adapter, workspace);
+    return session && { ...session, files: redacted(session.files, redactor) };
+  }
+
+  async function compact(workspace: Workspace, call: CompactionCall): Promise<AgentReply> {
+    return compactionOf(await run(workspace, { ...call, prompt: '', trialNumber: 0, reach: 'provider' }, true));
+  }
+
+  const agent: Agent = {
     identity: {
       key,
       kind: adapter.program,
@@ -109,7 +120,8 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       reportsCost: adapter.reportsCost,
       settingsHash: settingsHash([args, env, connection.settings, connection.files]),
     },
-    takesHistory: conversations !== undefined,
+    takesHistory: adapter.sessions?.extend !== undefined,
+    sessions: adapter.sessions && { save, compact: adapter.sessions.canCompact ? compact : undefined },
     capsCost: adapter.capsCost,
     redact: redactor.redact,
     rehearsal,
@@ -121,9 +133,22 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       if (!first) return run(workspace, call);
       if (!conversations) throw new Error(`${key} takes no history`);
       const conversation = await conversations.make(workspace, call, [first, ...rest]);
-      return 'failed' in conversation ? conversation.failed : run(workspace, call, conversation.stored);
+      return 'failed' in conversation ? conversation.failed : run(workspace, { ...call, fork: conversation.session });
     },
   };
+  const conversations = adapter.sessions?.extend && new Conversations(adapter.sessions.extend, agent);
+  return agent;
+}
+
+/** The CLIs end a compaction in odd ways, so only the stored conversation can tell that it took place. */
+function compactionOf(reply: AgentReply): AgentReply {
+  const { ending, compacted, answer, actions } = reply.transcript;
+  if (answer || actions?.length) {
+    return withOutage(reply, { kind: 'outage', cause: 'setup', detail: 'It was told only to compact, but went on.' });
+  }
+  if (compacted) return { ...reply, transcript: { ...reply.transcript, ending: { kind: 'completed' } } };
+  if (ending.kind === 'outage' && ending.cause !== 'setup') return reply;
+  return withOutage(reply, outageFrom(`It did not compact. ${'detail' in ending ? ending.detail : ''}`.trim()));
 }
 
 function userMounts({ unpacked = {}, readable = [] }: Connection, { home }: Workspace): Mount[] {

@@ -1,25 +1,25 @@
 import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { sha256 } from '../text/hash.js';
 import type { Workspace } from '../workspace/types.js';
-import type { HistoryFormat, StoredConversation } from './adapters/types.js';
-import { findHomeFiles } from './home-files.js';
-import { startStandIn } from './stand-in/server.js';
-import type { Agent, AgentCall, AgentReply, Turn } from './types.js';
+import type { SessionFormat } from './adapters/types.js';
+import { withOutage } from './reply.js';
+import { recordSession } from './sessions.js';
+import type { Agent, AgentCall, AgentReply, Session, Turn } from './types.js';
 
-type Conversation = { stored: StoredConversation } | { failed: AgentReply };
+type Conversation = { session: Session } | { failed: AgentReply };
 
 /**
  * Makes stored conversations for trials to fork, at no cost. The CLI itself runs the first turn against the stand-in
  * model, so that the instructions are where the CLI puts them. In a conversation that agents-bench wrote from scratch,
- * the CLI would add them at the end.
+ * the CLI would add them at the end. The other turns are added to its file, since each would take a start of the CLI.
  */
 export class Conversations {
   private readonly firstTurns = new Map<string, Promise<Conversation>>();
 
   constructor(
-    private readonly format: HistoryFormat,
-    private readonly rehearsal: (standInUrl: string) => Agent,
+    private readonly extend: NonNullable<SessionFormat['extend']>,
+    private readonly agent: Agent,
   ) {}
 
   async make(
@@ -37,29 +37,28 @@ export class Conversations {
       if (!firstTurn || 'failed' in firstTurn) this.firstTurns.delete(key);
     }
     if ('failed' in firstTurn) return firstTurn;
-    return { stored: { ...firstTurn.stored, text: this.format.extend(firstTurn.stored.text, rest) } };
+    const files = Object.entries(firstTurn.session.files).map(
+      ([path, text]) => [path, this.extend(text, rest)] as const,
+    );
+    return { session: { ...firstTurn.session, files: Object.fromEntries(files) } };
   }
 
-  private async open(workspace: Workspace, call: AgentCall, turn: Turn): Promise<Conversation> {
-    // Some CLIs report a conversation's usage as a running total.
-    const standIn = await startStandIn(() => ({ text: turn.assistant, usage: { input: 0, cached: 0, output: 0 } }));
-    try {
-      const firstTurn = { ...call, prompt: turn.user, history: undefined, reach: 'provider' } as const;
-      const reply = await this.rehearsal(standIn.url).call(workspace, firstTurn);
-      const [stored] = await findHomeFiles(workspace.home.outside, this.format);
+  private async open(workspace: Workspace, { cwd, signal }: AgentCall, turn: Turn): Promise<Conversation> {
+    // A count of tokens would be wrong once more turns are added.
+    const steps = [{ text: turn.assistant, usage: { input: 0, cached: 0, output: 0 } }];
+    const { session, replies } = await recordSession(this.agent, workspace, [{ prompt: turn.user, steps }], {
+      cwd,
+      signal,
+    });
+    if (session) {
       // The CLI's files are removed, so that this trial starts with the same HOME as the others.
-      await rm(join(workspace.home.outside, dirname(this.format.folder)), { recursive: true, force: true });
-      const { ending } = reply.transcript;
-      if (stored?.text && ending.kind === 'completed') return { stored: { ...stored, text: stored.text } };
-      const detail = `The earlier turns could not be stored. ${'detail' in ending ? ending.detail : ending.kind}`;
-      const transcript = {
-        ...reply.transcript,
-        answer: '',
-        ending: { kind: 'outage', cause: 'harness', detail },
-      } as const;
-      return { failed: { ...reply, transcript, unredacted: undefined } };
-    } finally {
-      await standIn.close();
+      for (const path of Object.keys(session.files))
+        await rm(join(workspace.home.outside, path.split('/')[0]!), { recursive: true, force: true });
+      return { session };
     }
+    const reply = replies[0]!;
+    const { ending } = reply.transcript;
+    const detail = `The earlier turns could not be stored. ${'detail' in ending ? ending.detail : ending.kind}`;
+    return { failed: withOutage(reply, { kind: 'outage', cause: 'harness', detail }) };
   }
 }

@@ -1,6 +1,6 @@
 import { constants } from 'node:fs';
-import { mkdir, open, readdir, realpath, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { lstat, mkdir, open, readdir, realpath, rm, writeFile } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
 import { readConversation, unreadableConversation } from '../conversations/reader.js';
 import type { Conversation, ConversationFormat } from '../conversations/types.js';
 import { isWithin } from '../workspace/paths.js';
@@ -31,8 +31,9 @@ export async function readUntrustedFile(folder: string, path: string): Promise<s
 export async function findHomeFiles(home: string, wanted: HomeFiles): Promise<{ path: string; text?: string }[]> {
   const entries = await readdir(join(home, wanted.folder), { recursive: true, withFileTypes: true }).catch(() => []);
   const paths = entries
-    .filter((entry) => entry.isFile() && wanted.name.test(entry.name))
+    .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name).slice(home.length + 1))
+    .filter((path) => wanted.path.test(path.slice(wanted.folder.length + 1)))
     .sort();
   return Promise.all(paths.map(async (path) => ({ path, text: await readUntrustedFile(home, path) })));
 }
@@ -48,10 +49,19 @@ export async function readConversations(
   );
 }
 
+/** An earlier turn may have left a link to a folder of the user's, so whatever is in the way is replaced. */
 export async function writeHomeFiles(home: string, files: Record<string, string>): Promise<void> {
   for (const [path, text] of Object.entries(files)) {
-    await mkdir(dirname(join(home, path)), { recursive: true });
-    await rm(join(home, path), { force: true });
-    await writeFile(join(home, path), text, { flag: 'wx', mode: 0o600 });
+    const file = join(home, path);
+    if (file === home || !isWithin(file, home)) throw new Error(`${path} is not a path in HOME.`);
+    let folder = home;
+    for (const name of relative(home, file).split(sep).slice(0, -1)) {
+      folder = join(folder, name);
+      if ((await lstat(folder).catch(() => undefined))?.isDirectory()) continue;
+      await rm(folder, { force: true });
+      await mkdir(folder);
+    }
+    await rm(file, { force: true, recursive: true });
+    await writeFile(file, text, { flag: 'wx', mode: 0o600 });
   }
 }

@@ -47,6 +47,11 @@ export function replyOf(
   };
 }
 
+/** Turns a reply into an outage, and keeps its output and its cost. */
+export function withOutage(reply: AgentReply, ending: Extract<Ending, { kind: 'outage' }>): AgentReply {
+  return { ...reply, transcript: { ...reply.transcript, answer: '', ending }, unredacted: undefined };
+}
+
 /** Returns the ending of a process that did not finish, assuming that the agent itself is to blame. */
 export function ownFailure(finished: Finished): Extract<Ending, { kind: 'timeout' | 'crashed' }> {
   if (finished.endedBy === 'timeout') return { kind: 'timeout' };

@@ -85,7 +85,10 @@ export async function rehearseCompaction(
   workspace: Workspace,
   { summary, ...call }: Setting & { fork: Session; summary: string },
 ): Promise<Recording> {
-  const standIn = await startStandIn(({ wantsSummary }) => ({ text: wantsSummary ? summary : 'OK' }));
+  // Claude Code asks again unless the summary is in these tags.
+  const standIn = await startStandIn(({ wantsSummary }) => ({
+    text: wantsSummary ? `<summary>${summary}</summary>` : 'OK',
+  }));
   try {
     const { session, reply } = await compactSession(agent.rehearsal!(standIn.url), workspace, {
       ...call,

@@ -1,5 +1,5 @@
 import { type MergedEvent, mergeEvents } from '../conversations/merge.js';
-import type { Conversation } from '../conversations/types.js';
+import type { Conversation, RequestUsage } from '../conversations/types.js';
 import type { Transcript, Usage } from '../evidence/transcript.js';
 import type { StreamSummary } from './follow.js';
 import { addUsage, noUsage } from './reply.js';
@@ -14,9 +14,12 @@ export function transcriptOf(stream: StreamSummary, conversations: Conversation[
   const earlier = new Set(before.flatMap(({ events }) => events.flatMap(({ id }) => id ?? [])));
   const events = mergeEvents(conversations, earlier);
   const actions = events.flatMap((event) =>
-    event.type === 'action' ? { ...event.action, turn: 1, actor: event.actor } : [],
+    event.type === 'action'
+      ? { ...event.action, turn: 1, actor: event.actor, afterCompaction: event.afterCompaction }
+      : [],
   );
   const requests = events.filter((event) => event.type === 'request');
+  const compactions = events.filter((event) => event.type === 'compaction');
   const lastSteps = events.slice(events.findLastIndex(({ type }) => type === 'action') + 1);
   const isCut =
     stream.ending.kind === 'completed' &&
@@ -27,7 +30,12 @@ export function transcriptOf(stream: StreamSummary, conversations: Conversation[
     answer: isCut ? '' : stream.answer,
     actions: problem ? null : actions,
     ...(problem && { unreadable: problem }),
-    usage: usageOf(stream.usage, requests),
+    ...(compactions.some(({ actor }) => !actor) && { compacted: true }),
+    usage: usageOf(
+      stream.usage,
+      requests,
+      compactions.flatMap(({ usage }) => usage ?? []),
+    ),
     model: stream.model ?? requests.findLast(({ actor, model }) => model && !actor)?.model ?? null,
   };
 }
@@ -51,9 +59,9 @@ function problemOf(
 /**
  * The larger count wins, because a stream may lack subagents and failed turns, and a conversation lacks side requests.
  */
-function usageOf(streamed: Usage, requests: Request[]): Usage {
+function usageOf(streamed: Usage, requests: Request[], summaries: RequestUsage[]): Usage {
   const stored = noUsage();
-  for (const { usage } of requests) addUsage(stored, usage);
+  for (const usage of [...requests.map(({ usage }) => usage), ...summaries]) addUsage(stored, usage);
   const fuller = (stored.input ?? 0) > (streamed.input ?? 0) ? stored : streamed;
   const { input, cached, output, cost } = fuller;
   const firstInput = requests.find(({ actor, usage }) => !actor && usage.input > 0)?.usage.input;

@@ -3,6 +3,8 @@ import type { Conversation, ConversationEvent } from './types.js';
 export type MergedEvent = ConversationEvent & {
   /** This is the kind of subagent, and is missing for the main agent. */
   actor?: string;
+  /** The context of this very agent or subagent had been compacted by then. */
+  afterCompaction?: true;
 };
 
 /**
@@ -14,7 +16,7 @@ export function mergeEvents(conversations: readonly Conversation[], seen = new S
   const parentsFirst = conversations.toSorted((a, b) => Number(!!a.subagent) - Number(!!b.subagent));
   return parentsFirst
     .flatMap(({ events, subagent }) => {
-      const fresh = events.filter(({ id }) => id === undefined || !seen.has(id));
+      const fresh = markCompactions(events).filter(({ id }) => id === undefined || !seen.has(id));
       for (const { id } of fresh) if (id !== undefined) seen.add(id);
       return fresh.map((event): MergedEvent => {
         const subagentId = event.subagent ?? subagent?.id;
@@ -22,4 +24,13 @@ export function mergeEvents(conversations: readonly Conversation[], seen = new S
       });
     })
     .sort((a, b) => a.time - b.time);
+}
+
+function markCompactions(events: readonly ConversationEvent[]): MergedEvent[] {
+  const compacted = new Set<string | undefined>();
+  return events.map((event) => {
+    if (compacted.has(event.subagent)) return { ...event, afterCompaction: true };
+    if (event.type === 'compaction') compacted.add(event.subagent);
+    return event;
+  });
 }

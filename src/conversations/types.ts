@@ -36,7 +36,8 @@ export interface StoredInstructions {
 export type ConversationEvent = EventHead &
   (
     | { type: 'prompt' | 'reply'; text: string }
-    | { type: 'compaction' }
+    /** `usage` is set if the request for the summary has no event of its own. */
+    | { type: 'compaction'; usage?: RequestUsage }
     | { type: 'request'; usage: RequestUsage; model?: string; isCut?: boolean }
     | { type: 'action'; action: Action; edit?: FileEdit }
   );

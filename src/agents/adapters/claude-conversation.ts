@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { parseJsonLines, toJsonLines } from '../json-lines.js';
-import type { HistoryFormat } from './types.js';
+import type { SessionFormat } from './types.js';
 
 interface Entry {
   type: string;
@@ -12,14 +12,18 @@ interface Entry {
   version: string;
 }
 
+/** These lines hold the cost so far, which a resumed call would report as its own, and a log of the requests. */
+const BOOKKEEPING = /(?<![^\n])\{"type":"(cost-state|api-request[\w-]*)"[^\n]*\n?/g;
+
 /** Claude Code stores a chain of entries, each of which names the one before it. */
-export const claudeConversation: HistoryFormat = {
-  folder: '.claude/projects',
-  name: /^[\da-f-]{36}\.jsonl$/,
+export const claudeConversation: SessionFormat = {
+  // A long output of a tool is kept in a file of its own, which the conversation names.
+  files: (id) => ({ folder: '.claude/projects', path: new RegExp(`/${id}(\\.jsonl|/tool-results/.*\\.txt)$`) }),
+  tidy: (text, path) => (path.endsWith('.jsonl') ? text.replace(BOOKKEEPING, '') : text),
+  canCompact: true,
 
   extend(stored, turns) {
-    // Lines without a uuid are dropped, because they record the stand-in's address and cost, and the old end of the
-    // chain.
+    // Lines without a uuid are dropped, because they record the old end of the chain.
     const chain = parseJsonLines<Entry>(stored).filter(({ uuid }) => uuid);
     const reply = chain.findLast(({ type }) => type === 'assistant');
     const add = (type: string, message: object): void => {

@@ -102,9 +102,10 @@ export const claude: Adapter = {
     return { model: real.model, billing: 'unknown', env, hosts: [], settings: { ...real.settings, env: forced } };
   },
 
-  start({ prompt, maxCost, connection, args, ownSandbox, root, cwd, home, temp, fork }) {
+  start({ prompt, maxCost, connection, args, ownSandbox, root, cwd, home, temp, resume, compacts }) {
     const settings = { ...(ownSandbox ? OWN_SANDBOX : OUR_SANDBOX), ...connection.settings };
-    const message = { role: 'user', content: prompt };
+    const message = { role: 'user', content: compacts ? '/compact' : prompt };
+    const stored = Object.keys(resume?.files ?? {}).find((path) => path.endsWith('.jsonl'));
     return {
       args: [
         ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
@@ -113,7 +114,7 @@ export const claude: Adapter = {
         ...(ownSandbox && cwd !== root ? ['--add-dir', root] : []),
         ...(connection.model ? ['--model', connection.model] : []),
         ...(maxCost === undefined ? [] : ['--max-budget-usd', String(maxCost)]),
-        ...(fork ? ['--resume', join(home, fork.path), '--fork-session'] : []),
+        ...(stored ? ['--resume', join(home, stored)] : []),
         ...args,
       ],
       stdin: toJsonLines([{ type: 'user', message, ...(PROMPT_SYNTAX.test(prompt) && { client_composed: true }) }]),
@@ -129,8 +130,8 @@ export const claude: Adapter = {
   },
 
   follow: followClaude,
-  readStored: (home) => readConversations(home, { folder: '.claude/projects', name: /\.jsonl$/ }, claudeFormat),
-  history: claudeConversation,
+  readStored: (home) => readConversations(home, { folder: '.claude/projects', path: /\.jsonl$/ }, claudeFormat),
+  sessions: claudeConversation,
 };
 
 function importIt(file: string): string {

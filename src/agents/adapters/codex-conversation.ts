@@ -1,10 +1,10 @@
 import { parseJsonLines, toJsonLines } from '../json-lines.js';
-import type { HistoryFormat } from './types.js';
+import type { SessionFormat } from './types.js';
 
 /** Codex stores numbered lines, and sends the model those of type `response_item`. */
-export const codexConversation: HistoryFormat = {
-  folder: '.codex/sessions',
-  name: /^rollout-.*\.jsonl$/,
+export const codexConversation: SessionFormat = {
+  files: (id) => ({ folder: '.codex/sessions', path: new RegExp(`rollout-.*${id}\\.jsonl$`) }),
+  canCompact: true,
 
   extend(stored, turns) {
     const lines = parseJsonLines<{ timestamp: string }>(stored);

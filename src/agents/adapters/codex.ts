@@ -33,6 +33,12 @@ const QUIET = {
   shell_environment_policy: { ignore_default_excludes: true, exclude: ['RUST_LOG'] },
 };
 
+/** Codex compacts only on its way to a prompt. So a low limit makes it compact, and a hook then withholds the prompt. */
+const COMPACT_ONLY = [
+  ...['-c', 'model_auto_compact_token_limit=1'],
+  ...['-c', 'hooks.UserPromptSubmit=[{hooks=[{type="command",command="echo Compacted >&2; exit 2"}]}]'],
+];
+
 export const codex: Adapter = {
   program: 'codex',
   npmPackage: '@openai/codex',
@@ -95,7 +101,7 @@ export const codex: Adapter = {
     };
   },
 
-  start({ prompt, connection, args, ownSandbox, root, fork }) {
+  start({ prompt, connection, args, ownSandbox, root, resume, compacts }) {
     const settings = {
       ...QUIET,
       sandbox_workspace_write: {
@@ -107,8 +113,6 @@ export const codex: Adapter = {
       projects: { [root]: { trust_level: 'trusted' } },
       ...connection.settings,
     };
-    // Resuming a private copy is a fork that keeps the thread's id, which is the key of the provider's prompt cache.
-    const thread = fork && /([\da-f-]{36})\.jsonl$/.exec(fork.path)?.[1];
     return {
       args: [
         ...['exec', '--json', '-s', ownSandbox ? 'workspace-write' : 'danger-full-access'],
@@ -116,10 +120,12 @@ export const codex: Adapter = {
         '--dangerously-bypass-hook-trust',
         ...(connection.model ? ['-m', connection.model] : []),
         ...args,
-        ...(thread ? ['resume', '--json', thread] : []),
+        ...(compacts ? COMPACT_ONLY : []),
+        // Resuming a private copy is a fork that keeps the thread's id, which is the key of the provider's prompt cache.
+        ...(resume ? ['resume', '--json', resume.id] : []),
         '-',
       ],
-      stdin: prompt,
+      stdin: compacts ? 'Reply with OK.' : prompt,
       // Only this log tells that it is waiting out a Retry-After.
       env: { RUST_LOG: 'error,codex_otel.trace_safe=info' },
       files: { '.codex/config.toml': stringify(settings) },
@@ -128,6 +134,7 @@ export const codex: Adapter = {
 
   follow: followCodex,
   followStderr: followCodexStderr,
-  readStored: (home) => readConversations(home, codexConversation, codexFormat),
-  history: codexConversation,
+  readStored: (home) => readConversations(home, { folder: '.codex/sessions', path: /rollout-.*\.jsonl$/ }, codexFormat),
+  sessions: codexConversation,
+  streamsRunningTotals: true,
 };

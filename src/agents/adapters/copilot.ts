@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { copilotFormat } from '../../conversations/formats/copilot.js';
 import { UserError } from '../../errors.js';
 import { readConversations } from '../home-files.js';
+import { outageFrom } from '../outage.js';
 import { variablesMatching } from '../settings.js';
 import { readSettings } from '../user-settings.js';
 import { followCopilot } from './copilot-events.js';
@@ -61,7 +62,7 @@ export const copilot: Adapter = {
     unpacked,
   }),
 
-  start: ({ prompt, connection, args, ownSandbox, root }) => ({
+  start: ({ prompt, connection, args, ownSandbox, root, resume, compacts }) => ({
     args: [
       ...['--output-format', 'json', '--allow-all-tools', '--allow-all-urls', '--no-ask-user'],
       // GitHub's own MCP server would act on the user's real repositories.
@@ -69,10 +70,11 @@ export const copilot: Adapter = {
       ...(ownSandbox ? ['--add-dir', root] : ['--allow-all-paths']),
       ...(connection.model ? ['--model', connection.model] : []),
       ...(connection.effort && !args.join().includes('effort') ? ['--reasoning-effort', connection.effort] : []),
+      ...(resume ? [`--resume=${resume.id}`] : []),
       ...args,
     ],
     // A leading slash would run as a command, and only an invisible character before it prevents that.
-    stdin: prompt.trimStart().startsWith('/') ? `\u200B${prompt}` : prompt,
+    stdin: compacts ? '/compact' : prompt.trimStart().startsWith('/') ? `\u200B${prompt}` : prompt,
     // Without a terminal it would skip the repo's hooks.
     env: { COPILOT_AUTO_UPDATE: 'false', GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true' },
   }),
@@ -82,9 +84,19 @@ export const copilot: Adapter = {
     if (/^Error: (No authentication|Authentication|Model .* not available)/.test(line)) {
       progress.ending = { kind: 'outage', cause: 'auth', detail: line };
     }
+    // A request for a summary that fails has no event.
+    const [, failure, status] = /^Error executing prompt: (.*?(?:: (\d{3}) .*)?)$/.exec(line) ?? [];
+    if (failure) progress.ending ??= outageFrom(failure, Number(status) || undefined);
   },
   readStored: (home) =>
-    readConversations(home, { folder: '.copilot/session-state', name: /^events\.jsonl$/ }, copilotFormat),
+    readConversations(home, { folder: '.copilot/session-state', path: /\/events\.jsonl$/ }, copilotFormat),
+  sessions: {
+    files: (id) => ({
+      folder: `.copilot/session-state/${id}`,
+      path: /^(events\.jsonl|workspace\.yaml|checkpoints\/.*\.md)$/,
+    }),
+    canCompact: true,
+  },
 };
 
 /** In an empty HOME, Copilot would first unpack 235 MB, so trials get the copy that it has already unpacked. */

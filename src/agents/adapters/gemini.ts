@@ -84,7 +84,7 @@ export const gemini: Adapter = {
     settings: { ...settings, security: { auth: { selectedType: 'gemini-api-key' } } },
   }),
 
-  start({ prompt, connection, args, root, cwd, home }) {
+  start({ prompt, connection, args, root, cwd, home, resume }) {
     const { stdin, files } = verbatim(prompt);
     return {
       args: [
@@ -94,6 +94,7 @@ export const gemini: Adapter = {
         'yolo',
         ...(connection.model ? ['-m', connection.model] : []),
         ...(cwd === root ? [] : ['--include-directories', root]),
+        ...(resume ? ['--resume', resume.id] : []),
         ...args,
       ],
       stdin,
@@ -117,10 +118,17 @@ export const gemini: Adapter = {
   follow: followGemini,
   followStderr: followGeminiStderr,
   readStored,
+  sessions: {
+    // The first two files tell which folder of conversations belongs to which project.
+    files: (id) => ({
+      folder: '.gemini',
+      path: new RegExp(`^(projects\\.json|tmp/[^/]+/(\\.project_root|chats/session-[^/]*${id.slice(0, 8)}\\.jsonl))$`),
+    }),
+  },
 };
 
 async function readStored(home: string): Promise<Conversation[]> {
-  const conversations = await readConversations(home, { folder: '.gemini/tmp', name: /\.jsonl$/ }, geminiFormat);
+  const conversations = await readConversations(home, { folder: '.gemini/tmp', path: /\.jsonl$/ }, geminiFormat);
   const reasons = [...((await readUntrustedFile(home, REQUEST_LOG)) ?? '').matchAll(/"finish_reasons": \[\s*"(\w+)"/g)];
   const last = conversations.find(({ subagent }) => !subagent)?.events.findLast(({ type }) => type === 'request');
   if (last?.type === 'request') last.isCut = reasons.at(-1)?.[1] === 'length';

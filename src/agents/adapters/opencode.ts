@@ -97,7 +97,7 @@ export const opencode: Adapter = {
     return { model: `stand-in/${id}`, billing: 'unknown', env: {}, hosts: hostsOf([url]), settings };
   },
 
-  start({ prompt, connection, args, cwd }) {
+  start({ prompt, connection, args, cwd, resume }) {
     return {
       // Without a title, a second request sends the whole prompt again to make one up.
       args: [
@@ -113,6 +113,7 @@ export const opencode: Adapter = {
         '--auto',
         '--print-logs',
         ...(connection.effort && !args.includes('--variant') ? ['--variant', connection.effort] : []),
+        ...(resume ? ['--session', resume.id] : []),
         ...args,
       ],
       stdin: prompt,

@@ -2,7 +2,7 @@ import type { Conversation } from '../../conversations/types.js';
 import type { UserError } from '../../errors.js';
 import type { Ending, Usage } from '../../evidence/transcript.js';
 import type { Lender } from '../logins/lender.js';
-import type { AgentIdentity, DeliveryFixes, Turn } from '../types.js';
+import type { AgentIdentity, DeliveryFixes, Session, Turn } from '../types.js';
 
 /** An adapter holds all that is particular to one agent CLI. It never starts a trial's process itself. */
 export interface Adapter {
@@ -28,7 +28,10 @@ export interface Adapter {
   followStderr?(progress: Progress, line: string): void;
   /** Reads the conversations that a call left in its HOME. */
   readStored(home: string): Promise<Conversation[]>;
-  history?: HistoryFormat;
+  /** This is missing if a stored conversation cannot be copied into another HOME. */
+  sessions?: SessionFormat;
+  /** If true, the tokens in the output of a resumed call include those of the earlier turns. */
+  streamsRunningTotals?: boolean;
   /** The CLI itself rewrites these files of the repo, and that must not count as the model's work. */
   ownEdits?: { paths: string[]; undo(text: string): string };
 }
@@ -80,8 +83,10 @@ export interface StartContext {
   home: string;
   temp: string;
   cwd: string;
-  /** This is the trial's own copy of the earlier turns, which is written to its HOME. */
-  fork?: StoredConversation;
+  /** The call goes on with this conversation, which is in HOME. `files` is empty if the adapter has no `sessions`. */
+  resume?: Pick<Session, 'id' | 'files'>;
+  /** The CLI is to compact that conversation and stop. The prompt is then empty. */
+  compacts?: boolean;
 }
 
 export interface Start {
@@ -117,17 +122,18 @@ export type Outage = Extract<Ending, { kind: 'outage' }>;
 export interface HomeFiles {
   /** The path starts at HOME, and the folder is searched at any depth. */
   folder: string;
-  name: RegExp;
+  /** This is tried on each file's path from that folder. */
+  path: RegExp;
 }
 
-export interface StoredConversation {
-  /** The path starts at HOME. */
-  path: string;
-  text: string;
-}
-
-/** This tells how to add made-up earlier turns to a conversation that a CLI has stored. */
-export interface HistoryFormat extends HomeFiles {
-  /** Adds turns to a conversation of one turn that the CLI itself stored. */
-  extend(stored: string, turns: readonly Turn[]): string;
+/** This tells how to copy a conversation that a CLI has stored. */
+export interface SessionFormat {
+  /** The CLI needs these files to resume the conversation. The id has only letters, digits, `-` and `_`. */
+  files(id: string): HomeFiles;
+  /** Takes out of a file what must not carry over to the next call, such as the cost so far. */
+  tidy?(text: string, path: string): string;
+  /** If true, `start` honours `compacts`. */
+  canCompact?: boolean;
+  /** Adds made-up turns to the only file of a conversation of one turn. */
+  extend?: (stored: string, turns: readonly Turn[]) => string;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type PatchedFile, replacementsIn } from '../edits.js';
 import { count, isoTime, numberIn, parseJson, text } from '../fields.js';
 import { UnreadableRecord } from '../reader.js';
-import type { ConversationFormat, ConversationLog, EventHead, ToolResult } from '../types.js';
+import type { ConversationFormat, ConversationLog, EventHead, RequestUsage, ToolResult } from '../types.js';
 
 const line = z.object({
   timestamp: isoTime,
@@ -70,6 +70,9 @@ class CodexReader {
   private model?: string;
   private lastRequest?: string;
   private turnId?: unknown;
+  private compactions = 0;
+  /** No count has followed this request yet. None ever does if the provider compacts on its own side. */
+  private uncounted?: z.infer<typeof tokens>;
   /** Messages have no ids, and a fork gives them new times. So they are told apart by their place and their text. */
   private messages = 0;
   /** This tracks the running script: when its last step ended, and which of its commands have not ended yet. */
@@ -94,8 +97,13 @@ class CodexReader {
         this.turnId = payload.turn_id;
         ({ cwd: this.cwd, model: this.model } = z.object({ cwd: z.string(), model: z.string() }).parse(payload));
         return;
-      case 'compacted':
-        return this.log.add({ type: 'compaction', id: `compaction/${this.messages}`, time });
+      case 'token_usage_record':
+        this.uncounted = tokens.safeParse(payload.usage).data;
+        return;
+      case 'compacted': {
+        const id = `compaction/${this.messages}/${String(this.turnId)}/${this.compactions++}`;
+        return this.log.add({ type: 'compaction', id, time, usage: this.uncounted && usageOf(this.uncounted) });
+      }
       case 'event_msg/user_message':
         return this.say('prompt', text.parse(payload.message), time);
       case 'event_msg/agent_message':
@@ -151,8 +159,8 @@ class CodexReader {
     const id = JSON.stringify(info);
     if (id === this.lastRequest) return;
     this.lastRequest = id;
-    const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = info.last_token_usage;
-    this.log.add({ type: 'request', id, time, usage: { input, cached, output }, model: this.model });
+    this.uncounted = undefined;
+    this.log.add({ type: 'request', id, time, usage: usageOf(info.last_token_usage), model: this.model });
   }
 
   private readCall({ call_id: key, name, arguments: json, input }: z.infer<typeof toolCall>, time: number): void {
@@ -237,6 +245,10 @@ class CodexReader {
     this.settled.add(key);
     this.log.result(key, result);
   }
+}
+
+function usageOf(counts: z.infer<typeof tokens>): RequestUsage {
+  return { input: counts.input_tokens, cached: counts.cached_input_tokens, output: counts.output_tokens };
 }
 
 function patchedFileOf([path, { type, content, unified_diff, move_path }]: [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { count, isoTime, numberIn } from '../fields.js';
-import type { ConversationFormat, ToolResult } from '../types.js';
+import type { ConversationFormat, RequestUsage, ToolResult } from '../types.js';
 
 const event = z.object({
   type: z.string(),
@@ -77,11 +77,14 @@ export const copilotFormat: ConversationFormat = {
         }
         case 'session.usage_record': {
           const { model, finishReason, ...tokens } = usageRecord.parse(data.usage);
-          const usage = { input: tokens.inputTokens, cached: tokens.cacheReadTokens, output: tokens.outputTokens };
-          return log.add({ ...head, type: 'request', usage, model, isCut: finishReason === 'length' });
+          return log.add({ ...head, type: 'request', usage: usageOf(tokens), model, isCut: finishReason === 'length' });
         }
-        case 'session.compaction_complete':
-          return data.success === false ? undefined : log.add({ ...head, type: 'compaction' });
+        case 'session.compaction_complete': {
+          const tokens = usageRecord.safeParse(data.compactionTokensUsed).data;
+          return data.success === false
+            ? undefined
+            : log.add({ ...head, type: 'compaction', usage: tokens && usageOf(tokens) });
+        }
         case 'subagent.started':
           log.conversation.subagentNames[agentId ?? String(data.toolCallId)] = String(data.agentName);
           return;
@@ -95,3 +98,7 @@ export const copilotFormat: ConversationFormat = {
     };
   },
 };
+
+function usageOf(tokens: z.infer<typeof usageRecord>): RequestUsage {
+  return { input: tokens.inputTokens, cached: tokens.cacheReadTokens, output: tokens.outputTokens };
+}

@@ -9,8 +9,16 @@ import { withFailures } from './provider-errors.js';
 const job = process.argv[2];
 const { args, scripts, variables, port } = JSON.parse(readFileSync(job, 'utf8'));
 const standIn = await startStandIn((request) => {
-  const script = scripts.find(({ when = [] }) => when.every((text) => request.text.includes(text)));
-  return withFailures(inTurn(script?.steps ?? [{ text: 'OK' }])(request));
+  const script = scripts.find(({ when = [], afterPrompt = '' }) =>
+    [...when, afterPrompt].every((text) => request.text.includes(text)),
+  );
+  if (request.wantsSummary && script?.summary) return withFailures(script.summary);
+  // With `afterPrompt`, the steps start anew at the last message that holds this text.
+  const start = script?.afterPrompt
+    ? request.messages.findLastIndex(({ text }) => text.includes(script.afterPrompt))
+    : 0;
+  const toolResults = request.messages.slice(start).filter(({ role }) => role === 'tool').length;
+  return withFailures(inTurn(script?.steps ?? [{ text: 'OK' }])({ ...request, toolResults }));
 });
 // The address is one of an agent's settings, so runs that build on each other need the same.
 const ADDRESS = new URL(`http://127.0.0.1:${port}`);
