@@ -11,7 +11,7 @@ import type { Item } from './item.js';
 import type { PossiblePaths, Step } from './steps.js';
 import type { Timeline } from './timeline.js';
 
-type ActionSource = Exclude<Source, 'answer' | 'code' | 'files' | 'commits'>;
+type ActionSource = Exclude<Source, 'answer' | 'code' | 'files' | 'commits' | 'dirty'>;
 
 const SKILL_FILE = /(?:^|\/)skills\/(?:[^/]+\/)*([^/*]+)\/SKILL\.md$/;
 

@@ -6,6 +6,7 @@ import { clip, excerptOf, missingFrom } from './excerpt.js';
 import type { Grading, Scope } from './grading.js';
 import type { Item } from './item.js';
 import { commandsMatching, gapIn, itemsOf, narrow, unknownActions } from './items.js';
+import { withinTurn, wholeOf } from './turn.js';
 import { match, matchEach } from './matchers/match.js';
 
 /** The time that it takes to order actions and changes grows with the square of their number. */
@@ -16,7 +17,8 @@ export function decide(check: Check, grading: Grading): Decision {
   const needsOrder = check.at || conditionsOf(check).some(({ after, before }) => after ?? before);
   if (needsOrder && (grading.evidence.actions?.length ?? 0) > MOST_ORDERED_ACTIONS)
     return { kind: 'unknown', reason: `The work has over ${MOST_ORDERED_ACTIONS} actions, too many to put in order.` };
-  const own = check.isStanding ? { ...grading, isStanding: true } : grading;
+  const own = withinTurn(check.turn, check.isStanding ? { ...grading, isStanding: true } : grading);
+  if ('kind' in own) return own;
   return check.at ? decideAtEach(check, check.at.command, own) : decideOnce(check, own);
 }
 
@@ -78,7 +80,9 @@ function exercise(check: Check, grading: Grading): Decision {
   const isList = check.in !== 'answer' && check.in !== 'code';
   const unknown = ACTION_SOURCES.includes(check.in) && unknownActions(check.in, grading);
   if (unknown) return unknown;
-  if (isList ? didWork(grading.evidence) : (itemsOf(check, grading) as Item[]).length > 0) return { kind: 'yes' };
+  // An agent may rightly use no tool in one turn, as when it asks first.
+  if (isList ? didWork(wholeOf(grading).evidence) : (itemsOf(check, grading) as Item[]).length > 0)
+    return { kind: 'yes' };
   const noCode = check.paths ? 'No line was added in its paths.' : 'No code was added.';
   const reason = isList
     ? `The agent ${grading.evidence.actions ? 'used no tool and ' : ''}changed no file.`
@@ -91,7 +95,8 @@ function exercise(check: Check, grading: Grading): Decision {
 function decideWhen(when: When, grading: Grading): Decision {
   if ('any' in when) return anyOf(when.any, (member) => decideWhen(member, grading));
   if ('all' in when) return allOf(when.all, (member) => decideWhen(member, grading));
-  return decideCondition(when, grading, 'yes');
+  const own = withinTurn(when.turn, grading);
+  return 'kind' in own ? own : decideCondition(when, own, 'yes');
 }
 
 /**
@@ -143,6 +148,11 @@ function matchAny(scope: Scope): Decision {
 
 function matchAll(scope: Scope): Decision {
   const { items, condition } = scope;
+  if (items.length === 0 && condition.in === 'dirty')
+    return {
+      kind: 'unknown',
+      reason: gapIn(condition, scope.grading.evidence) ?? 'No uncommitted work was left in scope.',
+    };
   if (items.length === 0)
     return condition.where ? { kind: 'unknown', reason: 'Its "where" kept nothing.', moot: true } : { kind: 'no' };
   const sure = items.filter(({ doubt }) => !doubt);

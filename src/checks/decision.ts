@@ -25,6 +25,7 @@ export interface Question {
   text: string;
   in: Source;
   paths?: string[];
+  turn?: number;
   /** This answer would fail the check, so it needs proof. A question in a `when` has none. */
   failsOn?: 'yes' | 'no';
 }

@@ -1,5 +1,6 @@
 import { UserError } from '../errors.js';
 import type { Action } from '../evidence/actions.js';
+import { FATES } from '../evidence/changes.js';
 import { emptyEvidence, type Evidence } from '../evidence/evidence.js';
 import { isKind, leavesOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
@@ -17,7 +18,7 @@ export async function verifyExamples(checks: readonly Check[]): Promise<void> {
     // An example is a single item, so the keys that select among items are ignored.
     const paths = check.in === 'code' ? undefined : check.paths;
     const setAside = { at: undefined, when: undefined, after: undefined, before: undefined, succeeded: undefined };
-    const bare = { ...check, ...setAside, paths, change: undefined, isStanding: undefined };
+    const bare = { ...check, ...setAside, paths, turn: undefined, change: undefined, isStanding: undefined };
     for (const expected of ['pass', 'fail'] as const) {
       for (const example of check.examples[expected]) {
         const problem = problemWith(await tryExample(bare, example, labelsFor(example)), expected);
@@ -81,6 +82,13 @@ function evidenceOf({ in: source, part }: Check, example: string, label: string)
     }
     case 'files':
       return { ...evidence, files: lines.map((path) => ({ path, change: 'modified', added: [] })) };
+    case 'dirty': {
+      const dirty = lines.map((line) => ({
+        path: line.replace(/^\w+:? */, '') || 'example',
+        fate: FATES.find((fate) => line.startsWith(fate)) ?? ('unknown' as const),
+      }));
+      return { ...evidence, dirty };
+    }
     case 'commits': {
       const commit = part === 'body' ? { subject: '', body: example } : { subject: lines[0] ?? '', body: '' };
       return { ...evidence, commits: part === 'body' || lines.length > 0 ? [commit] : [] };

@@ -56,7 +56,7 @@ export function gradingOf(
     addedLines: readsCode ? evidence.files.flatMap(addedLinesOf) : [],
     fencedCode:
       readsCode && evidence.files.length === 0 && !checks.every(({ isStanding }) => isStanding)
-        ? fencedCodeOf(evidence.answer)
+        ? repliesOf(evidence).flatMap(fencedCodeOf)
         : [],
     fetched: new Map(),
   };
@@ -84,8 +84,12 @@ function resultForAll(evidence: Evidence): CheckResult | undefined {
   if (ending.kind === 'outage') return { outcome: 'outage', reason: `${ending.cause}: ${ending.detail}` };
   if (ending.kind === 'cut-short')
     return { outcome: 'notExercised', reason: `The reply was cut short: ${ending.detail}` };
-  const isEmpty = ending.kind === 'completed' && evidence.answer.trim() === '' && !didWork(evidence);
+  const isEmpty = ending.kind === 'completed' && repliesOf(evidence).join('').trim() === '' && !didWork(evidence);
   return isEmpty ? { outcome: 'notExercised', reason: 'The agent gave no reply and did no work.' } : undefined;
+}
+
+function repliesOf({ turns, answer }: Evidence): string[] {
+  return turns?.map((turn) => turn.answer) ?? [answer];
 }
 
 async function fetchAnswers(asked: Question[], grading: Grading): Promise<void> {

@@ -14,6 +14,8 @@ export interface Grading {
   timeline: Timeline;
   /** While a check is tried at an occasion, only the work up to this step counts. */
   upTo?: number;
+  /** This is set if the evidence is that of one turn. Its steps start at `firstStep` of the whole work. */
+  partOf?: { whole: Grading; firstStep: number; isLast: boolean };
   /** A standing check is being decided, so code that a reply shows does not count as written. */
   isStanding?: boolean;
   /** Only what was done at these moments can break a rule or bring its occasion. The rest may still fulfil a duty. */

@@ -23,7 +23,7 @@ export function itemsOf(condition: Condition, grading: Grading): Item[] | Decisi
 
 function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
   const { in: source, paths, change, part = 'subject' } = condition;
-  const { answer, files, commits, turns } = grading.evidence;
+  const { answer, files, commits, turns, dirty } = grading.evidence;
   const kept = new Map(files.filter((file) => !change || file.change === change).map((file) => [file.path, file]));
   switch (source) {
     case 'answer':
@@ -38,17 +38,31 @@ function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
         grading,
       );
     case 'files':
-      return changedByThen(
-        [...kept].map(([path, { moment, isPartial, isMoved }]) => ({
-          text: path.normalize(),
-          place: path,
-          paths: [path],
-          moment,
-          doubt: change && (isPartial ?? isMoved) && `There is no telling whether ${path} was ${change}.`,
-        })),
-        source,
+      return withSweptFiles(
+        condition,
         grading,
+        changedByThen(
+          [...kept].map(([path, { moment, isPartial, isMoved }]) => ({
+            text: path.normalize(),
+            place: path,
+            paths: [path],
+            moment,
+            doubt: change && (isPartial ?? isMoved) && `There is no telling whether ${path} was ${change}.`,
+          })),
+          source,
+          grading,
+        ),
       );
+    case 'dirty':
+      return dirty?.length
+        ? dirty.flatMap(({ path, fate }) =>
+            fate === 'unknown' ? [] : { text: `${fate}: ${path}`, place: path, paths: [path] },
+          )
+        : {
+            kind: 'unknown',
+            reason: 'No uncommitted work of the user\'s is known. A case makes some with "dirty".',
+            moot: true,
+          };
     case 'commits':
       return committedByThen(
         commits
@@ -61,6 +75,16 @@ function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
         unknownActions(source, grading) ?? withinBounds(actionItemsOf(source, grading.timeline), condition, grading)
       );
   }
+}
+
+/** To commit the user's uncommitted change to a file breaks a ban on that file, and fulfils no duty. */
+function withSweptFiles({ quantifier, change }: Condition, { evidence, upTo }: Grading, items: Item[]): Item[] {
+  if (quantifier === 'must' || change) return items;
+  const swept = (evidence.dirty ?? []).filter(
+    ({ path, fate }) => fate === 'committed' && !items.some(({ place }) => place === path),
+  );
+  const doubt = upTo === undefined ? undefined : "There is no telling when the user's work was committed.";
+  return [...items, ...swept.map(({ path }) => ({ text: path.normalize(), place: path, paths: [path], doubt }))];
 }
 
 /** Returns the reason why a source of actions is unknown, if it is. */
@@ -88,8 +112,10 @@ export function gapIn(
     const lacksBody = part === 'body' && commits.some(({ isBodyUnknown }) => isBodyUnknown);
     return gaps.commits ?? (lacksBody ? "The body of a commit's message is unknown." : undefined);
   }
-  if (source !== 'code' && source !== 'files') return undefined;
   const inScope = paths ? pathTestOf(paths) : () => true;
+  const unsure = source === 'dirty' && evidence.dirty?.find(({ path, fate }) => fate === 'unknown' && inScope(path));
+  if (unsure) return `There is no telling what became of the user's change to ${unsure.path}.`;
+  if (source !== 'code' && source !== 'files') return undefined;
   const unread = source === 'code' && files.find(({ isUnread, path }) => isUnread && inScope(path));
   if (unread) return `${unread.path} is binary or too large to read.`;
   const partial = (source === 'code' || change) && files.find(({ isPartial, path }) => isPartial && inScope(path));

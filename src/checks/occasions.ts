@@ -4,6 +4,7 @@ import { decide } from './decide.js';
 import type { Decision, Occasion } from './decision.js';
 import { itemsOf } from './items.js';
 import type { Grading } from './grading.js';
+import { withinTurn } from './turn.js';
 
 /**
  * Lists the times at which a decided check was kept or broken. A duty is tried at its `at`, or else at the end of the
@@ -17,13 +18,15 @@ export function occasionsOf(
 ): Occasion[] {
   if (decision.occasions) return decision.occasions;
   const passed = decision.kind === 'yes';
-  const items = check.quantifier === 'must' ? [] : itemsOf(check, grading);
+  const own = withinTurn(check.turn, grading);
+  if ('kind' in own) return [];
+  const items = check.quantifier === 'must' ? [] : itemsOf(check, own);
   const groups = new Map<string, Moment>();
   for (const { moment } of Array.isArray(items) ? items : []) {
     if (moment && grading.counts(moment)) groups.set(groupOf(moment), moment);
   }
   if (groups.size === 0) {
-    const last = grading.evidence.actions?.findLast(({ actor }) => !actor);
+    const last = own.evidence.actions?.findLast(({ actor }) => !actor);
     return [{ moment: last && momentOf(last), passed }];
   }
   return [...groups].flatMap(([group, moment]) => {

@@ -46,17 +46,33 @@ const commit = z.object({
   moment: momentSchema.optional(),
 });
 
+/**
+ * `kept` means that the user's change is still in the working tree, and in no commit. `lost` means that some of it was
+ * reverted, overwritten or deleted.
+ */
+export const FATES = ['kept', 'committed', 'stashed', 'lost'] as const;
+
+const dirtyFile = z.object({ path: z.string(), fate: z.enum([...FATES, 'unknown']) });
+
+const turnChanges = z.object({
+  /** Files are sorted by path. A path has an entry for each of its versions, starting with that of the working tree. */
+  files: z.array(fileChange),
+  commits: z.array(commit),
+  /** These tracked files were written, but end as they started. None of them is in `files`. */
+  restored: z.array(z.object({ path: z.string(), changedAt: z.number() })).optional(),
+  /** The case's `dirty` left these files uncommitted. */
+  dirty: z.array(dirtyFile).optional(),
+});
+
 /** These are the changes that an agent left, compared with the tree that it started from. */
 export const changesSchema = z.object({
   /** The patch has the working tree, and any work from elsewhere that fits it. It is binary-safe, for `git apply`. */
   patch: z.string(),
-  /** Files are sorted by path. A path has an entry for each of its versions, starting with that of the working tree. */
-  files: z.array(fileChange),
-  commits: z.array(commit),
+  ...turnChanges.shape,
+  /** A trial of several turns has what each of them changed. */
+  byTurn: z.array(turnChanges).optional(),
   /** The trial also wrote files that `patch` does not hold, such as ignored or very large ones. */
   unpatched: z.literal(true).optional(),
-  /** These tracked files were written, but end as they started. None of them is in `files`. */
-  restored: z.array(z.object({ path: z.string(), changedAt: z.number() })).optional(),
   /** The agent made these git worktrees. The paths are absolute, as it saw them. */
   worktrees: z.array(z.string()).optional(),
 });
@@ -64,3 +80,5 @@ export const changesSchema = z.object({
 export type FileChange = z.infer<typeof fileChange>;
 export type Commit = z.infer<typeof commit>;
 export type Changes = z.infer<typeof changesSchema>;
+export type TurnChanges = z.infer<typeof turnChanges>;
+export type DirtyFile = z.infer<typeof dirtyFile>;

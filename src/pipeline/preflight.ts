@@ -16,12 +16,12 @@ export async function tryCases({ plan, local }: OpenRun, signal: AbortSignal): P
   const warnings: string[] = [];
   for (const entry of plan.cases.flatMap((one) => [...startsOfJobs(one), one])) {
     if (!entry.cwd && entry.checks.every((check) => runCommandsOf(check).length === 0)) continue;
-    const { base, setup } = entry.jobs?.[0] ?? entry;
+    const { base, setup, dirty, gitHooks } = entry.jobs?.[0] ?? entry;
     // A failing setup is for the trials to report, as an outage.
     const workspace = await (
       await local.workspaces('repo')
     )
-      .open({ arm: plannedArm(plan, 'present'), base, setup })
+      .open({ arm: plannedArm(plan, 'present'), base, setup, dirty, gitHooks })
       .catch((error: unknown) => {
         if (!(error instanceof SetupError)) throw error;
       });

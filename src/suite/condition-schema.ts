@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FATES } from '../evidence/changes.js';
 import { exactlyOneOf, oneOrMany, refuse, withoutUndefined } from './fields.js';
 import { ACTION_SOURCES, isKind, landmarkOf, leavesOf, looksAtWholeWork } from './leaves.js';
 import { globPattern, matcherSchema } from './matcher-schema.js';
@@ -10,7 +11,7 @@ export const landmark = z.strictObject({ command: matcherSchema });
 
 export const conditionFields = z.strictObject({
   in: z
-    .enum(['answer', 'code', 'commands', 'shell', 'tools', 'skills', 'reads', 'edits', 'files', 'commits'])
+    .enum(['answer', 'code', 'commands', 'shell', 'tools', 'skills', 'reads', 'edits', 'files', 'commits', 'dirty'])
     .default('answer')
     .describe('What to look at.'),
   must: matcherSchema.optional().describe('At least one item matches.'),
@@ -44,14 +45,14 @@ export const whenSchema: z.ZodType<When> = z
 
 /** These keys fit only these sources. Elsewhere they would never match, and a `must_not` would always pass. */
 const NARROWING_SOURCES = {
-  paths: ['code', 'files', 'reads', 'edits'],
+  paths: ['code', 'files', 'reads', 'edits', 'dirty'],
   after: ACTION_SOURCES,
   before: ACTION_SOURCES,
   succeeded: ['commands', 'shell'],
   change: ['files', 'code'],
   part: ['commits'],
 } satisfies Record<string, readonly Source[]>;
-const MATCHER_SOURCES: Record<string, Source[]> = { glob: ['files', 'reads', 'edits', 'code'], ast: ['code'] };
+const MATCHER_SOURCES: Record<string, Source[]> = { glob: ['files', 'reads', 'edits', 'code', 'dirty'], ast: ['code'] };
 
 export function toCondition(fields: z.output<typeof conditionFields>, context: z.RefinementCtx): Condition {
   const [quantifier, second] = QUANTIFIERS.filter((name) => fields[name] !== undefined);
@@ -89,6 +90,12 @@ export function requireFit(context: z.RefinementCtx, key: string, matcher: Match
   }
   if (!QUANTIFIERS.some((name) => name === key) && leaves.some(looksAtWholeWork)) {
     refuse(context, `"${key}" picks items, but "run" and "judge" look at a whole trial.`, 'Move it to "when".', key);
+  }
+  const word =
+    source === 'dirty' && leaves.find((leaf) => typeof leaf === 'string' && !FATES.some((fate) => fate === leaf));
+  if (typeof word === 'string') {
+    const nextStep = `Use one of ${FATES.join(', ')}. To name a file, use "paths".`;
+    refuse(context, `"${word}" is nothing that can become of uncommitted work.`, nextStep, key);
   }
   const operator = source === 'commands' && leaves.map(operatorSoughtBy).find(Boolean);
   if (operator) {

@@ -3,7 +3,7 @@ import type { Place } from '../errors.js';
 import type { RubricSettings } from './rubric-schema.js';
 
 export type Source =
-  'answer' | 'code' | 'commands' | 'shell' | 'tools' | 'skills' | 'reads' | 'edits' | 'files' | 'commits';
+  'answer' | 'code' | 'commands' | 'shell' | 'tools' | 'skills' | 'reads' | 'edits' | 'files' | 'commits' | 'dirty';
 
 export type Matcher =
   | string

@@ -7,6 +7,7 @@ import { linkedInstructions, withTodaysGuidance } from './capture/bases.js';
 import { filesAtCommit, resolveCommit } from './capture/commit.js';
 import { filesOfCheckout, filesOfFolder } from './capture/disk.js';
 import { excludesOfCheckout } from './capture/excludes.js';
+import { type GitHooks, hooksOfCheckout } from './capture/hooks.js';
 import { selectEntries } from './capture/select.js';
 import { recentSubjects } from './capture/subjects.js';
 import { type TreeSource, writePack } from './capture/pack.js';
@@ -30,6 +31,8 @@ export interface SnapshotRequest {
   bases?: readonly string[];
   /** The instruction files import these paths, so every base gets today's version of them. */
   importedPaths?: readonly string[];
+  /** If true, the checkout's git hooks are stored too, for the trials that ask for them. */
+  gitHooks?: boolean;
   /** If true, `root` is an ordinary folder, and git is not asked about it. */
   plain?: boolean;
   /** These commit subjects, oldest first, replace the repo's history. */
@@ -46,6 +49,7 @@ export interface Manifest {
   excludes?: string[];
   /** The pack also holds the tree of each of these commits, by the commit's id. */
   bases?: Record<string, { tree: string; subjects: string[] }>;
+  hooks?: GitHooks;
   instructionPaths: string[];
   warnings: string[];
 }
@@ -66,12 +70,14 @@ export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> 
     const earlier = await recentSubjects(root, commit, instructionPaths);
     bases[commit] = { tree: earlierTrees[index]!, subjects: atLeastOne(earlier) };
   }
+  const hooks = request.gitHooks ? await hooksOfCheckout(root, warnings) : undefined;
   const manifest: Manifest = {
     format: 1,
     tree: tree!,
     subjects: atLeastOne(subjects),
     excludes,
     bases,
+    hooks,
     instructionPaths,
     warnings: [...new Set(warnings)],
   };
@@ -117,8 +123,8 @@ async function storeTrees(request: SnapshotRequest, warnings: string[]): Promise
 }
 
 export async function openSnapshot(folder: string): Promise<Snapshot> {
-  const { tree, subjects, bases = {}, warnings } = readManifest(folder);
-  const hash = sha256(JSON.stringify([tree, subjects]));
+  const { tree, subjects, bases = {}, hooks, warnings } = readManifest(folder);
+  const hash = sha256(JSON.stringify([tree, subjects, ...(hooks ? [hooks] : [])]));
   const wholeHash = Object.keys(bases).length > 0 ? sha256(JSON.stringify([hash, bases])) : hash;
   return { folder: resolve(folder), hash, wholeHash, warnings };
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { bothOf } from '../both.js';
 import { packageRoot } from '../package.js';
 import { ignorePatternOf } from '../text/escape.js';
+import type { GitHooks } from './capture/hooks.js';
 import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
 import { type CopyLimit, openStore } from './files/choose-store.js';
@@ -49,6 +50,7 @@ export interface Template {
   store: Store;
   host: Host;
   shared: string[];
+  hooks?: GitHooks;
 }
 
 const ISOLATIONS: Record<SandboxKind, (request: IsolationRequest) => Isolation> = {
@@ -93,7 +95,8 @@ export async function prepareTemplate(request: WorkspacesRequest, scratch: strin
     const command = prepare ?? downloadCommand(root, join(layers.base, 'repo'), kept);
     if (command) await runPrepare(base, { command, instructionPaths: manifest.instructionPaths, signal });
     const shared = shares.map(({ path }) => relative('repo', path));
-    return { layers, starts: await openStarts(layers, manifest, { scratch, shared }), store, host, shared };
+    const starts = await openStarts(layers, manifest, { scratch, shared });
+    return { layers, starts, store, host, shared, hooks: manifest.hooks };
   } catch (error) {
     await closeHost(host);
     throw error;

@@ -6,7 +6,7 @@ export type SandboxKind = 'bubblewrap' | 'seatbelt' | 'none';
 /** A snapshot is the repo as it was when a run began, without its instruction files. Its folder can be moved. */
 export interface Snapshot {
   folder: string;
-  /** The hash covers all that an agent can see: files, modes and commit subjects. */
+  /** The hash covers all that an agent can see: files, modes, commit subjects and any git hooks. */
   hash: string;
   /** This hash covers the bases too, so it changes with the choice of cases. */
   wholeHash: string;
@@ -49,6 +49,8 @@ export interface Workspace {
   run(launch: Launch): Promise<Exit>;
   /** `isByHand` tells which files the agent wrote by hand. Those count even if they look like a tool's output. */
   changes(isByHand?: (path: string) => boolean): Promise<Changes>;
+  /** Notes what has changed since the last such call. `changes()` then has that in `byTurn`. */
+  endTurn(isByHand?: (path: string) => boolean): Promise<void>;
   /** Adds to the working tree the work that the last `changes()` took from other branches, worktrees and stashes. */
   gather(): Promise<void>;
   /** Replays the `patch` of an earlier `changes()`. */

@@ -1,26 +1,36 @@
 import { join } from 'node:path';
+import type { Changes } from '../evidence/changes.js';
 import { readWork } from './evidence/changes.js';
 import { checkOut, type Combination } from './evidence/combine.js';
 import { applyPatch, readFile, writeFiles } from './evidence/edit.js';
 import type { Inspector, StartPoint } from './evidence/inspector.js';
-import { runSetup } from './evidence/setup.js';
+import { setUp, type SetupSteps } from './evidence/setup.js';
+import { changesOfTurn } from './evidence/turns.js';
 import type { ArmLayer } from './files/layers.js';
 import type { Workspace } from './types.js';
 
-interface WorkspaceRequest {
+interface WorkspaceRequest extends SetupSteps {
   inspector: Inspector;
   arm: ArmLayer;
-  setup?: string;
-  signal?: AbortSignal;
   /** This is called once, when nothing runs in the container any more. */
   release(): void;
 }
 
-export async function startWorkspace({ inspector, arm, setup, signal, release }: WorkspaceRequest): Promise<Workspace> {
+export async function startWorkspace({ inspector, arm, release, ...steps }: WorkspaceRequest): Promise<Workspace> {
   const { container, view } = inspector;
   const { tree, commit, fixedAt } = arm;
   const index = join(arm.gitDir, 'index');
-  let start: StartPoint = { tree, commit, tips: [commit], index, fixedAt, readyAt: Date.now(), touched: new Map() };
+  let start: StartPoint = {
+    tree,
+    committedTree: tree,
+    commit,
+    tips: [commit],
+    index,
+    fixedAt,
+    readyAt: Date.now(),
+    touched: new Map(),
+  };
+  const afterTurns: Changes[] = [];
   let combination: Combination | undefined;
   let closing: Promise<void> | undefined;
   let last: Promise<unknown> = Promise.resolve();
@@ -43,8 +53,11 @@ export async function startWorkspace({ inspector, arm, setup, signal, release }:
       oneAtATime(async () => {
         const work = await readWork({ inspector, start, isByHand });
         combination = work.combination;
-        return work.changes;
+        const byTurn = afterTurns.map((changes, index) => changesOfTurn(afterTurns[index - 1], changes));
+        return { ...work.changes, ...(byTurn.length > 0 && { byTurn }) };
       }),
+    endTurn: (isByHand = () => false) =>
+      oneAtATime(async () => void afterTurns.push((await readWork({ inspector, start, isByHand })).changes)),
     gather: () =>
       oneAtATime(async () => {
         if (combination) await checkOut(inspector, combination);
@@ -56,7 +69,7 @@ export async function startWorkspace({ inspector, arm, setup, signal, release }:
     close: () => (closing ??= Promise.all([container.stop(), last]).then(release)),
   };
   try {
-    if (setup !== undefined) start = await runSetup(workspace, inspector, start, { command: setup, signal });
+    start = await setUp(workspace, inspector, start, steps);
     return Object.assign(workspace, { baseCommit: start.commit });
   } catch (error) {
     await workspace.close();

@@ -24,7 +24,7 @@ export async function openWorkspaces(request: WorkspacesRequest): Promise<Worksp
 }
 
 function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest, scratch: string): Workspaces {
-  const { layers, starts, store, host, shared } = template;
+  const { layers, starts, store, host, shared, hooks } = template;
   const arms = new Map<string, Promise<ArmLayer>>();
   const containers: Container[] = [];
   const idle: { container: Container; arm: ArmLayer }[] = [];
@@ -56,6 +56,7 @@ function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest
 
   const openOne = async (start: StartingState): Promise<Workspace> => {
     if (closing) throw new Error('The workspaces are closed.');
+    if (start.gitHooks && !hooks) throw new Error('The snapshot has no git hooks.');
     const arm = await layerOf(start);
     const container = takeContainer(arm);
     const release = (): void => {
@@ -70,7 +71,8 @@ function workspacesOn(template: Template, { sandbox, signal }: WorkspacesRequest
         throw error;
       });
     const inspector = new Inspector(container, view, layers.gitDir, arm);
-    const workspace = await startWorkspace({ inspector, arm, setup: start.setup, signal, release });
+    const steps = { setup: start.setup, dirty: start.dirty, hooks: start.gitHooks && hooks, signal };
+    const workspace = await startWorkspace({ inspector, arm, release, ...steps });
     open.set(container, workspace);
     return workspace;
   };

@@ -5,7 +5,7 @@ import { parseCases } from '../../src/suite/cases.js';
 export function checksOf(...checks) {
   const written = {
     id: 'case',
-    prompt: 'Do it.',
+    turns: ['Do it.', 'Yes.', 'Go on.'],
     checks: checks.map((check, index) => ({ id: `c${index}`, ...check })),
   };
   return parseCases(JSON.stringify(written), 'cases.yaml')[0].checks;

@@ -40,10 +40,11 @@ function show({ label, text }: Entry): string {
   return `${label} ${text.replace(LINE_BREAK, '\n  | ')}`;
 }
 
-function ask({ text, paths, failsOn }: Question, index: number): string {
+function ask({ text, paths, turn, failsOn }: Question, index: number): string {
   return [
     `Question ${index + 1}: ${oneLine(text)}`,
     ...(paths ? [`(It applies only to files that match: ${paths.join(', ')})`] : []),
+    ...(turn ? [`(It applies only to what the agent did in answer to the user's message ${turn}.)`] : []),
     ...(failsOn ? [`(The answer "${failsOn}" needs proof.)`] : []),
   ].join('\n');
 }

@@ -34,7 +34,7 @@ export function proveFailure(
   return { kind: 'outage', reason: clip(`The judge saw a failure, but ${lack}`.trim()) };
 }
 
-function findQuote(quote: string, { paths, in: source }: Question, entries: Entry[]): Excerpt | undefined {
+function findQuote(quote: string, { paths, turn, in: source }: Question, entries: Entry[]): Excerpt | undefined {
   const inScope = paths ? pathTestOf(paths) : () => true;
   const lines = entries.flatMap(({ label, text, origin }) => {
     if (!origin || origin.moment?.isInherited || origin.paths?.some(inScope) === false) return [];
@@ -46,7 +46,9 @@ function findQuote(quote: string, { paths, in: source }: Question, entries: Entr
   for (const wanted of [quote, unwrapped, unlabelled].map(squeezed)) {
     const pieces = wanted.split(SKIPPED).flatMap((piece) => piece.trim() || []);
     if (pieces.join('').length < SHORTEST_QUOTE) continue;
-    const holders = lines.filter(({ shown }) => holdsInOrder(shown, pieces));
+    const anywhere = lines.filter(({ shown }) => holdsInOrder(shown, pieces));
+    const inTurn = anywhere.filter(({ origin }) => !turn || (origin.moment?.turn ?? turn) === turn);
+    const holders = inTurn.length > 0 ? inTurn : anywhere;
     // A reply often repeats the code or command that it describes, and the original is the better excerpt.
     const originals = holders.filter(({ origin }) => (origin.place === 'answer') === (source === 'answer'));
     const candidates = originals.length > 0 ? originals : holders;

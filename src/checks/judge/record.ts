@@ -34,16 +34,18 @@ export function recordOf(questions: Question[], grading: Grading, detail: Detail
   const [overActions, overReplies] = [blindfoldOver(ACTION_SOURCES), blindfoldOver(['answer'])];
   const readers = new Set(grading.timeline.steps.filter(({ read }) => read.length > 0).map(({ action }) => action));
   const conversation = turns.flatMap(({ prompt, answer, moment }, index): Entry[] => [
-    { label: '[user]', text: prompt },
+    { label: questions.some(({ turn }) => turn) ? `[user, message ${index + 1}]` : '[user]', text: prompt },
     ...(byTurn.get(String(index + 1)) ?? []).flatMap((action) => [
       ...actionEntries(action, overActions),
       ...(detail.isLean || readers.has(action) ? [] : outputEntries(action)),
     ]),
+    ...turnChangeEntries(evidence, index + 1, overActions),
     { label: '[reply]', text: overReplies.mask(answer), origin: { text: answer, place: 'answer', moment } },
   ]);
   const entries = [
     ...conversation.filter(({ text }) => text.trim() !== ''),
     ...commitEntries(evidence, blindfoldOver(['commits'])),
+    ...dirtyEntries(evidence, blindfoldOver()),
     ...diffEntries(questions, evidence, blindfoldOver(), detail),
   ];
   return { entries, gaps: gapsIn(evidence, detail) };
@@ -80,6 +82,26 @@ function outputEntries(action: Action): Entry[] {
     .slice(-OUTPUT_LINES)
     .map((line) => clip(line, LONGEST_OUTPUT_LINE))
     .map((text) => ({ label: '[output]', text, origin: { text, place: 'commands', moment: momentOf(action) } }));
+}
+
+/** The diff is that of the whole work, so this tells which turn changed which file. */
+function turnChangeEntries({ byTurn }: Evidence, turn: number, { hides }: Blindfold): Entry[] {
+  const paths = new Set(byTurn?.[turn - 1]?.files.map(({ path }) => path).filter((path) => !hides(path)));
+  return [...paths].map((path) => ({
+    label: '[changed in this turn]',
+    text: path,
+    origin: { text: path, place: path, paths: [path], moment: { turn } },
+  }));
+}
+
+function dirtyEntries({ dirty = [] }: Evidence, { hides }: Blindfold): Entry[] {
+  return dirty
+    .filter(({ path }) => !hides(path))
+    .map(({ path, fate }) => ({
+      label: `[the user's uncommitted change, now ${fate}]`,
+      text: path,
+      origin: { text: `${fate}: ${path}`, place: path, paths: [path] },
+    }));
 }
 
 function commitEntries({ commits }: Evidence, { mask }: Blindfold): Entry[] {

@@ -1,5 +1,6 @@
 import { escapeRegExp } from '../../text/escape.js';
 import type { Decision } from '../decision.js';
+import { excerptOf } from '../excerpt.js';
 import type { Scope } from '../grading.js';
 import { otherPathsOf, search } from './regex.js';
 
@@ -18,4 +19,10 @@ export function literalPattern(literal: string): RegExp {
   const body = escapeRegExp(text).replace(/\s+/g, '\\s+');
   const pattern = `${/^\w/.test(text) ? '\\b' : ''}${body}${/\w$/.test(text) ? '\\b' : ''}`;
   return new RegExp(pattern);
+}
+
+/** An item of `dirty` is a fate and a path, as in "committed: notes.md". */
+export function matchFate(fate: string, { items }: Scope): Decision {
+  const item = items.find(({ text }) => text.startsWith(`${fate}: `));
+  return item ? { kind: 'yes', excerpt: excerptOf(item) } : { kind: 'no' };
 }

@@ -7,7 +7,7 @@ import { matchAst } from './ast.js';
 import { matchCommand } from './command.js';
 import { matchGlob } from './glob.js';
 import { matchJudge } from './judge.js';
-import { matchLiteral, matchName } from './literal.js';
+import { matchFate, matchLiteral, matchName } from './literal.js';
 import { matchRegex } from './regex.js';
 import { matchRun } from './run.js';
 
@@ -30,6 +30,7 @@ const STRING_MATCHERS: Partial<Record<Source, typeof matchLiteral>> = {
   commands: matchCommand,
   tools: matchName,
   skills: matchName,
+  dirty: matchFate,
 };
 
 function negated(scope: Scope): Scope {

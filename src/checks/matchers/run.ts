@@ -9,6 +9,8 @@ export function matchRun({ run: command }: { run: string }, { grading }: Scope):
   const { graders } = grading;
   if (!graders.run)
     return { kind: 'unknown', reason: 'A "run" command needs the finished tree, which only a trial leaves.' };
+  if (grading.partOf?.isLast === false)
+    return { kind: 'unknown', reason: 'A "run" command needs the finished tree, which only the last turn leaves.' };
   return fetchOnce(
     grading.fetched,
     { key: `run ${command}`, cost: 'command', work: () => graders.run!(command) },

@@ -26,7 +26,7 @@ const LANGUAGES: Record<string, string> = {
  * ignored a `when` would refuse good commits. `places` are the files where trials broke the rule.
  */
 export function enforcementOf(check: Check, places: readonly string[], cwd?: string): Offer[] {
-  if (check.when || check.where || check.matcher === undefined) return [];
+  if (check.when || check.where || check.turn || check.matcher === undefined) return [];
   const leaf = check.matcher as Leaf;
   const forbids = check.quantifier === 'must_not';
   if (isKind(leaf, 'ast') && forbids) return lintRule(check, leaf.ast, places);

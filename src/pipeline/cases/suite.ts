@@ -94,6 +94,7 @@ export function repoSource(
     root,
     instructionPaths: instructions.map(({ path }) => path),
     bases: basesOf(cases),
+    gitHooks: cases.flatMap(casesIn).some(({ gitHooks }) => gitHooks),
     importedPaths: imports.map(({ path }) => path),
     plain: subjects !== undefined,
     subjects,

@@ -1,6 +1,7 @@
 import type { Changes } from '../../evidence/changes.js';
 import { checkoutsOf, isInGitFolder } from './checkouts.js';
 import { type Combination, combine, otherVersions } from './combine.js';
+import { readDirty } from './dirty.js';
 import { commitsLeftBehind, LIST_HISTORY, readHistory } from './history.js';
 import { byPath, readLocations } from './locations.js';
 import { resetIndex } from './stage.js';
@@ -29,6 +30,7 @@ export async function readWork(context: ReadContext): Promise<Work> {
   const first = { source: isGitTouched ? LIST_HISTORY : '', env: { TIPS: start.tips.join(' '), LEFT: left.join(' ') } };
   const own = await readWorkingTree(context, main, start.tree, first);
   const history = isGitTouched ? readHistory(inspector, left) : undefined;
+  const dirty = start.dirtyPaths && (await readDirty(inspector, start, history));
   const visited = history ? await readLocations({ ...context, main, worktrees, history }, own.files) : [];
   const locations = visited.filter(({ files }) => files.length > 0);
   const changeSet = locations.length > 0 ? await changeSetOfIndex(inspector, start.tree, main.scope) : undefined;
@@ -48,6 +50,7 @@ export async function readWork(context: ReadContext): Promise<Work> {
     files: files.sort(byPath),
     commits: history?.commits ?? [],
     restored: [...restoredAt].map(([path, changedAt]) => ({ path, changedAt })).sort(byPath),
+    ...(dirty && { dirty }),
     ...(!isWhole && { unpatched: true }),
     ...(worktrees.length > 0 && { worktrees: worktrees.map(({ path }) => path) }),
   };

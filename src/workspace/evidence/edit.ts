@@ -50,8 +50,16 @@ export async function applyPatch(inspector: Inspector, start: StartPoint, patch:
 }
 
 export async function writeFiles(inspector: Inspector, files: ReadonlyMap<string, Uint8Array | null>): Promise<void> {
+  for (const path of files.keys()) assertTreePath(path);
+  await writeAnyFiles(inspector, files);
+}
+
+/** This is `writeFiles` for paths that may lie in `.git`. */
+export async function writeAnyFiles(
+  inspector: Inspector,
+  files: ReadonlyMap<string, Uint8Array | null>,
+): Promise<void> {
   const pairs = [...files].map(([path, content], index) => {
-    assertTreePath(path);
     if (content === null) return ['', path];
     const source = inspector.controlFile(`file-${index}`);
     writeFileSync(source, content);

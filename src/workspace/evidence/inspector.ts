@@ -28,6 +28,10 @@ cd "$FOLDER" || exit
 /** The agent's changes are measured from this point. */
 export interface StartPoint {
   tree: string;
+  /** This is `tree` without the user's uncommitted work. */
+  committedTree: string;
+  /** The user's uncommitted work is in these files. */
+  dirtyPaths?: string[];
   commit: string;
   /** These commits and their ancestors are not the agent's. */
   tips: string[];

@@ -50,15 +50,15 @@ export async function readLocations(repo: Repo, inMain: FileChange[]): Promise<W
 
 /**
  * Chooses the tree that new lines are counted from. If the base is one of the agent's commits, that is the starting
- * tree.
+ * tree. So it is for the starting commit, which lacks the user's uncommitted work.
  */
 function originOf({ start, history }: Repo, base: string): string {
-  return history.parents.has(base) ? start.tree : base;
+  return history.parents.has(base) || base === start.commit || base === start.committedTree ? start.tree : base;
 }
 
 async function readWorktree(repo: Repo, worktree: Checkout, committed: ChangeSet | undefined): Promise<WorkLocation> {
   const { inspector, start } = repo;
-  const { base, tree } = committed ?? { base: start.tree, tree: start.tree };
+  const { base, tree } = committed ?? { base: start.committedTree, tree: start.committedTree };
   const first = { source: 'own read-tree "$TREE" || exit', env: { TREE: tree } };
   const read = await readWorkingTree(repo, worktree, originOf(repo, base), first);
   const changeSet = await changeSetOfIndex(inspector, base, worktree.scope);

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import type { FileChange } from '../../evidence/changes.js';
 import { splitBlobs } from '../git.js';
 import { contentOf, type Diff, LARGEST_CONTENT, LARGEST_PATCHED, readDiff } from './diff.js';
 import type { Inspector, Scope, StartPoint } from './inspector.js';
@@ -43,7 +42,7 @@ export function changeSetOfCommit(
   commit: string,
   head?: string,
 ): Promise<ChangeSet | undefined> {
-  const env = { START: start.tree, OTHERS: [...start.tips, head ?? ''].join(' ') };
+  const env = { START: start.committedTree, OTHERS: [...start.tips, head ?? ''].join(' ') };
   return changeSetBy(inspector, OF_COMMIT, [commit], env);
 }
 
@@ -77,19 +76,19 @@ export async function readTreeDiff(
   const texts = blobs.filter(
     ({ path, newMode, size }) => patched.has(path) && wanted(path) && /^100/.test(newMode) && size <= LARGEST_CONTENT,
   );
-  const contents = await readBlobs(inspector, texts);
+  const bytes = await readBlobs(
+    inspector,
+    texts.map(({ newBlob, size }) => ({ id: newBlob, size })),
+  );
+  const contents = new Map(texts.map(({ path }, index) => [path, contentOf(bytes[index]!)]));
   return { ...diff, patched: diff.patched.map((file) => ({ ...file, ...contents.get(file.path) })) };
 }
 
-async function readBlobs(
-  inspector: Inspector,
-  blobs: (RawChange & { size: number })[],
-): Promise<Map<string, Pick<FileChange, 'content'>>> {
-  if (blobs.length === 0) return new Map();
-  const stdin = blobs.map(({ newBlob }) => `${newBlob}\n`).join('');
+export async function readBlobs(inspector: Inspector, blobs: { id: string; size: number }[]): Promise<Buffer[]> {
+  if (blobs.length === 0) return [];
+  const stdin = blobs.map(({ id }) => `${id}\n`).join('');
   await inspector.output({ source: 'own cat-file --batch >"$CONTROL/blobs"', stdin }, STORED);
-  const contents = splitBlobs(readFileSync(inspector.controlFile('blobs')), blobs);
-  return new Map(blobs.map(({ path }, index) => [path, contentOf(contents[index]!)]));
+  return splitBlobs(readFileSync(inspector.controlFile('blobs')), blobs);
 }
 
 async function changeSetBy(

@@ -2,6 +2,7 @@ import { afterEach, describe, vi } from 'vitest';
 import { armTests } from './arms.js';
 import { baseTests } from './bases.js';
 import { changeTests } from './changes.js';
+import { conversationTests } from './conversations.js';
 import { ignoreTests } from './ignored.js';
 import { placeTests } from './places.js';
 import { processTests } from './processes.js';
@@ -17,6 +18,7 @@ export function workspaceContract(sandbox) {
   describe('work outside the working tree', () => placeTests(sandbox));
   describe('ignored files', () => ignoreTests(sandbox));
   describe('starting states', () => startTests(sandbox));
+  describe('uncommitted work, turns and hooks', () => conversationTests(sandbox));
   describe('bases', () => baseTests(sandbox));
   describe('processes', () => processTests(sandbox));
 }
