@@ -1,12 +1,19 @@
-import { toolCallOf } from './tools.js';
+import { toolCallsOf } from './tools.js';
 import type { Dialect, Message } from './types.js';
 import { type Content, sendEvents, sendJson, textOf } from './wire.js';
+
+interface Block {
+  type: string;
+  text?: string;
+  content?: Content;
+  input?: unknown;
+}
 
 interface Body {
   model: string;
   stream?: boolean;
   system?: Content;
-  messages: { role: Message['role']; content: string | { type: string; text?: string; content?: Content }[] }[];
+  messages: { role: Message['role']; content: string | Block[] }[];
   tools?: { name: string }[];
 }
 
@@ -25,18 +32,27 @@ export const anthropic: Dialect<Body> = {
               : { role, text: block.text ?? '' },
           ),
     );
-    return { messages: [{ role: 'system', text: textOf(system) }, ...blocks], tools: tools.map(({ name }) => name) };
+    return {
+      messages: [{ role: 'system', text: textOf(system) }, ...blocks],
+      calls: messages
+        .flatMap(({ content }) => (typeof content === 'string' ? [] : content))
+        .flatMap(({ input }) => (input ? JSON.stringify(input) : [])),
+      tools: tools.map(({ name }) => name),
+    };
   },
 
   answer(move, { body, tools, id, response }) {
-    const call = toolCallOf(move, tools);
+    const calls = toolCallsOf(move, tools);
     const { input, cached, output } = move.usage;
     const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: output };
     const content = [
       ...(move.text ? [{ type: 'text', text: move.text }] : []),
-      ...(call ? [{ type: 'tool_use', id: `toolu_${id}`, ...call }] : []),
+      ...calls.map((call, index) => ({ type: 'tool_use', id: `toolu_${id}${index}`, ...call })),
     ];
-    const stop = { stop_reason: move.stop ? STOPS[move.stop] : call ? 'tool_use' : 'end_turn', stop_sequence: null };
+    const stop = {
+      stop_reason: move.stop ? STOPS[move.stop] : calls.length > 0 ? 'tool_use' : 'end_turn',
+      stop_sequence: null,
+    };
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: body.model, usage };
     if (!body.stream) return sendJson(response, 200, { ...message, content, ...stop });
     const blocks = content.flatMap((block, index) => {

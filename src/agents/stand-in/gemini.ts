@@ -1,10 +1,16 @@
-import { toolCallOf } from './tools.js';
+import { toolCallsOf } from './tools.js';
 import type { Dialect, Message } from './types.js';
 import { sendEvents, sendJson, textOf } from './wire.js';
 
+interface Part {
+  text?: string;
+  functionCall?: { args: unknown };
+  functionResponse?: { response: { output?: string } };
+}
+
 interface Body {
   systemInstruction?: { parts: { text?: string }[] };
-  contents: { role: string; parts: { text?: string; functionResponse?: { response: { output?: string } } }[] }[];
+  contents: { role: string; parts: Part[] }[];
   tools?: { functionDeclarations?: { name: string }[] }[];
 }
 
@@ -22,15 +28,18 @@ export const gemini: Dialect<Body> = {
     );
     return {
       messages: [{ role: 'system', text: textOf(systemInstruction?.parts) }, ...parts],
+      calls: contents
+        .flatMap(({ parts }) => parts)
+        .flatMap(({ functionCall }) => (functionCall ? JSON.stringify(functionCall.args) : [])),
       tools: tools.flatMap(({ functionDeclarations = [] }) => functionDeclarations.map(({ name }) => name)),
     };
   },
 
   answer(move, { url, tools, response }) {
-    const call = toolCallOf(move, tools);
+    const calls = toolCallsOf(move, tools);
     const parts = [
       ...(move.text ? [{ text: move.text }] : []),
-      ...(call ? [{ functionCall: { name: call.name, args: call.input } }] : []),
+      ...calls.map(({ name, input }) => ({ functionCall: { name, args: input } })),
     ];
     const { input, cached, output } = move.usage;
     const reply = {

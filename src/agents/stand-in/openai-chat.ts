@@ -1,11 +1,15 @@
-import { toolCallOf } from './tools.js';
+import { toolCallsOf } from './tools.js';
 import type { Dialect, Message } from './types.js';
 import { type Content, sendEvents, sendJson, textOf } from './wire.js';
 
 interface Body {
   model: string;
   stream?: boolean;
-  messages: { role: Message['role'] | 'developer'; content: Content }[];
+  messages: {
+    role: Message['role'] | 'developer';
+    content: Content;
+    tool_calls?: { function?: { arguments: string } }[] | null;
+  }[];
   tools?: { function?: { name: string }; custom?: { name: string } }[];
 }
 
@@ -19,18 +23,24 @@ export const openAiChat: Dialect<Body> = {
       role: role === 'developer' ? 'system' : role,
       text: textOf(content),
     })),
+    calls: messages.flatMap(({ tool_calls }) => tool_calls ?? []).flatMap((call) => call.function?.arguments ?? []),
     tools: tools.flatMap((tool) => (tool.function ?? tool.custom)?.name ?? []),
   }),
 
   answer(move, { body, tools, id, response }) {
-    const call = toolCallOf(move, tools);
-    const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
+    const calls = toolCallsOf(move, tools);
+    const tool_calls = calls.map(({ name, input }, index) => ({
+      index,
+      id: `call_${id}${index}`,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(input) },
+    }));
     const message = {
       role: 'assistant',
       content: move.text ?? null,
-      ...(called && { tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: called }] }),
+      ...(calls.length > 0 && { tool_calls }),
     };
-    const finish_reason = move.stop ? STOPS[move.stop] : call ? 'tool_calls' : 'stop';
+    const finish_reason = move.stop ? STOPS[move.stop] : calls.length > 0 ? 'tool_calls' : 'stop';
     const { input, cached, output } = move.usage;
     const usage = {
       prompt_tokens: input,

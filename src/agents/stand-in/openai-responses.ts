@@ -12,6 +12,8 @@ interface Item {
   role?: 'developer' | Message['role'];
   content?: Content;
   output?: Content;
+  arguments?: string;
+  input?: string;
   /** This is a summary. OpenAI encrypts it, and the stand-in does not. */
   encrypted_content?: string;
   tools?: Tool[];
@@ -38,12 +40,13 @@ export const openAiResponses: Dialect<Body> = {
     const tools = [body, ...body.input].flatMap(({ tools = [] }) => tools).flatMap((tool) => tool.tools ?? tool);
     return {
       messages: [{ role: 'system', text: body.instructions ?? '' }, ...items],
+      calls: body.input.flatMap((item) => item.arguments ?? item.input ?? []),
       tools: tools.flatMap(({ name }) => name ?? []),
     };
   },
 
   answer(move, { body, tools, id, response }) {
-    const call = codexCall(move, tools);
+    const calls = (move.together ?? [move]).map((one) => codexCall(one, tools)).filter((call) => call !== undefined);
     const message =
       body.input.at(-1)?.type === 'compaction_trigger'
         ? { type: 'compaction', encrypted_content: move.text }
@@ -51,10 +54,13 @@ export const openAiResponses: Dialect<Body> = {
             type: 'message',
             id: `msg_${id}`,
             role: 'assistant',
-            phase: call ? 'commentary' : 'final_answer',
+            phase: calls.length > 0 ? 'commentary' : 'final_answer',
             content: [{ type: 'output_text', text: move.text }],
           };
-    const output = [...(move.text ? [message] : []), ...(call ? [{ call_id: `call_${id}`, ...call }] : [])];
+    const output = [
+      ...(move.text ? [message] : []),
+      ...calls.map((call, index) => ({ call_id: `call_${id}${index}`, ...call })),
+    ];
     const usage = {
       input_tokens: move.usage.input,
       input_tokens_details: { cached_tokens: move.usage.cached },

@@ -70,11 +70,12 @@ async function serve(
   const dialect = DIALECTS.find(({ path }) => method === 'POST' && path.test(url));
   if (!dialect) return sendJson(response, 404, { error: { message: 'The stand-in model does not serve this' } });
   const body = JSON.parse(raw) as never;
-  const { messages, tools } = dialect.read(body);
+  const { messages, calls, tools } = dialect.read(body);
   const request: ModelRequest = {
     messages,
     text: messages.map(({ text }) => text).join('\n'),
     toolResults: messages.filter(({ role }) => role === 'tool').length,
+    calls,
     tools,
     wantsSummary: messages.slice(-2).some(({ role, text }) => role !== 'tool' && SUMMARY_REQUEST.test(text)),
     ...choiceIn(body),

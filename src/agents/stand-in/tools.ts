@@ -1,7 +1,11 @@
 import type { Move, ToolCall } from './types.js';
 
-/** Turns the move into a call to whichever fitting tool the CLI offers. */
-export function toolCallOf(move: Move, offered: string[]): ToolCall | undefined {
+/** Turns the move into calls to whichever fitting tools the CLI offers. */
+export function toolCallsOf(move: Move, offered: string[]): ToolCall[] {
+  return (move.together ?? [move]).flatMap((one) => toolCallOf(one, offered) ?? []);
+}
+
+function toolCallOf(move: Move, offered: string[]): ToolCall | undefined {
   if (move.tool) return move.tool;
   const calls = Object.entries(callsFor(move)).map(([name, input]) => ({ name, input }));
   return calls.find(({ name }) => offered.includes(name)) ?? calls[0];

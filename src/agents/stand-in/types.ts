@@ -7,6 +7,8 @@ export interface ModelRequest {
   text: string;
   /** This counts the tool results in the request, so it is 0 for the first request of a call. */
   toolResults: number;
+  /** These are the inputs of the tool calls that the model has made so far, as text. */
+  calls: string[];
   tools: string[];
   /** The CLI is compacting, and wants a summary of the conversation as the move's text. */
   wantsSummary: boolean;
@@ -33,6 +35,8 @@ export interface Move {
   write?: { path: string; content: string };
   /** This calls any other of the CLI's tools. */
   tool?: ToolCall;
+  /** The calls of these moves are made at once, in place of a single one. */
+  together?: Move[];
   stop?: 'output-limit' | 'refusal';
   usage?: Tokens;
 }
@@ -52,7 +56,7 @@ export interface ToolCall {
 /** A dialect reads and writes one provider's wire format. */
 export interface Dialect<Body = never> {
   path: RegExp;
-  read(body: Body): Pick<ModelRequest, 'messages' | 'tools'>;
+  read(body: Body): Pick<ModelRequest, 'messages' | 'calls' | 'tools'>;
   answer(move: Move & { usage: Tokens }, exchange: Exchange<Body>): void;
 }
 
