@@ -16,8 +16,8 @@ export function playOut(
   const listOf = (series: Series): NonNullable<ReturnType<typeof lists.get>> => {
     const key = seriesKey(series);
     if (!lists.has(key)) {
-      const { ordered = [], jobs } = past?.(series) ?? {};
-      lists.set(key, { ordered: [...ordered], unordered: [], ...(jobs && { jobs: [...jobs] }) });
+      const { ordered = [], jobs, compacted } = past?.(series) ?? {};
+      lists.set(key, { ordered: [...ordered], unordered: [], compacted, ...(jobs && { jobs: [...jobs] }) });
     }
     return lists.get(key)!;
   };

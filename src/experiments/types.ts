@@ -32,6 +32,8 @@ export interface Method<D extends Design = Design, V extends Verdict = Verdict> 
   describeGate?(design: D): string | undefined;
   /** Tells a forecast which series do worse when there is something to find. The default is the hidden arm. */
   doesWorse?(design: D, series: Series, check: string): boolean;
+  /** If an agent's trials at a depth go on from summaries of their padding, this is the most that they share. */
+  mostSummaries?(experiment: Experiment<D>): number;
   /** If true, results decide which arms come next, even with a fixed number of runs. */
   searches?: boolean;
   /** If true, a check gets trials even if its rule is gone, because the effect of an edit on it still matters. */
@@ -72,6 +74,8 @@ export interface Trials {
   unordered: readonly Observation[];
   /** Only trials of the pool have this. It gives the job of each ordered trial, by its place in the pool. */
   jobs?: readonly number[];
+  /** The CLI compacted the context during the trials of these observations. */
+  compacted?: ReadonlySet<Observation>;
 }
 
 /** Returns a study's own trials or, given a `subject`, those of the same agent on another case. */

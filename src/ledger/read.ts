@@ -5,7 +5,7 @@ import type { Evidence } from '../evidence/evidence.js';
 import { sha256 } from '../text/hash.js';
 import { parseLine, wholeLines } from './chain.js';
 import { LEDGER_FILE, PLAN_FILE, trialFolder } from './layout.js';
-import type { Limit, PaidTrial, Plan, Run, StopRecord, TrialRecord, UngradedTrial } from './types.js';
+import type { Limit, PaidTrial, Plan, Run, StopRecord, SummaryRecord, TrialRecord, UngradedTrial } from './types.js';
 
 export type TrialFile = 'prompt.txt' | 'stdout.txt' | 'stderr.txt' | 'diff.patch' | 'evidence.json' | 'judge.txt';
 
@@ -47,6 +47,10 @@ export function trialsOf(run: Pick<Run, 'records'>): TrialRecord[] {
   return run.records.filter((record) => record.type === 'trial');
 }
 
+export function summariesOf(run: Pick<Run, 'records'>): SummaryRecord[] {
+  return run.records.filter((record) => record.type === 'summary');
+}
+
 export function stopsOf(run: Pick<Run, 'records'>): StopRecord[] {
   return run.records.filter((record) => record.type === 'stop');
 }
@@ -56,7 +60,7 @@ export function ungradedOf(run: Pick<Run, 'records'>): UngradedTrial[] {
   const ungraded = new Map<string, UngradedTrial>();
   for (const record of run.records) {
     if (record.type === 'trial') ungraded.delete(record.id);
-    else for (const trial of record.ungraded ?? []) ungraded.set(trial.id, trial);
+    else if (record.type === 'stop') for (const trial of record.ungraded ?? []) ungraded.set(trial.id, trial);
   }
   return [...ungraded.values()];
 }

@@ -12,6 +12,7 @@ interface CellResults {
   attempts: Map<number, number>;
   /** In the pool, this gives the job of each slot that has had a trial. */
   jobs: number[];
+  compacted: Set<Observation>;
 }
 
 export function cellKey({ agent, subject, arm, depth, stage }: Cell): string {
@@ -27,9 +28,10 @@ export class Results {
   }
 
   add(record: TrialRecord): void {
-    const { ordered, ahead, retried, attempts, jobs } = this.of(record);
+    const { ordered, ahead, retried, attempts, jobs, compacted } = this.of(record);
     if (record.job !== undefined) jobs[record.slot] = record.wording;
     const observation = Object.fromEntries(Object.entries(record.results).map(([id, { outcome }]) => [id, outcome]));
+    if (record.compacted) compacted.add(observation);
     attempts.set(record.slot, (attempts.get(record.slot) ?? 0) + 1);
     if (record.retried) retried.push(observation);
     else ahead.set(record.slot, observation);
@@ -41,8 +43,9 @@ export class Results {
 
   historyOf({ agent, subject: own }: { agent: string; subject: string }): History {
     return (series, subject = own): Trials => {
-      const { ordered, ahead, retried, jobs } = this.of({ ...series, agent, subject });
-      return { ordered, unordered: [...retried, ...ahead.values()], ...(jobs.length > 0 && { jobs }) };
+      const { ordered, ahead, retried, jobs, compacted } = this.of({ ...series, agent, subject });
+      const unordered = [...retried, ...ahead.values()];
+      return { ordered, unordered, ...(jobs.length > 0 && { jobs }), ...(compacted.size > 0 && { compacted }) };
     };
   }
 
@@ -66,6 +69,7 @@ export class Results {
       retried: [],
       attempts: new Map(),
       jobs: [],
+      compacted: new Set(),
     };
     this.cells.set(key, results);
     return results;

@@ -96,7 +96,14 @@ export type Delivery =
   | { proven: true; undelivered: Record<string, string>; lost?: Record<string, ProbedLoss[]> }
   | { proven: false; reason: string };
 
-export type LedgerRecord = TrialRecord | StopRecord;
+export type LedgerRecord = TrialRecord | SummaryRecord | StopRecord;
+
+/** This call had the agent compact the history of one depth. Several trials may go on from its summary. */
+export interface SummaryRecord extends PaidCall {
+  type: 'summary';
+  agent: string;
+  depth: number;
+}
 
 export interface TrialRecord extends Series {
   type: 'trial';

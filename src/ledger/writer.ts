@@ -10,7 +10,7 @@ import { readLedgerText, readRun, trialsOf, ungradedOf } from './read.js';
 import { sealRun, unsealRun } from './seal.js';
 import { contradictionIn } from './states.js';
 import { appendToJournal, keepOnly, readJournal, type TrialContents, writeTrialFiles } from './trial-files.js';
-import type { LedgerRecord, Plan, Run, Stop, TrialRecord, UngradedTrial } from './types.js';
+import type { LedgerRecord, Plan, Run, Stop, SummaryRecord, TrialRecord, UngradedTrial } from './types.js';
 
 export function createRun(reportsFolder: string, plan: Plan): LedgerWriter {
   return beginRun(claimRunFolder(reportsFolder, new Date(plan.createdAt)), plan);
@@ -73,6 +73,12 @@ export class LedgerWriter {
     this.ungraded.delete(trial.id);
     keepOnly(folder, record.files);
     return record;
+  }
+
+  /** `id` is the one that `markCall` was given. */
+  recordSummary(id: string, record: SummaryRecord): void {
+    this.append(record);
+    rmSync(this.folderOf(id), { recursive: true, force: true });
   }
 
   append(record: LedgerRecord): void {

@@ -19,11 +19,12 @@ import type { Outline, PlannedRun, Planner } from './planner.js';
 /** Works out what a new run would do. It writes nothing and calls no model. */
 export async function planNewRun(planner: Planner, context: RunContext): Promise<PlannedRun> {
   const { project, options, signal } = context;
-  const [outline, { agents: resolved, sandbox }] = await bothOf(
+  const [outlined, { agents: resolved, sandbox }] = await bothOf(
     planner.outline(project, options),
     chooseTrialAgents(project, options),
   );
-  planner.admit?.(resolved, outline);
+  planner.admit?.(resolved, outlined);
+  const outline = (await planner.fit?.(outlined, resolved)) ?? outlined;
   const agents = await Promise.all(
     resolved.map((agent) => withItsDefaults(agent, { root: project.root, sandbox, signal })),
   );

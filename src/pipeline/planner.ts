@@ -22,6 +22,10 @@ export interface Planner<D extends Design = Design> {
   givenAndPlanned?(plan: Plan<D>): FlagPairs;
   /** Refuses agents that cannot do what the outline asks. */
   admit?(agents: readonly Agent[], outline: Outline<D>): void;
+  /** Settles the parts of an outline that depend on what the agents can do. */
+  fit?(outline: Outline<D>, agents: readonly Agent[]): Promise<Outline<D>>;
+  /** Does the mode's own free work for a new run. It returns the design with what it saw, for the stored plan. */
+  prepare?(run: OpenRun<D>, context: RunContext): Promise<{ design: D; warnings: string[] }>;
   /** If the command takes one check as its argument, this is that check's id. */
   check?: string;
   /** No trial may see these paths. */

@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Agent } from '../agents/types.js';
 import { claimRunFolder, markLatest, releaseRunFolder } from '../ledger/folder.js';
 import { snapshotFolderOf, snapshotsFolder } from '../ledger/layout.js';
 import { lockRun } from '../ledger/lock.js';
@@ -44,7 +43,7 @@ export async function prepareRun(planned: PlannedRun, context: RunContext, clean
   );
   for (const key of Object.keys(captured.snapshots)) await local.workspaces(key);
   const opened = { plan: captured, folder, local };
-  const plan = start.kind === 'new' ? await withPreflight(opened, planned.agents, start.outline, context) : captured;
+  const plan = start.kind === 'new' ? await withPreflight(opened, planned, start.outline, context) : captured;
   const source = await planner.trials({ plan, folder, local }, context);
   const executor = await openExecutor({ plan, folder, local }, context, cleanup);
   context.signal.throwIfAborted();
@@ -74,13 +73,15 @@ async function withSnapshots(
 
 async function withPreflight(
   run: OpenRun,
-  agents: readonly Agent[],
+  { agents, planner }: PlannedRun,
   outline: Outline,
   context: RunContext,
 ): Promise<Plan> {
   const plan = withWarnings(run.plan, await tryCases(run, context.signal), context);
   const { delivery, warnings } = await proveDeliveries(run, agents, outline, context);
-  return withWarnings({ ...plan, delivery }, warnings, context);
+  const proven = withWarnings({ ...plan, delivery }, warnings, context);
+  const own = await planner.prepare?.({ ...run, plan: proven }, context);
+  return own ? withWarnings({ ...proven, design: own.design }, own.warnings, context) : proven;
 }
 
 /** Shows the warnings that the plan does not have yet, and returns a copy that has them. */

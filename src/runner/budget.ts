@@ -1,4 +1,4 @@
-import { abandonedCallsOf, paidTrialsOf } from '../ledger/read.js';
+import { abandonedCallsOf, paidTrialsOf, summariesOf } from '../ledger/read.js';
 import type { Limit, PaidCall, PaidTrial, Plan, Run, Spending } from '../ledger/types.js';
 import { knownSum } from '../stats/known.js';
 import { type CallKind, flatPriceOf, PriceBook, type Quote } from './price-book.js';
@@ -18,10 +18,13 @@ export interface Hold extends Quote {
   isRunning: boolean;
 }
 
-/** A trial's judge cannot be paid for. The trial stays stored, for `--resume`. */
+/** A call that a trial depends on cannot be paid for. What the trial has so far stays stored, for `--resume`. */
 export class LimitReached extends Error {
-  constructor(readonly limit: Limit) {
-    super(`One more judge could pass --${limit}.`);
+  constructor(
+    readonly limit: Limit,
+    call = 'judge',
+  ) {
+    super(`One more ${call} could pass --${limit}.`);
   }
 }
 
@@ -52,6 +55,7 @@ export class Budget {
     this.books = new Map(agents.map((agent) => [agent.key, new PriceBook(agent, flatPriceOf(agent, limits))]));
     this.judgeBook = judge && new PriceBook(judge, flatPriceOf(judge, limits));
     for (const trial of paidTrialsOf(run)) for (const [kind, call] of callsOf(trial)) this.charge(kind, call);
+    for (const summary of summariesOf(run)) this.charge(summaryKindOf(summary), summary);
     const abandoned = abandonedCallsOf(run);
     this.calls += abandoned + (preparation?.calls ?? 0);
     this.charged += abandoned * this.dearest + (preparation?.charged ?? preparation?.cost ?? 0);
@@ -140,6 +144,10 @@ export class Budget {
 
 export function judgeKindOf({ agent, subject, arm }: CallKind): CallKind {
   return { agent, subject, arm, depth: 0, isJudge: true };
+}
+
+export function summaryKindOf({ agent, depth }: Pick<CallKind, 'agent' | 'depth'>): CallKind {
+  return { agent, subject: '(summary)', arm: 'present', depth };
 }
 
 function callsOf(trial: PaidTrial): [CallKind, PaidCall][] {

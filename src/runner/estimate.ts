@@ -1,10 +1,12 @@
 import { needsJudge } from '../checks/needs.js';
+import type { Forecast } from '../experiments/forecast.js';
 import type { Method } from '../experiments/types.js';
+import { experimentOf } from '../ledger/history.js';
 import type { Plan, Run } from '../ledger/types.js';
 import { Budget, DEFAULT_BUDGET_USD, type Limits } from './budget.js';
 import { callSizes, judgeCallSize } from './call-size.js';
 import type { Estimate, Range } from './events.js';
-import { forecastRun } from './forecast.js';
+import { forecastRun, forecastSummaries } from './forecast.js';
 import { flatPriceOf, isFree } from './price-book.js';
 import { FLAT_PRICE_USD, inputPrice } from './prices.js';
 
@@ -30,7 +32,13 @@ export function estimateRun(
   };
   const judgeSize = plan.judge && judgeCallSize(plan.judge, run, settings);
   let measured = true;
-  for (const { agent: key, subject, depth, low, high } of forecastRun(method, run)) {
+  const forecasts = forecastRun(method, run);
+  const mostSummaries = method.mostSummaries?.(experimentOf(method, plan)) ?? 0;
+  const summaries = forecastSummaries(forecasts, mostSummaries, run);
+  for (const forecast of [...forecasts, ...summaries]) {
+    const { agent: key, subject, low, high } = forecast;
+    // A summary is paid for at the full depth, and the trials that go on from it are not.
+    const depth = mostSummaries === 0 || summaries.includes(forecast) ? forecast.depth : 0;
     const agent = plan.agents.find((agent) => agent.key === key)!;
     const size = sizeOf(agent, subject);
     const judges = plan.cases.find(({ id }) => id === subject)?.checks.some(needsJudge) ? 1 : 0;
@@ -53,7 +61,12 @@ export function estimateRun(
     }
   }
   const gate = method.describeGate?.(plan.design);
-  const notes = [gate, ...boundNotes(plan, settings), shortfallNote(run, totals, settings, gate !== undefined)];
+  const notes = [
+    gate,
+    summariesNote(summaries),
+    ...boundNotes(plan, settings),
+    shortfallNote(run, totals, settings, gate !== undefined),
+  ];
   return { ...totals, basis: measured ? 'measured' : 'assumed', notes: notes.filter((note) => note !== undefined) };
 }
 
@@ -77,6 +90,11 @@ export function limitsToFinish(
     budget: needed.budget > budget ? needs({ ...limits, budget }).budget : undefined,
     maxCalls: needed.maxCalls > maxCalls ? needed.maxCalls : undefined,
   };
+}
+
+function summariesNote(summaries: Forecast[]): string | undefined {
+  const most = summaries.reduce((sum, { high }) => sum + high, 0);
+  return most > 0 ? `Up to ${most} of the calls are for summaries, which the trials share.` : undefined;
 }
 
 function boundNotes({ agents, judge }: Plan, limits: Limits): string[] {

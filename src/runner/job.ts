@@ -91,9 +91,14 @@ export interface Executor {
   close(): Promise<void>;
 }
 
+/** Makes one paid call, and keeps its summary if it completes. `onStart` is called right before the agent starts. */
+export type SummaryCall = (call: { maxCost?: number; signal: AbortSignal; onStart: () => void }) => Promise<PaidCall>;
+
 /** A mode tells the runner about its trials through this. */
 export interface TrialSource {
   jobFor(request: TrialRequest): TrialJob | Promise<TrialJob>;
+  /** Returns the call that makes the summary from which this trial goes on, unless that has been made. */
+  missingSummary?(request: TrialRequest): SummaryCall | undefined;
   /** Says why a trial could not be judged, whatever the agent did. It is then an outage, and no call is made. */
   obstacleTo?(request: TrialRequest): string | undefined;
   /** Grades what must be kept from the agent, such as a task's hidden tests. It is called for outages too. */

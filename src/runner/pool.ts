@@ -19,6 +19,7 @@ import type { TrialHead } from './record.js';
 import { finishGrading } from './regrade.js';
 import { Reuse } from './reuse.js';
 import { SameModel } from './same-model.js';
+import { payForSummary } from './summaries.js';
 import { type OpenSlot, TrialOrder } from './trial-order.js';
 import { stopAfter } from './stop.js';
 
@@ -122,6 +123,12 @@ class Pool {
   /** Returns false if the limits leave no room for the trial, at least while other trials are running. */
   private async start(request: TrialRequest): Promise<boolean> {
     const { ledger, source, executor, signal } = this.settings;
+    const summary = source.missingSummary?.(request);
+    if (summary) {
+      await payForSummary(summary, request, { ledger, budget: this.budget, signal });
+      // The wait was long, so what should start next is decided again.
+      return true;
+    }
     const planned = await source.jobFor(request);
     const key = this.takesPartInReuse(planned) ? this.reuse.keyOf(planned) : undefined;
     const reused = key === undefined ? undefined : await this.reuse.take(planned, key);

@@ -61,7 +61,10 @@ export async function judgeStoredRun(
   };
   refuseSomeJobs(run.plan, plan);
   if (plan.baseline) refuseUnrelated(plan.baseline, plan);
-  const records = trialsOf(run).map((record) => ({ ...record, calls: 0, cost: null }));
+  // A trial with a filler had earlier turns, which those of a gate do not have.
+  const records = trialsOf(run)
+    .filter(({ filler }) => !filler)
+    .map((record) => ({ ...record, calls: 0, cost: null }));
   return reportOf(checkMode, { ...run, plan, records });
 }
 

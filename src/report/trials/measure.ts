@@ -27,7 +27,9 @@ export function measurementsOf(run: Run): Measurement[] {
   ];
   return agents.flatMap((agent) =>
     subjects.flatMap(({ kind, id, owner, definition, code }) => {
-      const trials = trialsFor(agent.key, owner).filter(({ arm, depth }) => arm === 'present' && depth === 0);
+      const trials = trialsFor(agent.key, owner).filter(
+        ({ arm, depth, filler }) => arm === 'present' && depth === 0 && !filler,
+      );
       const tally = tallyTrials(trials, id);
       if (!isMeasured(tally) || whyUndelivered(run.plan, { agent: agent.key, check: id }) !== undefined) return [];
       const fixed = kind === 'task' || design.runs !== undefined;

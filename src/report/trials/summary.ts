@@ -1,6 +1,6 @@
 import type { Design, Verdict } from '../../experiments/types.js';
 import { studiesOfRun, type StudyInProgress, wantsTrials } from '../../ledger/history.js';
-import { abandonedCallsOf, paidTrialsOf, trialsOf } from '../../ledger/read.js';
+import { abandonedCallsOf, paidTrialsOf, summariesOf, trialsOf } from '../../ledger/read.js';
 import type { Run, Stop } from '../../ledger/types.js';
 import { knownSum } from '../../stats/known.js';
 import { notesOf } from './notes.js';
@@ -33,7 +33,7 @@ function stopOf({ plan, records }: Run, studies: StudyInProgress[]): Stop | null
 function headOf(mode: TrialMode, run: Run, stop: Stop | null): SummaryHead {
   const { plan } = run;
   const trials = trialsOf(run);
-  const paid = paidTrialsOf(run);
+  const paid = [...paidTrialsOf(run), ...summariesOf(run).map(({ usage }) => ({ calls: 1, cost: usage.cost }))];
   return {
     format: 1,
     mode: mode.name,
