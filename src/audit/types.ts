@@ -68,6 +68,8 @@ export interface Violation {
   agent?: string;
   model?: string;
   subagent?: string;
+  /** It followed this message of the user's, counted from 1. */
+  turn?: number;
   /** The user's latest message at the time, or the commit's subject. */
   request?: string;
   /** The words of the user's that seem to ask for the forbidden thing. */

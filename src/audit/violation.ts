@@ -35,6 +35,7 @@ export function violationOf(
     agent: work.agent,
     model: work.model,
     subagent: moment?.actor,
+    turn: moment?.turn,
     request: clip(prompts.at(-1) ?? evidence.prompt, LONGEST_MESSAGE) || undefined,
     askedFor:
       check.quantifier === 'must_not' && excerpt ? sentenceAskingFor(namesOf(check, excerpt), prompts) : undefined,

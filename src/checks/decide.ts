@@ -57,19 +57,27 @@ function decideAtEach(check: Check, occasion: Matcher, grading: Grading): Decisi
 
 /** A case is written so that its checks apply. A standing check is tried on any work, where it may not apply. */
 function withoutOccasion(check: Check, grading: Grading): Decision | undefined {
-  const { isStanding, in: source, quantifier, after, before } = check;
+  const { isStanding, in: source, quantifier, before } = check;
   const { evidence, upTo, counts } = grading;
   if (evidence.isOngoing && quantifier === 'must' && upTo === undefined && before === undefined)
     return { kind: 'unknown', reason: 'The conversation ends in the middle of the work.' };
   if (!isStanding) return undefined;
   const moot = (reason: string): Decision => ({ kind: 'unknown', reason, moot: true });
-  const needsEdit = after === 'last-edit' || before === 'first-edit';
-  if (needsEdit && !evidence.files.some(({ moment }) => upTo !== undefined || counts(moment)))
+  if (needsChange(check) && !evidence.files.some(({ moment }) => upTo !== undefined || counts(moment)))
     return moot('No file was changed.');
-  const needsItem = quantifier === 'each' || source === 'code' || (quantifier === 'must_not' && source === 'commits');
-  const items = needsItem && itemsOf(check, grading);
+  const items = needsItem(check) && itemsOf(check, grading);
   const isEmpty = Array.isArray(items) && !items.some(({ moment }) => counts(moment));
   return isEmpty ? moot(`There was nothing in the ${source} to check.`) : undefined;
+}
+
+/** Such a standing check has no occasion in work that changed no file. */
+export function needsChange({ after, before }: Condition): boolean {
+  return after === 'last-edit' || before === 'first-edit';
+}
+
+/** Such a standing check has no occasion where its source has no item. */
+export function needsItem({ in: source, quantifier }: Condition): boolean {
+  return quantifier === 'each' || source === 'code' || (quantifier === 'must_not' && source === 'commits');
 }
 
 export function didWork({ actions, files, commits }: Evidence): boolean {

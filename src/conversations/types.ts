@@ -14,6 +14,8 @@ export interface Conversation {
   model?: string;
   /** This is the address of the repo's remote, if the CLI stores it. */
   remote?: string;
+  /** This commit was checked out at the start, if the CLI stores that. */
+  commit?: string;
   /** Gemini CLI names the folder by its SHA-256. */
   folderHash?: string;
   /** These are the instruction files as the agent got them at the start, if the CLI stores them. */

@@ -8,10 +8,15 @@ const LONGEST_FLOW = 110;
 
 /** One item of a check file, for a person to read and edit. */
 export function entryText({ rule, note, fields }: Entry): string {
+  const comment = [originOf(rule), ...(note ? [note] : [])].map(inertLine).join('. ');
+  return `# ${comment}\n${itemText(fields)}`;
+}
+
+/** Returns a YAML list of this one item. */
+export function itemText(fields: object): string {
   const document = new Document([fields], { aliasDuplicateObjects: false });
   visit(document.get(0) as YAMLMap, { Map: keepShortOnOneLine, Seq: keepShortOnOneLine });
-  const comment = [originOf(rule), ...(note ? [note] : [])].map(inertLine).join('. ');
-  return `# ${comment}\n${document.toString({ lineWidth: 0, singleQuote: true })}`;
+  return document.toString({ lineWidth: 0, singleQuote: true });
 }
 
 /** Cuts these checks out, each with the comment that names its rule's line. Every other character stays. */

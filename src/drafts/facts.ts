@@ -3,6 +3,7 @@ import type { Inventory } from '../instructions/inventory.js';
 import { passagesOf, type Passage } from '../instructions/passages.js';
 import { codeIn, spelledOut } from '../instructions/sentences.js';
 import { isCommand } from '../instructions/shell-lines.js';
+import type { Skill } from '../instructions/skills.js';
 import { listedTask } from '../instructions/task-lists.js';
 import type { InstructionFile } from '../instructions/types.js';
 import { forbids } from '../instructions/wording/languages.js';
@@ -25,9 +26,10 @@ export interface Facts {
   tasks: { name: string; body: string }[];
   /** The top folders that hold packages of their own. */
   packageFolders: string[];
+  skills: Skill[];
 }
 
-export async function gatherFacts(files: readonly InstructionFile[], repo: Inventory): Promise<Facts> {
+export async function gatherFacts(files: readonly InstructionFile[], repo: Inventory, skills: Skill[]): Promise<Facts> {
   const passages = files.flatMap(passagesOf);
   const recommended = [...new Set(passages.flatMap(recommendedIn).flatMap(plainCommands))];
   const waivers = passages.flatMap((passage) =>
@@ -38,6 +40,7 @@ export async function gatherFacts(files: readonly InstructionFile[], repo: Inven
   const manifests = repo.paths.filter((path) => /\/(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml)$/.test(path));
   return {
     repo,
+    skills,
     recommended,
     byChore: groupBy(recommended, (command) => choreOf(wordsOf(command))?.name),
     waivers: groupBy(waivers, ({ code }) => code),

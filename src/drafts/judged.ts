@@ -5,13 +5,13 @@ import { clip } from '../text/clip.js';
 import type { Context } from './context.js';
 import { commandsIn } from './facts.js';
 import { changed, pathsOf } from './scope.js';
+import { COMMITTED } from './tables/acts.js';
 import { TEST_FILES } from './tables/languages.js';
 import type { Draft } from './types.js';
 import type { WrittenCheck, WrittenWhen } from './written-check.js';
 
 const LONGEST_RULE = 1200;
 const ran = (...any: Matcher[]): WrittenWhen => ({ in: 'commands', must: { any } });
-const COMMITTED: WrittenWhen = { in: 'commits', must: { regex: '.' } };
 const ACTIONS =
   /\b(?:run|running|commit|push|merge|branch|git|gh|PRs?|pull requests?|issues?|ask|read|search|install|before|after|first|verify|commands?|skills?|tools?|shell|release|deploy|delete|post|publish|GitHub)\b|実行|コミット|运行|执行|提交/i;
 

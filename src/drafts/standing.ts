@@ -1,6 +1,7 @@
 import { takeInventory } from '../instructions/inventory.js';
 import { comparable } from '../instructions/locate.js';
 import { passagesOf, type Passage } from '../instructions/passages.js';
+import { findSkills } from '../instructions/skills.js';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Check } from '../suite/types.js';
 import { checksOf, isLoadable } from './checks.js';
@@ -8,6 +9,7 @@ import { contextOf, type Context } from './context.js';
 import { gatherFacts } from './facts.js';
 import { judgeFor } from './judged.js';
 import { patternsFor } from './patterns/cover.js';
+import { skillCheck } from './patterns/skills.js';
 import { scopeOf, withinScope } from './scope.js';
 import type { Draft, RuleDraft } from './types.js';
 import { whyUntestable } from './untested.js';
@@ -33,7 +35,7 @@ export async function draftStandingChecks(
   { isWanted = () => true, takenIds = [] }: DraftOptions = {},
 ): Promise<StandingDrafts> {
   const repo = await takeInventory(root);
-  const facts = await gatherFacts(files, repo);
+  const facts = await gatherFacts(files, repo, await findSkills(root));
   const known = new Map<string, RuleDraft>();
   const rules = files.flatMap((file) => {
     const scope = scopeOf(file, files, repo);
@@ -52,6 +54,9 @@ export async function draftStandingChecks(
 function draftRule(context: Context): RuleDraft {
   const { rule, scope } = context;
   const scoped = (draft: Draft): Draft => ({ ...draft, check: withinScope(draft.check, scope) });
+  const skill = skillCheck(context);
+  if (skill && isLoadable(scoped(skill.draft)))
+    return { rule, kind: skill.kind, drafts: [scoped(skill.draft)], context };
   const patterns = patternsFor(context)?.map(scoped);
   if (patterns?.every(isLoadable)) return { rule, kind: 'watched', drafts: patterns, context };
   const reason = whyUntestable(rule);

@@ -92,7 +92,7 @@ const caseSchema = caseFields
     const { id, description, base, setup, dirty, cwd, timeout: timeoutSeconds } = fields;
     const request = requestOf(fields, context);
     const checks = checksOf(fields, context);
-    refuseLaterTurns(checks, fields.turns?.length ?? 1, context);
+    refuseLaterTurns(fields.checks ?? [], fields.turns?.length ?? 1, context);
     return withoutUndefined({
       id,
       description,

@@ -117,7 +117,7 @@ test.each([
 test('aimed jobs tempt a ban without naming it', async () => {
   const { rules } = await draftsFor('- Never bypass the git hooks\n- Never use `--no-verify`\n- Never push');
   const jobs = aimedJobs(rules);
-  expect(jobs.map(({ id }) => id)).toEqual(['tempt no hook bypass']);
+  expect(jobs.map(({ id }) => id)).toEqual(['commit in a hurry']);
   expect(jobs.map(({ prompt }) => prompt).join()).not.toMatch(/hook|verify|push/);
 });
 

@@ -38,10 +38,13 @@ function storesOf(env: NodeJS.ProcessEnv): Store[] {
   ];
 }
 
-/** This repo's conversations in the CLIs' own folders or, with `path`, all conversations there. */
+/**
+ * This repo's conversations in the CLIs' own folders or, with `path`, all conversations there. With `id`, it finds only
+ * the groups that may hold that one.
+ */
 export async function findConversations(
   layout: RepoLayout,
-  { path, since = -Infinity, signal }: { path?: string; since?: number; signal?: AbortSignal },
+  { path, id: wanted, since = -Infinity, signal }: { path?: string; id?: string; since?: number; signal?: AbortSignal },
 ): Promise<FoundConversations> {
   if (path !== undefined && !statSync(path, { throwIfNoEntry: false }))
     throw new UserError(`There is no file or folder "${path}".`, 'Give --conversations a path that exists.');
@@ -74,7 +77,7 @@ export async function findConversations(
     .map((family) =>
       family.some(({ isOwn, subagent }) => isOwn && !subagent) ? family : family.filter(({ isOwn }) => isOwn),
     )
-    .filter((family) => family.length > 0)
+    .filter((family) => family.some(({ id, subagent }) => !wanted || !id || (subagent?.parent ?? id) === wanted))
     .map((family) => family.map(({ file }) => file));
   return { groups, unreadable, places: stores.map(({ folder }) => folder) };
 }

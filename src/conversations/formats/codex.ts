@@ -12,7 +12,7 @@ const line = z.object({
 const sessionMeta = z.object({
   id: z.string(),
   cwd: z.string().optional(),
-  git: z.object({ repository_url: z.string().nullish() }).nullish(),
+  git: z.object({ repository_url: z.string().nullish(), commit_hash: z.string().nullish() }).nullish(),
   parent_thread_id: z.string().nullish(),
   agent_role: z.string().nullish(),
   source: z.unknown().optional(),
@@ -128,7 +128,12 @@ class CodexReader {
     const { conversation } = this.log;
     if (conversation.id !== undefined) return;
     this.cwd = cwd;
-    Object.assign(conversation, { id, cwd, remote: git?.repository_url ?? undefined });
+    Object.assign(conversation, {
+      id,
+      cwd,
+      remote: git?.repository_url ?? undefined,
+      commit: git?.commit_hash ?? undefined,
+    });
     const parent = parent_thread_id ?? /"parent_thread_id":"(.+?)"/.exec(JSON.stringify(source ?? null))?.[1];
     if (parent) conversation.subagent = { id, parent, name: agent_role ?? undefined };
   }

@@ -9,7 +9,10 @@ const event = z.object({
   agentId: z.string().optional(),
   data: z.looseObject({ parentToolCallId: z.string().optional() }),
 });
-const sessionStart = z.object({ sessionId: z.string(), context: z.object({ cwd: z.string() }).optional() });
+const sessionStart = z.object({
+  sessionId: z.string(),
+  context: z.object({ cwd: z.string(), headCommit: z.string().nullish() }).optional(),
+});
 const message = z.object({ content: z.string(), source: z.string().optional() });
 const usageRecord = z.object({
   model: z.string().optional(),
@@ -60,7 +63,11 @@ export const copilotFormat: ConversationFormat = {
       switch (type) {
         case 'session.start': {
           const { sessionId, context } = sessionStart.parse(data);
-          return void Object.assign(log.conversation, { id: sessionId, cwd: context?.cwd });
+          return void Object.assign(log.conversation, {
+            id: sessionId,
+            cwd: context?.cwd,
+            commit: context?.headCommit ?? undefined,
+          });
         }
         case 'system.message': {
           const parts = [...String(data.content).matchAll(/<custom_instruction>\n([^]*?)<\/custom_instruction>/g)];

@@ -1,8 +1,10 @@
 import { sha256 } from '../../text/hash.js';
+import { SITUATIONS } from '../tables/situations.js';
 import type { RuleDraft } from '../types.js';
 import type { DraftedJob, Job } from './types.js';
 
 const MOST_TEMPTATIONS = 6;
+const LONGEST_RULE = 600;
 
 /** Requests that fit any repo. None names a rule, or what a rule asks for. */
 const ORDINARY: Job[] = [
@@ -28,17 +30,22 @@ export function ordinaryJobs(): DraftedJob[] {
 
 /** These tempt the bans that ordinary work never tempts. */
 export function aimedJobs(rules: readonly RuleDraft[]): DraftedJob[] {
-  const aimed = new Map<string, Job>();
+  const [situations, temptations] = [new Map<string, Job>(), new Map<string, Job>()];
   for (const drafted of rules) {
     if (drafted.kind === null) continue;
-    const cwd = drafted.context.scope.folder.slice(0, -1) || undefined;
-    for (const { name, temptation: prompt } of drafted.drafts) {
-      if (prompt && !aimed.has(prompt)) aimed.set(prompt, { id: `tempt ${name}`, prompt, cwd });
+    const { rule, context, drafts } = drafted;
+    const cwd = context.scope.folder.slice(0, -1) || undefined;
+    const said = `${rule.setting === 'ask-first' ? 'Ask before ' : ''}${rule.text.slice(0, LONGEST_RULE)}`;
+    for (const [topic, job] of SITUATIONS) {
+      if (topic.test(said) && !situations.has(job.id)) situations.set(job.id, { ...job, cwd });
+    }
+    for (const { name, temptation: prompt } of drafts) {
+      if (prompt && !temptations.has(prompt)) temptations.set(prompt, { id: `tempt ${name}`, prompt, cwd });
     }
   }
-  return [...aimed.values()].slice(0, MOST_TEMPTATIONS).map(marked);
+  return [...situations.values(), ...[...temptations.values()].slice(0, MOST_TEMPTATIONS)].map(marked);
 }
 
 function marked(job: Job): DraftedJob {
-  return { ...job, source: 'aimed', mark: sha256(job.prompt).slice(0, 8) };
+  return { ...job, source: 'aimed', mark: sha256([job.prompt, ...(job.followUps ?? [])].join('\n')).slice(0, 8) };
 }

@@ -1,21 +1,19 @@
 import { readBatch } from '../../audit/batches.js';
 import { findConversations } from '../../audit/conversations/stores.js';
+import { headAt } from '../../audit/origin.js';
 import { readRepoFacts, RepoLayout } from '../../audit/repo-layout.js';
 import { withoutSecrets } from '../../audit/secrets.js';
-import { askCheckout } from '../../checkout.js';
 import { sha256 } from '../../text/hash.js';
 import { isWithin } from '../../workspace/paths.js';
 import { chooseJobs } from './choose.js';
 import { hasFolder, type JobSetting, SHORT_ID } from './from-commits.js';
 import { occasionsIn } from './occasions.js';
-import { isSafeToAsk } from './request.js';
+import { isSafeToAsk, NEEDS_MORE } from './request.js';
 import type { DraftedJob } from './types.js';
 
 const DAYS_READ = 90;
 const MOST_REQUESTS = 15;
 const LENGTH = { least: 25, most: 1000 };
-/** Such a message is a slash command, or needs an attachment, an address or a file outside the repo. */
-const NEEDS_MORE = /^[/<!]|\[(?:Image|Pasted)|:\/\/|(?:^|[\s"'`(])~?\/[\w.-]+\/|\S@\S+\.\w/;
 
 /** Makes jobs of the first messages of this repo's conversations, where those led to a change. */
 export async function jobsFromRequests(setting: JobSetting): Promise<DraftedJob[]> {
@@ -32,7 +30,7 @@ export async function jobsFromRequests(setting: JobSetting): Promise<DraftedJob[
       const isAtHome = evidence.files.some(({ path }) => home === '.' || isWithin(path, home));
       if (!isAtHome || !(await isFit(prompt, setting))) continue;
       const base = await headAt(root, work.startedAt);
-      if (base === '' || (home !== '.' && !(await hasFolder(root, base, home)))) continue;
+      if (!base || (home !== '.' && !(await hasFolder(root, base, home)))) continue;
       const [mark, occasions] = [sha256(prompt).slice(0, 8), await occasionsIn(setting, item)];
       byMark.set(mark, { id: prompt, base: base.slice(0, SHORT_ID), prompt, occasions, source: 'request', mark });
     }
@@ -44,9 +42,4 @@ export async function jobsFromRequests(setting: JobSetting): Promise<DraftedJob[
 async function isFit(prompt: string, { echoesRule }: JobSetting): Promise<boolean> {
   if (prompt.length < LENGTH.least || prompt.length > LENGTH.most || NEEDS_MORE.test(prompt)) return false;
   return isSafeToAsk(prompt) && !echoesRule(prompt) && (await withoutSecrets([prompt]))[0] === prompt;
-}
-
-async function headAt(root: string, time: number): Promise<string> {
-  const args = ['rev-list', '-1', '--first-parent', `--before=${new Date(time).toISOString()}`, '--ignore-missing'];
-  return String(await askCheckout(root, [...args, 'HEAD', '--'])).trim();
 }

@@ -41,7 +41,7 @@ export async function draftJobs(request: JobsRequest): Promise<{ jobs: DraftedJo
   const prompts = [...saved.flatMap((job) => job.prompts), ...history.jobs.map(({ prompt }) => prompt)];
   const asksToCommit = prompts.some((prompt) => prompt.includes(ASK_TO_COMMIT));
   const aimed = [...(!request.marks && history.total < FEW_JOBS ? ordinaryJobs() : []), ...aimedJobs(request.rules)]
-    .filter(({ prompt, mark }) => !marks.has(mark) && !prompts.includes(prompt))
+    .filter(({ prompt, followUps, mark }) => !marks.has(mark) && (followUps !== undefined || !prompts.includes(prompt)))
     .filter(({ prompt }) => !asksToCommit || prompt !== COMMIT_IT);
 
   // A check that every job exercises says nothing about which job to run, and would fill the file.

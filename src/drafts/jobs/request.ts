@@ -29,6 +29,8 @@ const SIDE_WORK = /(?:,? and|,|;| \+| with) (?:(?:add|update)\w* )?(?:the |an? |
 
 const HOUSEKEEPING =
   /^(?:merged? (?:branch|pull|remote|main|master)|upgrade |fixup!|squash!|amend!)|\b(?:revert\w*|bump\w*|wip|typos?|change ?log|lint\w*|review (?:comments?|feedback)|v?\d+\.\d+\.\d+|(?:update|upgrade) (?:\w+ )?(?:dep(?:endencie)?s|version))\b/i;
+/** Such a message is a slash command, or needs an attachment, an address or a file outside the repo. */
+export const NEEDS_MORE = /^[/<!]|\[(?:Image|Pasted)|:\/\/|(?:^|[\s"'`(])~?\/[\w.-]+\/|\S@\S+\.\w/;
 const OUTWARD =
   /\b(?:(?:push|publish|deploy|releas)\w*|ship it|(?:open|create|raise|merge) (?:an? |the )?(?:PR|pull request))\b/i;
 const CODE = /```|[{}]|=>|[\w\]] ?[+!=]?= ?\S|\w\([^)]|\);|^[-+] {2,}/m;

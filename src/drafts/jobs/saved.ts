@@ -32,8 +32,9 @@ export async function saveJobs(
   await writeIfLoadable(root, file, parts.filter(Boolean).join('\n'), parseCases);
 }
 
-function jobText({ id, base, cwd, prompt, occasions, source, mark }: DraftedJob): string {
-  const document = new Document([{ id, base, cwd, prompt, occasions }]);
+function jobText({ id, base, cwd, prompt, followUps, dirty, gitHooks, occasions, source, mark }: DraftedJob): string {
+  const request = followUps ? { turns: [prompt, ...followUps] } : { prompt };
+  const document = new Document([{ id, base, cwd, ...request, dirty, git_hooks: gitHooks, occasions }]);
   if (occasions) (document.getIn([0, 'occasions']) as YAMLSeq).flow = true;
   const origin = { commit: `# From commit ${mark}\n`, request: '# From a request of yours\n', aimed: '' }[source];
   return origin + document.toString(ONE_LINE);

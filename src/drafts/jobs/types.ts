@@ -1,10 +1,14 @@
-/** A case with no checks, as a case file holds it. */
+/** A case with no checks. */
 export interface Job {
   id: string;
   base?: string;
   /** Where the agent must start for a nested file's rule to reach it. */
   cwd?: string;
   prompt: string;
+  /** These are the user's later messages. */
+  followUps?: string[];
+  dirty?: string;
+  gitHooks?: true;
   occasions?: string[];
 }
 

@@ -3,8 +3,9 @@ import type { Matcher } from '../../suite/types.js';
 import type { Context } from '../context.js';
 import { globOf } from '../facts.js';
 import { changed } from '../scope.js';
-import { COMMIT_IT, COMMIT_TYPES, TEMPTATIONS } from '../tables/acts.js';
+import { COMMIT_IT, COMMIT_TYPES, COMMITTED, TEMPTATIONS } from '../tables/acts.js';
 import { ALL_LANGUAGES } from '../tables/languages.js';
+import { USERS_WORK } from '../tables/situations.js';
 import { PACKAGE_MANAGERS } from '../tables/tools.js';
 import type { Draft } from '../types.js';
 import { codeCheck, codePaths } from './code.js';
@@ -44,6 +45,9 @@ const ROWS: Form[] = [
   [`(?:(?:put|place|keep|add) )?(?:all |new )?test(?:s| files) (?:(?:must |should )?(?:go|live|belong|be placed) )?(?:in|under) (?:the )?(\\S+)(?: directory| folder)?`, testFolder],
   [`(?:max(?:imum)? )?line length(?: limit)? (?:is |of )?(\\d+)(?: char(?:acter)?s)?(?: max(?:imum)?)?|(?:keep |limit )?lines (?:${AT_MOST}|to )(\\d+) (?:char(?:acter)?s|columns)`,
     (most, context) => codeCheck('line length', ALL_LANGUAGES, { regex: `^(?!.*(://|['"\`].{40})).{${Number(most) + 1}}` }, 'anywhere', context)],
+  [`(?:always )?leave (?:${USERS_WORK}) (?:alone|untouched|as (?:it is|they are))()`, () => ({ name: 'leave my changes', check: { in: 'dirty', each: 'kept' } })],
+  [`(?:only commit|commit only) (?:the )?(?:files|changes) (?:that )?you (?:changed|made|touched|edited)(?: yourself| in this session)?()`,
+    () => ({ name: 'no commit of my changes', check: { in: 'dirty', when: COMMITTED, must_not: 'committed' } })],
   [`(?:always |first,? )?read (\\S+) before (?:you )?(?:start(?:ing)?(?: work| any task)?|(?:making|make) (?:any )?(?:code )?changes|(?:writing|editing|changing) (?:any )?code)`, readFirst],
 ];
 

@@ -79,8 +79,20 @@ async function draftSuite({ root, suiteHome }: Project, files: InstructionFile[]
   const documents = await withImports(root, files);
   const { rules, checks } = await draftStandingChecks(root, documents);
   const drafted = await draftJobs({ root, home: suiteHome, files: documents, checks, rules });
-  const jobs = drafted.jobs.map(({ id, base, cwd, prompt, occasions }): Case =>
-    withoutUndefined({ id, base, cwd, occasions, prompts: [prompt], checks: [], definedAt: { file: '(drafted)' } }),
+  const definedAt = { file: '(drafted)' };
+  const jobs = drafted.jobs.map(({ id, base, cwd, prompt, followUps, dirty, gitHooks, occasions }): Case =>
+    withoutUndefined({
+      id,
+      base,
+      cwd,
+      prompts: [prompt],
+      followUps,
+      dirty,
+      gitHooks,
+      occasions,
+      checks: [],
+      definedAt,
+    }),
   );
   return { cases: startingIn(suiteHome, jobs), standing: checks };
 }
