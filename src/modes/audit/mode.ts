@@ -44,7 +44,7 @@ export function reportOf(summary: AuditSummary, inputs: AuditInputs): Report {
   };
 }
 
-function readAudit(folder: string): [AuditSummary, AuditInputs] {
+export function readAudit(folder: string): [AuditSummary, AuditInputs] {
   const read = (name: string): unknown => {
     try {
       return JSON.parse(readFileSync(join(folder, name), 'utf8'));

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { gradeHistory, type Selection } from '../../audit/history.js';
 import { resultsOf } from '../../audit/results.js';
 import { verifyExamples } from '../../checks/examples.js';
@@ -63,8 +63,9 @@ export async function runAudit(request: AuditRequest, context: RunContext): Prom
       },
       results,
     };
+    const conversations = request.conversations === undefined ? undefined : resolve(request.conversations);
     const report = reportOf(summary, inputs);
-    writeFileSync(join(folder, INPUTS_FILE), jsonText(inputs));
+    writeFileSync(join(folder, INPUTS_FILE), jsonText({ ...inputs, conversations }));
     writeReports(folder, report);
     markLatest(folder);
     await display.showResult(report, footerOf(folder, report.view, project));

@@ -27,4 +27,6 @@ export interface AuditSummary {
 export interface AuditInputs {
   documents: InstructionFile[];
   checks: Check[];
+  /** This is the absolute path of `--conversations`, where `save` reads a conversation again. */
+  conversations?: string;
 }
