@@ -4,7 +4,7 @@ import { runFlags, runOptionsOf } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
 export default class Compare extends RunCommand {
-  static override summary = 'Test an edit to the instruction files';
+  static override summary = 'Test an edit to the instruction files, skills or hooks';
   static override description =
     'Runs the files at a revision against those on disk, on the same code. Exits 1 when a check got worse.';
   static override examples = ['<%= config.bin %> compare main', '<%= config.bin %> compare --prune'];

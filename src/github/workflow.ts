@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Document, parse } from 'yaml';
 import { DEFAULT_MIN_COMPLIANCE } from '../experiments/suite-gate.js';
-import { isInstructionPath } from '../instructions/names.js';
+import { AGENT_CONFIG_PATHS, isAgentConfig, isInstructionPath } from '../instructions/names.js';
 import { packageRoot } from '../package.js';
 import { TOOL_ARCHIVE } from './tool-archive.js';
 
@@ -15,7 +15,8 @@ export interface WorkflowSettings {
   model?: string;
   budget: number;
   secrets: string[];
-  instructionPaths: string[];
+  /** A change to one of these files starts the workflow. Those under the usual names need not be listed. */
+  watched: string[];
   /** This is the folder that holds `.agents-bench`, from the repo root. */
   suiteHome: string;
   /** Installs the repo's own dependencies, so that trials can share them. */
@@ -34,21 +35,25 @@ const ALWAYS_WATCHED = [
   '**/AGENTS.md',
   '**/CLAUDE.md',
   '**/GEMINI.md',
-  '.claude/rules/**',
   '.github/*instructions*',
   '.github/instructions/**',
+  ...AGENT_CONFIG_PATHS.map((path) => `**/${path.replace(/\/$/, '/**')}`),
 ];
 const NOT_FROM_A_FORK =
   "github.event_name != 'pull_request' || (github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]')";
 
 /** The steps of action.yml, written out, so that the workflow depends on no repository but the user's. */
 export function workflowOf(settings: WorkflowSettings): string {
-  const { instructionPaths, suiteHome, install, secrets, exempt } = settings;
+  const { watched, suiteHome, install, secrets, exempt } = settings;
   const isCovered = (path: string): boolean =>
-    isInstructionPath(path) && /(^|\/)(AGENTS|CLAUDE|GEMINI)\.md$/.test(path);
+    (isInstructionPath(path) && /(^|\/)(AGENTS|CLAUDE|GEMINI)\.md$/.test(path)) || isAgentConfig(dirname(path));
   const escaped = (path: string): string => path.replace(/[*?+[\]!\\]/g, '\\$&');
-  const others = instructionPaths.filter((path) => !isCovered(path)).map(escaped);
-  const paths = [...ALWAYS_WATCHED, ...others, join(escaped(suiteHome), '.agents-bench/**'), WORKFLOW_FILE];
+  const others = [...new Set(watched)].filter((path) => !isCovered(path));
+  // A skill that is kept elsewhere and linked may gain files, so its whole folder is watched.
+  const skills = others.filter((path) => path.endsWith('/SKILL.md')).map((path) => `${dirname(path)}/`);
+  const files = others.filter((path) => !skills.some((folder) => path.startsWith(folder)));
+  const own = [...files.map(escaped), ...skills.map((folder) => `${escaped(folder)}**`)];
+  const paths = [...ALWAYS_WATCHED, ...own, join(escaped(suiteHome), '.agents-bench/**'), WORKFLOW_FILE];
   const workflow = {
     name: 'agents-bench',
     on: {
@@ -74,7 +79,7 @@ export function workflowOf(settings: WorkflowSettings): string {
   };
   const document = new Document(workflow, { aliasDuplicateObjects: false });
   document.commentBefore = [
-    ' Gates on the rules of the instruction files, when they change and every Monday. It never runs for a fork.',
+    ' Gates on the rules of the instruction files, when they, skills or hooks change, and every Monday. It never runs for a fork.',
     ...(secrets.length > 0 ? [` It needs these repository secrets: ${secrets.join(', ')}.`] : []),
     ...(exempt.length > 0 ? [` Exempt to begin with, by min_compliance: 0 in their cases: ${exempt.join(', ')}.`] : []),
   ].join('\n');

@@ -5,7 +5,7 @@ import { configuredPaths } from './configured.js';
 import { bytesOf, fileFromBytes } from './file.js';
 import { follow } from './links.js';
 import { INSTRUCTION_NAMES, isForeignPath, isInAgentFolder, isInRuleFolder, isInstructionPath } from './names.js';
-import { readFromDisk, treeAt, treeOnDisk, type Tree } from './tree.js';
+import { mixedTree, readFromDisk, treeAt, treeOnDisk, type Tree } from './tree.js';
 import type { InstructionFile } from './types.js';
 
 /** This quick test rules out most of a repo's files before the slower ones run. */
@@ -27,13 +27,8 @@ export async function instructionsAt(root: string, ref: string): Promise<Instruc
   const [past, disk] = await Promise.all([treeAt(root, ref), treeOnDisk(root)]);
   const unversioned = disk.paths.filter((path) => disk.ignored.has(path) && !past.kindOf(path));
   const fromDisk = new Set(unversioned.flatMap((path) => [path, posix.dirname(path)]).filter((at) => !past.kindOf(at)));
-  const treeOf = (path: string): Tree => (fromDisk.has(path) ? disk : past);
-  const { files } = await collect({
-    root,
-    paths: [...past.paths, ...unversioned],
-    kindOf: (path) => treeOf(path).kindOf(path),
-    read: (path) => treeOf(path).read(path),
-  });
+  const tree = mixedTree(root, (path) => (fromDisk.has(path) ? disk : past));
+  const { files } = await collect({ ...tree, paths: [...past.paths, ...unversioned] });
   return files;
 }
 

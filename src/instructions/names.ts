@@ -52,6 +52,20 @@ const SKILL_FOLDERS = [
   '.opencode/skills',
 ];
 
+/** These hold the five CLIs' skills, hooks, subagents and settings, in any folder of a repo. */
+export const AGENT_CONFIG_PATHS: readonly string[] = [
+  '.claude/',
+  '.agents/',
+  '.codex/',
+  '.gemini/',
+  '.opencode/',
+  '.github/skills/',
+  '.github/hooks/',
+  '.github/agents/',
+  'opencode.json',
+  'opencode.jsonc',
+];
+
 const AGENT_FOLDERS = new Set(
   [...INSTRUCTION_NAMES.filter((name) => name.includes('/')), ...RULE_FOLDERS].map((path) => path.split('/')[0]),
 );
@@ -99,6 +113,11 @@ export function isForeignPath(path: string): boolean {
 /** Whether this is a folder such as `.claude`, or lies inside one. */
 export function isInAgentFolder(path: string): boolean {
   return path.split('/').some((name) => AGENT_FOLDERS.has(name));
+}
+
+/** Whether this is one of `AGENT_CONFIG_PATHS`, or lies inside one. */
+export function isAgentConfig(path: string): boolean {
+  return AGENT_CONFIG_PATHS.some((name) => `/${path}/`.includes(`/${name.replace(/\/?$/, '/')}`));
 }
 
 /** Whether this is a rule folder, or lies inside one. */

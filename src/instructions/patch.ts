@@ -38,8 +38,8 @@ function contentOf(file: InstructionFile | undefined): Buffer {
   return file && file.link === undefined ? bytesOf(file) : Buffer.from(file?.link ?? '');
 }
 
-function modeOf({ link }: InstructionFile): string {
-  return link === undefined ? '100644' : '120000';
+function modeOf({ link, executable }: InstructionFile): string {
+  return link !== undefined ? '120000' : executable ? '100755' : '100644';
 }
 
 function objectId(file: InstructionFile | undefined): string {

@@ -14,6 +14,7 @@ export interface Tree {
   /** Lists files and links, but not those inside dependencies. */
   paths: string[];
   kindOf(path: string): 'file' | 'link' | 'folder' | undefined;
+  isExecutable(path: string): boolean;
   /** Reads a file's content or a link's target. */
   read(path: string): Promise<Buffer>;
 }
@@ -51,6 +52,7 @@ export function diskAt(root: string): Omit<Tree, 'paths'> {
   return {
     root,
     kindOf: (path) => kindOnDisk(join(root, path)),
+    isExecutable: (path) => (lstatSync(join(root, path)).mode & 0o100) !== 0,
     read: async (path) =>
       kindOnDisk(join(root, path)) === 'link' ? readlinkSync(join(root, path), 'buffer') : readFromDisk(root, path),
   };
@@ -62,15 +64,30 @@ export async function treeAt(root: string, ref: string): Promise<Tree> {
     const nearest = suggestNearest(ref, ['HEAD', ...refs.toString().split('\n').filter(Boolean)]);
     throw new UserError(`There is no revision "${ref}".`, `${nearest} In a shallow clone, fetch it first.`);
   });
-  const entries = new Map<string, { kind: 'file' | 'link' | 'folder'; object: string }>();
+  const entries = new Map<string, { kind: 'file' | 'link' | 'folder'; mode?: string; object: string }>();
   for (const [, mode, type, object, path] of listing.toString().matchAll(/(\d+) (\w+) (\w+)\t([^\0]+)\0/g)) {
-    entries.set(path!, { kind: type !== 'blob' ? 'folder' : mode === '120000' ? 'link' : 'file', object: object! });
+    entries.set(path!, {
+      kind: type !== 'blob' ? 'folder' : mode === '120000' ? 'link' : 'file',
+      mode,
+      object: object!,
+    });
   }
   return {
     root,
     paths: [...entries].filter(([path, { kind }]) => kind !== 'folder' && !isForeignPath(path)).map(([path]) => path),
     kindOf: (path) => entries.get(path)?.kind,
+    isExecutable: (path) => entries.get(path)?.mode === '100755',
     read: (path) => askCheckout(root, ['cat-file', 'blob', entries.get(path)!.object]),
+  };
+}
+
+/** Looks up each path in the tree that `treeOf` chooses for it. */
+export function mixedTree(root: string, treeOf: (path: string) => Omit<Tree, 'paths'>): Omit<Tree, 'paths'> {
+  return {
+    root,
+    kindOf: (path) => treeOf(path).kindOf(path),
+    isExecutable: (path) => treeOf(path).isExecutable(path),
+    read: (path) => treeOf(path).read(path),
   };
 }
 

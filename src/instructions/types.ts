@@ -10,6 +10,8 @@ export interface InstructionFile {
    * folder if the link stands for a folder of rules.
    */
   link?: string;
+  /** The script of a hook or a skill may need this. */
+  executable?: true;
   /** This is set for an imported document that is not an instruction file itself, and so is never hidden. */
   importedBy?: string;
 }

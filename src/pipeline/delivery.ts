@@ -6,6 +6,7 @@ import { withImports } from '../instructions/imports.js';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Delivery, Plan } from '../ledger/types.js';
 import type { Case } from '../suite/types.js';
+import type { Workspaces } from '../workspace/types.js';
 import { locateRules } from './cases/rule-quotes.js';
 import type { RunContext } from './context.js';
 import type { OpenRun, Outline } from './planner.js';
@@ -50,10 +51,14 @@ async function proveFor(
   const [task] = tasks;
   if (!task) {
     const workspaces = await local.workspaces('repo');
-    const prove: Prove = (changes) => proveDelivery(agent, workspaces, { ...question, cases, ...changes });
-    const delivery = await prove({});
-    if (!filesBeforeEdit) return { delivery, warnings: [] };
-    return withoutCutOffByEdit(delivery, prove, { root: project.root, cases, files: filesBeforeEdit });
+    const proveIn =
+      (own: Workspaces): Prove =>
+      (changes) =>
+        proveDelivery(agent, own, { ...question, cases, ...changes });
+    if (!filesBeforeEdit) return { delivery: await proveIn(workspaces)({}), warnings: [] };
+    const delivery = await proveIn(withConfigOf(plan.arms.after!, question.files, workspaces))({});
+    const proveBefore = proveIn(withConfigOf(plan.arms.before!, filesBeforeEdit, workspaces));
+    return withoutCutOffByEdit(delivery, proveBefore, { root: project.root, cases, files: filesBeforeEdit });
   }
 
   // A task tests no particular rule, so it is enough that any rule arrives.
@@ -66,6 +71,15 @@ async function proveFor(
   const problem = `No rule reaches ${agent.identity.key} (${reason}).`;
   if (hides) throw new UserError(`${problem} The two arms would be the same.`, '"agents-bench doctor" shows the fix.');
   return { delivery: { proven: true, undelivered: {} }, warnings: [problem] };
+}
+
+/** Edited hooks and settings are in an arm and not in the snapshot, and they can decide which rules arrive. */
+function withConfigOf(arm: InstructionFile[], documents: InstructionFile[], workspaces: Workspaces): Workspaces {
+  const config = arm.filter(({ path }) => !documents.some((file) => file.path === path));
+  return {
+    ...workspaces,
+    open: (start) => workspaces.open({ ...start, arm: { ...start.arm, files: [...start.arm.files, ...config] } }),
+  };
 }
 
 /** A comparison must catch a rule that reached the model before the edit and no longer does, so that rule gets trials. */

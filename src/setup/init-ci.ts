@@ -8,12 +8,14 @@ import { isMeasured } from '../experiments/tally.js';
 import { withThresholds } from '../github/thresholds.js';
 import { TOOL_ARCHIVE, toolArchive } from '../github/tool-archive.js';
 import { WORKFLOW_FILE, workflowOf } from '../github/workflow.js';
+import { treeOnDisk } from '../instructions/tree.js';
 import type { Plan, Run } from '../ledger/types.js';
 import type { CheckDesign } from '../modes/check/design.js';
 import { checkMode } from '../modes/check/mode.js';
 import { complianceMode } from '../modes/compliance/mode.js';
 import { isUndelivered, type LatestResult, latestResults } from '../pipeline/cases/latest-results.js';
 import { outlineSuite } from '../pipeline/cases/suite.js';
+import { agentConfigPaths } from '../pipeline/agent-config.js';
 import type { Project, RunOptions } from '../pipeline/context.js';
 import { judgeSettingFor } from '../pipeline/judge.js';
 import { DEFAULT_BUDGET_USD } from '../runner/budget.js';
@@ -85,9 +87,10 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
   const judgeSecrets = judging ? keyVariablesOf(judge, config, judging.model) : [];
   const secrets = [...new Set([...keyVariablesOf(agent, config, model), ...judgeSecrets])];
 
+  const agentConfig = await agentConfigPaths(await treeOnDisk(root));
   const workflow = workflowOf({
     ...{ agent, judge, model, budget, secrets, suiteHome },
-    instructionPaths: [...suite.instructions, ...suite.imports].map(({ path }) => path),
+    watched: [...[...suite.instructions, ...suite.imports].map(({ path }) => path), ...agentConfig],
     install: Object.entries(INSTALLS).find(([lockFile]) => existsSync(join(root, lockFile)))?.[1],
     exempt: exempt.map(({ check }) => check),
   });

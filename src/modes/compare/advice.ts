@@ -2,6 +2,7 @@ import { advice, type AdviceContext, stillLow, whyUnmeasured } from '../../repor
 import type { Advice } from '../../report/trials/types.js';
 import { percent } from '../../report/view/numbers.js';
 import type { Offer } from '../../report/view/view.js';
+import { listed } from '../../text/clip.js';
 import type { CompareVerdict, Edit } from './design.js';
 
 const NO_PRUNING =
@@ -20,11 +21,12 @@ export function compareAdvice({ before, after, change }: CompareVerdict, context
 
 export function editNotes(edit: Edit | undefined, offers: Offer[]): string[] {
   if (!edit) return [];
-  if (edit.isEmpty) return [`The instruction files are the same as at ${edit.ref}.`];
+  if (edit.isEmpty) return [`The instruction files, skills and hooks are the same as at ${edit.ref}.`];
   const { before, after } = edit.tokens;
   const what = edit.ref === undefined ? 'Without their redundant rules' : `Since ${edit.ref}`;
   return [
     `${what}, the instruction files go from ${before} to ${after} tokens (${after < before ? '' : '+'}${after - before}).`,
+    ...(edit.config?.length ? [`The edit also changes skills, hooks or settings: ${listed(edit.config)}.`] : []),
     ...(edit.ref === undefined && offers.length === 0 ? [NO_PRUNING] : []),
   ];
 }

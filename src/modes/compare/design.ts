@@ -12,6 +12,8 @@ export interface Edit {
   tokens: { before: number; after: number };
   /** The arms hold the same bytes, so that no trial is needed. */
   isEmpty: boolean;
+  /** These files of skills, hooks, subagents or settings differ. Older runs lack it. */
+  config?: string[];
   pruned?: string[];
 }
 

@@ -1,13 +1,14 @@
 import { DUEL_MAX_RUNS } from '../../experiments/schedule.js';
 import { instructionsAt } from '../../instructions/find.js';
 import { withImports } from '../../instructions/imports.js';
-import { diskAt, treeAt } from '../../instructions/tree.js';
+import { diskAt, mixedTree, treeAt } from '../../instructions/tree.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { caseTrials } from '../../pipeline/cases/case-trials.js';
 import { areSameFiles } from '../../pipeline/cases/earlier-runs.js';
 import { outlineSuite, unguarded } from '../../pipeline/cases/suite.js';
 import type { Planner } from '../../pipeline/planner.js';
 import { loadTokenCounter } from '../../text/tokens.js';
+import { configEditSince } from './config-edit.js';
 import type { CompareDesign } from './design.js';
 import { compareMode } from './mode.js';
 import { pruned } from './prune.js';
@@ -22,19 +23,26 @@ export function comparePlanner(ref?: string): Planner<CompareDesign> {
       const onDisk = await withImports(root, suite.instructions);
       const pruning = ref === undefined ? await pruned(project, suite, onDisk) : undefined;
       const [before, after] = ref === undefined ? [onDisk, pruning!.files] : [await documentsAt(root, ref), onDisk];
+      const config = ref === undefined ? { edited: [], before: [], after: [] } : await configEditSince(root, ref);
+      const isDocument = (path: string): boolean => [...before, ...after].some((file) => file.path === path);
 
       const count = await loadTokenCounter();
       const tokensOf = (files: InstructionFile[]): number => files.reduce((sum, { text }) => sum + count(text), 0);
       const edit = {
         ref,
         tokens: { before: tokensOf(before), after: tokensOf(after) },
-        isEmpty: areSameFiles(before, after),
+        isEmpty: areSameFiles(before, after) && config.edited.length === 0,
+        config: config.edited.filter((path) => !isDocument(path)),
         pruned: pruning?.checks,
       };
       const { runs, maxRuns = DUEL_MAX_RUNS } = options;
+      // The snapshot lacks what was edited, so that a file which one side does not have is really absent there.
+      const repo = suite.sources.repo!;
+      const instructionPaths = [...repo.instructionPaths, ...config.edited];
       return {
         ...suite,
-        arms: { before, after },
+        sources: { repo: { ...repo, instructionPaths } },
+        arms: { before: merged(before, config.before), after: merged(after, config.after) },
         filesBeforeEdit: pruning ? undefined : before,
         warnings: [...suite.warnings, ...(pruning ? unguarded(options) : [])],
         patches: pruning && { after: pruning.patch },
@@ -48,13 +56,13 @@ export function comparePlanner(ref?: string): Planner<CompareDesign> {
   };
 }
 
+function merged(documents: InstructionFile[], others: InstructionFile[]): InstructionFile[] {
+  return [...documents, ...others.filter(({ path }) => !documents.some((file) => file.path === path))];
+}
+
 /** An edit to an imported document is an edit to the instructions. One that git does not track is as on disk. */
 async function documentsAt(root: string, ref: string): Promise<InstructionFile[]> {
   const [files, past] = await Promise.all([instructionsAt(root, ref), treeAt(root, ref)]);
-  const treeOf = (path: string): ReturnType<typeof diskAt> => (past.kindOf(path) ? past : diskAt(root));
-  return withImports(root, files, {
-    root,
-    kindOf: (path) => treeOf(path).kindOf(path),
-    read: (path) => treeOf(path).read(path),
-  });
+  const tree = mixedTree(root, (path) => (past.kindOf(path) ? past : diskAt(root)));
+  return withImports(root, files, tree);
 }

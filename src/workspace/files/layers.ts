@@ -153,7 +153,7 @@ function writeInstructions(folder: string, files: readonly InstructionFile[]): s
     const target = join(folder, file.path);
     mkdirSync(dirname(target), { recursive: true });
     if (file.link !== undefined) symlinkSync(file.link, target);
-    else writeFileSync(target, bytesOf(file));
+    else writeFileSync(target, bytesOf(file), { mode: file.executable ? 0o777 : 0o666 });
   }
   return written.map(({ path }) => path);
 }
