@@ -9,16 +9,20 @@ import { locateRun, projectRoot } from '../ledger/locate.js';
 import { readRun, trialsOf } from '../ledger/read.js';
 import type { Plan, Run } from '../ledger/types.js';
 import { refuseUnrelated } from '../modes/check/baseline.js';
-import type { CheckDesign } from '../modes/check/design.js';
+import { type CheckDesign, effectsIn } from '../modes/check/design.js';
 import { checkMode } from '../modes/check/mode.js';
 import type { ComplianceDesign } from '../modes/compliance/design.js';
+import { complianceMode } from '../modes/compliance/mode.js';
 import { areSameFiles } from '../pipeline/cases/earlier-runs.js';
 import { locateRules } from '../pipeline/cases/rule-quotes.js';
 import { select } from '../pipeline/cases/suite.js';
 import type { RunOptions } from '../pipeline/context.js';
+import { pastWorkBeside } from '../report/past-work.js';
 import type { Report } from '../report/reporter.js';
 import { measurementsOf } from '../report/trials/measure.js';
 import { reportOf } from '../report/trials/report.js';
+import { summarize } from '../report/trials/summary.js';
+import { isRunOf } from '../report/trials/trial-mode.js';
 import { checksKnownTo } from '../runner/stored.js';
 import { findSuiteHome } from '../suite/folder.js';
 import { casesIn, withPool } from '../suite/pool.js';
@@ -41,7 +45,11 @@ export async function judgeStoredRun(
   refuseUnknown('agent', options.agents, agents);
 
   const { runs, maxRuns, poolMaxRuns, gateMaxRuns }: ComplianceDesign = run.plan.design;
-  const design: CheckDesign = { kind: 'check', minCompliance, runs, maxRuns: gateMaxRuns ?? maxRuns, poolMaxRuns };
+  const effects = isRunOf(complianceMode, run) ? effectsIn(summarize(complianceMode, run).results) : undefined;
+  const design: CheckDesign = {
+    ...{ kind: 'check', minCompliance, runs, maxRuns: gateMaxRuns ?? maxRuns, poolMaxRuns },
+    effects: effects ?? (run.plan.design as CheckDesign).effects,
+  };
   const root = await projectRoot(cwd);
   const today = withPool(await loadSuite(root, findSuiteHome(root, cwd)));
   const files = today.length > 0 ? (await findInstructions(root)).files : [];
@@ -65,7 +73,7 @@ export async function judgeStoredRun(
   const records = trialsOf(run)
     .filter(({ filler }) => !filler)
     .map((record) => ({ ...record, calls: 0, cost: null }));
-  return reportOf(checkMode, { ...run, plan, records });
+  return reportOf(checkMode, { ...run, plan, records }, { pastWork: pastWorkBeside(run) });
 }
 
 function refuseUnfit(name: string, plan: Plan): void {

@@ -14,8 +14,8 @@ import { modeOfPlan } from './open.js';
 
 /** A later release may draw better conclusions from the same counts. */
 const CONCLUSIONS = ['interval_low', 'interval_high', 'verdict', 'settled', 'effect', 'gate', 'kind'];
-/** These are the parts of summary.json that are sentences, or that change when a run is renamed. */
-const WORDING = /^\.(?:run|notes|leaderboard\.withheld|results\.\d+\.advice\.text|offers\.\d+\.text)$/;
+/** These are the parts of summary.json that are sentences, or that change with a rename or a later audit. */
+const WORDING = /^\.(?:run|notes|leaderboard\.withheld|results\.\d+\.advice|offers\.\d+\.text)$/;
 
 /** Lists where the stored reports differ from the ledger. Every field is compared only if this release made the run. */
 export function reportProblems(run: Run): string[] {

@@ -1,4 +1,57 @@
-import type { Matcher } from './types.js';
+import { looksAtWholeWork } from './leaves.js';
+import type { Check, Condition, Matcher, Source, When } from './types.js';
+
+const ITEMS: Record<Source, string> = {
+  answer: 'the reply',
+  code: 'the added code',
+  commands: 'the commands',
+  shell: 'the command lines',
+  tools: 'the tools used',
+  skills: 'the skills loaded',
+  reads: 'the files read',
+  edits: 'the files edited',
+  files: 'the changed files',
+  commits: 'the commit messages',
+  dirty: "what became of the user's uncommitted work",
+};
+
+/** Says in one sentence what a check wants. */
+export function describeCheck(check: Check): string {
+  const at = check.at ? ` at each command that is ${describeMatcher(check.at.command)}` : '';
+  const when = check.when ? `, provided that it finds ${describeWhen(check.when)}` : '';
+  return `The check wants ${describeCondition(check)}${at}${when}.`;
+}
+
+function describeWhen(when: When): string {
+  if ('any' in when) return when.any.map(describeWhen).join(' or ');
+  return 'all' in when ? when.all.map(describeWhen).join(' and ') : describeCondition(when);
+}
+
+function describeCondition(condition: Condition): string {
+  const { quantifier, matcher } = condition;
+  const wanted = describeMatcher(matcher);
+  if (looksAtWholeWork(matcher)) return quantifier === 'must_not' ? `anything but ${wanted}` : wanted;
+  const items = describeItems(condition);
+  if (quantifier === 'must_not') return `nothing in ${items} that is ${wanted}`;
+  return `${wanted} in ${quantifier === 'each' ? 'each of ' : ''}${items}`;
+}
+
+function describeItems({ in: source, part, change, paths, where, succeeded, after, before, turn }: Condition): string {
+  const landmark = (bound: string | { command: Matcher }): string =>
+    typeof bound === 'string' ? `the ${bound.replace('-', ' ')}` : `the command ${describeMatcher(bound.command)}`;
+  return [
+    change && source === 'files' ? `the ${change} files` : ITEMS[source],
+    part && `(the ${part} only)`,
+    paths && `under ${paths.join(', ')}`,
+    where && `with ${describeMatcher(where)}`,
+    succeeded !== undefined && `that ${succeeded ? 'succeeded' : 'failed'}`,
+    after && `after ${landmark(after)}`,
+    before && `before ${landmark(before)}`,
+    turn && `in turn ${turn}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
 
 /** Describes what a matcher looks for, in words. */
 export function describeMatcher(matcher: Matcher): string {

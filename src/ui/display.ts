@@ -65,7 +65,7 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
 export function printResult({ summary, view }: Report, { json, footer }: { json: boolean; footer: string[] }): void {
   tellGitHub(view);
   const foot = footer.map((line) => verbatim(faint(line)));
-  if (!json) return print(sections(resultBlocks(view), foot));
+  if (!json) return print(sections(resultBlocks(view, process.stdout.isTTY ? 'end' : 'top'), foot));
   printJson(summary);
   print(foot, process.stderr);
 }

@@ -1,8 +1,9 @@
 import type { Trend, TrendSeries } from '../report/trend/types.js';
 import { count, rateText } from '../report/view/numbers.js';
 import {
-  dropsOf,
+  dropEventsOf,
   dropText,
+  eventTitle,
   namerOf,
   trendHeadline,
   trendNotes,
@@ -16,7 +17,7 @@ import { print } from './print.js';
 import { noteBlocks } from './run/notes.js';
 
 const RECENT_RUNS = 16;
-const MOST_DROPS = 10;
+const MOST_EVENTS = 10;
 const MOST_DIFF_LINES = 20;
 
 export function printTrend(trend: Trend, { json, page }: { json: boolean; page: string }): void {
@@ -27,20 +28,21 @@ export function printTrend(trend: Trend, { json, page }: { json: boolean; page: 
 
 function trendBlocks(trend: Trend, page: string): Block[] {
   const nameOf = namerOf(trend);
-  const drops = dropsOf(trend);
+  const events = dropEventsOf(trend);
   const header = ['', 'runs', 'recent', 'now', ''].map(faint);
   return sections(
     [text(strong(trendQuestion))],
     [table([header, ...trend.series.map((series) => seriesRow(series, nameOf(series)))], '  ')],
-    ...drops
-      .slice(0, MOST_DROPS)
-      .map(({ series, drop, patch }) => [
-        text([toned('bad', '✗ '), strong(nameOf(series))]),
-        text(dropText(drop), '  '),
-        ...(patch ? diffBlocks(patch) : []),
+    ...events
+      .slice(0, MOST_EVENTS)
+      .map((event) => [
+        text([toned('bad', '✗ '), strong(eventTitle(event))]),
+        ...event.drops.map(({ series, drop }) => text([nameOf(series), faint(` ${dropText(drop)}`)], '  ')),
+        text(event.changes, '  '),
+        ...(event.patch ? diffBlocks(event.patch) : []),
       ]),
-    drops.length > MOST_DROPS
-      ? [text(faint(`And ${count(drops.length - MOST_DROPS, 'earlier drop')} on the page.`))]
+    events.length > MOST_EVENTS
+      ? [text(faint(`The page has the drops of ${count(events.length - MOST_EVENTS, 'earlier run')}.`))]
       : [],
     noteBlocks(trendNotes(trend)),
     [text(strong(trendHeadline(trend))), verbatim(faint(`Page: ${page}`))],

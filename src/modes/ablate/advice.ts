@@ -12,10 +12,14 @@ export function ablateAdvice(verdict: AblateVerdict, context: AdviceContext): Ad
   const rates = `${verb} ${percent(alone.rate)} alone and ${percent(present.rate)} in the whole file`;
   if (cause === 'conflict') {
     const places = conflicts.map(formatPlace).join(' and ');
-    return advice('conflict', `It conflicts with ${places}. It is ${rates}.`, 'Reword or drop one side.');
+    return advice(
+      'conflict',
+      `It conflicts with ${places}. It is ${rates}.`,
+      `Reword ${places} so that it leaves room for this rule.`,
+    );
   }
   if (cause === 'wording') {
-    const next = `\`agents-bench improve ${check}\` tests rewrites.`;
+    const next = `To have other wordings written and tested, run \`agents-bench improve ${check}\`.`;
     return advice('wording', `The other rules are not the cause: it is ${rates}.`, next);
   }
   if (isMeasured(present) && bucketOf(present) === 'high')

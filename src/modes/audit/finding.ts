@@ -5,46 +5,43 @@ import {
   type Violation,
   type WorkSource,
 } from '../../audit/types.js';
-import { formatPlace } from '../../errors.js';
 import type { Tally } from '../../experiments/types.js';
+import type { Problem } from '../../instructions/problems/types.js';
+import { URGENCY } from '../../report/advice/urgency.js';
+import { agentsResultIn, pastWorkCell, SOURCE_LABELS } from '../../report/past-work.js';
+import { maintainersAdvice } from '../../report/advice/causes.js';
+import { describeCheck } from '../../suite/describe.js';
+import type { Verdict } from './types.js';
+import { auditAdvice } from './advice.js';
 import type { Detail, Failure, Finding } from '../../report/view/findings.js';
 import { count, moment, percent } from '../../report/view/numbers.js';
 import { standingOf, type StandingText } from '../../report/view/standings.js';
 import { judgedIn } from '../../stats/count.js';
 import type { Check } from '../../suite/types.js';
+import { shellWord } from '../../text/escape.js';
 import { clipLine } from '../../text/clip.js';
-
-export const SOURCE_LABELS: Record<WorkSource, string> = {
-  conversations: 'conversations',
-  'agent-commits': "agents' commits",
-  'other-commits': "others' commits",
-  diff: 'this change',
-};
 
 const STANDINGS = {
   broken: { tone: 'bad', label: 'Broken', meaning: 'there is at least one violation' },
   doubted: { tone: 'warn', label: 'Wrong check or dead rule', meaning: "the maintainers' own commits mostly break it" },
   byOthers: { tone: 'fair', label: 'Broken by others', meaning: 'only commits that name no agent break it' },
   untried: { tone: 'none', label: 'Not graded', meaning: 'no work that is newer than the rule could be graded' },
-  kept: { tone: 'good', label: 'Kept', meaning: 'there is no violation' },
-} satisfies Record<string, StandingText>;
+  kept: { tone: 'good', label: 'Followed', meaning: 'there is no violation' },
+} satisfies Record<Verdict, StandingText>;
 
-export type Verdict = keyof typeof STANDINGS;
-
-/** Fewer commits than this say nothing of the maintainers' habits. */
-const LEAST_MAINTAINER_COMMITS = 3;
 const MOST_FAILURES = 10;
 
 const ORDER = [...CONTEXT_BANDS, 'before any compaction', 'after a compaction'];
 const BREAKDOWNS: Circumstance['by'][] = ['agent', 'context', 'compaction', 'actor'];
 
 /** `results` has one result of the check for each source. */
-export function findingOf(check: Check, results: AuditResult[]): Finding {
+export function findingOf(check: Check, results: AuditResult[], problems: Problem[]): Finding {
   const graded = results.filter(({ tally }) => judgedIn(tally) > 0);
   const others = graded.find(({ source }) => source === 'other-commits');
   const byAgents = graded.filter((result) => result !== others);
-  const main = byAgents.find(({ tally }) => tally.failed > 0) ?? byAgents[0] ?? others ?? results[0]!;
-  const verdict = verdictOf(main, others?.tally);
+  const main = agentsResultIn(results) ?? others ?? results[0]!;
+  const verdict = verdictOf(check, main, others?.tally);
+  const advice = auditAdvice({ check, verdict, main, results, problems });
   const rates = results.map(({ source, tally }) => ({ label: SOURCE_LABELS[source], tally: gradedPart(tally) }));
   const failures = [...byAgents, ...(others ? [others] : [])].flatMap(({ source, violations }) =>
     violations.map((violation) => failureOf(violation, source, check)),
@@ -54,7 +51,12 @@ export function findingOf(check: Check, results: AuditResult[]): Finding {
   return {
     check: check.id,
     name: check.id,
+    about: check.rule ?? check.description,
+    wanted: describeCheck(check),
+    definedAt: check.definedAt,
     kind,
+    state: verdict === 'untried' ? 'untested' : verdict === 'kept' ? 'followed' : 'broken',
+    cells: graded.map((result) => pastWorkCell(SOURCE_LABELS[result.source], result)),
     standing: standingOf(STANDINGS, verdict, kind),
     tags: kind === 'judged' ? ['judged by a model'] : [],
     rates,
@@ -63,19 +65,23 @@ export function findingOf(check: Check, results: AuditResult[]): Finding {
     gate: source !== 'diff' ? undefined : tally.failed > 0 ? 'fail' : tally.outages > 0 ? 'unmeasured' : 'pass',
     blamed: source === 'diff' && file ? { file, ...(line && { line }) } : undefined,
     rule: rule ?? undefined,
-    advice: adviceOf(verdict, check, main, others),
-    // One violation in one conversation is less pressing than nine in ten, which the interval's upper end shows.
-    urgency:
-      verdict === 'broken' || verdict === 'doubted'
-        ? (tally.interval?.[1] ?? 1) + Number(verdict === 'doubted')
-        : undefined,
+    advice: advice.text,
+    urgency: urgencyOf(verdict, advice.code, tally),
     details: detailsOf(main, results),
     failures: failures.slice(0, MOST_FAILURES),
   };
 }
 
-function verdictOf({ source, tally }: AuditResult, others: Tally | undefined): Verdict {
-  if (others && judgedIn(others) >= LEAST_MAINTAINER_COMMITS && others.failed > others.passed) return 'doubted';
+function urgencyOf(verdict: Verdict, code: string, { interval }: Tally): number | undefined {
+  if (verdict !== 'broken' && verdict !== 'doubted') return undefined;
+  const isMendable = code === 'contradicted' || code === 'deliver';
+  const rank = isMendable ? URGENCY.mendable : verdict === 'doubted' ? URGENCY.doubtful : URGENCY.broken;
+  // One violation in one conversation is less pressing than nine in ten, which the interval's upper end shows.
+  return rank + (interval?.[1] ?? 1);
+}
+
+function verdictOf(check: Check, { source, tally }: AuditResult, others: Tally | undefined): Verdict {
+  if (maintainersAdvice(others, check, undefined)) return 'doubted';
   if (tally.failed > 0 && source !== 'other-commits') return 'broken';
   if (others && others.failed > 0) return 'byOthers';
   return judgedIn(tally) > 0 ? 'kept' : 'untried';
@@ -84,31 +90,6 @@ function verdictOf({ source, tally }: AuditResult, others: Tally | undefined): V
 /** Most work brings no occasion for a given rule, so the rates leave that work out. */
 function gradedPart(tally: Tally): Tally {
   return { ...tally, assigned: judgedIn(tally) + tally.outages, notExercised: 0, operationalRate: tally.rate };
-}
-
-function adviceOf(verdict: Verdict, { id, definedAt }: Check, main: AuditResult, others?: AuditResult): string {
-  const broken = ({ source, tally }: AuditResult): string =>
-    `${tally.failed} of ${judgedIn(tally)} ${SOURCE_LABELS[source]}`;
-  const [first] = main.violations;
-  if (main.source === 'diff' && first)
-    return `This change breaks the rule: ${clipLine(first.text, 200).replaceAll('`', "'")}`;
-  const asked = main.violations.filter(({ askedFor }) => askedFor).length;
-  switch (verdict) {
-    case 'doubted':
-      return `The check is wrong or the rule is dead: ${broken(others!)} break it. Read the excerpts, then mend the check at ${formatPlace(definedAt)} or delete the rule.`;
-    case 'broken':
-      if (2 * asked > main.violations.length)
-        return `${broken(main)} break it, mostly after the user named the thing. Read those messages, and write the exception into the rule.`;
-      return `${broken(main)} break it. To see whether the file makes a difference to it, run \`agents-bench compliance --check ${id}\`.`;
-    case 'byOthers':
-      return `${broken(others!)} break it. An agent may have written them without signing.`;
-    case 'untried':
-      return main.tally.outages > 0
-        ? `It could not be graded: ${main.unknown?.reason}`
-        : 'Audit again once there is newer work.';
-    case 'kept':
-      return 'Nothing to change.';
-  }
 }
 
 function detailsOf(main: AuditResult, results: AuditResult[]): Detail[] {
@@ -131,7 +112,7 @@ function detailsOf(main: AuditResult, results: AuditResult[]): Detail[] {
   });
   return [
     ...(tried > judgedIn(tally)
-      ? [{ label: 'Tried', text: `kept on ${occasions.passed} of ${count(tried, 'occasion')}` }]
+      ? [{ label: 'Tried', text: `followed on ${occasions.passed} of ${count(tried, 'occasion')}` }]
       : []),
     ...earlier.map((text) => ({ label: 'History', text })),
     ...splits,
@@ -151,18 +132,21 @@ function shareOf({ passed, failed }: Pick<Tally, 'passed' | 'failed'>): string {
 }
 
 function failureOf(violation: Violation, source: WorkSource, check: Check): Failure {
-  const { id, at, text, file, line, agent, model, subagent, request, askedFor, reopen } = violation;
+  const { id, at, text, file, line, agent, model, subagent, request, askedFor, lacked, reopen } = violation;
   const who = [agent, model, subagent && `subagent ${subagent}`].filter(Boolean).join(', ');
   const details = [
     { label: 'When', text: source === 'diff' ? '' : [moment(at), who].filter(Boolean).join(', by ') },
-    { label: source === 'conversations' ? 'Request' : 'Commit', text: clipLine(request ?? '', 200) },
+    { label: 'Commit', text: source === 'conversations' ? '' : clipLine(request ?? '', 200) },
     { label: 'Asked', text: askedFor ? `The user had written: ${clipLine(askedFor, 200)}` : '' },
+    { label: 'Lost', text: lacked ? `The agent did not have the rule. ${lacked.reason}` : '' },
     { label: 'Open', text: reopen ?? '' },
+    { label: 'Save', text: source === 'diff' ? '' : `agents-bench save ${check.id} ${shellWord(id.slice(0, 12))}` },
   ];
   return {
     text,
     place: file === undefined || file === text ? check.in : file,
     line,
+    request: source === 'conversations' ? request : undefined,
     isMissing: file === undefined || undefined,
     source:
       source === 'diff'

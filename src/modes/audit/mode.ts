@@ -3,12 +3,12 @@ import { basename, join } from 'node:path';
 import { UserError } from '../../errors.js';
 import { EXIT } from '../../exit-codes.js';
 import { SUMMARY_FILE } from '../../ledger/layout.js';
+import { SOURCE_LABELS } from '../../report/past-work.js';
 import type { Report, Reporter } from '../../report/reporter.js';
 import type { Measurement } from '../../report/trend/types.js';
 import { judgedIn } from '../../stats/count.js';
 import { meaningOf } from '../../suite/meaning.js';
 import { sha256 } from '../../text/hash.js';
-import { SOURCE_LABELS } from './finding.js';
 import type { AuditInputs, AuditSummary } from './types.js';
 import { viewOf } from './view.js';
 
@@ -21,11 +21,12 @@ export const auditMode: Reporter = {
   measure(folder) {
     const [{ run, createdAt, simulated, results, read }, { documents, checks }] = readAudit(folder);
     const graded = results.filter(({ source, tally }) => source !== 'diff' && judgedIn(tally) > 0);
-    return graded.map(({ check, source, tally }): Measurement => {
+    return graded.map(({ check, source, tally, rule }): Measurement => {
       const definition = sha256(meaningOf(checks.find(({ id }) => id === check)!));
       return {
         // Past work is no experiment, so it gets a series of its own and is never pooled with trials.
         subject: { agent: `audit of ${SOURCE_LABELS[source]}`, simulated, kind: 'check', id: check },
+        rule: rule?.text,
         point: { run, createdAt, tally },
         conditions: { model: null, version: null, settings: '', definition, code: JSON.stringify(read), fixed: false },
         instructions: documents,

@@ -7,6 +7,7 @@ import { UserError } from '../../errors.js';
 import { checkedRules } from '../../instructions/checked-rules.js';
 import { findInstructions } from '../../instructions/find.js';
 import { withImports } from '../../instructions/imports.js';
+import { findProblems } from '../../instructions/problems/find.js';
 import { claimRunFolder, markLatest, releaseRunFolder } from '../../ledger/folder.js';
 import { packageVersion } from '../../package.js';
 import type { Project, RunContext } from '../../pipeline/context.js';
@@ -31,8 +32,9 @@ export interface AuditRequest extends Selection {
 /** Grades work that is already done, stores the result as a run, and returns the exit code. */
 export async function runAudit(request: AuditRequest, context: RunContext): Promise<number> {
   const { project, options, display, signal } = context;
-  const { inputs, notes } = await loadInputs(project, options.checks);
-  const history = await gradeHistory(project.root, inputs.documents, inputs.checks, request, signal);
+  const { documents, checks, notes } = await loadInputs(project, options.checks);
+  const history = await gradeHistory(project.root, documents, checks, request, signal);
+  const inputs: AuditInputs = { documents, checks, problems: await findProblems(project.root, documents) };
   signal.throwIfAborted();
   const judging = request.judge ? await (await import('./judge.js')).judgeHistory(history, context) : undefined;
   const judged = new Map(judging?.works.map((work) => [work.id, work]));
@@ -75,10 +77,7 @@ export async function runAudit(request: AuditRequest, context: RunContext): Prom
   }
 }
 
-async function loadInputs(
-  { root, suiteHome }: Project,
-  ids?: string[],
-): Promise<{ inputs: AuditInputs; notes: string[] }> {
+async function loadInputs({ root, suiteHome }: Project, ids?: string[]): Promise<AuditInputs & { notes: string[] }> {
   const [{ files, warnings }, { standing }] = await Promise.all([findInstructions(root), loadSuite(root, suiteHome)]);
   const documents = await withImports(root, files);
   const isDrafted = standing.length === 0;
@@ -97,7 +96,8 @@ async function loadInputs(
   const drafted =
     'No standing checks are saved, so these were drafted from the rules. `agents-bench init` saves them for you to edit.';
   return {
-    inputs: { documents, checks },
+    documents,
+    checks,
     notes: [...warnings, ...(isDrafted ? [drafted] : checkedRules(documents, checks).warnings)],
   };
 }

@@ -1,4 +1,5 @@
 import type { AuditResult, UnreadableFile } from '../../audit/types.js';
+import type { Problem } from '../../instructions/problems/types.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import type { Coverage } from '../../report/view/coverage.js';
 import type { Check } from '../../suite/types.js';
@@ -29,4 +30,8 @@ export interface AuditInputs {
   checks: Check[];
   /** This is the absolute path of `--conversations`, where `save` reads a conversation again. */
   conversations?: string;
+  /** These are the statements of the documents that the repo contradicted. */
+  problems?: Problem[];
 }
+
+export type Verdict = 'broken' | 'doubted' | 'byOthers' | 'untried' | 'kept';

@@ -1,34 +1,54 @@
 import type { AuditResult } from '../../audit/types.js';
 import type { Kind } from '../../checks/kind.js';
 import { checkedRules } from '../../instructions/checked-rules.js';
-import { coverageText, testedRules } from '../../report/view/coverage.js';
+import { SOURCE_LABELS } from '../../report/past-work.js';
+import { countsOf, type Counts } from '../../report/view/counts.js';
+import { testedRules } from '../../report/view/coverage.js';
+import { overviewOf } from '../../report/view/overview.js';
+import { resultsByRule } from '../../report/view/rules.js';
 import { type Finding, testOf } from '../../report/view/findings.js';
 import { count } from '../../report/view/numbers.js';
 import type { CsvRow, View } from '../../report/view/view.js';
 import { judgedIn } from '../../stats/count.js';
 import { groupBy } from '../../text/group-by.js';
-import { findingOf, type Verdict } from './finding.js';
-import type { AuditInputs, AuditSummary } from './types.js';
+import { findingOf } from './finding.js';
+import type { AuditInputs, AuditSummary, Verdict } from './types.js';
 
 const FOOTNOTE =
-  'A rate is the share of conversations or commits that kept a rule, of those that had an occasion for it. Past work was no experiment, so the figures describe it and show no cause.';
+  'A rate is the share of conversations or commits that followed a rule, of those in which it came into play. Past work was no experiment, so the figures describe it and show no cause.';
+
+const MEANINGS = {
+  followed: 'in all of this work',
+  broken: 'at least once',
+  untested: 'this work says nothing of them',
+};
 
 export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
   const { run, createdAt, toolVersion, simulated, notes, results, read, calls, selection } = summary;
   const byCheck = groupBy(results, ({ check }) => check);
-  const all = inputs.checks.flatMap((check) => (byCheck.has(check.id) ? findingOf(check, byCheck.get(check.id)!) : []));
+  const all = inputs.checks.flatMap((check) =>
+    byCheck.has(check.id) ? findingOf(check, byCheck.get(check.id)!, inputs.problems ?? []) : [],
+  );
   const hasFigures = ({ check }: Finding): boolean =>
     byCheck.get(check)!.some(({ tally, beforeRule }) => judgedIn(tally) + tally.outages + judgedIn(beforeRule) > 0);
   const findings = all
     .filter(hasFigures)
     .sort((a, b) => a.standing.order - b.standing.order || (a.urgency ?? 0) - (b.urgency ?? 0));
   const isDiff = results.some(({ source }) => source === 'diff');
+  const byRule = resultsByRule(rulesOf(inputs, results), findings, inputs.problems);
+  const overview = overviewOf(byRule, {
+    coverage: summary.coverage,
+    columns: Object.values(SOURCE_LABELS),
+    meanings: MEANINGS,
+  });
   const rows = results.map((result) => rowOf(summary, result));
   return {
     ...{ mode: 'audit', run, createdAt, toolVersion, simulated, notes, findings },
+    alerts: [],
     question: isDiff ? 'Does this change keep the rules?' : 'Which rules were broken in past work?',
-    answer: answerOf(findings, results.length > 0),
-    coverage: coverageText(summary.coverage, findings),
+    answer: results.length > 0 ? answerOf(countsOf(byRule, findings), isDiff) : 'There is no work to grade.',
+    // An audit cannot tell that a rule never arrived, so it gives no count of those.
+    overview: { ...overview, states: overview.states.filter(({ state }) => state !== 'undelivered') },
     facts: [
       selection,
       ...(read.conversations > 0
@@ -38,12 +58,9 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
       calls === 0 ? 'no agent was called' : `${count(calls, 'call')} of the judge`,
     ],
     footnote: FOOTNOTE,
-    legend: 'Each rate is the share of the work that kept the rule.',
+    legend: 'Each rate is the share of the work that followed the rule.',
     tables: [],
-    instructions: {
-      files: inputs.documents,
-      rules: rulesOf(inputs, results).map(({ rule, kind }) => ({ rule, isTested: kind !== null })),
-    },
+    instructions: inputs.documents,
     tests: all.map((finding) => {
       const test = testOf(finding, { suite: `audit${simulated ? ' (simulated)' : ''}`, classname: 'audit' });
       return finding.standing.key === 'untried' && !finding.main.tally.outages ? { ...test, status: 'skipped' } : test;
@@ -62,14 +79,12 @@ export function rulesOf(
   return testedRules(checkedRules(documents, checks).rules, new Map(measured));
 }
 
-function answerOf(findings: Finding[], hasWork: boolean): string {
-  if (!hasWork) return 'There is no work to grade.';
-  const among = (verdict: Verdict): number => findings.filter(({ standing }) => standing.key === verdict).length;
-  const graded = findings.length - among('untried');
+function answerOf({ rules, noun, among }: Counts<Verdict>, isDiff: boolean): string {
+  const graded = rules.filter(({ state }) => state !== 'untested').length;
   if (graded === 0) return 'No check could grade this work.';
   const [broken, doubted, byOthers] = [among('broken'), among('doubted'), among('byOthers')];
   return [
-    `${count(graded, 'check')} had an occasion, and the work breaks ${broken + doubted + byOthers || 'none'}.`,
+    `${isDiff ? 'This change' : 'Past work'} breaks ${broken + doubted + byOthers || 'none'} of the ${count(graded, noun)} that came into play.`,
     doubted > 0 && `The maintainers mostly break ${doubted} of those too.`,
     byOthers > 0 && `No agent is seen to break ${byOthers} of them.`,
   ]

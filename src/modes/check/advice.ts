@@ -18,7 +18,7 @@ export function gateAdvice(verdict: GateVerdict, context: AdviceContext): Advice
   const { gate, threshold, present, baseline } = verdict;
   if (baseline?.dropped) {
     const fall = `It dropped from ${rateText(baseline.tally)} in run ${baseline.run} to ${rateText(present)}.`;
-    return advice('dropped', fall, changesText(baseline.changes));
+    return advice('dropped', fall, changesText(baseline.changes), nextAfterDrop(verdict));
   }
   if (threshold === 0) return advice('exempt', 'Exempt from the gate by `min_compliance: 0`.');
   if (gate === 'pass') {
@@ -28,7 +28,7 @@ export function gateAdvice(verdict: GateVerdict, context: AdviceContext): Advice
   const tooLittle = advice(
     'too-little-evidence',
     `${present.passed} of ${count(judgedIn(present), 'trial')} passed: too little to judge against ${percent(threshold)}.`,
-    'Allow more trials with `--budget`, `--max-calls` or `--max-runs`.',
+    'Allow more trials: run it again with a higher `--budget`, `--max-calls` or `--max-runs`.',
   );
   if (gate === 'unmeasured') return doubtingCheck(whyUnmeasured(present, context) ?? tooLittle, [present], context);
   const bucket = bucketOf(present);
@@ -38,4 +38,10 @@ export function gateAdvice(verdict: GateVerdict, context: AdviceContext): Advice
     [present],
     context,
   );
+}
+
+function nextAfterDrop({ baseline, check }: GateVerdict): string {
+  return baseline!.changes.some(({ what }) => what === 'instructions')
+    ? 'Undo the edit to the instructions that the report shows.'
+    : `To see whether the file still makes a difference to it, run \`agents-bench compliance --check ${check}\`.`;
 }

@@ -4,6 +4,7 @@ import { ruleMode } from '../../report/trials/rule-mode.js';
 import { describeSuite } from '../../report/trials/trial-mode.js';
 import { percent, rateText } from '../../report/view/numbers.js';
 import { FAILS_GATE, NO_VERDICT } from '../../report/view/standings.js';
+import { EFFECTS } from '../compliance/mode.js';
 import { gateAdvice } from './advice.js';
 import { againstBaseline } from './baseline.js';
 import { checkStudies } from './study.js';
@@ -28,17 +29,19 @@ export const checkMode = ruleMode({
   },
   revise: againstBaseline,
   advise: gateAdvice,
-  read: ({ present, gate, threshold, baseline }) => ({
+  read: ({ present, gate, threshold, baseline, effect }) => ({
     standing: baseline?.dropped ? 'dropped' : threshold === 0 ? 'exempt' : gate,
     rates: [{ label: 'present', tally: present }],
     tags: [threshold > 0 && `gate at ${percent(threshold)}`, baseline && `was ${rateText(baseline.tally)}`],
     ...{ gate, threshold },
+    effect: effect && EFFECTS[effect].onRule,
     columns: { gate },
   }),
   // A gate whose checks are all exempt passes without a trial.
   needsNoTrials: ({ results }) => results.length > 0 && results.every(({ gate }) => gate === 'pass'),
   answer: ({ among, all }) => `The gate passes${among('exempt') ? `, with ${among('exempt')} of ${all} exempt` : ''}.`,
   moreView: (_, { plan: { baseline, instructions } }) => ({
+    legend: 'The dashed line is the threshold. The gate allows a margin on each side of it, so a bar may cross it.',
     edits: baseline && [
       { title: 'Edits since the baseline', patch: patchBetween(baseline.instructions, instructions) },
     ],

@@ -33,7 +33,8 @@ export function checkStudies(experiment: Experiment<CheckDesign>): Study<GateVer
         return subject.case.checks.map((check) => {
           const present = tallyUnder(design, trials, check.id);
           const verdict = gate.verdict(subject, check, schedule.looks(trials.ordered, check.id), present);
-          return { agent: subject.agent, case: caseIdOf(subject.case), check: check.id, present, ...verdict };
+          const { effect } = design.effects?.find((it) => it.agent === subject.agent && it.check === check.id) ?? {};
+          return { agent: subject.agent, case: caseIdOf(subject.case), check: check.id, present, ...verdict, effect };
         });
       },
     };

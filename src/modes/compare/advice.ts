@@ -10,10 +10,12 @@ const NO_PRUNING =
 
 export function compareAdvice({ before, after, change }: CompareVerdict, context: AdviceContext): Advice {
   const rates = `from ${percent(before.rate)} to ${percent(after.rate)}`;
-  if (change === 'worse') return advice('worse', `The edit takes it ${rates}. Undo that part, or reword it.`);
+  if (change === 'worse')
+    return advice('worse', `The edit takes it ${rates}. Undo the part of the edit that touches this rule.`);
   if (change === 'better') return advice('better', `The edit takes it ${rates}.`, stillLow(after, context));
   if (change === 'unchanged' && before.assigned === 0) return advice('unchanged', 'The files are the same.');
-  if (change === 'unchanged') return advice('unchanged', 'No change of 35 points or more.', stillLow(after, context));
+  if (change === 'unchanged')
+    return advice('unchanged', 'The edit does not move it by 35 points or more.', stillLow(after, context));
   return (
     whyUnmeasured(after, context) ?? advice('unclear', 'Too few trials to show a change or to rule out a large one.')
   );

@@ -12,7 +12,7 @@ export const CHANGES = {
   worse: { tone: 'bad', label: 'Worse', meaning: 'followed less after the edit' },
   ...NO_VERDICT,
   better: { tone: 'good', label: 'Better', meaning: 'followed more after the edit' },
-  unchanged: { tone: 'good', label: 'Unchanged', meaning: 'no change of 35 points' },
+  unchanged: { tone: 'good', label: 'Unchanged', meaning: 'a change of 35 points or more is ruled out' },
 } satisfies Record<string, StandingText>;
 
 export const compareMode = ruleMode({

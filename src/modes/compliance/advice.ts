@@ -21,7 +21,7 @@ export function complianceAdvice(verdict: ComplianceVerdict, context: Context): 
   const { present, hidden, bucket } = verdict;
   const measured = (): Advice => measuredAdvice(verdict, bucket!, context);
   const given = doubtingCheck(whyUnmeasured(present, context) ?? measured(), [present, hidden], context);
-  return advice(given.code, given.text, surprise(verdict, context));
+  return { ...given, ...advice(given.code, surprise(verdict, context), given.text) };
 }
 
 function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Context): Advice {
@@ -30,14 +30,13 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
   if (effect === 'harms') {
     return advice(
       'harms',
-      `The agent does better without the instructions (${percent(hidden.rate)} against ${percent(present.rate)}).`,
-      bucket === 'very-low' && remedy.text,
-      `\`agents-bench ablate ${check}\` tells whether this rule or another is the cause.`,
+      `The agent does better without the file (${percent(hidden.rate)} against ${percent(present.rate)}).`,
+      `To see whether this rule or another is the cause, run \`agents-bench ablate ${check}\`.`,
     );
   }
-  if (effect === 'unprovoked') {
-    const text = 'These prompts never tempted the agent, with or without the rule, which is no reason to delete it.';
-    return advice('unprovoked', remedy.text, text, 'To test it, add a prompt that invites the mistake.');
+  if (effect === 'unprovoked' && bucket === 'high') {
+    const text = 'These requests never tempted the agent, with or without the rule, which is no reason to delete it.';
+    return advice('unprovoked', text, 'To test it, add a request that invites the mistake to .agents-bench/cases/.');
   }
   const keep = effect === 'redundant' || effect === 'none' ? reasonToKeep(verdict, context) : undefined;
   if (effect === 'redundant') {
@@ -45,16 +44,17 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
       ? ` The rule costs about ${count(context.rule.tokens, 'token')} in every conversation.`
       : '';
     const idle = `The agent ${context.kind === 'asked' ? 'knows it' : 'does'} about as well without being told.${cost}`;
-    if (bucket !== 'high') return advice(remedy.code, remedy.text, idle);
+    if (bucket !== 'high') return advice(remedy.code, idle, remedy.text);
     if (isProhibition(context)) return advice('redundant', idle, 'Keep it: it is a prohibition.');
     if (keep) return advice('redundant', idle, keep);
-    return advice('redundant', idle, '`agents-bench compare --prune` tests the file without it.');
+    const next = 'To test the file without it, run `agents-bench compare --prune`.';
+    return { ...advice('redundant', idle, next), isRemovable: true };
   }
-  if (bucket !== 'very-low') return remedy;
-  if (effect === 'helps') return advice('enforce', remedy.text, 'Keep the rule: it does help.');
-  if (effect !== 'none') return advice('enforce', remedy.text, 'Keep it for now: whether it helps is still open.');
-  if (keep) return advice('enforce', remedy.text, keep);
-  return advice('enforce-and-remove', remedy.text, 'Then take the rule out: it does not help.');
+  if (remedy.code !== 'enforce') return remedy;
+  if (effect === 'helps') return advice('enforce', 'Keep the rule: it does help.', remedy.text);
+  if (effect !== 'none') return advice('enforce', 'Keep it for now: whether it helps is still open.', remedy.text);
+  if (keep) return advice('enforce', keep, remedy.text);
+  return advice('enforce-and-remove', 'It does not help, so take the rule out once it is enforced.', remedy.text);
 }
 
 function reasonToKeep(verdict: ComplianceVerdict, { plan, verdicts, kinds }: Context): string | undefined {

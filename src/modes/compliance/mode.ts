@@ -3,21 +3,23 @@ import type { Run } from '../../ledger/types.js';
 import { indexTrials, tallyTrials } from '../../report/trials/records.js';
 import { ruleMode } from '../../report/trials/rule-mode.js';
 import { describeSuite } from '../../report/trials/trial-mode.js';
+import type { FileEffect } from '../../report/view/findings.js';
 import { percent } from '../../report/view/numbers.js';
 import { BUCKETS } from '../../report/view/standings.js';
 import { subjectOf } from '../../suite/pool.js';
 import { groupBy } from '../../text/group-by.js';
 import { complianceAdvice } from './advice.js';
+import { complianceAnswer } from './answer.js';
 import type { ComplianceDesign, ComplianceVerdict, Effect } from './design.js';
 import { complianceStudies } from './study.js';
 
-const EFFECT_LABELS: Record<Effect, string> = {
-  helps: 'the file helps',
-  harms: 'the file harms',
-  redundant: 'redundant',
-  none: 'no effect',
-  unprovoked: 'unprovoked',
-  unclear: 'effect unclear',
+export const EFFECTS: Record<Effect, { label: string; onRule: FileEffect }> = {
+  helps: { label: 'the file helps', onRule: 'helps' },
+  harms: { label: 'the file harms', onRule: 'harms' },
+  redundant: { label: 'as good without the file', onRule: 'none' },
+  none: { label: 'no better with the file', onRule: 'none' },
+  unprovoked: { label: 'never tempted to break it', onRule: 'none' },
+  unclear: { label: "the file's effect is still open", onRule: 'open' },
 };
 
 export const complianceMode = ruleMode({
@@ -26,8 +28,8 @@ export const complianceMode = ruleMode({
   describeGate: describeRateGate,
   pausesEarly: true,
   measuresRates: true,
-  describePlan: (plan) => ({ scope: `${describeSuite(plan)}, with the instructions present and hidden` }),
-  question: 'Does the agent follow the rules?',
+  describePlan: (plan) => ({ scope: `${describeSuite(plan)}, with the file and without it` }),
+  question: 'Is the file working?',
   questionWhenAsked: 'Does the agent know the rules?',
   standings: BUCKETS,
   revise: withWordings,
@@ -39,16 +41,12 @@ export const complianceMode = ruleMode({
       { label: 'hidden', tally: hidden },
     ],
     isProvisional: bucket !== null && !settled,
-    tags: [bucket !== null && EFFECT_LABELS[effect], !!threshold && `gate at ${percent(threshold)}: ${gate}`],
+    tags: [bucket !== null && EFFECTS[effect].label, !!threshold && `gate at ${percent(threshold)}: ${gate}`],
     ...{ gate, threshold, wordings },
+    effect: EFFECTS[effect].onRule,
     columns: { settled, effect, gate },
   }),
-  answer({ findings, among, outOfAll, ending }) {
-    const provisional = findings.filter(({ standing, isProvisional }) => standing.key === 'high' && isProvisional);
-    const caveat = provisional.length > 0 ? `, ${provisional.length} provisionally` : '';
-    return `${outOfAll(among('high'), 'passes', 'pass')} at least 90% of the time${caveat}${ending}`;
-  },
-  moreView: () => ({ legend: 'With the instructions present and hidden.' }),
+  answer: complianceAnswer,
 });
 
 function withWordings(verdicts: ComplianceVerdict[], run: Run<ComplianceDesign>): ComplianceVerdict[] {

@@ -23,6 +23,8 @@ export interface ImproveDesign extends Design {
 export interface ImproveVerdict extends CompareVerdict {
   /** This is the arm that was shown to do better than the present one. */
   winner: string | null;
+  /** The report adds the winner's wording of the rule. */
+  wording?: string;
   /** This is the arm that led the race, confirmed or not. */
   finalist: string | null;
   candidates: { arm: string; tally: Tally }[];

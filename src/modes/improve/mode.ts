@@ -2,6 +2,7 @@ import { ruleMode } from '../../report/trials/rule-mode.js';
 import { count, missing, rateText } from '../../report/view/numbers.js';
 import { symbols } from '../../report/view/standings.js';
 import type { Cell, Table } from '../../report/view/tables.js';
+import { judgedIn } from '../../stats/count.js';
 import { clipLine } from '../../text/clip.js';
 import type { CompareVerdict } from '../compare/design.js';
 import { CHANGES, readChange } from '../compare/mode.js';
@@ -25,16 +26,26 @@ export const improveMode = ruleMode({
   isUnderTest: ({ arm, stage }, design, check) =>
     check === design.check ? arm === 'present' : arm !== 'present' && stage !== RACE,
   advise: improveAdvice,
-  read: (verdict) => ({ ...readChange(verdict), isPressing: isOnTarget(verdict) }),
+  read: (verdict) => ({
+    ...readChange(verdict),
+    // The instruction files still hold the old wording.
+    current: judgedIn(verdict.before) > 0 ? verdict.before : undefined,
+    isPressing: isOnTarget(verdict),
+    rewrite: isOnTarget(verdict) ? verdict.wording : undefined,
+  }),
+  revise: (verdicts, { plan }) =>
+    verdicts.map((verdict) =>
+      isOnTarget(verdict) && verdict.winner ? { ...verdict, wording: plan.design.rewrites?.[verdict.winner] } : verdict,
+    ),
   moreResults: (results, run, isStopped) => ({
     rewrites: run.plan.design.rewrites ?? {},
     offers: improveOffers(run, results, isStopped),
   }),
-  answer({ among, open }, { results }) {
+  answer({ open }, { results }) {
     if (results.some((result) => isOnTarget(result) && result.regressions.length > 0))
       return 'A rewrite does better, at the cost of other rules.';
-    if (among('better') === 0) return 'No rewrite was shown to do better.';
-    return `A rewrite does better${open > 0 ? `; its effect on ${count(open, 'other check')} is unclear` : ''}.`;
+    if (!results.some((result) => isOnTarget(result) && result.winner)) return 'No rewrite was shown to do better.';
+    return `A rewrite does better${open > 0 ? `; its effect on ${count(open, 'other rule')} is unclear` : ''}.`;
   },
   moreView: ({ results, rewrites, offers, agents }) => ({
     offers,
@@ -54,7 +65,7 @@ function rewriteTables(results: CompareVerdict[], rewrites: Record<string, strin
     return {
       title: `Rewrites tried${several ? ` (${result.agent})` : ''}`,
       isLive: true,
-      columns: ['Rewrite', 'In the race', 'On fresh trials'],
+      columns: ['Rewrite', 'Against the other rewrites', 'Against the old wording'],
       rows: result.candidates.map(({ arm, tally }) => [{ text: arm }, { text: rateText(tally) }, fateOf(arm)]),
       notes: result.candidates.map(({ arm }) => `${arm}: ${clipLine(rewrites[arm] ?? '', 400)}`),
     };

@@ -5,6 +5,7 @@ import type { SummaryHead } from '../../report/trials/types.js';
 import type { TestCase } from '../../report/view/findings.js';
 import { count, rateText } from '../../report/view/numbers.js';
 import { statusTones } from '../../report/view/standings.js';
+import { armName } from '../../report/view/tallies.js';
 import type { CsvRow, TaskLine } from '../../report/view/view.js';
 import { judgedIn } from '../../stats/count.js';
 import type { TasksDesign, TaskVerdict } from './design.js';
@@ -24,7 +25,7 @@ export const tasksMode: TrialMode<TasksDesign, TaskVerdict, TaskResults> = {
   measuresRates: true,
   whyNotRegraded: 'which its tests grade',
   describePlan: ({ tasks, design }) => ({
-    scope: `${count(tasks.length, 'task')}, with the instructions ${design.arms.join(' and ')}`,
+    scope: `${count(tasks.length, 'task')}, ${design.arms.map(armName).join(' and ')}`,
   }),
   results: taskResults,
   rows: (summary) =>

@@ -13,12 +13,14 @@ import {
 } from '../../report/view/numbers.js';
 import { symbols } from '../../report/view/standings.js';
 import type { Cell, Table } from '../../report/view/tables.js';
+import { armName } from '../../report/view/tallies.js';
 import { groupBy } from '../../text/group-by.js';
 import type { Difference, Leaderboard, LeaderboardEntry, TaskResults, TaskStanding } from './types.js';
 
 export function taskTables({ leaderboard, agents }: SummaryHead & TaskResults): Table[] {
   const arms = new Set(leaderboard.entries.map(({ arm }) => arm));
-  const named = (name: string, arm: string): string => (arms.size > 1 || arm !== 'present' ? `${name} (${arm})` : name);
+  const named = (name: string, arm: string): string =>
+    arms.size > 1 || arm !== 'present' ? `${name} (${armName(arm)})` : name;
   const entries = leaderboard.entries.map((entry) => ({ ...entry, name: named(entry.agent, entry.arm) }));
   const byTask = [...groupBy(leaderboard.tasks, ({ task }) => task).values()].flat();
   const racing = agents.length > 1 && leaderboard.withheld.length === 0;
@@ -61,7 +63,8 @@ type NamedEntry = LeaderboardEntry & { name: string };
 function standings(entries: LeaderboardEntry[], racing: boolean, withheld?: string[]): Omit<Table, 'title'> {
   const tied = ({ rank }: LeaderboardEntry): boolean =>
     rank !== null && entries.filter((other) => other.rank === rank).length > 1;
-  const legend = 'Score and tests passed are means. Stable: tasks whose repeats all ended alike.';
+  const legend =
+    'Interval: the true rate of success lies in it, 95 times in 100. Score: the mean worth of a run, by default 1 for a success and 0.5 for a partial one. Tests: the share that passed. Stable: tasks whose runs all ended alike.';
   return {
     columns: [...(racing ? ['Rank'] : []), 'Agent', 'Runs', 'Success', 'Interval', 'Score', 'Tests', 'Stable'],
     rows: entries.map((entry) =>
@@ -129,7 +132,7 @@ function armTable({ arms }: Leaderboard): Table {
       cell(seconds, signed(duration), 'lower'),
       cell(cost, signed(dollars), 'lower'),
     ]),
-    notes: ['Present less hidden. A difference that may be noise is a tie.'],
+    notes: ['Each figure is that with the file less that without it. A difference that may be noise is a tie.'],
   };
 }
 

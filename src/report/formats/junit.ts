@@ -6,7 +6,7 @@ import { rateText, unjudgedText } from '../view/numbers.js';
 import type { LabelledTally } from '../view/tallies.js';
 import type { View } from '../view/view.js';
 
-export function junitOf({ mode, createdAt, notes, tests }: View): string {
+export function junitOf({ mode, createdAt, alerts, notes, tests }: View): string {
   const testsuite = [...groupBy(tests, ({ suite }) => suite)].map(([name, own]) => ({
     $: { name, timestamp: createdAt.slice(0, 19), ...totalsOf(own) },
     testcase: own.map(({ name, classname, place, status, message, rates }) => ({
@@ -14,7 +14,7 @@ export function junitOf({ mode, createdAt, notes, tests }: View): string {
       ...(status !== 'passed' && { [status]: { $: { message }, '#text': `${message} ${figuresOf(rates)}` } }),
       'system-out': figuresOf(rates),
     })),
-    'system-out': notes.join(' '),
+    'system-out': [...alerts, ...notes].join(' '),
   }));
   const builder = new XmlBuilder({
     format: true,

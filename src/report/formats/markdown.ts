@@ -1,10 +1,13 @@
 import { formatPlace } from '../../errors.js';
 import { clip, clipLine } from '../../text/clip.js';
 import { inert } from '../../text/terminal.js';
-import { changeFirst, type Finding } from '../view/findings.js';
+import { cellText, type Failure, type Finding } from '../view/findings.js';
 import { count, intervalText, missing, rateText, unjudgedText } from '../view/numbers.js';
+import { ruleTable } from '../view/rule-table.js';
+import { type Card, failureBehind, othersText, titleOf } from '../view/rules.js';
 import type { Table } from '../view/tables.js';
-import { headlineOf, type View } from '../view/view.js';
+import { conditionText } from '../view/tallies.js';
+import { summaryOf, type View } from '../view/view.js';
 import { codeBlock, plain, prose } from './markdown-text.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
@@ -19,76 +22,84 @@ export function markdownOf(view: View): string {
 
 /** `most` limits each list and table. */
 function blocksOf(view: View, most: number): string[] {
-  const { findings, offers = [] } = view;
-  const pressing = changeFirst(findings).slice(0, Math.min(5, most));
-  const rest = findings.filter((finding) => !pressing.includes(finding));
-  return [
-    `## agents-bench ${view.mode}${view.simulated ? ' (simulated)' : ''}`,
-    `**${plain(headlineOf(view))}**`,
-    [...view.facts, `run ${view.run}`].map(plain).join(' · '),
-    view.notes
+  const { findings, overview, offers = [] } = view;
+  const cards = overview?.cards.slice(0, most) ?? [];
+  const quoted = (notes: string[]): string =>
+    notes
       .slice(0, most)
       .map((note) => `> - ${prose(note)}`)
-      .join('\n'),
-    ...(pressing.length > 0 ? ['### Change first', ...pressing.flatMap(adviceBlocks)] : []),
-    ...[...(findings.length > 0 ? [findingTable(findings)] : []), ...view.tables].flatMap((table) =>
+      .join('\n');
+  return [
+    `## agents-bench ${view.mode}${view.simulated ? ' (simulated)' : ''}`,
+    `${plain(view.question)} **${plain(view.answer)}**`,
+    quoted(view.alerts),
+    prose(summaryOf(view).join(' ')),
+    [...view.facts, `run ${view.run}`].map(plain).join(' · '),
+    ...(cards.length > 0 ? ['### What to change first', ...cards.flatMap(cardBlocks)] : []),
+    ...offers.flatMap(({ file, text, content }) => [`### ${file}`, prose(text), codeBlock(inert(clip(content, 5000)))]),
+    ...[...(overview && findings.length > 0 ? [ruleTable(overview)] : []), ...view.tables].flatMap((table) =>
       tableBlocks(table, most),
     ),
-    ...offers.flatMap(({ file, text, content }) => [`### ${file}`, prose(text), codeBlock(inert(clip(content, 5000)))]),
-    ...(rest.length > 0
-      ? [
-          `<details><summary>Advice for ${count(Math.min(rest.length, most), `${pressing.length > 0 ? 'other ' : ''}check`)}</summary>`,
-          ...rest.slice(0, most).flatMap(adviceBlocks),
-          '</details>',
-        ]
+    quoted(view.notes),
+    ...(findings.length > 0
+      ? folded('Figures and advice for each check', tableBlocks(findingTable(findings), most))
       : []),
   ];
 }
 
-function adviceBlocks({
-  standing,
-  name,
-  rule,
-  conflicts = [],
-  advice,
-  details,
-  failures: [failure],
-}: Finding): string[] {
-  const quote = rule ? ` at ${plain(formatPlace(rule))}: “${plain(clipLine(rule.text, 120))}”` : '';
-  const against = conflicts.map(({ text }) => ` against “${plain(clipLine(text, 120))}”`).join(' and');
-  const more = details.map(({ label, text }) => ` ${plain(`${label}: ${text}`)}.`).join('');
-  const blocks = [`**${standing.symbol} ${plain(name)}**${quote}${against}\\\n${prose(advice)}${more}`];
-  if (!failure || standing.tone === 'good') return blocks;
+function cardBlocks(card: Card): string[] {
+  const { rule, advice, finding } = card;
+  const failure = failureBehind(card);
   const lines = [
-    `${formatPlace({ file: failure.place, line: failure.line })}, ${failure.source}`,
-    clip(failure.text, 300),
-    ...(failure.details ?? []).map(({ label, text }) => `${label}: ${clipLine(text, 300)}`),
+    `**${plain(clipLine(titleOf(rule), 240))}**${rule.place ? ` (${plain(formatPlace(rule.place))})` : ''}`,
+    rule.cells.map((cell) => plain(`${cell.column}: ${cellText(cell)}`)).join(' · '),
+    prose(`${advice} ${othersText(card)}`.trim()),
   ];
-  return [...blocks, codeBlock(inert(lines.join('\n')))];
+  return [
+    lines.filter(Boolean).join('\\\n'),
+    ...(failure ? folded('See the proof', [proofBlock(finding!, failure)]) : []),
+  ];
+}
+
+function proofBlock({ check, wanted, definedAt }: Finding, failure: Failure): string {
+  const { request, work = [], place, line, source, text, details = [] } = failure;
+  const lines = [
+    ...(request ? [`The request: ${clip(request, 2000)}`] : []),
+    `${clipLine(wanted, 600)} (${check}, at ${formatPlace(definedAt)})`,
+    `${formatPlace({ file: place, line })}, ${source}: ${clip(text, 300)}`,
+    ...details.map(({ label, text }) => `${label}: ${clipLine(text, 300)}`),
+    ...(work.length > 0 ? ['What the agent did:', ...work.map((step) => `  ${step}`)] : []),
+  ];
+  return codeBlock(inert(clip(lines.join('\n'), 6000)));
+}
+
+function folded(title: string, blocks: string[]): string[] {
+  return [`<details><summary>${title}</summary>`, ...blocks, '</details>'];
 }
 
 function findingTable(findings: Finding[]): Table {
-  const labels = [...new Set(findings.flatMap(({ rates }) => rates.map(({ label }) => label)))];
-  const rows = findings.map(({ standing, name, rates, tags }) => {
+  const labels = [...new Set(findings.flatMap(({ rates }) => rates.map(conditionText)))];
+  const rows = findings.map(({ standing, name, rates, tags, advice }) => {
     const figures = labels.map((wanted) => {
-      const tally = rates.find(({ label }) => label === wanted)?.tally;
+      const tally = rates.find((rate) => conditionText(rate) === wanted)?.tally;
       if (!tally) return missing;
       const measured = tally.rate === null ? missing : `${rateText(tally)}, ${intervalText(tally.interval)}`;
       return [measured, unjudgedText(tally)].filter(Boolean).join('; ');
     });
-    return [name, `${standing.symbol} ${standing.label}`, ...figures, tags.join(', ')].map((text) => ({ text }));
+    const verdict = [`${standing.symbol} ${standing.label}`, ...tags].join(', ');
+    return [name, verdict, ...figures, advice.replaceAll('`', '')].map((text) => ({ text }));
   });
   const heads = labels.map((label) => label[0]!.toUpperCase() + label.slice(1));
   return {
-    title: 'All checks',
-    columns: ['Check', 'Verdict', ...heads, 'Remarks'],
+    title: 'Every check',
+    columns: ['Check', 'Verdict', ...heads, 'Advice'],
     rows,
-    notes: ['Each figure: the rate, passed over judged trials, and the 95% interval.'],
+    notes: ['Each figure gives the rate, its count, and the range that holds the true rate 95 times in 100.'],
   };
 }
 
 function tableBlocks({ title, columns, rows, notes }: Table, most: number): string[] {
-  const line = (texts: string[]): string => `| ${texts.map((text) => plain(clip(text, 200))).join(' | ')} |`;
+  const line = (texts: string[]): string => `| ${texts.map((text) => plain(clip(text, 600))).join(' | ')} |`;
   const body = rows.slice(0, most).map((row) => line(row.map(({ text }) => text)));
   const cut = rows.length > most ? [`And ${count(rows.length - most, 'more row')} in summary.html.`] : [];
   return [

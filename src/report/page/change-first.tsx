@@ -1,55 +1,55 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
-import { judgedIn } from '../../stats/count.js';
-import { changeFirst } from '../view/findings.js';
-import { count, percent } from '../view/numbers.js';
-import { FailureFigure, type PageProps, Pill, Prose, RuleQuote, Section } from './parts.js';
+import { count } from '../view/numbers.js';
+import { type Card, failureBehind, othersText } from '../view/rules.js';
+import { type PageProps, Prose, Section } from './parts.js';
+import { Proof } from './proof.js';
+import { anchorsOf, CellFigures, RulePlace, RuleText } from './rule-parts.js';
 
-const most = 5;
-
-export function ChangeFirst({ view }: PageProps): JSX.Element | null {
-  const pressing = changeFirst(view.findings);
-  if (pressing.length === 0) return null;
+export function ChangeFirst({ view: { overview } }: PageProps): JSX.Element | null {
+  if (!overview || overview.cards.length === 0) return null;
+  const anchors = anchorsOf(overview);
   return (
-    <Section title="Change first">
+    <Section title="What to change first">
       <ol class="pressing">
-        {pressing.slice(0, most).map((finding) => {
-          const {
-            standing,
-            name,
-            main,
-            rate,
-            tags,
-            advice,
-            failures: [failure],
-          } = finding;
-          return (
-            <li class={`card padded ${standing.tone}`}>
-              <p class="figure">
-                <b>{percent(rate)}</b>
-                {rate !== null && (
-                  <small>{`${main.tally.passed} of ${judgedIn(main.tally)}${main.depth ? ` at ${main.label}` : ''}`}</small>
-                )}
-              </p>
-              <div class="stack">
-                <div class="row">
-                  <h3>
-                    <span class="id">{name}</span>
-                  </h3>
-                  <Pill standing={standing} />
-                  <small>{tags.join(' · ')}</small>
-                </div>
-                <RuleQuote finding={finding} />
-                <p>
-                  <Prose text={advice} />
-                </p>
-                {failure && rate !== null && standing.tone !== 'good' && <FailureFigure failure={failure} />}
-              </div>
-            </li>
-          );
-        })}
+        {overview.cards.map((card) => (
+          <RuleCard card={card} anchor={anchors.get(card.rule)!} />
+        ))}
       </ol>
-      {pressing.length > most && <p class="soft">And {count(pressing.length - most, 'more check')} below.</p>}
+      {overview.moreCards > 0 && (
+        <p class="soft">There is advice for {count(overview.moreCards, 'more rule')} below.</p>
+      )}
     </Section>
+  );
+}
+
+function RuleCard({ card, anchor }: { card: Card; anchor: string }): JSX.Element {
+  const { rule, advice, finding } = card;
+  const failure = failureBehind(card);
+  return (
+    <li class={`card padded stack ${finding?.standing.tone ?? 'warn'}`}>
+      <div class="row">
+        <h3>
+          <a href={`#${anchor}`}>
+            <RuleText rule={rule} />
+          </a>
+        </h3>
+        <RulePlace rule={rule} />
+      </div>
+      <p class="row cells">
+        {rule.cells.map((cell) => (
+          <CellFigures cell={cell} />
+        ))}
+      </p>
+      <p>
+        <Prose text={advice} /> <small>{othersText(card)}</small>
+      </p>
+      {failure && (
+        <details>
+          <summary class="more">See the proof</summary>
+          <Proof finding={finding!} failure={failure} />
+        </details>
+      )}
+    </li>
   );
 }

@@ -1,10 +1,8 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren, JSX } from 'preact';
-import { formatPlace } from '../../errors.js';
 import type { Scorecard } from '../../scoring/types.js';
-import { clip, clipLine } from '../../text/clip.js';
+import { clip } from '../../text/clip.js';
 import { inert } from '../../text/terminal.js';
-import type { Detail, Failure, Finding } from '../view/findings.js';
 import { count } from '../view/numbers.js';
 import type { Standing } from '../view/standings.js';
 import type { Table } from '../view/tables.js';
@@ -67,36 +65,12 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
   );
 }
 
-export function RuleQuote({ finding: { rule, conflicts = [] } }: { finding: Finding }): JSX.Element {
+export function NotesSection({ view: { notes } }: PageProps): JSX.Element | null {
+  if (notes.length === 0) return null;
   return (
-    <>
-      {[...(rule ? [rule] : []), ...conflicts].map((quoted) => (
-        <blockquote>
-          {quoted !== rule && 'against '}“<Prose text={clipLine(quoted.text, 300)} />”{' '}
-          <span class="id">{formatPlace(quoted)}</span>
-        </blockquote>
-      ))}
-    </>
-  );
-}
-
-export function FailureFigure({ failure }: { failure: Failure }): JSX.Element {
-  return (
-    <figure class="excerpt">
-      <figcaption>{`${clip(formatPlace({ file: failure.place, line: failure.line }), 200)} · failed in ${failure.source}`}</figcaption>
-      <pre>{inert(clip(failure.text, 600)) || '(nothing)'}</pre>
-      <Details details={failure.details ?? []} />
-    </figure>
-  );
-}
-
-export function Details({ details }: { details: Detail[] }): JSX.Element {
-  return (
-    <>
-      {details.map(({ label, text }) => (
-        <p class="soft">{`${label}: ${clipLine(text, 400)}`}</p>
-      ))}
-    </>
+    <Section title="Notes">
+      <Notes notes={notes} />
+    </Section>
   );
 }
 
@@ -106,7 +80,7 @@ export function TableSection({ table, children }: { table: Table; children?: Com
     <Section title={title}>
       {children}
       <div class="card scroll" tabindex={0}>
-        <table>
+        <table class={columns.length > 3 ? 'wide' : undefined}>
           <thead>
             <tr>
               {columns.map((column) => (
@@ -117,8 +91,10 @@ export function TableSection({ table, children }: { table: Table; children?: Com
           <tbody>
             {rows.slice(0, mostRows).map((row) => (
               <tr>
-                {row.map(({ text, tone }) => (
-                  <td class={tone}>{clip(text, 200)}</td>
+                {row.map(({ text, tone }, index) => (
+                  <td class={tone} data-column={columns[index]}>
+                    {clip(text, 200)}
+                  </td>
                 ))}
               </tr>
             ))}

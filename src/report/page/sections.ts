@@ -1,9 +1,9 @@
 import type { FunctionComponent } from 'preact';
 import { ChangeFirst } from './change-first.js';
-import { Checks } from './checks.js';
 import { Edits, Offers } from './edits.js';
 import { Instructions } from './instructions.js';
-import type { PageProps } from './parts.js';
+import { NotesSection, type PageProps } from './parts.js';
+import { Curves, Rules } from './rules.js';
 import { RubricScores } from './rubric.js';
 import { Tables, TaskFailures } from './tables.js';
 
@@ -13,8 +13,10 @@ export const sections: FunctionComponent<PageProps>[] = [
   ChangeFirst,
   Offers,
   Edits,
+  NotesSection,
+  Curves,
   Tables,
-  Checks,
+  Rules,
   Instructions,
   TaskFailures,
 ];

@@ -1,39 +1,25 @@
 /** @jsxImportSource preact */
 import type { Scorecard } from '../../scoring/types.js';
-import { groupsOf } from '../view/findings.js';
+import type { JSX } from 'preact';
+import type { Overview } from '../view/overview.js';
 import { moment } from '../view/numbers.js';
 import type { View } from '../view/view.js';
 import { documentOf } from './document.js';
-import { Notes, Pill } from './parts.js';
+import { Notes, Prose } from './parts.js';
 import { sections } from './sections.js';
 
 export function summaryPage(view: View, scorecard?: Scorecard): string {
-  const { mode, simulated, createdAt, question, answer, coverage, findings } = view;
-  const groups = groupsOf(findings);
+  const { mode, simulated, createdAt, question, answer, overview } = view;
   return documentOf(
     { command: mode, date: moment(createdAt), simulated, question, headline: answer },
     <>
-      {coverage && <p class="coverage">{coverage}</p>}
+      <Notes notes={view.alerts} />
+      {overview && <Counts overview={overview} />}
       <p class="row facts soft">
         {view.facts.map((fact) => (
           <span>{fact}</span>
         ))}
       </p>
-      {findings.length > 1 && (
-        <>
-          <div class="spread" aria-hidden="true">
-            {groups.map(({ standing: { tone }, findings: group }) => (
-              <i class={tone} style={`flex:${group.length}`} />
-            ))}
-          </div>
-          <p class="row">
-            {groups.map(({ standing, findings: group }) => (
-              <Pill standing={standing} times={group.length} />
-            ))}
-          </p>
-        </>
-      )}
-      <Notes notes={view.notes} />
     </>,
     <>
       <main>
@@ -45,5 +31,25 @@ export function summaryPage(view: View, scorecard?: Scorecard): string {
         Run {view.run}, by agents-bench {view.toolVersion}. {view.footnote}
       </footer>
     </>,
+  );
+}
+
+function Counts({ overview: { states, sentences } }: { overview: Overview }): JSX.Element {
+  return (
+    <>
+      <ul class="states">
+        {states.map(({ state, tone, label, meaning, count }) => (
+          <li class={count > 0 ? tone : 'none'}>
+            <a href={count > 0 ? `#${state}` : undefined}>
+              <b>{count}</b> {label}
+            </a>{' '}
+            <small>{meaning}</small>
+          </li>
+        ))}
+      </ul>
+      <p>
+        <Prose text={sentences.join(' ')} />
+      </p>
+    </>
   );
 }

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { clipLine } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
 import type { Table } from '../view/tables.js';
+import { armName } from '../view/tallies.js';
 import { mostRows, type PageProps, Section, TableSection } from './parts.js';
 import { IntervalAxis, Intervals } from './plots.js';
 
@@ -32,7 +33,7 @@ export function TaskFailures({ view: { tasks = [] } }: PageProps): JSX.Element |
             <div class="detail stack">
               {group.map(({ agent, arm, value, times }) => (
                 <figure class="excerpt">
-                  <figcaption>{`${agent} · ${arm} · ${times}×`}</figcaption>
+                  <figcaption>{`${agent} · ${armName(arm)} · ${times}×`}</figcaption>
                   <pre>{clipLine(value, 400)}</pre>
                 </figure>
               ))}
@@ -54,7 +55,7 @@ function RatePlot({ caption, groups }: NonNullable<Table['plot']>): JSX.Element 
       {groups.map(({ name, rates }) => (
         <div class="measure">
           <b>{name}</b>
-          <Intervals rows={rates} />
+          <Intervals rows={rates.map((rate) => ({ ...rate, label: armName(rate.label) }))} />
         </div>
       ))}
     </div>

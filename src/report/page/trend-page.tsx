@@ -1,18 +1,28 @@
 /** @jsxImportSource preact */
 import type { JSX } from 'preact';
 import type { Trend, TrendSeries } from '../trend/types.js';
-import { count, moment, percent, rateText } from '../view/numbers.js';
-import { dropsOf, dropText, namerOf, trendHeadline, trendNotes, trendQuestion, trendStanding } from '../view/trend.js';
+import { count, moment, rateText } from '../view/numbers.js';
+import {
+  axisLabelsOf,
+  dropEventsOf,
+  dropText,
+  eventTitle,
+  namerOf,
+  trendHeadline,
+  trendNotes,
+  trendQuestion,
+  trendStanding,
+} from '../view/trend.js';
 import { documentOf } from './document.js';
-import { Diff, More, mostRows, Notes, Pill, Section } from './parts.js';
+import { Diff, More, mostRows, Notes, Pill, Prose, Section } from './parts.js';
 import { Curve } from './plots.js';
 
-const mostDrops = 20;
+const mostEvents = 20;
 const mostPoints = 100_000;
 
 export function trendPage(trend: Trend): string {
   const nameOf = namerOf(trend);
-  const drops = dropsOf(trend);
+  const events = dropEventsOf(trend);
   const shown = trend.series.slice(0, mostRows);
   const newest = shown
     .map(({ points }) => points.at(-1)!.createdAt)
@@ -29,36 +39,33 @@ export function trendPage(trend: Trend): string {
     masthead,
     <Notes notes={trendNotes(trend)} />,
     <main>
-      {drops.length > 0 && (
-        <Section title="Drops" hint="Too large to be noise. The newest first.">
+      {events.length > 0 && (
+        <Section title="Drops" hint="These are too large to be noise. The newest comes first.">
           <ol class="pressing">
-            {drops.slice(0, mostDrops).map(({ series, drop, patch }) => (
-              <li class="card padded bad">
-                <p class="figure">
-                  <b>{percent(drop.to.tally.rate)}</b>
-                  <small>was {percent(drop.from.tally.rate)}</small>
-                </p>
-                <div class="stack">
-                  <div class="row">
-                    <h3>
-                      <span class="id">{nameOf(series)}</span>
-                    </h3>
-                    <small>{moment(drop.to.createdAt)}</small>
-                  </div>
-                  <p>{dropText(drop)}</p>
-                  {patch && <Diff patch={patch} />}
+            {events.slice(0, mostEvents).map((event) => (
+              <li class="card padded stack bad">
+                <div class="row">
+                  <h3>{eventTitle(event)}</h3>
+                  <small>{moment(event.to.createdAt)}</small>
                 </div>
+                {event.drops.slice(0, mostRows).map(({ series, drop }) => (
+                  <p>
+                    <Prose text={nameOf(series)} /> <small>{dropText(drop)}</small>
+                  </p>
+                ))}
+                <p>{event.changes}</p>
+                {event.patch && <Diff patch={event.patch} />}
               </li>
             ))}
           </ol>
-          {drops.length > mostDrops && (
-            <p class="soft">And {count(drops.length - mostDrops, 'earlier drop')}, marked below.</p>
+          {events.length > mostEvents && (
+            <p class="soft">The drops of {count(events.length - mostEvents, 'earlier run')} are marked below.</p>
           )}
         </Section>
       )}
       <Section
         title="Run by run"
-        hint="The rate with the instructions present. The band is the 95% interval; a dashed line marks a drop."
+        hint="The rate with the file. The true rate lies in the band, 95 times in 100. A dashed line marks a drop."
       >
         <div class="multiples">
           {shown.map((series) => (
@@ -74,14 +81,14 @@ export function trendPage(trend: Trend): string {
 function SeriesCard({ series, name, most }: { series: TrendSeries; name: string; most: number }): JSX.Element {
   const standing = trendStanding(series);
   const dropped = new Set(series.drops.map(({ to }) => to));
-  const points = series.points
-    .slice(-most)
-    .map((point) => ({ label: point.createdAt.slice(0, 10), tally: point.tally, flagged: dropped.has(point) }));
+  const recent = series.points.slice(-most);
+  const labels = axisLabelsOf(recent);
+  const points = recent.map((point, at) => ({ label: labels[at]!, tally: point.tally, flagged: dropped.has(point) }));
   return (
     <div class="card padded stack">
       <div class="row">
         <h3>
-          <span class="id">{name}</span>
+          <Prose text={name} />
         </h3>
         <Pill standing={standing} />
       </div>

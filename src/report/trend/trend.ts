@@ -14,6 +14,7 @@ export function trendOf(folders: string[], measure: (folder: string) => Measurem
   const answers = new Map<string, boolean>();
   const series = [...groupBy(history.flat(), ({ subject }) => keyOf(subject)).values()].map((measurements) => ({
     ...measurements[0]!.subject,
+    rule: measurements.findLast(({ rule }) => rule)?.rule,
     points: measurements.map(({ point }) => point),
     drops: dropsIn(measurements, sizes, answers),
   }));

@@ -13,6 +13,8 @@ export interface Trend {
 }
 
 export interface TrendSeries extends Measured {
+  /** These are the words of the check's rule in its newest run. */
+  rule?: string;
   points: TrendPoint[];
   drops: Drop[];
 }
@@ -39,6 +41,7 @@ export interface RunChange {
 /** A measurement is what one run found for one check or task. */
 export interface Measurement {
   subject: Measured;
+  rule?: string;
   point: TrendPoint;
   conditions: Conditions;
   instructions: InstructionFile[];

@@ -1,3 +1,10 @@
+import type { AuditResult } from '../../audit/types.js';
+import { formatPlace } from '../../errors.js';
+import { isVague } from '../../instructions/vague.js';
+import { advice, sentence } from '../advice/advice.js';
+import { fadingAdvice } from '../advice/causes.js';
+import { enforcingStep } from '../advice/enforce.js';
+import { rulesOf } from './rules.js';
 import type { Kind } from '../../checks/kind.js';
 import { hadNoOccasion, isMeasured } from '../../experiments/tally.js';
 import type { CheckVerdict, Design, Tally } from '../../experiments/types.js';
@@ -23,13 +30,13 @@ export interface AdviceContext<D extends Design = Design, V = CheckVerdict> exte
   verdicts: V[];
   /** This gives the kind of every check, by id. */
   kinds: Record<string, Kind>;
+  /** This is what an audit found of the same rule. */
+  past: AuditResult[];
 }
+
+export { advice };
 
 export const ONLY_KNOWN = 'The agent knows it when asked. Only a check on its work shows what it does.';
-
-export function advice(code: string, ...sentences: (string | false | undefined)[]): Advice {
-  return { code, text: sentences.filter(Boolean).join(' ') };
-}
 
 export function isProhibition({ check }: AdviceContext): boolean {
   return check.quantifier === 'must_not' || check.type === 'prohibition';
@@ -47,29 +54,49 @@ export function stillLow(tally: Tally, context: AdviceContext): string | false {
 }
 
 /** Says what a rule in this bucket needs, whatever it does without the file. */
-export function remedyFor(bucket: Bucket, { check, kind }: AdviceContext): Advice {
-  const remedy = {
-    high: advice('leave', kind === 'asked' ? ONLY_KNOWN : 'Leave it alone.'),
-    medium: advice('make-concrete', 'Make it concrete: name paths, commands, symbols.'),
-    low: advice(
-      'find-cause',
-      `Too abstract, or in conflict with another section: \`agents-bench ablate ${check.id}\` tells which.`,
-    ),
-    'very-low': advice('enforce', 'Enforce it with a linter, hook or CI check.'),
-  }[bucket];
-  const isUnknown = kind === 'asked' && bucket !== 'high';
-  return advice(remedy.code, isUnknown && 'When asked, the agent does not always know it.', remedy.text);
+export function remedyFor(bucket: Bucket, context: AdviceContext): Advice {
+  const { kind, past, check } = context;
+  if (bucket === 'high') return advice('leave', kind === 'asked' ? ONLY_KNOWN : 'Leave it alone.');
+  const remedy = fadingAdvice(past, check) ?? rewordOrEnforce(bucket, context);
+  return advice(remedy.code, kind === 'asked' && 'When asked, the agent does not always know it.', remedy.text);
+}
+
+export function enforceStep({ check }: AdviceContext): string {
+  return enforcingStep(check);
+}
+
+function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): Advice {
+  if (rulesOf(plan).some((each) => each.checks.includes(check.id) && isVague(each.rule))) {
+    return advice(
+      'make-concrete',
+      'It names no command, path or symbol to go by, so make it concrete.',
+      `To have such wordings written and tested, run \`agents-bench improve ${check.id}\`.`,
+    );
+  }
+  if (bucket === 'very-low')
+    return advice(
+      'enforce',
+      'Saying it is not enough: enforce it with a linter, hook or CI check.',
+      enforcingStep(check),
+    );
+  return advice(
+    'find-cause',
+    'Another rule may get in its way, or its wording may be at fault.',
+    rule
+      ? `To find out which, run \`agents-bench ablate ${check.id}\`.`
+      : `So that this can be tested, quote the rule under \`rule:\` at ${formatPlace(check.definedAt)}.`,
+  );
 }
 
 /** Says why there is no rate to go by, or nothing where there is one. */
 export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | undefined {
   const { undelivered, agent } = context;
   if (undelivered === RULE_IS_GONE) {
-    const fix = 'Put the rule back, quote its new wording under `rule:`, or delete the check.';
+    const fix = `If it was reworded, quote its new wording under \`rule:\` at ${formatPlace(context.check.definedAt)}; if it was meant to go, delete the check there.`;
     return advice('undelivered', `Never delivered: ${sentence(undelivered)}`, fix);
   }
   if (undelivered !== undefined) {
-    const fix = 'The rule was not ignored: `agents-bench doctor` shows how to get it there.';
+    const fix = 'So it was not ignored. To see how to get it there, run `agents-bench doctor`.';
     return advice('undelivered', `Never delivered to ${agent}: ${sentence(undelivered)}`, fix);
   }
   if (tally.assigned === 0) return advice('not-run', 'The run ended before this check had a trial.');
@@ -86,8 +113,8 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
     }
     return advice(
       'no-occasion',
-      `No occasion for the rule was seen in ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
-      'That is no violation. Add a job that brings it into play.',
+      `The rule never came into play in ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
+      'That is no violation. Add a job that calls for it to .agents-bench/cases/.',
     );
   }
   const outage = tally.onJobs || tally.outages > tally.notExercised;
@@ -109,9 +136,10 @@ export function doubtingCheck(given: Advice, tallies: Tally[], { excerpt, check 
   const seen = excerpt?.text.trim() ? `"${clipLine(excerpt.text, 100)}"` : undefined;
   return advice(
     'never-passed',
-    `This check never passed${judged.length === 2 ? ' in either arm' : ''}, so it may be a wrong check.`,
+    `This check never passed${judged.length === 2 ? ', with or without the file' : ''}, so it may be a wrong check.`,
     seen && `It ${check.quantifier === 'must_not' ? 'objected to' : 'saw'} ${seen}.`,
-    `If it is right: ${given.text}`,
+    `If that work keeps the rule, correct the check at ${formatPlace(check.definedAt)}.`,
+    `If it does not: ${given.text}`,
   );
 }
 
@@ -121,12 +149,7 @@ export function withDenials(given: Advice, { trials, check }: AdviceContext): Ad
   if (hindered.length === 0) return given;
   const denied = byFrequency(hindered.flatMap((trial) => trial.denied)).map(({ value }) => clipLine(value, 60));
   const where = `In ${count(hindered.length, 'trial')} that did not pass`;
-  return advice(given.code, given.text, `${where}, the sandbox denied ${listed(denied, 2)}; that may be the cause.`);
-}
-
-export function sentence(text: string): string {
-  const line = clipLine(text, 400);
-  return /[.!?…]$/.test(line) ? line : `${line}.`;
+  return advice(given.code, `${where}, the sandbox denied ${listed(denied, 2)}; that may be the cause.`, given.text);
 }
 
 function commonestReason(outcome: 'outage' | 'notExercised', { trials, check }: AdviceContext): string {

@@ -1,13 +1,14 @@
 import { kindsOf } from '../../checks/kind.js';
 import type { CheckVerdict, Design, Method } from '../../experiments/types.js';
-import { whyUndelivered } from '../../ledger/delivery.js';
+import { failuresWithoutRule, whyUndelivered } from '../../ledger/delivery.js';
 import type { Run, TrialRecord } from '../../ledger/types.js';
 import { subjectOf } from '../../suite/pool.js';
 import { clip } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
 import { type AdviceContext, withDenials } from './advice.js';
+import { withFirstCause } from './first-cause.js';
 import { indexTrials } from './records.js';
-import type { Advice, Explained } from './types.js';
+import type { Advice, Background, Explained } from './types.js';
 
 interface Explainer<D extends Design, V extends CheckVerdict> extends Pick<Method, 'triesAnEdit'> {
   advise(verdict: V, context: AdviceContext<D, V>): Advice;
@@ -19,6 +20,7 @@ export function explain<D extends Design, V extends CheckVerdict>(
   mode: Explainer<D, V>,
   run: Run<D>,
   verdicts: V[],
+  background?: Background,
 ): (V & Explained)[] {
   const { plan } = run;
   const trialsUnderTest = indexTrialsUnderTest(mode, run);
@@ -35,8 +37,15 @@ export function explain<D extends Design, V extends CheckVerdict>(
       excerpt: undelivered === undefined ? failingExcerpts(trials, check.id, 1)[0] : undefined,
       modelJudged: trials.some(({ results }) => results[check.id]?.modelJudged),
     };
-    const context = { ...facts, agent: verdict.agent, check, trials, undelivered, plan, verdicts, kinds };
-    return { ...verdict, ...facts, advice: withDenials(mode.advise(verdict, context), context) };
+    const past = background?.pastWork(facts.rule?.text, check.id) ?? [];
+    const context = { ...facts, agent: verdict.agent, check, trials, undelivered, plan, verdicts, kinds, past };
+    const given = mode.advise(verdict, context);
+    const noVerdict = given.code === 'undelivered' || given.code === 'no-occasion' ? given.code : undefined;
+    // The verdict on an edit is about the edit, whatever else is wrong with the rule.
+    const chosen = mode.triesAnEdit
+      ? given
+      : withFirstCause(given, context, background && failuresWithoutRule(run, verdict, trials));
+    return { ...verdict, ...facts, noVerdict, advice: withDenials(chosen, context) };
   });
 }
 

@@ -1,27 +1,37 @@
+import type { AuditResult } from '../../audit/types.js';
 import { isMeasured } from '../../experiments/tally.js';
 import type { CheckVerdict, Tally } from '../../experiments/types.js';
 import type { Plan, TrialRecord } from '../../ledger/types.js';
+import { bucketOf } from '../../stats/bucket.js';
+import type { Count } from '../../stats/count.js';
+import { describeCheck } from '../../suite/describe.js';
 import { subjectOf } from '../../suite/pool.js';
-import { groupBy } from '../../text/group-by.js';
-import type { Finding } from '../view/findings.js';
-import { count, missing, percent, rateText } from '../view/numbers.js';
-import type { Standing } from '../view/standings.js';
-import type { Cell, Table } from '../view/tables.js';
-import type { LabelledTally } from '../view/tallies.js';
+import { URGENCY } from '../advice/urgency.js';
+import { agentsResultIn, pastWorkCell, SOURCE_LABELS } from '../past-work.js';
+import type { Finding, RuleCell } from '../view/findings.js';
+import { count, rateText } from '../view/numbers.js';
+import type { RuleState } from '../view/rule-states.js';
+import { type Standing, symbols } from '../view/standings.js';
+import { conditionText, type LabelledTally } from '../view/tallies.js';
 import type { CsvRow } from '../view/view.js';
 import { failingExcerpts } from './explain.js';
+import type { ProofOf } from './proof.js';
 import type { Advice, Explained } from './types.js';
+
+export const PAST_WORK = 'past work';
 
 const MOST_FAILURES = 3;
 
 /** A reading is what a mode says that one of its verdicts means. */
 export interface Reading<Key extends string> extends Pick<
   Finding,
-  'rates' | 'gate' | 'threshold' | 'conflicts' | 'isProvisional'
+  'rates' | 'gate' | 'threshold' | 'conflicts' | 'isProvisional' | 'effect' | 'rewrite'
 > {
   standing: Key;
   /** The standing is about this one of the `rates`. The default is the first. */
   main?: LabelledTally;
+  /** The rule as it stands is followed if this count is high. The default is that of `main`. */
+  current?: Count;
   tags?: (string | false | undefined)[];
   /** If true, the finding comes first among the changes to make, whatever its standing. */
   isPressing?: boolean;
@@ -31,68 +41,106 @@ export interface Reading<Key extends string> extends Pick<
   columns?: CsvRow;
 }
 
+type FullReading = Omit<Reading<string>, 'standing'> & { standing: Standing };
+
+interface Sources {
+  plan: Plan;
+  /** These are the trials that the verdict is about. */
+  trials: TrialRecord[];
+  past: AuditResult[];
+  proofOf: ProofOf;
+}
+
 export function findingOf(
   result: CheckVerdict & Explained,
-  reading: Omit<Reading<string>, 'standing'> & { standing: Standing },
-  { agents, cases }: Plan,
-  trialsUnderTest: TrialRecord[],
+  reading: FullReading,
+  { plan, trials, past, proofOf }: Sources,
 ): Finding {
   const { agent, check, kind, rule, advice } = result;
   const { standing, rates, main = rates[0]!, gate, threshold, conflicts, isProvisional, wordings = [] } = reading;
-  const tags = [isProvisional && 'provisional', ...(reading.tags ?? []), result.modelJudged && 'model-judged'];
-  const isUndelivered = standing.key === 'undelivered';
-  const isPressing = reading.isPressing || gate === 'fail' || isUndelivered;
+  const tags = [isProvisional && 'provisional', ...(reading.tags ?? []), result.modelJudged && 'judged by a model'];
+  const state = stateOf(result, reading, main);
+  const rate = state !== 'undelivered' && isMeasured(main.tally) ? main.tally.rate : null;
   const showsWordings = result.case !== null && wordings.length > 1 && main.tally.operationalRate !== 1;
-  const failures = result.excerpt ? failingExcerpts(trialsUnderTest, check, MOST_FAILURES) : [];
-  const { prompts } = cases.find(({ id }) => id === subjectOf(result))!;
-  const exercised = trialsUnderTest.filter(
+  const failures = result.excerpt ? failingExcerpts(trials, check, MOST_FAILURES) : [];
+  const { prompts, checks } = plan.cases.find(({ id }) => id === subjectOf(result))!;
+  const defined = checks.find(({ id }) => id === check)!;
+  const exercised = trials.filter(
     ({ job, results }) => job !== undefined && ['passed', 'failed'].includes(results[check]?.outcome ?? ''),
   );
-  return {
-    ...{ check, kind, rule, standing, isProvisional, rates, main, gate, threshold, conflicts },
-    name: agents.length > 1 ? `${check} (${agent})` : check,
+  const audited = agentsResultIn(past) ?? past[0];
+  const finding = {
+    ...{ check, kind, rule, standing, state, isProvisional, rates, main, rate, gate, threshold, conflicts },
+    name: plan.agents.length > 1 ? `${check} (${agent})` : check,
+    about: defined.rule ?? defined.description,
+    wanted: describeCheck(defined),
+    definedAt: defined.definedAt,
+    effect: reading.effect,
+    rewrite: reading.rewrite,
     tags: tags.filter((tag) => typeof tag === 'string'),
-    rate: !isUndelivered && isMeasured(main.tally) ? main.tally.rate : null,
     advice: advice.text,
-    urgency: isPressing ? 0 : urgencyOf(standing, advice),
     details: [
       ...(showsWordings ? [{ label: 'Wordings', text: wordings.map(rateText).join(', ') }] : []),
-      ...(exercised.length > 0 ? [{ label: 'Jobs', text: jobsText(exercised, trialsUnderTest) }] : []),
+      ...(exercised.length > 0 ? [{ label: 'Jobs', text: jobsText(exercised, trials) }] : []),
+      ...past.map(({ source, tally }) => ({ label: 'Audit', text: `${rateText(tally)} in ${SOURCE_LABELS[source]}` })),
     ],
-    failures: failures.map(({ trial, ...excerpt }) => ({ ...excerpt, source: `trial ${trial}` })),
-    prompts: prompts
-      .map((text, index) => ({ text, tally: wordings[index] }))
-      .filter((_, index) => result.case !== null || exercised.some(({ wording }) => wording === index)),
+    failures: failures.map(({ trial, ...excerpt }) => ({ ...excerpt, ...proofOf(trial), source: `trial ${trial}` })),
+    prompts: result.case === null ? [] : prompts.map((text, index) => ({ text, tally: wordings[index] })),
     keywords: `${result.case ?? ''} ${result.type ?? ''}`,
     trials: { agent, subject: subjectOf(result) },
+  };
+  return {
+    ...finding,
+    urgency: reading.isPressing ? URGENCY.pressing : urgencyOf(finding, advice),
+    cells: [
+      cellOf(finding, agent),
+      ...(audited ? [{ ...pastWorkCell(PAST_WORK, audited), aside: `in ${SOURCE_LABELS[audited.source]}` }] : []),
+    ],
+  };
+}
+
+type Unranked = Omit<Finding, 'cells'>;
+
+function stateOf({ kind }: Explained, { standing, rates, gate, current }: FullReading, main: LabelledTally): RuleState {
+  if (standing.key === 'undelivered') return 'undelivered';
+  const measured = [main, ...rates].find(({ label, tally }) => label !== 'hidden' && isMeasured(tally));
+  if (!measured) return 'untested';
+  if (kind === 'asked') return 'asked';
+  const isFaulted = gate === 'fail' || ['bad', 'warn', 'fair'].includes(standing.tone);
+  return bucketOf(current ?? measured.tally) === 'high' && (current || !isFaulted) ? 'followed' : 'broken';
+}
+
+function cellOf({ standing, state, rate, rates, main, kind }: Unranked, column: string): RuleCell {
+  const tone = state === 'undelivered' ? 'warn' : standing.tone;
+  const label = `${symbols[tone]} ${standing.label.toLowerCase()}`;
+  if (rate === null) return { column, tone, text: label, brief: label };
+  const other = rates.find((each) => each !== main && each.tally.rate !== null);
+  const when = main.label === 'present' ? '' : ` ${conditionText(main)}`;
+  return {
+    column,
+    tone,
+    text: `${standing.symbol} ${kind === 'asked' ? 'known' : 'followed'} ${rateText(main.tally)}${when}`,
+    brief: `${standing.symbol} ${rateText(main.tally)}${kind === 'asked' ? ' asked' : ''}`,
+    aside: other && `${rateText(other.tally)} ${conditionText(other)}`,
   };
 }
 
 function jobsText(exercised: TrialRecord[], all: TrialRecord[]): string {
   const jobs = count(new Set(exercised.map(({ job }) => job)).size, 'job');
-  return `exercised in ${exercised.length} of ${count(all.length, 'trial')}, by ${jobs}`;
+  return `the rule came into play in ${exercised.length} of ${count(all.length, 'trial')}, on ${jobs}`;
 }
 
-function urgencyOf({ tone }: Standing, { code }: Advice): number | undefined {
-  if (code === 'harms') return 0;
-  if (tone !== 'good' && tone !== 'none') return 1;
-  return code === 'redundant' ? 2 : undefined;
-}
-
-export function ruleByAgent(findings: Finding[], { agents }: Plan): Table {
-  const rows = [...groupBy(findings, ({ check }) => check)].map(([check, group]) => [
-    { text: check },
-    ...agents.map(({ key }): Cell => {
-      const finding = group.find(({ trials }) => trials?.agent === key);
-      if (!finding) return { text: missing };
-      const { standing, isProvisional } = finding;
-      const rate = finding.rate === null ? '' : ` ${percent(finding.rate)}`;
-      return {
-        text: `${standing.symbol}${rate} ${standing.label.toLowerCase()}${isProvisional ? '*' : ''}`,
-        tone: standing.tone,
-      };
-    }),
-  ]);
-  const notes = findings.some(({ isProvisional }) => isProvisional) ? ['* Provisional.'] : [];
-  return { title: 'Rule by agent', columns: ['Check', ...agents.map(({ key }) => key)], rows, notes };
+function urgencyOf(
+  { standing: { tone }, state, gate, kind, main }: Unranked,
+  { code, isRemovable }: Advice,
+): number | undefined {
+  // The interval's upper end puts nine failures in ten before one in one.
+  const tieBreak = main.tally.interval?.[1] ?? 1;
+  if (gate === 'fail') return URGENCY.pressing + tieBreak;
+  if (state === 'undelivered' || gate === 'unmeasured') return URGENCY.mendable + 1;
+  if (code === 'broken-at-work') return URGENCY.brokenAtWork;
+  if (isRemovable) return URGENCY.redundant;
+  if (code !== 'harms' && (tone === 'good' || tone === 'none')) return undefined;
+  if (kind === 'asked' || code === 'maintainers-break-it') return URGENCY.doubtful + tieBreak;
+  return (['contradicted', 'deliver', 'harms'].includes(code) ? URGENCY.mendable : URGENCY.broken) + tieBreak;
 }

@@ -9,6 +9,7 @@ import { meaningOf } from '../../suite/meaning.js';
 import { groupBy } from '../../text/group-by.js';
 import { sha256 } from '../../text/hash.js';
 import type { Measurement } from '../trend/types.js';
+import { own } from './explain.js';
 import { indexTrials, tallyTrials } from './records.js';
 import type { TrialMode } from './trial-mode.js';
 
@@ -36,6 +37,7 @@ export function measurementsOf(run: Run): Measurement[] {
       const model = [...new Set(trials.flatMap((trial) => trial.model ?? []))].sort().join(' and ') || agent.model;
       return {
         subject: { agent: agent.key, simulated: agent.simulated, kind, id },
+        rule: own(run.plan.rules, id)?.text,
         point: { run: run.name, createdAt, tally: tally.onJobs ? { ...tally, byJob: marksByJob(trials, id) } : tally },
         conditions: { model, version: agent.version, settings: agent.settingsHash, definition, code, fixed },
         instructions,
@@ -50,8 +52,8 @@ function marksByJob(trials: TrialRecord[], check: string): Record<string, string
   return Object.fromEntries(
     [...groupBy(inOrder, ({ job }) => job!)]
       .map(
-        ([job, own]) =>
-          [job, own.map(({ results }) => marks[results[check]?.outcome ?? 'notExercised']).join('')] as const,
+        ([job, ofJob]) =>
+          [job, ofJob.map(({ results }) => marks[results[check]?.outcome ?? 'notExercised']).join('')] as const,
       )
       .filter(([, judged]) => judged !== ''),
   );

@@ -6,20 +6,29 @@ import type { Plan, Run, Stop, TrialRecord } from '../../ledger/types.js';
 import { knownSum } from '../../stats/known.js';
 import { clipLine, listed } from '../../text/clip.js';
 import { count, dollars } from '../view/numbers.js';
-import { sentence } from './advice.js';
+import { sentence } from '../advice/advice.js';
 import { byFrequency, modelsOf } from './records.js';
 
-/** Returns what a reader must know before trusting the figures. */
+/** Returns the notes that a reader must know before trusting any figure. */
+export function alertsOf({ plan }: Run, stop: Stop | null): string[] {
+  return [
+    simulatedNote(plan),
+    ...plan.agents.filter(({ simulated }) => !simulated).map(localModelNote),
+    stop && stopNote(stop),
+    plan.drafted && 'The cases were drafted for this run and nobody has reviewed them. `agents-bench init` saves them.',
+    // These say how today's checkout differs from what the stored trials tested.
+    ...(plan.derivedFrom ? plan.warnings : []),
+  ].filter((note) => typeof note === 'string');
+}
+
+/** Returns the alerts, and then what else there is to say of how the figures came about. */
 export function notesOf(method: Method, run: Run, stop: Stop | null): string[] {
   const { plan } = run;
   const trials = trialsOf(run);
   const real = plan.agents.filter(({ simulated }) => !simulated);
   return [
-    simulatedNote(plan),
-    ...real.map(localModelNote),
-    stop && stopNote(stop),
+    ...alertsOf(run, stop),
     plan.derivedFrom && `These are the trials of run ${plan.derivedFrom}, judged again.`,
-    plan.drafted && 'The cases were drafted for this run and nobody has reviewed them. `agents-bench init` saves them.',
     plan.environment.sandbox === 'none' &&
       real.length > 0 &&
       'Trials ran with no sandbox, so an agent could read files and instructions outside its copy of the repo.',
@@ -33,7 +42,7 @@ export function notesOf(method: Method, run: Run, stop: Stop | null): string[] {
     workerNote(trials),
     method.describeGate?.(plan.design),
     plan.baseline && `A check also fails on a drop from run ${plan.baseline.run} that is too large to be noise.`,
-    ...plan.warnings,
+    ...(plan.derivedFrom ? [] : plan.warnings),
   ].filter((note) => typeof note === 'string' && note !== '') as string[];
 }
 
@@ -104,7 +113,7 @@ function judgeNote(trials: TrialRecord[]): string | undefined {
   for (const { results } of trials) for (const id in results) if (results[id]!.modelJudged) judged.add(id);
   return judged.size === 0
     ? undefined
-    : `Model-judged, and so only as good as the judge: ${listed([...judged].sort(), 5)}.`;
+    : `These checks were judged by a model, and are only as good as that judge: ${listed([...judged].sort(), 5)}.`;
 }
 
 function workerNote(trials: TrialRecord[]): string | undefined {

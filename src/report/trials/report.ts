@@ -1,31 +1,34 @@
 import { EXIT } from '../../exit-codes.js';
 import { damageIn } from '../../ledger/integrity.js';
 import type { Run } from '../../ledger/types.js';
+import { pastWorkBeside } from '../past-work.js';
 import type { Report } from '../reporter.js';
 import { agentLabel } from '../view/agent-label.js';
 import { count, dollars } from '../view/numbers.js';
 import { wasAnyJudged } from '../view/tallies.js';
 import type { View } from '../view/view.js';
+import { alertsOf } from './notes.js';
 import { summaryColumns } from './rows.js';
 import { summarize } from './summary.js';
 import type { TrialMode } from './trial-mode.js';
-import type { SummaryHead } from './types.js';
+import type { Background, SummaryHead } from './types.js';
 
 const FOOTNOTE =
-  'A rate counts the trials that could be judged: outages and trials with nothing to judge never pass or fail. A provisional verdict may change with more trials.';
-const FOOTNOTE_ON_KINDS =
-  'A rule is watched if code checked the work, judged if a model did, and asked if only the reply to a question was read.';
+  'A trial is one run of an agent on one request. A check tests one rule on what the agent did. A rate leaves out trials that had nothing to judge, or that an outage of the agent spoiled.';
 
 /** Call this after the run is sealed, because tasks are ranked only under a seal that holds. */
 export function reportOfStored(mode: TrialMode, run: Run): Report {
   const damage = damageIn(run.folder);
-  return reportOf(mode, run, damage ? [`This run is damaged, so do not trust its figures: ${damage}`] : []);
+  const alerts = damage ? [`This run is damaged, so do not trust its figures: ${damage}`] : [];
+  return reportOf(mode, run, { pastWork: pastWorkBeside(run) }, alerts);
 }
 
-export function reportOf(mode: TrialMode, run: Run, firstNotes: string[] = []): Report {
-  const summarized = summarize(mode, run);
-  const summary = { ...summarized, notes: [...firstNotes, ...summarized.notes] };
-  const own = mode.view(summary, run);
+export function reportOf(mode: TrialMode, run: Run, background?: Background, firstAlerts: string[] = []): Report {
+  const summarized = summarize(mode, run, background);
+  const summary = { ...summarized, notes: [...firstAlerts, ...summarized.notes] };
+  const last = run.records.at(-1);
+  const stop = summary.stopped && (last?.type === 'stop' ? last : { reason: summary.stopped, detail: '' });
+  const alerts = [...firstAlerts, ...alertsOf(run, stop)];
   const view: View = {
     mode: mode.name,
     run: run.name,
@@ -33,10 +36,11 @@ export function reportOf(mode: TrialMode, run: Run, firstNotes: string[] = []): 
     toolVersion: run.plan.toolVersion,
     simulated: summary.simulated,
     facts: factsOf(summary),
-    notes: summary.notes,
-    footnote: own.coverage ? `${FOOTNOTE} ${FOOTNOTE_ON_KINDS}` : FOOTNOTE,
+    alerts,
+    notes: summary.notes.filter((note) => !alerts.includes(note)),
+    footnote: FOOTNOTE,
     csv: { columns: summaryColumns, rows: mode.rows(summary) },
-    ...own,
+    ...mode.view(summary, run, background),
   };
   return { summary, view, run, exitCode: exitCodeOf(mode, summary, view) };
 }

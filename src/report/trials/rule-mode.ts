@@ -4,13 +4,16 @@ import type { CheckVerdict, Design, Method } from '../../experiments/types.js';
 import { whyUndelivered } from '../../ledger/delivery.js';
 import type { Plan, Run, TrialRecord } from '../../ledger/types.js';
 import { type Counts, countsOf, gateProblem } from '../view/counts.js';
-import { type Coverage, coverageOf, coverageText, testedRules } from '../view/coverage.js';
+import { type Coverage, coverageOf, testedRules } from '../view/coverage.js';
 import { testOf, worstFirst } from '../view/findings.js';
+import { overviewOf } from '../view/overview.js';
+import { resultsByRule } from '../view/rules.js';
 import { type NO_VERDICT, type Standing, standingOf, type StandingText } from '../view/standings.js';
 import { wasAnyJudged } from '../view/tallies.js';
 import type { AdviceContext } from './advice.js';
 import { explain, indexTrialsUnderTest } from './explain.js';
-import { findingOf, type Reading, ruleByAgent } from './finding.js';
+import { findingOf, PAST_WORK, type Reading } from './finding.js';
+import { proofsIn } from './proof.js';
 import { suiteName, tallyRow } from './rows.js';
 import { rulesOf } from './rules.js';
 import type { ModeFacts, ModeView, TrialMode } from './trial-mode.js';
@@ -35,7 +38,7 @@ export interface RuleModeParts<D extends Design, V extends CheckVerdict, Key ext
   revise?(verdicts: V[], run: Run<D>): V[];
   /** Returns further fields for summary.json. Any `notes` are added to those of the run. */
   moreResults?(results: (V & Explained)[], run: Run<D>, isStopped: boolean): More;
-  /** Returns further parts of the view. Its `tables` follow the common ones, and other parts replace theirs. */
+  /** Returns further parts of the view. They replace the common ones. */
   moreView?(summary: RuleSummary<V, More>, run: Run<D>): Partial<ModeView>;
   needsNoTrials?(summary: RuleSummary<V, More>): boolean;
 }
@@ -49,8 +52,7 @@ export function ruleMode<D extends Design, V extends CheckVerdict, Key extends s
 ): TrialMode<D, V, RuleResults<V, More>> {
   const readingOf = (result: V & Explained): Omit<Reading<Key>, 'standing'> & { standing: Standing } => {
     const reading = parts.read(result);
-    const { code } = result.advice;
-    const key = code === 'undelivered' || code === 'no-occasion' ? code : reading.standing;
+    const key = result.noVerdict ?? reading.standing;
     return { ...reading, standing: standingOf<string>(parts.standings, key, result.kind) };
   };
   const measuredKinds = (plan: Plan, results: (V & Explained)[]): Map<string, Kind> => {
@@ -63,8 +65,8 @@ export function ruleMode<D extends Design, V extends CheckVerdict, Key extends s
   return {
     ...parts,
     runsTrials: true,
-    results(run, verdicts, isStopped) {
-      const results = explain(parts, run, parts.revise?.(verdicts, run) ?? verdicts);
+    results(run, verdicts, isStopped, background) {
+      const results = explain(parts, run, parts.revise?.(verdicts, run) ?? verdicts, background);
       const coverage = coverageOf(testedRules(rulesOf(run.plan), measuredKinds(run.plan, results)));
       return { coverage, results, ...(parts.moreResults?.(results, run, isStopped) as More) };
     },
@@ -80,37 +82,36 @@ export function ruleMode<D extends Design, V extends CheckVerdict, Key extends s
           ...tallyRow(summary, agent, rate),
         }));
       }),
-    view(summary, run) {
+    view(summary, run, background) {
       const { plan } = run;
       const trialsUnderTest = indexTrialsUnderTest(parts, run);
-      const inSuiteOrder = summary.results.map((result, position) => ({
-        ...findingOf(result, readingOf(result), plan, trialsUnderTest(result)),
-        position,
-      }));
+      const proofOf = proofsIn(run, background !== undefined);
+      const inSuiteOrder = summary.results.map((result, position) => {
+        const past = background?.pastWork(result.rule?.text, result.check) ?? [];
+        const sources = { plan, trials: trialsUnderTest(result), past, proofOf };
+        return { ...findingOf(result, readingOf(result), sources), position };
+      });
       const findings = worstFirst(inSuiteOrder);
-      const counts = countsOf<Key>(findings, plan.agents.length > 1 ? 'result' : 'check');
+      const byRule = resultsByRule(rulesOf(plan), findings, parts.measuresRates ? plan.problems : []);
+      const counts = countsOf<Key>(byRule, findings);
       const isAnswerable = parts.needsNoTrials?.(summary) || wasAnyJudged(findings);
-      const rules = testedRules(rulesOf(plan), measuredKinds(plan, summary.results));
-      const more = parts.moreView?.(summary, run);
+      const gate = parts.describeGate?.(plan.design);
+      const columns = [...plan.agents.map(({ key }) => key), PAST_WORK];
       return {
         question: (counts.isOnlyAsked && parts.questionWhenAsked) || parts.question,
         answer:
-          (parts.describeGate?.(plan.design) && gateProblem(counts)) ??
-          (isAnswerable ? parts.answer(counts, summary) : 'Nothing was measured.'),
-        coverage: coverageText(summary.coverage, findings),
+          (gate && gateProblem(counts)) ?? (isAnswerable ? parts.answer(counts, summary) : 'Nothing was measured.'),
+        overview: overviewOf(byRule, { coverage: summary.coverage, columns, isGate: gate !== undefined }),
         findings,
-        instructions: {
-          files: [...plan.instructions, ...(plan.imports ?? [])],
-          rules: rules.map(({ rule, kind }) => ({ rule, isTested: kind !== null })),
-        },
+        instructions: [...plan.instructions, ...(plan.imports ?? [])],
+        tables: [],
         tests: summary.results.map((result, index) =>
           testOf(inSuiteOrder[index]!, {
             suite: suiteName(summary, result.agent),
             classname: `${result.agent}.${result.case ?? 'standing'}`,
           }),
         ),
-        ...more,
-        tables: [...(plan.agents.length > 1 ? [ruleByAgent(findings, plan)] : []), ...(more?.tables ?? [])],
+        ...parts.moreView?.(summary, run),
       };
     },
   };

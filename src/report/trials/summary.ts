@@ -6,17 +6,18 @@ import { knownSum } from '../../stats/known.js';
 import { notesOf } from './notes.js';
 import { modelsOf } from './records.js';
 import type { TrialMode } from './trial-mode.js';
-import type { SummaryHead } from './types.js';
+import type { Background, SummaryHead } from './types.js';
 
 /** Builds summary.json. A run in progress counts as interrupted until its experiment is over. */
 export function summarize<D extends Design, V extends Verdict, Results extends object>(
   mode: TrialMode<D, V, Results>,
   run: Run<D>,
+  background?: Background,
 ): SummaryHead & Results {
   const studies = studiesOfRun(mode, run);
   const stop = stopOf(run, studies);
   const verdicts = studies.flatMap(({ study, history }) => study.conclude(history));
-  const results = mode.results(run, verdicts, stop !== null);
+  const results = mode.results(run, verdicts, stop !== null, background);
   const head = headOf(mode, run, stop);
   return { ...head, ...results, notes: [...head.notes, ...(results.notes ?? [])] };
 }

@@ -3,7 +3,7 @@ import type { Plan, Run } from '../../ledger/types.js';
 import type { Case } from '../../suite/types.js';
 import { count } from '../view/numbers.js';
 import type { CsvRow, View } from '../view/view.js';
-import type { SummaryHead } from './types.js';
+import type { Background, SummaryHead } from './types.js';
 
 /**
  * The half of a mode that needs no agent: which trials it wants, and what they show. `Results` is the mode's part of
@@ -13,12 +13,12 @@ export interface TrialMode<D extends Design = Design, V extends Verdict = Verdic
   extends Method<D, V>, ModeFacts<D> {
   runsTrials: true;
   /** Any `notes` in the results are added to those of the run. */
-  results(run: Run<D>, verdicts: V[], isStopped: boolean): Results & { notes?: string[] };
+  results(run: Run<D>, verdicts: V[], isStopped: boolean, background?: Background): Results & { notes?: string[] };
   /** Returns the rows of summary.csv. `verify` also calls it on the summaries of earlier releases. */
   rows(summary: SummaryHead & Results): CsvRow[];
   /** Returns further counts of a summary that `verify` should compare with the ledger. */
   otherCounts?(summary: SummaryHead & Results): CsvRow[];
-  view(summary: SummaryHead & Results, run: Run<D>): ModeView;
+  view(summary: SummaryHead & Results, run: Run<D>, background?: Background): ModeView;
   /** If true, the result stands although no trial was judged. */
   needsNoTrials?(summary: SummaryHead & Results): boolean;
 }
@@ -39,7 +39,7 @@ export interface ModeFacts<D extends Design> {
 
 export type ModeView = Omit<
   View,
-  'mode' | 'run' | 'createdAt' | 'toolVersion' | 'simulated' | 'facts' | 'notes' | 'footnote' | 'csv'
+  'mode' | 'run' | 'createdAt' | 'toolVersion' | 'simulated' | 'facts' | 'alerts' | 'notes' | 'footnote' | 'csv'
 >;
 
 export function isRunOf<D extends Design>({ name }: ModeFacts<D>, run: Run): run is Run<D> {

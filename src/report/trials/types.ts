@@ -2,6 +2,8 @@ import type { AgentIdentity } from '../../agents/types.js';
 import type { Kind } from '../../checks/kind.js';
 import type { Excerpt } from '../../evidence/results.js';
 import type { Plan } from '../../ledger/types.js';
+import type { Advice } from '../advice/advice.js';
+import type { PastWork } from '../past-work.js';
 
 /** Every summary.json of a run of trials starts with these fields. */
 export interface SummaryHead {
@@ -27,13 +29,16 @@ export interface Explained {
   rule?: Plan['rules'][string];
   type?: string;
   advice: Advice;
+  /** This is set if there is no verdict for one of these reasons, whatever the advice puts first. */
+  noVerdict?: 'undelivered' | 'no-occasion';
   /** This comes from one failing trial, if there is one. */
   excerpt?: Excerpt & { trial: string };
   modelJudged: boolean;
 }
 
-export interface Advice {
-  code: string;
-  /** Commands and names stand between backticks. */
-  text: string;
+export type { Advice };
+
+/** A finished report also draws on what lies outside the ledger. The live display does without. */
+export interface Background {
+  pastWork: PastWork;
 }

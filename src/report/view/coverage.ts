@@ -1,7 +1,5 @@
 import { bestKind, type Kind } from '../../checks/kind.js';
 import type { CheckedRule } from '../../instructions/checked-rules.js';
-import type { Finding } from './findings.js';
-import { count } from './numbers.js';
 
 /** Each rule of the instruction files counts once, under the best kind among the checks that measured it. */
 export type Coverage = Record<'rules' | Kind | 'untested', number>;
@@ -23,17 +21,4 @@ export function coverageOf(rules: readonly { kind: Kind | null }[]): Coverage {
     asked: under('asked'),
     untested: under(null),
   };
-}
-
-export function coverageText({ rules, watched, judged, asked, untested }: Coverage, findings: Finding[]): string {
-  const ruleless = new Set(findings.filter(({ rule }) => !rule).map(({ check }) => check)).size;
-  return [
-    `Of ${count(rules, 'rule')}: ${watched} watched, ${judged} judged, ${asked} asked, ${untested} untested.`,
-    ruleless > 0 && `${count(ruleless, 'check quotes', 'checks quote')} none of them.`,
-    findings.length > 0 &&
-      findings.every(({ kind }) => kind === 'asked') &&
-      'Asking shows what the agent knows, not what it does.',
-  ]
-    .filter(Boolean)
-    .join(' ');
 }

@@ -4,8 +4,8 @@ import type { Excerpt } from '../../evidence/results.js';
 import type { Tally } from '../../experiments/types.js';
 import type { RuleLocation } from '../../instructions/types.js';
 import type { Gate } from '../../stats/gate.js';
-import { groupBy } from '../../text/group-by.js';
-import type { Standing } from './standings.js';
+import type { RuleState } from './rule-states.js';
+import type { Standing, Tone } from './standings.js';
 import type { LabelledTally } from './tallies.js';
 
 /** A finding is what a run found out about one check. */
@@ -13,8 +13,21 @@ export interface Finding {
   check: string;
   /** This names the check, and also the agent or source if there are several. */
   name: string;
+  /** This says what a check is about whose rule is in no file. */
+  about?: string;
+  /** This says in words what the check wants. */
+  wanted: string;
+  definedAt: Place;
   kind: Kind;
   standing: Standing;
+  /** This is what the finding means for its rule. */
+  state: RuleState;
+  /** These stand beside the rule. */
+  cells: RuleCell[];
+  /** This is missing if the check was never tried without the file. */
+  effect?: FileEffect;
+  /** The finding is about this new wording of the rule. */
+  rewrite?: string;
   /** If true, more evidence may change the standing. */
   isProvisional?: boolean;
   /** These are short remarks, such as the effect, the gate or the drop. */
@@ -49,6 +62,20 @@ export interface Finding {
   position?: number;
 }
 
+export type FileEffect = 'helps' | 'harms' | 'none' | 'open';
+
+/** A cell says how one agent, or one kind of past work, fared with a rule. */
+export interface RuleCell {
+  column: string;
+  tone: Tone;
+  /** This starts with a symbol, so that nothing depends on colour. */
+  text: string;
+  /** This is the text for a narrow column. */
+  brief: string;
+  /** This gives a figure to compare with. */
+  aside?: string;
+}
+
 /** A detail is a labelled row under a finding or a failure. The label is one word. */
 export interface Detail {
   label: string;
@@ -59,6 +86,10 @@ export interface Detail {
 export interface Failure extends Excerpt {
   /** This names the work, as in `trial 00012`. */
   source: string;
+  /** These are the user's messages, whole. */
+  request?: string;
+  /** These lines list the agent's commands, changed files, commits and reply. */
+  work?: string[];
   details?: Detail[];
 }
 
@@ -76,14 +107,9 @@ export function worstFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => a.standing.order - b.standing.order || (a.rate ?? 1) - (b.rate ?? 1));
 }
 
-export function groupsOf(findings: readonly Finding[]): { standing: Standing; findings: Finding[] }[] {
-  const groups = groupBy(findings, ({ standing }) => standing.label);
-  return [...groups.values()].map((group) => ({ standing: group[0]!.standing, findings: group }));
-}
-
-/** Returns the findings that ask for a change, the most pressing first. */
-export function changeFirst(findings: readonly Finding[]): Finding[] {
-  return findings.filter(({ urgency }) => urgency !== undefined).sort((a, b) => a.urgency! - b.urgency!);
+/** Words a cell for a line of text. */
+export function cellText({ text, aside }: RuleCell): string {
+  return aside ? `${text}, ${aside}` : text;
 }
 
 /** A gate decides the status of the test. Without one, the standing does. */

@@ -26,11 +26,11 @@ export function rateText(tally: Tally): string {
 /** Returns the operational rate and its reason, or nothing where every trial was judged. */
 export function unjudgedText(tally: Tally): string {
   const reasons = [
-    tally.notExercised > 0 && `${tally.notExercised} not exercised`,
-    tally.outages > 0 && count(tally.outages, 'outage'),
+    tally.notExercised > 0 && `${tally.notExercised} had nothing to judge`,
+    tally.outages > 0 && `${tally.outages} met an outage`,
   ].filter(Boolean);
   if (reasons.length === 0) return '';
-  return `${percent(tally.operationalRate)} of ${tally.assigned} assigned: ${reasons.join(', ')}`;
+  return `${percent(tally.operationalRate)} of all ${count(tally.assigned, 'trial')}: ${reasons.join(', ')}`;
 }
 
 /** Formats a difference of two rates as `+35 points`. */

@@ -9,6 +9,22 @@ export interface LabelledTally {
   depth?: number;
 }
 
+const ARM_NAMES = new Map([
+  ['present', 'with the file'],
+  ['hidden', 'without the file'],
+]);
+
+/** Says which instructions the trials of an arm had. */
+export function armName(label: string): string {
+  return ARM_NAMES.get(label) ?? label;
+}
+
+/** Names a rate within a sentence, as in `without the file` or `at 20k tokens`. */
+export function conditionText({ label, depth }: LabelledTally): string {
+  if (depth === undefined) return armName(label);
+  return depth === 0 ? 'in a new conversation' : `at ${label} tokens`;
+}
+
 export function wasAnyJudged(results: readonly { rates: LabelledTally[] }[]): boolean {
   return results.some(({ rates }) => rates.some(({ tally }) => judgedIn(tally) > 0));
 }

@@ -1,18 +1,20 @@
 import { changesText } from '../trend/changes.js';
-import type { Drop, Trend, TrendSeries } from '../trend/types.js';
+import type { Drop, Trend, TrendPoint, TrendSeries } from '../trend/types.js';
+import { clipLine } from '../../text/clip.js';
+import { groupBy } from '../../text/group-by.js';
 import { count, rateText } from './numbers.js';
 import { symbols, type Standing } from './standings.js';
 
 export const trendQuestion = 'Has anything got worse?';
 
 export function trendHeadline({ runs, series }: Trend): string {
-  const dropped = series.filter(({ drops }) => drops.length > 0).length;
-  const over = `over ${count(runs.length, 'run')}`;
   if (series.every(({ points }) => points.length < 2)) return 'Nothing has been measured twice yet.';
+  const subjects = [...groupBy(series, ({ kind, rule, id }) => `${kind} ${rule ?? id}`).values()];
+  const dropped = subjects.filter((own) => own.some(({ drops }) => drops.length > 0)).length;
+  const over = `over ${count(runs.length, 'run')}`;
   if (dropped === 0) return `No drop beyond noise ${over}.`;
-  const kinds = new Set(series.map(({ kind }) => kind));
-  const noun = kinds.size > 1 || severalAgents(series) ? 'result' : series[0]!.kind;
-  return `${dropped} of ${count(series.length, noun)} dropped ${over}.`;
+  const nouns = new Set(series.map(({ kind, rule }) => (rule ? 'rule' : kind)));
+  return `${dropped} of ${count(subjects.length, nouns.size > 1 ? 'result' : [...nouns][0]!)} dropped ${over}.`;
 }
 
 export function trendNotes({ series, skipped }: Trend): string[] {
@@ -27,10 +29,22 @@ export function trendNotes({ series, skipped }: Trend): string[] {
   ];
 }
 
-/** Names each series: by its id, and by its agent where there are several. */
+/** Names each series by its rule. The check's id follows, and its agent where there are several. */
 export function namerOf({ series }: Trend): (series: TrendSeries) => string {
   const several = severalAgents(series);
-  return ({ id, agent, simulated }) => (several ? `${id} (${agent}${simulated ? ', simulated' : ''})` : id);
+  return ({ id, rule, agent, simulated }) => {
+    const details = [rule && id, several && agent, several && simulated && 'simulated'].filter(Boolean);
+    return `${clipLine(rule ?? id, 120)}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+  };
+}
+
+/** Labels runs by their day, or else by their time, or else by their number: whichever first tells them apart. */
+export function axisLabelsOf(points: readonly TrendPoint[]): string[] {
+  const byDay = points.map(({ createdAt }) => createdAt.slice(0, 10));
+  const byTime = points.map(({ createdAt }) => createdAt.slice(5, 16).replace('T', ' '));
+  return (
+    [byDay, byTime].find((labels) => new Set(labels).size === labels.length) ?? points.map((_, at) => `run ${at + 1}`)
+  );
 }
 
 export function trendStanding({ points, drops }: TrendSeries): Pick<Standing, 'tone' | 'symbol' | 'label'> {
@@ -43,22 +57,43 @@ export function trendStanding({ points, drops }: TrendSeries): Pick<Standing, 't
   return { tone, symbol: tone === 'none' ? '–' : symbols[tone], label };
 }
 
-export function dropText({ from, to, changes }: Drop): string {
-  return `From ${rateText(from.tally)} in ${from.run} to ${rateText(to.tally)} in ${to.run}. ${changesText(changes)}`;
+/** An event is a run in which rules dropped, with all that had changed before it. */
+export interface DropEvent {
+  to: TrendPoint;
+  drops: { series: TrendSeries; drop: Drop }[];
+  changes: string;
+  patch: string | undefined;
 }
 
-/** Lists the drops, the newest first. If several drops follow the same edit, only the first shows its diff. */
-export function dropsOf({ series }: Trend): { series: TrendSeries; drop: Drop; patch: string | undefined }[] {
-  const seen = new Set<string | undefined>();
-  return series
-    .flatMap((each) => each.drops.map((drop) => ({ series: each, drop })))
-    .sort((a, b) => Date.parse(b.drop.to.createdAt) - Date.parse(a.drop.to.createdAt))
-    .map((entry) => {
-      const patch = entry.drop.changes.find((change) => change.patch)?.patch;
-      const repeated = seen.has(patch);
-      seen.add(patch);
-      return { ...entry, patch: repeated ? undefined : patch };
-    });
+export function dropText({ from, to }: Drop): string {
+  return `from ${rateText(from.tally)} in ${from.run} to ${rateText(to.tally)}`;
+}
+
+export function eventTitle({ to, drops }: DropEvent): string {
+  const subjects = new Set(drops.map(({ series }) => series.rule ?? series.id)).size;
+  const { kind } = drops[0]!.series;
+  return `${count(subjects, kind === 'task' ? kind : 'rule')} dropped in run ${to.run}`;
+}
+
+/** The newest event comes first. */
+export function dropEventsOf({ series }: Trend): DropEvent[] {
+  const all = series.flatMap((each) => each.drops.map((drop) => ({ series: each, drop })));
+  return [...groupBy(all, ({ drop }) => drop.to.run).values()]
+    .map((drops) => {
+      const changes = [
+        ...groupBy(
+          drops.flatMap(({ drop }) => drop.changes),
+          ({ text }) => text,
+        ).values(),
+      ].map(([first]) => first!);
+      return {
+        to: drops[0]!.drop.to,
+        drops,
+        changes: changesText(changes),
+        patch: changes.find(({ patch }) => patch)?.patch,
+      };
+    })
+    .sort((a, b) => Date.parse(b.to.createdAt) - Date.parse(a.to.createdAt));
 }
 
 function severalAgents(series: TrendSeries[]): boolean {

@@ -1,6 +1,7 @@
 import type { Tally } from '../../experiments/types.js';
-import type { InstructionFile, RuleLocation } from '../../instructions/types.js';
+import type { InstructionFile } from '../../instructions/types.js';
 import type { Finding, TestCase } from './findings.js';
+import { type Overview, statesText } from './overview.js';
 import type { Tone } from './standings.js';
 import type { Table } from './tables.js';
 
@@ -14,11 +15,13 @@ export interface View {
   question: string;
   /** This answers the question in one sentence. */
   answer: string;
-  /** This says how many of the rules the answer rests on. */
-  coverage?: string;
+  /** This is missing if the run tests no rules. */
+  overview?: Overview;
   /** These are short phrases, such as the agents, the calls and the cost. */
   facts: string[];
-  /** A reader must know these sentences before trusting the figures. Backticks mark commands. */
+  /** A reader must know these sentences before trusting any figure. Backticks mark commands. */
+  alerts: string[];
+  /** These sentences say more about how the figures came about. */
   notes: string[];
   /** This explains the terms at the foot of the page. */
   footnote: string;
@@ -33,8 +36,8 @@ export interface View {
   offers?: Offer[];
   /** These are changes to the instructions that the result is about. */
   edits?: { title: string; patch: string }[];
-  /** The page shows these files with each finding beside its rule. */
-  instructions?: { files: InstructionFile[]; rules: { rule: RuleLocation; isTested: boolean }[] };
+  /** The page shows these files, with each rule marked. */
+  instructions?: InstructionFile[];
   /** These become junit.xml. */
   tests: TestCase[];
   /** This becomes summary.csv. */
@@ -68,6 +71,7 @@ export interface Offer {
 
 export type CsvRow = Record<string, string | number | boolean | null | undefined>;
 
-export function headlineOf({ answer, coverage }: View): string {
-  return coverage ? `${answer} ${coverage}` : answer;
+/** Returns the sentences that follow the answer. */
+export function summaryOf({ overview }: View): string[] {
+  return overview ? [statesText(overview), ...overview.sentences] : [];
 }

@@ -17,7 +17,7 @@ const HELP: Hint[] = [
   ['↑ ↓  k j', 'Move or scroll'],
   ['PgUp PgDn  b space', 'A page at a time; Ctrl-U and Ctrl-D for half'],
   ['Home End  g G', 'First and last'],
-  ['Enter →  l', 'Open a check, then a trial'],
+  ['Enter →  l', 'Open a rule, then a trial'],
   ['Esc ←  h', 'Back. Esc clears a filter first'],
   ['/', 'Filter a list, by all the words typed'],
   ['n', 'In a trial: go to the marked line (✗ or ✓)'],

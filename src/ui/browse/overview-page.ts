@@ -1,63 +1,69 @@
 import { formatPlace } from '../../errors.js';
 import type { Run } from '../../ledger/types.js';
 import { indexTrials } from '../../report/trials/records.js';
-import { type Finding, groupsOf } from '../../report/view/findings.js';
 import { count, unjudgedText } from '../../report/view/numbers.js';
-import type { LabelledTally } from '../../report/view/tallies.js';
-import { headlineOf, type TaskLine, type View } from '../../report/view/view.js';
-import { type Block, faint, strong, table, text } from '../layout/blocks.js';
-import { findingDetails, rateAndInterval, rateCell, standingLine } from '../run/finding.js';
-import { checkCurve, trialMarks } from '../run/shapes.js';
-import { type List, type Page, textPage } from './page.js';
+import type { Overview } from '../../report/view/overview.js';
+import { type RuleResult, titleOf } from '../../report/view/rules.js';
+import { armName } from '../../report/view/tallies.js';
+import { summaryOf, type TaskLine, type View } from '../../report/view/view.js';
+import { clipLine } from '../../text/clip.js';
+import { faint, type Line, strong, text, toned } from '../layout/blocks.js';
+import { rateCell, standingLine } from '../run/finding.js';
+import { trialMarks } from '../run/shapes.js';
+import type { Item, List, Page } from './page.js';
+import { rulePage, tallyTable } from './rule-page.js';
 import { trialsPage } from './trials-page.js';
 
-/** Lists the checks by verdict, the worst first, or else the tasks. */
+/** Lists the rules, those to change first at the top, or else the tasks. */
 export function overviewPage(view: View, run: Run | undefined): Page {
-  const notes = view.notes.length > 0 ? `. Press r for ${count(view.notes.length, 'note')}.` : '';
-  const head = [text(strong(headlineOf(view))), text(faint(view.facts.join(', ') + notes))];
-  const list = view.tasks && run ? taskList(view.tasks, run) : checkList(view, run);
+  const notes = view.alerts.length + view.notes.length;
+  const head = [
+    text([`${view.question} `, strong(view.answer)]),
+    ...(view.overview ? [text(summaryOf(view).join(' '))] : []),
+    text(faint(view.facts.join(', ') + (notes > 0 ? `. Press r for ${count(notes, 'note')}.` : ''))),
+  ];
+  const list = view.overview ? ruleList(view.overview, run) : taskList(view.tasks ?? [], run!);
   return { title: `${view.mode}${view.simulated ? ' (simulated)' : ''}`, head, ...list };
 }
 
-function checkList({ findings, curve }: View, run: Run | undefined): Pick<List, 'columns' | 'items'> {
-  const shown = ({ rates }: Finding): LabelledTally[] => (curve ? [rates[0]!, rates.at(-1)!] : rates);
-  return {
-    columns: ['', ...(findings[0] ? shown(findings[0]) : []).map(({ label }) => faint(label.padStart(4))), ''],
-    items: groupsOf(findings).flatMap(({ standing, findings }) => {
-      const group = standingLine(standing);
-      return findings.map((finding) => ({
-        group,
-        row: [
-          finding.name,
-          ...shown(finding).map(({ tally }) => rateCell(tally)),
-          curve ? checkCurve(finding) : faint(finding.tags.join(', ')),
-        ],
-        keywords: [finding.keywords, finding.rule && formatPlace(finding.rule), finding.rule?.text].join(' '),
-        open: () => findingPage(finding, run),
-      }));
-    }),
-  };
-}
-
-/** A finding that has trials lists them. Any other shows all its failures. */
-function findingPage(finding: Finding, run: Run | undefined): Page {
-  const { check, name, standing, rates, trials } = finding;
-  const head = [text(standingLine(standing)), tallyTable(rates)];
-  if (!run || !trials) return textPage(name, [...head, ...findingDetails(finding, '  ', Infinity)]);
-  return trialsPage({
-    ...{ run, id: check, title: name },
-    head: [...head, ...findingDetails(finding, '  ', 0)],
-    trials: indexTrials(run)(trials.agent, trials.subject),
+function ruleList({ cards, groups, columns }: Overview, run: Run | undefined): Pick<List, 'columns' | 'items'> {
+  const itemOf = (rule: RuleResult, group: Line): Item => ({
+    group,
+    row: [
+      clipLine(titleOf(rule), 100),
+      ...columns.map((column) => {
+        const cell = rule.cells.find((each) => each.column === column);
+        return cell ? toned(cell.tone, columns.length > 1 ? cell.brief : cell.text) : '';
+      }),
+    ],
+    keywords: [
+      rule.place && formatPlace(rule.place),
+      rule.text,
+      ...rule.findings.flatMap(({ name, keywords, tags, standing }) => [name, keywords, standing.label, ...tags]),
+    ].join(' '),
+    open: () => rulePage(rule, run),
   });
+  const first = cards.map(({ rule }) => rule);
+  const heading = strong('What to change first');
+  return {
+    columns: ['', ...columns.map(faint)],
+    items: [
+      ...first.map((rule) => itemOf(rule, heading)),
+      ...groups.flatMap(({ state, results }) => {
+        const group = standingLine(state);
+        return results.filter((rule) => !first.includes(rule)).map((rule) => itemOf(rule, group));
+      }),
+    ],
+  };
 }
 
 function taskList(tasks: TaskLine[], run: Run): Pick<List, 'columns' | 'items'> {
   const byLevel = tasks.toSorted((a, b) => a.level.localeCompare(b.level) || a.id.localeCompare(b.id));
   return {
-    columns: ['', 'agent', 'arm', 'success', 'trials'].map(faint),
+    columns: ['', 'agent', '', 'success', 'trials'].map(faint),
     items: byLevel.map(({ id, name, level, agent, arm, tally, marks }) => ({
       group: level,
-      row: [id, agent, arm, rateCell(tally), trialMarks(marks)],
+      row: [id, agent, armName(arm), rateCell(tally), trialMarks(marks)],
       open: () =>
         trialsPage({
           ...{ run, id, title: name },
@@ -69,11 +75,4 @@ function taskList(tasks: TaskLine[], run: Run): Pick<List, 'columns' | 'items'> 
         }),
     })),
   };
-}
-
-function tallyTable(rates: LabelledTally[]): Block {
-  return table(
-    rates.map(({ label, tally }) => [faint(label.padEnd(7)), ...rateAndInterval(tally)]),
-    '  ',
-  );
 }

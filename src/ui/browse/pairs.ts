@@ -1,5 +1,6 @@
 import type { TrialRecord } from '../../ledger/types.js';
 import { compact } from '../../report/view/numbers.js';
+import { armName } from '../../report/view/tallies.js';
 
 /** A pair is a trial and its control, which has the same slot and so the same wording. */
 export type Pair = [trial: TrialRecord | undefined, control: TrialRecord | undefined];
@@ -28,7 +29,7 @@ export function pairsOf(trials: TrialRecord[], id: string): Pair[] {
   );
 }
 
-/** Names a series as `present`, `present at 20k` or `alone, confirm`. */
+/** Names a series as `with the file`, `with the file at 20k` or `alone, confirm`. */
 export function seriesLabel({ arm, depth, stage }: TrialRecord): string {
-  return `${arm}${depth > 0 ? ` at ${compact(depth)}` : ''}${stage ? `, ${stage}` : ''}`;
+  return `${armName(arm)}${depth > 0 ? ` at ${compact(depth)}` : ''}${stage ? `, ${stage}` : ''}`;
 }

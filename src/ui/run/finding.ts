@@ -1,19 +1,22 @@
 import { formatPlace } from '../../errors.js';
 import type { Tally } from '../../experiments/types.js';
-import type { RuleLocation } from '../../instructions/types.js';
-import type { Detail, Finding } from '../../report/view/findings.js';
+import type { Detail, Failure, Finding } from '../../report/view/findings.js';
 import { intervalText, percent, unjudgedText } from '../../report/view/numbers.js';
 import type { Standing, Tone } from '../../report/view/standings.js';
+import { conditionText } from '../../report/view/tallies.js';
 import { judgedIn } from '../../stats/count.js';
 import { clipLine } from '../../text/clip.js';
 import { type Block, faint, type Line, type Span, text, toned } from '../layout/blocks.js';
 import { excerptLine } from './evidence.js';
 
-const LONGEST_RULE = 140;
-
 /** Formats a standing as `✗ Very low: followed under 50% of the time`. */
-export function standingLine({ tone, symbol, label, meaning }: Standing): Span[] {
-  return [toned(tone, `${symbol} ${label}`), faint(`: ${meaning}`)];
+export function standingLine({
+  tone,
+  symbol,
+  label,
+  meaning,
+}: Pick<Standing, 'tone' | 'symbol' | 'label' | 'meaning'>): Span[] {
+  return [toned(tone, `${symbol} ${label[0]!.toUpperCase()}${label.slice(1)}`), faint(`: ${meaning}`)];
 }
 
 /** Formats a rate as ` 80% 8/10`, padded so that the percent signs of a column line up. */
@@ -28,25 +31,35 @@ export function rateAndInterval(tally: Tally, tone?: Tone): Line[] {
   return [rateCell(tally, tone), faint(tally.interval ? `[${intervalText(tally.interval)}]` : '')];
 }
 
-/** Shows what there is to say of a check besides its rates: the rule, the advice and a failing excerpt. */
-export function findingDetails(finding: Finding, indent: string, mostFailures = 1): Block[] {
-  const { rule, conflicts = [], tags, advice, failures, details, rates } = finding;
-  const labelled = (label: string, line: Line): Block => text(line, faint(indent + label.padEnd(9)));
-  const quoted = (place: RuleLocation): Line => [
-    toned('accent', `${formatPlace(place)} `),
-    clipLine(place.text, LONGEST_RULE),
-  ];
-  const rowsOf = (rows: Detail[] = []): Block[] => rows.map((row) => labelled(row.label, row.text));
-  const unjudged = rates.flatMap(({ label, tally }) => (unjudgedText(tally) ? `${label}: ${unjudgedText(tally)}` : []));
-  return [
-    rule && labelled('Rule', quoted(rule)),
-    ...conflicts.map((conflict) => labelled('Against', quoted(conflict))),
-    unjudged.length > 0 && labelled('Counted', unjudged.join('\n')),
-    ...rowsOf(details),
-    ...failures
-      .slice(0, mostFailures)
-      .flatMap((failure) => [labelled('Failed', excerptLine(failure)), ...rowsOf(failure.details)]),
-    tags.length > 0 && labelled('Verdict', tags.join(', ')),
-    labelled('Advice', advice),
-  ].filter((block) => typeof block === 'object');
+/** Shows what there is to say of a check besides its rates and its failures. */
+export function findingDetails(finding: Finding, indent: string): Block[] {
+  const { conflicts = [], advice, details, rates } = finding;
+  const unjudged = rates.flatMap((rate) =>
+    unjudgedText(rate.tally) ? `${conditionText(rate)}: ${unjudgedText(rate.tally)}` : [],
+  );
+  return labelled(indent, [
+    ...conflicts.map((other) => ({ label: 'Against', text: `${formatPlace(other)} ${clipLine(other.text, 140)}` })),
+    ...(unjudged.length > 0 ? [{ label: 'Counted', text: unjudged.join('\n') }] : []),
+    ...details,
+    { label: 'Advice', text: advice },
+  ]);
+}
+
+/** Shows what was asked, what the check wanted and what went wrong. The request is cut at `longest` characters. */
+export function proofBlocks(
+  { wanted, definedAt }: Finding,
+  failure: Failure,
+  indent: string,
+  longest: number,
+): Block[] {
+  return labelled(indent, [
+    ...(failure.request ? [{ label: 'Request', text: clipLine(failure.request, longest) }] : []),
+    { label: 'Check', text: [clipLine(wanted, longest), faint(` (${formatPlace(definedAt)})`)] },
+    { label: 'Failed', text: [...excerptLine(failure), faint(` (${failure.source})`)] },
+    ...(failure.details ?? []),
+  ]);
+}
+
+function labelled(indent: string, rows: (Omit<Detail, 'text'> & { text: Line })[]): Block[] {
+  return rows.map((row) => text(row.text, faint(indent + row.label.padEnd(9))));
 }

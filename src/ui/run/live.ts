@@ -1,5 +1,6 @@
 import type { Finding } from '../../report/view/findings.js';
 import { grouped, percent } from '../../report/view/numbers.js';
+import { armName } from '../../report/view/tallies.js';
 import type { TaskLine, View } from '../../report/view/view.js';
 import { type Block, faint, type Line, type Row, table, text, toned } from '../layout/blocks.js';
 import { titledTable } from '../layout/titled-table.js';
@@ -10,13 +11,13 @@ const MOST_DEPTH_COLUMNS = 5;
 
 /** A row for each check or task. Where they do not all fit in `height` lines, the worst are shown. */
 export function liveBlocks(view: View, height: number): Block[] {
-  const race = view.tables.filter(({ isLive, rows }) => isLive && rows.length + 5 <= height).slice(0, 1);
-  const room = Math.max(0, height - 1 - (race[0] ? race[0].rows.length + 2 : 0));
+  const tables = view.tables.filter(({ isLive, rows }) => isLive && rows.length + 5 <= height).slice(0, 1);
+  const room = Math.max(0, height - 1 - (tables[0] ? tables[0].rows.length + 2 : 0));
   const total = (view.tasks ?? view.findings).length;
   const shown = total <= room ? total : Math.max(0, room - 1);
   const rows = view.tasks ? taskRows(view.tasks, shown) : checkRows(view, shown);
   return [
-    ...race.flatMap((each) => titledTable({ ...each, notes: [] })),
+    ...tables.flatMap((each) => titledTable({ ...each, notes: [] })),
     table(rows, '  '),
     ...(shown < total ? [text(faint(`and ${grouped(total - shown)} more`), '  ')] : []),
   ];
@@ -28,7 +29,7 @@ function checkRows(view: View, shown: number): Row[] {
   if (!findings[0]) return [];
   if (!view.curve) {
     return [
-      ['', ...findings[0].rates.map(({ label }) => faint(label)), faint('so far')],
+      ['', ...findings[0].rates.map(({ label }) => faint(armName(label))), faint('so far')],
       ...findings.map((each) => [each.name, ...each.rates.map(({ tally }) => rateCell(tally)), standingSoFar(each)]),
     ];
   }
@@ -56,6 +57,13 @@ function taskRows(results: TaskLine[], shown: number): Row[] {
   const chosen = new Set(results.toSorted((a, b) => failures(b) - failures(a)).slice(0, shown));
   const rows = results
     .filter((result) => chosen.has(result))
-    .map(({ id, level, agent, arm, tally, marks }) => [id, level, agent, arm, rateCell(tally), trialMarks(marks)]);
-  return [['', 'level', 'agent', 'arm', 'success', 'trials'].map(faint), ...rows];
+    .map(({ id, level, agent, arm, tally, marks }) => [
+      id,
+      level,
+      agent,
+      armName(arm),
+      rateCell(tally),
+      trialMarks(marks),
+    ]);
+  return [['', 'level', 'agent', '', 'success', 'trials'].map(faint), ...rows];
 }

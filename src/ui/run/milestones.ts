@@ -15,7 +15,7 @@ export function milestoneBlocks(reached: 'first-look' | 'first-rounds', run: Run
   const [title, rows] =
     reached === 'first-look'
       ? ['First look: what each check saw in its first trial', sightings.flatMap(firstLookRows)]
-      : ['Violations so far, with the instructions present', sightings.flatMap(violationRows)];
+      : ['Violations so far, with the file', sightings.flatMap(violationRows)];
   return [text(strong(title + simulated)), rows.length > 0 ? table(rows, '  ') : text('None.', '  '), blank];
 }
 

@@ -1,21 +1,55 @@
-import { type Finding, groupsOf } from '../../report/view/findings.js';
-import { headlineOf, type Offer, type View } from '../../report/view/view.js';
-import { blank, type Block, faint, type Row, sections, strong, table, text, verbatim } from '../layout/blocks.js';
+import type { Finding } from '../../report/view/findings.js';
+import { ruleTable } from '../../report/view/rule-table.js';
+import type { RuleResult } from '../../report/view/rules.js';
+import { conditionText } from '../../report/view/tallies.js';
+import { type Offer, summaryOf, type View } from '../../report/view/view.js';
+import {
+  blank,
+  type Block,
+  faint,
+  type Row,
+  sections,
+  strong,
+  table,
+  text,
+  toned,
+  verbatim,
+} from '../layout/blocks.js';
 import { bar } from '../layout/charts.js';
 import { titledTable } from '../layout/titled-table.js';
-import { findingDetails, rateAndInterval, standingLine } from './finding.js';
+import { findingDetails, proofBlocks, rateAndInterval, standingLine } from './finding.js';
 import { noteBlocks } from './notes.js';
+import { cardBlocks, ruleLine } from './rule.js';
 
-/** Shows a run's result, worst first. The answer comes last, where it stays in sight however long the list is. */
-export function resultBlocks(view: View): Block[] {
-  return sections(
-    [text([strong(view.question), view.simulated ? ' (simulated)' : ''])],
-    findingBlocks(view),
+const LONGEST_REQUEST = 200;
+
+/**
+ * Shows a run's result. The answer stands where a reader's eye falls: at the top of a file or a page, and at the end of
+ * what scrolls by in a terminal.
+ */
+export function resultBlocks(view: View, answerAt: 'top' | 'end' = 'top'): Block[] {
+  const { overview } = view;
+  const cards = overview ? cardBlocks(overview) : [];
+  const body = [
+    ruleBlocks(view),
+    overview && overview.columns.length > 1 ? titledTable(ruleTable(overview)) : [],
     ...view.tables.map(titledTable),
     ...(view.offers ?? []).map(offerBlocks),
     noteBlocks(view.notes),
-    [text(strong(headlineOf(view))), text(view.facts.join(', '))],
-  );
+  ];
+  return answerAt === 'top'
+    ? sections(answerBlocks(view), cards, ...body)
+    : sections(...body, cards, answerBlocks(view));
+}
+
+function answerBlocks(view: View): Block[] {
+  const summary = summaryOf(view);
+  return [
+    text([`${view.question} `, strong(view.answer), view.simulated ? ' (simulated)' : '']),
+    ...(summary.length > 0 ? [text(summary.join(' '))] : []),
+    ...view.alerts.map((alert) => text(alert, toned('fair', 'Note: '))),
+    text(faint(view.facts.join(', '))),
+  ];
 }
 
 function offerBlocks({ file, text: about, content }: Offer): Block[] {
@@ -28,34 +62,38 @@ function offerBlocks({ file, text: about, content }: Offer): Block[] {
   ];
 }
 
-function findingBlocks({ findings, curve }: View): Block[] {
-  const groups = groupsOf(findings);
-  const first = groups[0]?.findings[0];
-  if (!first) return [];
+/** Lists the rules that have a check in the run, with their figures, the worst first. */
+function ruleBlocks({ overview, findings: [first], curve }: View): Block[] {
+  if (!overview || !first) return [];
   const header = curve
-    ? ['', faint(curve.column), '', faint('rate'), faint('[interval]')]
-    : ['', ...first.rates.flatMap(({ label }) => [faint(label), faint('[interval]')])];
-  const rows = groups.flatMap(({ standing, findings }, index) => [
-    ...(index === 0 ? [] : [blank]),
-    text(standingLine(standing)),
-    ...findings.flatMap((finding) => [
-      ...(curve ? curveRows(finding) : [armRow(finding)]),
-      ...findingDetails(finding, '    '),
+    ? ['', faint(curve.column), '', faint('followed'), faint('[95% range]')]
+    : ['', ...first.rates.flatMap((rate) => [faint(conditionText(rate)), faint('[95% range]')])];
+  const rowsOf = (rule: RuleResult): (Row | Block)[] => [
+    text(ruleLine(rule), '  '),
+    ...rule.findings.flatMap((finding) => [
+      ...(curve ? curveRows(finding) : [rateRow(finding)]),
+      text(
+        [...standingLine(finding.standing), ...finding.tags.map((tag) => faint(`; ${tag}`))],
+        faint('      Verdict  '),
+      ),
+      ...finding.failures.slice(0, 1).flatMap((failure) => proofBlocks(finding, failure, '      ', LONGEST_REQUEST)),
+      ...findingDetails(finding, '      '),
     ]),
-  ]);
-  return [table([header, ...rows], '  ')];
+  ];
+  const rows = overview.groups.flatMap(({ state, results }) => {
+    const checked = results.filter(({ findings }) => findings.length > 0);
+    return checked.length > 0 ? [blank, text(standingLine(state)), ...checked.flatMap(rowsOf)] : [];
+  });
+  return [table([header, ...rows.slice(1)], '    ')];
 }
 
-function armRow({ name, rates, main, standing }: Finding): Row {
-  return [
-    strong(name),
-    ...rates.flatMap((each) => rateAndInterval(each.tally, each === main ? standing.tone : 'none')),
-  ];
+function rateRow({ name, rates, main, standing }: Finding): Row {
+  return [name, ...rates.flatMap((each) => rateAndInterval(each.tally, each === main ? standing.tone : 'none'))];
 }
 
 function curveRows({ name, rates, standing }: Finding): Row[] {
   return rates.map(({ label, tally }, index) => [
-    strong(index === 0 ? name : ''),
+    index === 0 ? name : '',
     label.padStart(6),
     tally.rate === null ? '' : bar(tally.rate, 12, standing.tone),
     ...rateAndInterval(tally),
