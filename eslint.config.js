@@ -14,7 +14,7 @@ const LAYERS = [
   ['runner', 'github'],
   ['report'],
   ['drafts', 'doctor', 'fillers', 'scoring'],
-  ['audit'],
+  ['audit', 'problems'],
   ['ledger'],
   ['tasks', 'delivery'],
   ['experiments', 'checks', 'agents'],

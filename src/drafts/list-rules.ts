@@ -1,10 +1,11 @@
 import { bestKind, type Kind } from '../checks/kind.js';
 import { checkedRules } from '../instructions/checked-rules.js';
-import { takeInventory } from '../instructions/inventory.js';
+import { type Problem, problemsOf } from '../instructions/problems/types.js';
 import { ruleOf } from '../instructions/rules.js';
-import { staleNameFinder, type StaleName } from '../instructions/stale.js';
+import { findSkills, type Skill } from '../instructions/skills.js';
 import type { Rule } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
+import { findProblems } from '../problems/find.js';
 import { listSuiteFiles } from '../suite/folder.js';
 import type { Suite } from '../suite/suite.js';
 import { estimateTokens } from '../text/tokens.js';
@@ -15,6 +16,8 @@ import { whyUntestable } from './untested.js';
 export interface RuleListing {
   rules: ListedRule[];
   files: { file: string; tokens: number; link?: string; importedBy?: string }[];
+  skills: Omit<Skill, 'text'>[];
+  problems: Problem[];
   warnings: string[];
 }
 
@@ -26,16 +29,14 @@ export interface ListedRule extends Rule {
   /** Why it has no kind. */
   reason?: string;
   vague: boolean;
-  stale: StaleName[];
+  /** The commands and paths among its problems. */
+  stale: Pick<Problem, 'kind' | 'name'>[];
 }
 
 export async function listRules(root: string, suiteHome: string): Promise<RuleListing> {
-  const [{ files, warnings }, suite, repo] = await Promise.all([
-    readRuleSources(root),
-    savedSuite(root, suiteHome),
-    takeInventory(root),
-  ]);
-  const staleNamesOf = await staleNameFinder(repo);
+  const [skills, suite] = await Promise.all([findSkills(root), savedSuite(root, suiteHome)]);
+  const { files, warnings } = await readRuleSources(root, { mayBeNone: skills.length > 0 });
+  const problems = await findProblems(root, files, skills);
   const kinds = kindsInSuite(suite);
   const allChecks = [...suite.cases.flatMap(({ checks }) => checks), ...suite.standing];
   const { rules, warnings: stale } = checkedRules(files, allChecks);
@@ -49,7 +50,9 @@ export async function listRules(root: string, suiteHome: string): Promise<RuleLi
         kind,
         ...(kind === null && { reason: whyUntestable(rule) ?? 'No check quotes it.' }),
         vague: isVague(rule),
-        stale: staleNamesOf(rule),
+        stale: problemsOf(rule, problems)
+          .filter((one) => one.kind === 'command' || one.kind === 'path')
+          .map((one) => ({ kind: one.kind, name: one.name })),
       };
     }),
     files: files.map(({ path, text, link, importedBy }) => ({
@@ -58,6 +61,15 @@ export async function listRules(root: string, suiteHome: string): Promise<RuleLi
       link,
       importedBy,
     })),
+    skills: skills.map(({ name, description, file, foundAt, manual, tokens }) => ({
+      name,
+      description,
+      file,
+      foundAt,
+      manual,
+      tokens,
+    })),
+    problems,
     warnings: [...warnings, ...stale],
   };
 }

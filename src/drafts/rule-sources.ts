@@ -3,9 +3,9 @@ import { findInstructions, type FoundInstructions } from '../instructions/find.j
 import { withImports } from '../instructions/imports.js';
 
 /** The instruction files and the documents that they import. */
-export async function readRuleSources(root: string): Promise<FoundInstructions> {
+export async function readRuleSources(root: string, { mayBeNone = false } = {}): Promise<FoundInstructions> {
   const { files, warnings } = await findInstructions(root);
-  if (files.length > 0) return { files: await withImports(root, files), warnings };
+  if (files.length > 0 || mayBeNone) return { files: await withImports(root, files), warnings };
   const nextStep = warnings[0] ?? 'Write an AGENTS.md, or see how it works on a sample with "agents-bench demo".';
   throw new UserError(`There is no instruction file, such as AGENTS.md or CLAUDE.md, in ${root}.`, nextStep);
 }

@@ -5,6 +5,7 @@ import { treeOnDisk } from './tree.js';
 
 /** The files and folders of a repo, for looking up the names that rules mention. */
 export interface Inventory {
+  root: string;
   /** Files that git ignores are left out. */
   paths: string[];
   /** Whether some file or folder has this path, or ends with it: rules often leave out the first folders. */
@@ -13,6 +14,8 @@ export interface Inventory {
   ignores(path: string): boolean;
   /** Returns the text of every file whose name matches. */
   textsOf(name: RegExp): Promise<string[]>;
+  /** Returns those texts by their paths. */
+  filesNamed(name: RegExp): Promise<Map<string, string>>;
 }
 
 export async function takeInventory(root: string): Promise<Inventory> {
@@ -31,22 +34,30 @@ export async function takeInventory(root: string): Promise<Inventory> {
         .forEach((_, start, names) => endings.add(names.slice(start).join('/')));
     }
   }
-  const textsOf = (name: RegExp): Promise<string[]> => {
-    const files = tree.paths.filter((path) => name.test(posix.basename(path)) && tree.kindOf(path) === 'file');
-    return Promise.all(files.map((path) => tree.read(path).then(decodeText, () => '')));
+  const filesNamed = async (name: RegExp): Promise<Map<string, string>> => {
+    const files = new Map<string, string>();
+    for (const path of tree.paths.filter((one) => name.test(posix.basename(one)) && tree.kindOf(one) === 'file')) {
+      files.set(path, await tree.read(path).then(decodeText, () => ''));
+    }
+    return files;
   };
-  const rules = ignore({ allowRelativePaths: true });
-  if (tree.kindOf('.gitignore') === 'file') rules.add(decodeText(await tree.read('.gitignore')));
+  const ignoreFiles = [...(await filesNamed(/^\.gitignore$/))].map(([path, text]) => ({
+    folder: path.replace(/\.gitignore$/, ''),
+    rules: ignore({ allowRelativePaths: true }).add(text),
+  }));
+  const matchesIgnoreFile = (path: string): boolean =>
+    ignoreFiles.some(
+      ({ folder, rules }) => path.startsWith(folder) && path !== folder && rules.ignores(path.slice(folder.length)),
+    );
   return {
+    root,
     paths: tree.paths.filter((path) => !tree.ignored.has(path)),
     has: (path) => endings.has(path.normalize().replace(/^\.?\/|\/$/g, '')),
     ignores: (path) => {
       const plain = path.replace(/^\.?\/|\/$/g, '');
-      return (
-        plain !== '' &&
-        (rules.ignores(plain) || rules.ignores(`${plain}/`) || tree.ignored.has(`${plain}/`) || tree.ignored.has(plain))
-      );
+      return plain !== '' && [plain, `${plain}/`].some((one) => matchesIgnoreFile(one) || tree.ignored.has(one));
     },
-    textsOf,
+    textsOf: async (name) => [...(await filesNamed(name)).values()],
+    filesNamed,
   };
 }

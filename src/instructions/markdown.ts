@@ -132,6 +132,26 @@ export function readInline(source: string): { prose: string; code: string[] } {
   return { prose, code };
 }
 
+/** Like `readInline`, but a link is replaced too, and stands for its target. */
+export function readReferences(source: string): { prose: string; references: { text: string; isLink: boolean }[] } {
+  const references: { text: string; isLink: boolean }[] = [];
+  let target: string | undefined;
+  const parts = (inline.parseInline(source, {})[0]?.children ?? []).map((token) => {
+    const { type, content } = token;
+    if (type === 'link_open') target = inline.normalizeLinkText(String(token.attrGet('href')));
+    else if (type === 'link_close') {
+      const index = references.push({ text: target!, isLink: true }) - 1;
+      target = undefined;
+      return `\`${index}\``;
+    }
+    // A link's text only labels its target, which may be in another repo.
+    if (target !== undefined) return '';
+    if (type === 'code_inline') return `\`${references.push({ text: content.trim(), isLink: false }) - 1}\``;
+    return type.endsWith('break') ? ' ' : content.replaceAll('`', "'");
+  });
+  return { prose: parts.join('').replaceAll('’', "'"), references };
+}
+
 export function isLeadIn(source: string): boolean {
   return /[:：][*_]*$/.test(source.slice(-5)) || isBoldLabel(source);
 }

@@ -4,10 +4,11 @@ import { bothOf } from '../both.js';
 import { withItsDefaults } from '../doctor/defaults.js';
 import { refuseHopelessGate } from '../experiments/gate-power.js';
 import { POOL_MAX_RUNS } from '../experiments/pool-schedule.js';
-import { findProblems } from '../instructions/problems/find.js';
+import { findSkills } from '../instructions/skills.js';
 import { experimentOf } from '../ledger/history.js';
 import type { Plan } from '../ledger/types.js';
 import { packageVersion } from '../package.js';
+import { findProblems } from '../problems/find.js';
 import { estimateRun } from '../runner/estimate.js';
 import { rubricOf } from '../scoring/rubric.js';
 import type { SandboxKind } from '../workspace/types.js';
@@ -28,7 +29,9 @@ export async function planNewRun(planner: Planner, context: RunContext): Promise
   const agents = await Promise.all(
     resolved.map((agent) => withItsDefaults(agent, { root: project.root, sandbox, signal })),
   );
-  const problems = await findProblems(project.root, [...(outline.instructions ?? []), ...(outline.imports ?? [])]);
+  const documents = [...(outline.instructions ?? []), ...(outline.imports ?? [])];
+  const problems =
+    documents.length > 0 ? await findProblems(project.root, documents, await findSkills(project.root)) : [];
   const draft = { ...planOf(outline, agents, sandbox, context), problems };
   const setting = judgeSettingFor(project, draft.cases);
   const judge = setting && (await chooseJudge(project, setting, draft, { rehearsalOnly: !!options.queue }));

@@ -1,7 +1,7 @@
 import type { Run } from '../ledger/types.js';
 import type { Display } from '../pipeline/context.js';
 import type { Report } from '../report/reporter.js';
-import { tellGitHub } from './github.js';
+import { annotateProblems, tellGitHub } from './github.js';
 import { printJson } from './json.js';
 import { blank, type Block, faint, sections, verbatim } from './layout/blocks.js';
 import { print } from './print.js';
@@ -30,6 +30,7 @@ export async function openDisplay({ json, yes, dryRun = false }: DisplayOptions)
       if (!dryRun) say([...blocks, blank]);
       else if (json) printJson({ format: 1, mode: design.kind, dryRun, estimate, warnings, problems });
       else print(blocks);
+      annotateProblems(problems, 'warning');
       planned = true;
       progressView.show();
     },

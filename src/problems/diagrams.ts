@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import type { Block } from '../instructions/markdown.js';
+import { isDoubtful, isDoubtfulBlock, isPlaceholder } from './doubt.js';
+import { foldersOf } from './path-index.js';
+import { deadPath } from './paths.js';
+import type { Document, Found, Repo } from './types.js';
+
+interface Entry {
+  path: string;
+  line: number;
+  comment: string;
+  parent?: Entry;
+}
+
+const ENTRY = /^([\s│├└─|`+\\-]*)([\p{L}\p{N}_.@([/<{*][^\s#]*)(.*)/u;
+/** A drawing of which less exists is a pattern to follow, or shows another project. */
+const LEAST_REAL_SHARE = 0.6;
+
+/** Finds the dead entries in drawings of the repo's folders. */
+export function diagramProblems({ file, blocks }: Document, { paths }: Repo): Found[] {
+  const from = foldersOf(file.path);
+  return blocks
+    .filter(
+      (block) => block.kind === 'fence' && /[├└]─|[|`+]-- |\/\n {2}/.test(block.source) && !isDoubtfulBlock(block),
+    )
+    .flatMap((block) => {
+      const entries = entriesIn(block, (path) => paths.has(path, from));
+      const real = new Set(entries.filter(({ path }) => paths.has(path, from)));
+      const judged = entries.filter(({ parent }) => !parent || real.has(parent));
+      if (real.size < Math.max(3, judged.length * LEAST_REAL_SHARE)) return [];
+      return judged
+        .filter((entry) => !real.has(entry) && /^[\p{L}\p{N}_.@/-]+(?:\/|\.[a-z]+)$/u.test(entry.path))
+        .filter(
+          ({ path, comment }) => !isPlaceholder(path) && !isDoubtful('', comment) && !paths.mayLieElsewhere(path, from),
+        )
+        .map(({ path, line }) => deadPath(path, line, paths));
+    });
+}
+
+function entriesIn(block: Block, exists: (path: string) => boolean): Entry[] {
+  const entries: Entry[] = [];
+  const open: { indent: number; entry?: Entry }[] = [];
+  for (const [index, text] of block.source.split('\n').entries()) {
+    const [, lead, name, comment] = ENTRY.exec(text.slice(0, 300)) ?? [];
+    if (lead === undefined || name === undefined) continue;
+    while (open.length > 0 && open.at(-1)!.indent >= lead.length) open.pop();
+    const parent = open.at(-1)?.entry;
+    const path = posix.join(parent?.path ?? '', name);
+    // The first line often names the checkout itself, which is no part of any path.
+    const isCheckout =
+      entries.length === 0 && open.length === 0 && lead === '' && (/^\.?\/?$/.test(path) || !exists(path));
+    const line = block.line + index + (block.info === undefined ? 0 : 1);
+    const entry = isCheckout ? undefined : { path, line, comment: comment!, parent };
+    open.push({ indent: lead.length, entry });
+    if (entry) entries.push(entry);
+  }
+  return entries;
+}

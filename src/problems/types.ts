@@ -1,0 +1,26 @@
+import type { FileScope } from '../delivery/scope.js';
+import type { Block } from '../instructions/markdown.js';
+import type { Problem } from '../instructions/problems/types.js';
+import type { InstructionFile } from '../instructions/types.js';
+import type { Formatters } from './formatters.js';
+import type { Mention } from './mentions.js';
+import type { PathIndex } from './path-index.js';
+import type { Tasks } from './tasks.js';
+
+/** An instruction file, an imported document or a skill. */
+export interface Document {
+  file: InstructionFile;
+  scope: FileScope;
+  isSkill: boolean;
+  blocks: Block[];
+  mentions: Mention[];
+}
+
+/** The facts that documents are held against. */
+export interface Repo {
+  paths: PathIndex;
+  tasks: Tasks;
+  formatters: Formatters;
+}
+
+export type Found = Omit<Problem, 'file'>;
