@@ -72,8 +72,8 @@ test('flags the commands and paths that are gone, and no others', async () => {
 test('prints a table in which a file cannot steer the terminal', async () => {
   const { stdout } = await cli(tempRepo({ 'AGENTS.md': '- Use \u001B[2Jtabs\n- Run `make a`\n' }), ['rules']);
   expect(stdout).toMatch(/1 +style +do +\d+ +Use tabs/);
-  expect(stdout).toContain('no such command: make a');
-  expect(stdout).toContain('2 rules: 0 with a check, 0 too vague to test, 1 out of date.');
+  expect(stdout).toContain('no target "a"');
+  expect(stdout).toContain('2 rules: 0 with a check, 0 too vague to test. 1 statement out of date.');
 });
 
 test('exits 2 with nothing on stdout where there is no instruction file', async () => {

@@ -7,7 +7,7 @@ import { UserError } from '../../errors.js';
 import { checkedRules } from '../../instructions/checked-rules.js';
 import { findInstructions } from '../../instructions/find.js';
 import { withImports } from '../../instructions/imports.js';
-import { findProblems } from '../../instructions/problems/find.js';
+import { findProblems } from '../../problems/find.js';
 import { claimRunFolder, markLatest, releaseRunFolder } from '../../ledger/folder.js';
 import { packageVersion } from '../../package.js';
 import type { Project, RunContext } from '../../pipeline/context.js';
