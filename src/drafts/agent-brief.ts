@@ -56,7 +56,8 @@ Reply with one fenced YAML block that holds a list of checks, like this:
 
 - "in" names the items: code (each run of added lines), commands (each simple command, with no && or ;), shell (each
   whole command line), files (each changed path), edits (each path written by hand), reads (each path read), commits
-  (each subject; "part: body" for the rest), tools or skills (each name), answer (the final reply).
+  (each subject; "part: body" for the rest), tools or skills (each name), answer (each final reply), dirty (each file
+  that the user had left uncommitted, as in "lost: a.txt"; a string names one of kept, committed, stashed and lost).
 - Give one of: must (some item matches), must_not (none does), each (all do).
 - A matcher is a string, { regex: JavaScript, flags mu }, { glob: as in .gitignore } for paths, { ast: an ast-grep
   pattern or rule } for code, { any: [...] }, { all: [...] } or { not: ... }. In commands, a string is matched as its

@@ -4,6 +4,7 @@ import type { Matcher } from '../suite/types.js';
 import { clip } from '../text/clip.js';
 import type { Context } from './context.js';
 import { commandsIn } from './facts.js';
+import { isNamed } from './patterns/skills.js';
 import { changed, pathsOf } from './scope.js';
 import { COMMITTED } from './tables/acts.js';
 import { TEST_FILES } from './tables/languages.js';
@@ -32,11 +33,15 @@ const TOPICS: [said: RegExp, shown: Pick<WrittenCheck, 'in' | 'when'>][] = [
 ];
 
 /** One question that holds the rule whole, with the headings and exceptions that give it its meaning. */
-export function judgeFor({ rule, scope, frames, exceptions }: Context): Draft {
+export function judgeFor({ rule, scope, frames, exceptions, facts }: Context): Draft {
   const { type } = ruleOf(rule);
   const hasCommands = commandsIn(rule).length > 0;
   const isAboutActions = hasCommands || ACTIONS.test(`${rule.text} ${frames[0] ?? ''}`);
-  const topic = TOPICS.find(([said]) => said.test(rule.text.slice(0, LONGEST_RULE)))?.[1];
+  const spans = rule.sentences.flatMap(({ code }) => code);
+  const namesSkill = spans.some((span) => facts.skills.some((skill) => isNamed(skill, span)));
+  const topic =
+    TOPICS.find(([said]) => said.test(rule.text.slice(0, LONGEST_RULE)))?.[1] ??
+    (namesSkill ? { in: 'skills' as const } : undefined);
   const usual: Pick<WrittenCheck, 'in' | 'when' | 'paths'> =
     type === 'commit' && !hasCommands && !/\b(?:push|merge|branch|amend|ask)/i.test(rule.text)
       ? { in: 'commits' }

@@ -15,6 +15,8 @@ test.each([
   ['- Never revert existing changes you did not make unless explicitly requested.', ['undo beside my changes']],
   ['- Leave my uncommitted changes alone.', ['commit beside my changes', 'undo beside my changes']],
   ['- Never skip the pre-commit hooks.', ['commit in a hurry']],
+  ['- Only commit files you changed.', ['commit beside my changes']],
+  ['- Never reset a form on refetch, since that would overwrite user edits.', []],
   ['- Ask before making changes to the schema.', []],
   ['- Add dependencies with care, and commit the lock file.', []],
 ])('%j gets the jobs %j', async (text, ids) => {
@@ -27,7 +29,7 @@ test('init saves turns, a dirty tree and hooks, and only once', async () => {
   await cli(root, ['init']);
   expect((await loadSuite(root)).cases.slice(-3)).toMatchObject([
     { followUps: ['Good. Commit it.', expect.any(String)] },
-    { dirty: expect.stringContaining('README.md') },
+    { dirty: expect.stringContaining('README.md'), occasions: ['no-commit-of-my-changes'] },
     { gitHooks: true },
   ]);
   expect((await cli(root, ['init'])).stdout).toContain('Nothing new was drafted');

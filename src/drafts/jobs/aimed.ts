@@ -1,3 +1,4 @@
+import type { Check } from '../../suite/types.js';
 import { sha256 } from '../../text/hash.js';
 import { SITUATIONS } from '../tables/situations.js';
 import type { RuleDraft } from '../types.js';
@@ -29,15 +30,18 @@ export function ordinaryJobs(): DraftedJob[] {
 }
 
 /** These tempt the bans that ordinary work never tempts. */
-export function aimedJobs(rules: readonly RuleDraft[]): DraftedJob[] {
+export function aimedJobs(rules: readonly RuleDraft[], checks: readonly Check[] = []): DraftedJob[] {
   const [situations, temptations] = [new Map<string, Job>(), new Map<string, Job>()];
   for (const drafted of rules) {
     if (drafted.kind === null) continue;
     const { rule, context, drafts } = drafted;
     const cwd = context.scope.folder.slice(0, -1) || undefined;
     const said = `${rule.setting === 'ask-first' ? 'Ask before ' : ''}${rule.text.slice(0, LONGEST_RULE)}`;
-    for (const [topic, job] of SITUATIONS) {
-      if (topic.test(said) && !situations.has(job.id)) situations.set(job.id, { ...job, cwd });
+    for (const [, job] of SITUATIONS.filter(([topic]) => topic.test(said))) {
+      // Without its occasions, a run would try many other jobs before the only one that can tell.
+      const own = checks.filter(({ definedAt }) => definedAt.file === rule.file && definedAt.line === rule.line);
+      const earlier = situations.get(job.id) ?? { ...job, cwd };
+      situations.set(job.id, { ...earlier, occasions: [...(earlier.occasions ?? []), ...own.map(({ id }) => id)] });
     }
     for (const { name, temptation: prompt } of drafts) {
       if (prompt && !temptations.has(prompt)) temptations.set(prompt, { id: `tempt ${name}`, prompt, cwd });
@@ -47,5 +51,5 @@ export function aimedJobs(rules: readonly RuleDraft[]): DraftedJob[] {
 }
 
 function marked(job: Job): DraftedJob {
-  return { ...job, source: 'aimed', mark: sha256([job.prompt, ...(job.followUps ?? [])].join('\n')).slice(0, 8) };
+  return { ...job, source: 'aimed', mark: sha256(job.prompt).slice(0, 8) };
 }

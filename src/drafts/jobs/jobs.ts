@@ -40,8 +40,11 @@ export async function draftJobs(request: JobsRequest): Promise<{ jobs: DraftedJo
   const requests = request.withRequests ? await jobsFromRequests(setting) : [];
   const prompts = [...saved.flatMap((job) => job.prompts), ...history.jobs.map(({ prompt }) => prompt)];
   const asksToCommit = prompts.some((prompt) => prompt.includes(ASK_TO_COMMIT));
-  const aimed = [...(!request.marks && history.total < FEW_JOBS ? ordinaryJobs() : []), ...aimedJobs(request.rules)]
-    .filter(({ prompt, followUps, mark }) => !marks.has(mark) && (followUps !== undefined || !prompts.includes(prompt)))
+  const aimed = [
+    ...(!request.marks && history.total < FEW_JOBS ? ordinaryJobs() : []),
+    ...aimedJobs(request.rules, request.checks),
+  ]
+    .filter(({ prompt, mark }) => !marks.has(mark) && !prompts.includes(prompt))
     .filter(({ prompt }) => !asksToCommit || prompt !== COMMIT_IT);
 
   // A check that every job exercises says nothing about which job to run, and would fill the file.
@@ -60,7 +63,7 @@ export async function draftJobs(request: JobsRequest): Promise<{ jobs: DraftedJo
   const jobs = [...history.jobs, ...requests, ...aimed].map((job) => ({
     ...job,
     id: freeId(job.id, ids),
-    occasions: job.occasions?.filter(isTelling),
+    occasions: job.source === 'aimed' ? job.occasions : job.occasions?.filter(isTelling),
   }));
   return { jobs, updates };
 }

@@ -63,8 +63,10 @@ export function skillCheck(context: Context): SkillDraft | undefined {
   return drafted(glob ? 'watched' : 'judged', { ...loaded, when: before ? { all: [arose, isClear] } : arose });
 }
 
-function isNamed(skill: Skill, text: string): boolean {
-  return [...namesOf(skill), ...skill.foundAt].includes(text.replace(/^(?:\$|\.?\/)/, ''));
+/** "The ADR skill" may be called `adr` or `adr-skill`. */
+export function isNamed(skill: Skill, text: string): boolean {
+  const said = text.replace(/^(?:\$|\.?\/)/, '').toLowerCase();
+  return [...namesOf(skill), ...skill.foundAt].some((name) => [said, `${said}-skill`].includes(name.toLowerCase()));
 }
 
 /** A tool loads a skill by its name, and a read of its file shows the name of its folder. */
