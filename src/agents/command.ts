@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Ending } from '../evidence/transcript.js';
 import type { AgentConfig } from '../suite/types.js';
@@ -36,7 +37,9 @@ export function commandAgent({ key, config, root, simulated = false }: CommandAg
     },
     takesHistory: false,
     redact,
-    async call(workspace, { prompt, cwd, timeoutMs, trialNumber, reach, signal }) {
+    async call(workspace, { prompt, cwd, timeoutMs, trialNumber, reach, signal, earlier = [] }) {
+      const historyFile = `history-${randomUUID()}.json`;
+      await writeFile(join(workspace.exchange.outside, historyFile), JSON.stringify(earlier), { flag: 'wx' });
       const eventsFile = `events-${randomUUID()}.jsonl`;
       const placed = await commandLine.placeIn(workspace, cwd);
       const events = config.events ? new EventsFile(workspace.exchange.outside, eventsFile) : undefined;
@@ -46,6 +49,8 @@ export function commandAgent({ key, config, root, simulated = false }: CommandAg
         env: {
           ...env,
           AGENTS_BENCH_TRIAL: String(trialNumber),
+          AGENTS_BENCH_TURN: String(earlier.length + 1),
+          AGENTS_BENCH_HISTORY: join(workspace.exchange.inside, historyFile),
           ...(config.events && { AGENTS_BENCH_EVENTS: join(workspace.exchange.inside, eventsFile) }),
         },
         stdin: prompt,

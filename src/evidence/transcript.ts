@@ -27,8 +27,10 @@ const outageCause = z.enum([
   'harness',
   // A worker of the queue was lost.
   'worker',
-  // The call reached its cap on cost.
+  // The call reached its cap on cost, or the next turn could not be paid for.
   'budget',
+  // The run stopped in the middle of a conversation.
+  'interrupted',
   'disk',
   // The call ended, but what it left could not be read.
   'evidence',

@@ -1,4 +1,5 @@
 import { UserError } from '../errors.js';
+import { turnCountsOf } from '../suite/turns.js';
 import { playOut } from './play-out.js';
 import type { Experiment, Method, Observation, Verdict } from './types.js';
 
@@ -27,7 +28,8 @@ export function refuseHopelessGate(method: Method, experiment: Experiment, maxCa
 function flawlessRun(method: Method, experiment: Experiment): { calls: number; unpassed?: string } {
   let calls = 0;
   for (const study of method.studies(experiment)) {
-    const checks = experiment.cases.find(({ id }) => id === study.subject)?.checks ?? [];
+    const entry = experiment.cases.find(({ id }) => id === study.subject);
+    const checks = entry?.checks ?? [];
     const all = (outcome: 'passed' | 'failed'): Observation =>
       Object.fromEntries(checks.map(({ id }) => [id, outcome]));
     const missing = experiment.undelivered[study.agent];
@@ -41,7 +43,7 @@ function flawlessRun(method: Method, experiment: Experiment): { calls: number; u
     const isJudged = checks.some(
       ({ minCompliance, matcher }) => minCompliance !== 0 && typeof matcher === 'object' && 'judge' in matcher,
     );
-    calls += played.trials.length * (isJudged ? 2 : 1);
+    calls += played.trials.length * (Math.min(...turnCountsOf(entry)) + (isJudged ? 1 : 0));
   }
   return { calls };
 }

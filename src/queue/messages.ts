@@ -4,6 +4,7 @@
  * and reports hold the whole state and are repeated on every heartbeat, so any one of them may be lost.
  */
 import * as z from 'zod';
+import { endingSchema, usageSchema } from '../evidence/transcript.js';
 
 export const HEARTBEAT_MS = 1000;
 export const OFFERS_CHANNEL = 'offers';
@@ -18,6 +19,8 @@ const agent = z.object({
   model: z.string().regex(/^[^-]/).nullable(),
 });
 const assignments = z.array(z.int());
+
+export const paidCallSchema = z.object({ usage: usageSchema, ending: endingSchema, model: z.string().nullish() });
 
 /** Every release must keep these fields, so that a worker of another release can send why it declines. */
 export const offerHeadSchema = z.looseObject({ run: id, toolVersion: z.string(), ended: z.boolean().optional() });
@@ -60,6 +63,8 @@ const reportSchema = z.object({
   asking: assignments,
   running: assignments,
   done: assignments,
+  /** These running assignments have played the turns in `paid`, and wait for permission to play the next. */
+  betweenTurns: z.array(z.object({ assignment: z.int(), paid: z.array(paidCallSchema) })).default([]),
   leaving: z.boolean(),
 });
 export type Report = z.infer<typeof reportSchema>;
@@ -88,8 +93,13 @@ const chunkSchema = z.object({
 export type Chunk = z.infer<typeof chunkSchema>;
 
 export const toWorkerSchema = z.discriminatedUnion('type', [
-  /** The coordinator answers each report with the assignments to start and those to drop. */
-  z.object({ type: z.literal('orders'), start: assignments, drop: assignments }),
+  /** The coordinator answers each report with the assignments to start, those to drop, and those that may go on. */
+  z.object({
+    type: z.literal('orders'),
+    start: assignments,
+    drop: assignments,
+    turns: z.array(z.object({ assignment: z.int(), turn: z.int(), isAllowed: z.boolean() })).default([]),
+  }),
   chunkSchema,
 ]);
 export type ToWorker = z.infer<typeof toWorkerSchema>;

@@ -21,6 +21,10 @@ export function isCutOff(ending: Ending): boolean {
   return ending.kind === 'outage' && ending.cause === 'budget';
 }
 
+function wasInterrupted(ending: Ending): boolean {
+  return ending.kind === 'outage' && ending.cause === 'interrupted';
+}
+
 /** Answers outages: retries a slot later, halves concurrency, pauses on a rate limit, and gives up on a dead provider. */
 export class Backoff {
   concurrency: number;
@@ -36,10 +40,13 @@ export class Backoff {
     this.concurrency = widest;
   }
 
-  /** A fatal outage or a spent budget leaves its slot open too, for `--resume`. */
+  /** A fatal outage, a spent budget or a stop in mid-conversation leaves its slot open too, for `--resume`. */
   willRetry(slot: OpenSlot, ending: Ending): boolean {
     return (
-      isFatal(ending) || isCutOff(ending) || (isTransient(ending) && this.retriesOf(slot) < RETRY_DELAYS_MS.length)
+      isFatal(ending) ||
+      isCutOff(ending) ||
+      wasInterrupted(ending) ||
+      (isTransient(ending) && this.retriesOf(slot) < RETRY_DELAYS_MS.length)
     );
   }
 

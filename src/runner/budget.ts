@@ -97,12 +97,13 @@ export class Budget {
   /** Starts a call that was reserved, once the running ones leave room. False where the budget is spent. */
   async start(hold: Hold): Promise<boolean> {
     for (;;) {
+      Object.assign(hold, this.quote(hold.kind));
       const running = [...this.holds].filter(({ isRunning }) => isRunning);
       if (hold.ceiling === 0 || this.left - sum(running, ({ ceiling }) => ceiling) > ROUNDING) break;
       if (running.length === 0) return false;
       await this.nextRelease();
     }
-    Object.assign(hold, this.quote(hold.kind), { isRunning: true });
+    hold.isRunning = true;
     return true;
   }
 
@@ -150,14 +151,18 @@ export function summaryKindOf({ agent, depth }: Pick<CallKind, 'agent' | 'depth'
   return { agent, subject: '(summary)', arm: 'present', depth };
 }
 
+export function turnKindOf({ agent, subject, arm, depth }: CallKind, index: number): CallKind {
+  return { agent, subject, arm, depth, turn: index > 0 ? index + 1 : undefined };
+}
+
 function callsOf(trial: PaidTrial): [CallKind, PaidCall][] {
   const { calls, cost, usage, ending, model, reusedFrom } = trial;
-  const own = calls > 0 && !reusedFrom ? [{ usage, ending, model }] : [];
+  const own = trial.turns ?? (calls > 0 && !reusedFrom ? [{ usage, ending, model }] : []);
   // The first release stored only what a judge cost, so its tokens are taken to be those of the trial.
   const judgeCost = cost === null ? null : cost - (own[0]?.usage.cost ?? 0);
   const judges = trial.judges ?? (calls > own.length ? [{ usage: { ...usage, cost: judgeCost }, ending, model }] : []);
   return [
-    ...own.map((call): [CallKind, PaidCall] => [trial, call]),
+    ...own.map((call, index): [CallKind, PaidCall] => [turnKindOf(trial, index), call]),
     ...judges.map((call): [CallKind, PaidCall] => [judgeKindOf(trial), call]),
   ];
 }

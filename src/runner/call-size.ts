@@ -18,6 +18,8 @@ export interface CallSize {
   model?: string | null;
 }
 
+type TimedCall = Pick<PaidTrial, 'usage' | 'model' | 'wallMs'>;
+
 const RECENT_RUNS = 5;
 const JUDGE_TOKENS: Range = [10_000, 60_000];
 const JUDGE_SECONDS: Range = [10, 60];
@@ -45,7 +47,7 @@ export function callSizes(
     const alike = trials.filter((trial) => trial.subject === subject);
     if (trials.length === 0 && agent.billing === 'local') return LOCAL_CALL;
     if (trials.length === 0) return agent.simulated ? SIMULATED_CALL : TYPICAL_CALL;
-    return sizeOf(alike.length > 0 ? alike : trials, flatPriceOf(agent, limits));
+    return sizeOf((alike.length > 0 ? alike : trials).flatMap(callsOf), flatPriceOf(agent, limits));
   };
 }
 
@@ -62,9 +64,14 @@ export function judgeCallSize(judge: AgentIdentity, run: Pick<Run, 'records'>, l
   return { tokens: JUDGE_TOKENS, cost, seconds: JUDGE_SECONDS, measured: false };
 }
 
-function sizeOf(trials: Pick<PaidTrial, 'usage' | 'model' | 'wallMs'>[], flatPrice: number): CallSize {
-  const range = (figure: (trial: (typeof trials)[number]) => number): Range => {
-    const values = trials.map(figure);
+function callsOf(trial: PaidTrial): TimedCall[] {
+  const { turns, wallMs } = trial;
+  return turns?.map(({ usage, model = null }) => ({ usage, model, wallMs: wallMs / turns.length })) ?? [trial];
+}
+
+function sizeOf(calls: TimedCall[], flatPrice: number): CallSize {
+  const range = (figure: (call: TimedCall) => number): Range => {
+    const values = calls.map(figure);
     return [Math.min(mean(values), quantile(values, 0.25)), Math.max(mean(values), quantile(values, 0.75))];
   };
   return {
@@ -72,6 +79,6 @@ function sizeOf(trials: Pick<PaidTrial, 'usage' | 'model' | 'wallMs'>[], flatPri
     cost: range(({ usage, model }) => priceOf(usage, model) ?? flatPrice),
     seconds: range(({ wallMs }) => wallMs / 1000),
     measured: true,
-    model: trials[0]!.model,
+    model: calls[0]!.model,
   };
 }

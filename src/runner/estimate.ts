@@ -1,8 +1,10 @@
+import { mean } from 'simple-statistics';
 import { needsJudge } from '../checks/needs.js';
 import type { Forecast } from '../experiments/forecast.js';
 import type { Method } from '../experiments/types.js';
 import { experimentOf } from '../ledger/history.js';
 import type { Plan, Run } from '../ledger/types.js';
+import { turnCountsOf } from '../suite/turns.js';
 import { Budget, DEFAULT_BUDGET_USD, type Limits } from './budget.js';
 import { callSizes, judgeCallSize } from './call-size.js';
 import type { Estimate, Range } from './events.js';
@@ -41,7 +43,8 @@ export function estimateRun(
     const depth = mostSummaries === 0 || summaries.includes(forecast) ? forecast.depth : 0;
     const agent = plan.agents.find((agent) => agent.key === key)!;
     const size = sizeOf(agent, subject);
-    const judges = plan.cases.find(({ id }) => id === subject)?.checks.some(needsJudge) ? 1 : 0;
+    const entry = plan.cases.find(({ id }) => id === subject);
+    const judges = entry?.checks.some(needsJudge) ? 1 : 0;
     // At best the padding is read from the provider's cache; at worst it is paid for in full.
     const paddingPrice = isFree(agent)
       ? zero()
@@ -50,13 +53,15 @@ export function estimateRun(
     measured &&= size.measured && (judges === 0 || judging.measured);
     for (const end of [0, 1] as const) {
       const trials = end === 0 ? low : high;
+      // Each turn is a call, which sends the padding again.
+      const calls = Math.round(trials * mean(turnCountsOf(entry)));
       const total = (figure: 'tokens' | 'cost' | 'seconds'): number =>
-        trials * (size[figure][end] + judges * judging[figure][end]);
-      totals.calls[end] += trials * (1 + judges);
+        calls * size[figure][end] + trials * judges * judging[figure][end];
+      totals.calls[end] += calls + trials * judges;
       totals.judgeCalls[end] += trials * judges;
-      totals.paddingTokens[end] += trials * depth;
-      totals.tokens[end] += total('tokens') + trials * depth;
-      totals.cost[end] += total('cost') + trials * paddingPrice[end]!;
+      totals.paddingTokens[end] += calls * depth;
+      totals.tokens[end] += total('tokens') + calls * depth;
+      totals.cost[end] += total('cost') + calls * paddingPrice[end]!;
       totals.seconds[end] += total('seconds') / settings.concurrency;
     }
   }

@@ -71,16 +71,17 @@ export class TrialGraders implements Graders {
   private async callJudge(prompt: string): Promise<Transcript> {
     const { job, tracker, signal } = this.trial;
     const before = this.result;
+    const { judges = [] } = before;
     const { agent, workspaces } = await this.trial.judge();
     const beforeCall = async (): Promise<void> => {
       await tracker?.judgeStarts(before);
-      this.result = { ...before, paid: [...before.paid, LOST_CALL] };
+      this.result = { ...before, judges: [...judges, LOST_CALL] };
     };
     const question = { prompt, timeoutMs: job.timeoutMs, trialNumber: job.trialNumber, signal, beforeCall };
     const reply = await askAgent(agent, workspaces, question);
     const { answer, usage, ending, model } = reply;
     const judgedPrompt = ending.kind === 'completed' ? sha256(prompt) : undefined;
-    this.result = { ...before, paid: [...before.paid, { usage, ending, model }], judgeReply: answer, judgedPrompt };
+    this.result = { ...before, judges: [...judges, { usage, ending, model }], judgeReply: answer, judgedPrompt };
     tracker?.judgeEnded(this.result);
     return reply;
   }

@@ -41,7 +41,7 @@ export interface TrialJob {
   gitHooks?: true;
   cwd?: string;
   timeoutMs: number;
-  /** An agent that can cap a call gets this many USD. */
+  /** An agent that can cap a call gets this many USD, for all its turns. */
   maxCost?: number;
   /** A worker cannot ask whether `--max-calls` has room for a retry, so under that limit it makes none. */
   judgesOnce?: true;
@@ -57,8 +57,9 @@ export interface TrialResult {
   denied: string[];
   wallMs: number;
   results: Record<string, CheckResult>;
-  /** This has an entry for each call that was paid for, first the trial's own and then its judge's. */
+  /** These are the trial's own calls that were paid for, one for each turn. */
   paid: PaidCall[];
+  judges?: PaidCall[];
   judgeReply?: string;
   /** This is the SHA-256 of the prompt that `judgeReply` answers, if the judge got to its end. */
   judgedPrompt?: string;
@@ -70,9 +71,11 @@ export interface TrialResult {
 /** Is told of each step of a trial, so that its calls are counted and its output is kept, whatever comes next. */
 export interface TrialTracker {
   callStarts(): void;
-  /** This replaces all other steps if a worker makes the call, and the judge's call too. */
+  /** If a worker makes the calls, the judge's too, this replaces all other steps but `turnStarts`. */
   handedToWorker(): void;
-  /** The result has the raw output, but not yet the changes. */
+  /** Is given the turns so far, before each later one. Waits for room in the budget, and is false if there is none. */
+  turnStarts: (paid: PaidCall[]) => Promise<boolean>;
+  /** The last turn has ended. The result has the raw output, but not yet the changes. */
   callEnded(result: TrialResult): void;
   evidenceRead(result: TrialResult): void;
   /** Waits for room in the budget, and rejects where there is none. */

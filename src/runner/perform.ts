@@ -8,6 +8,7 @@ import type { Evidence } from '../evidence/evidence.js';
 import { SetupError } from '../workspace/setup-error.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 import { callAgent } from './ask.js';
+import { Conversation } from './conversation.js';
 import { outagesUnlessHalted, TrialGraders } from './graders.js';
 import type { TrialJob, TrialResult, TrialTracker } from './job.js';
 import { asOutage, LOST_CALL, outageOf } from './outages.js';
@@ -20,6 +21,8 @@ interface TrialContext {
   judge?: Agent;
   signal: AbortSignal;
   tracker?: TrialTracker;
+  /** A worker has no tracker, and asks the coordinator's through this. */
+  turnStarts?: TrialTracker['turnStarts'];
 }
 
 /**
@@ -59,11 +62,12 @@ async function collectEvidence(
   workspace: Workspace,
 ): Promise<{ result: TrialResult; evidence?: Evidence }> {
   const { job, agent, signal, tracker } = trial;
-  const { prompt, history, fork, cwd, timeoutMs, maxCost, trialNumber, reach } = job;
+  const { turnStarts = (paid) => tracker?.turnStarts(paid) ?? Promise.resolve(true) } = trial;
+  const conversation = new Conversation(job, workspace.root);
   let result: TrialResult | undefined;
-  let [hasStarted, hasRun] = [false, false];
+  let [isUnderWay, hasRun] = [false, false];
   const run: Workspace['run'] = async (launch) => {
-    hasStarted = true;
+    isUnderWay = true;
     const exit = await workspace.run(launch);
     hasRun = true;
     return exit;
@@ -71,21 +75,20 @@ async function collectEvidence(
   try {
     signal.throwIfAborted();
     tracker?.callStarts();
-    const began = awakeMs();
-    const call = { prompt, history, fork, cwd, timeoutMs, maxCost, trialNumber, reach, signal };
-    const { transcript, unredacted, ...output } = await callAgent(agent, { ...workspace, run }, call);
-    const { usage, ending, model } = transcript;
-    const setting = { version: 2, prompt: job.wording.text, cwd: cwd ?? '', root: workspace.root } as const;
-    result = {
-      ...output,
-      evidence: { ...transcript, patch: '', files: [], commits: [], ...setting },
-      wallMs: Math.round(awakeMs() - began),
-      results: {},
-      paid: [{ usage, ending, model }],
-    };
-    tracker?.callEnded(result);
+    do {
+      if (result && !(await turnStarts(result.paid))) {
+        const detail = `--budget left no room for turn ${result.paid.length + 1} of the conversation.`;
+        return { result: asOutage(job, result, 'budget', detail) };
+      }
+      const began = awakeMs();
+      const reply = await callAgent(agent, { ...workspace, run }, { ...conversation.nextCall, signal });
+      conversation.add(reply, awakeMs() - began);
+      [result, isUnderWay] = [conversation.result, false];
+      if (conversation.isOver) tracker?.callEnded(result);
+      if (job.followUps) await workspace.endTurn(handEditsIn(conversation.unredacted));
+    } while (!conversation.isOver);
 
-    const told = { ...result.evidence, ...unredacted?.() };
+    const told = conversation.unredacted;
     const evidence = { ...told, ...(await workspace.changes(handEditsIn(told))) };
     const kept = redacted({ ...evidence, patch: withoutPackedSecrets(evidence.patch, agent) }, agent);
     result = { ...result, evidence: kept };
@@ -94,8 +97,8 @@ async function collectEvidence(
   } catch (error) {
     // Once the agent has run, another attempt would pay for the same call again.
     const outage = failure(trial, error, hasRun || result ? 'evidence' : 'harness', result);
-    const isLost = !result && hasStarted && !(error instanceof SetupError);
-    return { result: isLost ? { ...outage, paid: [LOST_CALL] } : outage };
+    const isLost = isUnderWay && !(error instanceof SetupError);
+    return { result: isLost ? { ...outage, paid: [...outage.paid, LOST_CALL] } : outage };
   }
 }
 

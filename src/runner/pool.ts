@@ -5,8 +5,9 @@ import { experimentOf } from '../ledger/history.js';
 import { trialsOf, ungradedOf } from '../ledger/read.js';
 import type { Stop, TrialRecord, UngradedTrial } from '../ledger/types.js';
 import type { LedgerWriter } from '../ledger/writer.js';
+import { turnCountOf } from '../suite/turns.js';
 import { Backoff, isFatal } from './backoff.js';
-import { Budget, type Hold, judgeKindOf, type Limits } from './budget.js';
+import { Budget, type Hold, judgeKindOf, type Limits, turnKindOf } from './budget.js';
 import type { RunEvent } from './events.js';
 import { stopForJudge } from './graders.js';
 import type { Executor, TrialJob, TrialRequest, TrialResult, TrialSource } from './job.js';
@@ -134,7 +135,8 @@ class Pool {
     const reused = key === undefined ? undefined : await this.reuse.take(planned, key);
     const obstacle = source.obstacleTo?.(request);
     const free = obstacle === undefined ? reused : outageOf(planned, 'setup', obstacle);
-    const kinds = planned.checks.some(needsJudge) ? [request, judgeKindOf(request)] : [request];
+    const turns = Array.from({ length: turnCountOf(planned) }, (_, index) => turnKindOf(request, index));
+    const kinds = planned.checks.some(needsJudge) ? [...turns, judgeKindOf(request)] : turns;
     const holds = free ? [] : this.budget.reserve(kinds);
     if (typeof holds === 'string') {
       const detail = `One more trial could pass --${holds}.`;
@@ -142,8 +144,8 @@ class Pool {
       return false;
     }
 
-    const maxCost =
-      holds[0] && this.settings.local.agent(request.agent).capsCost ? this.budget.capFor(holds[0]) : undefined;
+    const [cap] = holds.slice(0, turns.length).flatMap((hold) => this.budget.capFor(hold) ?? []);
+    const maxCost = this.settings.local.agent(request.agent).capsCost ? cap : undefined;
     const judgesOnce = (executor !== this.settings.local && this.settings.limits.maxCalls !== undefined) || undefined;
     const job = { ...planned, maxCost, judgesOnce };
     const head: TrialHead = {

@@ -8,6 +8,8 @@ export interface CallKind {
   subject: string;
   arm: string;
   depth: number;
+  /** This is set for a conversation's second turn and later ones. */
+  turn?: number;
   isJudge?: boolean;
 }
 
@@ -60,7 +62,8 @@ export class PriceBook {
     const priced = [...this.seen.values()].filter(({ isPriced, kind }) => isPriced && !kind.isJudge);
     const least = own?.dearest ?? 0;
     if (priced.length === 0) return { expected: least, ceiling: Infinity, isPriced: false };
-    const ofCase = priced.filter((seen) => seen.kind.subject === kind.subject);
+    // A turn may do far more work than the one before, so it is as unknown as a new case.
+    const ofCase = priced.filter((seen) => seen.kind.subject === kind.subject && seen.kind.turn === kind.turn);
     const cheapest = (ofCase.length > 0 ? ofCase : priced).reduce((usd, seen) => Math.min(usd, seen.dearest), Infinity);
     const guess = ofCase.length > 0 ? SPREAD_IN_A_KIND * dearestOf(ofCase) : SPREAD_BETWEEN_CASES * cheapest;
     const padding = cheapest === 0 ? 0 : inputPrice(kind.depth, this.model);
@@ -98,6 +101,6 @@ function dearestOf(seen: Seen[]): number {
   return seen.reduce((usd, { dearest }) => Math.max(usd, dearest), 0);
 }
 
-function keyOf({ subject, arm, depth, isJudge }: CallKind): string {
-  return JSON.stringify(isJudge ? [subject] : [subject, arm, depth]);
+function keyOf({ subject, arm, depth, turn, isJudge }: CallKind): string {
+  return JSON.stringify(isJudge ? [subject] : [subject, arm, depth, turn]);
 }

@@ -19,8 +19,8 @@ export function recordOf(
   const { agent, subject, arm, depth, stage, slot, attempt, number } = request;
   const entry = plan.cases.find(({ id }) => id === subject);
   const skipsJudge = (request.skipsJudge && entry!.checks.some(needsJudge)) || undefined;
-  const { evidence, paid, reusedFrom } = result;
-  const judges = paid.slice(reusedFrom ? 0 : 1);
+  const { evidence, paid, judges = [], reusedFrom } = result;
+  const calls = [...paid, ...judges];
   return {
     type: 'trial',
     ...{ id, startedAt, inputKey, reconfigured },
@@ -34,8 +34,9 @@ export function recordOf(
     model: evidence.model,
     usage: evidence.usage,
     compacted: evidence.compacted,
-    calls: paid.length,
-    cost: knownSum(paid.map(({ usage }) => usage.cost)),
+    turns: job.followUps && paid.length > 0 ? paid : undefined,
+    calls: calls.length,
+    cost: knownSum(calls.map(({ usage }) => usage.cost)),
     judges: judges.length > 0 ? judges : undefined,
     results: skipsJudge ? { ...unasked(entry!.checks, evidence.ending), ...result.results } : result.results,
     task: result.task,

@@ -38,8 +38,8 @@ export function regradeTrial(
 /** Grades a trial whose call had ended when its run stopped. */
 export async function finishGrading(run: Run, trial: UngradedTrial, grading: GradingContext): Promise<TrialResult> {
   const { job } = grading;
-  const { usage, ending, model, judges = [], wallMs, denied, worker, judgedPrompt } = trial;
-  const known = { wallMs, denied, worker, paid: [{ usage, ending, model }, ...judges] };
+  const { usage, ending, model, turns, judges, wallMs, denied, worker, judgedPrompt } = trial;
+  const known = { wallMs, denied, worker, paid: turns ?? [{ usage, ending, model }], judges };
   const stored = unlessDamaged(() => {
     refuseChangedFiles(run, trial);
     return trial.files['evidence.json'] ? storedResult(run, trial) : undefined;

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTick } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createRun } from '../../src/ledger/writer.js';
@@ -13,8 +13,8 @@ import { modeOf } from '../support/modes.js';
 const completed = { kind: 'completed' };
 const paidCall = (cost) => ({ usage: { input: null, cached: null, output: null, cost }, ending: completed });
 
-/** The real pool and ledger, with an executor whose calls cost `priceFor` and take `turnsFor` turns of the event loop. */
-async function playRun({ cases, runs, priceFor, turnsFor = () => 1, concurrency, budget }) {
+/** The real pool and ledger, with an executor whose calls cost `priceFor` and take `ticksFor` ticks of the event loop. */
+async function playRun({ cases, runs, priceFor, ticksFor = () => 1, concurrency, budget }) {
   const checkOf = (id, isJudged) => ({
     id,
     in: 'answer',
@@ -32,27 +32,32 @@ async function playRun({ cases, runs, priceFor, turnsFor = () => 1, concurrency,
   const call = async (subject, isJudge) => {
     const number = prices.push(priceFor(Number(subject), prices.length, isJudge)) - 1;
     mostAtOnce = Math.max(mostAtOnce, ++running);
-    for (let turn = turnsFor(number); turn > 0; turn--) await nextTurn();
+    for (let tick = ticksFor(number); tick > 0; tick--) await nextTick();
     running--;
     return paidCall(prices[number]);
   };
   const perform = async (job, tracker) => {
     const [{ id }] = job.checks;
     tracker.callStarts();
-    const own = await call(id, false);
+    const paid = [await call(id, false)];
+    while (paid.length <= (job.followUps?.length ?? 0)) {
+      if (!(await tracker.turnStarts([...paid]))) return { ...outageOf(job, 'budget', ''), paid };
+      paid.push(await call(id, false));
+    }
     const blank = outageOf(job, 'setup', '');
-    let result = { ...blank, evidence: { ...blank.evidence, ...own }, paid: [own] };
+    let result = { ...blank, evidence: { ...blank.evidence, ...paid[0] }, paid };
     tracker.callEnded(result);
     if (cases[id].isJudged) {
       await tracker.judgeStarts(result);
-      result = { ...result, paid: [own, await call(id, true)] };
+      result = { ...result, judges: [await call(id, true)] };
       tracker.judgeEnded(result);
     }
     return { ...result, results: { [id]: { outcome: 'passed' } } };
   };
   const jobFor = ({ agent, subject, arm }) => {
     const { checks } = ledger.run.plan.cases[subject];
-    return { agent, arm: { name: arm }, prompt: '', wording: { index: 0, text: '' }, checks };
+    const { followUps } = cases[subject];
+    return { agent, arm: { name: arm }, prompt: '', wording: { index: 0, text: '' }, checks, followUps };
   };
   const stop = await runTrials({
     method: modeOf(ledger.run.plan.design),
@@ -67,29 +72,30 @@ async function playRun({ cases, runs, priceFor, turnsFor = () => 1, concurrency,
 
 test('--budget is passed by one call at most, with prices that differ 100 times, at any concurrency', async () => {
   const cents = (min, max) => fc.integer({ min, max }).map((amount) => amount / 100);
+  const followUps = fc.constantFrom(undefined, undefined, ['Yes.', 'Go on.']);
   const world = fc.record({
-    cases: fc.array(fc.record({ factor: fc.constantFrom(1, 1, 7, 100, 100), isJudged: fc.boolean() }), {
+    cases: fc.array(fc.record({ factor: fc.constantFrom(1, 1, 7, 100, 100), isJudged: fc.boolean(), followUps }), {
       minLength: 1,
       maxLength: 6,
     }),
     cheapest: fc.oneof(cents(1, 10), cents(10, 900)),
     /** Each call costs from 1 to 2 times its case's price, as far as no call is 100 times dearer than another. */
     noise: fc.array(cents(100, 200), { minLength: 1 }),
-    turns: fc.array(fc.integer({ min: 0, max: 9 }), { minLength: 1 }),
+    ticks: fc.array(fc.integer({ min: 0, max: 9 }), { minLength: 1 }),
     concurrency: fc.integer({ min: 1, max: 32 }),
     budget: fc.oneof(cents(1, 500), cents(500, 100_000)),
   });
   let stops = 0;
   await fc.assert(
-    fc.asyncProperty(world, async ({ cases, cheapest, noise, turns, concurrency, budget }) => {
+    fc.asyncProperty(world, async ({ cases, cheapest, noise, ticks, concurrency, budget }) => {
       const priceFor = (subject, number) =>
         cheapest * Math.min(100, cases[subject].factor * noise[number % noise.length]);
-      const turnsFor = (number) => turns[number % turns.length];
+      const ticksFor = (number) => ticks[number % ticks.length];
       const { stop, prices, spent, counted } = await playRun({
         cases,
         runs: 3,
         priceFor,
-        turnsFor,
+        ticksFor,
         concurrency,
         budget,
       });
@@ -98,7 +104,8 @@ test('--budget is passed by one call at most, with prices that differ 100 times,
       if (!stop) return;
       stops++;
       // It stops only where one more trial with its judge might not fit.
-      expect([stop.limit, spent + 2 * Math.max(...prices) > budget]).toEqual(['budget', true]);
+      const mostCalls = Math.max(...cases.map(({ followUps = [] }) => 2 + followUps.length));
+      expect([stop.limit, spent + mostCalls * Math.max(...prices) > budget]).toEqual(['budget', true]);
     }),
     { seed: 15, numRuns: 150 },
   );

@@ -1,12 +1,14 @@
 /** This is the `local` agent's program. It runs in the workspace, and follows the protocol of `command` agents. */
+import { readFileSync } from 'node:fs';
 import { text as readText } from 'node:stream/consumers';
 import * as z from 'zod';
 import { messageOf } from '../../errors.js';
 import { FATAL_OUTAGE, outageFrom, TRANSIENT_OUTAGE } from '../outage.js';
+import type { Turn } from '../types.js';
 import { converse, type Outcome } from './conversation.js';
 import { report } from './events.js';
 import { readLimits } from './limits.js';
-import { connect, ServerError } from './model-server.js';
+import { connect, type Message, ServerError } from './model-server.js';
 import { systemPrompt } from './system-prompt.js';
 import { stepSchema } from './tools.js';
 
@@ -29,12 +31,19 @@ async function work(): Promise<Outcome> {
   const [system, prompt] = await Promise.all([systemPrompt(process.cwd()), readText(process.stdin)]);
   return converse(
     chat,
-    [
-      { role: 'system', content: system },
-      { role: 'user', content: prompt },
-    ],
+    [{ role: 'system', content: system }, ...earlierMessages(), { role: 'user', content: prompt }],
     limits,
   );
+}
+
+/** The model's answers are given in the form that it is to use again. Its steps in those turns are not kept. */
+function earlierMessages(): Message[] {
+  const file = process.env.AGENTS_BENCH_HISTORY;
+  const turns = file ? (JSON.parse(readFileSync(file, 'utf8')) as Turn[]) : [];
+  return turns.flatMap(({ user, assistant }): Message[] => [
+    { role: 'user', content: user },
+    { role: 'assistant', content: JSON.stringify({ tool: 'answer', text: assistant.trimEnd() }) },
+  ]);
 }
 
 /** The model's own mistakes never throw, so no error counts against it. */

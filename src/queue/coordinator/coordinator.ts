@@ -79,7 +79,7 @@ export class Coordinator implements Executor {
     tracker.handedToWorker();
     const interrupt = (): void => session.close('was interrupted.');
     signal.addEventListener('abort', interrupt);
-    const result = await session.perform(++this.lastAssignment, job);
+    const result = await session.perform(++this.lastAssignment, job, tracker);
     signal.removeEventListener('abort', interrupt);
     signal.throwIfAborted();
     const worker = {

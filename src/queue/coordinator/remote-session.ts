@@ -1,7 +1,9 @@
 import { Queue } from 'bullmq';
 import { messageOf } from '../../errors.js';
-import type { TrialJob, TrialResult } from '../../runner/job.js';
+import type { PaidCall } from '../../ledger/types.js';
+import type { TrialJob, TrialResult, TrialTracker } from '../../runner/job.js';
 import { outageOf } from '../../runner/outages.js';
+import { turnCountOf } from '../../suite/turns.js';
 import { inertLine } from '../../text/terminal.js';
 import { compress } from '../compression.js';
 import type { Connection } from '../connection.js';
@@ -14,8 +16,12 @@ const PATIENCE_IN_TRANSIT = 10;
 interface Assignment {
   number: number;
   job: TrialJob;
-  /** Once the worker has been told to start, the call counts as paid for. */
-  mayStart: boolean;
+  tracker: TrialTracker;
+  /** The worker has been told to start this many turns, and each counts as paid for from then on. */
+  turnsAllowed: number;
+  /** The worker has reported these turns as ended. */
+  paid: PaidCall[];
+  isRefusedMore?: true;
   heartbeatsInTransit: number;
   syncing: Promise<void>;
   settle(result: TrialResult): void;
@@ -49,13 +55,22 @@ export class RemoteSession {
     return this.concurrency - this.assignments.size;
   }
 
-  perform(number: number, job: TrialJob): Promise<TrialResult> {
+  perform(number: number, job: TrialJob, tracker: TrialTracker): Promise<TrialResult> {
     return new Promise((resolve) => {
       const settle = (result: TrialResult): void => {
         this.assignments.delete(number);
         resolve(result);
       };
-      const assignment = { number, job, mayStart: false, heartbeatsInTransit: 0, syncing: Promise.resolve(), settle };
+      const assignment = {
+        number,
+        job,
+        tracker,
+        turnsAllowed: 0,
+        paid: [],
+        heartbeatsInTransit: 0,
+        syncing: Promise.resolve(),
+        settle,
+      };
       this.assignments.set(number, assignment);
       this.sync(assignment);
     });
@@ -64,11 +79,8 @@ export class RemoteSession {
   receive(report: Report): void {
     this.report = report;
     this.missedHeartbeats = 0;
-    const { queued, asking, running, done } = report;
-    const start = asking.filter((number) => this.assignments.has(number));
-    const drop = [...queued, ...asking, ...running, ...done].filter((number) => !this.assignments.has(number));
-    for (const number of start) this.assignments.get(number)!.mayStart = true;
-    void this.redis.send(this.id, { type: 'orders', start, drop } satisfies ToWorker);
+    for (const { assignment, paid } of report.betweenTurns) this.considerTurn(this.assignments.get(assignment), paid);
+    this.sendOrders();
     for (const assignment of this.inTransit()) this.sync(assignment);
   }
 
@@ -84,6 +96,34 @@ export class RemoteSession {
   close(how: string): void {
     for (const assignment of this.assignments.values()) this.lose(assignment, how);
     this.queue?.close().catch(() => {});
+  }
+
+  private sendOrders(): void {
+    const { queued, asking, running, done, betweenTurns } = this.report;
+    const start = asking.filter((number) => this.assignments.has(number));
+    const drop = [...queued, ...asking, ...running, ...done].filter((number) => !this.assignments.has(number));
+    for (const number of start) this.assignments.get(number)!.turnsAllowed ||= 1;
+    const turns = betweenTurns.flatMap(({ assignment, paid }) => {
+      const { turnsAllowed = 0, isRefusedMore } = this.assignments.get(assignment) ?? {};
+      const isAllowed = turnsAllowed > paid.length;
+      return isAllowed || isRefusedMore ? { assignment, turn: paid.length + 1, isAllowed } : [];
+    });
+    void this.redis.send(this.id, { type: 'orders', start, drop, turns } satisfies ToWorker);
+  }
+
+  /** A worker repeats its question until it has the answer, and the budget is asked only the first time. */
+  private considerTurn(assignment: Assignment | undefined, paid: PaidCall[]): void {
+    if (!assignment || paid.length !== assignment.turnsAllowed || paid.length === assignment.paid.length) return;
+    if (paid.length >= turnCountOf(assignment.job)) return this.lose(assignment, 'asked for a turn too many.');
+    assignment.paid = paid;
+    assignment.tracker.turnStarts(paid).then(
+      (isAllowed) => {
+        if (isAllowed) assignment.turnsAllowed++;
+        else assignment.isRefusedMore = true;
+        this.sendOrders();
+      },
+      (error: unknown) => this.lose(assignment, `could not be given its next turn: ${messageOf(error)}.`),
+    );
   }
 
   private inTransit(): Assignment[] {
@@ -116,18 +156,18 @@ export class RemoteSession {
   private async accept(assignment: Assignment, payload: string): Promise<void> {
     try {
       const result = await readResult(payload, assignment.job);
-      if (result.paid.length > 0 && !assignment.mayStart) throw new Error('it was never started');
+      if (result.paid.length > assignment.turnsAllowed) throw new Error('it was never started');
       assignment.settle(result);
     } catch (error) {
       this.lose(assignment, `sent a result that cannot be used: ${messageOf(error)}.`);
     }
   }
 
-  private lose({ job, mayStart, settle }: Assignment, how: string): void {
-    const cost = mayStart ? 'Its call counts as paid for.' : 'No call was made.';
+  private lose({ job, turnsAllowed, paid, settle }: Assignment, how: string): void {
+    const cost = turnsAllowed > 0 ? 'Its call counts as paid for.' : 'No call was made.';
     const result = outageOf(job, 'worker', `Worker ${this.name} ${how} ${cost}`);
     const { usage, ending } = result.evidence;
-    settle({ ...result, paid: mayStart ? [{ usage, ending }] : [] });
+    settle({ ...result, paid: turnsAllowed > paid.length ? [...paid, { usage, ending }] : paid });
   }
 
   private openQueue(): Queue<string, string> {

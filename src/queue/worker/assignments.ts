@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { LimitFunction } from 'p-limit';
+import type { PaidCall } from '../../ledger/types.js';
 import type { Report } from '../messages.js';
 
 type State = 'queued' | 'asking' | 'running' | 'done';
@@ -8,6 +9,8 @@ interface Assignment {
   state: State;
   dropped: AbortController;
   payload: Promise<string>;
+  /** It has played these turns, and waits for permission to play the next. */
+  paid?: PaidCall[];
 }
 
 /**
@@ -24,10 +27,11 @@ export class Assignments {
     private readonly onAsking: () => void,
   ) {}
 
-  get state(): Pick<Report, State> {
+  get state(): Pick<Report, State | 'betweenTurns'> {
     const at = (wanted: State): number[] =>
       [...this.held].flatMap(([number, { state }]) => (state === wanted ? number : []));
-    return { queued: at('queued'), asking: at('asking'), running: at('running'), done: at('done') };
+    const betweenTurns = [...this.held].flatMap(([assignment, { paid }]) => (paid ? { assignment, paid } : []));
+    return { queued: at('queued'), asking: at('asking'), running: at('running'), done: at('done'), betweenTurns };
   }
 
   deliver(number: number, work: (signal: AbortSignal) => Promise<string>): Promise<string> {
@@ -47,6 +51,21 @@ export class Assignments {
     const assignment: Assignment = { state: 'queued', dropped, payload };
     this.held.set(number, assignment);
     return payload;
+  }
+
+  /** Resolves with the coordinator's answer. */
+  async askForTurn(number: number, paid: PaidCall[], signal: AbortSignal): Promise<boolean> {
+    signal.throwIfAborted();
+    const assignment = this.held.get(number)!;
+    assignment.paid = paid;
+    this.onAsking();
+    const [isAllowed] = await once(this.permissions, `${number}/${paid.length + 1}`, { signal });
+    assignment.paid = undefined;
+    return isAllowed as boolean;
+  }
+
+  answerTurn(number: number, turn: number, isAllowed: boolean): void {
+    this.permissions.emit(`${number}/${turn}`, isAllowed);
   }
 
   start(number: number): void {

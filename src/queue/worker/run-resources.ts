@@ -1,7 +1,7 @@
 import type { Agent } from '../../agents/types.js';
 import { messageOf, UserError } from '../../errors.js';
 import { packageVersion } from '../../package.js';
-import type { TrialJob, TrialResult } from '../../runner/job.js';
+import type { TrialJob, TrialResult, TrialTracker } from '../../runner/job.js';
 import { outageOf } from '../../runner/outages.js';
 import { performTrial } from '../../runner/perform.js';
 import { SERVICE_FOLDER } from '../../tasks/bundled.js';
@@ -57,10 +57,10 @@ export class RunResources {
     preparation.onChange();
   }
 
-  async perform(job: TrialJob, signal: AbortSignal): Promise<TrialResult> {
+  async perform(job: TrialJob, signal: AbortSignal, turnStarts: TrialTracker['turnStarts']): Promise<TrialResult> {
     const [agent, workspaces] = [this.agents.get(job.agent), this.workspaces.get(job.snapshot)];
     if (!agent || !workspaces) return outageOf(job, 'harness', 'It did not agree to this agent or snapshot.');
-    return performTrial({ job, agent, judge: this.judge, signal }, workspaces);
+    return performTrial({ job, agent, judge: this.judge, signal, turnStarts }, workspaces);
   }
 
   async close(): Promise<void> {

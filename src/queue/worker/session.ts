@@ -82,6 +82,8 @@ export class WorkerSession {
     if (message.type === 'chunk') return void this.chunks.emit(`${message.hash} ${message.offset}`, message);
     for (const number of message.drop) this.assignments.drop(number);
     for (const number of message.start) this.assignments.start(number);
+    for (const { assignment, turn, isAllowed } of message.turns)
+      this.assignments.answerTurn(assignment, turn, isAllowed);
   }
 
   private takeJobs(): Worker<string, string> {
@@ -96,7 +98,9 @@ export class WorkerSession {
     this.ended.signal.throwIfAborted();
     return this.assignments.deliver(number, async (signal) => {
       const job = JSON.parse((await decompress(payload)).toString()) as TrialJob;
-      const result = await this.resources.perform(job, signal);
+      const result = await this.resources.perform(job, signal, (paid) =>
+        this.assignments.askForTurn(number, paid, signal),
+      );
       const { ending } = result.evidence;
       const how = ending.kind === 'outage' ? `${ending.cause} outage` : ending.kind;
       this.context.log(`Trial ${number} of ${job.agent}: ${how} after ${(result.wallMs / 1000).toFixed(1)} s`);
