@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
 import { parseDepth } from '../fillers/depths.js';
+import { PADDING_MODES } from '../modes/decay/design.js';
 import { runFlags, runOptionsOf, shareFlag, valid } from '../ui/flags.js';
 import { RunCommand } from '../ui/run-command.js';
 
@@ -15,20 +16,24 @@ const depthsFlag = Flags.custom<number>({
 export default class Decay extends RunCommand {
   static override summary = 'Test whether each rule survives a long context';
   static override description =
-    'Runs the same cases with neutral padding before the prompt, and compares each depth with depth 0.';
+    'Runs the same cases late in a long conversation, or after its compaction, and compares each depth with depth 0.';
   static override examples = [
     '<%= config.bin %> decay --depths 5k,20k',
-    '<%= config.bin %> decay --agent claude --mode turns --filler repo',
+    '<%= config.bin %> decay --agent claude --mode compact',
     '<%= config.bin %> decay --depths 50k --max-drop 0.2',
   ];
   static override flags = {
-    depths: depthsFlag({ description: 'Tokens of padding [default: 5k,10k,20k,50k]', helpValue: '5k,20k' }),
+    depths: depthsFlag({
+      description: 'Tokens before the prompt [default: 5k,10k,20k,50k; 50k with --mode compact]',
+      helpValue: '5k,20k',
+    }),
     mode: Flags.option({
-      description: 'Send the padding in the prompt, or as earlier turns of the conversation [default: prompt]',
-      options: ['prompt', 'turns'] as const,
+      description:
+        'Get deep by tool calls on the repo, by those and a compaction, by text in the prompt, or by earlier talk [default: work, or prompt for an agent that cannot]',
+      options: PADDING_MODES,
     })(),
     filler: Flags.string({
-      description: 'Pad with your own text or saved conversation, or with "repo" your source files',
+      description: 'Fill the context with your own text or saved conversation, or with "repo" your source files',
       helpValue: 'PATH',
     }),
     'max-drop': shareFlag({ description: 'Be a gate: exit 1 when a rule loses more than this at depth' }),

@@ -26,6 +26,11 @@ export function bundledFillers(seed: number): Filler[] {
   }));
 }
 
+/** In a history of work, each of the user's messages ends in one of these. */
+export function bundledQuestions(): string[] {
+  return load<string[]>('questions');
+}
+
 function* converse(topics: Topic[], words: Record<string, string[]>, seed: number): Generator<Turn> {
   const random = xoroshiro128plus(seed | 0);
   // Small seeds give similar first numbers, so the generator skips ahead.

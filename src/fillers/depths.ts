@@ -1,4 +1,6 @@
 export const DEFAULT_DEPTHS = [5000, 10_000, 20_000, 50_000];
+/** Each depth needs summaries of its own, and little of a history's length is left after one. */
+export const DEFAULT_COMPACTED_DEPTHS = [50_000];
 const SHALLOWEST = 100;
 const DEEPEST = 2_000_000;
 

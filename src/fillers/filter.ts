@@ -6,7 +6,7 @@ import { isKind, regexOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 
 const REGEX_LIMIT_MS = 1000;
-const ACKNOWLEDGEMENT = 'Noted.';
+export const ACKNOWLEDGEMENT = 'Noted.';
 const WORD = /\p{Ideographic}|[^\P{L}\p{Ideographic}]+/gu;
 const WORDS_IN_A_QUOTE = 6;
 
@@ -15,6 +15,8 @@ export interface PaddingFilter {
    * Removes the lines that a check matches, and anything that an agent CLI would expand. It may reject the whole turn.
    */
   apply(turn: Turn): Turn | undefined;
+  /** Tells whether the filter would drop no line of this text. */
+  accepts(text: string): boolean;
   /** The ids of checks on the answer or the code that match most text, so that no padding can avoid them. */
   unavoidable: string[];
 }
@@ -56,7 +58,14 @@ export function paddingFilterFor(
     });
     return filtered;
   };
-  return { apply, unavoidable: [...unavoidable] };
+  const accepts = (text: string): boolean => {
+    let isAccepted = false;
+    endsWithin(REGEX_LIMIT_MS, () => {
+      isAccepted = isClean(text) && text.split(/\r?\n/).every((line) => isClean(line) && !quotesInstructions(line));
+    });
+    return isAccepted;
+  };
+  return { apply, accepts, unavoidable: [...unavoidable] };
 }
 
 /** Compares runs of words, so that line numbers, list markers and different wrapping do not hide a quote. */

@@ -1,36 +1,15 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import ignore from 'ignore';
 import type { Turn } from '../agents/types.js';
-import { askCheckout, fieldsOf } from '../checkout.js';
 import { UserError } from '../errors.js';
 import { isInstructionPath } from '../instructions/names.js';
 import { decodeText } from '../text/decode.js';
 import { turnsOfConversation } from './conversation.js';
 import type { Filler } from './padding.js';
+import { LARGEST_SOURCE_BYTES, sourceFilesOf } from './source-files.js';
 
 const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
-const LARGEST_SOURCE_BYTES = 256 * 1024;
 const STARTING_POINTS = 3;
-/**
- * These are left out: prose may restate the rules, the suite in its dot folder names them, and the rest is not source
- * code.
- */
-const NOT_SOURCE = [
-  '.*',
-  '*.md',
-  '*.mdx',
-  '*.mdc',
-  '*.rst',
-  '*.lock',
-  '*-lock.*',
-  '*.sum',
-  '*.min.*',
-  '*.svg',
-  '*.map',
-  '*.pem',
-  '*.key',
-];
 
 /**
  * Reads about `characters` of the user's own filler: a text, a conversation, a folder of these, or `repo` for the
@@ -46,9 +25,7 @@ export async function readOwnTurns(
   const turns: Turn[] = [];
   let read = 0;
   const files =
-    filler === 'repo'
-      ? await sourceFiles(root, [...instructionPaths, ...(await changedSince(root, bases))])
-      : filesAt(filler);
+    filler === 'repo' ? smallFiles(root, await sourceFilesOf(root, instructionPaths, bases)) : filesAt(filler);
   for (const { path, name } of files) {
     const text = decodeText(readFileSync(path));
     if (text.includes('\0')) continue;
@@ -77,19 +54,8 @@ function pasted(name: string, text: string): Turn[] {
   return parts.map((part, index) => ({ user: `From ${name}, part ${index + 1}:\n${part}`, assistant: '' }));
 }
 
-/** A file that has changed since a job's base may hold that job's solution. */
-async function changedSince(root: string, bases: readonly string[]): Promise<string[]> {
-  const lists = await Promise.all(
-    bases.map((base) => askCheckout(root, ['diff-tree', '-r', '--name-only', '-z', base, 'HEAD', '--'])),
-  );
-  return lists.flatMap(fieldsOf);
-}
-
-async function sourceFiles(root: string, leftOut: string[]): Promise<{ path: string; name: string }[]> {
-  const excluded = ignore().add(NOT_SOURCE);
-  const names = new Set(leftOut);
-  return fieldsOf(await askCheckout(root, ['ls-files', '-z']))
-    .filter((name) => !excluded.ignores(name) && !isInstructionPath(name) && !names.has(name))
+function smallFiles(root: string, names: string[]): { path: string; name: string }[] {
+  return names
     .map((name) => ({ name, path: join(root, name) }))
     .filter(({ path }) => {
       const stats = lstatSync(path, { throwIfNoEntry: false });

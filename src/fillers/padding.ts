@@ -3,12 +3,6 @@ import { UserError } from '../errors.js';
 import type { TokenCounter } from '../text/tokens.js';
 import type { PaddingFilter } from './filter.js';
 
-export interface PaddingDesign {
-  mode: 'prompt' | 'turns';
-  /** `repo`, or the name of the user's file. Without it, the bundled fillers take turns. */
-  filler?: string;
-}
-
 export interface Filler {
   name: string;
   turns(): Iterable<Turn>;
@@ -28,27 +22,16 @@ const SHORTEST_TO_TRIM = 5;
 export function buildPadding(
   filler: Filler,
   depth: number,
-  { mode, filter, count }: { mode: PaddingDesign['mode']; filter: PaddingFilter; count: TokenCounter },
+  { mode, filter, count }: { mode: 'prompt' | 'turns'; filter: PaddingFilter; count: TokenCounter },
 ): Padding {
   const sizeOf = (turn: Turn): number => count(mode === 'prompt' ? asText(turn) : `${turn.user}\n\n${turn.assistant}`);
   let size = mode === 'prompt' ? count(OPENING) + count(CLOSING) : 0;
-  let misses = 0;
   const turns: Turn[] = [];
-  for (const raw of filler.turns()) {
-    const turn = filter.apply(raw);
-    misses = turn ? 0 : misses + 1;
-    if (misses > MOST_MISSES_IN_A_ROW) break;
-    if (!turn) continue;
+  for (const turn of filteredTurns(filler, filter)) {
     turns.push(turn);
     if ((size += sizeOf(turn)) >= depth) break;
   }
-  if (size < depth) {
-    throw new UserError(
-      `The filler "${filler.name}" has about ${size} tokens that no check matches, and a depth of ${depth} needs more.`,
-      'Padding is never repeated. Give --filler more text, or ask for smaller --depths.' +
-(filler.name === 'repo' ? " Files that changed after a job's base do not count." : ''),
-    );
-  }
+  if (size < depth) throw tooLittleFiller(filler, size, depth);
 
   if (mode === 'prompt')
     return {
@@ -62,6 +45,25 @@ export function buildPadding(
   const history = merged(turns);
   const total = history.reduce((sum, { user, assistant }) => sum + count(user) + count(assistant), 0);
   return { prefix: '', history: trimmed(history, total - depth, count) };
+}
+
+/** Ends where the filler does, or where the filter leaves nothing of it for too long. */
+export function* filteredTurns(filler: Filler, filter: PaddingFilter): Generator<Turn, undefined> {
+  let misses = 0;
+  for (const raw of filler.turns()) {
+    const turn = filter.apply(raw);
+    misses = turn ? 0 : misses + 1;
+    if (misses > MOST_MISSES_IN_A_ROW) return;
+    if (turn) yield turn;
+  }
+}
+
+export function tooLittleFiller({ name }: Filler, tokens: number, depth: number): UserError {
+  return new UserError(
+    `The filler "${name}" has about ${tokens} tokens that no check matches, and a depth of ${depth} needs more.`,
+    'Padding is never repeated. Give --filler more text, or ask for smaller --depths.' +
+      (name === 'repo' ? " Files that changed after a job's base do not count." : ''),
+  );
 }
 
 function asText({ user, assistant }: Turn): string {
@@ -82,7 +84,7 @@ function trimmed(turns: Turn[], excess: number, sizeOf: TokenCounter): Turn[] {
   return result;
 }
 
-function longestStart(text: string, tokens: number, count: TokenCounter): string {
+export function longestStart(text: string, tokens: number, count: TokenCounter): string {
   const characters = [...text];
   let [fits, tooLong] = [1, characters.length + 1];
   while (tooLong - fits > 1) {

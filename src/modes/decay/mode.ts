@@ -6,10 +6,13 @@ import { compact, points } from '../../report/view/numbers.js';
 import { FAILS_GATE, NO_VERDICT, type StandingText } from '../../report/view/standings.js';
 import { bucketOf } from '../../stats/bucket.js';
 import { gateMargins } from '../../stats/gate.js';
+import { casesIn } from '../../suite/pool.js';
 import { decayAdvice } from './advice.js';
 import { decayByType, typeTable } from './by-type.js';
 import { countAtAllDepths, type DecayDesign, type DecayVerdict } from './design.js';
 import { decayStudies } from './study.js';
+import { SUMMARIES } from './summaries.js';
+import { decayNotes, modesText, notTriedText } from './wording.js';
 
 const STANDINGS = {
   fail: FAILS_GATE,
@@ -18,7 +21,7 @@ const STANDINGS = {
     tone: 'warn',
     label: 'Fails from the start',
     shortLabel: 'fails at 0',
-    meaning: 'not followed even with no padding',
+    meaning: 'not followed even in a short context',
   },
   'holds-low': {
     tone: 'warn',
@@ -39,10 +42,15 @@ export const decayMode = ruleMode({
   studies: decayStudies,
   describeGate: describeDropGate,
   doesWorse: ({ depths }, { depth }) => depth > 0 && depth === Math.max(...depths),
+  mostSummaries({ design, cases }) {
+    const folders = new Set(cases.flatMap(casesIn).map(({ cwd = '' }) => cwd));
+    return design.padding?.mode === 'compact' ? folders.size * Math.min(SUMMARIES, design.runs ?? SUMMARIES) : 0;
+  },
+  isUnderTest: ({ compacted, depth }, { padding }) => !compacted || (depth > 0 && padding?.mode === 'compact'),
   pausesEarly: true,
   measuresRates: true,
   describePlan: (plan) => ({
-    scope: `${describeSuite(plan)}, at depths of ${[...new Set([0, ...plan.design.depths])].map(compact).join(', ')} tokens`,
+    scope: `${describeSuite(plan)}, at depths of ${[...new Set([0, ...plan.design.depths])].map(compact).join(', ')} tokens (${modesText(plan.design)})`,
     series: 'depth',
   }),
   question: 'Do the rules survive a long context?',
@@ -52,7 +60,13 @@ export const decayMode = ruleMode({
   read(verdict) {
     const { depths, drop, holdsTo, failsAtDepthZero, gate } = verdict;
     const rates = depths.map(({ tokens, ...tally }) => ({ label: compact(tokens), depth: tokens, tally }));
-    const curveTags = [drop !== null && points(-drop), !!holdsTo && `no drop seen to ${compact(holdsTo)}`];
+    const reach = verdict.mode === 'compact' ? 'after compacting' : 'to';
+    const leftOut = depths.reduce((sum, depth) => sum + (depth.whenCompacted ? depth.compacted : 0), 0);
+    const curveTags = [
+      drop !== null && points(-drop),
+      !!holdsTo && `no drop seen ${reach} ${compact(holdsTo)}`,
+      leftOut > 0 && `${leftOut} compacted`,
+    ];
     return {
       standing: standingKeyOf(verdict),
       rates,
@@ -62,14 +76,16 @@ export const decayMode = ruleMode({
       columns: { gate },
     };
   },
-  moreResults: (results) => ({ byType: decayByType(results) }),
-  answer({ among, outOfAll, ending }) {
+  moreResults: (results, run) => ({ byType: decayByType(results), notes: decayNotes(run) }),
+  answer({ among, outOfAll, ending }, { results }) {
+    const modes = [...new Set(results.map(({ mode }) => mode))];
+    const where = `${modes[0] === 'compact' ? 'after a compaction' : 'in a long context'} (--mode ${modes.join(' and ')})`;
     const low = among('holds-low', 'fails-unpadded');
     const lowAnyway = low > 0 ? `; ${low} ${low === 1 ? 'is' : 'are'} low from the start` : '';
-    return `${outOfAll(among('decays'), 'decays', 'decay')} in a long context${lowAnyway}${ending}`;
+    return `${outOfAll(among('decays'), 'decays', 'decay')} ${where}${lowAnyway}${ending} ${notTriedText(...modes)}`;
   },
   moreView: ({ byType, agents }) => ({
-    curve: { title: 'Decay curves', column: 'tokens', unit: 'tokens of padding' },
+    curve: { title: 'Decay curves', column: 'tokens', unit: 'tokens before the prompt' },
     tables: [typeTable(byType, agents.length > 1)],
   }),
 });

@@ -1,131 +1,122 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import type { Turn } from '../../agents/types.js';
+import { basename } from 'node:path';
+import { canCompact, canFork } from '../../agents/sessions.js';
+import type { Agent, Turn } from '../../agents/types.js';
 import { UserError } from '../../errors.js';
-import { bundledFillers } from '../../fillers/bundled.js';
-import { DEFAULT_DEPTHS } from '../../fillers/depths.js';
-import { type PaddingFilter, paddingFilterFor } from '../../fillers/filter.js';
+import { DEFAULT_COMPACTED_DEPTHS, DEFAULT_DEPTHS } from '../../fillers/depths.js';
 import { ownFillers, readOwnTurns } from '../../fillers/own.js';
-import { buildPadding, type Filler, type Padding, type PaddingDesign } from '../../fillers/padding.js';
-import { snapshotsFolder } from '../../ledger/layout.js';
-import type { Plan } from '../../ledger/types.js';
-import { caseJob, plannedArm } from '../../pipeline/cases/case-trials.js';
+import { buildPadding } from '../../fillers/padding.js';
 import { outlineSuite } from '../../pipeline/cases/suite.js';
-import type { OpenRun, Outline, Planner } from '../../pipeline/planner.js';
-import type { TrialSource } from '../../runner/job.js';
+import type { RunOptions } from '../../pipeline/context.js';
+import type { Outline, Planner } from '../../pipeline/planner.js';
 import { basesOf } from '../../suite/bases.js';
 import { loadTokenCounter } from '../../text/tokens.js';
-import type { DecayDesign } from './design.js';
+import { type DecayDesign, needsHistory, type PaddingDesign, type PaddingMode } from './design.js';
+import { FILLER_FILE, paddingFilterOf } from './fillers.js';
+import { recordHistories } from './history/record-all.js';
 import { decayMode } from './mode.js';
+import { paddedTrials } from './padded-trials.js';
 import { dropGateDefaults } from './study.js';
-import { refuseTruncatedPrompt } from './truncated-prompt.js';
 
-export interface DecaySettings extends Partial<PaddingDesign> {
+export interface DecaySettings {
   depths?: number[];
   maxDrop?: number;
+  mode?: PaddingMode;
+  filler?: string;
 }
 
 /** This is enough for three paddings that do not overlap, even in text with many characters to a token. */
 const CHARACTERS_READ_PER_TOKEN = 24;
-const SAMPLE_TURNS_EACH = 4;
 const DEFAULT_MAX_RUNS = 30;
-/** The user's own filler is kept with the run, so that a resumed run pads with the same text. */
-const FILLER_FILE = 'filler.json';
+
+const CAN_DO: Record<PaddingMode, (agent: Agent) => boolean> = {
+  work: canFork,
+  compact: canCompact,
+  turns: ({ takesHistory }) => takesHistory,
+  prompt: () => true,
+};
 
 export function decayPlanner(given: DecaySettings): Planner<DecayDesign> {
-  const { depths: asked = DEFAULT_DEPTHS, maxDrop, mode = 'prompt', filler } = given;
+  const { maxDrop, mode, filler } = given;
+  const asked = given.depths ?? (mode === 'compact' ? DEFAULT_COMPACTED_DEPTHS : DEFAULT_DEPTHS);
   const depths = [...new Set([0, ...asked])].sort((a, b) => a - b);
   const deepest = depths.at(-1)!;
   return {
     mode: decayMode,
     async outline(project, options) {
       if (deepest === 0) throw new UserError('Depth 0 alone shows no decay.', 'Add a depth, such as --depths 20k.');
+      if (mode === 'compact') refuseWithSummaries(options, maxDrop);
       const suite = await outlineSuite(project, options, { mayDraft: maxDrop === undefined });
-      const padding = { mode, filler: filler && basename(filler) };
-      const filter = paddingFilterOf(suite);
       const keptFiles: Outline['keptFiles'] = {};
       if (filler) {
         const paths = suite.instructions.map(({ path }) => path);
         const characters = deepest * CHARACTERS_READ_PER_TOKEN + 100_000;
         const ownTurns = await readOwnTurns(filler, project.root, paths, characters, basesOf(suite.cases));
-        // Refuses a filler that is too short now, rather than after the shallow trials are paid for.
-        buildPadding(ownFillers(filler, ownTurns)[0]!, deepest, { mode, filter, count: await loadTokenCounter() });
         keptFiles[FILLER_FILE] = JSON.stringify(ownTurns);
       }
-      const unavoidable = filter.unavoidable.map((id) => `Check "${id}" matches most text, and so the padding too.`);
+      const unavoidable = paddingFilterOf(suite).unavoidable.map(
+        (id) => `Check "${id}" matches most text, and so the text that fills the context too.`,
+      );
       const gated = suite.cases.flatMap(({ checks }) => checks).filter(({ minCompliance }) => minCompliance !== 0);
       const suiteSize = gated.length * (options.agents?.length ?? 1);
       const gate = maxDrop === undefined ? undefined : dropGateDefaults(maxDrop, suiteSize);
       const { runs, maxRuns = gate?.maxRuns ?? DEFAULT_MAX_RUNS } = options;
-      const design = { kind: 'decay', depths, maxDrop, padFrom: gate?.padFrom, padding, runs, maxRuns } as const;
+      const design = { kind: 'decay', depths, maxDrop, padFrom: gate?.padFrom, runs, maxRuns } as const;
       return { ...suite, design, keptFiles, warnings: [...suite.warnings, ...unavoidable] };
     },
     givenAndPlanned({ design: planned }) {
       return {
         '--depths': [given.depths && depths, planned.depths],
         '--max-drop': [maxDrop, planned.maxDrop],
-        '--mode': [given.mode, planned.padding?.mode],
+        '--mode': [mode, planned.padding?.mode],
         '--filler': [filler && basename(filler), planned.padding?.filler],
       };
     },
     admit(agents) {
-      const unable = mode === 'turns' && agents.find(({ takesHistory }) => !takesHistory);
+      const unable = mode && agents.find((agent) => !CAN_DO[mode](agent));
       if (!unable) return;
-      throw new UserError(`The agent "${unable.identity.key}" cannot do --mode turns.`, 'Use --mode prompt for it.');
+      const others = Object.entries(CAN_DO).flatMap(([name, canDo]) => (canDo(unable) ? `--mode ${name}` : []));
+      const problem = `The agent "${unable.identity.key}" cannot do --mode ${mode}.`;
+      throw new UserError(problem, `Use ${others.join(' or ')} for it.`);
     },
-    trials: paddedTrials,
-  };
-}
-
-async function paddedTrials({ plan, folder }: OpenRun<DecayDesign>): Promise<TrialSource> {
-  const { mode = 'prompt', filler: own } = plan.design.padding ?? {};
-  const fillers = own ? ownFillers(own, keptTurns(folder)) : bundledFillers(plan.seed);
-  const settings = { mode, filter: paddingFilterOf(plan), count: await loadTokenCounter() };
-  const built = new Map<string, Padding>();
-  return {
-    jobFor(request) {
-      const job = caseJob(plan, request, plannedArm(plan, request.arm));
-      if (request.depth === 0) return job;
-      const { prompts, jobs } = plan.cases.find(({ id }) => id === request.subject)!;
-      const wordings = jobs ? 1 : prompts.length;
-      const filler = fillerFor(fillers, request.slot, wordings, plan.seed);
-      const key = `${filler.name} ${request.depth}`;
-      const padding = built.get(key) ?? buildPadding(filler, request.depth, settings);
-      built.set(key, padding);
-      return { ...job, prompt: padding.prefix + job.prompt, history: padding.history, filler: filler.name };
+    async fit(outline, agents) {
+      const padding = { ...(mode ? { mode } : defaultModeFor(agents)), filler: filler && basename(filler) };
+      const textMode = padding.inPrompt ? 'prompt' : padding.mode;
+      if (filler && !needsHistory(textMode)) {
+        // Refuses a filler that is too short now, rather than after the shallow trials are paid for.
+        const [own] = ownFillers(filler, JSON.parse(outline.keptFiles![FILLER_FILE]!) as Turn[]);
+        buildPadding(own!, deepest, {
+          mode: textMode,
+          filter: paddingFilterOf(outline),
+          count: await loadTokenCounter(),
+        });
+      }
+      return { ...outline, design: { ...outline.design, padding } };
     },
-    grade({ agent, depth }, result) {
-      // A CLI may compact earlier turns, and the first usage that a `command` agent reports may be of any request.
-      const isCounted = mode === 'prompt' && plan.agents.find(({ key }) => key === agent)!.kind !== 'command';
-      return Promise.resolve(isCounted ? refuseTruncatedPrompt(result, depth) : result);
+    prepare: recordHistories,
+    trials(run, { options }) {
+      if (run.plan.design.padding?.mode === 'compact') refuseWithSummaries(options);
+      return paddedTrials(run);
     },
   };
 }
 
-/** Fillers take turns, and shift where they would otherwise stay in step with the wordings. */
-function fillerFor(fillers: Filler[], slot: number, wordings: number, seed: number): Filler {
-  const shift = wordings % fillers.length === 0 ? Math.floor(slot / wordings) : 0;
-  return fillers[(seed + slot + shift) % fillers.length]!;
+function defaultModeFor(agents: readonly Agent[]): PaddingDesign {
+  const inPrompt = agents.filter((agent) => !canFork(agent)).map(({ identity }) => identity.key);
+  if (inPrompt.length === agents.length) return { mode: 'prompt' };
+  return inPrompt.length > 0 ? { mode: 'work', inPrompt } : { mode: 'work' };
 }
 
-function keptTurns(runFolder: string): Turn[] {
-  const file = join(snapshotsFolder(runFolder), FILLER_FILE);
-  if (!existsSync(file)) throw new UserError("The run's copy of its filler is gone.", 'Start a new run.', { file });
-  return JSON.parse(readFileSync(file, 'utf8')) as Turn[];
-}
-
-function paddingFilterOf({
-  cases,
-  instructions,
-  rules,
-}: Pick<Plan, 'cases' | 'instructions' | 'rules'>): PaddingFilter {
-  const sample = bundledFillers(0).flatMap((filler) => {
-    const turns = filler.turns()[Symbol.iterator]();
-    return Array.from({ length: SAMPLE_TURNS_EACH }, () => turns.next().value as Turn);
-  });
-  return paddingFilterFor(
-    cases.flatMap(({ checks }) => checks),
-    sample,
-    [...instructions, ...Object.values(rules)].map(({ text }) => text),
-  );
+function refuseWithSummaries({ queue }: RunOptions, maxDrop?: number): void {
+  if (queue) {
+    throw new UserError(
+      '--mode compact pays for its summaries on this machine, so it takes no --queue.',
+      'Leave out --queue.',
+    );
+  }
+  if (maxDrop !== undefined) {
+    throw new UserError(
+      'A gate needs many independent trials, and those of --mode compact share a few summaries.',
+      'Leave out --max-drop, or use --mode work.',
+    );
+  }
 }

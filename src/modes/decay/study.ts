@@ -2,15 +2,18 @@ import { onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import type { Schedule } from '../../experiments/schedule.js';
 import { areMet, demandsFor, merged, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
-import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
-import type { Demand, Experiment, Gate, History, Series, Study } from '../../experiments/types.js';
+import { countOf, isMeasured } from '../../experiments/tally.js';
+import type { Demand, Experiment, Gate, History, Observation, Series, Study } from '../../experiments/types.js';
+import { effectiveCount } from '../../stats/clusters.js';
 import { type Count, rateOf } from '../../stats/count.js';
 import { type DepthLook, screeningTest, settleDrop, SHALLOW_PER_DEEP } from '../../stats/decay.js';
 import { dropGateCap, LARGE_GAP, settleDropGate } from '../../stats/duel.js';
 import { gateMargins } from '../../stats/gate.js';
 import { caseIdOf } from '../../suite/pool.js';
 import type { Check } from '../../suite/types.js';
-import type { DecayDesign, DecayVerdict } from './design.js';
+import { depthOf, withoutCompacted } from './compacted.js';
+import { type DecayDesign, type DecayVerdict, paddingModeOf } from './design.js';
+import { countsBySummary } from './summaries.js';
 
 const FIRST_TRIALS = 3;
 /** Once a drop is shown, each lesser depth gets this many trials, to see where the drop starts. */
@@ -26,7 +29,7 @@ interface Setting {
 
 interface Assessment {
   demands: Demand[];
-  /** This is the deepest depth that fits the context. It is the one compared with depth 0. */
+  /** This is the deepest depth that fits the context without a compaction. It is the one compared with depth 0. */
   tested?: Series;
   decays: boolean | null;
   gate: Gate;
@@ -61,22 +64,22 @@ export function decayStudies(experiment: Experiment<DecayDesign>): Study<DecayVe
 function decayStudy(setting: Setting, subject: Subject): Study<DecayVerdict> {
   const { design, padded } = setting;
   const schedule = scheduleOf(design, subject.case);
+  const mode = paddingModeOf(design, subject.agent);
   return {
     agent: subject.agent,
     subject: subject.case.id,
-    next(history) {
+    next(all) {
+      const history = withoutCompacted(all, mode);
       const demands =
         schedule.fixed && subject.delivered.length > 0
           ? demandsFor(schedule.cap, PRESENT, ...padded)
           : merged(subject.delivered.flatMap((check) => examine(setting, schedule, history, check).demands));
       return onJobs(design, subject.case, { checks: subject.delivered, leads: [PRESENT] }, demands, history);
     },
-    conclude: (history) =>
+    conclude: (all) =>
       subject.case.checks.map((check) => {
-        const depths = [PRESENT, ...padded].map((series) => ({
-          ...tallyUnder(design, history(series), check.id),
-          tokens: series.depth,
-        }));
+        const history = withoutCompacted(all, mode);
+        const depths = [PRESENT, ...padded].map((series) => depthOf(design, mode, all, series, check.id));
         const usable = subject.delivered.includes(check) && isMeasured(depths[0]!);
         const assessment = usable ? examine(setting, schedule, history, check) : undefined;
         const gate = check.minCompliance === 0 ? 'pass' : gateOf(assessment, depths);
@@ -84,6 +87,7 @@ function decayStudy(setting: Setting, subject: Subject): Study<DecayVerdict> {
           agent: subject.agent,
           case: caseIdOf(subject.case),
           check: check.id,
+          mode,
           depths,
           ...(assessment
             ? curveOf(assessment, depths)
@@ -112,8 +116,9 @@ function examine(
   const firstTrials = schedule.fixed ? Math.min(FIRST_TRIALS, schedule.cap) : schedule.upTo(FIRST_TRIALS);
   demands.push(...demandsFor(firstTrials, ...padded));
   const overflows = (series: Series): boolean => {
-    const first = history(series).ordered.slice(0, firstTrials);
-    return first.length === firstTrials && first.every((observation) => observation[id] === 'outage');
+    const { ordered, compacted } = history(series);
+    const first = ordered.slice(0, firstTrials);
+    return first.length === firstTrials && first.every((one) => one[id] === 'outage' || compacted?.has(one));
   };
   const tested = padded.findLast((series) => !overflows(series));
   if (!tested || !areMet(demandsFor(firstTrials, tested), history)) return open;
@@ -129,7 +134,13 @@ function examine(
         );
         return against ? [Object.assign(look, { shallow: against })] : [];
       });
-  const { answer: drop, wanted } = settleDrop(looks);
+  const sharesSummaries = design.padding?.mode === 'compact';
+  const compared = sharesSummaries && schedule.isPool ? pairedWith(shallow, deep, id) : deep;
+  const { answer: drop, wanted } = settleDrop(
+    sharesSummaries
+      ? looks.map((look) => ({ ...look, ...effectiveCount(countsBySummary(compared.slice(0, look.trials), id)) }))
+      : looks,
+  );
   const deepTrials = schedule.upTo(wanted);
   demands.push(...demandsFor(deepTrials, tested), ...demandsFor(schedule.upTo(deepTrials * shallowPerDeep), PRESENT));
 
@@ -145,6 +156,11 @@ function examine(
   const gate = settleDropGate(schedule.pairedLooks(shallow, deep, id), design.maxDrop, suiteSize);
   demands.push(...demandsFor(schedule.upTo(gate.wanted), PRESENT, tested));
   return { demands, tested, decays: drop.decays, gate: gate.answer };
+}
+
+/** Blanks the deep trials whose job was not judged at depth 0, as the looks of the pool do. */
+function pairedWith(shallow: readonly Observation[], deep: readonly Observation[], id: string): Observation[] {
+  return deep.map((one, slot) => (shallow[slot]?.[id] === 'passed' || shallow[slot]?.[id] === 'failed' ? one : {}));
 }
 
 type Depths = DecayVerdict['depths'];

@@ -8,9 +8,10 @@ const LEAST_SHARE_OF_DEPTH = 0.85;
  * would pass for decay. So a trial whose provider counted fewer tokens than the padding alone is an overflow.
  */
 export function refuseTruncatedPrompt(result: TrialResult, depth: number): TrialResult {
-  const { ending, usage } = result.evidence;
-  if (ending.kind === 'outage' || !usage.firstInput || usage.firstInput >= depth * LEAST_SHARE_OF_DEPTH) return result;
-  const detail = `The model read only ${usage.firstInput} tokens of a prompt with ${depth} of padding. Give it a longer context, or use smaller --depths.`;
+  const { ending, usage, compacted } = result.evidence;
+  if (ending.kind === 'outage' || compacted || !usage.firstInput || usage.firstInput >= depth * LEAST_SHARE_OF_DEPTH)
+    return result;
+  const detail = `The model read only ${usage.firstInput} tokens at a depth of ${depth}. Give it a longer context, or use smaller --depths.`;
   return {
     ...result,
     evidence: { ...result.evidence, ending: { kind: 'outage', cause: 'overflow', detail } },

@@ -22,6 +22,7 @@ test('a rule that is lost at depth decays, one that is kept does not, and filler
   expect(exitCode).toBe(0);
   expect(summary.results).toMatchObject([
     {
+      mode: 'prompt',
       decays: true,
       holdsTo: 1000,
       depths: [
@@ -62,6 +63,9 @@ test.each([
   [['--depths', '3M'], /limit of 2M/],
   [['--depths', '0'], /Depth 0 alone/],
   [['--mode', 'turns'], /"mine" cannot do --mode turns/],
+  [['--mode', 'work'], /"mine" cannot do --mode work/],
+  [['--mode', 'compact'], /"mine" cannot do --mode compact/],
+  [['--mode', 'compact', '--max-drop', '0.2'], /share a few summaries/],
   [['--filler', 'missing.txt'], /no such filler/],
   [['--filler', 'repo'], /never repeated/],
 ])('%j is refused before any call', async (args, message) => {

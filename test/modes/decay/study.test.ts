@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { dropGateDefaults } from '../../../src/modes/decay/study.js';
+import { summaryFor } from '../../../src/modes/decay/summaries.js';
 import { playOut } from '../../../src/experiments/play-out.js';
 import { caseOf, chance, experimentOf, run } from '../../experiments/world.js';
 import { studiesOf } from '../../support/modes.js';
@@ -89,4 +90,31 @@ test.each([
 test('a gated plan without padFrom, as 0.1.0 stored it, asks for no more trials than it did then', () => {
   const stored = { ...design, maxDrop: 0.2, maxRuns: 20 };
   expect(assigned(run(experimentOf(stored), ({ slot }) => Number(slot % 4 === 3)).verdict)).toEqual([20, 0, 0, 0, 0]);
+});
+
+test('a depth at which the CLI compacts is never said to hold, and the deepest plain one is tested instead', () => {
+  const [study] = studiesOf(experimentOf(design));
+  const [followed, compacted] = [{ rule: 'passed' }, new Set()];
+  const observe = ({ depth }) => (depth < 50_000 ? followed : [...compacted.add({ ...followed })].at(-1));
+  const past = ({ depth }) => ({ ordered: [], unordered: [], compacted: depth === 50_000 ? compacted : undefined });
+  const [verdict] = study.conclude(playOut(study, observe, { past }).history);
+  expect(verdict).toMatchObject({ decays: false, holdsTo: 20_000 });
+  expect(verdict.depths.at(-1)).toMatchObject({ assigned: 3, compacted: 3, rate: null, whenCompacted: { passed: 3 } });
+});
+
+test.each([
+  ['holds', { shallow: 1, kept: 0.65, runs: undefined }, false],
+  ['holds', { shallow: 0.85, kept: 0.5, runs: 24 }, false],
+  ['decays', { shallow: 0.7, kept: 0.7, runs: undefined }, true],
+  ['decays', { shallow: 0.7, kept: 0.7, runs: 24 }, true],
+])('where a summary decides all of its trials, few runs falsely say that a rule %s: %j', (_, world, wrong) => {
+  const { shallow, kept, runs } = world;
+  const [study] = studiesOf(experimentOf({ ...design, runs, depths: [0, 50_000], padding: { mode: 'compact' } }));
+  const isWrong = (seed) => {
+    const passes = ({ depth }, slot) =>
+      depth === 0 ? chance(seed, slot) < shallow : chance(seed, 'summary', summaryFor(slot)) < kept;
+    const { history } = playOut(study, (series, slot) => ({ rule: passes(series, slot) ? 'passed' : 'failed' }));
+    return study.conclude(history)[0].decays === wrong;
+  };
+  expect(Array.from({ length: 400 }, (_, seed) => seed).filter(isWrong).length / 400).toBeLessThanOrEqual(0.07);
 });

@@ -1,0 +1,4 @@
+- How do the parts of this repo fit together?
+- Which other parts of the code are there, and what is each for?
+- Does anything in the code or the saved output stand out?
+- What is in the rest of the code?
