@@ -1,5 +1,11 @@
 import { foldersAbove, isWithin } from '../paths.js';
 
+/*
+ * The profile of @anthropic-ai/sandbox-runtime (0.0.78) is too open to use here. It always opens the keychain's service
+ * and a shared /tmp/claude, has one network policy for all concurrent trials, and lets a trial reach its own server
+ * only by opening every port of the machine.
+ */
+
 /** These must be real paths, because Seatbelt checks a file only after all links to it are followed. */
 export interface ProfileFiles {
   readable: string[];
