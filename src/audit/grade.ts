@@ -7,6 +7,7 @@ import type { Moment } from '../evidence/moment.js';
 import type { Check } from '../suite/types.js';
 import { groupBy } from '../text/group-by.js';
 import { withoutQuotedRules } from './git/changes.js';
+import { lackedIn, type QuotedRule } from './lacked.js';
 import { type Circumstance, CONTEXT_BANDS, type Grade, type GradedWork, type WorkWithEvidence } from './types.js';
 import { violationOf } from './violation.js';
 
@@ -14,12 +15,14 @@ export interface AuditChecks {
   checks: Check[];
   /** The paths of the instruction files and of what they import. */
   documents: string[];
+  /** Given each check's rule, a violation says whether its actor lacked the rule. */
+  rules?: Map<string, QuotedRule>;
 }
 
 const BAND_TOKENS = 50_000;
 
 export async function gradeWork(
-  { checks, documents }: AuditChecks,
+  { checks, documents, rules }: AuditChecks,
   item: WorkWithEvidence,
   judge?: Graders['judge'],
 ): Promise<GradedWork> {
@@ -33,11 +36,14 @@ export async function gradeWork(
     const { outcome, occasions = { passed: Number(outcome === 'passed'), failed: Number(outcome === 'failed') } } =
       resultOf(decision);
     const tried = evidence.actions ? occasionsOf(check, decision, grading, keyOf) : [{ passed: outcome === 'passed' }];
+    const violation = outcome === 'failed' ? violationOf(check, decision.excerpt, item) : undefined;
+    const [rule, excerpt] = [rules?.get(check.id), decision.excerpt];
+    if (violation && rule && excerpt) violation.lacked = lackedIn(item, { check, excerpt }, { rule, documents });
     return {
       outcome,
       occasions,
       circumstances: circumstancesOf(tried, work.agent),
-      violation: outcome === 'failed' ? violationOf(check, decision.excerpt, item) : undefined,
+      violation,
     };
   });
   return { ...work, grades };

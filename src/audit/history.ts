@@ -4,6 +4,7 @@ import type { Batch, Scope } from './batches.js';
 import { findConversations } from './conversations/stores.js';
 import { isShallow, listCommits, type LoggedCommit, mergeBaseOf } from './git/log.js';
 import { type BatchWithGrades, gradeAll } from './grade-all.js';
+import { quotedRules } from './lacked.js';
 import { readRepoFacts, RepoLayout } from './repo-layout.js';
 import { compareWithRules, type IsOlderThanRule } from './rule-age.js';
 import type { UnreadableFile } from './types.js';
@@ -64,6 +65,7 @@ export async function gradeHistory(
     repo,
     checks,
     documents: documents.map(({ path }) => path),
+    rules: found && quotedRules(checks, documents),
     since: since ?? -Infinity,
     takesAll: path !== undefined,
   };

@@ -14,6 +14,7 @@ import { type AuditResult, type Grade, type GradedWork, SOURCES, type Violation,
 
 const MOST_VIOLATIONS = 100;
 const LONGEST_EXCERPT = 300;
+const LONGEST_REQUEST = 2000;
 
 /** One result for each check and each source that has any work. No text in them holds a secret. */
 export async function resultsOf(
@@ -90,5 +91,6 @@ async function redact(results: AuditResult[]): Promise<void> {
   ]) as { holder: Record<string, string | undefined>; key: string }[];
   const filled = fields.filter(({ holder, key }) => holder[key] !== undefined);
   const texts = await withoutSecrets(filled.map(({ holder, key }) => holder[key]!));
-  for (const [index, { holder, key }] of filled.entries()) holder[key] = clip(texts[index]!, LONGEST_EXCERPT);
+  for (const [index, { holder, key }] of filled.entries())
+    holder[key] = clip(texts[index]!, key === 'request' ? LONGEST_REQUEST : LONGEST_EXCERPT);
 }

@@ -2,6 +2,7 @@ import type { Kind } from '../checks/kind.js';
 import type { StoredInstructions } from '../conversations/types.js';
 import type { Lacked, Loss } from '../delivery/types.js';
 import type { Evidence } from '../evidence/evidence.js';
+import type { Moment } from '../evidence/moment.js';
 import type { Outcome } from '../evidence/results.js';
 import type { Tally } from '../experiments/types.js';
 import type { RuleLocation } from '../instructions/types.js';
@@ -31,6 +32,14 @@ export interface WorkWithEvidence {
   evidence: Evidence;
   /** The evidence's steps, where they have been worked out already. */
   steps?: Step[];
+  given?: Given[];
+}
+
+/** A model got this text as a prompt, or from its CLI. */
+export interface Given extends Pick<Moment, 'actor' | 'afterCompaction'> {
+  text: string;
+  time: number;
+  isSystemPrompt?: boolean;
 }
 
 export interface GradedWork extends Work {

@@ -40,6 +40,8 @@ export type ConversationEvent = EventHead &
     | { type: 'prompt' | 'reply'; text: string }
     /** `usage` is set if the request for the summary has no event of its own. */
     | { type: 'compaction'; usage?: RequestUsage }
+    /** The CLI itself put this text before the model, such as a rule file, a hook's output or a summary. */
+    | { type: 'context'; text: string; isSystemPrompt?: boolean }
     | { type: 'request'; usage: RequestUsage; model?: string; isCut?: boolean }
     | { type: 'action'; action: Action; edit?: FileEdit }
   );

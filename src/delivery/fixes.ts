@@ -1,17 +1,28 @@
 /** The tests in test/real/agents/losses.test.ts apply each of these edits, and see the real CLI send the rule. */
 import type { InstructionFile } from '../instructions/types.js';
 import { shellWord } from '../text/escape.js';
+import { groupBy } from '../text/group-by.js';
 import { conditionKeyOf, fileScopeOf } from './scope.js';
+import type { ProbedLoss } from './types.js';
 
 const CLAUDE_READERS = ['Explore', 'Plan'];
 
-/** Tells how to give a file's rules to a kind of subagent that starts without them. */
-export function fixForSubagent(cli: string, subagent: string, file: string): string {
-  if (cli === 'claude' && CLAUDE_READERS.includes(subagent)) {
-    return (
-      'Replace the built-in subagent: create .claude/agents/Explore.md (or Plan.md) with `name: Explore` (or `Plan`), ' +
-      'a `description` and `disallowedTools: Edit, Write` in its front matter.'
-    );
+/** Describes the loss of a file's rules in these kinds of subagent, once for each edit that it takes to mend it. */
+export function lossesInSubagents(cli: string, kinds: readonly string[], file: string): ProbedLoss[] {
+  const groups = groupBy(kinds, (kind) => cli === 'claude' && CLAUDE_READERS.includes(kind));
+  return [...groups.values()].map((group) => lossInSubagents(group, fixForSubagents(cli, group, file)));
+}
+
+export function lossInSubagents(subagents: string[], fix: string): ProbedLoss {
+  const names = new Intl.ListFormat('en-GB').format(subagents);
+  const reason = `The ${names} ${subagents.length > 1 ? 'subagents do' : 'subagent does'} not get the rule.`;
+  return { when: 'subagent', reason, fix, subagents };
+}
+
+function fixForSubagents(cli: string, kinds: string[], file: string): string {
+  if (cli === 'claude' && CLAUDE_READERS.includes(kinds[0]!)) {
+    const files = kinds.map((kind) => `.claude/agents/${kind}.md with \`name: ${kind}\``).join(' and ');
+    return `Replace what is built in: create ${files}, and put a \`description\` and \`disallowedTools: Edit, Write\` in the front matter too.`;
   }
   if (cli === 'claude') return 'Define the subagent in .claude/agents/, with no `omitClaudeMd` in its front matter.';
   if (cli !== 'copilot') return "Copy the rule into the subagent's own definition.";

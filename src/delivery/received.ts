@@ -22,6 +22,10 @@ export class Received {
   holdsLine(line: string): boolean {
     return this.lines.has(line.trim());
   }
+
+  hasLineStarting(start: string): boolean {
+    return [...this.lines].some((line) => line.startsWith(start));
+  }
 }
 
 /** Tells whether a passage is too long to appear in a request by chance, such as in a path or a commit subject. */

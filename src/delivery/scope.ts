@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { pathTestOf } from '../checks/globs.js';
 import { frontMatterOf } from '../instructions/markdown.js';
 import { isInAgentFolder } from '../instructions/names.js';
 import type { InstructionFile } from '../instructions/types.js';
@@ -25,6 +26,21 @@ export function fileScopeOf(file: InstructionFile, files: readonly InstructionFi
 /** Undefined where the scope is the whole repo. */
 export function pathsOf({ folder, globs }: FileScope): string[] | undefined {
   return globs.length > 0 ? globs : folder ? [`${folder}**`] : undefined;
+}
+
+/** Makes up a path that one of the globs matches, in a folder or under a name of its own where the glob allows. */
+export function sampleOf(globs: readonly string[]): string | undefined {
+  if (globs.length === 0) return undefined;
+  const samples = globs.map((glob) =>
+    glob
+      .replace(/\{([^{},]*)[^{}]*\}/g, '$1')
+      .replace(/\*\*$/, '*.txt')
+      .replace(/\*+/g, 'agents-bench-sample')
+      .replaceAll('?', 'x'),
+  );
+  const inScope = pathTestOf([...globs]);
+  const usable = samples.filter((path) => inScope(path) && !/^[!/]|\/$|(^|\/)\.(\.|git)?\//.test(path));
+  return usable.find((path) => path.includes('agents-bench-sample')) ?? usable[0];
 }
 
 /** Names the key of the front matter that limits a file to some paths. */

@@ -1,18 +1,21 @@
 /** A rule that reaches an agent's model is still missing at this time. */
 export interface Loss {
-  when: 'subagent' | 'compaction' | 'new-file';
+  /** Only `audit` reports `start`: the conversation never had the rule's file. */
+  when: 'start' | 'subagent' | 'compaction' | 'new-file';
   /** One sentence that says where the rule is lost. */
   reason: string;
   /** One sentence that gives an edit. */
   fix: string;
 }
 
-export type Trigger = 'command' | 'edit' | 'read';
+export type Trigger = 'edit' | 'read';
 
 /** A loss that a probe saw, with what it takes to tell whether an action fell into it. */
 export interface ProbedLoss extends Loss {
   /** These kinds of subagent start without the rule. */
   subagents?: string[];
+  /** These kinds of subagent start with the rule, although the main agent does not. */
+  keptBy?: string[];
   /** The rule may be loaded once an action of one of these kinds has touched one of these paths. */
   loadedBy?: { paths: string[]; actions: Trigger[] };
 }

@@ -1,11 +1,15 @@
+import type { ProbedLoss } from '../delivery/types.js';
 import { UserError } from '../errors.js';
 import { splitRules } from '../instructions/rules.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Delivery } from '../ledger/types.js';
 import type { Matcher } from '../suite/types.js';
+import { groupBy } from '../text/group-by.js';
+import { SetupError } from '../workspace/setup-error.js';
 import type { Workspaces } from '../workspace/types.js';
 import { tryHiddenArm } from './hidden-arm.js';
 import { refuseLeaks } from './leaks.js';
+import { findLosses, type LossSearch } from './losses.js';
 import { arrived, findMisses, type Search } from './misses.js';
 import { probeWith, type Rehearsable } from './probe.js';
 import type { Miss } from './types.js';
@@ -13,6 +17,12 @@ import type { Miss } from './types.js';
 interface Tested {
   id: string;
   matcher?: Matcher;
+}
+
+interface Delivered {
+  id: string;
+  cwd: string;
+  candidates: RuleLocation[];
 }
 
 interface DeliveryRequest {
@@ -23,6 +33,8 @@ interface DeliveryRequest {
   cases: readonly { cwd?: string; checks: readonly Tested[] }[];
   /** Whether the run has a hidden arm. */
   hides: boolean;
+  /** If this is set, the proof also says where each rule that arrives is lost. */
+  losses?: Pick<LossSearch, 'root' | 'alwaysCompacts'>;
   signal?: AbortSignal;
 }
 
@@ -33,11 +45,12 @@ interface DeliveryRequest {
 export async function proveDelivery(
   agent: Rehearsable,
   workspaces: Workspaces,
-  { files, rules, cases, hides, signal }: DeliveryRequest,
+  { files, rules, cases, hides, losses, signal }: DeliveryRequest,
 ): Promise<Delivery> {
   const probe = probeWith(agent, workspaces, signal);
   const all = splitRules(files);
   const undelivered: Record<string, string> = {};
+  const delivered: Delivered[] = [];
   const [{ works, received }] = await Promise.all([
     tryHiddenArm(agent, workspaces, signal),
     probe(files, cases[0]?.cwd),
@@ -59,9 +72,31 @@ export async function proveDelivery(
     for (const { id, candidates } of tested) {
       const miss = await missOfAll(candidates, { probe, files, cwd, fixes: agent.fixes });
       if (miss) undelivered[id] = miss.reason;
+      else delivered.push({ id, cwd, candidates });
     }
   }
-  return { proven: true, undelivered };
+  if (!losses) return { proven: true, undelivered };
+  const lost: Record<string, ProbedLoss[]> = {};
+  for (const [cwd, checks] of groupBy(delivered, (check) => check.cwd)) {
+    const atStart = await probe(files, cwd);
+    Object.assign(lost, await lossesByCheck(checks, { ...losses, agent, workspaces, files, cwd, atStart, signal }));
+  }
+  return { proven: true, undelivered, lost };
+}
+
+/** A check that may test several rules has only the losses that all of them share. */
+async function lossesByCheck(checks: Delivered[], search: LossSearch): Promise<Record<string, ProbedLoss[]>> {
+  const rules = [...new Set(checks.flatMap(({ candidates }) => candidates))];
+  if (rules.length === 0) return {};
+  const found = await findLosses(rules, search).catch((error: unknown) => {
+    // The case's folder may not exist until its `setup` has run.
+    if (!(error instanceof SetupError)) throw error;
+  });
+  const shared = checks.map(({ id, candidates }) => {
+    const [first = [], ...others] = candidates.map((rule) => found?.lost.get(rule) ?? []);
+    return [id, first.filter(({ reason }) => others.every((all) => all.some((one) => one.reason === reason)))] as const;
+  });
+  return Object.fromEntries(shared.filter(([, losses]) => losses.length > 0));
 }
 
 /**

@@ -21,6 +21,18 @@ export type Rehearsable = Agent & Required<Pick<Agent, 'rehearsal'>>;
  */
 export type Probe = (files: readonly InstructionFile[], cwd?: string, visited?: string) => Promise<Received>;
 
+export interface ProbeSetting {
+  agent: Rehearsable;
+  workspaces: Workspaces;
+  /** The instruction files, and the documents that they import. */
+  files: readonly InstructionFile[];
+  cwd: string;
+  signal?: AbortSignal;
+}
+
+/** Every file that a probe makes up holds this text. */
+export const SAMPLE_TEXT = 'A sample from agents-bench';
+
 /** The CLI sent the stand-in model nothing, so its paid calls would fail too, or could not be trusted. */
 class NoRequestError extends UserError {
   constructor({ key, kind }: AgentIdentity, detail: string) {
@@ -36,16 +48,28 @@ export function canRehearse(agent: Agent): agent is Rehearsable {
   return agent.rehearsal !== undefined;
 }
 
+/** Lends out a new workspace that holds the instruction files. */
+export async function inWorkspace<Result>(
+  { workspaces, files }: Pick<ProbeSetting, 'workspaces' | 'files'>,
+  use: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const workspace = await workspaces.open({ arm: { name: 'probe', files: files.filter((file) => !file.importedBy) } });
+  try {
+    return await use(workspace);
+  } finally {
+    await workspace.close();
+  }
+}
+
 /** The probe caches its results, because each one starts the agent's CLI. */
 export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: AbortSignal): Probe {
   const known = new Map<string, Promise<Received>>();
-  const probe: Probe = async (files, cwd, visited) => {
-    const workspace = await workspaces.open({ arm: { name: 'probe', files } });
-    try {
+  const probe: Probe = (files, cwd, visited) =>
+    inWorkspace({ workspaces, files }, async (workspace) => {
       const steps: Step[] = [{ text: 'OK' }];
       if (visited !== undefined) {
         const path = posix.join(visited, 'agents-bench-doctor.txt');
-        await workspace.write(new Map([[path, Buffer.from('Hello.')]]));
+        await workspace.write(new Map([[path, Buffer.from(SAMPLE_TEXT)]]));
         steps.unshift({ read: posix.join(workspace.root, path) });
       }
       const play = (folder?: string): ReturnType<typeof rehearse> =>
@@ -56,10 +80,7 @@ export function probeWith(agent: Rehearsable, workspaces: Workspaces, signal?: A
         throw error;
       });
       return new Received(requests.map(({ text }) => text).join('\n'));
-    } finally {
-      await workspace.close();
-    }
-  };
+    });
   return (files, cwd = '.', visited) => {
     const arm = files.filter(({ importedBy }) => !importedBy);
     const key = sha256(JSON.stringify([arm, cwd, visited]));

@@ -37,7 +37,8 @@ export function pointedTo(files: readonly InstructionFile[], received: readonly 
     const lines = file.text
       .split('\n')
       // Headings are skipped, because a copy of AGENTS.md often keeps that name as its title.
-      .filter((line) => !line.startsWith('#') && (whole || received.some((request) => request.holdsLine(line))));
+      .filter((line) => !line.startsWith('#') && /\p{L}/u.test(line))
+      .filter((line) => whole || received.some((request) => request.holdsLine(line)));
     const named = pathsIn(lines.join('\n'), file.path);
     for (const other of files) {
       const isNamed = named.has(other.path) || named.has(`${posix.dirname(other.path)}/`);

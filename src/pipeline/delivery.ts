@@ -55,8 +55,9 @@ async function proveFor(
       (own: Workspaces): Prove =>
       (changes) =>
         proveDelivery(agent, own, { ...question, cases, ...changes });
-    if (!filesBeforeEdit) return { delivery: await proveIn(workspaces)({}), warnings: [] };
-    const delivery = await proveIn(withConfigOf(plan.arms.after!, question.files, workspaces))({});
+    const losses = { root: project.root, alwaysCompacts: false };
+    if (!filesBeforeEdit) return { delivery: await proveIn(workspaces)({ losses }), warnings: [] };
+    const delivery = await proveIn(withConfigOf(plan.arms.after!, question.files, workspaces))({ losses });
     const proveBefore = proveIn(withConfigOf(plan.arms.before!, filesBeforeEdit, workspaces));
     return withoutCutOffByEdit(delivery, proveBefore, { root: project.root, cases, files: filesBeforeEdit });
   }

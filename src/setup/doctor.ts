@@ -5,6 +5,7 @@ import type { DoctorReport } from '../doctor/types.js';
 import { findInstructions } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
 import { splitRules } from '../instructions/rules.js';
+import { findSkills } from '../instructions/skills.js';
 import { locateRules } from '../pipeline/cases/rule-quotes.js';
 import { repoSource } from '../pipeline/cases/suite.js';
 import type { Project, RunOptions } from '../pipeline/context.js';
@@ -25,6 +26,7 @@ export async function runDoctor(
   const { stale } = await locateRules(root, found.files, checks);
   const files = await withImports(root, found.files);
   const rules = splitRules(files);
+  const skills = await findSkills(root);
   const sandbox = options.sandbox ? await detectSandbox() : 'none';
   const names = options.agents ?? availableAgents(config);
   const agents = await resolveAgents({ names, model: options.model, config, root, sandbox, rehearsalOnly: true });
@@ -35,7 +37,7 @@ export async function runDoctor(
     const healths = [];
     for (const agent of agents) {
       onAgent(agent.identity.key);
-      healths.push(await examineAgent(agent, workspaces, { files, rules, signal }));
+      healths.push(await examineAgent(agent, workspaces, { root, files, rules, skills, signal }));
     }
     const noFiles = files.length === 0 ? ['There is no instruction file. Write an AGENTS.md.'] : [];
     return {

@@ -4,7 +4,7 @@ import type { FileEdit } from '../../conversations/edits.js';
 import type { Action } from '../../evidence/actions.js';
 import { emptyEvidence, type Evidence } from '../../evidence/evidence.js';
 import type { RepoLayout } from '../repo-layout.js';
-import type { WorkWithEvidence } from '../types.js';
+import type { Given, WorkWithEvidence } from '../types.js';
 import { changesOf } from './changes.js';
 import { checkoutsSeenIn } from './checkouts.js';
 import { commitsOf } from './commits.js';
@@ -62,7 +62,12 @@ export function evidenceOfConversation(whole: WholeConversation, layout: RepoLay
       text,
     })),
   };
-  return { work, evidence, steps };
+  const given = events.flatMap((event): Given | [] => {
+    if (event.type !== 'context' && event.type !== 'prompt') return [];
+    const { text, time, actor, afterCompaction } = event;
+    return { text, time, actor, afterCompaction, isSystemPrompt: event.type === 'context' && event.isSystemPrompt };
+  });
+  return { work, evidence, steps, given };
 }
 
 /** A call's actions are numbered from 0. Codex's `exec` is only the script around its real calls. */
@@ -101,7 +106,7 @@ function splitEvents(events: WholeConversation['events']): {
       if (event.edit) edits.set(event.action, event.edit);
       // Only what follows a turn's last action is its final reply.
       if (!actor && turns.length > 0) turns.at(-1)!.answer = '';
-    } else if (actor) continue;
+    } else if (actor || event.type === 'context') continue;
     else if (event.type === 'prompt') turns.push({ prompt: event.text, answer: '', moment: { ...moment, startedAt } });
     else if (turns.length > 0) {
       const context = contexts.get(undefined) || undefined;

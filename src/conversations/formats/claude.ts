@@ -36,6 +36,9 @@ const REFUSAL = /^(PreToolUse:|Permission (to use|for this)|The user doesn't wan
 /** Claude Code writes these messages in the user's name. */
 const NOT_TYPED = /^\s*(<(task-notification|local-command-\w+|bash-\w+|system-reminder)>|\[Request interrupted)/;
 
+/** These attachments may hold a rule. */
+const CONTEXT = /^(instructions|nested_memory|hook_additional_context|hook_success|prompt_snapshot)$/;
+
 export const claudeFormat: ConversationFormat = {
   agent: 'claude',
   recognizes: (record) =>
@@ -71,6 +74,7 @@ class ClaudeReader {
     } else if (type === 'attachment') {
       const { prompt, type: kind } = (attachment ?? {}) as { prompt?: unknown; type?: unknown };
       if (kind === 'instructions') this.readInstructions(attachment);
+      if (CONTEXT.test(String(kind))) this.readContext(record, subagent);
       if (typeof prompt === 'string') this.readNotification(prompt, isoTime.parse(record.timestamp));
     }
   }
@@ -86,6 +90,15 @@ class ClaudeReader {
   private readInstructions(attachment: unknown): void {
     const files = instructions.safeParse(attachment).data?.files;
     this.log.conversation.instructions ??= files?.map(({ path, content }) => ({ path, text: content }));
+  }
+
+  private readContext(record: Record<string, unknown>, subagent?: string): void {
+    const at = z.object(head).safeParse(record).data;
+    const { files, content, systemPrompt } = record.attachment as Record<string, unknown>;
+    const given = systemPrompt ?? files ?? content;
+    if (!at || !given) return;
+    const event = { id: at.uuid, time: at.timestamp, subagent, isSystemPrompt: systemPrompt !== undefined };
+    this.log.add({ ...event, type: 'context', text: stringsIn(given).join('\n') });
   }
 
   private readAssistant(record: Record<string, unknown>, subagent?: string): void {
@@ -120,7 +133,8 @@ class ClaudeReader {
 
   private readMessage(typed: string, { isMeta, isCompactSummary }: Record<string, unknown>, at: EventHead): void {
     this.readNotification(typed, at.time);
-    if (!isMeta && !isCompactSummary && !NOT_TYPED.test(typed)) this.log.add({ ...at, type: 'prompt', text: typed });
+    if (isMeta || isCompactSummary) this.log.add({ ...at, type: 'context', text: typed });
+    else if (!NOT_TYPED.test(typed)) this.log.add({ ...at, type: 'prompt', text: typed });
   }
 
   private readResult(result: z.infer<typeof toolResult>, record: Record<string, unknown>, endedAt: number): void {
@@ -140,6 +154,11 @@ class ClaudeReader {
     if (id === undefined || !this.log.hasCall(id) || !message.includes('<status>')) return;
     this.log.result(id, { endedAt, exit: numberIn(message, /<summary>.*exit code (\d+)\)?<\/summary>/) });
   }
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 function failureOf(output: string, isDenied: boolean, endedAt: number): ToolResult {

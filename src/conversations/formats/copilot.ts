@@ -73,7 +73,7 @@ export const copilotFormat: ConversationFormat = {
           const parts = [...String(data.content).matchAll(/<custom_instruction>\n([^]*?)<\/custom_instruction>/g)];
           if (parts.length > 0)
             log.conversation.instructions ??= parts.map(([, text]) => ({ path: 'AGENTS.md', text: text! }));
-          return;
+          return log.add({ ...head, type: 'context', text: String(data.content), isSystemPrompt: true });
         }
         case 'user.message':
         case 'assistant.message': {
