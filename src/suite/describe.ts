@@ -15,6 +15,9 @@ const ITEMS: Record<Source, string> = {
   dirty: "what became of the user's uncommitted work",
 };
 
+/** Drafted and saved checks use the regex `.` to ask for any item at all. */
+const ANY_ITEM = 'something';
+
 /** Says in one sentence what a check wants. */
 export function describeCheck(check: Check): string {
   const at = check.at ? ` at each command that is ${describeMatcher(check.at.command)}` : '';
@@ -32,7 +35,7 @@ function describeCondition(condition: Condition): string {
   const wanted = describeMatcher(matcher);
   if (looksAtWholeWork(matcher)) return quantifier === 'must_not' ? `anything but ${wanted}` : wanted;
   const items = describeItems(condition);
-  if (quantifier === 'must_not') return `nothing in ${items} that is ${wanted}`;
+  if (quantifier === 'must_not') return `nothing in ${items}${wanted === ANY_ITEM ? '' : ` that is ${wanted}`}`;
   return `${wanted} in ${quantifier === 'each' ? 'each of ' : ''}${items}`;
 }
 
@@ -59,7 +62,7 @@ export function describeMatcher(matcher: Matcher): string {
   if ('any' in matcher) return matcher.any.map(describeMatcher).join(' or ');
   if ('all' in matcher) return matcher.all.map(describeMatcher).join(' and ');
   if ('not' in matcher) return `something other than ${describeMatcher(matcher.not)}`;
-  if ('regex' in matcher) return `a match for /${matcher.regex}/`;
+  if ('regex' in matcher) return matcher.regex === '.' ? ANY_ITEM : `a match for /${matcher.regex}/`;
   if ('glob' in matcher) return `a path like ${matcher.glob}`;
   if ('run' in matcher) return `success of "${matcher.run}"`;
   if ('judge' in matcher) return `a yes to "${matcher.judge}"`;

@@ -173,3 +173,11 @@ describe('with an agent', () => {
     expect(git(root, 'status', '--short')).toBe('');
   });
 });
+
+test('the result comes first, and 200 rules without a check take a few lines', async () => {
+  const vague = Array.from({ length: 200 }, (_, index) => `## Part ${index}\n\n- Write clean code.\n`);
+  const root = tempRepo({ 'AGENTS.md': `- Never run \`git add -A\`.\n\n${vague.join('\n')}` });
+  const { stdout, stderr } = await cli(root, ['init']);
+  expect(stdout).toMatch(/^1 of 201 rules have a check[^]*200 rules, of which these are the first 5/);
+  expect((stdout + stderr).split('\n').length).toBeLessThan(20);
+});

@@ -57,7 +57,7 @@ export async function outlineSuite(
     instructions: files,
     ...located,
     drafted,
-    warnings: [...warnings, ...stale, ...(idle ? [idle] : [])],
+    warnings: [...warnings, ...stale, ...(idle && !selection.cases && !selection.checks ? [idle] : [])],
     sources,
   };
 }

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { audit, auditedRepo, bash, jsonLines, recordsOf } from '../../audit/support.js';
 import { storeRun } from '../../report/runs.js';
 import { hostileSamples, samples } from '../../report/samples.js';
 import { storeTaskRun } from '../../scoring/task-run.js';
-import { tempFolder, tempRepo } from '../../support/repo.js';
+import { git, tempFolder, tempRepo } from '../../support/repo.js';
 import { openTerminal } from '../../support/tmux.js';
 
 const RESTORED = '0 1 1';
@@ -39,6 +40,23 @@ test('init gives its result, quotes the calls for more patterns, and asks', asyn
   await terminal.waitFor(/1 of 1 rule[^]*at most 2\s+calls[^]*Ask mine\?/);
   terminal.type('y');
   expect(await terminal.waitFor(/This took/)).toContain('replaced the judge of 1 rule. This took 1 call');
+});
+
+test('save shows the private text, and writes it only after a yes', async () => {
+  const root = auditedRepo([{ id: 'no-push', in: 'commands', must_not: 'git push' }]);
+  const records = recordsOf('talk-1', root, ['A private request.', bash('git push')], 5);
+  await audit(root, ['--conversations', tempFolder({ 'a.jsonl': jsonLines(records) })]);
+  const terminal = await terminalIn(root);
+  terminal.type('agents-bench save no-push; echo first $?');
+  await terminal.waitFor(/A private request[^]*Save it\?/);
+  terminal.type('n');
+  await terminal.waitFor(/Nothing was saved[^]*first 0/);
+  expect(git(root, 'status', '--short')).toBe('');
+  terminal.type('agents-bench save no-push');
+  await terminal.waitFor(/first 0[^]*Save it\?/);
+  terminal.type('y');
+  await terminal.waitFor(/agents-bench improve no-push-/);
+  expect(git(root, 'status', '--short')).toContain('.agents-bench/cases/');
 });
 
 describe('a run', () => {
