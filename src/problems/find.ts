@@ -16,6 +16,8 @@ import { readTasks } from './tasks.js';
 import type { Document, Repo } from './types.js';
 
 const IGNORE_MARK = /<!--\s*agents-bench-ignore\b/;
+/** A file in one of these folders is copied into other projects, and speaks of those. */
+const FOR_OTHER_PROJECTS = /(?:^|\/)_*(?:templates?|fixtures?|testdata|assets)_*\//;
 
 /** Finds what these files and skills say that the repo on disk contradicts. Doubtful cases are not reported. */
 export async function findProblems(
@@ -34,7 +36,7 @@ export async function findProblems(
     ...files.map((file) => documentOf(file, fileScopeOf(file, files), false)),
     ...ownSkills.map(({ file, text }) => documentOf({ path: file, text }, { folder: '', globs: [] }, true)),
   ];
-  return documents.flatMap((document) => problemsIn(document, repo));
+  return documents.filter(({ file, isSkill }) => isSkill || !FOR_OTHER_PROJECTS.test(file.path)).flatMap((document) => problemsIn(document, repo));
 }
 
 function documentOf(file: InstructionFile, scope: Document['scope'], isSkill: boolean): Document {

@@ -11,6 +11,8 @@ import { foldersAbove } from '../workspace/paths.js';
 /** Builds and tools make these folders, whether or not the repo ignores them. */
 const BUILD_OUTPUT =
   /(?:^|\/)(?:dist|build|out|target|coverage|tmp|temp|logs?|\.?cache|\.?venv|__pycache__|\.next)(?:\/|$)/;
+/** Each user may make these for themselves. */
+const PERSONAL_SETTINGS = /(?:^|\/)\.(?!github)[\w-]+\/(?:settings|mcp|launch)\.json$|\.local\.\w+$/;
 
 /** Looks up paths as people write them: from the root, from a folder nearby, or without their first folders. */
 export class PathIndex {
@@ -49,7 +51,9 @@ export class PathIndex {
   /** Whether the path could be right although a checkout lacks it: it is ignored, built, or lies in another repo. */
   mayLieElsewhere(written: string, from: readonly string[]): boolean {
     const path = withoutDots(written);
-    if (BUILD_OUTPUT.test(path) || isForeignPath(`${path}/`)) return true;
+    if (BUILD_OUTPUT.test(path) || PERSONAL_SETTINGS.test(path) || isForeignPath(`${path}/`)) return true;
+    // `[id]` is a real folder in some web frameworks, and a placeholder everywhere else.
+    if (path.split('/').some((name) => name.includes('[') && !this.byName.has(name))) return true;
     if (posix.join(from[0]!, written).startsWith('..')) return true;
     const holders = this.endingIn(path.split('/')[0]!).slice(0, 50).map(posix.dirname);
     return [...from.map((folder) => posix.join(folder, written)), ...holders.map((folder) => posix.join(folder, path))]

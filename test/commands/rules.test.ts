@@ -53,7 +53,7 @@ test('flags the commands and paths that are gone, and no others', async () => {
     'origin/main',
     'src/<name>.ts',
   ];
-  const gone = ['npm run check', 'make gen', './scripts/b.sh', 'src/old/', 'src/api/b.ts'];
+  const gone = ['npm run check', 'make gen', './scripts/seed.sh', 'src/old/', 'src/api/users.ts'];
   const { rules } = await rulesIn({
     'AGENTS.md': [
       ...[...present, ...gone].map((name) => `- Use \`${name}\``),
