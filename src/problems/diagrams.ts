@@ -15,19 +15,21 @@ interface Entry {
 const ENTRY = /^([\s│├└─|`+\\-]*)([\p{L}\p{N}_.@([/<{*][^\s#]*)(.*)/u;
 /** A drawing of which less exists is a pattern to follow, or shows another project. */
 const LEAST_REAL_SHARE = 0.6;
+const SHOWS_A_PATTERN = /^\s*(?:#|\/\/)\s*(?:wrong|correct|bad|good|before|after|example)\b|[❌✅]/im;
 
 /** Finds the dead entries in drawings of the repo's folders. */
-export function diagramProblems({ file, blocks }: Document, { paths }: Repo): Found[] {
+export function diagramProblems({ file, blocks, isSkill }: Document, { paths }: Repo): Found[] {
   const from = foldersOf(file.path);
   return blocks
     .filter(
       (block) => block.kind === 'fence' && /[├└]─|[|`+]-- |\/\n {2}/.test(block.source) && !isDoubtfulBlock(block),
     )
+    .filter(({ source }) => !SHOWS_A_PATTERN.test(source))
     .flatMap((block) => {
       const entries = entriesIn(block, (path) => paths.has(path, from));
       const real = new Set(entries.filter(({ path }) => paths.has(path, from)));
       const judged = entries.filter(({ parent }) => !parent || real.has(parent));
-      if (real.size < Math.max(3, judged.length * LEAST_REAL_SHARE)) return [];
+      if (real.size < Math.max(isSkill ? 8 : 3, judged.length * LEAST_REAL_SHARE)) return [];
       return judged
         .filter((entry) => !real.has(entry) && /^[\p{L}\p{N}_.@/-]+(?:\/|\.[a-z]+)$/u.test(entry.path))
         .filter(

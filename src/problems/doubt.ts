@@ -9,6 +9,7 @@ const BEFORE = anyOf(
   `e\\.?g\\.? i\\.e\\. examples? for_instance such_as like say imagine suppose
   creat(?:e|es|ing) add(?:ing)?_(?:an?|new|the_new) new_(?:\\w+_)?(?:file|folder|director|script|module|package)\\w* scaffold\\w* mkdir touch
   (?:writ|sav|stor|output|emit|export|cop|download|extract|dump|render|compil|install)\\w*_(?:\\S+_){0,5}(?:to|into|as) writes? produces? outputs?
+  (?:write|record|log|keep_notes|track|append|save|store|persist|document)_(?:\\S+_){0,5}(?:in|under|at|to)(?=\\W*$)
   no not never don't avoid without instead_of rather_than nor neither`,
   '❌|例|作成|创建|新建|生成|不要|禁止|没有|예:|예시|생성|ejemplo|exemplo|exemple|z\\.B\\.|например',
 );
@@ -19,7 +20,7 @@ const AROUND = anyOf(
   planned future todo upcoming proposed not_yet will_be to_be_(?:created|added|written) once
   (?:if|when|where|unless)_(?:\\S+_){0,6}(?:exists?|present|available|missing|absent|needed|any|has|have) optional(?:ly)? (?:does|do)(?:n't|_not)_exist
   (?:auto-?)?generate[sd]? created git-?ignored ignored untracked not_(?:committed|tracked|checked_in) local-only temporary at_runtime
-  upstream sibling external (?:other|another|separate|private|their|target|downstream|consumer|user's)_(?:\\S+_)?(?:repo|repository|project|app)s?`,
+  upstream sibling external (?:that|other|another|separate|private|their|target|downstream|consumer|user's)_(?:\\S+_)?(?:repo|repository|project|app)s?`,
   '→|->|削除|廃止|删除|移除|废弃|삭제|제거',
 );
 
@@ -31,7 +32,7 @@ const LABEL = anyOf(
 
 /** Tells from the words before and after a name whether its absence from the repo would prove nothing. */
 export function isDoubtful(before: string, after: string): boolean {
-  return BEFORE.test(before) || AROUND.test(before) || AROUND.test(after);
+  return BEFORE.test(before) || AROUND.test(`${before}\`0\`${after}`);
 }
 
 const known = new WeakMap<Block, boolean>();

@@ -8,16 +8,16 @@ import { commandProblems } from './commands.js';
 import { diagramProblems } from './diagrams.js';
 import { readFormatters } from './formatters.js';
 import { globProblems } from './globs.js';
+import { madeByCode } from './made-by-code.js';
 import { mentionsIn } from './mentions.js';
-import { PathIndex } from './path-index.js';
+import { PathIndex, SOURCE_CODE } from './path-index.js';
 import { pathProblems } from './paths.js';
 import { styleProblems } from './style.js';
 import { readTasks } from './tasks.js';
 import type { Document, Repo } from './types.js';
 
 const IGNORE_MARK = /<!--\s*agents-bench-ignore\b/;
-/** A file in one of these folders is copied into other projects, and speaks of those. */
-const FOR_OTHER_PROJECTS = /(?:^|\/)_*(?:templates?|fixtures?|testdata|assets)_*\//;
+const SAMPLE_FOLDER = /(?:^|\/)_*(?:templates?|fixtures?|testdata|assets)_*\//;
 
 /** Finds what these files and skills say that the repo on disk contradicts. Doubtful cases are not reported. */
 export async function findProblems(
@@ -36,12 +36,25 @@ export async function findProblems(
     ...files.map((file) => documentOf(file, fileScopeOf(file, files), false)),
     ...ownSkills.map(({ file, text }) => documentOf({ path: file, text }, { folder: '', globs: [] }, true)),
   ];
-  return documents.filter(({ file, isSkill }) => isSkill || !FOR_OTHER_PROJECTS.test(file.path)).flatMap((document) => problemsIn(document, repo));
+  const found = documents
+    .filter((document) => !isForOtherProjects(document, repo))
+    .flatMap((document) => problemsIn(document, repo));
+  const missing = found.filter(({ kind }) => kind === 'path').map(({ name }) => name);
+  const made = await madeByCode(root, missing, repo.paths);
+  return found.filter(({ name }) => !made.has(name));
+}
+
+/** A file among templates or test data is copied into other projects, and speaks of those. */
+function isForOtherProjects({ file: { path }, isSkill }: Document, { paths }: Repo): boolean {
+  if (isSkill) return false;
+  const folder = path.replace(/[^/]*$/, '');
+  const hasCode = (): boolean => paths.files.some((one) => one.startsWith(folder) && SOURCE_CODE.test(one));
+  return SAMPLE_FOLDER.test(folder) || (/(?:^|\/)tests?\/./.test(folder) && !hasCode());
 }
 
 function documentOf(file: InstructionFile, scope: Document['scope'], isSkill: boolean): Document {
   const blocks = blocksOf(file);
-  return { file, scope, isSkill, blocks, mentions: blocks.flatMap(mentionsIn) };
+  return { file, scope, isSkill, blocks, mentions: mentionsIn(blocks) };
 }
 
 function problemsIn(document: Document, repo: Repo): Problem[] {

@@ -18,9 +18,14 @@ const MAX_LENGTH = 500;
 const CONTEXT = 300;
 const REFERENCE = /`(\d+)`|(?<=^|[\s(（：])(@?[\w.][\w./-]{0,200}\.[a-z]{1,5})(?=$|[\s),;:）。，、]|\.(?:\s|$))/g;
 
-export function mentionsIn(block: Block): Mention[] {
-  const mentions = block.kind === 'fence' ? linesIn(block) : referencesIn(block);
-  return mentions.filter(({ text }) => text.length <= MAX_LENGTH);
+export function mentionsIn(blocks: readonly Block[]): Mention[] {
+  const mentions = blocks
+    .flatMap((block) => (block.kind === 'fence' ? linesIn(block) : referencesIn(block)))
+    .filter(({ text }) => text.length <= MAX_LENGTH);
+  // A file says only once that a path is optional or still to be made.
+  const doubtful = new Set(mentions.filter(({ isDoubtful }) => isDoubtful).map(({ text }) => text));
+  const isPath = ({ form, text }: Mention): boolean => form !== 'link' && !text.includes(' ');
+  return mentions.map((one) => (isPath(one) && doubtful.has(one.text) ? { ...one, isDoubtful: true } : one));
 }
 
 function linesIn(block: Block): Mention[] {

@@ -8,6 +8,7 @@ import { groupBy } from '../text/group-by.js';
 import { nearMiss } from '../text/nearest.js';
 import { foldersAbove } from '../workspace/paths.js';
 
+export const SOURCE_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|php|exs?|dart|c|h|cpp|vue|svelte|astro|sh)$/;
 /** Builds and tools make these folders, whether or not the repo ignores them. */
 const BUILD_OUTPUT =
   /(?:^|\/)(?:dist|build|out|target|coverage|tmp|temp|logs?|\.?cache|\.?venv|__pycache__|\.next)(?:\/|$)/;
@@ -72,7 +73,7 @@ export class PathIndex {
     for (let ending = path; ending.includes('/');) {
       ending = ending.slice(ending.indexOf('/') + 1);
       const moved = this.endingIn(ending);
-      if (moved.length > 0) return moved.length === 1 ? moved[0] : undefined;
+      if (moved.length > 0) return moved.length === 1 && isNearby(moved[0]!, folder) ? moved[0] : undefined;
     }
     const misspelt = nearMiss(stemOf(name), beside.map(stemOf));
     return (
@@ -99,6 +100,12 @@ export function foldersOf(file: string): string[] {
 
 export function withoutDots(path: string): string {
   return posix.normalize(path).replace(/^(?:\.{0,2}\/)+|\/$/g, '');
+}
+
+/** A file of the same name in an unrelated folder is some other file. */
+function isNearby(path: string, folder: string): boolean {
+  const names = path.split('/');
+  return folder.split('/').filter((name) => !names.includes(name)).length <= 1;
 }
 
 function stemOf(path: string): string {

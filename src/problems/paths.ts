@@ -10,6 +10,7 @@ const SOURCE_FILE =
   /[^./]\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|php|exs?|dart|c|h|cpp|vue|svelte|astro|sh|sql|proto|prisma|s?css|mdx?|mdc|rst)$/;
 const DATA_FILE = /[^./]\.(?:jsonc?|ya?ml|toml|ini|cfg|xml|html|txt|lock|gradle|tf)$/;
 const USUAL_FOLDER = /^(?:src|lib|docs|tests?|packages|apps|scripts)\//;
+const USUAL_DOCUMENT = /^(?:README|CONTRIBUTING|ARCHITECTURE|DEVELOP\w+|TESTING|SECURITY|STYLE\w*|CONVENTIONS)\.md$/;
 const BRANCH = /^(?:feat|feature|fix|bugfix|hotfix|chore|release|refactor|origin|upstream)\//;
 const HOST = /^[\w.-]+\.(?:com|org|io|dev|net|ai|app|in)\//;
 
@@ -74,11 +75,14 @@ function isOfThisRepo(mention: Mention, written: string, { document, paths, isAm
   if (rest.length === 0) {
     const leadsItem =
       mention.block.kind !== 'paragraph' && /^[*_]*`([^`]+)`/.exec(mention.block.source)?.[1] === mention.text;
-    return (leadsItem && isAmongRealPaths) || /^[A-Z_]{4,}\.md$/.test(path);
+    return (leadsItem && isAmongRealPaths) || USUAL_DOCUMENT.test(path);
   }
-  if (isFile(path))
-    return startsHere || hasParent || USUAL_FOLDER.test(path) || (isAmongRealPaths && SOURCE_FILE.test(path));
+  if (isFile(path)) {
+    const looksLikeTheRest = mention.form === 'span' && isAmongRealPaths && SOURCE_FILE.test(path);
+    return startsHere || hasParent || USUAL_FOLDER.test(path) || looksLikeTheRest;
+  }
   if (BRANCH.test(path) || mention.form === 'word') return false;
   if (written.endsWith('/')) return startsHere || hasParent || USUAL_FOLDER.test(path);
-  return startsHere && (hasParent || /^(?:src|packages|apps)\//.test(path)) && !/\.\w+$/.test(path);
+  // A last part with a dot or a capital is more likely a symbol than a folder.
+  return startsHere && (hasParent || /^(?:src|packages|apps)\//.test(path)) && !/[.A-Z][^/]*$/.test(path);
 }
