@@ -19,6 +19,7 @@ const SCRIPT_FILE = /\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)$/;
 /** pnpm, Yarn and Bun also run the programs of dependencies, whose names cannot be known. These are surely scripts. */
 const USUAL_SCRIPT =
   /:|^(?:test|lint|build|dev|start|format|fmt|check|type-?check|clean|e2e|coverage|verify|preview)(?:-|$)/;
+const EVERYDAY_TASK = /^(?:build|test|lint|dev|start|format|clean|install)$/;
 const CHOOSES_PACKAGE = '--filter -w --workspace';
 const CHOOSES_FOLDER = '--prefix -C --dir --cwd --directory';
 
@@ -71,6 +72,7 @@ function missingIn(invocation: Invocation, folder: string, context: Context): Mi
       : missingIn(invocationOf(inner), folder, context);
   // A skill often comes from elsewhere, and then it speaks of projects in general.
   if (document.isSkill || hasOption(invocation, '--if-present -f --file --justfile')) return undefined;
+  if (document.mayBeBorrowed && EVERYDAY_TASK.test(invocation.operands[0]?.text ?? '')) return undefined;
   const chosen = invocation.options.find((option) => isListed(option.name, CHOOSES_FOLDER))?.value ?? '.';
   const place = { folder: posix.join(folder, chosen), from: foldersOf(document.file.path) };
   if (isListed(name, 'npm pnpm yarn bun')) return missingPackageScript(invocation, place, repo);

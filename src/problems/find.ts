@@ -9,14 +9,15 @@ import { diagramProblems } from './diagrams.js';
 import { readFormatters } from './formatters.js';
 import { globProblems } from './globs.js';
 import { madeByCode } from './made-by-code.js';
-import { mentionsIn } from './mentions.js';
-import { PathIndex, SOURCE_CODE } from './path-index.js';
+import { type Mention, mentionsIn } from './mentions.js';
+import { foldersOf, PathIndex, SOURCE_CODE } from './path-index.js';
 import { pathProblems } from './paths.js';
 import { styleProblems } from './style.js';
 import { readTasks } from './tasks.js';
 import type { Document, Repo } from './types.js';
 
 const IGNORE_MARK = /<!--\s*agents-bench-ignore\b/;
+const IN_RULE_FOLDER = /(?:^|\/)\.(?:\w+\/(?:rules|instructions|steering)|clinerules)\//;
 const SAMPLE_FOLDER = /(?:^|\/)_*(?:templates?|fixtures?|testdata|assets)_*\//;
 
 /** Finds what these files and skills say that the repo on disk contradicts. Doubtful cases are not reported. */
@@ -33,8 +34,8 @@ export async function findProblems(
   };
   const ownSkills = skills.filter((skill) => !files.some(({ path }) => path === skill.file));
   const documents = [
-    ...files.map((file) => documentOf(file, fileScopeOf(file, files), false)),
-    ...ownSkills.map(({ file, text }) => documentOf({ path: file, text }, { folder: '', globs: [] }, true)),
+    ...files.map((file) => documentOf(file, fileScopeOf(file, files), false, repo)),
+    ...ownSkills.map(({ file, text }) => documentOf({ path: file, text }, { folder: '', globs: [] }, true, repo)),
   ];
   const found = documents
     .filter((document) => !isForOtherProjects(document, repo))
@@ -52,9 +53,13 @@ function isForOtherProjects({ file: { path }, isSkill }: Document, { paths }: Re
   return SAMPLE_FOLDER.test(folder) || (/(?:^|\/)tests?\/./.test(folder) && !hasCode());
 }
 
-function documentOf(file: InstructionFile, scope: Document['scope'], isSkill: boolean): Document {
+function documentOf(file: InstructionFile, scope: Document['scope'], isSkill: boolean, { paths }: Repo): Document {
   const blocks = blocksOf(file);
-  return { file, scope, isSkill, blocks, mentions: mentionsIn(blocks) };
+  const mentions = mentionsIn(blocks);
+  const isOwnPath = ({ text }: Mention): boolean =>
+    /\w\/\w/.test(text) && paths.has(text.replace(/^mdc:/, ''), foldersOf(file.path));
+  const mayBeBorrowed = IN_RULE_FOLDER.test(file.path) && !mentions.some(isOwnPath);
+  return { file, scope, isSkill, mayBeBorrowed, blocks, mentions };
 }
 
 function problemsIn(document: Document, repo: Repo): Problem[] {

@@ -72,6 +72,7 @@ function isOfThisRepo(mention: Mention, written: string, { document, paths, isAm
   if (written.startsWith('.') && /^\.\.?\//.test(written) && !startsHere) return false;
   // A skill often comes from elsewhere, and then it speaks of projects in general.
   if (document.isSkill) return hasParent && startsHere && isAmongRealPaths;
+  if (document.mayBeBorrowed && !hasParent) return false;
   if (rest.length === 0) {
     const leadsItem =
       mention.block.kind !== 'paragraph' && /^[*_]*`([^`]+)`/.exec(mention.block.source)?.[1] === mention.text;

@@ -12,6 +12,8 @@ export interface Document {
   file: InstructionFile;
   scope: FileScope;
   isSkill: boolean;
+  /** It lies in a rule folder and names no path of this repo, so it may be general advice copied from elsewhere. */
+  mayBeBorrowed: boolean;
   blocks: Block[];
   mentions: Mention[];
 }
