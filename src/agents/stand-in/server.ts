@@ -15,7 +15,7 @@ const DIALECTS: Dialect[] = [anthropic, openAiResponses, openAiChat, gemini];
 
 /** Each CLI asks for a summary in words of its own. */
 const SUMMARY_REQUEST =
-  /create a detailed summary of the conversation|CONTEXT CHECKPOINT COMPACTION|^compaction_trigger$/;
+  /create a detailed summary of the conversation|CONTEXT CHECKPOINT COMPACTION|^compaction_trigger$|(generate the updated|evaluate the) <state_snapshot>/;
 
 export interface StandIn {
   url: string;
