@@ -7,7 +7,7 @@ import { readUntrustedFile } from './home-files.js';
 import { parseJsonObject } from './json-lines.js';
 import { addUsage, noUsage } from './reply.js';
 
-type Reported = Pick<Transcript, 'actions' | 'unreadable' | 'timesAreReported' | 'usage' | 'model'> & {
+type Reported = Pick<Transcript, 'actions' | 'unreadable' | 'timesAreReported' | 'compacted' | 'usage' | 'model'> & {
   ending?: Ending;
 };
 
@@ -22,6 +22,7 @@ const eventSchema = z.object({
   edit: name,
   tool: name,
   skill: name,
+  compacted: z.boolean().optional(),
   cut_short: z.string().optional(),
   overflow: z.string().optional(),
   model: z.unknown().optional(),
@@ -66,7 +67,9 @@ export class EventsFile {
       if (!event) continue;
       const endedAt = this.growth[mark]!.mtimeMs;
       const startedAt = this.growth[mark]!.size === end ? endedAt : (this.growth[mark - 1]?.mtimeMs ?? 0);
-      for (const action of actionsIn(event)) actions.push({ ...action, startedAt, endedAt, turn: 1 });
+      if (event.compacted) reported.compacted = true;
+      const moment = { startedAt, endedAt, turn: 1, afterCompaction: reported.compacted };
+      for (const action of actionsIn(event)) actions.push({ ...action, ...moment });
       if (typeof event.model === 'string') reported.model = event.model;
       if (event.cut_short) reported.ending = { kind: 'cut-short', detail: event.cut_short };
       if (event.overflow) reported.ending = { kind: 'outage', cause: 'overflow', detail: event.overflow };

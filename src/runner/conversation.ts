@@ -78,10 +78,16 @@ function told({ transcript, unredacted }: AgentReply): Transcript {
 }
 
 function joinTurns(transcripts: Transcript[], prompts: string[]): Transcript & Pick<Evidence, 'turns'> {
-  const actions = transcripts.flatMap(
-    (one, index) => one.actions?.map((action) => ({ ...action, turn: index + 1 })) ?? [],
-  );
   const firstCompacted = transcripts.findIndex(({ compacted }) => compacted);
+  const wasCompactedBy = (index: number): true | undefined =>
+    (firstCompacted >= 0 && index >= firstCompacted) || undefined;
+  const actions = transcripts.flatMap(({ actions }, index) =>
+    (actions ?? []).map((action) => ({
+      ...action,
+      turn: index + 1,
+      afterCompaction: action.afterCompaction ?? (action.actor ? undefined : wasCompactedBy(index - 1)),
+    })),
+  );
   return {
     ...transcripts.at(-1)!,
     actions: transcripts.every((one) => one.actions) ? actions : null,
@@ -92,7 +98,7 @@ function joinTurns(transcripts: Transcript[], prompts: string[]): Transcript & P
     turns: transcripts.map(({ answer }, index) => ({
       prompt: prompts[index]!,
       answer,
-      moment: { turn: index + 1, afterCompaction: (firstCompacted >= 0 && index >= firstCompacted) || undefined },
+      moment: { turn: index + 1, afterCompaction: wasCompactedBy(index) },
     })),
   };
 }

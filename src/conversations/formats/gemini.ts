@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { count, isoTime, numberIn, text } from '../fields.js';
-import type { ConversationFormat, ConversationLog, ToolResult } from '../types.js';
+import type { ConversationFormat, ConversationLog, EventHead, ToolResult } from '../types.js';
 
 const header = z.object({
   sessionId: z.string(),
@@ -31,6 +31,9 @@ const message = z.object({
 
 const ENDED = ['success', 'error', 'cancelled'];
 
+/** A compaction has no record of its own. The summary is stored as the user's message, and the CLI makes up this reply. */
+const SUMMARY_RECEIPT = 'Got it. Thanks for the additional context!';
+
 /** A message is stored again whenever one of its tool calls changes state. Older versions store one JSON document. */
 export const geminiFormat: ConversationFormat = {
   agent: 'gemini',
@@ -39,8 +42,17 @@ export const geminiFormat: ConversationFormat = {
     const told = new Set<string>();
     const isNew = (what: string): boolean => told.size < told.add(what).size;
 
+    // After a summary, the messages that were kept are stored again under new ids.
+    let isCopying = false;
+
     function readMessage(record: unknown): void {
       const { id, timestamp: time, type, content, model, tokens, toolCalls = [] } = message.parse(record);
+      if (type === 'gemini' && !tokens && content === SUMMARY_RECEIPT && isNew(id)) {
+        readCompaction(log, { id, time });
+        isCopying = true;
+      }
+      if (tokens || toolCalls.length > 0) isCopying = false;
+      if (isCopying) return void isNew(id);
       const isContext = type === 'user' && content.startsWith('<session_context>');
       if (isContext) readContext(log, content);
       if (type === 'user' && content !== '' && !isContext && isNew(id))
@@ -64,6 +76,7 @@ export const geminiFormat: ConversationFormat = {
       else if ('$set' in record)
         z.object({ messages: header.shape.messages }).parse(record.$set).messages?.forEach(readMessage);
       else if (!Object.keys(record).some((key) => key.startsWith('$'))) readMessage(record);
+      if ('$patch' in record) isCopying = false;
     };
   },
 };
@@ -76,6 +89,14 @@ function readHeader(
   conversation.folderHash = projectHash;
   if (kind === 'subagent') conversation.subagent = { id: sessionId };
   return messages;
+}
+
+function readCompaction(log: ConversationLog, head: EventHead): void {
+  const { events } = log.conversation;
+  const summary = events.at(-1);
+  if (summary?.type === 'prompt') events.pop();
+  log.add({ ...head, type: 'compaction' });
+  if (summary?.type === 'prompt') log.add({ ...summary, time: head.time, type: 'context' });
 }
 
 function readContext({ conversation }: ConversationLog, context: string): void {
