@@ -12,7 +12,7 @@ import { guardOwnEdits } from './own-edits.js';
 import { runAgentProcess } from './process.js';
 import { redacted, secretsIn } from './redact.js';
 import { noUsage, replyOf, withOutage } from './reply.js';
-import { readSession, relocated } from './session-files.js';
+import { homeFilesOf, NoConversation, readSession, relocated, saveSession } from './session-files.js';
 import { configuredVariables, endpointsIn, redactorFor, settingsHash, withoutProvider } from './settings.js';
 import { transcriptOf } from './stored-work.js';
 import type { Agent, AgentCall, AgentReply, CompactionCall, Session } from './types.js';
@@ -36,12 +36,13 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
   const { key, adapter, config, root } = cli;
   const env = { ...configuredVariables(config), ...connection.env };
   const args = [...config.args, ...(connection.args ?? [])].filter((arg) => !STORES_NOTHING.includes(arg));
+  const { extend, canCompact } = adapter.sessions && 'files' in adapter.sessions ? adapter.sessions : {};
   const redactor = redactorFor(config, connection.env, connection.settings);
 
   async function run(workspace: Workspace, call: AgentCall, compacts = false): Promise<AgentReply> {
     const { prompt, cwd, timeoutMs, signal, reach, fork, earlier } = call;
     const resume = earlier?.length ? await readSession(adapter, workspace) : fork && relocated(fork, workspace);
-    if (earlier?.length && !resume) throw new Error(`${key} stored no conversation, so its next turn cannot be sent.`);
+    if (earlier?.length && !resume) throw new NoConversation(key);
     const home = workspace.home.inside;
     const ownSandbox = cli.sandbox === 'none';
     const start = adapter.start({
@@ -59,7 +60,8 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     });
     const token = await connection.borrowToken?.();
     if (token) redactor.add([token.value, ...secretsIn(Object.values(token.files ?? {}).map(parseJsonObject))]);
-    const files = { ...resume?.files, ...connection.files, ...start.files, ...token?.files };
+    const stored = resume && (await homeFilesOf(adapter, resume));
+    const files = { ...stored, ...connection.files, ...start.files, ...token?.files };
     await writeHomeFiles(workspace.home.outside, files);
     const program = mountProgram(cli.program, root, workspace);
     const undoOwnEdits = await guardOwnEdits(workspace, adapter);
@@ -100,7 +102,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     );
 
   async function save(workspace: Workspace): Promise<Session | undefined> {
-    const session = await readSession(adapter, workspace);
+    const session = await saveSession(adapter, workspace);
     return session && { ...session, files: redacted(session.files, redactor) };
   }
 
@@ -120,8 +122,9 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       reportsCost: adapter.reportsCost,
       settingsHash: settingsHash([args, env, connection.settings, connection.files]),
     },
-    takesHistory: adapter.sessions?.extend !== undefined,
-    sessions: adapter.sessions && { save, compact: adapter.sessions.canCompact ? compact : undefined },
+    takesHistory: extend !== undefined,
+    sessions: adapter.sessions && { save, compact: canCompact ? compact : undefined },
+    cannotSend: adapter.cannotSend,
     capsCost: adapter.capsCost,
     redact: redactor.redact,
     rehearsal,
@@ -136,7 +139,7 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
       return 'failed' in conversation ? conversation.failed : run(workspace, { ...call, fork: conversation.session });
     },
   };
-  const conversations = adapter.sessions?.extend && new Conversations(adapter.sessions.extend, agent);
+  const conversations = extend && new Conversations(extend, agent);
   return agent;
 }
 

@@ -50,7 +50,7 @@ export async function readConversations(
 }
 
 /** An earlier turn may have left a link to a folder of the user's, so whatever is in the way is replaced. */
-export async function writeHomeFiles(home: string, files: Record<string, string>): Promise<void> {
+export async function writeHomeFiles(home: string, files: Record<string, string | Buffer>): Promise<void> {
   for (const [path, text] of Object.entries(files)) {
     const file = join(home, path);
     if (file === home || !isWithin(file, home)) throw new Error(`${path} is not a path in HOME.`);

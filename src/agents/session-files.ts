@@ -1,12 +1,39 @@
+import { join } from 'node:path';
 import type { Workspace } from '../workspace/types.js';
 import type { Adapter } from './adapters/types.js';
+import { dumpDatabase, restoreDatabase } from './database-dump.js';
 import { findHomeFiles } from './home-files.js';
 import type { Session } from './types.js';
 
 /** The id comes from a file that the agent could have changed, and it goes into paths and arguments. */
 const PLAIN_ID = /^\w[\w-]*$/;
 
-/** Reads the conversation that the first call in this workspace began or forked. The agent may have started others. */
+export class NoConversation extends Error {
+  constructor(key: string) {
+    super(`${key} stored no conversation, so its next turn cannot be sent.`);
+  }
+}
+
+/** Returns a copy of the workspace's conversation, which can be forked into another. */
+export async function saveSession(adapter: Adapter, workspace: Workspace): Promise<Session | undefined> {
+  const session = await readSession(adapter, workspace);
+  const format = adapter.sessions;
+  if (!session || !format || !('database' in format)) return session;
+  const dump = await dumpDatabase(join(workspace.home.outside, format.database), format.leftOut);
+  return { ...session, files: { [format.database]: dump } };
+}
+
+/** Returns what must be written to HOME, so that the CLI can go on with the session. */
+export async function homeFilesOf({ sessions }: Adapter, { files }: Session): Promise<Record<string, string | Buffer>> {
+  if (!sessions || !('database' in sessions)) return files;
+  const dump = files[sessions.database];
+  return dump === undefined ? {} : { [sessions.database]: await restoreDatabase(dump) };
+}
+
+/**
+ * Reads the conversation that the first call in this workspace began or forked. The agent may have started others. A
+ * database is left where it is, since the next turn needs only the id.
+ */
 export async function readSession(adapter: Adapter, workspace: Workspace): Promise<Session | undefined> {
   const home = workspace.home.outside;
   const [first] = (await adapter.readStored(home))
@@ -16,7 +43,7 @@ export async function readSession(adapter: Adapter, workspace: Workspace): Promi
   if (id === undefined || !PLAIN_ID.test(id)) return undefined;
   const session: Session = { id, files: {}, folders: foldersOf(workspace) };
   const format = adapter.sessions;
-  if (!format) return session;
+  if (!format || 'database' in format) return session;
   for (const { path, text } of await findHomeFiles(home, format.files(id))) {
     if (text !== undefined) session.files[path] = format.tidy?.(text, path) ?? text;
   }

@@ -25,6 +25,8 @@ export interface Agent {
   takesHistory: boolean;
   /** This is missing if the agent's conversations cannot be saved and forked. */
   sessions?: Sessions;
+  /** Says why this prompt cannot reach the model as written, if it cannot. */
+  cannotSend?: (prompt: string) => string | undefined;
   /** If true, the agent honours a call's `maxCost`. */
   capsCost?: boolean;
   /** Removes this agent's keys, tokens and passed variables from text that is about to be stored. */

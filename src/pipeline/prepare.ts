@@ -14,6 +14,7 @@ import { proveDeliveries } from './delivery.js';
 import { openExecutor, openLocalExecutor } from './executor.js';
 import type { OpenRun, Outline, PlannedRun } from './planner.js';
 import { tryCases } from './preflight.js';
+import { tryTurns } from './turns.js';
 
 /** This is the result of the second step. The plan is stored, and the first trial can start. */
 export interface PreparedRun {
@@ -79,6 +80,7 @@ async function withPreflight(
 ): Promise<Plan> {
   const plan = withWarnings(run.plan, await tryCases(run, context.signal), context);
   const { delivery, warnings } = await proveDeliveries(run, agents, outline, context);
+  await tryTurns(run, agents, context.signal);
   const proven = withWarnings({ ...plan, delivery }, warnings, context);
   const own = await planner.prepare?.({ ...run, plan: proven }, context);
   return own ? withWarnings({ ...proven, design: own.design }, own.warnings, context) : proven;

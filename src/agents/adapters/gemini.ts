@@ -27,6 +27,8 @@ const PROVIDER_VARIABLES =
 /** This log stays in the trial's HOME. It is the only place where Gemini CLI tells why an answer ended. */
 const REQUEST_LOG = '.gemini/requests.log';
 
+const PROMPT_SYNTAX = /^\/|@/;
+
 const QUIET = {
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 3 },
@@ -115,6 +117,7 @@ export const gemini: Adapter = {
     };
   },
 
+  cannotSend,
   follow: followGemini,
   followStderr: followGeminiStderr,
   readStored,
@@ -141,18 +144,26 @@ async function readStored(home: string): Promise<Conversation[]> {
  * literal by passing it as the command's argument.
  */
 function verbatim(prompt: string): Pick<Start, 'stdin' | 'files'> {
-  if (!/^\/|@/.test(prompt)) return { stdin: prompt };
-  const marks = ['@{', '!{', '{{args}}'].filter((mark) => prompt.includes(mark));
-  const [argument] = marks;
-  const template = argument ? prompt.replaceAll(argument, '{{args}}') : prompt;
-  if (marks.length > 1 || /[@!]\{/.test(template)) {
-    throw new UserError(
-      `Gemini CLI cannot be given this prompt unaltered: it holds ${marks.join(' and ')}.`,
-      'Reword the prompt, or put that text in a file of the repo.',
-    );
-  }
+  const problem = cannotSend(prompt);
+  if (problem) throw new UserError(problem, 'Reword the prompt, or put that text in a file of the repo.');
+  if (!PROMPT_SYNTAX.test(prompt)) return { stdin: prompt };
+  const {
+    marks: [argument],
+    template,
+  } = templateOf(prompt);
   return {
     stdin: `/task ${argument ?? ''}`.trim(),
     files: { '.gemini/commands/task.toml': stringify({ prompt: template }) },
   };
+}
+
+function cannotSend(prompt: string): string | undefined {
+  const { marks, template } = templateOf(prompt);
+  const isAltered = PROMPT_SYNTAX.test(prompt) && (marks.length > 1 || /[@!]\{/.test(template));
+  return isAltered ? `Gemini CLI cannot be given this prompt unaltered: it holds ${marks.join(' and ')}.` : undefined;
+}
+
+function templateOf(prompt: string): { marks: string[]; template: string } {
+  const marks = ['@{', '!{', '{{args}}'].filter((mark) => prompt.includes(mark));
+  return { marks, template: marks[0] ? prompt.replaceAll(marks[0], '{{args}}') : prompt };
 }

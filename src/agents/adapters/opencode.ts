@@ -22,6 +22,8 @@ interface ModelState {
   variant: Record<string, string>;
 }
 
+const DATABASE = '.local/share/opencode/opencode.db';
+
 /** The first two of the config files are the user's own, and the rest are the repo's. */
 const OWN_CONFIGS = 2;
 
@@ -140,11 +142,13 @@ export const opencode: Adapter = {
   follow: followOpenCode,
   followStderr: followOpenCodeLog,
   async readStored(home) {
-    const file = join(home, '.local/share/opencode/opencode.db');
+    const file = join(home, DATABASE);
     // The trial could have put a link to any file of this machine in its place.
     const isOwn = (path: string): boolean => realPathOf(path) === path && lstatSync(path).isFile();
     return isOwn(file) && (isOwn(`${file}-wal`) || !existsSync(`${file}-wal`)) ? readOpenCodeDatabase(file) : [];
   },
+  // The log of events repeats every message, and the other tables can hold logins.
+  sessions: { database: DATABASE, leftOut: ['event', 'credential', 'account', 'account_state', 'control_account'] },
   ownEdits: {
     paths: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'],
     undo: (text) => text.replace('\n  "$schema": "https://opencode.ai/config.json",', ''),

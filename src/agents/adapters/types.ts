@@ -2,7 +2,7 @@ import type { Conversation } from '../../conversations/types.js';
 import type { UserError } from '../../errors.js';
 import type { Ending, Usage } from '../../evidence/transcript.js';
 import type { Lender } from '../logins/lender.js';
-import type { AgentIdentity, DeliveryFixes, Session, Turn } from '../types.js';
+import type { Agent, AgentIdentity, DeliveryFixes, Session, Turn } from '../types.js';
 
 /** An adapter holds all that is particular to one agent CLI. It never starts a trial's process itself. */
 export interface Adapter {
@@ -22,6 +22,7 @@ export interface Adapter {
   /** Makes a connection to a stand-in model, with a dummy key. */
   connectToStandIn(url: string, real: Connection, args: string[]): Connection;
   start(context: StartContext): Start;
+  cannotSend?: Agent['cannotSend'];
   /** Takes in one JSON line of stdout. Throws a ZodError on an event that it cannot read. */
   follow(progress: Progress, event: Record<string, unknown>): void;
   /** Takes in one line of stderr, for a CLI that reports its retries or failures only there. */
@@ -29,7 +30,7 @@ export interface Adapter {
   /** Reads the conversations that a call left in its HOME. */
   readStored(home: string): Promise<Conversation[]>;
   /** This is missing if a stored conversation cannot be copied into another HOME. */
-  sessions?: SessionFormat;
+  sessions?: SessionFormat | SessionDatabase;
   /** If true, the tokens in the output of a resumed call include those of the earlier turns. */
   streamsRunningTotals?: boolean;
   /** The CLI itself rewrites these files of the repo, and that must not count as the model's work. */
@@ -83,7 +84,7 @@ export interface StartContext {
   home: string;
   temp: string;
   cwd: string;
-  /** The call goes on with this conversation, which is in HOME. `files` is empty if the adapter has no `sessions`. */
+  /** The call goes on with this conversation, which is in HOME. `files` is empty if it is in a database. */
   resume?: Pick<Session, 'id' | 'files'>;
   /** The CLI is to compact that conversation and stop. The prompt is then empty. */
   compacts?: boolean;
@@ -126,7 +127,15 @@ export interface HomeFiles {
   path: RegExp;
 }
 
-/** This tells how to copy a conversation that a CLI has stored. */
+/** This CLI keeps its conversations in an SQLite database, which is copied as a whole. */
+export interface SessionDatabase {
+  /** The path starts at HOME. */
+  database: string;
+  /** The rows of these tables are not copied. */
+  leftOut: string[];
+}
+
+/** This tells how to copy a conversation that a CLI has stored in text files. */
 export interface SessionFormat {
   /** The CLI needs these files to resume the conversation. The id has only letters, digits, `-` and `_`. */
   files(id: string): HomeFiles;

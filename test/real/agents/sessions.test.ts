@@ -38,6 +38,8 @@ test.each([
   ['codex', 'none'],
   ['copilot', 'none'],
   ['gemini', 'none'],
+  ['opencode', undefined],
+  ['opencode', 'none'],
 ])('%s forks recorded work into a trial, whose evidence is only its own (sandbox: %s)', async (agent, sandbox) => {
   const calls = [{ records }, { forks: 0, prompt: 'The trial.' }];
   const { replies, requests } = await callWithStandIn(repo(), agent, calls, { scripts: [script], sandbox });
@@ -97,4 +99,26 @@ test.each([
   const { replies } = await callWithStandIn(repo(), agent, calls, { scripts: [{ ...script, summary }, { summary }] });
   expect(replies[1].transcript).toMatchObject({ answer: 'Fresh answer.', compacted: true });
   expect(commandsOf(replies[1])).toMatchObject([{ afterCompaction: true }]);
+});
+
+test.each([
+  ['claude', 990_000],
+  ['codex', 255_000],
+  ['copilot', 120_000],
+  ['gemini', 900_000],
+])('a trial says that %s compacted in the middle of its work, and loses no action', async (agent, full) => {
+  // Copilot CLI compacts in the background, and needs a moment for it.
+  const steps = [{ shell: 'echo before', usage: usage(full) }, { shell: 'sleep 3' }, { text: 'Too late.' }];
+  const summary = { text: '<summary>We read some notes.</summary>' };
+  const scripts = [
+    { when: ['We read some notes'], steps: [{ text: 'Fresh answer.' }], summary },
+    { afterPrompt: 'The trial.', steps, summary },
+    { summary },
+  ];
+  const calls = [{ records }, { forks: 0, prompt: 'The trial.' }];
+  const { replies } = await callWithStandIn(repo(), agent, calls, { scripts });
+  expect(replies[1].transcript).toMatchObject({ answer: 'Fresh answer.', compacted: true });
+  expect(commandsOf(replies[1]).filter(({ command }) => command === 'echo before')).toEqual([
+    expect.not.objectContaining({ afterCompaction: true }),
+  ]);
 });
