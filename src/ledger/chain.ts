@@ -16,11 +16,13 @@ export function lineOf({ record, prev, hash }: Link): string {
   return `${JSON.stringify({ ...record, prev, hash })}\n`;
 }
 
+const RECORD_TYPES: Record<LedgerRecord['type'], true> = { trial: true, summary: true, stop: true };
+
 /** Returns undefined for a line that is not a ledger record. */
 export function parseLine(line: string): Link | undefined {
   try {
     const { prev, hash, ...record } = JSON.parse(line) as LedgerRecord & { prev: string; hash: string };
-    return record.type === 'trial' || record.type === 'stop' ? { record, prev, hash } : undefined;
+    return Object.hasOwn(RECORD_TYPES, record.type) ? { record, prev, hash } : undefined;
   } catch {
     return undefined;
   }
