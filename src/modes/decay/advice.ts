@@ -1,5 +1,6 @@
 import type { Loss } from '../../delivery/types.js';
 import { isMeasured } from '../../experiments/tally.js';
+import { enforcingStep } from '../../report/advice/enforce.js';
 import {
   advice,
   type AdviceContext,
@@ -51,20 +52,26 @@ export function decayAdvice(verdict: DecayVerdict, context: AdviceContext<DecayD
     return advice(remedy.code, holds, notTriedText(mode), open, level, remedy.text);
   }
   const fall = `It falls from ${percent(shallow.rate)} to ${percent(deepest.rate)} after ${reach}.`;
-  if (loss) return advice('lost', fall, loss.reason, loss.fix);
+  if (loss) return advice('deliver', fall, loss.reason, loss.fix);
   if (isProhibition(context)) {
     return advice(
       'enforce',
       fall,
       'Do not leave a prohibition to memory: enforce it with a hook, a linter or a CI check.',
+      enforcingStep(context.check),
     );
   }
   const shorter =
     holdsTo && holdsTo < deepest.tokens
-      ? `start a new conversation by ${compact(holdsTo)} tokens`
-      : 'keep conversations short';
-  const otherwise = mode === 'compact' ? 'start a new conversation instead of compacting' : shorter;
-  return advice('decays', fall, `Enforce it with a hook, a linter or a CI check, or ${otherwise}.`);
+      ? `Start a new conversation by ${compact(holdsTo)} tokens`
+      : 'Keep conversations short';
+  const avoid = mode === 'compact' ? 'Start a new conversation instead of compacting' : shorter;
+  return advice(
+    'decays',
+    fall,
+    `${avoid}, or enforce it with a hook, a linter or a CI check.`,
+    enforcingStep(context.check),
+  );
 }
 
 function lossOf({ plan, agent, check }: AdviceContext<DecayDesign>): Loss | undefined {

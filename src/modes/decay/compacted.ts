@@ -3,7 +3,7 @@ import type { History, Observation, Series, Trials } from '../../experiments/typ
 import { effectiveCount } from '../../stats/clusters.js';
 import { judgedIn } from '../../stats/count.js';
 import { anytimeInterval } from '../../stats/interval.js';
-import type { DecayDesign, Depth, PaddingMode } from './design.js';
+import { type DecayDesign, type Depth, isSummarised, type PaddingMode } from './design.js';
 import { countsBySummary, SUMMARIES } from './summaries.js';
 
 /**
@@ -13,7 +13,7 @@ import { countsBySummary, SUMMARIES } from './summaries.js';
 export function withoutCompacted(history: History, mode: PaddingMode): History {
   return (series, subject) => {
     const trials = history(series, subject);
-    if (!trials.compacted || isSummarised(series, mode)) return { ...trials, compacted: undefined };
+    if (!trials.compacted || isSummarised(series.depth, mode)) return { ...trials, compacted: undefined };
     const blanks = new Map([...trials.compacted].map((observation) => [observation, unexercised(observation)]));
     const blanked = (list: readonly Observation[]): Observation[] => list.map((one) => blanks.get(one) ?? one);
     const compacted = new Set(blanks.values());
@@ -23,7 +23,7 @@ export function withoutCompacted(history: History, mode: PaddingMode): History {
 
 export function depthOf(design: DecayDesign, mode: PaddingMode, history: History, series: Series, id: string): Depth {
   const tally = { ...tallyUnder(design, withoutCompacted(history, mode)(series), id), tokens: series.depth };
-  return isSummarised(series, mode)
+  return isSummarised(series.depth, mode)
     ? afterSummaries(tally, history(series), id)
     : withCompacted(tally, history(series), id);
 }
@@ -47,10 +47,6 @@ function withCompacted(tally: DepthTally, { compacted }: Trials, id: string): De
   // On jobs, unexercised trials are taken to have had no occasion, and so would not leave the depth unmeasured.
   const onJobs = 2 * compacted.size > tally.assigned ? undefined : tally.onJobs;
   return { ...tally, onJobs, compacted: compacted.size, whenCompacted: countOf([...compacted], id) };
-}
-
-function isSummarised({ depth }: Series, mode: PaddingMode): boolean {
-  return mode === 'compact' && depth > 0;
 }
 
 function unexercised(observation: Observation): Observation {

@@ -73,6 +73,11 @@ export function countAtAllDepths({ depths }: DecayVerdict): Count {
   return { passed: total('passed'), failed: total('failed') };
 }
 
+/** Tells whether the trials of a depth go on from a summary. */
+export function isSummarised(depth: number, mode: PaddingMode | undefined): boolean {
+  return mode === 'compact' && depth > 0;
+}
+
 export function needsHistory(mode: PaddingMode): mode is 'work' | 'compact' {
   return mode === 'work' || mode === 'compact';
 }

@@ -5,14 +5,15 @@ import { describeSuite } from '../../report/trials/trial-mode.js';
 import { compact, points } from '../../report/view/numbers.js';
 import { FAILS_GATE, NO_VERDICT, type StandingText } from '../../report/view/standings.js';
 import { bucketOf } from '../../stats/bucket.js';
+import type { Count } from '../../stats/count.js';
 import { gateMargins } from '../../stats/gate.js';
 import { casesIn } from '../../suite/pool.js';
 import { decayAdvice } from './advice.js';
 import { decayByType, typeTable } from './by-type.js';
-import { countAtAllDepths, type DecayDesign, type DecayVerdict } from './design.js';
+import { countAtAllDepths, type DecayDesign, type DecayVerdict, isSummarised } from './design.js';
 import { decayStudies } from './study.js';
 import { SUMMARIES } from './summaries.js';
-import { decayNotes, modesText, notTriedText } from './wording.js';
+import { decayNotes, modesText, notTriedText, whereText } from './wording.js';
 
 const STANDINGS = {
   fail: FAILS_GATE,
@@ -46,7 +47,7 @@ export const decayMode = ruleMode({
     const folders = new Set(cases.flatMap(casesIn).map(({ cwd = '' }) => cwd));
     return design.padding?.mode === 'compact' ? folders.size * Math.min(SUMMARIES, design.runs ?? SUMMARIES) : 0;
   },
-  isUnderTest: ({ compacted, depth }, { padding }) => !compacted || (depth > 0 && padding?.mode === 'compact'),
+  isUnderTest: ({ compacted, depth }, { padding }) => !compacted || isSummarised(depth, padding?.mode),
   pausesEarly: true,
   measuresRates: true,
   describePlan: (plan) => ({
@@ -58,9 +59,15 @@ export const decayMode = ruleMode({
   standings: STANDINGS,
   advise: decayAdvice,
   read(verdict) {
-    const { depths, drop, holdsTo, failsAtDepthZero, gate } = verdict;
-    const rates = depths.map(({ tokens, ...tally }) => ({ label: compact(tokens), depth: tokens, tally }));
-    const reach = verdict.mode === 'compact' ? 'after compacting' : 'to';
+    const { depths, drop, holdsTo, failsAtDepthZero, gate, mode } = verdict;
+    const rates = depths.map(({ tokens, ...tally }) => ({
+      label: compact(tokens),
+      depth: tokens,
+      tally,
+      compacted: tally.compacted,
+      isSummarised: isSummarised(tokens, mode),
+    }));
+    const reach = mode === 'compact' ? 'after compacting' : 'to';
     const leftOut = depths.reduce((sum, depth) => sum + (depth.whenCompacted ? depth.compacted : 0), 0);
     const curveTags = [
       drop !== null && points(-drop),
@@ -71,6 +78,7 @@ export const decayMode = ruleMode({
       standing: standingKeyOf(verdict),
       rates,
       main: rates.findLast(({ tally }) => isMeasured(tally)),
+      current: currentOf(verdict),
       tags: [...(failsAtDepthZero ? [] : curveTags), gate && `gate: ${gate}`],
       gate,
       columns: { gate },
@@ -79,13 +87,15 @@ export const decayMode = ruleMode({
   moreResults: (results, run) => ({ byType: decayByType(results), notes: decayNotes(run) }),
   answer({ among, outOfAll, ending }, { results }) {
     const modes = [...new Set(results.map(({ mode }) => mode))];
-    const where = `${modes[0] === 'compact' ? 'after a compaction' : 'in a long context'} (--mode ${modes.join(' and ')})`;
     const low = among('holds-low', 'fails-unpadded');
     const lowAnyway = low > 0 ? `; ${low} ${low === 1 ? 'is' : 'are'} low from the start` : '';
-    return `${outOfAll(among('decays'), 'decays', 'decay')} ${where}${lowAnyway}${ending} ${notTriedText(...modes)}`;
+    return `${outOfAll(among('decays'), 'decays', 'decay')} ${whereText(results)}${lowAnyway}${ending} ${notTriedText(...modes)}`;
   },
-  moreView: ({ byType, agents }) => ({
-    curve: { title: 'Decay curves', column: 'tokens', unit: 'tokens before the prompt' },
+  moreView: ({ byType, agents, results }) => ({
+    curve:
+      results[0]?.mode === 'compact'
+        ? { title: 'Decay curves', column: 'compacted', unit: 'tokens before the compaction' }
+        : { title: 'Decay curves', column: 'tokens', unit: 'tokens before the prompt' },
     tables: [typeTable(byType, agents.length > 1)],
   }),
 });
@@ -94,6 +104,17 @@ function describeDropGate({ maxDrop }: DecayDesign): string | undefined {
   if (maxDrop === undefined) return undefined;
   const { lower, upper } = gateMargins(maxDrop);
   return `Rules that drop by ${inPoints(lower)} points or less pass the gate, and one that drops by ${inPoints(upper)} or more fails it, in 95% of runs. In between, either can happen.`;
+}
+
+/**
+ * The trials of all depths together tell how well a rule is followed, unless it is followed less at depth. Then the
+ * many trials at depth 0 would hide that. While that is open, the deepest depth must not speak against them either.
+ */
+function currentOf(verdict: DecayVerdict): Count | undefined {
+  const { decays, gate, failsAtDepthZero, depths } = verdict;
+  if (decays || gate === 'fail' || failsAtDepthZero) return undefined;
+  const deepest = depths.findLast(isMeasured);
+  return decays === false || (deepest && bucketOf(deepest) === 'high') ? countAtAllDepths(verdict) : undefined;
 }
 
 function standingKeyOf(verdict: DecayVerdict): keyof typeof STANDINGS {

@@ -106,12 +106,14 @@ function improvePlanner(check: string, outline: Planner<ImproveDesign>['outline'
   };
 }
 
-/** Tells whether the last decay run that had this check saw it fade. */
+/** Tells whether the last decay run that had this check saw it fade, though the agent still had the rule. */
 function lastDecayed(reportsFolder: string, { instructions }: SuiteOutline, id: string): boolean | undefined {
   const hasCheck = ({ design, cases }: Plan): boolean =>
     design.kind === decayMode.name && cases.some(({ checks }) => checks.some((check) => check.id === id));
   const [run] = runsOfInstructions(reportsFolder, instructions, hasCheck);
   return run && isRunOf(decayMode, run)
-    ? summarize(decayMode, run).results.some(({ check, decays }) => check === id && decays)
+    ? summarize(decayMode, run).results.some(
+        ({ check, decays, advice }) => check === id && decays && advice.code !== 'deliver',
+      )
     : undefined;
 }

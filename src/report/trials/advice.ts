@@ -61,10 +61,6 @@ export function remedyFor(bucket: Bucket, context: AdviceContext): Advice {
   return advice(remedy.code, kind === 'asked' && 'When asked, the agent does not always know it.', remedy.text);
 }
 
-export function enforceStep({ check }: AdviceContext): string {
-  return enforcingStep(check);
-}
-
 function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): Advice {
   if (rulesOf(plan).some((each) => each.checks.includes(check.id) && isVague(each.rule))) {
     return advice(

@@ -9,14 +9,14 @@ import type { SummaryHead } from './types.js';
 const trialColumns = [
   'trial', 'started_at', 'agent', 'model', 'simulated', 'case', 'task', 'arm', 'depth', 'stage', 'wording', 'ending',
   'outcome', 'score', 'passed', 'failed', 'not_exercised', 'outages', 'failed_checks', 'wall_seconds', 'input_tokens',
-  'cached_tokens', 'output_tokens', 'cost_usd', 'reused_from',
+  'cached_tokens', 'output_tokens', 'cost_usd', 'reused_from', 'compacted',
 ];
 
 // prettier-ignore
 export const summaryColumns = [
   'agent', 'simulated', 'case', 'check', 'task', 'level', 'arm', 'depth', 'assigned', 'passed', 'failed', 'not_exercised',
   'outages', 'rate', 'operational_rate', 'interval_low', 'interval_high', 'verdict', 'settled', 'effect', 'gate',
-  'rule_file', 'rule_line', 'advice', 'kind',
+  'rule_file', 'rule_line', 'advice', 'kind', 'compacted',
 ];
 
 export function trialsCsv(run: Run): string {
@@ -24,7 +24,8 @@ export function trialsCsv(run: Run): string {
 }
 
 /** Returns a row of summary.csv, which has one for each check or task in each arm and at each depth. */
-export function tallyRow({ agents }: SummaryHead, agent: string, { label, depth, tally }: LabelledTally): CsvRow {
+export function tallyRow({ agents }: SummaryHead, agent: string, rate: LabelledTally): CsvRow {
+  const { label, depth, compacted, tally } = rate;
   return {
     agent,
     simulated: agents.find(({ key }) => key === agent)?.simulated,
@@ -39,6 +40,7 @@ export function tallyRow({ agents }: SummaryHead, agent: string, { label, depth,
     operational_rate: tally.operationalRate,
     interval_low: tally.interval?.[0],
     interval_high: tally.interval?.[1],
+    compacted,
   };
 }
 
@@ -83,6 +85,7 @@ function trialRows(run: Run): CsvRow[] {
       output_tokens: usage.output,
       cost_usd: trial.cost,
       reused_from: trial.reusedFrom,
+      compacted: trial.compacted,
     };
   });
 }

@@ -7,6 +7,10 @@ export interface LabelledTally {
   tally: Tally;
   /** This is the number of tokens of padding, if there was any. */
   depth?: number;
+  /** The CLI compacted this many of the trials. */
+  compacted?: number;
+  /** The trials went on from a summary of that many tokens, so they were not at that depth. */
+  isSummarised?: boolean;
 }
 
 const ARM_NAMES = new Map([
@@ -20,8 +24,9 @@ export function armName(label: string): string {
 }
 
 /** Names a rate within a sentence, as in `without the file` or `at 20k tokens`. */
-export function conditionText({ label, depth }: LabelledTally): string {
+export function conditionText({ label, depth, isSummarised }: LabelledTally): string {
   if (depth === undefined) return armName(label);
+  if (isSummarised) return `after compacting ${label} tokens`;
   return depth === 0 ? 'in a new conversation' : `at ${label} tokens`;
 }
 

@@ -2,7 +2,7 @@ import { compactSession } from '../../../agents/sessions.js';
 import { DEFAULT_TIMEOUT_SECONDS, plannedArm } from '../../../pipeline/cases/case-trials.js';
 import type { OpenRun } from '../../../pipeline/planner.js';
 import type { SummaryCall, TrialJob, TrialRequest } from '../../../runner/job.js';
-import { type DecayDesign, type HistoryFacts, paddingModeOf } from '../design.js';
+import { type DecayDesign, type HistoryFacts, isSummarised, paddingModeOf } from '../design.js';
 import { summaryFor } from '../summaries.js';
 import { type HistoryKey, HistoryStore } from './store.js';
 
@@ -53,8 +53,8 @@ export class Forks {
   }
 
   private keyOf({ agent, depth, slot }: TrialRequest, cwd: string): HistoryKey {
-    const isSummarised = depth > 0 && paddingModeOf(this.run.plan.design, agent) === 'compact';
-    return { agent, cwd, depth, summary: isSummarised ? summaryFor(slot) : undefined };
+    const mode = paddingModeOf(this.run.plan.design, agent);
+    return { agent, cwd, depth, summary: isSummarised(depth, mode) ? summaryFor(slot) : undefined };
   }
 
   private factsOf(key: HistoryKey): HistoryFacts {
