@@ -39,7 +39,7 @@ test.each([
 });
 
 test.each([
-  ['holds, though its deepest trials alone are under 90%', [1, 1, 0.85], 40, false, 'followed'],
+  ['holds, though its deepest trials alone are under 90%', [0.95, 0.95, 0.875], 40, false, 'followed'],
   ['holds, though only its deepest trials reach 90%', [0.8, 0.8, 0.9], 40, false, 'broken'],
   ['decays, though all its trials together reach 90%', [1, 1, 0.75], 40, true, 'broken'],
   ['has no verdict, and was broken only in shorter contexts', [0.67, 0.67, 1], 3, null, 'broken'],

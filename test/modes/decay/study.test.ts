@@ -118,3 +118,13 @@ test.each([
   };
   expect(Array.from({ length: 400 }, (_, seed) => seed).filter(isWrong).length / 400).toBeLessThanOrEqual(0.07);
 });
+
+test('a rule that every summary keeps holds, and one that every summary loses decays', () => {
+  const compacting = experimentOf({ ...design, depths: [0, 50_000], padding: { mode: 'compact' } });
+  const [kept, lost] = [run(compacting, () => 1).verdict, run(compacting, from(50_000, 0)).verdict];
+  expect([kept.decays, lost.decays]).toEqual([false, true]);
+  expect([assigned(kept), assigned(lost)]).toEqual([
+    [21, 7],
+    [18, 6],
+  ]);
+});

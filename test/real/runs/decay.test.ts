@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadTokenCounter } from '../../../src/text/tokens.js';
@@ -84,16 +84,44 @@ test.each(['claude', 'codex', 'copilot', 'gemini'])(
 test('a nested rule that Claude Code loses in a compaction decays, and the advice is to move it', async () => {
   const files = { 'api/CLAUDE.md': `- ${NESTED_RULE}\n`, 'api/routes.js': 'export const routes = [];\n' };
   const { root, run } = bench('claude', { files, checks: [{ id: 'nested', rule: NESTED_RULE, must: 'nougat' }] });
-  const args = ['--mode', 'compact', '--depths', '10k', '--runs', '7'];
+  const args = ['--mode', 'compact', '--depths', '10k', '--runs', '8'];
   const { summary } = await run(args);
   expect(summary.results).toMatchObject([
     { check: 'root0', decays: false, advice: { code: 'holds' } },
-    { check: 'nested', mode: 'compact', decays: true, depths: [{ passed: 7 }, { failed: 7, compacted: 7 }] },
+    { check: 'nested', mode: 'compact', decays: true, depths: [{ passed: 8 }, { failed: 8, compacted: 8 }] },
   ]);
   const { text } = summary.results[1].advice;
   expect(text).toMatch(/api\/CLAUDE.md[^]*Move the rule to CLAUDE.md/);
   expect(text).not.toMatch(/enforce/i);
-  expect(readFileSync(join(root, 'api/routes.js'), 'utf8')).toBe(files['api/routes.js']);
+
+  const hasRule = async (...mode) => {
+    const { summary } = await run([...mode, '--depths', '10k', '--runs', '1', '--check', 'nested']);
+    return summary.results[0].depths.map(({ passed }) => passed === 1);
+  };
+  // A long context alone does not lose the rule, and the advised edit keeps it through a compaction.
+  expect(await hasRule()).toEqual([true, true]);
+  rmSync(join(root, 'api/CLAUDE.md'));
+  appendFileSync(join(root, 'CLAUDE.md'), `- ${NESTED_RULE}\n`);
+  expect(await hasRule('--mode', 'compact')).toEqual([true, true]);
+});
+
+test.each(['claude', 'codex'])('%s runs the command that the advice on a fading rule quotes', async (agent) => {
+  const { summary } = await bench(agent).run('--mode work --depths 0,100k --check root0 --runs 1'.split(' '));
+  expect(summary.results).toMatchObject([{ depths: [{ passed: 1 }, { tokens: 100_000, passed: 1, compacted: 0 }] }]);
+});
+
+test.each([
+  ['opencode', 'work', 'Use --mode prompt for it'],
+  ['gemini', 'compact', 'Use --mode work or --mode prompt for it'],
+])('%s cannot do --mode %s, and is refused before any call', async (agent, mode, nextStep) => {
+  const { exitCode, stderr, requests } = await bench(agent).run(['--mode', mode]);
+  expect([exitCode, requests]).toEqual([2, []]);
+  expect(stderr).toContain(nextStep);
+});
+
+test('OpenCode is padded in the prompt by default', async () => {
+  const { summary } = await bench('opencode').run(['--depths', '1k', '--runs', '1']);
+  expect(summary.results).toMatchObject([{ mode: 'prompt', depths: [{ passed: 1 }, { passed: 1 }] }]);
 });
 
 test.each(['codex', 'copilot'])(
@@ -106,9 +134,11 @@ test.each(['codex', 'copilot'])(
     expect([first.summary.calls, first.requests.length]).toEqual([3, 3]);
 
     const { summary, requests } = await run(['--resume']);
+    expect(summary).not.toHaveProperty('error');
     const all = [...first.requests, ...requests];
     expect([summary.calls, all.length, all.filter(({ wantsSummary }) => wantsSummary).length]).toEqual([10, 10, 2]);
     expect(all.filter(({ text }) => text.includes('We read some code'))).toHaveLength(4);
+    expect(summary.results.map(({ depths }) => depths[1].passed)).toEqual([2, 2]);
     expect(summary.notes.join()).toContain('2 summaries, which its trials share');
   },
 );
