@@ -9,7 +9,7 @@ import { CLIS, installCli } from '../real/support/clis.js';
 import { figure, seconds, share } from './figures.js';
 import { entryPoint } from './process.js';
 
-const AGENTS = (process.env.BENCH_AGENTS ?? 'claude,codex,copilot,gemini').split(',');
+const AGENTS = (process.env.BENCH_AGENTS ?? 'claude,codex,copilot,gemini,opencode').split(',');
 const DEPTHS = (process.env.BENCH_DEPTHS ?? '100000,200000').split(',').map(Number);
 const INSIDE = fileURLToPath(new URL('../real/support/in-namespace.js', import.meta.url));
 /** Copilot CLI gives a model that it does not know 128k tokens. */

@@ -48,7 +48,7 @@ function bench(agent, { files = {}, checks = [], cases = 1 } = {}) {
   return { root, run };
 }
 
-test.each(['claude', 'codex', 'copilot', 'gemini'])(
+test.each(['claude', 'codex', 'copilot', 'gemini', 'opencode'])(
   'by default %s gets deep by work that shows no checked rule, and a resumed run forks the same history',
   async (agent) => {
     const files = {
@@ -111,17 +111,12 @@ test.each(['claude', 'codex'])('%s runs the command that the advice on a fading 
 });
 
 test.each([
-  ['opencode', 'work', 'Use --mode prompt for it'],
+  ['opencode', 'compact', 'Use --mode work or --mode prompt for it'],
   ['gemini', 'compact', 'Use --mode work or --mode prompt for it'],
 ])('%s cannot do --mode %s, and is refused before any call', async (agent, mode, nextStep) => {
   const { exitCode, stderr, requests } = await bench(agent).run(['--mode', mode]);
   expect([exitCode, requests]).toEqual([2, []]);
   expect(stderr).toContain(nextStep);
-});
-
-test('OpenCode is padded in the prompt by default', async () => {
-  const { summary } = await bench('opencode').run(['--depths', '1k', '--runs', '1']);
-  expect(summary.results).toMatchObject([{ mode: 'prompt', depths: [{ passed: 1 }, { passed: 1 }] }]);
 });
 
 test.each(['codex', 'copilot'])(
