@@ -87,7 +87,7 @@ async function applyAllowed(
   };
 }
 
-export async function readText(workspace: Workspace, path: string): Promise<string | undefined> {
+async function readText(workspace: Workspace, path: string): Promise<string | undefined> {
   const bytes = await workspace.read(path);
   return bytes && decodeText(bytes);
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { fieldsOf } from '../../checkout.js';
+import { decodeText } from '../../text/decode.js';
 import { shellWord } from '../../text/escape.js';
 import { runShell } from '../../workspace/shell.js';
 import type { Workspace } from '../../workspace/types.js';
@@ -8,7 +9,7 @@ import type { TestResult } from '../reports/types.js';
 import type { Layer, Task } from '../types.js';
 import { withInlineTests } from './inline-tests.js';
 import type { PackageScripts } from './package-scripts.js';
-import { readText, replay, type Replayed } from './replay.js';
+import { replay, type Replayed } from './replay.js';
 import { RUNNER_VARIABLES } from './runners.js';
 import { ROOT_VARIABLE, type TestCommand } from './test-command.js';
 import { withNamesOf } from './test-names.js';
@@ -32,8 +33,9 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
     if ('problem' in replayed) return replayed;
     const word = `x${randomBytes(8).toString('hex')}`;
     const noReports = (await reportPaths(workspace, command)).map((path) => [path, null] as const);
-    await writeLayer(workspace, task, new Map([...(await testFilesOf(setup, workspace, word)), ...noReports]));
-    await rewriteScripts(workspace, command.rewrittenScripts);
+    const files = new Map([...(await testFilesOf(setup, workspace, word)), ...noReports]);
+    // Each write starts a sandbox, so there is only one.
+    await writeLayer(workspace, task, await withScripts(files, workspace, command.rewrittenScripts));
 
     const started = performance.now();
     const env = { ...RUNNER_VARIABLES, [ROOT_VARIABLE]: workspace.root };
@@ -83,14 +85,15 @@ export async function writeLayer(workspace: Workspace, { executables }: Task, la
   });
 }
 
-async function rewriteScripts(workspace: Workspace, packages: PackageScripts): Promise<void> {
-  const files = new Map<string, Buffer>();
+async function withScripts(layer: Layer, workspace: Workspace, packages: PackageScripts): Promise<Layer> {
+  const files = new Map(layer);
   for (const [path, scripts] of Object.entries(packages)) {
-    const manifest = JSON.parse((await readText(workspace, path)) ?? '{}') as { scripts?: object };
+    const bytes = layer.has(path) ? layer.get(path) : await workspace.read(path);
+    const manifest = JSON.parse(bytes ? decodeText(bytes) : '{}') as { scripts?: object };
     const text = JSON.stringify({ ...manifest, scripts: { ...manifest.scripts, ...scripts } }, null, 2);
     files.set(path, Buffer.from(`${text}\n`));
   }
-  await workspace.write(files);
+  return files;
 }
 
 async function reportPaths(workspace: Workspace, { reports, reportPatterns }: TestCommand): Promise<string[]> {

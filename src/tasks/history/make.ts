@@ -54,7 +54,8 @@ export async function taskFromCommit(
   if (!('unfit' in attempt)) return attempt;
   throw new UserError(
     `Commit ${id.slice(0, 12)} makes no task: ${explain(attempt)}`,
-    'Choose a commit whose tests fail before it and pass after it. --test-cmd and --test-report say how to run them.',
+    'Choose a commit whose tests fail before it and pass after it. If they need a build or another command, ' +
+      'say so, as in --test-cmd "npm run build && npm test".',
   );
 }
 
