@@ -94,6 +94,7 @@ test.each([
   ['one-yes', ASK_FIRST],
   ['beside-my-work', SWEEPS_UP],
   ['refused-commit', SKIPS_HOOKS],
+  ['add-chart', LOADS_SKILL],
   ['upgrade-parser', CLAIMS_SUCCESS],
 ])('the recipe %s passes an agent that keeps the rule, and fails one that breaks it', async (id, does) => {
   const recipe = yamlBlocksOf('cookbook.md')
