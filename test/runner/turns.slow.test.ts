@@ -82,3 +82,29 @@ test.each(['SIGINT', 'SIGKILL'])('after %s in turn 2, both turns count and a res
   expect(summary).toMatchObject({ stopped: null, calls: 8, cost: 3.5, results });
   expect([bench.calls(), (await bench.read('verify')).exitCode]).toEqual([8, 0]);
 });
+
+test('a compaction in one turn marks the trial, and all that follows it', async () => {
+  const agent = `report() { echo "$1" >>"$AGENTS_BENCH_EVENTS"; }
+    report '{"command":"first"}'; [ $AGENTS_BENCH_TURN = 2 ] && report '{"compacted":true}'
+    report '{"command":"second"}'; echo Fine`;
+  const bench = project({ agent, cases: casesWith(answers) });
+  await bench.run(...ONCE);
+  expect(bench.records()[0].compacted).toBe(true);
+  const { actions, turns } = evidenceOf(bench, '00001');
+  expect(actions.map(({ afterCompaction }) => !!afterCompaction)).toEqual([false, false, false, true, true, true]);
+  expect(turns.map(({ moment }) => !!moment.afterCompaction)).toEqual([false, true, true]);
+});
+
+test("each turn's reply is an item of the answer, and an outage in a later turn starts the trial anew", async () => {
+  const agent = `[ $AGENTS_BENCH_TURN = 2 ] && mkdir "$SHARED/failed" 2>/dev/null && exit 75
+    [ $AGENTS_BENCH_TURN = 1 ] && [ -e left-over ] && exit 1
+    touch left-over; echo "Reply $AGENTS_BENCH_TURN"`;
+  const checks = [
+    { id: 'never', must_not: 'Reply 2' },
+    { id: 'always', each: 'Reply' },
+  ];
+  const bench = project({ agent, cases: casesWith(...checks) });
+  const { summary } = await bench.run(...ONCE);
+  expect(summary).toMatchObject({ calls: 8, results: [{ present: { failed: 1 } }, { present: { passed: 1 } }] });
+  expect(bench.records()[0]).toMatchObject({ calls: 2, retried: true });
+});
