@@ -69,6 +69,15 @@ async function oneTrial(kind, respond, { flags = [], ...options } = {}) {
   return { ...result, ...record, ...evidence, requests };
 }
 
+test('in a later turn, the model sees the earlier messages and its own replies', async () => {
+  const { url, requests } = await serve('ollama', ({ messages }) => answer(`Reply ${messages.length / 2}`));
+  const cases = [{ id: 'talk', turns: ['First.', 'Second.'], checks: [{ id: 'late', turn: 2, must: 'Reply 2' }] }];
+  const { summary } = await projectAt(url, { cases }).run('compliance', '--runs', '1', '--concurrency', '1');
+  expect(summary).toMatchObject({ calls: 4, results: [{ present: { passed: 1 } }] });
+  const said = requests[1].messages.slice(1).map(({ content }) => content);
+  expect(said).toEqual(['First.', answer('Reply 1').text, 'Second.']);
+});
+
 describe.each(Object.keys(SERVERS))('on %s', (kind) => {
   test('the rules reach the model in the present arm alone, at no cost, and the report names the model', async () => {
     const obey = ({ messages }) => answer(messages[0].content.includes(RULES.trim()) ? 'npm test' : 'make check');
