@@ -29,7 +29,7 @@ export function decayAdvice(verdict: DecayVerdict, context: AdviceContext<DecayD
   if (unmeasured) return unmeasured;
   if (verdict.failsAtDepthZero) {
     const text = `It already fails in a short context (${percent(shallow.rate)}), so a long context is not the cause.`;
-    const given = advice('fails-unpadded', text, `\`agents-bench ablate ${check}\` looks for the cause.`);
+    const given = advice('fails-unpadded', text, `To look for the cause, run \`agents-bench ablate ${check}\`.`);
     return depths.some(({ passed }) => passed > 0) ? given : doubtingCheck(given, [shallow], context);
   }
 
@@ -92,7 +92,7 @@ function compactions({ depths, agent, mode }: DecayVerdict, context: AdviceConte
   return [
     `${agent} compacted ${compacted} of ${count(assigned, 'trial')} at ${compact(tokens)} tokens, so they do not count for that depth.`,
     judged > 0 && `In those, the rule was ${verbFor(context)} ${whenCompacted.passed} of ${count(judged, 'time')}.`,
-    mode !== 'compact' && '`agents-bench decay --mode compact` tests a compaction.',
+    mode !== 'compact' && 'To test a compaction, run `agents-bench decay --mode compact`.',
   ]
     .filter(Boolean)
     .join(' ');
