@@ -5,7 +5,7 @@ import { RunCommand } from '../ui/run-command.js';
 export default class Check extends RunCommand {
   static override summary = 'Gate a build on how often each rule is followed';
   static override description =
-    'Runs only the present arm, and only as long as the gate needs. Given a stored run, it calls no agent. ' +
+    'Runs trials only with the file, and only as long as the gate needs. Given a stored run, it calls no agent. ' +
     'Exits 0 when every check passes, 1 when one fails, and 3 when the evidence is too little to tell.';
   static override examples = [
     '<%= config.bin %> check --min-compliance 0.8 --budget 10',

@@ -5,7 +5,7 @@ export default class Compliance extends RunCommand {
   static override summary = 'Test each rule with the instruction files present and hidden';
   static override description =
     'Shows whether the agent follows each rule, whether it would have done so anyway, and what to do about it. ' +
-    'A case runs until its checks are settled, or 30 times in each arm.';
+    'A case runs until its checks are settled, or 30 times with the file and 30 without.';
   static override examples = [
     '<%= config.bin %> compliance --dry-run',
     '<%= config.bin %> compliance --agent claude,codex --budget 5',

@@ -24,7 +24,7 @@ export async function refuseLeaks(
   if (!leak) return;
   throw new UserError(
     `With the instruction files hidden, ${agent.identity.key} still gives this rule to the model: ${leak.text.split('\n')[0]}`,
-    'The two arms would measure the same thing. Take the rule out of the hook, skill, setting or commit subject that repeats it.',
+    'Trials with and without the file would measure the same thing. Take the rule out of the hook, skill, setting or commit subject that repeats it.',
     { file: leak.file, line: leak.line },
   );
 }

@@ -110,7 +110,7 @@ async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Pr
     const current = today.find(({ id }) => id === stored.id);
     if (current && startOf(current) === startOf(stored)) return [{ ...stored, checks: current.checks }];
     warnings.push(
-      `Case "${stored.id}" is left out: ${current ? 'its prompt, base, setup or cwd has changed' : 'it is gone'}.`,
+      `Case "${stored.id}" is left out: ${current ? 'what its trials are asked, or where they start, has changed' : 'it is gone'}.`,
     );
     return [];
   });

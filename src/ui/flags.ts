@@ -52,13 +52,13 @@ export const runFlags = {
   case: listFlag({ description: 'Only these cases', helpValue: 'ID' }),
   check: listFlag({ description: 'Only these checks', helpValue: 'ID' }),
   runs: Flags.integer({
-    description: 'Exactly this many trials for each arm and depth, instead of adaptive sampling',
+    description: 'Run exactly this many trials of each kind, instead of stopping once a verdict is settled',
     min: 1,
     max: MOST_RUNS,
     helpValue: 'N',
   }),
   'max-runs': Flags.integer({
-    description: 'The most trials that adaptive sampling may take for each arm',
+    description: 'The most trials of each kind, such as with the file, before a verdict is left provisional',
     min: 1,
     max: MOST_RUNS,
     helpValue: 'N',

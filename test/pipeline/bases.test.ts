@@ -33,7 +33,7 @@ test('a run keeps to the commit that its base named, on resume and when it is gr
   expect(outcomes(records())).toEqual(['passed', 'passed', 'passed', 'passed']);
 
   save({ id: 'sees-old', must: { run: 'grep -q old code.txt' } });
-  expect((await read('report', '--regrade')).stderr).toContain('its prompt, base, setup or cwd has changed');
+  expect((await read('report', '--regrade')).stderr).toContain('where they start, has changed');
   git(root, 'tag', '-f', 'before', commit);
   const regraded = await read('report', '--regrade');
   expect(regraded.exitCode, regraded.stderr + regraded.stdout).toBe(0);

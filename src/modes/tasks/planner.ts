@@ -76,7 +76,7 @@ function armsOf(typed: string[] = ['present'], hasInstructions: boolean): string
   const arms = ARMS.filter((arm) => typed.includes(arm));
   if (arms.length === 1 || hasInstructions) return arms;
   throw new UserError(
-    'There is no instruction file, so the two arms would be the same.',
+    'There is no instruction file, so trials with and without it would be the same.',
     'Write an AGENTS.md, or leave out --arms.',
   );
 }

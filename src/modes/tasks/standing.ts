@@ -6,6 +6,7 @@ import type { Run } from '../../ledger/types.js';
 import type { Project } from '../../pipeline/context.js';
 import { tallyTrials } from '../../report/trials/records.js';
 import { rateText } from '../../report/view/numbers.js';
+import { armName } from '../../report/view/tallies.js';
 import type { Table } from '../../report/view/tables.js';
 import { loadStandingChecks } from '../../suite/standing-checks.js';
 import type { Check } from '../../suite/types.js';
@@ -40,7 +41,7 @@ export function standingTables(results: readonly StandingResult[] = []): Table[]
   return [
     {
       title: 'Rules at work',
-      columns: ['Check', ...rows[0][1].map(({ agent, arm }) => `${agent}, ${arm}`)],
+      columns: ['Check', ...rows[0][1].map(({ agent, arm }) => `${agent}, ${armName(arm)}`)],
       rows: rows.map(([check, own]) => [
         { text: check },
         ...own.map(({ tally }) => ({ text: hadNoOccasion(tally) ? 'no occasion' : rateText(tally) })),
