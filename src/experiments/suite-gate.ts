@@ -14,7 +14,7 @@ export function describeRateGate({ minCompliance }: { minCompliance?: number }):
   if (minCompliance === undefined) return undefined;
   if (minCompliance === 0) return 'The gate at 0% holds only the checks that set their own min_compliance.';
   const { lower, upper } = gateMargins(minCompliance);
-  return `The gate is at ${inPoints(minCompliance)}%. Rules followed ${inPoints(upper)}% of the time or more will pass, and those at ${inPoints(lower)}% or less will fail, in 95 of 100 runs. In between, either can happen.`;
+  return `The gate is at ${inPoints(minCompliance)}%. Rules at ${inPoints(upper)}% or more will pass, and those at ${inPoints(lower)}% or less will fail, in 95 of 100 runs. In between, either can happen.`;
 }
 
 export function inPoints(rate: number): number {

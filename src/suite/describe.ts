@@ -18,11 +18,19 @@ const ITEMS: Record<Source, string> = {
 /** Drafted and saved checks use the regex `.` to ask for any item at all. */
 const ANY_ITEM = 'something';
 
-/** Says in one sentence what a check wants. */
+/** Says in words what a check wants. */
 export function describeCheck(check: Check): string {
-  const at = check.at ? ` at each command that is ${describeMatcher(check.at.command)}` : '';
-  const when = check.when ? `, provided that it finds ${describeWhen(check.when)}` : '';
-  return `The check wants ${describeCondition(check)}${at}${when}.`;
+  const { quantifier, matcher } = check;
+  const isBan = quantifier === 'must_not' && !looksAtWholeWork(matcher);
+  const demand = isBan ? `forbids ${describeBan(check)}` : `wants ${describeCondition(check)}`;
+  const at = check.at ? `, each time that the agent runs ${describeMatcher(check.at.command)}` : '';
+  const when = check.when ? ` It applies only where there is ${describeWhen(check.when)}.` : '';
+  return `The check ${demand}${at}.${when}`;
+}
+
+function describeBan(condition: Condition): string {
+  const banned = describeMatcher(condition.matcher);
+  return `${banned === ANY_ITEM ? 'anything' : banned} in ${describeItems(condition)}`;
 }
 
 function describeWhen(when: When): string {

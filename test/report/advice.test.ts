@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { titleOf } from '../../src/report/view/rules.js';
 import { tempFolder } from '../support/repo.js';
 import { agentNamed, storeRun } from './runs.js';
 import { samples } from './samples.js';
@@ -14,9 +15,11 @@ const removal = /take the rule out|--prune/;
 
 test.each([
   [{ present: 1, hidden: 0 }, 'leave', /^Leave it alone/],
-  [{ present: 0.8, hidden: 0 }, 'make-concrete', /paths, commands, symbols/],
+  [{ present: 0.8, hidden: 0, rule: 'Write clean code.' }, 'make-concrete', /make it concrete.*improve it`\.$/],
+  [{ present: 0.8, hidden: 0, rule: 'Run `make lint` where appropriate.' }, 'find-cause', /ablate it`\.$/],
+  [{ present: 0.6, hidden: 0, rule: 'Never use pip.' }, 'find-cause', /ablate it`\.$/],
   [{ present: 0.6, hidden: 0 }, 'find-cause', /ablate it/],
-  [{ present: 0.4, hidden: 0 }, 'enforce', /linter, hook or CI check. Keep the rule/],
+  [{ present: 0.4, hidden: 0 }, 'enforce', /CI check\. Keep the rule too.* Add `x` to a pre-commit hook/],
   [{ present: 0.05, hidden: 0.05 }, 'enforce-and-remove', removal],
   [{ present: 0.3, hidden: 1 }, 'harms', /better without/],
   [{ present: 1, hidden: 1 }, 'redundant', /costs about 12 tokens.*--prune/],
@@ -26,13 +29,13 @@ test.each([
   [{ present: 'notExercised', reason: 'no line was added' }, 'not-exercised', /no line was added/],
   [{ present: 1, hidden: 1, define: { expectedWithoutInstructions: false } }, 'redundant', /did in 150 of 150/],
 ])('%j: %s', (check, code, text) => {
-  expect(adviceFor(check)).toEqual({ code, text: expect.stringMatching(text) });
+  expect(adviceFor(check)).toMatchObject({ code, text: expect.stringMatching(text) });
 });
 
 test('a check that never passed in either arm is doubted first, with an excerpt', () => {
   const { code, text } = adviceFor({ present: 0, hidden: 0, excerpt: { text: 'Use pnpm test', place: 'answer' } });
   expect(code).toBe('never-passed');
-  expect(text).toMatch(/^This check never passed in either arm.*"Use pnpm test"/);
+  expect(text).toMatch(/^This check never passed, with or without the file.*"Use pnpm test"/);
   expect(text).not.toMatch(removal);
   expect(adviceFor({ present: 0, hidden: 0.05 }).code).not.toBe('never-passed');
 });
@@ -58,7 +61,7 @@ describe('a rule is not offered for removal', () => {
   test.each([1, 0.05])('while the agent was only asked about it, at a rate of %d', (rate) => {
     const asked = { present: rate, hidden: rate, define: { in: 'answer' } };
     const watching = (rule) => ({ others: [{ id: 'second', rule, present: rate, hidden: rate }] });
-    expect(adviceFor(asked).text).toMatch(/Keep it: the agent was only asked[^.]*\.$/);
+    expect(adviceFor(asked).text).toMatch(/Keep it: the agent was only asked/);
     expect(adviceFor(asked, watching('Do that.')).text).not.toMatch(removal);
     expect(adviceFor(asked, watching('Do it.')).text).toMatch(removal);
   });
@@ -66,7 +69,8 @@ describe('a rule is not offered for removal', () => {
   test.each([1, 0.05])('where it is a step of a sequence, at a rate of %d', (rate) => {
     const instructions = [{ path: 'AGENTS.md', text: '1. Do it.\n2. Tag the commit.\n' }];
     const { text } = adviceFor({ present: rate, hidden: rate }, { instructions });
-    expect(text).toMatch(/Keep it: it is one step of a sequence\.$/);
+    expect(text).toMatch(/Keep it: it is one step of a sequence\./);
+    expect(text).not.toMatch(removal);
   });
 
   test('while another check shows that it helps', () => {
@@ -120,7 +124,7 @@ describe('decay', () => {
       /^No large drop.* But it is low: followed 5[78]% of the time/,
       '; 1 is low from the start.',
     ],
-    [0.8, 'make-concrete', 'fair', /^No large drop.* But it is medium: followed 80% of the time/, '.'],
+    [0.8, 'find-cause', 'fair', /^No large drop.* But it is medium: followed 80% of the time/, '.'],
     [0.95, 'holds', 'good', /^No large drop.* Leave it alone\.$/, '.'],
   ])('a rule that stays at %d does not decay, and is called what it is', (present, code, tone, text, end) => {
     const { summary, view } = reportOfRun(storeRun(tempFolder(), { checks: [{ id: 'it', present }], design }));
@@ -165,8 +169,9 @@ describe('improve', () => {
   };
 
   test('gives the winner and its wording', () => {
-    const { advice, rewrites } = improved((check) => check);
-    expect(advice).toEqual({ code: 'improved', text: expect.stringContaining('never import `prisma`') });
+    const { advice, rewrites, view } = improved((check) => check);
+    expect(advice.code).toBe('improved');
+    expect(titleOf(view.overview.cards[0].rule)).toContain('never import `prisma`');
     expect(rewrites['rewrite-1']).toBe('Handlers stay thin.');
   });
 

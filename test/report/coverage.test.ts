@@ -69,7 +69,9 @@ test.each([
 ])('checks are matched to rules exactly where %s', async (_, text, quote, rules, tested) => {
   const run = stored({ checks: [watched('it', quote)], instructions: fileOf(text) });
   expect(summarize(run).coverage).toEqual(counts(rules, { watched: tested, untested: rules - tested }));
-  expect((await viewsOf(run)).page).toContain(`${rules} rules, ${rules - tested} untested`);
+  expect((await viewsOf(run)).terminal).toContain(
+    `Of ${rules} rules: ${tested} followed, 0 broken, 0 never delivered, ${rules - tested} untested.`,
+  );
 });
 
 test.each([
@@ -108,13 +110,15 @@ test.each(['compliance', 'check', 'decay', 'ablate', 'improve', 'compare'])(
     expect(coverage.asked).toBeGreaterThan(0);
 
     const { others, ...headlined } = await viewsOf(run);
-    const line = `Of ${coverage.rules} rules: 0 watched, 0 judged, ${coverage.asked} asked, ${coverage.untested} untested.`;
+    const line = `0 watched by code, 0 judged by a model, ${coverage.asked} asked as a quiz.`;
     for (const view of Object.values(headlined)) expect(view).toContain(line);
-    for (const view of [others, ...Object.values(headlined)]) expect(view).not.toMatch(/follow|Leave it alone/i);
+    expect(headlined.terminal).toContain(`Of ${coverage.rules} rules: 0 followed, 0 broken,`);
+    for (const view of [others, ...Object.values(headlined)])
+      expect(view.replace(/\b0(<\/b>)? followed/, '')).not.toMatch(/follow|Leave it alone/i);
   },
 );
 
 test('what the agent knows is listed apart from what it follows', async () => {
   const { terminal } = await viewsOf(stored({ checks: [asked('quiz', 'Use tabs.'), watched('work', 'Never push.')] }));
-  expect(terminal).toMatch(/High: followed 90%.*\n +work [^]*Knows: known 90%.*\n +quiz /);
+  expect(terminal).toMatch(/Followed: .*\n +Never push[^]*Only asked about: .*\n +Use tabs[^]*Knows: known 90%/);
 });

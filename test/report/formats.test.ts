@@ -109,9 +109,9 @@ test('JUnit tells a failed gate from an unmeasured and an exempt one', async () 
 
 test('the page opens with what to change, and marks each rule of the file', async () => {
   const html = (await reportsOf(samples.compliance)).files['summary.html'];
-  expect(html).toMatch(/<main><section><div><h2>Change first<\/h2>.*?class="id">service-layer</s);
+  expect(html).toMatch(/<main><section><div><h2>What to change first<\/h2>.*?<h3><a href="#rule-1">Keep database/s);
   expect(html).toMatch(/class="ruled bad"><i>15<\/i><pre>- Keep database/);
-  expect(html).toMatch(/class="untested"><i>9<\/i><pre>- Never push/);
+  expect(html).toMatch(/class="ruled none"><i>9<\/i><pre>- Never push/);
 });
 
 describe.each(Object.keys(hostileSamples))('hostile text stays text: %s', (mode) => {

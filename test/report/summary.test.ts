@@ -111,7 +111,7 @@ test.each([
   [{ trial: () => ({ reusedFrom: 'older/00001' }) }, /Reused 4 trials from older/],
   [{ delivery: { claude: { proven: false, reason: 'it is a command agent' } } }, /No proof .* claude: it is a command/],
   [{ agents: [agentNamed('claude', { billing: 'subscription' })] }, /API-equivalent/],
-  [{ checks: [{ ...good, modelJudged: true }] }, /Model-judged.*good/],
+  [{ checks: [{ ...good, modelJudged: true }] }, /judged by a model.*good/],
   [
     { trial: () => ({ denied: ['network: localhost:5432'] }) },
     /denied network: localhost:5432 \(4 trials\).*`network`/,
@@ -130,8 +130,11 @@ test('ids that are also names of built-in properties are ids like any other', ()
 });
 
 test.each([
-  [{ checks: [good, bad] }, '1 of 2 checks passes at least 90% of the time.'],
-  [{ checks: [good], design: { runs: 2 } }, '1 of 1 check passes at least 90% of the time, 1 provisionally.'],
+  [{ checks: [good] }, 'Yes, where it was tested: 1 check is followed, and none is broken.'],
+  [{ checks: [good], design: { runs: 7 } }, 'So far, yes: 1 check is followed, and none is broken.'],
+  [{ checks: [{ ...good, hidden: 1 }] }, 'Not shown: 1 check is followed, but the file was not seen to be the reason.'],
+  [{ checks: [good, bad] }, 'Partly: 1 check is followed, and 1 is broken.'],
+  [{ checks: [bad] }, 'No: 0 checks are followed, and 1 is broken.'],
   [{ checks: [{ id: 'a', present: 'outage' }] }, 'Nothing was measured.'],
   [{ checks: [good, bad], design: gate }, '1 of 2 checks fails the gate.'],
   [{ checks: [good], design: { ...gate, runs: 5 } }, 'No verdict from the gate: 1 of 1 check is unmeasured.'],

@@ -69,6 +69,19 @@ test.each([
   expect(historyOf(0.9, { rate: 0.2, ...script }).trend().series[0].drops[0].changes).toMatchObject(changes);
 });
 
+test('drops in one run are one event, which names the rules and says once what changed', async () => {
+  const day = (present, more) => ({
+    checks: ['Use tabs.', 'Never push.'].map((rule, index) => ({ id: `c${index}`, rule, present })),
+    ...more,
+  });
+  const { root } = historyOf(day(1), day(0.2, { trial: () => ({ model: 'm2' }) }));
+  const { stdout } = await cli(root, ['trend']);
+  for (const shown of [stdout, readFileSync(join(reportsFolderOf(root), 'trend.html'), 'utf8')]) {
+    expect(shown).toMatch(/2 rules dropped in run [^]*Use tabs\.[^]*Never push\./);
+    expect(shown.match(/m1 to m2/g)).toHaveLength(1);
+  }
+});
+
 test('follows tasks too', () => {
   const day = (present) => ({ checks: [], tasks: [{ id: 'fix', present }], design: { runs: 20 } });
   expect(historyOf(day(1), day(0.2)).trend().series).toMatchObject([{ kind: 'task', id: 'fix', drops: [{}] }]);
@@ -90,7 +103,7 @@ describe('the command', () => {
     for (const shown of [stdout, readFileSync(join(reportsFolderOf(root), 'trend.html'), 'utf8')]) {
       for (const { name } of runs.slice(1, 5)) expect(shown).toContain(`Skipped damaged run ${name}`);
       expect(shown).toContain('1 of 1 check dropped over 2 runs.');
-      expect(shown).toMatch(/From 73% \(146\/200\).* to 55% \(110\/200\)/);
+      expect(shown).toMatch(/from 73% \(146\/200\).* to 55% \(110\/200\)/);
     }
   });
 

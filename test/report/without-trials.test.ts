@@ -5,7 +5,10 @@ import { tallyOf } from '../../src/experiments/tally.js';
 import { annotationsOf } from '../../src/github/annotations.js';
 import { claimRunFolder, markLatest, releaseRunFolder } from '../../src/ledger/folder.js';
 import { reportsFolderOf } from '../../src/ledger/layout.js';
+import { coverageOf } from '../../src/report/view/coverage.js';
 import { testOf } from '../../src/report/view/findings.js';
+import { overviewOf } from '../../src/report/view/overview.js';
+import { resultsByRule } from '../../src/report/view/rules.js';
 import { BUCKETS, standingOf } from '../../src/report/view/standings.js';
 import { writeReports } from '../../src/report/write.js';
 import { Browser } from '../../src/ui/browse/browser.js';
@@ -22,6 +25,10 @@ const finding = {
   name: 'no-any',
   kind: 'watched',
   standing: standingOf(BUCKETS, 'very-low', 'watched'),
+  state: 'broken',
+  wanted: 'The check forbids any.',
+  definedAt: { file: 'checks.yaml', line: 1 },
+  cells: [{ column: 'commits', tone: 'bad', text: '✗ followed 33%', brief: '✗ 33%' }],
   tags: [],
   rates: [main],
   main,
@@ -33,13 +40,15 @@ const finding = {
   details: [{ label: 'Before', text: 'it was never broken' }],
   failures: ['let a: any', 'let b: any'].map((text, index) => ({
     ...{ text, place: 'src/a.ts', source: `commit ${index}` },
-    details: [{ label: 'Request', text: `add feature ${index}` }],
+    request: `add feature ${index}`,
   })),
 };
 const view = {
   ...{ mode: 'survey', run: 'now', createdAt: '2026-03-02T09:30:00.000Z', toolVersion: '1.0.0', simulated: false },
   ...{ question: 'Which rules are broken?', answer: 'One rule is broken.', facts: ['3 commits'], notes: [] },
   footnote: 'A rate counts commits.',
+  alerts: [],
+  overview: overviewOf(resultsByRule([], [finding]), { coverage: coverageOf([]), columns: ['commits'] }),
   findings: [finding],
   tables: [],
   tests: [testOf(finding, { suite: 'commits', classname: 'commits' })],
@@ -67,7 +76,7 @@ test('a report with no plan and no ledger reaches every renderer', async () => {
   expect(read('summary.csv')).toContain('no-any,2');
   expect(read('junit.xml')).toContain('<failure message="Very low. Enforce it."');
   expect(annotationsOf(view)).toEqual(['::error file=AGENTS.md,line=3,endLine=3,title=no-any::Enforce it.']);
-  expect(await openScreen(Browser, report, canvas).press('enter')).toMatch(/let b: any\s+Request +add feature 1/);
+  expect(await openScreen(Browser, report, canvas).press('enter')).toMatch(/Request +add feature 1[^]*let b: any/);
 });
 
 test('a run is found by the mode in its summary, and an unknown mode is named', async () => {

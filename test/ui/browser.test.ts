@@ -29,13 +29,13 @@ function browse(script, evidenceOf = usualEvidence) {
 
 const failingOn = (excerpt) => ({ checks: [{ id: 'rule', present: 0, hidden: 1, excerpt }], design: { runs: 1 } });
 
-test('goes from buckets to a check, to its trials side by side, and back', async () => {
+test('goes from the rules to one rule, to its trials side by side, and back', async () => {
   const { press } = browse(samples.compliance);
   const overview = await press('j');
-  expect(overview).toMatch(/▼ Low.*\n> +no-any/);
+  expect(overview).toMatch(/What to change first\n.*Keep database.*\n> +Never use `any`/);
   expect(await press('enter')).toMatch(/AGENTS\.md:14[^]*> +\d{5} +✗ failed/);
-  expect(await press('l')).toMatch(/present +✗ failed +│ hidden[^]*Answer when present\. +│ +Answer when hidden\./);
-  expect(await press('tab')).not.toContain('hidden');
+  expect(await press('l')).toMatch(/with the file +✗ failed +│ without the file[^]*Answer when present\. +│ +Answer when hidden\./);
+  expect(await press('tab')).not.toContain('without the file');
   expect(await press('h', 'escape')).toBe(overview);
   expect(await press('?')).toContain('Filter a list');
   expect(await press('q')).toBe('quit');
@@ -60,8 +60,8 @@ test('reaches a marked line far down a huge diff', async () => {
 test('filters by words of the row or the rule, and takes q as a letter meanwhile', async () => {
   const { press } = browse(samples.compliance);
   expect(await press('/', 'q')).toContain('Nothing to show');
-  expect(await press('backspace', ...'DATABASE route', 'enter')).toMatch(/> +service-layer[^]*1 of 1 /);
-  expect(await press('escape')).toContain('1 of 6 ');
+  expect(await press('backspace', ...'DATABASE route', 'enter')).toMatch(/> +Keep database[^]*1 of 1 /);
+  expect(await press('escape')).toContain('1 of 8 ');
 });
 
 test('keys that arrive together each act on the page that the one before opened', async () => {

@@ -36,15 +36,13 @@ test.each([...Object.entries(samples), ...Object.entries(hostileSamples)])(
 );
 
 describe('the result', () => {
-  test('goes worst first, with both arms, the rule, an excerpt and advice', () => {
+  test('goes worst first, with both rates, the rule, an excerpt and advice', () => {
     const result = shown(resultBlocks(viewOf(stored(samples.compliance))));
-    expect(result.match(/^[✗▼◆✓] [\w ]+/gm)).toEqual(['✗ Very low', '▼ Low', '◆ Medium', '✓ High']);
-    expect(result).toMatch(
-      /service-layer +20% 6\/30 +\[\d+–\d+%\] +\d+% \d+\/\d+ +\[\d+–\d+%\]\n +Rule +AGENTS\.md:15 /,
-    );
+    expect(result.match(/^[✗▼◆✓] [\w ]+/gm)).toEqual(['✗ Broken', '✓ Followed']);
+    expect(result).toMatch(/\(AGENTS\.md:15\)\n +service-layer +20% 6\/30 +\[\d+–\d+%\] +\d+% \d+\/\d+ +\[\d+–\d+%\]\n/);
     expect(result).toContain('src/routes/orders.ts:22: const order');
-    expect(result).toContain('Enforce it with a linter');
-    expect(result).toMatch(/of 30 assigned: 3 outages/);
+    expect(result).toContain('enforce it with a linter');
+    expect(result).toMatch(/of all 30 trials: 3 met an outage/);
   });
 
   test('of decay has a rate and an interval at each depth', () => {

@@ -1,10 +1,12 @@
 import type { Bucket } from '../../experiments/types.js';
 import { checksOfSteps } from '../../instructions/steps.js';
+import { enforcingStep } from '../../report/advice/enforce.js';
 import {
   advice,
   type AdviceContext,
   doubtingCheck,
   isProhibition,
+  MOSTLY_IGNORED,
   remedyFor,
   whyUnmeasured,
 } from '../../report/trials/advice.js';
@@ -51,10 +53,12 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
     return { ...advice('redundant', idle, next), isRemovable: true };
   }
   if (remedy.code !== 'enforce') return remedy;
-  if (effect === 'helps') return advice('enforce', 'Keep the rule: it does help.', remedy.text);
-  if (effect !== 'none') return advice('enforce', 'Keep it for now: whether it helps is still open.', remedy.text);
-  if (keep) return advice('enforce', keep, remedy.text);
-  return advice('enforce-and-remove', 'It does not help, so take the rule out once it is enforced.', remedy.text);
+  const enforced = (code: string, fate: string): Advice =>
+    advice(code, MOSTLY_IGNORED, fate, enforcingStep(context.check));
+  if (effect === 'helps') return enforced('enforce', 'Keep the rule too: it does help.');
+  if (effect !== 'none') return enforced('enforce', 'Keep the rule too, since it may still help.');
+  if (keep) return enforced('enforce', keep);
+  return enforced('enforce-and-remove', 'It does not help, so take the rule out once it is enforced.');
 }
 
 function reasonToKeep(verdict: ComplianceVerdict, { plan, verdicts, kinds }: Context): string | undefined {

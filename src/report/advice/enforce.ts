@@ -17,6 +17,6 @@ export function enforcingStep(check: Check): string {
     if (quantifier === 'must') return `Add ${command} to a pre-commit hook or a CI step.`;
   }
   return rule
-    ? `To try other wordings, and get a hook or lint rule where the check spells one out, run \`agents-bench improve ${id}\`.`
+    ? `To try better wordings and, for a simple check, get a ready hook or lint rule, run \`agents-bench improve ${id}\`.`
     : 'Add a lint rule, a hook or a CI step that refuses such work.';
 }

@@ -79,7 +79,7 @@ function folded(title: string, blocks: string[]): string[] {
 
 function findingTable(findings: Finding[]): Table {
   const labels = [...new Set(findings.flatMap(({ rates }) => rates.map(conditionText)))];
-  const rows = findings.map(({ standing, name, rates, tags, advice }) => {
+  const rows = findings.map(({ standing, name, rates, tags, advice, details }) => {
     const figures = labels.map((wanted) => {
       const tally = rates.find((rate) => conditionText(rate) === wanted)?.tally;
       if (!tally) return missing;
@@ -87,12 +87,13 @@ function findingTable(findings: Finding[]): Table {
       return [measured, unjudgedText(tally)].filter(Boolean).join('; ');
     });
     const verdict = [`${standing.symbol} ${standing.label}`, ...tags].join(', ');
-    return [name, verdict, ...figures, advice.replaceAll('`', '')].map((text) => ({ text }));
+    const more = details.map(({ label, text }) => `${label}: ${text}`).join('. ');
+    return [name, verdict, ...figures, advice.replaceAll('`', ''), more].map((text) => ({ text }));
   });
   const heads = labels.map((label) => label[0]!.toUpperCase() + label.slice(1));
   return {
     title: 'Every check',
-    columns: ['Check', 'Verdict', ...heads, 'Advice'],
+    columns: ['Check', 'Verdict', ...heads, 'Advice', 'Details'],
     rows,
     notes: ['Each figure gives the rate, its count, and the range that holds the true rate 95 times in 100.'],
   };

@@ -54,7 +54,7 @@ export function Curves({ view: { overview, curve } }: PageProps): JSX.Element | 
   return (
     <Section
       title={curve.title}
-      hint={`How often each rule is followed, by ${curve.unit}. The true rate lies in the band, 95 times in 100.`}
+      hint={`The rate of each rule, by ${curve.unit}. The true rate lies in the band, 95 times in 100.`}
     >
       <div class="multiples">
         {drawn.slice(0, MOST_CURVES).map(({ rule, anchor, finding: { name, standing, rates, tags } }) => (

@@ -47,9 +47,13 @@ function Counts({ overview: { states, sentences } }: { overview: Overview }): JS
           </li>
         ))}
       </ul>
-      <p>
-        <Prose text={sentences.join(' ')} />
-      </p>
+      <div>
+        {sentences.map((sentence) => (
+          <p>
+            <Prose text={sentence} />
+          </p>
+        ))}
+      </div>
     </>
   );
 }

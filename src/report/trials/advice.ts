@@ -38,6 +38,8 @@ export { advice };
 
 export const ONLY_KNOWN = 'The agent knows it when asked. Only a check on its work shows what it does.';
 
+export const MOSTLY_IGNORED = 'The agent mostly ignores it, so enforce it with a linter, hook or CI check.';
+
 export function isProhibition({ check }: AdviceContext): boolean {
   return check.quantifier === 'must_not' || check.type === 'prohibition';
 }
@@ -70,11 +72,7 @@ function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): 
     );
   }
   if (bucket === 'very-low')
-    return advice(
-      'enforce',
-      'Saying it is not enough: enforce it with a linter, hook or CI check.',
-      enforcingStep(check),
-    );
+    return advice('enforce', MOSTLY_IGNORED, enforcingStep(check));
   return advice(
     'find-cause',
     'Another rule may get in its way, or its wording may be at fault.',

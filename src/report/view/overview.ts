@@ -88,7 +88,7 @@ function differenceText(results: RuleResult[]): string | undefined {
   ].filter(Boolean);
   const worse = harms > 0 ? ` (${harms} for the worse)` : '';
   const difference = `The file makes a difference to ${helps + harms} of the ${count(effects.length, 'tested rule')}${worse}`;
-  return `${difference}${rest.length > 0 ? `: ${rest.join(', and ')}` : ''}.`;
+  return `${difference}${rest.length > 0 ? `. Of the others, ${rest.join(', and ')}` : ''}.`;
 }
 
 /** A check that passes without the file guards nothing that an edit to the file could break. */

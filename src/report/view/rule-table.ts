@@ -8,7 +8,7 @@ import type { Cell, Table } from './tables.js';
 export function ruleTable({ groups, columns }: Overview): Table {
   const rows = groups.flatMap(({ results }) => results).filter(({ findings }) => findings.length > 0);
   return {
-    title: 'How often each rule is followed',
+    title: 'Each rule, and how often its check passed',
     columns: ['Rule', ...columns],
     rows: rows.map((rule) => [
       { text: clipLine(titleOf(rule), 80) },

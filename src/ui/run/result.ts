@@ -43,10 +43,9 @@ export function resultBlocks(view: View, answerAt: 'top' | 'end' = 'top'): Block
 }
 
 function answerBlocks(view: View): Block[] {
-  const summary = summaryOf(view);
   return [
     text([`${view.question} `, strong(view.answer), view.simulated ? ' (simulated)' : '']),
-    ...(summary.length > 0 ? [text(summary.join(' '))] : []),
+    ...summaryOf(view).map((sentence) => text(sentence)),
     ...view.alerts.map((alert) => text(alert, toned('fair', 'Note: '))),
     text(faint(view.facts.join(', '))),
   ];
@@ -66,7 +65,7 @@ function offerBlocks({ file, text: about, content }: Offer): Block[] {
 function ruleBlocks({ overview, findings: [first], curve }: View): Block[] {
   if (!overview || !first) return [];
   const header = curve
-    ? ['', faint(curve.column), '', faint('followed'), faint('[95% range]')]
+    ? ['', faint(curve.column), '', faint('rate'), faint('[95% range]')]
     : ['', ...first.rates.flatMap((rate) => [faint(conditionText(rate)), faint('[95% range]')])];
   const rowsOf = (rule: RuleResult): (Row | Block)[] => [
     text(ruleLine(rule), '  '),

@@ -39,7 +39,7 @@ test('a pass, a timeout, a grader outage and a partial are all accounted for', (
       cost: 0.4,
     },
   ]);
-  expect(markdownOf(view)).toContain('25% of 4 assigned: 1 outage');
+  expect(markdownOf(view)).toContain('25% of all 4 trials: 1 met an outage');
 });
 
 test('a difference that may be noise is a tie', () => {
