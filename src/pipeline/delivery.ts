@@ -70,7 +70,11 @@ async function proveFor(
   const [reason] = delivery.proven ? Object.values(delivery.undelivered) : [];
   if (reason === undefined) return { delivery, warnings: [] };
   const problem = `No rule reaches ${agent.identity.key} (${reason}).`;
-  if (hides) throw new UserError(`${problem} Trials with and without the file would be the same.`, '"agents-bench doctor" shows the fix.');
+  if (hides)
+    throw new UserError(
+      `${problem} Trials with and without the file would be the same.`,
+      '"agents-bench doctor" shows the fix.',
+    );
   return { delivery: { proven: true, undelivered: {} }, warnings: [problem] };
 }
 

@@ -108,7 +108,7 @@ describe('decay', () => {
   const falling = ({ depth }) => (depth > 5000 ? 0.2 : 1);
 
   test.each([
-    [{ present: falling, define: { quantifier: 'must_not' } }, 'enforce', /100% to 20% by 50k.*hook, a linter or a CI/],
+    [{ present: falling, define: { quantifier: 'must_not' } }, 'enforce', /100% to 20% after 50k.*Deny `x`/],
     [{ present: falling }, 'decays', /new conversation by 5k/],
     [{ present: 1 }, 'holds', /No large drop found up to 50k/],
     [{ present: 0.1 }, 'fails-unpadded', /already fails/],
@@ -131,7 +131,8 @@ describe('decay', () => {
     const [result] = summary.results;
     expect(result).toMatchObject({ decays: false, advice: { code, text: expect.stringMatching(text) } });
     expect(view.findings[0].standing.tone).toBe(tone);
-    expect(view.answer).toBe(`0 of 1 check decays in a long context${end}`);
+    expect(view.answer).toMatch(/^0 of 1 check decays /);
+    expect(view.answer).toContain(`)${end} Not tried`);
   });
 
   test('an overflow is not decay', () => {

@@ -8,8 +8,7 @@ import { storeRunWithEvidence } from '../ui/runs.js';
 import { agentNamed, storeRun } from './runs.js';
 
 const agents = [agentNamed('claude'), agentNamed('codex')];
-const viewOf = (script) =>
-  reportOfRun(storeRun(tempFolder(), { design: { runs: 40 }, ...script })).view;
+const viewOf = (script) => reportOfRun(storeRun(tempFolder(), { design: { runs: 40 }, ...script })).view;
 const rule = (id, present, hidden, more) => ({ id, rule: `Always run \`${id}\`.`, present, hidden, ...more });
 
 test('each rule is in one state, and the rules that the file lifts are totalled', () => {
@@ -91,13 +90,16 @@ function reportBeside(past, script) {
   return writeReportsOf(storeRun(folder, { design: { runs: 40 }, ...script }));
 }
 
-test.each(CAUSES.map(([code], index) => [code, index]))('%s is the advice while no earlier cause holds', (code, from) => {
-  const facts = CAUSES.slice(from).map(([, given]) => given);
-  const { present, problems, delivery } = Object.assign({}, ...facts.toReversed());
-  const past = facts.flatMap((given) => given.past ?? []);
-  const script = { checks: [rule('it', present, 0)], problems, ...(delivery && { delivery }) };
-  expect(reportBeside(past, script).summary.results[0].advice.code).toBe(code);
-});
+test.each(CAUSES.map(([code], index) => [code, index]))(
+  '%s is the advice while no earlier cause holds',
+  (code, from) => {
+    const facts = CAUSES.slice(from).map(([, given]) => given);
+    const { present, problems, delivery } = Object.assign({}, ...facts.toReversed());
+    const past = facts.flatMap((given) => given.past ?? []);
+    const script = { checks: [rule('it', present, 0)], problems, ...(delivery && { delivery }) };
+    expect(reportBeside(past, script).summary.results[0].advice.code).toBe(code);
+  },
+);
 
 test('an audit of the same rule stands beside the trials, and outweighs their good news', () => {
   const [card] = reportBeside([audited('conversations', 4, 6)], { checks: [rule('it', 1, 0)] }).view.overview.cards;

@@ -34,7 +34,9 @@ test('goes from the rules to one rule, to its trials side by side, and back', as
   const overview = await press('j');
   expect(overview).toMatch(/What to change first\n.*Keep database.*\n> +Never use `any`/);
   expect(await press('enter')).toMatch(/AGENTS\.md:14[^]*> +\d{5} +✗ failed/);
-  expect(await press('l')).toMatch(/with the file +✗ failed +│ without the file[^]*Answer when present\. +│ +Answer when hidden\./);
+  expect(await press('l')).toMatch(
+    /with the file +✗ failed +│ without the file[^]*Answer when present\. +│ +Answer when hidden\./,
+  );
   expect(await press('tab')).not.toContain('without the file');
   expect(await press('h', 'escape')).toBe(overview);
   expect(await press('?')).toContain('Filter a list');

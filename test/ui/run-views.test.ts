@@ -39,7 +39,9 @@ describe('the result', () => {
   test('goes worst first, with both rates, the rule, an excerpt and advice', () => {
     const result = shown(resultBlocks(viewOf(stored(samples.compliance))));
     expect(result.match(/^[✗▼◆✓] [\w ]+/gm)).toEqual(['✗ Broken', '✓ Followed']);
-    expect(result).toMatch(/\(AGENTS\.md:15\)\n +service-layer +20% 6\/30 +\[\d+–\d+%\] +\d+% \d+\/\d+ +\[\d+–\d+%\]\n/);
+    expect(result).toMatch(
+      /\(AGENTS\.md:15\)\n +service-layer +20% 6\/30 +\[\d+–\d+%\] +\d+% \d+\/\d+ +\[\d+–\d+%\]\n/,
+    );
     expect(result).toContain('src/routes/orders.ts:22: const order');
     expect(result).toContain('enforce it with a linter');
     expect(result).toMatch(/of all 30 trials: 3 met an outage/);

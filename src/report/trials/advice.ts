@@ -71,8 +71,7 @@ function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): 
       `To have such wordings written and tested, run \`agents-bench improve ${check.id}\`.`,
     );
   }
-  if (bucket === 'very-low')
-    return advice('enforce', MOSTLY_IGNORED, enforcingStep(check));
+  if (bucket === 'very-low') return advice('enforce', MOSTLY_IGNORED, enforcingStep(check));
   return advice(
     'find-cause',
     'Another rule may get in its way, or its wording may be at fault.',

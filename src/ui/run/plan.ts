@@ -16,7 +16,7 @@ export function planBlocks(plan: Plan, estimate: Estimate): Block[] {
     ['Judge', plan.judge ? agentLabel(plan.judge) : ''],
     ['Files', listed(files, 4)],
     ['Scope', scope],
-    ['Trials', describeSampling(plan, series)],
+    ['Trials', describeSampling(plan, series === 'arm' ? 'version of the file' : series)],
     ...estimateFacts(estimate, plan.agents.concat(plan.judge ?? [])),
   ];
   return sections(
