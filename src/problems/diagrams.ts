@@ -15,6 +15,7 @@ interface Entry {
 const ENTRY = /^([\s│├└─|`+\\-]*)([\p{L}\p{N}_.@([/<{*][^\s#]*)(.*)/u;
 /** A drawing of which less exists is a pattern to follow, or shows another project. */
 const LEAST_REAL_SHARE = 0.6;
+const ASKS_FOR_A_PATTERN = /^\W*(?:place|put|organi[sz]e|follow|use)\b|\b(?:should|recommended|suggested|typical)\b/i;
 const SHOWS_A_PATTERN = /^\s*(?:#|\/\/)\s*(?:wrong|correct|bad|good|before|after|example)\b|[❌✅]/im;
 
 /** Finds the dead entries in drawings of the repo's folders. */
@@ -24,7 +25,7 @@ export function diagramProblems({ file, blocks, isSkill }: Document, { paths }: 
     .filter(
       (block) => block.kind === 'fence' && /[├└]─|[|`+]-- |\/\n {2}/.test(block.source) && !isDoubtfulBlock(block),
     )
-    .filter(({ source }) => !SHOWS_A_PATTERN.test(source))
+    .filter(({ source, parent }) => !SHOWS_A_PATTERN.test(source) && !ASKS_FOR_A_PATTERN.test(parent?.source ?? ''))
     .flatMap((block) => {
       const entries = entriesIn(block, (path) => paths.has(path, from));
       const real = new Set(entries.filter(({ path }) => paths.has(path, from)));

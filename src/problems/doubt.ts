@@ -25,7 +25,7 @@ const AROUND = anyOf(
 );
 
 const LABEL = anyOf(
-  `examples? samples? templates? planned future roadmap todo proposed removed deleted deprecated legacy history changelog
+  `examples? samples? templates? planned future roadmap phase_\\d todo proposed removed deleted deprecated legacy history changelog
   old before wrong bad generated outputs? creat(?:e|es|ed|ing) external upstream`,
   '例|예시',
 );
@@ -37,12 +37,15 @@ export function isDoubtful(before: string, after: string): boolean {
 
 const known = new WeakMap<Block, boolean>();
 
-/** Tells the same from the heading, the lead-ins and the table's columns above a block. */
+/** Tells the same from the heading, the lead-ins, a table's columns and a code block's opening comment. */
 export function isDoubtfulBlock(block: Block): boolean {
   if (!known.has(block)) {
     const { parent, headings, columns = [], inComment } = block;
     const heading = block.kind === 'heading' ? undefined : headings.findLast(({ isTitle }) => !isTitle);
-    const labels = [heading?.source ?? '', ...columns].map((text) => text.slice(0, 200).replace(/^before \w.*/i, ''));
+    const caption = block.kind === 'fence' ? /^#.*/.exec(block.source)?.[0] : undefined;
+    const labels = [heading?.source ?? '', caption ?? '', ...columns].map((text) =>
+      text.slice(0, 200).replace(/^before \w.*/i, ''),
+    );
     const leadIn = parent?.source
       .slice(-300)
       .replace(/`[^`]*`/g, '`0`')

@@ -16,7 +16,8 @@ export function globTest(glob: string): (path: string) => boolean {
   const plain = glob.replace(/^\.?\/|\/$/g, '') || '**';
   return picomatch(
     [plain, plain.replace(/[()[\]]/g, '\\$&')].flatMap((one) => [one, `${one}/**`]),
-    { dot: true },
+    // Some agents match without regard to case.
+    { dot: true, nocase: true },
   );
 }
 
@@ -24,24 +25,22 @@ export function globTest(glob: string): (path: string) => boolean {
 function scopeProblems({ file, scope }: Document, paths: PathIndex): Found[] {
   const globs = scope.globs.filter((glob) => !glob.includes('!'));
   const dead = globs.filter((glob) => matchesNothing(glob, paths) && !paths.mayLieElsewhere(sampleOf(glob), ['.']));
-  const isNeverLoaded = dead.length === globs.length;
+  const isNeverLoaded = dead.length > 0 && dead.length === globs.length;
   const lines = file.text.split('\n');
   const keyLine = lines.findIndex((text) => text.startsWith(`${conditionKeyOf(file)}:`));
+  const written = (glob: string): string => {
+    const own = glob.slice(scope.folder.length);
+    return file.text.includes(own) ? own : own.replace(/^\*\*\//, '');
+  };
+  const problemOf = (some: string[], consequence: string): Found => {
+    const name = some.map(written).join(', ');
+    const index = lines.findIndex((text, at) => at >= keyLine && text.includes(written(some[0]!)));
+    const text = `No file matches ${name}${consequence}.`;
+    return { line: 1 + Math.max(keyLine, index), kind: 'glob', name, text, fix: fixOf(some[0]!, paths, isNeverLoaded) };
+  };
+  if (isNeverLoaded) return [problemOf(dead, ', so an agent never loads these rules')];
   // Beside a glob that works, one such as `**/*.jsx` only provides for files to come.
-  return dead
-    .filter((glob) => isNeverLoaded || isBaseGone(glob, paths))
-    .map((glob) => {
-      const own = glob.slice(scope.folder.length);
-      const name = file.text.includes(own) ? own : own.replace(/^\*\*\//, '');
-      const line =
-        1 +
-        Math.max(
-          keyLine,
-          lines.findIndex((text, index) => index >= keyLine && text.includes(name)),
-        );
-      const text = `No file matches ${name}${isNeverLoaded ? ', so an agent never loads these rules' : ''}.`;
-      return { line, kind: 'glob', name, text, fix: fixOf(glob, paths, isNeverLoaded) };
-    });
+  return dead.filter((glob) => isBaseGone(glob, paths)).map((glob) => problemOf([glob], ''));
 }
 
 function textProblems({ file, mentions }: Document, paths: PathIndex): Found[] {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isInAgentFolder } from '../instructions/names.js';
 import { groupBy } from '../text/group-by.js';
 import { isPlaceholder } from './doubt.js';
 import type { Mention } from './mentions.js';
@@ -76,7 +77,10 @@ function isOfThisRepo(mention: Mention, written: string, { document, paths, isAm
   if (rest.length === 0) {
     const leadsItem =
       mention.block.kind !== 'paragraph' && /^[*_]*`([^`]+)`/.exec(mention.block.source)?.[1] === mention.text;
-    return (leadsItem && isAmongRealPaths) || USUAL_DOCUMENT.test(path);
+    return (
+      (leadsItem && isAmongRealPaths && (isFile(path) || !isInAgentFolder(document.file.path))) ||
+      USUAL_DOCUMENT.test(path)
+    );
   }
   if (isFile(path)) {
     const looksLikeTheRest = mention.form === 'span' && isAmongRealPaths && SOURCE_FILE.test(path);
