@@ -7,7 +7,7 @@ import { isListed } from '../shell/words.js';
 import { listed } from '../text/clip.js';
 import { nearMiss } from '../text/nearest.js';
 import { isDoubtfulBlock, isPlaceholder } from './doubt.js';
-import { foldersOf, withoutDots } from './path-index.js';
+import { foldersOf, type PathIndex, withoutDots } from './path-index.js';
 import { pathFix } from './paths.js';
 import type { Package, TaskFile } from './tasks.js';
 import type { Document, Found, Repo } from './types.js';
@@ -90,9 +90,15 @@ function missingScript(script: string, folder: string, { document, repo: { paths
     SCRIPT_FILE.test(script) || /^(?:\.\/)?(?:scripts?|hack|tools)\/|^\.\/(?:gradlew|mvnw)$/.test(script);
   if (!isScript || !/^[\w.][\w./-]*$/.test(script) || !/^[\w.]/.test(path) || isPlaceholder(path)) return undefined;
   if (!script.includes('/') && /^(?:script|app|main|test|index)\./.test(script)) return undefined;
-  if (document.isSkill && !/^(?:\.\w+\/skills|scripts)\//.test(withoutDots(script))) return undefined;
+  if (document.isSkill && !isOwnScript(withoutDots(script), document, paths)) return undefined;
   if (paths.has(script, from) || paths.has(path, from) || paths.mayLieElsewhere(path, from)) return undefined;
   return { text: `The repo has no such script: ${script}`, fix: pathFix(path, paths) };
+}
+
+/** Whether a skill means a script that comes with it, or one of this repo. */
+function isOwnScript(script: string, { file, mayBeBorrowed }: Document, paths: PathIndex): boolean {
+  if (!script.startsWith('scripts/')) return /^\.\w+\/skills\//.test(script);
+  return !mayBeBorrowed || paths.isAt(posix.join(posix.dirname(file.path), 'scripts'));
 }
 
 function missingPackageScript(

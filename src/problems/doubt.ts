@@ -64,7 +64,8 @@ export function isDoubtfulBlock(block: Block): boolean {
 
 const PLACEHOLDER =
   /path\/to|(?<![a-z])(?:foo|bar|baz|xyz|abc|my|your|some|example|name|xx+|yyyy\w*|nnn+|whatever)(?![a-z])|(?<![a-z])new[-_]|\d{8}|[a-z]-[12]\.\w+$|(?:^|\/)(?:file|filename|x|y|n|a|b)\.\w+$/i;
-const CAMEL_CASE_PLACEHOLDER = /(?:\b[Mm]y|\b[Yy]our|\b[Ss]ome|\bNew|Xxx|\bFoo)[A-Z]|[a-z]Name\b|[-_/][XN](?![A-Za-z])/;
+const CAMEL_CASE_PLACEHOLDER =
+  /(?:\b[Mm]y|\b[Yy]our|\b[Ss]ome|\bNew|Xxx|Xyz|\bFoo)[A-Z]|[a-z](?:NN|XX)|[a-z]Name\b|[-_/][XN](?![A-Za-z])/;
 
 /** Whether a name stands for any name of its kind, as `src/my-feature.ts` does. */
 export function isPlaceholder(name: string): boolean {

@@ -58,7 +58,7 @@ function documentOf(file: InstructionFile, scope: Document['scope'], isSkill: bo
   const mentions = mentionsIn(blocks);
   const isOwnPath = ({ text }: Mention): boolean =>
     /\w\/\w/.test(text) && paths.has(text.replace(/^mdc:/, ''), foldersOf(file.path));
-  const mayBeBorrowed = IN_RULE_FOLDER.test(file.path) && !mentions.some(isOwnPath);
+  const mayBeBorrowed = (isSkill || IN_RULE_FOLDER.test(file.path)) && !mentions.some(isOwnPath);
   return { file, scope, isSkill, mayBeBorrowed, blocks, mentions };
 }
 

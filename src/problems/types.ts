@@ -12,7 +12,7 @@ export interface Document {
   file: InstructionFile;
   scope: FileScope;
   isSkill: boolean;
-  /** It lies in a rule folder and names no path of this repo, so it may be general advice copied from elsewhere. */
+  /** A skill or a file in a rule folder that names no path of this repo may be advice copied from elsewhere. */
   mayBeBorrowed: boolean;
   blocks: Block[];
   mentions: Mention[];
