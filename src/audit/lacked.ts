@@ -51,6 +51,7 @@ export function lackedIn(
   const { work, evidence, steps, given = [] } = item;
   const { instructions, agent } = work;
   if (!instructions || !agent || evidence.gaps?.anything) return undefined;
+  if (rule.onDemand && !SHOWS_LOADS.includes(agent)) return undefined;
   const holdsRule = ({ text }: { text: string }): boolean => {
     const received = new Received(text);
     return [rule.text, ...rule.lines].some((passage) => received.holds(passage));
@@ -61,7 +62,10 @@ export function lackedIn(
     (one) => ('path' in one && one.path === rule.file) || mayHold(one),
   );
   if (hadAtStart && !given.some(({ actor }) => actor)) return undefined;
-  const loads = given.filter((one) => (one.actor || !hadAtStart) && mayHold(one));
+  // A subagent's system prompt may list the repo's files, which is no pointer to the rule.
+  const loads = given.filter(
+    (one) => (one.actor || !hadAtStart) && (one.isSystemPrompt ? holdsRule(one) : mayHold(one)),
+  );
   const losses = hadAtStart ? lossesInSubagents(agent, lackingKinds(given, loads), rule.file) : notAtStart(rule, agent);
   const loss = lossBehind(
     { check, excerpt, evidence, steps, stdout: '', hasHistory: false },
@@ -81,7 +85,6 @@ function notAtStart({ file, onDemand }: QuotedRule, agent: string): ProbedLoss[]
     const fix = `Run \`agents-bench doctor --agent ${agent}\`, which says why and gives the edit.`;
     return [{ when: 'start', reason: `${file} was not among the instruction files that the agent loaded.`, fix }];
   }
-  if (!SHOWS_LOADS.includes(agent)) return [];
   const { paths, fix } = onDemand;
   return [
     { when: 'new-file', reason: `${file} is only for ${listed(paths)}, and had not been loaded yet.`, fix },

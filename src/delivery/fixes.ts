@@ -21,8 +21,9 @@ export function lossInSubagents(subagents: string[], fix: string): ProbedLoss {
 
 function fixForSubagents(cli: string, kinds: string[], file: string): string {
   if (cli === 'claude' && CLAUDE_READERS.includes(kinds[0]!)) {
-    const files = kinds.map((kind) => `.claude/agents/${kind}.md with \`name: ${kind}\``).join(' and ');
-    return `Replace what is built in: create ${files}, and put a \`description\` and \`disallowedTools: Edit, Write\` in the front matter too.`;
+    const files = kinds.map((kind) => `.claude/agents/${kind}.md`).join(' and ');
+    const names = kinds.map((kind) => `\`name: ${kind}\``).join(' or ');
+    return `Create ${files}, with ${names}, a \`description\` and \`disallowedTools: Edit, Write\` in the front matter. Such a file replaces the built-in subagent, and does get the rules.`;
   }
   if (cli === 'claude') return 'Define the subagent in .claude/agents/, with no `omitClaudeMd` in its front matter.';
   if (cli !== 'copilot') return "Copy the rule into the subagent's own definition.";
@@ -40,9 +41,9 @@ export function fixForOnDemand(
   files: readonly InstructionFile[],
   loadedAtStart: string | undefined,
 ): string {
-  const key = conditionKeyOf(file);
-  if (key && fileScopeOf(file, files).folder === '') {
-    return `Remove \`${key}\` from the front matter of ${file.path}, and say in the rule which files it is for.`;
+  // Without `applyTo`, a file would no longer reach Copilot CLI's subagents. Without `globs`, Cursor would not load it.
+  if (conditionKeyOf(file) === 'paths' && fileScopeOf(file, files).folder === '') {
+    return `Remove \`paths\` from the front matter of ${file.path}, and say in the rule which files it is for.`;
   }
   return `Move the rule to ${loadedAtStart ?? "the agent's instruction file at the repo root"}, and say in it which files it is for.`;
 }

@@ -4,7 +4,7 @@ export interface Loss {
   when: 'start' | 'subagent' | 'compaction' | 'new-file';
   /** One sentence that says where the rule is lost. */
   reason: string;
-  /** One sentence that gives an edit. */
+  /** It gives an edit, in whole sentences. */
   fix: string;
 }
 

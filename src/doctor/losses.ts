@@ -61,7 +61,7 @@ export async function findLosses<Rule extends RuleLocation>(
   search: LossSearch,
 ): Promise<Losses<Rule>> {
   const { files, atStart } = search;
-  const holds = holderOf(files);
+  const holds = holderOf(search);
   const scoped = await onDemandOf(
     rules.filter((rule) => !holds(atStart, rule)),
     search,
@@ -102,11 +102,17 @@ export async function findLosses<Rule extends RuleLocation>(
 }
 
 /** A rule counts as there if its text is, or if a line that is there names its file. */
-function holderOf(files: readonly InstructionFile[]): (received: Received, rule: RuleLocation) => boolean {
+function holderOf({ files, cwd }: LossSearch): (received: Received, rule: RuleLocation) => boolean {
   const named = new Map<Received, Set<string>>();
   return (received, rule) => {
     if (arrived(rule, files, received)) return true;
-    if (!named.has(received)) named.set(received, pointedTo(files, [received]));
+    if (!named.has(received)) {
+      // A nested CLAUDE.md often has the same line `@AGENTS.md` as the root one, which does not show that it arrived.
+      const sources = files.filter(
+        (file) => `${cwd}/`.startsWith(fileScopeOf(file, files).folder) || wasLoaded(file, files, received),
+      );
+      named.set(received, pointedTo(files, [received], sources));
+    }
     return named.get(received)!.has(rule.file);
   };
 }
@@ -154,7 +160,8 @@ function lossesOfScopedRule(
   const { file, paths, sample, isDead } = scope;
   if (!work || !sample || (work.refused.has(sample) && !isIn(work.afterWriting))) return undefined;
   const actions: Trigger[] = isIn(work.afterWriting) ? ['edit', 'read'] : isIn(work.afterReading) ? ['read'] : [];
-  const shared = { fix: fixForOnDemand(file, files, rootFile?.path), loadedBy: { paths, actions } };
+  const fix = fixForOnDemand(file, files, rootFile?.path);
+  const shared = { fix: isDead ? `Correct the pattern, or do without it. ${fix}` : fix, loadedBy: { paths, actions } };
   const losses: ProbedLoss[] = [];
   if (!work.refused.has(sample)) {
     const keptBy = kindsOf(subagents, ({ atStart }) => isIn(atStart));

@@ -29,10 +29,14 @@ export function withoutPathCondition(file: InstructionFile): InstructionFile {
   return isConditional ? { ...file, text: file.text.replace(FRONT_MATTER, ''), base64: undefined } : file;
 }
 
-/** Returns the files that a delivered line mentions, the files that those mention, and so on. */
-export function pointedTo(files: readonly InstructionFile[], received: readonly Received[]): Set<string> {
+/** Returns the files that a delivered line of the `sources` mentions, the files that those mention, and so on. */
+export function pointedTo(
+  files: readonly InstructionFile[],
+  received: readonly Received[],
+  sources = files,
+): Set<string> {
   const reached = new Set<string>();
-  const queue = files.map((file) => ({ file, whole: false }));
+  const queue = sources.map((file) => ({ file, whole: false }));
   for (const { file, whole } of queue) {
     const lines = file.text
       .split('\n')

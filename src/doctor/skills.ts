@@ -39,7 +39,12 @@ function explainSkill(skill: Skill, cli: string, received: Received): Omit<Skill
   }
   const inInstructions = 'Copy the description into the instruction file, with the name of the skill.';
   if (received.hasLineStarting(`- ${name}:`) || received.holdsLine(`- ${name}`)) {
-    return { description: 'missing', reason: 'The agent gives this model only the name.', fix: inInstructions };
+    // Codex does this for some models to all skills, its own included. Otherwise the list has run out of room.
+    const isByDesign = cli === 'codex' && received.hasLineStarting('- skill-creator: (file:');
+    const fix = isByDesign
+      ? 'Add `omit_skill_descriptions = false` under `[features]` in .codex/config.toml.'
+      : inInstructions;
+    return { description: 'missing', reason: 'The agent gives this model only the name.', fix };
   }
   const folder = posix.join(scopeOf(foundAt[0]!), cli === 'claude' ? '.claude/skills' : '.agents/skills');
   const link = `${folder}/${posix.basename(posix.dirname(foundAt[0]!))}`;

@@ -43,7 +43,7 @@ export const gemini: Adapter = {
     unread: (file) =>
       file.endsWith('.md') && !/(^|\/)\./.test(file)
         ? `Put {"context": {"fileName": ["${basename(file)}"]}} in .gemini/settings.json.`
-        : 'Move the rules to GEMINI.md.',
+        : 'Move the rules to GEMINI.md, or to the file that `context.fileName` names in its place.',
   },
 
   connect(user) {

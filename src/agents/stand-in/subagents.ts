@@ -23,7 +23,11 @@ export function subagentToolIn({ tools, text, raw }: ModelRequest): SubagentTool
   }
   if (tools.includes('invoke_agent')) {
     return {
-      kinds: namesIn(text, /<subagent>\s*<name>(.+?)<\/name>/g),
+      // The list has one form for Gemini 3 and later, and another for older models.
+      kinds: [
+        ...namesIn(text, /<subagent>\s*<name>(.+?)<\/name>/g),
+        ...namesIn(/^The following sub-agents are available:([^]*?)^Remember/m.exec(text)?.[1], /^- (\S+) -> /gm),
+      ],
       start: (agent_name, prompt) => call('invoke_agent', { agent_name, prompt }),
     };
   }

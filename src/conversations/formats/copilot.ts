@@ -80,6 +80,9 @@ export const copilotFormat: ConversationFormat = {
           const { content: text, source } = message.parse(data);
           if (typeof data.model === 'string' && !head.subagent) log.conversation.model = data.model;
           if (text !== '' && !source) log.add({ ...head, type: type === 'user.message' ? 'prompt' : 'reply', text });
+          // This is the message as it was sent, to a subagent too, with what hooks have added.
+          if (typeof data.transformedContent === 'string')
+            log.add({ ...head, id: `${id}/sent`, type: 'context', text: data.transformedContent });
           return;
         }
         case 'session.usage_record': {
