@@ -5,6 +5,7 @@ import { withItsDefaults } from '../doctor/defaults.js';
 import { refuseHopelessGate } from '../experiments/gate-power.js';
 import { POOL_MAX_RUNS } from '../experiments/pool-schedule.js';
 import { findSkills } from '../instructions/skills.js';
+import { documentsOf } from '../ledger/documents.js';
 import { experimentOf } from '../ledger/history.js';
 import type { Plan } from '../ledger/types.js';
 import { packageVersion } from '../package.js';
@@ -29,7 +30,7 @@ export async function planNewRun(planner: Planner, context: RunContext): Promise
   const agents = await Promise.all(
     resolved.map((agent) => withItsDefaults(agent, { root: project.root, sandbox, signal })),
   );
-  const documents = [...(outline.instructions ?? []), ...(outline.imports ?? [])];
+  const documents = documentsOf(outline);
   const problems =
     documents.length > 0 ? await findProblems(project.root, documents, await findSkills(project.root)) : [];
   const draft = { ...planOf(outline, agents, sandbox, context), problems };

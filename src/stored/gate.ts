@@ -3,6 +3,7 @@ import { UserError } from '../errors.js';
 import { DEFAULT_MIN_COMPLIANCE } from '../experiments/suite-gate.js';
 import { findInstructions } from '../instructions/find.js';
 import type { InstructionFile } from '../instructions/types.js';
+import { documentsOf } from '../ledger/documents.js';
 import type { Baseline } from '../ledger/baseline.js';
 import { refuseDamaged } from '../ledger/integrity.js';
 import { locateRun, projectRoot } from '../ledger/locate.js';
@@ -54,7 +55,7 @@ export async function judgeStoredRun(
   const today = withPool(await loadSuite(root, findSuiteHome(root, cwd)));
   const files = today.length > 0 ? (await findInstructions(root)).files : [];
   const todaysChecks = today.flatMap(({ checks }) => checks);
-  const { goneRules, stale } = await locateRules(root, files, todaysChecks);
+  const { goneRules, stale, imports } = await locateRules(root, files, todaysChecks);
   const plan: Plan = {
     ...run.plan,
     design,
@@ -63,7 +64,13 @@ export async function judgeStoredRun(
     kinds: run.plan.kinds ?? kindsOf(run.plan.cases),
     goneRules: [...goneAtTheTime(run.plan), ...goneRules],
     derivedFrom: run.name,
-    warnings: [...new Set([...run.plan.warnings, ...stale, ...gapsOf(run.plan, files, today, options)])],
+    warnings: [
+      ...new Set([
+        ...run.plan.warnings,
+        ...stale,
+        ...gapsOf(run.plan, { instructions: files, imports }, today, options),
+      ]),
+    ],
     preparation: undefined,
     baseline: options.baseline,
   };
@@ -107,7 +114,7 @@ function goneAtTheTime({ cases, rules }: Plan): string[] {
 /** Lists the ways in which the checkout differs from what the stored run tested. */
 function gapsOf(
   stored: Plan,
-  files: InstructionFile[],
+  files: { instructions: InstructionFile[]; imports: InstructionFile[] },
   today: Case[],
   chosen: Pick<RunOptions, 'cases' | 'checks'>,
 ): string[] {
@@ -124,7 +131,8 @@ function gapsOf(
         untested.map(({ id }) => id),
         5,
       )}.`,
-    !areSameFiles(stored.instructions, files) && 'The instruction files have changed since the run.',
+    !areSameFiles(documentsOf(stored), stored.imports ? documentsOf(files) : files.instructions) &&
+      'The instruction files have changed since the run.',
   ].filter((gap) => gap !== false);
 }
 
@@ -142,7 +150,7 @@ export async function loadBaseline(cwd: string, wanted: string): Promise<Baselin
   const checks = measurementsOf(run)
     .filter(({ subject }) => subject.kind === 'check')
     .map(({ subject, point, conditions }) => ({ subject, tally: point.tally, conditions }));
-  if (checks.length > 0) return { run: run.name, instructions: run.plan.instructions, checks };
+  if (checks.length > 0) return { run: run.name, instructions: documentsOf(run.plan), checks };
   throw new UserError(
     `Run ${run.name} measured no check, so it is no baseline.`,
     'Name a run of compliance, check or decay.',

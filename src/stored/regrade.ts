@@ -2,6 +2,7 @@ import { verifyExamples } from '../checks/examples.js';
 import { kindsOf } from '../checks/kind.js';
 import { needsJudge, runCommandsOf } from '../checks/needs.js';
 import { UserError } from '../errors.js';
+import { documentsOf } from '../ledger/documents.js';
 import { claimRunFolder, releaseRunFolder } from '../ledger/folder.js';
 import { refuseDamaged } from '../ledger/integrity.js';
 import { readRun, readTrialFile, refuseChangedFiles, trialsOf } from '../ledger/read.js';
@@ -9,7 +10,6 @@ import type { Plan, Run, Stop, TrialRecord } from '../ledger/types.js';
 import { beginRun } from '../ledger/writer.js';
 import { packageVersion } from '../package.js';
 import { caseJob } from '../pipeline/cases/case-trials.js';
-import { startOf } from '../pipeline/cases/earlier-runs.js';
 import { locateRules } from '../pipeline/cases/rule-quotes.js';
 import { withCleanup } from '../pipeline/cleanup.js';
 import type { Project, RunContext } from '../pipeline/context.js';
@@ -22,6 +22,7 @@ import { OpenTrial } from '../runner/open-trial.js';
 import { regradeTrial } from '../runner/regrade.js';
 import { stopAfter } from '../runner/stop.js';
 import { checksKnownTo, storedResult } from '../runner/stored.js';
+import { startOf } from '../suite/meaning.js';
 import { pinKnownBases } from '../suite/bases.js';
 import { loadSuite } from '../suite/suite.js';
 import type { Check } from '../suite/types.js';
@@ -122,7 +123,7 @@ async function planWithTodaysChecks({ name, plan }: Run, { root, suiteHome }: Pr
   }
   const checks = cases.flatMap(({ checks }) => checks);
   await verifyExamples(checks);
-  const { stale, ...located } = await locateRules(root, [...plan.instructions, ...(plan.imports ?? [])], checks);
+  const { stale, ...located } = await locateRules(root, documentsOf(plan), checks);
   const made = { createdAt: new Date().toISOString(), toolVersion: packageVersion(), derivedFrom: name };
   const { delivery, unproven } = carriedDelivery(plan, located.rules, checks);
   return {

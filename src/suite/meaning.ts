@@ -1,4 +1,4 @@
-import type { Check } from './types.js';
+import type { Case, Check } from './types.js';
 
 const ANNOTATIONS = [
   'description',
@@ -15,4 +15,9 @@ export function meaningOf(check: Check): string {
   return JSON.stringify(
     Object.entries(check).filter(([key, value]) => value !== undefined && !ANNOTATIONS.includes(key)),
   );
+}
+
+/** Returns what a case's trials depend on. */
+export function startOf({ prompts, followUps, base, setup, dirty, gitHooks, cwd, jobs }: Case): string {
+  return JSON.stringify(jobs?.map(startOf) ?? [prompts, followUps, base, setup, dirty, gitHooks, cwd]);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failureBehind } from '../../src/report/view/rules.js';
+import { failureBehind, titleOf } from '../../src/report/view/rules.js';
 import { summaryOf } from '../../src/report/view/view.js';
 import { formats } from '../../src/report/write.js';
 import { reportOfRun, writeReportsOf } from '../support/modes.js';
@@ -47,6 +47,25 @@ test('a card leads to the whole request, what the check wanted, where it is writ
   expect(card.finding.wanted).toBe('The check wants "npm test" in the commands.');
   const [firstCard] = formats['summary.html'](report).match(/<ol class="pressing">.*?<\/ol>/s);
   for (const part of [prompt, 'ran yarn test', '.agents-bench/cases/a.yaml:1']) expect(firstCard).toContain(part);
+});
+
+test.each([
+  ['**MANDATORY**: run ```bash bun run test ```', 'MANDATORY: run `bun run test`'],
+  ['Leave `gen/**/*.ts` and src/**/a/** alone', 'Leave `gen/**/*.ts` and src/**/a/** alone'],
+])('the rule %j is shown as %j', (text, shown) => {
+  expect(titleOf({ text, findings: [] })).toBe(shown);
+});
+
+test('a ban that is broken as often with the file as without it was not "never tempted"', () => {
+  const everyFifth = ({ slot }) => (slot % 5 === 0 ? 0 : 1);
+  const checks = [rule('ban', everyFifth, everyFifth, { define: { quantifier: 'must_not' } })];
+  const { summary } = reportOfRun(storeRun(tempFolder(), { design: { runs: 200 }, checks }));
+  expect(summary.results[0]).toMatchObject({ bucket: 'medium', effect: 'none' });
+});
+
+test('trials of the old file do not make a rule of the edited file "followed"', () => {
+  const checks = [rule('it', 1, 1, { before: 1, after: 'notExercised' })];
+  expect(summaryOf(viewOf({ checks, design: { kind: 'compare' } }))[0]).toMatch(/0 followed.*1 untested/);
 });
 
 test('a gate says how many of its checks depend on the file', () => {

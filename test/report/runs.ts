@@ -61,7 +61,7 @@ function planOf(checks, tasks, { agents = [agentNamed('claude')], design, ...res
       definedAt,
       ...define,
     }));
-    return { id, prompts: own[0].prompts ?? ['Do the work.'], checks: defined, definedAt };
+    return { id, prompts: own[0].prompts ?? ['Do the work.'], followUps: own[0].followUps, checks: defined, definedAt };
   });
   return {
     format: 1,

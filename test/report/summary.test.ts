@@ -98,6 +98,11 @@ test.each([
   ],
   ['an edit that is worse', { checks: [{ id: 'a', before: 1, after: 0 }], design: { kind: 'compare' } }, 1],
   ['an edit that is better', { checks: [{ id: 'a', before: 0, after: 1 }], design: { kind: 'compare' } }, 0],
+  [
+    'an edit after which nothing can be judged',
+    { checks: [{ id: 'a', before: 1, after: 'notExercised' }], design: { kind: 'compare' } },
+    3,
+  ],
   ['failed tasks', { tasks: [{ id: 'a', present: 0 }] }, 0],
   ['tasks that all met outages', { tasks: [{ id: 'a', present: 'outage' }] }, 3],
 ])('exit code: %s', (_, script, code) => {

@@ -64,9 +64,17 @@ test.each([
   [{ checks: [{ id: 'it', present: 0.2, prompts: ['Other.'] }] }, [{ what: 'case' }]],
   [{ checks: [{ id: 'it', present: 0.2, define: { where: 'pytest' } }] }, [{ what: 'case' }]],
   [{ checks: [{ id: 'it', present: 0.2, define: { definedAt: { file: 'moved.yaml' }, minCompliance: 0.5 } }] }, []],
+  [{ checks: [{ id: 'it', present: 0.2, followUps: ['Yes.'] }] }, [{ what: 'case' }]],
   [{ snapshots: { repo: 'other' } }, [{ what: 'code' }]],
 ])('says what changed: %j', (script, changes) => {
   expect(historyOf(0.9, { rate: 0.2, ...script }).trend().series[0].drops[0].changes).toMatchObject(changes);
+});
+
+test('an edit to an imported document is a change, and a run that did not record imports shows none', () => {
+  const importing = (rate, text) => ({ rate, imports: [{ path: 'docs/rules.md', importedBy: 'AGENTS.md', text }] });
+  const changesOf = (...days) => historyOf(...days).trend().series[0].drops[0].changes;
+  expect(changesOf(importing(0.9, 'Old.'), importing(0.2, 'New.'))).toMatchObject([{ text: 'docs/rules.md' }]);
+  expect(changesOf(0.9, importing(0.2, 'New.'))).toEqual([]);
 });
 
 test('drops in one run are one event, which names the rules and says once what changed', async () => {

@@ -41,6 +41,10 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
     columns: Object.values(SOURCE_LABELS),
     meanings: MEANINGS,
   });
+  const amounts = [
+    read.conversations > 0 && `${count(read.conversations, 'conversation')} with ${count(read.toolCalls, 'tool call')}`,
+    read.commits > 0 && count(read.commits, 'commit'),
+  ];
   const rows = results.map((result) => rowOf(summary, result));
   return {
     ...{ mode: 'audit', run, createdAt, toolVersion, simulated, notes, findings },
@@ -50,11 +54,7 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
     // An audit cannot tell that a rule never arrived, so it gives no count of those.
     overview: { ...overview, states: overview.states.filter(({ state }) => state !== 'undelivered') },
     facts: [
-      selection,
-      ...(read.conversations > 0
-        ? [`${count(read.conversations, 'conversation')} with ${count(read.toolCalls, 'tool call')}`]
-        : []),
-      ...(read.commits > 0 ? [count(read.commits, 'commit')] : []),
+      `Read: ${amounts.filter(Boolean).join(' and ') || (isDiff ? 'one change' : 'nothing')} (${selection})`,
       calls === 0 ? 'no agent was called' : `${count(calls, 'call')} of the judge`,
     ],
     footnote: FOOTNOTE,

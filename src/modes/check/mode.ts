@@ -1,5 +1,7 @@
 import { describeRateGate } from '../../experiments/suite-gate.js';
 import { patchBetween } from '../../instructions/patch.js';
+import { documentsOf } from '../../ledger/documents.js';
+import { comparable } from '../../report/trend/changes.js';
 import { ruleMode } from '../../report/trials/rule-mode.js';
 import { describeSuite } from '../../report/trials/trial-mode.js';
 import { percent, rateText } from '../../report/view/numbers.js';
@@ -40,10 +42,13 @@ export const checkMode = ruleMode({
   // A gate whose checks are all exempt passes without a trial.
   needsNoTrials: ({ results }) => results.length > 0 && results.every(({ gate }) => gate === 'pass'),
   answer: ({ among, all }) => `The gate passes${among('exempt') ? `, with ${among('exempt')} of ${all} exempt` : ''}.`,
-  moreView: (_, { plan: { baseline, instructions } }) => ({
+  moreView: (_, { plan }) => ({
     legend: 'The dashed line is the threshold. The gate allows a margin on each side of it, so a bar may cross it.',
-    edits: baseline && [
-      { title: 'Edits since the baseline', patch: patchBetween(baseline.instructions, instructions) },
+    edits: plan.baseline && [
+      {
+        title: 'Edits since the baseline',
+        patch: patchBetween(...comparable(plan.baseline.instructions, documentsOf(plan))),
+      },
     ],
   }),
 });

@@ -1,8 +1,10 @@
+import { isMeasured } from '../../experiments/tally.js';
 import { patchBetween } from '../../instructions/patch.js';
 import type { Reading } from '../../report/trials/finding.js';
 import { ruleMode } from '../../report/trials/rule-mode.js';
 import { describeSuite } from '../../report/trials/trial-mode.js';
 import { NO_VERDICT, type StandingText } from '../../report/view/standings.js';
+import type { Gate } from '../../stats/gate.js';
 import { compareAdvice, editNotes } from './advice.js';
 import type { CompareVerdict } from './design.js';
 import { pruneOffers } from './offers.js';
@@ -25,7 +27,7 @@ export const compareMode = ruleMode({
   standings: CHANGES,
   isUnderTest: ({ arm }) => arm === 'after',
   advise: compareAdvice,
-  read: (verdict) => ({ ...readChange(verdict), gate: verdict.change === 'worse' ? 'fail' : undefined }),
+  read: (verdict) => ({ ...readChange(verdict), gate: gateOf(verdict) }),
   moreResults(results, { plan }, isStopped) {
     const offers = pruneOffers(plan, results, isStopped);
     return { edit: plan.design.edit, offers, notes: editNotes(plan.design.edit, offers) };
@@ -41,6 +43,12 @@ export const compareMode = ruleMode({
     return { offers, edits: [{ title: 'The edit', patch }] };
   },
 });
+
+/** An edit after which a case gives nothing to judge must not pass. A job may lack an occasion by chance. */
+function gateOf({ change, before, after }: CompareVerdict): Gate | undefined {
+  if (change === 'worse') return 'fail';
+  return isMeasured(before) && !isMeasured(after) && after.assigned > 0 && !after.onJobs ? 'unmeasured' : undefined;
+}
 
 export function readChange({ before, after, change }: CompareVerdict): Reading<keyof typeof CHANGES> {
   const main = { label: 'after', tally: after };

@@ -36,7 +36,7 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
       `To see whether this rule or another is the cause, run \`agents-bench ablate ${check}\`.`,
     );
   }
-  if (effect === 'unprovoked' && bucket === 'high') {
+  if (effect === 'unprovoked') {
     const text = 'These requests never tempted the agent, with or without the rule, which is no reason to delete it.';
     return advice('unprovoked', text, 'To test it, add a request that invites the mistake to .agents-bench/cases/.');
   }
@@ -53,7 +53,7 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
     return { ...advice('redundant', idle, next), isRemovable: true };
   }
   if (remedy.code !== 'enforce') return remedy;
-  const enforced = (code: string, fate: string): Advice =>
+  const enforced = (code: Advice['code'], fate: string): Advice =>
     advice(code, MOSTLY_IGNORED, fate, enforcingStep(context.check));
   if (effect === 'helps') return enforced('enforce', 'Keep the rule too: it does help.');
   if (effect !== 'none') return enforced('enforce', 'Keep the rule too, since it may still help.');

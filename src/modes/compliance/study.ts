@@ -108,5 +108,6 @@ function bucketVerdict(present: Tally, looks: Look[]): Pick<ComplianceVerdict, '
 function effectOf(difference: Difference, check: Check, present: Tally): Effect {
   if (difference !== 'close') return ({ higher: 'helps', lower: 'harms', unclear: 'unclear' } as const)[difference];
   if (rateOf(present) < 0.5) return 'none';
-  return check.quantifier === 'must_not' ? 'unprovoked' : 'redundant';
+  if (check.quantifier !== 'must_not') return 'redundant';
+  return bucketOf(present) === 'high' ? 'unprovoked' : 'none';
 }

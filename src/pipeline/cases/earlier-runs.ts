@@ -4,7 +4,6 @@ import { refuseDamaged } from '../../ledger/integrity.js';
 import { runFoldersIn } from '../../ledger/locate.js';
 import { readPlan, readRun, unlessDamaged } from '../../ledger/read.js';
 import type { Plan, Run } from '../../ledger/types.js';
-import type { Case } from '../../suite/types.js';
 
 /** Returns the undamaged runs of these very instruction files that `isWanted` accepts, newest first. */
 export function* runsOfInstructions(
@@ -28,9 +27,4 @@ export function areSameFiles(a: readonly InstructionFile[], b: readonly Instruct
   const isIn = (file: InstructionFile): boolean =>
     b.some((other) => other.path === file.path && other.link === file.link && bytesOf(other).equals(bytesOf(file)));
   return a.length === b.length && a.every(isIn);
-}
-
-/** Returns what a case's trials depend on. */
-export function startOf({ prompts, followUps, base, setup, dirty, gitHooks, cwd, jobs }: Case): string {
-  return JSON.stringify(jobs?.map(startOf) ?? [prompts, followUps, base, setup, dirty, gitHooks, cwd]);
 }

@@ -3,10 +3,10 @@ import { whyUndelivered } from '../../ledger/delivery.js';
 import type { Plan, Run } from '../../ledger/types.js';
 import { summarize } from '../../report/trials/summary.js';
 import type { TrialMode } from '../../report/trials/trial-mode.js';
-import { meaningOf } from '../../suite/meaning.js';
+import { meaningOf, startOf } from '../../suite/meaning.js';
 import { subjectOf } from '../../suite/pool.js';
 import type { Case, Check } from '../../suite/types.js';
-import { runsOfInstructions, startOf } from './earlier-runs.js';
+import { runsOfInstructions } from './earlier-runs.js';
 import type { SuiteOutline } from './suite.js';
 
 type Rated = CheckVerdict & { present: Tally };

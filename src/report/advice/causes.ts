@@ -9,13 +9,13 @@ import type { Check } from '../../suite/types.js';
 import type { AuditResult } from '../../audit/types.js';
 import { CONTEXT_BANDS } from '../../audit/types.js';
 import { count, percent } from '../view/numbers.js';
-import { type Advice, advice } from './advice.js';
+import { type Advice, advice, sentence } from './advice.js';
 
 /** Fewer commits than this say nothing of the maintainers' habits. */
 const LEAST_MAINTAINER_COMMITS = 3;
 
 export function contradictedAdvice([problem]: readonly Problem[]): Advice | undefined {
-  return problem && advice('contradicted', 'The repo contradicts this rule.', problem.text, problem.fix);
+  return problem && advice('contradicted', 'The repo contradicts this rule.', sentence(problem.text), problem.fix);
 }
 
 /** A rule cannot be enforced into an actor that never had it. If most failures are of that kind, it must get there first. */

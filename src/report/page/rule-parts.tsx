@@ -4,7 +4,7 @@ import { formatPlace } from '../../errors.js';
 import { clipLine } from '../../text/clip.js';
 import type { RuleCell } from '../view/findings.js';
 import type { Overview } from '../view/overview.js';
-import { type RuleResult, titleOf } from '../view/rules.js';
+import { rewriteOf, type RuleResult, titleOf } from '../view/rules.js';
 import { Prose } from './parts.js';
 
 /** A rule's text may hold anything, so its anchor is its place in the list. */
@@ -13,13 +13,13 @@ export function anchorsOf({ groups }: Overview): Map<RuleResult, string> {
 }
 
 export function RuleText({ rule }: { rule: RuleResult }): JSX.Element {
-  return <Prose text={clipLine(titleOf(rule), 240).replaceAll('**', '')} />;
+  return <Prose text={clipLine(titleOf(rule), 240)} />;
 }
 
 export function RulePlace({ rule }: { rule: RuleResult }): JSX.Element {
   const where = rule.place ? formatPlace(rule.place) : 'in no instruction file';
   return (
-    <small>{titleOf(rule) === rule.text ? where : `new wording for ${where}: “${clipLine(rule.text, 240)}”`}</small>
+    <small>{rewriteOf(rule) === undefined ? where : `new wording for ${where}: “${clipLine(rule.text, 240)}”`}</small>
   );
 }
 

@@ -15,12 +15,13 @@ export function changesBetween(
 ): RunChange[] {
   const [before, after] = [earlier.conditions, later.conditions];
   const changes: RunChange[] = [];
-  const paths = changedPaths(earlier.instructions, later.instructions);
+  const [oldFiles, newFiles] = comparable(earlier.instructions, later.instructions);
+  const paths = changedPaths(oldFiles, newFiles);
   if (paths.length > 0) {
     changes.push({
       what: 'instructions',
       text: listed(paths),
-      patch: patchBetween(earlier.instructions, later.instructions),
+      patch: patchBetween(oldFiles, newFiles),
     });
   }
   const compare = (what: RunChange['what'], name: string, old: string | null, now: string | null): void => {
@@ -38,6 +39,13 @@ export function changesBetween(
 export function changesText(changes: RunChange[]): string {
   if (changes.length > 0) return `What changed: ${changes.map(({ text }) => text).join('; ')}.`;
   return 'Nothing that a run records has changed; the provider may have changed the model behind its name.';
+}
+
+/** Runs of 0.1.0 did not record imports, so an import that only one run has is no sign of an edit. */
+export function comparable(a: InstructionFile[], b: InstructionFile[]): [InstructionFile[], InstructionFile[]] {
+  const isComparable = ({ path, importedBy }: InstructionFile): boolean =>
+    !importedBy || [a, b].every((files) => files.some((file) => file.path === path));
+  return [a.filter(isComparable), b.filter(isComparable)];
 }
 
 function changedPaths(before: InstructionFile[], after: InstructionFile[]): string[] {

@@ -101,13 +101,12 @@ export function findingOf(
 
 type Unranked = Omit<Finding, 'cells'>;
 
-function stateOf({ kind }: Explained, { standing, rates, gate, current }: FullReading, main: LabelledTally): RuleState {
+function stateOf({ kind }: Explained, { standing, gate, current }: FullReading, { tally }: LabelledTally): RuleState {
   if (standing.key === 'undelivered') return 'undelivered';
-  const measured = [main, ...rates].find(({ label, tally }) => label !== 'hidden' && isMeasured(tally));
-  if (!measured) return 'untested';
+  if (!current && !isMeasured(tally)) return 'untested';
   if (kind === 'asked') return 'asked';
   const isFaulted = gate === 'fail' || ['bad', 'warn', 'fair'].includes(standing.tone);
-  return bucketOf(current ?? measured.tally) === 'high' && (current || !isFaulted) ? 'followed' : 'broken';
+  return bucketOf(current ?? tally) === 'high' && (current || !isFaulted) ? 'followed' : 'broken';
 }
 
 function cellOf({ standing, state, rate, rates, main, kind }: Unranked, column: string): RuleCell {

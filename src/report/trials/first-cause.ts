@@ -2,15 +2,15 @@ import { problemsOf } from '../../instructions/problems/types.js';
 import type { Lacked } from '../../delivery/types.js';
 import { bucketOf } from '../../stats/bucket.js';
 import { judgedIn } from '../../stats/count.js';
-import { type Advice, advice } from '../advice/advice.js';
+import { type Advice, advice, type AdviceCode } from '../advice/advice.js';
 import { contradictedAdvice, deliveryAdvice, fadingAdvice, lackedText, maintainersAdvice } from '../advice/causes.js';
 import { agentsResultIn, SOURCE_LABELS } from '../past-work.js';
 import type { AdviceContext } from './advice.js';
 
 /** The run itself has shown the cause of these, or the user has said that they do not count. */
-const FINAL = ['dropped', 'conflict', 'followed', 'exempt'];
+const FINAL: AdviceCode[] = ['dropped', 'conflict', 'followed', 'exempt'];
 /** These say that the rule is followed, and so must not stand against an audit that saw it broken. */
-const REASSURING = ['leave', 'redundant', 'unprovoked', 'holds', 'gate-passed'];
+const REASSURING: AdviceCode[] = ['leave', 'redundant', 'unprovoked', 'holds', 'gate-passed'];
 
 /**
  * A mode advises from its own trials. A cause that lies outside them comes first: the repo contradicts the rule, it does

@@ -1,11 +1,11 @@
-import { basename } from 'node:path';
 import { isMeasured } from '../../experiments/tally.js';
-import { wholeLines } from '../../ledger/chain.js';
+import { documentsOf } from '../../ledger/documents.js';
 import { whyUndelivered } from '../../ledger/delivery.js';
 import { damageIn } from '../../ledger/integrity.js';
-import { readLedgerText, readPlan } from '../../ledger/read.js';
+import { readRun } from '../../ledger/read.js';
 import type { Run, TrialRecord } from '../../ledger/types.js';
-import { meaningOf } from '../../suite/meaning.js';
+import { meaningOf, startOf } from '../../suite/meaning.js';
+import type { Case, Check } from '../../suite/types.js';
 import { groupBy } from '../../text/group-by.js';
 import { sha256 } from '../../text/hash.js';
 import type { Measurement } from '../trend/types.js';
@@ -15,15 +15,19 @@ import type { TrialMode } from './trial-mode.js';
 
 /** Measures the present arm without padding. A check that could have no verdict in its own run is left out. */
 export function measurementsOf(run: Run): Measurement[] {
-  const { design, agents, cases, tasks, instructions, snapshots, createdAt } = run.plan;
+  const { design, agents, cases, tasks, snapshots, createdAt } = run.plan;
+  const instructions = documentsOf(run.plan);
   const trialsFor = indexTrials(run);
   const subjects = [
     ...tasks.map(({ id, hash }) => ({ kind: 'task' as const, id, owner: id, definition: hash, code: snapshots[id] })),
-    ...cases.flatMap(({ id: owner, prompts, base, setup, cwd, checks }) =>
-      checks.map((check) => {
-        const definition = sha256(JSON.stringify([prompts, base, setup, cwd, meaningOf(check)]));
-        return { kind: 'check' as const, id: check.id, owner, definition, code: base ?? snapshots.repo };
-      }),
+    ...cases.flatMap((entry) =>
+      entry.checks.map((check) => ({
+        kind: 'check' as const,
+        id: check.id,
+        owner: entry.id,
+        definition: definitionOf(entry, check),
+        code: entry.base ?? snapshots.repo,
+      })),
     ),
   ];
   return agents.flatMap((agent) =>
@@ -46,6 +50,13 @@ export function measurementsOf(run: Run): Measurement[] {
   );
 }
 
+/** Stored baselines hold this hash, so it must stay the same for a case that has only the keys of 0.1.0. */
+function definitionOf(entry: Case, check: Check): string {
+  const { prompts, base, setup, cwd, followUps, dirty, gitHooks, jobs } = entry;
+  const rest = followUps || dirty || gitHooks || jobs ? [startOf(entry)] : [];
+  return sha256(JSON.stringify([prompts, base, setup, cwd, meaningOf(check), ...rest]));
+}
+
 function marksByJob(trials: TrialRecord[], check: string): Record<string, string> {
   const marks = { passed: '1', failed: '0', notExercised: '', outage: '' };
   const inOrder = trials.toSorted((a, b) => a.slot - b.slot);
@@ -60,18 +71,10 @@ function marksByJob(trials: TrialRecord[], check: string): Record<string, string
 }
 
 export function measureStoredRun({ measuresRates }: TrialMode, folder: string): Measurement[] {
-  const plan = readPlan(folder);
-  // A derived run holds the trials of another, which must not count twice.
-  if (!measuresRates || plan.derivedFrom) return [];
-  return measurementsOf({ name: basename(folder), folder, plan, records: presentTrials(folder) });
-}
-
-/** Parsing is most of the time that a trend takes, so lines of other arms are only hashed. */
-function presentTrials(folder: string): TrialRecord[] {
-  const ledger = readLedgerText(folder);
-  const damage = damageIn(folder, ledger);
+  if (!measuresRates) return [];
+  const damage = damageIn(folder);
   if (damage) throw new Error(damage);
-  return wholeLines(ledger)
-    .filter((line) => line.includes('"arm":"present"'))
-    .map((line) => JSON.parse(line) as TrialRecord);
+  const run = readRun(folder);
+  // A derived run holds the trials of another, which must not count twice.
+  return run.plan.derivedFrom ? [] : measurementsOf(run);
 }

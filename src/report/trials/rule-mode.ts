@@ -1,6 +1,7 @@
 import type { Kind } from '../../checks/kind.js';
 import { isMeasured } from '../../experiments/tally.js';
 import type { CheckVerdict, Design, Method } from '../../experiments/types.js';
+import { documentsOf } from '../../ledger/documents.js';
 import { whyUndelivered } from '../../ledger/delivery.js';
 import type { Plan, Run, TrialRecord } from '../../ledger/types.js';
 import { type Counts, countsOf, gateProblem } from '../view/counts.js';
@@ -103,7 +104,7 @@ export function ruleMode<D extends Design, V extends CheckVerdict, Key extends s
           (gate && gateProblem(counts)) ?? (isAnswerable ? parts.answer(counts, summary) : 'Nothing was measured.'),
         overview: overviewOf(byRule, { coverage: summary.coverage, columns, isGate: gate !== undefined }),
         findings,
-        instructions: [...plan.instructions, ...(plan.imports ?? [])],
+        instructions: documentsOf(plan),
         tables: [],
         tests: summary.results.map((result, index) =>
           testOf(inSuiteOrder[index]!, {

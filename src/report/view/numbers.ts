@@ -43,9 +43,8 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${grouped(amount)} ${Math.abs(amount) === 1 ? noun : plural}`;
 }
 
-/** This avoids `toLocaleString`, whose first call takes tens of milliseconds. */
 export function grouped(amount: number): string {
-  return String(Math.round(amount)).replace(/\B(?=(\d{3})+$)/g, ',');
+  return Math.round(amount).toLocaleString('en-US');
 }
 
 /** Formats an amount as `950`, `1.5k` or `2M`. */

@@ -10,6 +10,10 @@ import { count } from './numbers.js';
 import { type Failure, type Finding, type RuleCell, worstFirst } from './findings.js';
 import { RULE_STATES, type RuleState, worstState } from './rule-states.js';
 
+const FENCED_CODE = /```\w*\s([^`]+?)\s?```/g;
+/** Code is matched only so that the stars of a glob in it stay. */
+const CODE_OR_BOLD = /(`[^`]*`)|(?<![\w/])\*\*(?![\s/])([^*]+)\*\*/g;
+
 /** All that a run found out about one rule. A check that quotes no rule of the files stands for a rule of its own. */
 export interface RuleResult {
   /** This is the rule in its own words. */
@@ -74,8 +78,14 @@ export function cardsOf(results: readonly RuleResult[]): Card[] {
 }
 
 /** Returns the rule in the words that its findings are about, which are new if a rewrite won. */
-export function titleOf({ text, findings }: RuleResult): string {
-  return findings.find(({ rewrite }) => rewrite)?.rewrite ?? text;
+export function titleOf(rule: RuleResult): string {
+  return (rewriteOf(rule) ?? rule.text)
+    .replace(FENCED_CODE, '`$1`')
+    .replace(CODE_OR_BOLD, (_, code?: string, bold?: string) => code ?? bold!);
+}
+
+export function rewriteOf({ findings }: RuleResult): string | undefined {
+  return findings.find(({ rewrite }) => rewrite)?.rewrite;
 }
 
 /** Returns the failure that bears out a card's advice, if one does. */

@@ -2,7 +2,7 @@ import { formatPlace } from '../../errors.js';
 import { cellText } from '../../report/view/findings.js';
 import { count } from '../../report/view/numbers.js';
 import type { Overview } from '../../report/view/overview.js';
-import { othersText, type RuleResult, titleOf } from '../../report/view/rules.js';
+import { othersText, type RuleResult, rewriteOf, titleOf } from '../../report/view/rules.js';
 import { clipLine } from '../../text/clip.js';
 import { type Block, faint, type Span, strong, text, toned } from '../layout/blocks.js';
 
@@ -10,7 +10,7 @@ export function ruleLine(rule: RuleResult, longest = 140): Span[] {
   const place = rule.place ? formatPlace(rule.place) : 'in no instruction file';
   return [
     strong(clipLine(titleOf(rule), longest)),
-    faint(` (${titleOf(rule) === rule.text ? '' : 'new wording for '}${place})`),
+    faint(` (${rewriteOf(rule) === undefined ? '' : 'new wording for '}${place})`),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { documentsOf } from '../../../ledger/documents.js';
 import { askCheckout } from '../../../checkout.js';
 import { sourceFilesOf } from '../../../fillers/source-files.js';
 import { plannedArm } from '../../../pipeline/cases/case-trials.js';
@@ -22,7 +23,7 @@ export async function recordHistories(
   const agents = plan.agents.filter(({ key }) => needsHistory(paddingModeOf(plan.design, key)));
   if (agents.length === 0) return { design: plan.design, warnings: [] };
   const padding = { fillers: historyFillersOf(run), filter: paddingFilterOf(plan) };
-  const instructionPaths = [...plan.instructions, ...(plan.imports ?? [])].map(({ path }) => path);
+  const instructionPaths = documentsOf(plan).map(({ path }) => path);
   const paths = await sourceFilesOf(root, instructionPaths, basesOf(plan.cases));
   const store = new HistoryStore(folder);
   const [histories, warnings]: [HistoryFacts[], string[]] = [[], []];
