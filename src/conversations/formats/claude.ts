@@ -35,6 +35,8 @@ interface ResultDetails {
 const REFUSAL = /^(PreToolUse:|Permission (to use|for this)|The user doesn't want|Claude requested permissions)/;
 /** Claude Code writes these messages in the user's name. */
 const NOT_TYPED = /^\s*(<(task-notification|local-command-\w+|bash-\w+|system-reminder)>|\[Request interrupted)/;
+/** A built-in command such as /clear starts with this tag. Only its arguments can be a request. */
+const BUILT_IN_COMMAND = /^\s*<command-name>(\/\w+)<[^]*<command-args>([^]*)<\/command-args>\s*$/;
 
 /** These attachments may hold a rule. */
 const CONTEXT = /^(instructions|nested_memory|hook_additional_context|hook_success|prompt_snapshot)$/;
@@ -134,7 +136,13 @@ class ClaudeReader {
   private readMessage(typed: string, { isMeta, isCompactSummary }: Record<string, unknown>, at: EventHead): void {
     this.readNotification(typed, at.time);
     if (isMeta || isCompactSummary) this.log.add({ ...at, type: 'context', text: typed });
-    else if (!NOT_TYPED.test(typed)) this.log.add({ ...at, type: 'prompt', text: typed });
+    else if (!NOT_TYPED.test(typed)) this.readPrompt(typed, at);
+  }
+
+  private readPrompt(typed: string, at: EventHead): void {
+    const [, command, request] = BUILT_IN_COMMAND.exec(typed) ?? [];
+    if (!command) this.log.add({ ...at, type: 'prompt', text: typed });
+    else if (request) this.log.add({ ...at, type: 'prompt', text: `${command} ${request}` });
   }
 
   private readResult(result: z.infer<typeof toolResult>, record: Record<string, unknown>, endedAt: number): void {
