@@ -3,7 +3,7 @@ import type { Measurement } from './trend/types.js';
 import type { View } from './view/view.js';
 
 export interface Report {
-  /** This is the document of summary.json and of `--json`. */
+  /** `--json` prints this document, and summary.json holds it. */
   summary: object;
   view: View;
   exitCode: number;

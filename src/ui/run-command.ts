@@ -2,7 +2,7 @@ import type { Display, Project, RunOptions } from '../pipeline/context.js';
 import type { Planner } from '../pipeline/planner.js';
 import { BaseCommand } from './base-command.js';
 
-/** This is the base of commands that call agents. Its imports wait until it runs, so that `--help` stays quick. */
+/** Commands that call agents extend this class. Its imports wait until it runs, so that `--help` stays quick. */
 export abstract class RunCommand extends BaseCommand {
   protected async runMode(planner: Planner, options: RunOptions, project?: Project): Promise<void> {
     await this.attend(options, async (display, signal) => {

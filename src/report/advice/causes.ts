@@ -1,4 +1,4 @@
-/** These causes of a broken rule hold for trials and for past work alike. They stand in the order that they are tried in. */
+/** Trials and audits share this advice. The causes are listed in the order in which they are tried. */
 import type { Lacked } from '../../delivery/types.js';
 import { formatPlace } from '../../errors.js';
 import type { Problem } from '../../instructions/problems/types.js';

@@ -7,7 +7,7 @@ import { Curves, Rules } from './rules.js';
 import { RubricScores } from './rubric.js';
 import { Tables, TaskFailures } from './tables.js';
 
-/** These are in order from the top of the page. Each renders nothing if the view has nothing for it. */
+/** The page shows the sections in this order. Each renders nothing if the view has nothing for it. */
 export const sections: FunctionComponent<PageProps>[] = [
   RubricScores,
   ChangeFirst,

@@ -2,10 +2,10 @@ import type { Tally } from '../../experiments/types.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import type { Conditions, Measured } from '../../ledger/baseline.js';
 
-/** This is the document of `trend --json`. */
+/** `trend --json` prints this document. */
 export interface Trend {
   format: 1;
-  /** These are the runs that were followed, oldest first. */
+  /** The oldest run comes first. */
   runs: string[];
   /** Series that dropped in their last run come first, then those that dropped earlier. Ties go by the last rate. */
   series: TrendSeries[];
@@ -13,7 +13,7 @@ export interface Trend {
 }
 
 export interface TrendSeries extends Measured {
-  /** These are the words of the check's rule in its newest run. */
+  /** A rule may be reworded, so its text comes from the newest run. */
   rule?: string;
   points: TrendPoint[];
   drops: Drop[];

@@ -26,11 +26,9 @@ export interface AdviceContext<D extends Design = Design, V = CheckVerdict> exte
   /** This says why the rule never reached the model. */
   undelivered: string | undefined;
   plan: Plan<D>;
-  /** These are all the verdicts of the run. */
   verdicts: V[];
-  /** This gives the kind of every check, by id. */
   kinds: Record<string, Kind>;
-  /** This is what an audit found of the same rule. */
+  /** An audit gave these results for the same rule. */
   past: AuditResult[];
 }
 

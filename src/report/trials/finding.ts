@@ -35,7 +35,6 @@ export interface Reading<Key extends string> extends Pick<
   tags?: (string | false | undefined)[];
   /** If true, the finding comes first among the changes to make, whatever its standing. */
   isPressing?: boolean;
-  /** This has a tally for each wording of the case. */
   wordings?: Tally[];
   /** These fill the mode's own columns of summary.csv. */
   columns?: CsvRow;
@@ -45,7 +44,6 @@ type FullReading = Omit<Reading<string>, 'standing'> & { standing: Standing };
 
 interface Sources {
   plan: Plan;
-  /** These are the trials that the verdict is about. */
   trials: TrialRecord[];
   past: AuditResult[];
   proofOf: ProofOf;

@@ -24,7 +24,7 @@ export interface TrialMode<D extends Design = Design, V extends Verdict = Verdic
 }
 
 export interface ModeFacts<D extends Design> {
-  /** This is the name of the command, and the `kind` of its designs. */
+  /** The name is also the command, and the `kind` of the mode's designs. */
   name: string;
   /** Describes the plan before the user approves it. A case has trials of its own in each `series`, by default an arm. */
   describePlan(plan: Plan<D>): { scope: string; series?: 'arm' | 'depth' | null };

@@ -29,9 +29,8 @@ export interface Explained {
   rule?: Plan['rules'][string];
   type?: string;
   advice: Advice;
-  /** This is set if there is no verdict for one of these reasons, whatever the advice puts first. */
+  /** The advice may put another cause first, so the reason for a missing verdict is kept here. */
   noVerdict?: 'undelivered' | 'no-occasion';
-  /** This comes from one failing trial, if there is one. */
   excerpt?: Excerpt & { trial: string };
   modelJudged: boolean;
 }

@@ -8,7 +8,7 @@ import { NO_VERDICT } from './standings.js';
 export interface Counts<Key extends string = string> {
   findings: Finding[];
   rules: RuleResult[];
-  /** This is `rule`, or `check` if no check quotes a rule. */
+  /** The noun is `rule`, or `check` if no check quotes a rule. */
   noun: string;
   /** This counts them all, as in `6 rules`. */
   all: string;

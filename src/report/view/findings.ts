@@ -11,39 +11,34 @@ import type { LabelledTally } from './tallies.js';
 /** A finding is what a run found out about one check. */
 export interface Finding {
   check: string;
-  /** This names the check, and also the agent or source if there are several. */
+  /** The name includes the agent or the source, if there are several. */
   name: string;
-  /** This says what a check is about whose rule is in no file. */
+  /** A check whose rule is in no file is shown under this text. */
   about?: string;
-  /** This says in words what the check wants. */
   wanted: string;
   definedAt: Place;
   kind: Kind;
   standing: Standing;
-  /** This is what the finding means for its rule. */
   state: RuleState;
-  /** These stand beside the rule. */
   cells: RuleCell[];
-  /** This is missing if the check was never tried without the file. */
+  /** The effect is unknown if the check was never tried without the file. */
   effect?: FileEffect;
   /** The finding is about this new wording of the rule. */
   rewrite?: string;
   /** If true, more evidence may change the standing. */
   isProvisional?: boolean;
-  /** These are short remarks, such as the effect, the gate or the drop. */
+  /** A tag is a short remark, such as the effect, the gate or the drop. */
   tags: string[];
   rates: LabelledTally[];
   /** The standing is about this one of the `rates`. */
   main: LabelledTally;
-  /** This is the rate of `main`, or null if no verdict can rest on it. */
+  /** The rate is that of `main`, or null if no verdict can rest on it. */
   rate: number | null;
-  /** This says what the finding means for a build. */
   gate?: Gate;
   /** This is the line of the user's own code that fails the gate. */
   blamed?: Place;
   threshold?: number;
   rule?: RuleLocation;
-  /** These other rules get in the way of this one. */
   conflicts?: RuleLocation[];
   /** Backticks mark commands and names. */
   advice: string;
@@ -52,13 +47,12 @@ export interface Finding {
   details: Detail[];
   /** The page shows them all, and the terminal and Markdown show the first. */
   failures: Failure[];
-  /** These were given to the agent, each with its own tally if that is known. */
   prompts?: { text: string; tally?: Tally }[];
   /** A filter in `view` matches these words too. */
   keywords?: string;
   /** `view` lists the trials of this agent on this case. */
   trials?: { agent: string; subject: string };
-  /** This is its place in the suite, which keeps the rows of the live display from jumping about. */
+  /** The live display sorts by position in the suite, so that its rows do not jump about. */
   position?: number;
 }
 
@@ -68,11 +62,10 @@ export type FileEffect = 'helps' | 'harms' | 'none' | 'open';
 export interface RuleCell {
   column: string;
   tone: Tone;
-  /** This starts with a symbol, so that nothing depends on colour. */
+  /** The text starts with a symbol, so that nothing depends on colour. */
   text: string;
-  /** This is the text for a narrow column. */
+  /** Narrow columns show this instead of `text`. */
   brief: string;
-  /** This gives a figure to compare with. */
   aside?: string;
 }
 
@@ -86,7 +79,7 @@ export interface Detail {
 export interface Failure extends Excerpt {
   /** This names the work, as in `trial 00012`. */
   source: string;
-  /** These are the user's messages, whole. */
+  /** The request holds the user's messages, uncut. */
   request?: string;
   /** These lines list the agent's commands, changed files, commits and reply. */
   work?: string[];

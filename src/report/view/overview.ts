@@ -10,14 +10,11 @@ const SHOWN_FIRST: RuleState[] = ['followed', 'broken', 'undelivered', 'asked', 
 
 /** The result by rule. All but `results` and `columns` belongs on the first screen. */
 export interface Overview {
-  /** These count the rules of the instruction files. */
   states: (StateText & { count: number })[];
-  /** These say what the counts rest on, and what difference the file makes. */
   sentences: string[];
   cards: Card[];
-  /** This many more rules ask for a change. */
   moreCards: number;
-  /** These name the agents, or the kinds of past work. */
+  /** A column is an agent, or a kind of past work. */
   columns: string[];
   groups: { state: StateText; results: RuleResult[] }[];
 }

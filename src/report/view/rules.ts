@@ -16,16 +16,14 @@ const CODE_OR_BOLD = /(`[^`]*`)|(?<![\w/])\*\*(?![\s/])([^*]+)\*\*/g;
 
 /** All that a run found out about one rule. A check that quotes no rule of the files stands for a rule of its own. */
 export interface RuleResult {
-  /** This is the rule in its own words. */
   text: string;
-  /** This is missing if no instruction file holds the rule. */
+  /** A rule that is in no instruction file has no place. */
   place?: RuleLocation;
   state: RuleState;
   /** There is one for each check and agent, the worst first. */
   findings: Finding[];
   /** Each is the worst in its column. */
   cells: RuleCell[];
-  /** This is set if the rule asks for a change. */
   change?: Change;
 }
 

@@ -3,11 +3,10 @@ import type { TaskTrial } from '../../tasks/types.js';
 
 export type Tone = 'bad' | 'warn' | 'fair' | 'good' | 'none';
 
-/** These are the words for a verdict. A mode lists its own by key, the worst first. */
+/** A mode lists the words for each of its verdicts, the worst first. */
 export interface StandingText {
   tone: Tone;
   label: string;
-  /** This explains the label. */
   meaning: string;
   /** This replaces the label for a check that only asked the agent a question. */
   askedLabel?: string;

@@ -6,7 +6,6 @@ export interface Table {
   title: string;
   columns: string[];
   rows: Cell[][];
-  /** These sentences are shown under it. */
   notes: string[];
   /** If true, the live display shows it while the run goes on. */
   isLive?: boolean;

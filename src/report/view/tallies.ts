@@ -2,7 +2,7 @@ import type { Tally } from '../../experiments/types.js';
 import { judgedIn } from '../../stats/count.js';
 
 export interface LabelledTally {
-  /** This is short, such as `present`, `before` or `20k`. */
+  /** A label is short, such as `present`, `before` or `20k`. */
   label: string;
   tally: Tally;
   /** This is the number of tokens of padding, if there was any. */

@@ -13,19 +13,16 @@ export interface View {
   toolVersion: string;
   simulated: boolean;
   question: string;
-  /** This answers the question in one sentence. */
   answer: string;
-  /** This is missing if the run tests no rules. */
+  /** A run that tests no rules has no overview. */
   overview?: Overview;
-  /** These are short phrases, such as the agents, the calls and the cost. */
+  /** Each fact is a short phrase, such as `24 calls`. */
   facts: string[];
   /** A reader must know these sentences before trusting any figure. Backticks mark commands. */
   alerts: string[];
-  /** These sentences say more about how the figures came about. */
   notes: string[];
-  /** This explains the terms at the foot of the page. */
   footnote: string;
-  /** These are sorted with `worstFirst`. */
+  /** The findings are sorted with `worstFirst`. */
   findings: Finding[];
   /** This says what the rates of a finding are, above their chart. */
   legend?: string;
@@ -38,9 +35,7 @@ export interface View {
   edits?: { title: string; patch: string }[];
   /** The page shows these files, with each rule marked. */
   instructions?: InstructionFile[];
-  /** These become junit.xml. */
   tests: TestCase[];
-  /** This becomes summary.csv. */
   csv: { columns: string[]; rows: CsvRow[] };
 }
 
@@ -62,9 +57,8 @@ export interface TaskLine {
  * An offer is a patch, hook or lint rule for the user to adopt. It is written into the run, never into the checkout.
  */
 export interface Offer {
-  /** This is its name in the run's folder. */
+  /** The file lies in the run's folder. */
   file: string;
-  /** This says what it is, and how to use it. */
   text: string;
   content: string;
 }
