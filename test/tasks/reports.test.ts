@@ -94,6 +94,16 @@ it('gives the same outcomes in all three formats', () => {
   fc.assert(property, { seed: 1 });
 });
 
+it('fails the passed tests of a file that failed by itself, as when afterAll throws', () => {
+  const file = (...statuses) => ({
+    status: 'failed',
+    assertionResults: statuses.map((status) => ({ title: status, status })),
+  });
+  const read = (...statuses) => outcomes(JSON.stringify({ testResults: [file(...statuses)] }));
+  expect(read('passed', 'pending')).toEqual(['passed: failed', 'pending: skipped']);
+  expect(read('passed', 'failed')).toEqual(['passed: passed', 'failed: failed']);
+});
+
 it('fails a file that jest or vitest could not load', () => {
   const report = { testResults: [{ name: 'a.test.js', status: 'failed', assertionResults: [] }] };
   expect(outcomes(JSON.stringify(report))).toEqual(['a.test.js: failed']);

@@ -6,7 +6,7 @@ import type { Layer } from '../types.js';
 import { controlsFor } from './controls.js';
 import { inlineTestsOf } from './inline-tests.js';
 import { type PackageScripts, readPackageScripts } from './package-scripts.js';
-import { writeLayer, runTests, type TestRun } from './run-tests.js';
+import { repeatedIfTransient, runTests, type TestRun, writeLayer } from './run-tests.js';
 import { testCommandOf, wordsOf } from './test-command.js';
 import { listOf, mismatches, passesOf, someOf, type TestList } from './test-list.js';
 import { testFoldersIn } from './test-paths.js';
@@ -71,7 +71,7 @@ async function controlHitsOf(
 
 /** The broken state may not even compile. Then none of its tests pass. */
 export async function brokenList(setup: TestSetup): Promise<TestList> {
-  const run = await runTests({ ...setup, control: undefined }, '');
+  const run = await repeatedIfTransient(() => runTests({ ...setup, control: undefined }, ''));
   return listOf('problem' in run ? [] : run.tests);
 }
 

@@ -2,7 +2,7 @@ import { isDiskFull, messageOf } from '../../errors.js';
 import { reaches } from '../scores.js';
 import type { Grade } from '../types.js';
 import type { Calibration } from './calibrate.js';
-import { runTests, type TestRun } from './run-tests.js';
+import { repeatedIfTransient, runTestsIn, type TestRun } from './run-tests.js';
 import { gains, listOf, mismatches, passesOf, someOf } from './test-list.js';
 import type { Ungraded } from './types.js';
 
@@ -17,7 +17,7 @@ export async function gradePatch(calibration: Calibration, patch: string): Promi
       reason: 'nothing was changed',
     };
   }
-  const run = await validRun(calibration, patch);
+  const run = await repeatedIfTransient(() => validRun(calibration, patch));
   if (!('problem' in run)) return gradeOfRun(calibration, run);
   if (run.outage) return { status: 'outage', gradeState: 'outage', reason: run.problem };
 
@@ -36,11 +36,16 @@ export async function validRun(
   { setup, reference, controlHits }: Calibration,
   patch: string,
 ): Promise<TestRun | Ungraded> {
-  const run = await runTests(setup, patch).catch((error): Ungraded => {
+  const notStarted = (error: unknown): Ungraded => {
     setup.signal?.throwIfAborted();
     if (isDiskFull(error)) throw error;
-    return { problem: `the tests cannot be started: ${messageOf(error)}` };
-  });
+    return { problem: `the tests cannot be started: ${messageOf(error)}`, mayBeTransient: true };
+  };
+  setup.signal?.throwIfAborted();
+  const workspace = await setup.workspaces.open({ arm: setup.arm }).catch(notStarted);
+  // Any later failure may be caused by the patch.
+  if ('problem' in workspace) return { ...workspace, outage: true };
+  const run = await runTestsIn(workspace, setup, patch).catch(notStarted);
   if ('problem' in run) return run;
   const { output, leftOut } = run;
   const wrong = mismatches(reference, listOf(run.tests));

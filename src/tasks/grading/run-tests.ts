@@ -25,9 +25,13 @@ export interface TestRun extends Replayed {
 
 /** Replays a patch on a fresh copy that no agent enters, adds the hidden tests and runs them with no network. */
 export async function runTests(setup: TestSetup, patch: string): Promise<TestRun | Ungraded> {
+  setup.signal?.throwIfAborted();
+  return runTestsIn(await setup.workspaces.open({ arm: setup.arm }), setup, patch);
+}
+
+/** Closes the workspace afterwards. */
+export async function runTestsIn(workspace: Workspace, setup: TestSetup, patch: string): Promise<TestRun | Ungraded> {
   const { task, command, control, timeoutMs, signal } = setup;
-  signal?.throwIfAborted();
-  const workspace = await setup.workspaces.open({ arm: setup.arm });
   try {
     const replayed = await replay(setup, workspace, patch);
     if ('problem' in replayed) return replayed;
@@ -48,8 +52,10 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
     signal?.throwIfAborted();
     const wallMs = performance.now() - started;
     const { leftOut } = replayed;
-    if (code === null)
-      return { problem: `the tests were killed, or ran over ${Math.round(timeoutMs / 1000)} s`, output, leftOut };
+    if (code === null) {
+      const problem = `the tests were killed, or ran over ${Math.round(timeoutMs / 1000)} s`;
+      return { problem, output, leftOut, mayBeTransient: true };
+    }
 
     const read = await readReports(workspace, await reportPaths(workspace, command));
     if ('problem' in read) return { ...read, output, leftOut };
@@ -59,6 +65,11 @@ export async function runTests(setup: TestSetup, patch: string): Promise<TestRun
   } finally {
     await workspace.close();
   }
+}
+
+export async function repeatedIfTransient(run: () => Promise<TestRun | Ungraded>): Promise<TestRun | Ungraded> {
+  const first = await run();
+  return 'problem' in first && first.mayBeTransient ? run() : first;
 }
 
 /** Returns the hidden tests with the control in them. Those that live in a source file join the candidate's code. */

@@ -27,5 +27,7 @@ export interface Ungraded {
   output?: string;
   /** If true, the candidate is certainly not to blame. */
   outage?: boolean;
+  /** A busy machine can cause this problem too, so the run is worth repeating. */
+  mayBeTransient?: boolean;
   leftOut?: string[];
 }

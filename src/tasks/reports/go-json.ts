@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { testsOfFailedGroup } from './group.js';
 import type { ReportFormat, TestResult } from './types.js';
 
 const event = z.object({
@@ -32,9 +33,7 @@ export const goJson: ReportFormat = {
     }
     return [...packages].flatMap(([name, byName]) => {
       const tests = [...byName.values()];
-      // A package can fail by itself, as when TestMain finds a leak after all tests have passed.
-      const failedAlone = !passedPackages.has(name) && !tests.some(({ outcome }) => outcome === 'failed');
-      return tests.map((test) => (failedAlone && test.outcome === 'passed' ? { ...test, outcome: 'failed' } : test));
+      return passedPackages.has(name) ? tests : testsOfFailedGroup(tests);
     });
   },
   messages(text) {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { testsOfFailedGroup } from './group.js';
 import type { ReportFormat, TestResult } from './types.js';
 
 const assertion = z.object({ ancestorTitles: z.array(z.string()).default([]), title: z.string(), status: z.string() });
@@ -17,10 +18,11 @@ export const jestJson: ReportFormat = {
     return parsed.data.testResults.flatMap(({ name, status, assertionResults }): TestResult[] => {
       // A file that cannot be loaded lists no tests. It counts as a failure, or its tests would be missed in silence.
       if (status === 'failed' && assertionResults.length === 0) return [{ path: [name], outcome: 'failed' }];
-      return assertionResults.map(({ ancestorTitles, title, status }) => ({
+      const tests = assertionResults.map(({ ancestorTitles, title, status }): TestResult => ({
         path: [name, ...ancestorTitles, title],
         outcome: status === 'passed' || status === 'failed' ? status : 'skipped',
       }));
+      return status === 'failed' ? testsOfFailedGroup(tests) : tests;
     });
   },
 };

@@ -1,4 +1,5 @@
 import { Parser, type Result } from 'tap-parser';
+import { testsOfFailedGroup } from './group.js';
 import type { ReportFormat, TestResult } from './types.js';
 
 export const tap: ReportFormat = {
@@ -7,7 +8,8 @@ export const tap: ReportFormat = {
   parse(text) {
     if (/^ {400,}(?:# Subtest|(?:not )?ok\b)/m.test(text)) throw new Error('it is nested over 100 deep');
     const parser = new Parser();
-    const tests = collect(parser);
+    const tests: TestResult[] = [];
+    collectInto(tests, parser);
     parser.end(text);
     if (parser.bailedOut) throw new Error('the run bailed out');
     if (parser.planStart === -1 || parser.count !== parser.planEnd - parser.planStart + 1) {
@@ -17,22 +19,18 @@ export const tap: ReportFormat = {
   },
 };
 
-/**
- * Returns the innermost tests, in a list that fills while the parser reads. In TAP, the result line after subtests
- * names their suite.
- */
-function collect(parser: Parser): TestResult[] {
-  const tests: TestResult[] = [];
+/** Adds the innermost tests while the parser reads. In TAP, the result line after subtests names their suite. */
+function collectInto(tests: TestResult[], parser: Parser): void {
   let inner: TestResult[] = [];
-  parser.on('child', (child: Parser) => (inner = collect(child)));
+  parser.on('child', (child: Parser) => {
+    inner = [];
+    collectInto(inner, child);
+  });
   parser.on('assert', ({ name, ok, skip, todo }: Result) => {
     const outcome = skip || todo ? 'skipped' : ok ? 'passed' : 'failed';
     if (inner.length === 0) tests.push({ path: [name], outcome });
-    // A suite can fail by itself, after all its tests have passed.
-    const failedAlone = outcome === 'failed' && !inner.some((test) => test.outcome === 'failed');
-    for (const test of inner)
-      tests.push({ path: [name, ...test.path], outcome: failedAlone ? 'failed' : test.outcome });
+    for (const test of outcome === 'failed' ? testsOfFailedGroup(inner) : inner)
+      tests.push({ ...test, path: [name, ...test.path] });
     inner = [];
   });
-  return tests;
 }
