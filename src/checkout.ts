@@ -1,12 +1,27 @@
+import { messageOf, UserError } from './errors.js';
 import { outputOf } from './program.js';
 
-/** Asks git about the user's checkout. It takes no lock, and ignores the repo that a calling git hook would name. */
+export const FETCH_ALL_FILES = 'Run "git fetch --refetch --no-filter", or clone without --filter.';
+
+/**
+ * Asks git about the user's checkout. It takes no lock, fetches nothing into a partial clone, and ignores the repo that
+ * a calling git hook would name.
+ */
 export function askCheckout(root: string, args: string[], input?: string, extraEnv = {}): Promise<Buffer> {
-  const env = Object.fromEntries(
+  const inherited = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/.test(name)),
   );
+  const options = { cwd: root, env: { ...inherited, LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1', ...extraEnv } };
   const quiet = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
-  return outputOf('git', [...quiet, ...args], { cwd: root, env: { ...env, LC_ALL: 'C', ...extraEnv }, input });
+  return outputOf('git', [...quiet, ...args], { ...options, input }).catch(async (error: unknown) => {
+    // Git's words for a missing object vary by version and command, so the config is asked instead.
+    const isPartial = await outputOf('git', ['config', '--get-regexp', '^remote[.].*[.]promisor$'], options).then(
+      () => true,
+      () => false,
+    );
+    if (!isPartial) throw error;
+    throw new UserError(`This partial clone seems to lack a file that is needed: ${messageOf(error)}`, FETCH_ALL_FILES);
+  });
 }
 
 /** Splits git's `-z` output into its fields. */
@@ -21,7 +36,9 @@ export function fieldsOf(output: Buffer | string): string[] {
 export async function incompleteCommits(root: string, commits: readonly string[]): Promise<Set<string>> {
   const lacksFiles = async (some: readonly string[]): Promise<boolean> => {
     const trees = [...some, '^HEAD'].map((commit) => `${commit}^{tree}`);
-    return (await askCheckout(root, ['rev-list', '--objects', '--missing=print', '--quiet', ...trees, '--'])).length > 0;
+    return (
+      (await askCheckout(root, ['rev-list', '--objects', '--missing=print', '--quiet', ...trees, '--'])).length > 0
+    );
   };
   const incomplete = new Set<string>();
   if (commits.length === 0 || !(await lacksFiles(commits))) return incomplete;

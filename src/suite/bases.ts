@@ -1,4 +1,4 @@
-import { askCheckout, incompleteCommits } from '../checkout.js';
+import { askCheckout, FETCH_ALL_FILES, incompleteCommits } from '../checkout.js';
 import { UserError } from '../errors.js';
 import { casesIn } from './pool.js';
 import type { Case } from './types.js';
@@ -35,7 +35,7 @@ async function refuseIncomplete(root: string, cases: Case[]): Promise<Case[]> {
   if (!first) return cases;
   throw new UserError(
     `Case "${first.id}" starts from ${first.base}, and this clone lacks some files of that commit.`,
-    'Run "git fetch --refetch --no-filter", or clone without --filter.',
+    FETCH_ALL_FILES,
     first.definedAt,
   );
 }

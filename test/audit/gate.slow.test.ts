@@ -2,7 +2,8 @@ import { chmodSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readDiff } from '../../src/audit/git/working-tree.js';
-import { git, tempFolder, writeFiles } from '../support/repo.js';
+import { fingerprint } from '../support/project.js';
+import { commitAll, git, tempFolder, writeFiles } from '../support/repo.js';
 import { audit, auditedRepo, counts } from './support.js';
 
 const NO_TODO = { id: 'no-todo', rule: 'Leave no TODO', in: 'code', must_not: 'TODO' };
@@ -34,6 +35,19 @@ test('an edit is seen even if it kept the size and the time that the index has',
   writeFiles(root, { 'a.ts': 'TODO\n' });
   ['a.ts', '.git/index'].forEach(backdate);
   expect(await filesOf(root)).toMatchObject([{ added: [{ text: 'TODO' }] }]);
+});
+
+test('a partial clone is compared with a base whose files it lacks, and stays as it was', async () => {
+  const root = auditedRepo([NO_TODO], { 'a.ts': 'DONE\n' });
+  writeFiles(root, { 'a.ts': 'TODO\n' });
+  commitAll(root, 'feat: go on');
+  git(root, 'config', 'uploadpack.allowFilter', 'true');
+  const partial = tempFolder();
+  git(partial, 'clone', '-q', '--filter=blob:none', `file://${root}`, '.');
+  const before = fingerprint(partial);
+  const { evidence } = await readDiff(partial, git(partial, 'rev-parse', 'HEAD~1'));
+  expect(evidence.files).toMatchObject([{ added: [{ text: 'TODO' }] }]);
+  expect(fingerprint(partial)).toEqual(before);
 });
 
 test("the user's own git settings hide nothing", async () => {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { rewritesIn } from '../../src/modes/improve/proposer.js';
+import { cli } from '../support/cli.js';
 import { fingerprint, ONE_CASE, project, RULES } from '../support/project.js';
-import { git, writeFiles } from '../support/repo.js';
+import { commitAll, git, tempFolder, writeFiles } from '../support/repo.js';
 
 const says = (condition) => `if ${condition}; then echo "npm test"; else echo "make check"; fi`;
 const has = (text) => `grep -rqs --include='*.md' '${text}' .`;
@@ -126,6 +127,32 @@ describe('compare', () => {
     });
     rmSync(join(root, 'rules.md'));
     expect((await run('compare', 'HEAD')).exitCode).toBe(1);
+  });
+
+  test('so is a new document that was imported all along, unless it has no history', async () => {
+    const { run, root } = project({
+      agent: says(has('npm test')),
+      files: { 'AGENTS.md': `# Rules\n\n@docs/rules.md @mine/deep/rules.md @clone/rules.md\n`, '.gitignore': 'mine/' },
+      cases: [{ id: 'ask', prompt: 'How?', check: 'npm test' }],
+    });
+    writeFiles(root, { 'mine/deep/rules.md': '- Be brief.\n', 'clone/rules.md': '- Be kind.\n' });
+    git(join(root, 'clone'), 'init', '-q');
+    expect((await run('compare', 'HEAD')).summary.edit.isEmpty).toBe(true);
+    writeFiles(root, { 'docs/rules.md': RULES });
+    expect((await run('compare', 'HEAD')).summary.results[0].change).toBe('better');
+  });
+
+  test('fetches nothing into a partial clone, and says how to get what it lacks', async () => {
+    const { root } = project();
+    writeFiles(root, { 'AGENTS.md': RULES + sections });
+    commitAll(root, 'docs: add rules');
+    git(root, 'config', 'uploadpack.allowFilter', 'true');
+    const partial = tempFolder();
+    git(partial, 'clone', '-q', '--filter=blob:none', `file://${root}`, '.');
+    const before = fingerprint(partial);
+    const { exitCode, stderr } = await cli(partial, ['compare', 'HEAD~1', '--no-sandbox', '--dry-run']);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('git fetch --refetch')]);
+    expect(fingerprint(partial)).toEqual(before);
   });
 
   test('--prune keeps a rule that helped, though its check quoted it only afterwards', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { cli } from '../support/cli.js';
-import { project } from '../support/project.js';
+import { fingerprint, project } from '../support/project.js';
 import { commitAll, git, tempFolder, writeFiles } from '../support/repo.js';
 
 const CASES = '.agents-bench/cases/all.yaml';
@@ -55,4 +55,21 @@ test('a base that git lacks stops the run before any call, and says how to get i
   git(root, 'config', 'uploadpack.allowFilter', 'true');
   git(partial, 'clone', '-q', '--filter=blob:none', `file://${root}`, '.');
   expect((await cli(partial, ['compliance', '--no-sandbox'])).stderr).toContain('lacks some files');
+});
+
+test('a sparse, partial clone starts from a base with the files that it has, and fetches nothing', async () => {
+  const { root } = project({
+    agent: 'cat code.txt',
+    cases: [{ id: 'past', prompt: 'Go.', base: 'HEAD~1', checks: [SEES_OLD] }],
+    files: { 'code.txt': 'old', 'far/away.txt': 'far' },
+  });
+  commitAll(root, 'chore: go on');
+  git(root, 'config', 'uploadpack.allowFilter', 'true');
+  const sparse = tempFolder();
+  git(sparse, 'clone', '-q', '--sparse', '--filter=blob:none', `file://${root}`, '.');
+  git(sparse, 'sparse-checkout', 'add', '.agents-bench');
+  const before = fingerprint(sparse);
+  const { stdout } = await cli(sparse, ['compliance', '--no-sandbox', '--runs=1', '--json']);
+  expect(JSON.parse(stdout).results[0].present.passed).toBe(1);
+  expect(fingerprint(sparse)).toEqual(before);
 });

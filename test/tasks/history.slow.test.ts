@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { cli } from '../support/cli.js';
-import { commitAll, git, tempRepo, writeFiles } from '../support/repo.js';
+import { fingerprint } from '../support/project.js';
+import { commitAll, git, tempFolder, tempRepo, writeFiles } from '../support/repo.js';
 import { BROKEN, FIXED, runCandidates, SAMPLE, testFile } from './sample.js';
 
 const TASKS = '.agents-bench/tasks';
@@ -63,6 +64,17 @@ it('shows the output of the tests for a commit that it refuses', async () => {
     const { stdout, stderr } = await make(root, source, '--test-cmd=node --test');
     expect(stdout + stderr).toMatch(/The output of "node --test" ends:[^]*No database/);
   }
+});
+
+it('fetches nothing into a partial clone', async () => {
+  const { root } = repoWithFix();
+  git(root, 'config', 'uploadpack.allowFilter', 'true');
+  const partial = tempFolder();
+  git(partial, 'clone', '-q', '--filter=blob:none', `file://${root}`, '.');
+  const before = fingerprint(partial);
+  expect((await make(partial, '--from-history=1')).exitCode).toBe(2);
+  expect((await make(partial, '--from-commit=HEAD')).stderr).toContain('lacks some of its files');
+  expect(fingerprint(partial)).toEqual(before);
 });
 
 it('takes the last good commits, and writes nothing for the others', async () => {

@@ -1,14 +1,11 @@
 import { askCheckout } from '../../checkout.js';
 
-/** In a partial clone, git would otherwise download each missing file into the user's repo. */
-export const OFFLINE = { GIT_NO_LAZY_FETCH: '1' };
-
 /** By name, such as an id or `HEAD:path`. One that is missing, or is no file, is left out. */
 export async function readBlobs(root: string, names: readonly string[]): Promise<Map<string, Buffer>> {
   const blobs = new Map<string, Buffer>();
   const wanted = [...new Set(names)].filter((name) => !name.includes('\n'));
   if (wanted.length === 0) return blobs;
-  const output = await askCheckout(root, ['cat-file', '--batch'], `${wanted.join('\n')}\n`, OFFLINE);
+  const output = await askCheckout(root, ['cat-file', '--batch'], `${wanted.join('\n')}\n`);
   let at = 0;
   for (const name of wanted) {
     const start = output.indexOf('\n', at) + 1;

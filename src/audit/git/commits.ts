@@ -1,7 +1,7 @@
 import { askCheckout } from '../../checkout.js';
 import { emptyEvidence } from '../../evidence/evidence.js';
 import type { UnreadableFile, WorkWithEvidence } from '../types.js';
-import { OFFLINE, readBlobs } from './blobs.js';
+import { readBlobs } from './blobs.js';
 import { DIFF_OPTIONS, DIFF_SETTINGS, filesOfPatch } from './changes.js';
 import type { LoggedCommit } from './log.js';
 
@@ -12,9 +12,7 @@ export async function readCommits(
   needsContent: boolean,
 ): Promise<{ items: WorkWithEvidence[]; unreadable: UnreadableFile[] }> {
   const args = [...DIFF_SETTINGS, 'diff-tree', '--stdin', '--always', '--root', '-r', ...DIFF_OPTIONS];
-  const output = await askCheckout(root, args, commits.map(({ id }) => `${id}\n`).join(''), OFFLINE).catch(
-    () => undefined,
-  );
+  const output = await askCheckout(root, args, commits.map(({ id }) => `${id}\n`).join('')).catch(() => undefined);
   if (output) return { items: await itemsOf(root, commits, output, needsContent), unreadable: [] };
   if (commits.length === 1)
     return {

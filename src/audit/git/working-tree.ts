@@ -44,6 +44,8 @@ async function patchSince(root: string, commit: string): Promise<string> {
       GIT_INDEX_FILE: join(scratch, 'index'),
       GIT_OBJECT_DIRECTORY: join(scratch, 'objects'),
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
+      // What a partial clone lacks of the base is fetched into the scratch folder.
+      GIT_NO_LAZY_FETCH: '0',
     };
     mkdirSync(env.GIT_OBJECT_DIRECTORY);
     // Git rereads the files that are as new as the index, so a copy with a later time would hide their edits.

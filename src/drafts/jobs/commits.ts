@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { OFFLINE } from '../../audit/git/blobs.js';
 import { listCommits, type LoggedCommit } from '../../audit/git/log.js';
 import { withoutSecrets } from '../../audit/secrets.js';
 import { askCheckout, fieldsOf, incompleteCommits } from '../../checkout.js';
@@ -87,7 +86,7 @@ async function withAllFiles(root: string, batch: Candidate[]): Promise<Candidate
 async function changedFiles(root: string, batch: Candidate[]): Promise<Map<string, ChangedFile[]>> {
   const args = ['diff-tree', '--stdin', '-r', '-z', '--numstat', '--no-renames'];
   const ids = batch.map(({ commit }) => `${commit.id}\n`).join('');
-  const output = await askCheckout(root, args, ids, OFFLINE).catch(() => undefined);
+  const output = await askCheckout(root, args, ids).catch(() => undefined);
   if (output === undefined) {
     // Git gives up at a file that it lacks, so the other commits are read without that one.
     const halves = batch.length > 1 ? [batch.slice(0, batch.length / 2), batch.slice(batch.length / 2)] : [];

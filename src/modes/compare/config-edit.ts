@@ -6,7 +6,7 @@ import { follow } from '../../instructions/links.js';
 import { treeAt, treeOnDisk, type Tree } from '../../instructions/tree.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { agentConfigPaths } from '../../pipeline/agent-config.js';
-import { foldersAbove } from '../../workspace/paths.js';
+import { hasNoHistory } from './no-history.js';
 
 /** An edit to skills, hooks, subagents or settings. */
 export interface ConfigEdit {
@@ -21,11 +21,8 @@ const READS_AT_ONCE = 8;
 
 export async function configEditSince(root: string, ref: string): Promise<ConfigEdit> {
   const [past, disk] = await Promise.all([treeAt(root, ref), treeOnDisk(root)]);
-  const hasNoHistory = (path: string): boolean =>
-    !past.kindOf(path) &&
-    (disk.ignored.has(path) || foldersAbove(path).some((folder) => disk.kindOf(`${folder}/.git`)));
   const named = new Set([...(await agentConfigPaths(past)), ...(await agentConfigPaths(disk))]);
-  const paths = [...named].filter((path) => !hasNoHistory(path)).sort();
+  const paths = [...named].filter((path) => !hasNoHistory(path, past, disk)).sort();
   const [olds, news] = await Promise.all([filesIn(past, paths), filesIn(disk, paths)]);
   const edited = paths.filter((path) => !isDeepStrictEqual(olds.get(path), news.get(path)));
   return { edited, before: await sideOf(past, olds, edited), after: await sideOf(disk, news, edited) };

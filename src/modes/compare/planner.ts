@@ -1,7 +1,7 @@
 import { DUEL_MAX_RUNS } from '../../experiments/schedule.js';
 import { instructionsAt } from '../../instructions/find.js';
 import { withImports } from '../../instructions/imports.js';
-import { diskAt, mixedTree, treeAt } from '../../instructions/tree.js';
+import { mixedTree, treeAt, treeOnDisk } from '../../instructions/tree.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { caseTrials } from '../../pipeline/cases/case-trials.js';
 import { areSameFiles } from '../../pipeline/cases/earlier-runs.js';
@@ -11,6 +11,7 @@ import { loadTokenCounter } from '../../text/tokens.js';
 import { configEditSince } from './config-edit.js';
 import type { CompareDesign } from './design.js';
 import { compareMode } from './mode.js';
+import { hasNoHistory } from './no-history.js';
 import { pruned } from './prune.js';
 
 /** Compares the files at `ref` with those on disk. Without `ref`, it compares those on disk with a pruned copy. */
@@ -38,11 +39,12 @@ export function comparePlanner(ref?: string): Planner<CompareDesign> {
       const { runs, maxRuns = DUEL_MAX_RUNS } = options;
       // The snapshot lacks what was edited, so that a file which one side does not have is really absent there.
       const repo = suite.sources.repo!;
-      const instructionPaths = [...repo.instructionPaths, ...config.edited];
+      const added = ref === undefined ? [] : await newImports(root, ref, before, after);
+      const instructionPaths = [...new Set([...repo.instructionPaths, ...config.edited, ...added])];
       return {
         ...suite,
         sources: { repo: { ...repo, instructionPaths } },
-        arms: { before: merged(before, config.before), after: merged(after, config.after) },
+        arms: { before: withoutRepeats(before, config.before), after: withoutRepeats(after, config.after) },
         filesBeforeEdit: pruning ? undefined : before,
         warnings: [...suite.warnings, ...(pruning ? unguarded(options) : [])],
         patches: pruning && { after: pruning.patch },
@@ -56,13 +58,25 @@ export function comparePlanner(ref?: string): Planner<CompareDesign> {
   };
 }
 
-function merged(documents: InstructionFile[], others: InstructionFile[]): InstructionFile[] {
+function withoutRepeats(documents: InstructionFile[], others: InstructionFile[]): InstructionFile[] {
   return [...documents, ...others.filter(({ path }) => !documents.some((file) => file.path === path))];
 }
 
-/** An edit to an imported document is an edit to the instructions. One that git does not track is as on disk. */
+/** An edit to an imported document is an edit to the instructions. One that has no history is as on disk. */
 async function documentsAt(root: string, ref: string): Promise<InstructionFile[]> {
-  const [files, past] = await Promise.all([instructionsAt(root, ref), treeAt(root, ref)]);
-  const tree = mixedTree(root, (path) => (past.kindOf(path) ? past : diskAt(root)));
+  const [files, past, disk] = await Promise.all([instructionsAt(root, ref), treeAt(root, ref), treeOnDisk(root)]);
+  const tree = mixedTree(root, (path) => (hasNoHistory(path, past, disk) ? disk : past));
   return withImports(root, files, tree);
+}
+
+/** A document that was there at `ref`, though nothing imported it, belongs to the code of both sides. */
+async function newImports(
+  root: string,
+  ref: string,
+  before: InstructionFile[],
+  after: InstructionFile[],
+): Promise<string[]> {
+  const past = await treeAt(root, ref);
+  const isNew = (path: string): boolean => !past.kindOf(path) && !before.some((file) => file.path === path);
+  return after.filter(({ path, importedBy }) => importedBy && isNew(path)).map(({ path }) => path);
 }

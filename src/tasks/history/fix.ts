@@ -1,4 +1,4 @@
-import { askCheckout, fieldsOf } from '../../checkout.js';
+import { askCheckout, fieldsOf, incompleteCommits } from '../../checkout.js';
 import { isInstructionPath } from '../../instructions/names.js';
 import { isOwnMaterial } from '../../workspace/concealed.js';
 import { manifestKindOf } from '../dependencies/manifests.js';
@@ -38,6 +38,8 @@ export async function readFix(root: string, id: string): Promise<Fix | { unfit: 
   const [parents = '', subject = '', body = ''] = fieldsOf(await askCheckout(root, ['log', ...shape, id, '--']));
   const [parent] = parents.split(' ');
   if (!parent) return { unfit: 'it has no parent in this clone' };
+  if ((await incompleteCommits(root, [parent, id])).size > 0)
+    return { unfit: 'this partial clone lacks some of its files' };
 
   const files = (await changedFiles(root, parent, id)).filter(
     ({ path }) => !isInstructionPath(path) && !isOwnMaterial(path),

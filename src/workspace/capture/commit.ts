@@ -6,6 +6,7 @@ import { splitBlobs } from '../git.js';
 import type { Entry } from './entry.js';
 
 const BATCH_BYTES = 16 * 2 ** 20;
+const LACKING = 'Files whose content this clone lacks are left out of trials that start from a commit.';
 
 interface Blob {
   id: string;
@@ -38,9 +39,13 @@ export async function filesAtCommit(
 ): Promise<Entry[]> {
   const entries: Entry[] = [];
   const readerOf = batchedReader(root, stored);
-  for (const line of fieldsOf(await askCheckout(root, ['ls-tree', '-r', '-z', '--long', commit]))) {
-    const [mode, , id = '', size] = line.slice(0, line.indexOf('\t')).split(/ +/);
-    const name = line.slice(line.indexOf('\t') + 1);
+  const listed = fieldsOf(await askCheckout(root, ['ls-tree', '-r', '-z', commit])).map((line) => {
+    const [mode, , id = ''] = line.slice(0, line.indexOf('\t')).split(' ');
+    return { mode, id, name: line.slice(line.indexOf('\t') + 1) };
+  });
+  const sizes = await sizesOfObjects(root, commit);
+  for (const { mode, id, name } of listed) {
+    const size = sizes.get(id);
     const path = prefix + name;
     if (mode === '160000') {
       const submodule = join(root, name);
@@ -49,16 +54,24 @@ export async function filesAtCommit(
       } else {
         warnings.push(`The submodule ${path} is empty in trials: its commit ${id.slice(0, 12)} is not fetched.`);
       }
-    } else if (size === 'BAD') {
-      warnings.push(`${path} is left out of trials that start from a commit: git lacks its content.`);
+    } else if (size === undefined) {
+      if (!warnings.includes(LACKING)) warnings.push(LACKING);
     } else if (mode === '120000') {
       entries.push({ kind: 'link', path, target: (await askCheckout(root, ['cat-file', 'blob', id])).toString() });
     } else {
-      const read = readerOf({ id, size: Number(size) });
+      const read = readerOf({ id, size });
       entries.push({ kind: 'file', path, executable: mode === '100755', blob: id, read });
     }
   }
   return entries;
+}
+
+/** A sparse, partial clone lacks the files outside its folders, and git fails if it is asked for the size of one. */
+async function sizesOfObjects(root: string, commit: string): Promise<Map<string, number>> {
+  const list = ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', `${commit}^{tree}`, '--'];
+  const present = String(await askCheckout(root, list));
+  const sizes = String(await askCheckout(root, ['cat-file', '--batch-check=%(objectname) %(objectsize)'], present));
+  return new Map([...sizes.matchAll(/^(\w+) (\d+)$/gm)].map(([, id, size]) => [id!, Number(size)]));
 }
 
 /** Blobs are read in the order in which they were listed, so one git call serves many, and one batch is in memory. */
