@@ -5,7 +5,7 @@ import { csvOf } from './formats/csv.js';
 import { junitOf } from './formats/junit.js';
 import { markdownOf } from './formats/markdown.js';
 import { summaryPage } from './page/summary-page.js';
-import { replaceFile } from './replace-file.js';
+import { replaceFile } from '../replace-file.js';
 import type { Report } from './reporter.js';
 import { trialsCsv } from './trials/rows.js';
 

@@ -4,7 +4,7 @@ import { UserError } from '../errors.js';
 import { SEAL_FILE } from '../ledger/layout.js';
 import { findReportsFolder, foldersIn, isRunFolder } from '../ledger/locate.js';
 import { trendPage } from '../report/page/trend-page.js';
-import { replaceFile } from '../report/replace-file.js';
+import { replaceFile } from '../replace-file.js';
 import { trendOf } from '../report/trend/trend.js';
 import type { Trend } from '../report/trend/types.js';
 import { suggestNearest } from '../text/nearest.js';

@@ -6,7 +6,7 @@ import type { Rubric } from '../../ledger/rubric.js';
 import type { Run } from '../../ledger/types.js';
 import type { Project } from '../../pipeline/context.js';
 import { summaryPage } from '../../report/page/summary-page.js';
-import { replaceFile } from '../../report/replace-file.js';
+import { replaceFile } from '../../replace-file.js';
 import { reportOf } from '../../report/trials/report.js';
 import { summarize } from '../../report/trials/summary.js';
 import { isRunOf } from '../../report/trials/trial-mode.js';

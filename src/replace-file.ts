@@ -1,5 +1,5 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { UserError } from '../errors.js';
+import { UserError } from './errors.js';
 
 /** Leaves no half-written file, and never writes through a link that came with someone else's run. */
 export function replaceFile(file: string, text: string): void {
