@@ -23,6 +23,7 @@ export function addedLinesOf({ path, added, content }: FileChange): Item[] {
 }
 
 export function fencedCodeOf(answer: string): Item[] {
+  if (!/```|~~~/.test(answer)) return [];
   return markdown
     .parse(answer, {})
     .filter(({ type }) => type === 'fence')

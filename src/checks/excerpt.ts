@@ -37,12 +37,13 @@ export function missingFrom(items: readonly Item[], { in: source, matcher, quant
     quantifier === 'each'
       ? `Nothing in ${noun} to check.`
       : `Wanted ${describeMatcher(matcher)}; not found in ${noun}.`;
-  const instead = source === 'code' ? [] : items.map(({ text }) => text.trim());
+  const instead = source === 'code' ? [] : items.map(({ text }) => text.trim().slice(0, MAX_LENGTH));
   return { text: clip([wanted, ...instead].join('\n')), place: source, isMissing: true };
 }
 
 export function clip(text: string): string {
   // Cutting must not leave half of a surrogate pair, which XML cannot hold.
   const cut = (part: string): string => part.replace(/\p{Surrogate}/gu, '');
-  return text.length > MAX_LENGTH ? `${cut(text.slice(0, MAX_LENGTH))}…` : cut(text);
+  // A slice keeps the whole of its text in memory, and an excerpt lives as long as the run, so it is copied.
+  return structuredClone(text.length > MAX_LENGTH ? `${cut(text.slice(0, MAX_LENGTH))}…` : cut(text));
 }

@@ -7,6 +7,7 @@ import { decide, didWork } from './decide.js';
 import { type Decision, needsOf, type Occasion, type Question } from './decision.js';
 import type { Graders } from './graders.js';
 import { askJudge } from './judge/ask.js';
+import { replyItemsOf } from './reply-items.js';
 import { decideInTime } from './time-limit.js';
 import { Timeline } from './timeline.js';
 import type { Grading } from './grading.js';
@@ -53,6 +54,7 @@ export function gradingOf(
     graders,
     timeline,
     counts: (moment) => !moment?.isInherited,
+    replies: replyItemsOf(evidence),
     addedLines: readsCode ? evidence.files.flatMap(addedLinesOf) : [],
     fencedCode:
       readsCode && evidence.files.length === 0 && !checks.every(({ isStanding }) => isStanding)

@@ -20,6 +20,7 @@ export interface Grading {
   isStanding?: boolean;
   /** Only what was done at these moments can break a rule or bring its occasion. The rest may still fulfil a duty. */
   counts: (moment: Moment | undefined) => boolean;
+  replies: Item[];
   addedLines: Item[];
   fencedCode: Item[];
   /** This caches the results of slow matchers, each under a key of the matcher's choice. */

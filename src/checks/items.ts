@@ -23,13 +23,11 @@ export function itemsOf(condition: Condition, grading: Grading): Item[] | Decisi
 
 function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
   const { in: source, paths, change, part = 'subject' } = condition;
-  const { answer, files, commits, turns, dirty } = grading.evidence;
+  const { files, commits, dirty } = grading.evidence;
   const kept = new Map(files.filter((file) => !change || file.change === change).map((file) => [file.path, file]));
   switch (source) {
     case 'answer':
-      return (turns ?? [{ answer, moment: undefined }]).flatMap(({ answer: text, moment }) =>
-        text.trim() ? { text: plainText(text), place: 'answer', moment } : [],
-      );
+      return grading.replies;
     case 'code':
       if (files.length === 0 && !paths && !change && !grading.isStanding) return grading.fencedCode;
       return changedByThen(

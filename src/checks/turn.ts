@@ -5,10 +5,13 @@ import { type FileHistory, isByproductOf } from './change-order.js';
 import { addedLinesOf, fencedCodeOf } from './code-items.js';
 import type { Decision } from './decision.js';
 import type { Grading } from './grading.js';
+import { replyItemsOf } from './reply-items.js';
 import type { Step } from './steps.js';
 import { Timeline } from './timeline.js';
 
-type TurnWork = Pick<Grading, 'evidence' | 'timeline' | 'addedLines' | 'fencedCode'> & { firstStep: number };
+type TurnWork = Pick<Grading, 'evidence' | 'timeline' | 'replies' | 'addedLines' | 'fencedCode'> & {
+  firstStep: number;
+};
 
 /**
  * Returns a grading that sees one turn as if it were all the work, or the reason why there is none. Without a turn, it
@@ -63,6 +66,7 @@ function workOfTurn(turn: number, whole: Grading): TurnWork {
   return {
     evidence,
     timeline: new Timeline(evidence, renumbered),
+    replies: replyItemsOf(evidence),
     addedLines: evidence.files.flatMap(addedLinesOf),
     fencedCode: whole.fencedCode.length > 0 ? fencedCodeOf(own.answer) : [],
     firstStep: whole.timeline.steps.filter(({ action }) => (action.turn ?? 0) < turn).length,
