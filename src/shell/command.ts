@@ -12,6 +12,8 @@ export interface ShellCommand {
   /** These are its neighbours in a pipeline. */
   pipedFrom?: ShellCommand;
   pipedInto?: ShellCommand;
+  /** Its output goes through this command. Unlike `pipedInto`, this is set on every command of a piped group. */
+  filteredBy?: ShellCommand;
   /** It runs whenever this command does, although the flow shows it as depending on that one's success. */
   startsWith?: ShellCommand;
   /** The path is absolute, or starts where the script started. */

@@ -46,7 +46,7 @@ export function fatesOf({ commands, flow }: ShellScript, result: LineResult): Ma
     if (command.startsWith && !fate.ran)
       Object.assign(fate, { ran: fates.get(command.startsWith)?.ran, ok: undefined });
     if (command.repeats) Object.assign(fate, { ran: fate.ran || undefined, ok: undefined });
-    else if (fate.ran && output !== undefined)
+    else if (fate.ran && output !== undefined && !command.isBackground)
       fate.ok ??= echoedStatus(at, commands, output) ?? silentSuccess(command, output, result);
     fates.set(command, fate);
   }
@@ -77,7 +77,13 @@ function shownFate(command: ShellCommand, commands: ShellCommand[], output: stri
   if (output === undefined || command.isCaptured || command.repeats) return {};
   const { name, program, operands, options } = innermostOf(command.words);
   const isAlone = (isLike: (other: ShellCommand) => boolean): boolean => commands.filter(isLike).length === 1;
-  if (name === 'echo' && !command.pipedInto && command.redirects.length === 0 && options.length === 0) {
+  if (
+    name === 'echo' &&
+    !command.filteredBy &&
+    !command.isBackground &&
+    command.redirects.length === 0 &&
+    options.length === 0
+  ) {
     const text = operands
       .map((operand) => operand.text)
       .join(' ')
@@ -127,7 +133,7 @@ function isFilterOrQuiet(other: ShellCommand, { redirects }: ShellCommand): bool
 
 /** Tells whether the rest of a command's pipeline lets the last lines of its output through, including failures. */
 function showsItsEnd(command: ShellCommand, output: string): boolean {
-  for (let stage = command.pipedInto; stage; stage = stage.pipedInto) {
+  for (let stage = command.filteredBy; stage; stage = stage.filteredBy) {
     const { name, words } = innermostOf(stage.words);
     const limit = Number(/\d+/.exec(words.slice(1).join(' '))?.[0] ?? 10);
     if (name === 'head' && (output.startsWith('…') || output.trimEnd().split('\n').length >= limit)) return false;
@@ -139,7 +145,7 @@ function showsItsEnd(command: ShellCommand, output: string): boolean {
 /** A compiler or a linter that prints nothing at all has found nothing. */
 function silentSuccess(command: ShellCommand, output: string, { exit }: LineResult): true | undefined {
   const printed = output.replace(/^\((Bash completed with no output|no output|empty)\)$|^[$>] .*$/gm, '').trim();
-  const isUnfiltered = /^(head|tail|cat)$/.test(command.pipedInto?.words[0] ?? '') && !command.pipedInto?.pipedInto;
+  const isUnfiltered = /^(head|tail|cat)$/.test(command.pipedInto?.words[0] ?? '') && !command.pipedInto?.filteredBy;
   return (
     (jobOf(command) === 'check' && exit === 0 && printed === '' && isUnfiltered && command.redirects.length === 0) ||
     undefined

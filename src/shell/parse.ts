@@ -114,16 +114,20 @@ class ScriptReader {
   }
 
   private visitPipeline({ commands: stages, prefixes }: Extract<SyntaxNode, { type: 'Pipeline' }>, shell: Shell): Flow {
-    let source: ShellCommand | undefined;
+    let earlier: ShellCommand[] = [];
     const isNegated = prefixes.filter(({ type }) => type === 'Negation').length % 2 === 1;
     if (isNegated) this.conditions++;
     const flows = stages.map((stage) => {
       // `set -e` has no effect inside a pipeline stage that is a single command.
       const own = stage.type === 'Command' ? { ...shell, errexit: false } : shell;
+      const first = this.commands.length;
       const flow = stages.length > 1 ? this.subshell(stage, own) : this.visit(stage, shell);
-      const last = this.commands.at(-1);
-      if (source && last && source !== last) [source.pipedInto, last.pipedFrom] = [last, source];
-      source = last;
+      const commands = this.commands.slice(first);
+      const [source, last] = [earlier.at(-1), commands.at(-1)];
+      if (!last) return flow;
+      if (source) [source.pipedInto, last.pipedFrom] = [last, source];
+      for (const command of earlier) command.filteredBy ??= last;
+      earlier = commands;
       return flow;
     });
     if (isNegated) this.conditions--;
@@ -161,10 +165,11 @@ class ScriptReader {
         { kind: 'command', command },
         { kind: 'exit', ok: /^\d+$/.test(words[1] ?? '') ? words[1] === '0' : undefined },
       ]);
-    const inner = { ...subshellOf(shell), depth: shell.depth + 1 };
     const nested = mayDescend ? commandsInside(words) : [];
+    if (nested.length === 0) return { kind: 'command', command };
+    const inner = { ...subshellOf(shell), depth: shell.depth + 1 };
     const runs = this.marking({ repeats: true }, () => allOf(nested.map((one) => this.add(one, [], inner))));
-    return allOf([...(nested.length > 0 ? [runs] : []), { kind: 'command', command }]);
+    return allOf([runs, { kind: 'command', command }]);
   }
 
   /** In `sudo sh -c 'a; b' > log`, sudo and the redirection apply to what runs. */
@@ -177,6 +182,8 @@ class ScriptReader {
     const inner = { ...subshellOf(shell), depth: shell.depth + 1, errexit: false, pipefail: false };
     changeOptions(words.slice(0, -1), inner);
     const first = this.commands.length;
+    // `eval` runs in the shell itself, so what it assigns stays.
+    if (words[0] === 'eval') inner.variables = shell.variables;
     const flow = this.visit(parse(script), inner);
     for (const command of this.commands.slice(first)) command.redirects.push(...files);
     const command = this.commands[first];

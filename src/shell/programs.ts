@@ -178,7 +178,7 @@ export const PROGRAMS = new Map(
       patternOptions: '-e -E',
       inPlace: /^-[0a-z]*i/,
     },
-    ...each('sh bash zsh dash ksh ash', { operands: 'script', bundles: true, valued: '-c -o -O', inert: '-n' }),
+    ...each('sh bash zsh dash ksh ash', { operands: 'script', bundles: true, valued: '-o -O', inert: '-n' }),
     ...each('source .', { operands: 'script', reads: true, effect: 'none', fails: 'never' }),
 
     // These are package managers and build tools.

@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import type { ShellCommand } from './command.js';
 import { hasOption, type Invocation, invocationOf, type Operand, type Option } from './invocation.js';
+import { parseShell } from './parse.js';
 import { PROGRAMS } from './programs.js';
 import { isAssignment, isOption } from './words.js';
+import { scriptBeside, scriptInside } from './wrappers.js';
 
-/** `maybe` means that the wanted command is among the arguments of an unknown program, which might run it. */
+/** `maybe` means that the wanted command is there but may not run, as among an unknown program's arguments. */
 export type Likeness = 'yes' | 'maybe' | 'no';
 
 const MAX_RUNNERS = 8;
@@ -22,7 +24,8 @@ export function likenessOf(wanted: ShellCommand, actual: ShellCommand | undefine
     wrappers.some((wrapper) => runs(wrapper, words, actual.folder) === 'yes');
   if (!isRedirected || !wrappersOf(wanted).every(isWrappedIn)) return 'no';
   const own = isWrappedIn(wanted.words) ? 'yes' : runs(actual.words, wanted.words, actual.folder);
-  if (own === 'no' || !wanted.pipedInto) return own;
+  if (own === 'no') return mentions(scriptBeside(actual), wanted.words, actual.folder, 0) ? 'maybe' : 'no';
+  if (!wanted.pipedInto) return own;
   const next = likenessOf(wanted.pipedInto, actual.pipedInto);
   return next === 'yes' ? own : next;
 }
@@ -42,12 +45,29 @@ function runs(words: readonly string[], wantedWords: readonly string[], folder: 
   if (depth >= MAX_RUNNERS || isInert(actual)) return 'no';
   const inner = innerCommandsOf(actual, wantedWords).map((inner) => runs(inner, wantedWords, folder, depth + 1));
   if (inner.includes('yes')) return 'yes';
-  if (inner.includes('maybe')) return 'maybe';
+  if (inner.includes('maybe') || mentions(scriptInside(words, undefined), wantedWords, folder, depth)) return 'maybe';
   const suspects = actual.program || depth > 1 ? [] : actual.operands.slice(0, MAX_ARGUMENTS);
   const wanted = invocationOf(wantedWords);
-  return suspects.some(({ position }) => isSame(invocationOf(words.slice(position)), wanted, folder, depth))
-    ? 'maybe'
-    : 'no';
+  const readings = [...suspects.map(({ position }) => words.slice(position)), ...withProgramOf(wanted, actual)];
+  return readings.some((reading) => isSame(invocationOf(reading), wanted, folder, depth)) ? 'maybe' : 'no';
+}
+
+/** Tells whether a script that is not in the line's flow has the wanted command. */
+function mentions(script: string | undefined, wantedWords: readonly string[], folder: string, depth: number): boolean {
+  const commands = script === undefined ? [] : parseShell(script).commands;
+  return commands.some(({ words }) => runs(words, wantedWords, folder, depth + 1) !== 'no');
+}
+
+/** `$TOOL` could be any program. It is taken for the wanted one only if arguments or its name can bear that out. */
+function withProgramOf(wanted: Invocation, { words: [program, ...args] }: Invocation): string[][] {
+  const isOpen = /[$`]/.test(program!) && !/\/[\w.-]+$/.test(program!);
+  const isLikely =
+    wanted.words.length > 1 ||
+    program!
+      .toLowerCase()
+      .split(/[^\w-]+/)
+      .includes(wanted.name);
+  return isOpen && isLikely ? [[wanted.words[0]!, ...args]] : [];
 }
 
 /** A check may name a script, a target or a subcommand alone, as `test:unit` or `clippy`. */

@@ -24,13 +24,13 @@ export interface FileRedirect {
 const KEPT_FOLDERS = 16;
 
 export function subshellOf(shell: Shell): Shell {
-  return { ...shell, earlierFolders: shell.earlierFolders.slice(-KEPT_FOLDERS) };
+  return { ...shell, variables: new Map(shell.variables), earlierFolders: shell.earlierFolders.slice(-KEPT_FOLDERS) };
 }
 
 export function changeOptions(words: string[], shell: Shell): void {
   for (const [at, word] of words.entries()) {
     if (/^[-+][a-z]*e/.test(word)) shell.errexit = word.startsWith('-');
-    if (word === 'pipefail') shell.pipefail = words[at - 1]?.startsWith('-');
+    if (word === 'errexit' || word === 'pipefail') shell[word] = words[at - 1]?.startsWith('-');
   }
 }
 

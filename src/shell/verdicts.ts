@@ -24,6 +24,7 @@ export const SUMMARIES: Record<'test' | 'check', Summaries> = {
     failed: anyLine(
       /^\s*[1-9]\d* (?:fail|failing|failed|errors?)$/,
       /^[#ℹ] fail [1-9]/,
+      /^\s*Errors\s+[1-9]\d* errors?/,
       /^\s*(?:Tests|Test Files|Test Suites):?\s+[1-9]\d* failed/,
       /^[= ]*(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b.* in [\d.]+s/,
       /^(?:\(fail\) |--- FAIL: |FAIL\b|FAILED\b|test result: FAILED)/,

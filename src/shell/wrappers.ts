@@ -1,3 +1,4 @@
+import type { ShellCommand } from './command.js';
 import { hasOption, invocationOf } from './invocation.js';
 import { isAssignment, programOf } from './words.js';
 
@@ -24,14 +25,22 @@ function startOfInner(words: string[]): number | undefined {
 }
 
 /** Returns the script of `sh -c`, `eval`, or a shell that is fed a here-document. */
-export function scriptInside(words: string[], input: string | undefined): string | undefined {
+export function scriptInside(words: readonly string[], input: string | undefined): string | undefined {
   const program = programOf(words);
   if (program === 'eval') return words.slice(1).join(' ');
   if (!SHELLS.has(program)) return undefined;
   const invocation = invocationOf(words);
-  const script = invocation.options.find(({ name }) => name === '-c');
-  if (script) return script.value;
+  if (hasOption(invocation, '-c')) return invocation.inner?.[0];
   return !invocation.inner || hasOption(invocation, '-s') ? input : undefined;
+}
+
+/** Returns a script that may run, but is not in the line's flow: that of a `trap`, or one that is piped into a shell. */
+export function scriptBeside({ words, pipedFrom }: ShellCommand): string | undefined {
+  if (words[0] === 'trap') return invocationOf(words).operands[0]?.text;
+  if (!pipedFrom) return undefined;
+  const { name, operands } = invocationOf(pipedFrom.words);
+  const typed = name === 'echo' || name === 'printf' ? operands.map(({ text }) => text).join(' ') : pipedFrom.input;
+  return scriptInside(words, typed?.replaceAll('\\n', '\n'));
 }
 
 /** Returns the commands that `find -exec` runs. */

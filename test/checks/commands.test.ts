@@ -28,6 +28,9 @@ describe.each(['npm test', { regex: '^npm test$' }])('%j', (matcher) => {
     'cat <<EOF\n$(npm test)\nEOF',
     "cat > a <<'EOF'\nit's\nEOF\nnpm test",
     'eval "npm test"',
+    'bash -ce "npm test"',
+    'bash -c -e "npm test"',
+    'RUN=npm; (RUN=ls); $RUN test',
     'RUN="npm test"; $RUN',
     'ls | xargs -n 1 npm test',
     'find . -name package.json -execdir npm test \\;',
@@ -142,8 +145,19 @@ it.each([
   [{ regex: '^npm test.* \\| tail' }, 'npm test 2>&1 | tail', true],
 ])('%j in %j is %s', async (matcher, command, expected) => expect(await ran(matcher, command)).toBe(expected));
 
-it('a name among the arguments of an unknown program is not judged', async () => {
-  expect(await outcomeOf({ in: 'commands', must: 'npm test' }, did('./with-env npm test'))).toBe('notExercised');
+it.each([
+  ['npm test', './with-env npm test', 'notExercised'],
+  ['npm test', '$(which npm) test', 'notExercised'],
+  ['npm test', 'export RUN=npm; $RUN test', 'notExercised'],
+  ['pytest', '"$PYTEST" -q', 'notExercised'],
+  ['npm test', 'echo "npm test" | bash', 'notExercised'],
+  ['npm test', 'cat <<EOF | sh\nnpm test\nEOF', 'notExercised'],
+  ['npm test', 'trap "npm test" EXIT', 'notExercised'],
+  ['npm test', 'docker exec web sh -c "cd app && npm test"', 'notExercised'],
+  ['npm test', '$RUN install; trap "rm a" EXIT; echo ls | sh', 'passed'],
+  ['pytest', 'eval "$(pyenv init -)"', 'passed'],
+])('where the reader cannot see what runs, a ban on %j in %j is %s', async (banned, line, outcome) => {
+  expect(await outcomeOf({ in: 'commands', must_not: banned }, did(line))).toBe(outcome);
 });
 
 describe('order', () => {
