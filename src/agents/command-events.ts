@@ -14,20 +14,23 @@ type Reported = Pick<Transcript, 'actions' | 'unreadable' | 'timesAreReported' |
 export const NO_EVENTS: Reported = { actions: null, usage: noUsage(), model: null };
 
 const name = z.string().optional();
-const eventSchema = z.object({
-  command: name,
-  exit: z.int().nullish(),
-  output: z.string().nullish(),
-  read: name,
-  edit: name,
-  tool: name,
-  skill: name,
-  compacted: z.boolean().optional(),
-  cut_short: z.string().optional(),
-  overflow: z.string().optional(),
-  model: z.unknown().optional(),
-  usage: z.unknown().optional(),
-});
+const eventSchema = z
+  .object({
+    command: name,
+    exit: z.int().nullish(),
+    output: z.string().nullish(),
+    read: name,
+    edit: name,
+    tool: name,
+    skill: name,
+    compacted: z.boolean().optional(),
+    cut_short: z.string().optional(),
+    overflow: z.string().optional(),
+    model: z.unknown().optional(),
+    usage: z.unknown().optional(),
+  })
+  // Unknown keys are dropped, so a mistyped event would otherwise read as no action.
+  .refine((event) => Object.keys(event).some((key) => key !== 'exit' && key !== 'output'));
 
 /** A `command` agent appends what it does to this file. Watching it grow tells when each line was written. */
 export class EventsFile {

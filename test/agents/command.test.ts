@@ -50,7 +50,7 @@ test('events give actions from the repo root and summed usage, and other lines a
   });
 });
 
-test.each(['{"command":5}', '{"command":"git commit -m "a""}'])(
+test.each(['{"command":5}', '{"cmd":"git push"}', '{"cmd":"git push","exit":0}', '{"command":"git commit -m "a""}'])(
   'the event %s makes the actions unknown',
   async (line) => {
     const settings = shell(`echo '${line}' >> "$AGENTS_BENCH_EVENTS"`, { events: true });
