@@ -73,6 +73,8 @@ export const changesSchema = z.object({
   byTurn: z.array(turnChanges).optional(),
   /** The trial also wrote files that `patch` does not hold, such as ignored or very large ones. */
   unpatched: z.literal(true).optional(),
+  /** A secret was taken out of `patch`, so it no longer gives the agent's work. */
+  isPatchAltered: z.literal(true).optional(),
   /** The agent made these git worktrees. The paths are absolute, as it saw them. */
   worktrees: z.array(z.string()).optional(),
 });

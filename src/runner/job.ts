@@ -52,6 +52,8 @@ export interface TrialJob {
 
 export interface TrialResult {
   evidence: Evidence;
+  /** Returns the patch with its secrets. As a function, it is never stored or sent, so only a local call has it. */
+  unredactedPatch?: () => string;
   stdout: string;
   stderr: string;
   denied: string[];

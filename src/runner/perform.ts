@@ -91,7 +91,8 @@ async function collectEvidence(
     const told = conversation.unredacted;
     const evidence = { ...told, ...(await workspace.changes(handEditsIn(told))) };
     const kept = redacted({ ...evidence, patch: withoutPackedSecrets(evidence.patch, agent) }, agent);
-    result = { ...result, evidence: kept };
+    const isPatchAltered = kept.patch !== evidence.patch || undefined;
+    result = { ...result, evidence: { ...kept, isPatchAltered }, unredactedPatch: () => evidence.patch };
     tracker?.evidenceRead(result);
     return { result, evidence };
   } catch (error) {

@@ -3,12 +3,12 @@ import type { CheckResult } from '../evidence/results.js';
 import { readTrialFile, refuseChangedFiles, unlessDamaged } from '../ledger/read.js';
 import type { Run, UngradedTrial } from '../ledger/types.js';
 import type { Check } from '../suite/types.js';
-import { manifestKindOf } from '../tasks/dependencies/manifests.js';
 import type { Workspace } from '../workspace/types.js';
 import { outagesUnlessHalted, TrialGraders } from './graders.js';
 import type { TrialJob, TrialResult, TrialTracker } from './job.js';
 import type { LocalExecutor } from './local-executor.js';
 import { asOutage, outageOf } from './outages.js';
+import { canReplay } from './replay.js';
 import { gradeAgain, storedResult } from './stored.js';
 
 interface GradingContext {
@@ -18,22 +18,10 @@ interface GradingContext {
   signal: AbortSignal;
 }
 
-/** Applies today's checks to a trial of an earlier run. `isKnown` tells whether that run had this very check. */
-export function regradeTrial(
-  stored: TrialResult,
-  isKnown: (check: Check) => boolean,
-  grading: GradingContext,
-): Promise<TrialResult> {
-  // A diff brings back files but not commits, and a command that looked for those would be misled.
-  const lost = grading.job.checks.filter(
-    (check) =>
-      !isKnown(check) &&
-      stored.evidence.commits.length > 0 &&
-      runCommandsOf(check).some((run) => /\bgit\b|commit/.test(run)),
-  );
-  const reason = 'Its command needs commits, which are not stored.';
-  return gradeStored(stored, { isKnown, lost, reason }, grading);
-}
+const NOT_REPLAYED: CheckResult = {
+  outcome: 'notExercised',
+  reason: 'Its command may need work that the stored diff does not hold.',
+};
 
 /** Grades a trial whose call had ended when its run stopped. */
 export async function finishGrading(run: Run, trial: UngradedTrial, grading: GradingContext): Promise<TrialResult> {
@@ -53,19 +41,17 @@ export async function finishGrading(run: Run, trial: UngradedTrial, grading: Gra
     return asOutage(job, ended, 'evidence', 'The run ended before the changes of this trial were stored.');
   }
 
-  // What an agent installs goes to shared folders, and shows only in a manifest.
-  const { commits, files, unpatched } = stored.evidence;
-  const isInDiff = commits.length === 0 && !unpatched && !files.some(({ path }) => manifestKindOf(path));
-  const lost = isInDiff ? [] : job.checks.filter((check) => runCommandsOf(check).length > 0);
-  const reason = 'The run stopped before its command ran, and the diff does not hold all that the agent left.';
   const result = { ...stored, ...known, judgedPrompt, reusedFrom: undefined };
-  return gradeStored(result, { isKnown: () => false, lost, reason }, grading);
+  return regradeTrial(result, () => false, grading);
 }
 
-/** A `run` matcher gets the trial's diff replayed on a fresh workspace. The `lost` checks are not exercised. */
-async function gradeStored(
+/**
+ * Applies today's checks to a stored trial. `isKnown` tells whether the trial was graded by this very check. A `run`
+ * matcher gets the trial's diff replayed on a fresh workspace.
+ */
+export async function regradeTrial(
   result: TrialResult,
-  { isKnown, lost, reason }: { isKnown: (check: Check) => boolean; lost: Check[]; reason: string },
+  isKnown: (check: Check) => boolean,
   { job, local, tracker, signal }: GradingContext,
 ): Promise<TrialResult> {
   const { evidence } = result;
@@ -77,14 +63,19 @@ async function gradeStored(
     return workspace;
   };
   const graders = new TrialGraders({
-    ...{ job, evidence, result, tracker, signal },
+    job,
+    evidence,
+    result,
+    tracker,
+    signal,
     tree: () => (replayed ??= replay()),
     judge: async () => ({ agent: local.judgeOf(job.agent), workspaces: await local.workspaces(job.snapshot) }),
   });
 
-  const unjudged: CheckResult = { outcome: 'notExercised', reason };
-  const settled = evidence.ending.kind === 'outage' ? [] : lost;
-  const results = { ...result.results, ...Object.fromEntries(settled.map(({ id }) => [id, unjudged])) };
+  const isLost = (check: Check): boolean =>
+    !isKnown(check) && !runCommandsOf(check).every((command) => canReplay(command, evidence));
+  const settled = evidence.ending.kind === 'outage' ? [] : job.checks.filter(isLost);
+  const results = { ...result.results, ...Object.fromEntries(settled.map(({ id }) => [id, NOT_REPLAYED])) };
   const keeps = (check: Check): boolean => settled.includes(check) || (isKnown(check) && needsGrader(check));
   try {
     const grading = gradeAgain({ ...result, results }, job.checks, { keeps, isKnown }, graders);

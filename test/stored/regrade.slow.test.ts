@@ -33,6 +33,24 @@ test('edited checks are applied to stored evidence, as a new run, with no call',
   expect((await read('report', first.run)).summary).toEqual(first);
 });
 
+const COMMITS = 'git add -A; git commit -qm work';
+test.each([
+  ['mkdir out; touch out/built', 'test -f out/built', 'notExercised'],
+  ['echo {} > package.json', 'test -f made.txt', 'notExercised'],
+  [COMMITS, 'sh history.sh', 'notExercised'],
+  [COMMITS, 'test -n "$(git log --grep work)"', 'notExercised'],
+  [COMMITS, 'test -f made.txt && node --test', 'passed'],
+  ['mkdir __pycache__; touch __pycache__/a.pyc', 'test -f made.txt', 'passed'],
+])('after %j, the new command %j is %s', async (work, run, outcome) => {
+  const files = { '.gitignore': 'out\n__pycache__\n', 'history.sh': 'git log | grep -q work' };
+  const bench = project({ agent: `touch made.txt; ${work}; ${OBEDIENT}`, files });
+  await bench.run('check', '--runs', '1', '--min-compliance', '0.01');
+  const edited = [{ ...ONE_CASE[0], checks: [{ id: 'new', must: { run } }] }];
+  writeFiles(bench.root, { '.agents-bench/cases/all.yaml': stringify(edited) });
+  await bench.read('report', '--regrade');
+  expect(bench.records()[0].results.new.outcome).toBe(outcome);
+});
+
 test('a changed prompt cannot be regraded', async () => {
   const { read, edit } = await storedRun();
   edit({ prompt: 'Something else?' });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { agentWriting } from '../../src/self-test/sample.js';
 import { cli } from '../support/cli.js';
 import { git, tempFolder, writeFiles } from '../support/repo.js';
 import { FIXED, HALF_FIXED, runCandidates, SAMPLE, TASK_FOLDER, taskRepo, testFile } from './sample.js';
@@ -46,6 +47,33 @@ it("gives the present arm a fixture's instruction file", async () => {
     ['--no-sandbox', '--arms=present,hidden'],
   );
   expect(summary.results.map(({ tally }) => tally.passed)).toEqual([1, 0]);
+});
+
+describe('a fix that happens to hold a secret', () => {
+  const scripted = { command: ['node', '.agents-bench/agent.cjs'], env: { API_KEY: 'exports.add' } };
+  const repo = () => taskRepo({ '.agents-bench/config.yaml': JSON.stringify({ agents: { scripted } }) });
+
+  it('is graded as it was written, and stored without the secret', async () => {
+    const root = repo();
+    const { states } = await runCandidates(root, [{ 'add.js': FIXED }, { 'add.js': 'exports.add = () => 7;' }]);
+    expect(states).toEqual(['success/graded', 'failed/graded']);
+    const stored = readFileSync(join(root, '.agents-bench/reports/latest/trials/00001/diff.patch'), 'utf8');
+    expect(stored).not.toContain('exports.add');
+  });
+
+  it('is an outage if only the stored diff is left', async () => {
+    const root = repo();
+    const grading = join(tempFolder(), 'grading');
+    const stall = `if (!existsSync('${grading}')) { writeFileSync('${grading}', ''); setTimeout(() => {}, 60_000); }`;
+    const fix = `const { existsSync, writeFileSync } = require('node:fs'); ${stall}\n${FIXED}`;
+    writeFiles(root, { '.agents-bench/agent.cjs': agentWriting([{ 'add.js': fix }]) });
+    const first = cli(root, ['tasks', '--agent', 'scripted', '--runs', '1', '--no-sandbox', '--json']);
+    await expect.poll(() => existsSync(grading), { timeout: 60_000 }).toBe(true);
+    first.kill('SIGINT');
+    await first;
+    const { results } = JSON.parse((await cli(root, ['tasks', '--resume', '--json'])).stdout);
+    expect(results[0].trials).toMatchObject([{ status: 'outage' }]);
+  });
 });
 
 it('shuffles the order by the seed', async () => {

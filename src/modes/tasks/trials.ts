@@ -6,7 +6,7 @@ import { outcomeOfStatus, runStateOf } from '../../ledger/states.js';
 import { plannedArm } from '../../pipeline/cases/case-trials.js';
 import type { RunContext } from '../../pipeline/context.js';
 import type { OpenRun } from '../../pipeline/planner.js';
-import type { TrialSource } from '../../runner/job.js';
+import type { TrialResult, TrialSource } from '../../runner/job.js';
 import { presentArm } from '../../tasks/repo.js';
 import { calibrate, type Calibration } from '../../tasks/grading/calibrate.js';
 import { gradePatch } from '../../tasks/grading/grade.js';
@@ -47,16 +47,17 @@ export async function taskTrials(run: OpenRun, tasks: Task[], context: RunContex
       const calibration = prepared.get(subject);
       return typeof calibration === 'string' ? calibration : undefined;
     },
-    async grade({ agent, subject }, { evidence: { ending, patch }, results }) {
+    async grade({ agent, subject }, result) {
+      const { ending } = result.evidence;
       const calibration = prepared.get(subject)!;
       const grade: Grade =
         typeof calibration === 'string'
           ? { status: 'outage', gradeState: 'outage', reason: calibration }
-          : (ungraded(ending) ?? (await inTurn(gradePatch, calibration, patch)));
+          : (ungraded(ending) ?? (await inTurn(gradeWork, calibration, result)));
       const reason = grade.reason && local.agent(agent).redact(grade.reason);
       return {
         task: { ...grade, reason, runState: runStateOf(ending), score: scoreOf(grade, context.project.config.scores) },
-        results: { ...results, [subject]: { outcome: outcomeOfStatus(grade.status), reason } },
+        results: { ...result.results, [subject]: { outcome: outcomeOfStatus(grade.status), reason } },
       };
     },
   };
@@ -101,6 +102,13 @@ function calibrationWarnings(id: string, calibration: Calibration | string): str
   if (typeof calibration === 'string') return [];
   const flaky = calibration.isFlaky ? ['its tests are flaky, so a right fix may be graded as a failure'] : [];
   return [...flaky, ...warningsOf(calibration)].map((warning) => `Task ${id}: ${warning}.`);
+}
+
+/** A worker or a resume has only the stored patch, which redaction may have broken. */
+async function gradeWork(calibration: Calibration, { evidence, unredactedPatch }: TrialResult): Promise<Grade> {
+  const grade = await gradePatch(calibration, unredactedPatch?.() ?? evidence.patch);
+  if (unredactedPatch || !evidence.isPatchAltered || grade.status === 'success') return grade;
+  return { status: 'outage', gradeState: 'outage', reason: 'a secret was taken out of the diff before it was graded' };
 }
 
 function ungraded(ending: Ending): Grade | undefined {

@@ -7,14 +7,21 @@ import type { Inspector, StartPoint } from './inspector.js';
 /** No one writes this many files by hand under one ignore rule. */
 const MOST_BY_HAND = 100;
 
-const USUAL_OUTPUT = ignore({ allowRelativePaths: true }).add(
-  [
-    'node_modules/ .pnpm-store/ .venv/ venv/ .tox/ *.egg-info/ vendor/ Pods/',
-    'dist/ build/ _build/ out/ target/ obj/ .next/ .nuxt/ .svelte-kit/ .turbo/ .gradle/ *.tsbuildinfo',
-    'coverage/ htmlcov/ .nyc_output/ .coverage test-results/ playwright-report/',
-    '__pycache__/ .cache/ .*_cache/ .eslintcache *.pyc *.o *.class *.log .DS_Store',
-  ].flatMap((line) => line.split(' ')),
+/** Tools make these again when they are missing, so a diff is whole without them. */
+export const CACHES = ignore({ allowRelativePaths: true }).add(
+  '__pycache__/ .*_cache/ .eslintcache *.tsbuildinfo .DS_Store'.split(' '),
 );
+
+const USUAL_OUTPUT = ignore({ allowRelativePaths: true })
+  .add(CACHES)
+  .add(
+    [
+      'node_modules/ .pnpm-store/ .venv/ venv/ .tox/ *.egg-info/ vendor/ Pods/',
+      'dist/ build/ _build/ out/ target/ obj/ .next/ .nuxt/ .svelte-kit/ .turbo/ .gradle/',
+      'coverage/ htmlcov/ .nyc_output/ .coverage test-results/ playwright-report/',
+      '.cache/ *.pyc *.o *.class *.log',
+    ].flatMap((line) => line.split(' ')),
+  );
 
 /** The agent's index serves only as a list of names, so it is no error if git cannot read it. */
 const LIST_TRACKED = 'INDEX=$THEIR_GIT/$THEIR_INDEX; own ls-files -z 2>/dev/null; :';

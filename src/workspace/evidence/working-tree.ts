@@ -5,7 +5,7 @@ import type { Changes, FileChange } from '../../evidence/changes.js';
 import type { Script } from '../container.js';
 import { type Checkout, isInGitFolder } from './checkouts.js';
 import { contentOf, type Diff, LARGEST_CONTENT, LARGEST_PATCHED, readDiff } from './diff.js';
-import { ignoredWork } from './ignored.js';
+import { CACHES, ignoredWork } from './ignored.js';
 import type { Inspector, StartPoint } from './inspector.js';
 import { withStage } from './stage.js';
 import { laterFoldersAbove, timeOf } from './times.js';
@@ -22,7 +22,7 @@ export interface TreeChanges {
   files: FileChange[];
   /** These files were written, but have the same content as in the base. */
   restored: NonNullable<Changes['restored']>;
-  /** If true, the patch holds every file that was written. */
+  /** If true, the patch holds every file that was written, apart from caches. */
   isWhole: boolean;
 }
 
@@ -69,7 +69,8 @@ export async function readWorkingTree(
     restored: unlisted
       .filter((path) => tracked.has(path) && isFresh(path))
       .map((path) => ({ path, changedAt: touched.get(path)!.ctimeMs })),
-    isWhole: diff.leftOut.length === 0 && !without(ignored, diff).some(isFresh),
+    isWhole:
+      diff.leftOut.length === 0 && !without(ignored, diff).some((path) => isFresh(path) && !CACHES.ignores(path)),
   };
 }
 
