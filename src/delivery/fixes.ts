@@ -1,4 +1,4 @@
-/** The tests in test/real/agents/losses.test.ts apply each of these edits, and see the real CLI send the rule. */
+/** The tests in test/real/agents/losses.test.ts apply these edits, and see the real CLI send the rule. */
 import type { InstructionFile } from '../instructions/types.js';
 import { shellWord } from '../text/escape.js';
 import { groupBy } from '../text/group-by.js';
@@ -26,6 +26,7 @@ function fixForSubagents(cli: string, kinds: string[], file: string): string {
     return `Create ${files}, with ${names}, a \`description\` and \`disallowedTools: Edit, Write\` in the front matter. Such a file replaces the built-in subagent, and does get the rules.`;
   }
   if (cli === 'claude') return 'Define the subagent in .claude/agents/, with no `omitClaudeMd` in its front matter.';
+  // This edit is untested, because no subagent of the other CLIs has been seen to lack the root file.
   if (cli !== 'copilot') return "Copy the rule into the subagent's own definition.";
   const bash = `node -p 'JSON.stringify({additionalContext:String(fs.readFileSync(process.argv[1]))})' ${shellWord(file)}`;
   const hooks = { version: 1, hooks: { subagentStart: [{ type: 'command', bash }] } };

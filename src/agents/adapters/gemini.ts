@@ -42,7 +42,7 @@ export const gemini: Adapter = {
   fixes: {
     unread: (file) =>
       file.endsWith('.md') && !/(^|\/)\./.test(file)
-        ? `Put {"context": {"fileName": ["${basename(file)}"]}} in .gemini/settings.json.`
+        ? `Add {"context": {"fileName": ["${basename(file)}"]}} to .gemini/settings.json, and keep any names that are listed there.`
         : 'Move the rules to GEMINI.md, or to the file that `context.fileName` names in its place.',
   },
 

@@ -24,6 +24,8 @@ const GEMINI_SETTINGS = {
   general: { enableAutoUpdate: false },
 };
 
+const GEMINI_READS_AGENTS = { '.gemini/settings.json': JSON.stringify({ context: { fileName: 'AGENTS.md' } }) };
+
 const hook = { type: 'command', bash: `echo '${JSON.stringify({ additionalContext: NO_DU.rule })}'` };
 const MENDED = {
   claude: {
@@ -77,9 +79,12 @@ describe('in trials', SLOW, () => {
       expect(result.text).toContain(text);
   });
 
-  test('once Explore is replaced, it keeps the rule', async () => {
-    const root = auditedRepo([NO_DU], MENDED.claude);
-    expect(await resultOf(root, 'claude', delegating('claude', 'Explore'))).toMatchObject({ passed: 2, failed: 0 });
+  test.each([
+    ['claude', 'Explore'],
+    ['copilot', 'explore'],
+  ])("once the rule is delivered to it, %s's %s subagent keeps it", async (agent, kind) => {
+    const root = auditedRepo([NO_DU], MENDED[agent]);
+    expect(await resultOf(root, agent, delegating(agent, kind))).toMatchObject({ passed: 2, failed: 0 });
   });
 
   test('a subagent that had the rule is not excused', async () => {
@@ -93,11 +98,18 @@ describe('in trials', SLOW, () => {
     ['claude', 'matches no file', scoped('source/**/*.ts'), 'Correct the pattern'],
     ['codex', 'is not loaded when the agent writes', NESTED, 'Move the rule to AGENTS.md'],
     ['opencode', 'only once a file there is read', NESTED, 'Move the rule to AGENTS.md'],
+    ['copilot', 'only once a file there is read', NESTED, 'Move the rule to AGENTS.md'],
+    ['gemini', 'only after the first new file', { ...NESTED, ...GEMINI_READS_AGENTS }, 'Move the rule to AGENTS.md'],
   ])('for a new file, %s is told to deliver the rule: "%s"', async (agent, reason, files, fix) => {
     const root = repoWith(files);
     const result = await resultOf(root, agent, writing(root));
     expect(result).toMatchObject({ failed: 2, code: 'deliver' });
     for (const text of [reason, fix]) expect(result.text).toContain(text);
+  });
+
+  test('once `paths` is removed, a new file keeps the rule', async () => {
+    const root = repoWith({ '.claude/rules/source.md': `- ${NO_VAR.rule}.\n` });
+    expect(await resultOf(root, 'claude', writing(root))).toMatchObject({ passed: 2, failed: 0 });
   });
 
   test('an agent that had loaded the rule by reading a file is not excused', async () => {

@@ -1,9 +1,7 @@
-import { execSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { git, tempRepo, writeFiles } from '../../support/repo.js';
+import { git, tempRepo } from '../../support/repo.js';
 import { benchWithStandIn } from '../support/stand-in.js';
+import { followFix } from './follow-fix.js';
 
 /** Each test runs doctor twice, and doctor starts a CLI about ten times. */
 const SLOW = { timeout: 900_000 };
@@ -73,44 +71,8 @@ async function doctor(root, agent) {
   return JSON.parse(stdout).agents[0];
 }
 
-/** Makes the edit that a fix asks for, from the words of the fix. */
-function apply(root, { fix, file }) {
-  const read = (path) => readFileSync(join(root, path), 'utf8');
-  const edits = [
-    [/^Link it: `(.+)`/, (command) => execSync(command, { cwd: root })],
-    [/in (\.github\/hooks\/): `(.+)`/, (folder, hook) => writeFiles(root, { [`${folder}rules.json`]: hook })],
-    [
-      /^Add `(.+)` under `(.+)` in (\S+)\.$/,
-      (line, table, path) => writeFiles(root, { [path]: `${table}\n${line}\n` }),
-    ],
-    [
-      /Remove `(\w+)` from the front matter of (\S+),/,
-      (key, path) => writeFiles(root, { [path]: read(path).replace(new RegExp(`^${key}:.*\n`, 'm'), '') }),
-    ],
-    [
-      /^Move the rule to (\S+),/,
-      (path) => {
-        writeFiles(root, { [path]: read(path) + read(file) });
-        rmSync(join(root, file));
-      },
-    ],
-    [
-      /^Create .*`(disallowedTools.*?)`/,
-      (tools) => {
-        for (const [path, name] of fix.matchAll(/\.claude\/agents\/(\w+)\.md/g))
-          writeFiles(root, { [path]: `---\nname: ${name}\ndescription: Looks around\n${tools}\n---\n` });
-      },
-    ],
-    [
-      /with no `(omitClaudeMd)`/,
-      (key) => {
-        const path = '.claude/agents/reviewer.md';
-        writeFiles(root, { [path]: read(path).replace(`${key}: true\n`, '') });
-      },
-    ],
-  ];
-  const [pattern, edit] = edits.find(([one]) => one.test(fix)) ?? expect.unreachable(`No edit for: ${fix}`);
-  edit(...pattern.exec(fix).slice(1));
+function followAll(root, findings) {
+  for (const finding of new Map(findings.map((one) => [one.file + one.fix, one])).values()) followFix(root, finding);
 }
 
 test.each(Object.keys(AGENTS))('doctor finds what %s loses, and its fixes mend all of it', SLOW, async (agent) => {
@@ -127,12 +89,50 @@ test.each(Object.keys(AGENTS))('doctor finds what %s loses, and its fixes mend a
   const faulty = before.skills.filter(({ description }) => description !== 'whole');
   expect.soft(faulty.map(({ name }) => name)).toEqual(missing);
 
-  const findings = new Map([...before.lost, ...faulty].map((finding) => [finding.file + finding.fix, finding]));
-  for (const finding of findings.values()) apply(root, finding);
+  followAll(root, [...before.lost, ...faulty]);
   const after = await doctor(root, agent);
   expect(after).toMatchObject({ undelivered: [], lost: [], probed: { compaction } });
   expect(after.probed.subagents.toSorted()).toEqual(before.probed.subagents.toSorted());
   expect(after.skills.map(({ description }) => description)).toEqual(['whole', 'whole']);
+});
+
+const OWN = '- Always write commit subjects in the imperative mood.\n';
+const FOREIGN = {
+  '.cursor/rules/style.mdc': '---\nalwaysApply: true\n---\n- Never call the database from a route handler.\n',
+};
+const UTF16 = Buffer.from('\uFEFF- Indent every file with two spaces and no tabs.\n', 'utf16le');
+
+test.each([
+  [
+    'claude',
+    { 'CLAUDE.md': `${OWN}\n<!--\n- Never log the password of a user.\n-->\n`, '.claude/rules/wide.md': UTF16 },
+    ['garbled', 'shadowed', 'stripped', 'unread'],
+  ],
+  ['codex', { 'CLAUDE.md': OWN }, ['unread']],
+  ['opencode', { 'CLAUDE.md': OWN }, ['shadowed', 'unread']],
+  ['gemini', { 'GEMINI.md': OWN, 'CLAUDE.md': '- Never log the password of a user.\n' }, ['unread']],
+  ['copilot', {}, ['unread']],
+])('the rules that never reach %s arrive once the fixes are followed', SLOW, async (agent, files, causes) => {
+  const root = tempRepo({ 'AGENTS.md': FILES['AGENTS.md'], [NESTED]: FILES[NESTED], ...FOREIGN, ...files });
+  const { undelivered } = await doctor(root, agent);
+  expect.soft(new Set(undelivered.map(({ cause }) => cause))).toEqual(new Set(causes));
+
+  followAll(root, undelivered);
+  expect(await doctor(root, agent)).toMatchObject({ proven: true, undelivered: [] });
+});
+
+test('a rule that only a hook gives to the main agent reaches subagents once it is moved', SLOW, async () => {
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'cat GEMINI.md || true' }] }] };
+  const root = tempRepo({
+    'CLAUDE.md': OWN,
+    'GEMINI.md': FILES['AGENTS.md'],
+    '.claude/settings.json': JSON.stringify({ hooks }),
+  });
+  const { lost } = await doctor(root, 'claude');
+  expect(lost).toContainEqual(expect.objectContaining({ file: 'GEMINI.md', fix: 'Move the rule to CLAUDE.md.' }));
+
+  followAll(root, lost);
+  expect(await doctor(root, 'claude')).toMatchObject({ proven: true, undelivered: [], lost: [] });
 });
 
 test('the terminal shows a lost rule with its place and its fix', async () => {
@@ -142,7 +142,7 @@ test('the terminal shows a lost rule with its place and its fix', async () => {
   expect(stdout).toContain('No rule is lost after a compaction');
 });
 
-test('doctor tells a cut description from one that is absent or hidden on purpose', async () => {
+test('doctor tells a cut description from one that is absent or hidden on purpose', SLOW, async () => {
   const root = tempRepo({
     '.claude/skills/long/SKILL.md': skill(
       'long',
@@ -157,4 +157,23 @@ test('doctor tells a cut description from one that is absent or hidden on purpos
     long: 'cut',
     manual: 'manual',
   });
+
+  followAll(
+    root,
+    skills.filter(({ fix }) => fix),
+  );
+  const after = await doctor(root, 'claude');
+  expect(after.skills.map(({ description }) => description)).toEqual(['whole', 'whole', 'manual']);
+});
+
+test('a skill that a setting turns off is not sent, until its description is copied', SLOW, async () => {
+  const root = tempRepo({
+    '.agents/skills/deploys/SKILL.md': skill('deploys'),
+    'opencode.json': JSON.stringify({ permission: { skill: { deploys: 'deny' } } }),
+  });
+  const { skills } = await doctor(root, 'opencode');
+  expect(skills).toMatchObject([{ description: 'missing', reason: expect.stringContaining('a setting') }]);
+
+  followAll(root, skills);
+  expect((await doctor(root, 'opencode')).skills).toMatchObject([{ description: 'whole' }]);
 });
