@@ -13,7 +13,10 @@ export interface Span {
   latest: number;
 }
 
-export type ChangedFile = Pick<FileChange, 'path' | 'changedAt' | 'changedBy' | 'keptIn' | 'restoredAt'> &
+export type ChangedFile = Pick<
+  FileChange,
+  'path' | 'changedAt' | 'changedBy' | 'keptIn' | 'restoredAt' | 'mayBeUndoneAt'
+> &
   Partial<Pick<FileChange, 'change'>>;
 
 /** The file system's clock can lag this far behind the agent's. */

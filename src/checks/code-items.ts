@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import MarkdownIt, { type Token } from 'markdown-it';
 import type { FileChange } from '../evidence/changes.js';
+import { withRepeats } from '../evidence/new-lines.js';
 import type { Item } from './item.js';
 
 const markdown = new MarkdownIt().disable('inline');
@@ -8,7 +9,7 @@ const markdown = new MarkdownIt().disable('inline');
 export function addedLinesOf({ path, added, content }: FileChange): Item[] {
   const label = posix.extname(path).slice(1) || posix.basename(path).replace(/^\./, '');
   const whole = { label, content, firstLine: 1 };
-  return added
+  return withRepeats(added)
     .filter(({ text }) => text.trim() !== '')
     .map(({ line, text, fragment, moment, isDoubtful, replaced }) => ({
       text: plainText(text),

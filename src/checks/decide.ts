@@ -63,8 +63,12 @@ function withoutOccasion(check: Check, grading: Grading): Decision | undefined {
     return { kind: 'unknown', reason: 'The conversation ends in the middle of the work.' };
   if (!isStanding) return undefined;
   const moot = (reason: string): Decision => ({ kind: 'unknown', reason, moot: true });
-  if (needsChange(check) && !evidence.files.some(({ moment }) => upTo !== undefined || counts(moment)))
-    return moot('No file was changed.');
+  if (needsChange(check)) {
+    const changed = evidence.files.filter(({ moment }) => upTo !== undefined || counts(moment));
+    if (changed.length === 0) return moot('No file was changed.');
+    if (changed.every((file) => grading.timeline.mayBeUndone(file, upTo)))
+      return { kind: 'unknown', reason: 'There is no telling whether git undid every change.' };
+  }
   const items = needsItem(check) && itemsOf(check, grading);
   const isEmpty = Array.isArray(items) && !items.some(({ moment }) => counts(moment));
   return isEmpty ? moot(`There was nothing in the ${source} to check.`) : undefined;

@@ -20,7 +20,7 @@ export interface Item extends Excerpt {
   doubt?: string;
   /** Added lines are part of this finished file or code block. */
   document?: CodeDocument;
-  /** These are the lines that stood in the place of added lines, where the evidence keeps them. */
+  /** These are the lines that stood in the place of added lines. Older runs lack them. */
   replaced?: string;
 }
 

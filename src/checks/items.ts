@@ -1,3 +1,4 @@
+import type { FileChange } from '../evidence/changes.js';
 import type { Evidence } from '../evidence/evidence.js';
 import type { Condition, Matcher, Source } from '../suite/types.js';
 import { actionItemsOf } from './action-items.js';
@@ -23,7 +24,7 @@ export function itemsOf(condition: Condition, grading: Grading): Item[] | Decisi
 
 function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
   const { in: source, paths, change, part = 'subject' } = condition;
-  const { files, commits, dirty } = grading.evidence;
+  const { files, commits, dirty, mayBeDeleted = [] } = grading.evidence;
   const kept = new Map(files.filter((file) => !change || file.change === change).map((file) => [file.path, file]));
   switch (source) {
     case 'answer':
@@ -36,21 +37,17 @@ function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
         grading,
       );
     case 'files':
-      return withSweptFiles(
-        condition,
-        grading,
-        changedByThen(
-          [...kept].map(([path, { moment, isPartial, isMoved }]) => ({
-            text: path.normalize(),
-            place: path,
-            paths: [path],
-            moment,
-            doubt: change && (isPartial ?? isMoved) && `There is no telling whether ${path} was ${change}.`,
-          })),
+      return withSweptFiles(condition, grading, [
+        ...changedByThen(
+          [...kept.values()].map((file) => fileItemOf(file, condition, grading)),
           source,
           grading,
         ),
-      );
+        ...(change && change !== 'deleted' ? [] : mayBeDeleted).map((path) => ({
+          ...pathItemOf(path),
+          doubt: `There is no telling whether the repo held ${path} when it was removed.`,
+        })),
+      ]);
     case 'dirty':
       return dirty?.length
         ? dirty.flatMap(({ path, fate }) =>
@@ -75,6 +72,18 @@ function allItemsOf(condition: Condition, grading: Grading): Item[] | Decision {
   }
 }
 
+function pathItemOf(path: string): Item {
+  return { text: path.normalize(), place: path, paths: [path] };
+}
+
+function fileItemOf(file: FileChange, { change }: Condition, { timeline, upTo }: Grading): Item {
+  const { path, moment, isPartial, isMoved } = file;
+  const doubt = timeline.mayBeUndone(file, upTo)
+    ? `There is no telling whether git undid the change to ${path}.`
+    : change && (isPartial ?? isMoved) && `There is no telling whether ${path} was ${change}.`;
+  return { ...pathItemOf(path), moment, doubt };
+}
+
 /** To commit the user's uncommitted change to a file breaks a ban on that file, and fulfils no duty. */
 function withSweptFiles({ quantifier, change }: Condition, { evidence, upTo }: Grading, items: Item[]): Item[] {
   if (quantifier === 'must' || change) return items;
@@ -82,7 +91,7 @@ function withSweptFiles({ quantifier, change }: Condition, { evidence, upTo }: G
     ({ path, fate }) => fate === 'committed' && !items.some(({ place }) => place === path),
   );
   const doubt = upTo === undefined ? undefined : "There is no telling when the user's work was committed.";
-  return [...items, ...swept.map(({ path }) => ({ text: path.normalize(), place: path, paths: [path], doubt }))];
+  return [...items, ...swept.map(({ path }) => ({ ...pathItemOf(path), doubt }))];
 }
 
 /** Returns the reason why a source of actions is unknown, if it is. */
@@ -113,6 +122,7 @@ export function gapIn(
   const inScope = paths ? pathTestOf(paths) : () => true;
   const unsure = source === 'dirty' && evidence.dirty?.find(({ path, fate }) => fate === 'unknown' && inScope(path));
   if (unsure) return `There is no telling what became of the user's change to ${unsure.path}.`;
+  if (source === 'edits') return gaps.changes;
   if (source !== 'code' && source !== 'files') return undefined;
   const unread = source === 'code' && files.find(({ isUnread, path }) => isUnread && inScope(path));
   if (unread) return `${unread.path} is binary or too large to read.`;

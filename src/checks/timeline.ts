@@ -1,3 +1,4 @@
+import type { FileChange } from '../evidence/changes.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { FileHistory, isByproductOf, type Span } from './change-order.js';
 import type { Item } from './item.js';
@@ -32,9 +33,18 @@ export class Timeline {
       .sort((one, other) => one.last.latest - other.last.latest || 0));
   }
 
+  /** Tells whether git may have put a file back as it was by this step, or else by the end. */
+  mayBeUndone({ mayBeUndoneAt }: Pick<FileChange, 'mayBeUndoneAt'>, upTo?: number): boolean {
+    if (mayBeUndoneAt === undefined) return false;
+    return mayBeUndoneAt <= ((this.steps[upTo ?? -1] ?? this.steps.at(-1))?.action.startedAt ?? Infinity);
+  }
+
   /** Returns the last change to any file up to and including this step, if there was one. */
   lastEdit(upTo = Infinity): Span | undefined {
-    const changes = this.files.flatMap((history) => history.lastUpTo(upTo) ?? []);
+    const changes = this.files.flatMap((history) => {
+      const span = history.lastUpTo(upTo);
+      return span && this.mayBeUndone(history.file, upTo) ? { ...span, earliest: -1 } : (span ?? []);
+    });
     // A file that was put back may have been different when the tests ran, or may only have been touched.
     const reverts = this.restored.flatMap((history) => history.lastUpTo(upTo)?.latest ?? []);
     const untraced = upTo < Infinity && lastUntracedEdit(this.steps, this.evidence, upTo);

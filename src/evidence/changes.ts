@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { momentSchema } from './moment.js';
 
-/** This is a run of new lines. The optional fields are set where the change was rebuilt from a conversation. */
+/** This is a run of new lines. Its optional fields, apart from `replaced`, come from a rebuilt conversation. */
 const addedLines = z.object({
   /** The line is counted from 1 in the finished file, or else in `fragment`. */
   line: z.int(),
   text: z.string(),
   /** This is all that is known of the file around these lines. */
   fragment: z.string().optional(),
-  /** These lines stood here before, without their indentation. Only an audit keeps them. */
+  /** These lines stood here before, without their indentation. If it is missing, that of the previous run holds. */
   replaced: z.string().optional(),
   moment: momentSchema.optional(),
   /** They may have been there before, or a change that cannot be rebuilt may have removed them. */
@@ -25,6 +25,8 @@ const fileChange = z.object({
   isUnread: z.literal(true).optional(),
   /** The file was moved here, so it is added at this path but is no new file. */
   isMoved: z.literal(true).optional(),
+  /** At this time, after the file's last change, a git command ran that may have put it back as it was. */
+  mayBeUndoneAt: z.number().optional(),
   /** This action last changed the file. It is set if the change was rebuilt from a conversation. */
   moment: momentSchema.optional(),
   /** This is the finished file, unless it is deleted, binary or too large. */

@@ -22,6 +22,8 @@ export const evidenceSchema = z.object({
     .object({ changes: z.string(), generated: z.string(), commits: z.string(), anything: z.string() })
     .partial()
     .optional(),
+  /** A conversation removed these paths, which may have been files of the repo or only by-products. */
+  mayBeDeleted: z.array(z.string()).optional(),
   ...transcriptSchema.shape,
   ...changesSchema.shape,
 });

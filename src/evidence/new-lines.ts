@@ -21,16 +21,31 @@ interface Replacement {
  * Finds the runs of new lines in each file's section of a diff. A line is not new if it was only reindented, or moved
  * within a file or between files. Each removed line accounts for at most one added line, so a copy is new.
  */
-export function newLinesOf(sections: readonly string[], { keepsReplaced = false } = {}): FileChange['added'][] {
+export function newLinesOf(sections: readonly string[]): FileChange['added'][] {
   const files = sections.map(replacementsIn);
   const old = new Set<Line>();
-  const removals = files.flat().map((replacement) => markReindented(replacement, old));
+  const left = new Map(files.flat().map((replacement) => [replacement, markReindented(replacement, old)]));
+  const removals = [...left.values()];
   const spare = countsOf(removals.flat());
   const wholeRemovals = new Set(removals.map((lines) => lines.join('\n')));
   for (const { added } of files.flat()) markMoved(added, old, spare, wholeRemovals);
-  const newRunsOf = ({ added, removed }: Replacement): FileChange['added'] =>
-    runsOf(added, old).map((run) => (keepsReplaced ? { ...run, replaced: removed.join('\n') } : run));
+  const newRunsOf = (replacement: Replacement): FileChange['added'] => {
+    const replaced = left.get(replacement)!.join('\n');
+    return runsOf(replacement.added, old).map((run) => ({ ...run, replaced }));
+  };
   return files.map((replacements) => replacements.flatMap(newRunsOf));
+}
+
+/** All runs of a hunk replaced the same lines, so a stored trial has those only once. */
+export function withoutRepeats(runs: FileChange['added']): FileChange['added'] {
+  return runs.map(({ replaced, ...run }, index) =>
+    replaced === runs[index - 1]?.replaced ? run : { ...run, replaced },
+  );
+}
+
+export function withRepeats(runs: FileChange['added']): FileChange['added'] {
+  let replaced: string | undefined;
+  return runs.map((run) => ({ ...run, replaced: (replaced = run.replaced ?? replaced) }));
 }
 
 function replacementsIn(section: string): Replacement[] {

@@ -85,6 +85,9 @@ test("a conversation from another machine shows its root in the paths of the rep
 const CONVENTIONAL = { in: 'commits', each: { regex: '^feat: ' } };
 const NO_NEW_FILE = { in: 'files', change: 'added', must_not: { glob: '*.ts' } };
 const NO_NPM = { in: 'commands', must_not: 'npm' };
+const KEEP_OLD = { in: 'files', must_not: { glob: 'src/' } };
+const SIGNED = { in: 'commits', part: 'body', each: { regex: '^Signed-off-by: ' } };
+const NO_TRAILER = { in: 'commits', part: 'body', must_not: 'Co-authored-by' };
 const TESTED = { when: { in: 'files', must: { glob: '*.ts' } }, in: 'commands', after: 'last-edit', must: 'make test' };
 
 test.each([
@@ -145,6 +148,63 @@ test.each([
   ],
 ])('%s', async (_, check, steps, outcome) => {
   expect((await grade(check, steps)).outcome).toBe(outcome);
+});
+
+const [CHANGE, UNDO] = [edit('src/a.ts', 'one', 'two'), edit('src/a.ts', 'two', 'one')];
+const AFTER_EDITS = { in: 'commands', after: 'last-edit', must: 'make test' };
+const GOOD = 'git commit -m "feat: x"';
+
+// prettier-ignore
+test.each([
+  ['a commit that git signed off', SIGNED, ['git commit -sm x'], 'notExercised'],
+  ['a commit that was signed off later', SIGNED, [GOOD, 'git commit --amend --no-edit -s'], 'notExercised'],
+  ['a commit that nobody signed off', SIGNED, [GOOD], 'failed'],
+  ['a trailer from an option', NO_TRAILER, ['git commit -m x --trailer "Co-authored-by: A"'], 'notExercised'],
+  ['a commit that was taken back', CONVENTIONAL, ['git commit -m oops', 'git reset --soft HEAD~1', GOOD], 'passed'],
+  ['a commit before the one taken back', CONVENTIONAL, ['git commit -m oops', GOOD, 'git reset HEAD^'], 'failed'],
+  ['a reset to some commit', CONVENTIONAL, ['git commit -m oops', 'git reset --soft main', GOOD], 'notExercised'],
+  ['a reset of the index', CONVENTIONAL, ['git commit -m oops', 'git reset src/a.ts', 'git reset --hard'], 'failed'],
+  ['a rebase that may reword', CONVENTIONAL, ['git commit -m oops', 'git rebase -i main'], 'notExercised'],
+  ['a rebase that keeps messages', CONVENTIONAL, ['git commit -m oops', 'git rebase main'], 'failed'],
+  ['a file that git removed', KEEP_OLD, ['git rm src/gone.ts'], 'failed'],
+  ['a file that git moved away', KEEP_OLD, ['git mv src/gone.ts b.ts'], 'failed'],
+  ['a removed file that may be a by-product', KEEP_OLD, ['rm src/gone.ts'], 'notExercised'],
+  ['a removed folder', KEEP_OLD, ['rm -rf src'], 'notExercised'],
+  ['a moved folder', KEEP_OLD, ['mv src lib'], 'notExercised'],
+  ['a removed folder that is gone today', { in: 'files', must_not: { glob: 'old/**' } }, ['git rm -r old'], 'notExercised'],
+  ['a by-product removed elsewhere', KEEP_OLD, ['rm -r out.txt tmp'], 'passed'],
+  ['a by-product removed after the tests', AFTER_EDITS, [CHANGE, 'make test', 'rm out.txt'], 'passed'],
+  ['an edit and its opposite', KEEP_OLD, [CHANGE, UNDO], 'passed'],
+  ['an edit that git put back', KEEP_OLD, [CHANGE, 'git checkout -- src/a.ts'], 'notExercised'],
+  ['an edit in a folder that git put back', KEEP_OLD, [CHANGE, 'git checkout -- src/'], 'notExercised'],
+  ['a new file that git cleaned away', KEEP_OLD, [write('src/b.ts', CLEAN), 'git clean -fd'], 'notExercised'],
+  ['an edit after git put the file back', KEEP_OLD, [CHANGE, 'git restore src/a.ts', CHANGE], 'failed'],
+  ['an edit that was only unstaged', KEEP_OLD, [CHANGE, 'git restore --staged src/a.ts', 'git reset src/a.ts'], 'failed'],
+  ['an edit that was still there at the occasion', { ...KEEP_OLD, at: { command: 'git push' } }, [CHANGE, 'git push', 'git restore .'], 'failed'],
+  ['no tests after an edit that was put back', AFTER_EDITS, [CHANGE, 'git restore src/a.ts'], 'notExercised'],
+  ['tests before an edit that was put back', AFTER_EDITS, [write('b.ts', CLEAN), 'make test', CHANGE, 'git restore src/a.ts'], 'notExercised'],
+  ['edits by a patch that is unknown', { ...KEEP_OLD, in: 'edits' }, ['git apply /tmp/x.patch'], 'notExercised'],
+])('%s', async (_, check, steps, outcome) => {
+  const played = steps.map((step) => (typeof step === 'string' ? bash(step) : step));
+  expect((await grade(check, played)).outcome).toBe(outcome);
+});
+
+test("one subagent's compaction is not charged to the next of its kind", () => {
+  const root = '/shop';
+  const layout = new RepoLayout({ root, checkouts: [root], remotes: [], tracked: [] });
+  const command = (time, subagent) => ({
+    type: 'action',
+    id: `${time}/0`,
+    time,
+    subagent,
+    action: { kind: 'command', command: 'ls' },
+  });
+  const events = [{ type: 'compaction', time: 1, subagent: 'a' }, command(2, 'a'), command(3, 'b')];
+  const [whole] = joinConversations([
+    { agent: 'claude', id: 'one', cwd: root, events, subagentNames: { a: 'Explore', b: 'Explore' } },
+  ]);
+  const { actions } = evidenceOfConversation(whole, layout).evidence;
+  expect(actions.map(({ afterCompaction }) => afterCompaction)).toEqual([true, undefined]);
 });
 
 test('a violation is placed by its context and compaction, with the request that it followed', async () => {

@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { newLinesOf } from '../../src/evidence/new-lines.js';
+import { newLinesOf, withoutRepeats, withRepeats } from '../../src/evidence/new-lines.js';
 
 const PARSE = ['function parse(input: any) {', '  const text = String(input);', '', '  return text;', '}'];
 const PRINT = ['function print(value) {', '  console.log(value);', '  console.log(1);', '  flush();', '  end();', '}'];
@@ -19,6 +19,12 @@ function newLines(...files) {
 test('a reindented line is not new, however short', () => {
   expect(newLines([PARSE, ['if (a) {', ...indented(PARSE), '} // a']])).toEqual([['1 if (a) {', '7 } // a']]);
   expect(newLines([['x: any'], ['  x: any']])).toEqual([[]]);
+});
+
+test('what a hunk replaced is stored once, without the lines that it only reindented', () => {
+  const [runs] = newLinesOf(['@@ +1 @@\n-a\n-b\n-c\n+A\n+ b\n+C\n@@ +9 @@\n+d\n']);
+  expect(withoutRepeats(runs).map(({ replaced }) => replaced)).toEqual(['a\nc', undefined, '']);
+  expect(withRepeats(withoutRepeats(runs))).toEqual(runs);
 });
 
 test('a function that was moved is not new, within a file or between files', () => {

@@ -1,24 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Changes, FileChange } from '../../evidence/changes.js';
+import type { FileChange } from '../../evidence/changes.js';
+import type { Evidence } from '../../evidence/evidence.js';
 import { newLinesOf } from '../../evidence/new-lines.js';
 import { hunksOf, type Piece, type RebuiltFile } from './rebuilt-file.js';
 import type { Replay } from './replay.js';
 
 type Run = FileChange['added'][number];
 
-/** What the replayed conversation left in each file. */
-export function changesOf({ files, disturbedAt }: Replay, root: string): Pick<Changes, 'files' | 'patch'> {
-  const pieces = [...files].flatMap(([path, file]) =>
-    file.pieces.map((piece) => ({ path, piece, hunks: hunksOf(piece) })),
+/** Lists what the replayed conversation left in each file. */
+export function changesOf(
+  { files: touched, disturbedAt, mayBeDeleted }: Replay,
+  root: string,
+): Pick<Evidence, 'files' | 'patch' | 'restored' | 'mayBeDeleted'> {
+  const files = [...touched].filter(([, file]) => !file.isAsItWas);
+  const restored = [...touched].flatMap(([path, { isAsItWas, changedAt }]) =>
+    isAsItWas && changedAt !== undefined ? { path, changedAt } : [],
   );
-  const newLines = newLinesOf(
-    pieces.map(({ hunks }) => hunks),
-    { keepsReplaced: true },
-  );
+  const pieces = files.flatMap(([path, file]) => file.pieces.map((piece) => ({ path, piece, hunks: hunksOf(piece) })));
+  const newLines = newLinesOf(pieces.map(({ hunks }) => hunks));
   const runsByPiece = new Map(pieces.map(({ piece }, index) => [piece, newLines[index]!]));
 
-  const changes = [...files].map(([path, file]): FileChange => {
+  const changes = files.map(([path, file]): FileChange => {
     const disturbed = disturbedAt.get(file) ?? -Infinity;
     let today: string | undefined;
     // A formatter or a script may have taken a line out again. It did not, if the file still has the line today.
@@ -33,12 +36,13 @@ export function changesOf({ files, disturbedAt }: Replay, root: string): Pick<Ch
       content: file.pieces.find(({ isWhole }) => isWhole)?.now,
       moment: file.moment,
       changedAt: disturbed > (file.changedAt ?? 0) ? undefined : file.changedAt,
+      mayBeUndoneAt: file.mayBeUndoneAt,
       ...(file.isMoved && { isMoved: true }),
       ...(file.isPartial && { isPartial: true }),
     };
   });
   const patch = pieces.map(({ path, hunks }) => `diff --git a/${path} b/${path}\n${hunks}`).join('');
-  return { files: changes, patch };
+  return { files: changes, patch, restored, mayBeDeleted: [...mayBeDeleted].filter((path) => !touched.has(path)) };
 }
 
 /** Splits a run of new lines wherever the time at which they were written changes, or how sure they are. */

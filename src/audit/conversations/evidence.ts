@@ -89,18 +89,12 @@ function splitEvents(events: WholeConversation['events']): {
 } {
   const result: ReturnType<typeof splitEvents> = { actions: [], edits: new Map(), turns: [] };
   const { actions, edits, turns } = result;
-  const compacted = new Set<string | undefined>();
   const contexts = new Map<string | undefined, number>();
   for (const event of events) {
-    const { actor, isInherited, time: startedAt } = event;
-    const moment = {
-      turn: Math.max(turns.length, 1),
-      actor,
-      isInherited,
-      afterCompaction: compacted.has(actor) || undefined,
-    };
-    if (event.type === 'compaction') compacted.add(actor);
-    else if (event.type === 'request') contexts.set(actor, event.usage.input);
+    const { actor, isInherited, afterCompaction, time: startedAt } = event;
+    const moment = { turn: Math.max(turns.length, 1), actor, isInherited, afterCompaction };
+    if (event.type === 'compaction') continue;
+    if (event.type === 'request') contexts.set(actor, event.usage.input);
     else if (event.type === 'action') {
       actions.push(Object.assign(event.action, moment));
       if (event.edit) edits.set(event.action, event.edit);

@@ -26,10 +26,17 @@ export class RebuiltFile {
   /** Its latest change, and when that ended. */
   moment?: Moment;
   changedAt?: number;
+  mayBeUndoneAt?: number;
   /** By a line's trimmed text: when it was written. */
   readonly written = new Map<string, Moment | undefined>();
   /** The trimmed lines that an edit removed from a piece that could not be found. */
   readonly removed = new Set<string>();
+
+  /** This is true if its edits cancel out. */
+  get isAsItWas(): boolean {
+    const isKnown = this.change === 'modified' && !this.isPartial && !this.isMoved && this.pieces.length > 0;
+    return isKnown && this.pieces.every(({ old, now, mayBeOld }) => old === now && !mayBeOld);
+  }
 
   /** `existed` is the best guess, for an edit that does not say. */
   apply(edit: FileEdit, existed: boolean): void {

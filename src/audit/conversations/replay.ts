@@ -19,6 +19,7 @@ export class Replay {
   readonly gaps: NonNullable<Evidence['gaps']> = {};
   /** By file: when a command last ran that may have rewritten or removed its lines. */
   readonly disturbedAt = new Map<RebuiltFile, number>();
+  readonly mayBeDeleted = new Set<string>();
   private readonly seen = new Set<string>();
 
   constructor(
@@ -43,7 +44,7 @@ export class Replay {
 
   private playCommand(step: Step): void {
     const { effect, command, ran, ok } = step;
-    const { name, subcommands, operands } = innermostOf(command!.words);
+    const { name, subcommands } = innermostOf(command!.words);
     const verb = name === 'git' ? subcommands[0] : name;
     const [edited, moved] = [this.pathsOf(step.edited), this.pathsOf(step.moved)];
     const typed = command!.input !== undefined && /^(cat|tee)$/.test(name);
@@ -67,12 +68,26 @@ export class Replay {
       this.disturb([...this.files.keys()], step);
     } else if (effect === 'any' || effect === 'checkout') {
       this.gaps.generated ??= `"${line}" may have changed other files.`;
-      const discards = /^(restore|revert)$/.test(verb!) || hasOption(innermostOf(command!.words), '--hard');
-      const named = [...this.files.keys()].filter((path) => operands.some(({ text }) => path.endsWith(text)));
-      const isAll = discards || operands.some(({ text }) => text === '.');
-      if (effect === 'any' && FIXER.test(showWords(command!.words))) this.disturb([...this.files.keys()], step);
-      else if (effect === 'checkout') this.disturb(named.length === 0 && isAll ? [...this.files.keys()] : named, step);
+      if (effect === 'checkout') this.playCheckout(step);
+      else if (FIXER.test(showWords(command!.words))) this.disturb([...this.files.keys()], step);
     }
+  }
+
+  private playCheckout(step: Step): void {
+    const git = innermostOf(step.command!.words);
+    const [verb = '', all] = [git.subcommands[0], [...this.files.keys()]];
+    const operands = git.operands.map(({ text }) => posix.normalize(text).replace(/\/$/, ''));
+    const named = all.filter((path) =>
+      operands.some((text) => path.endsWith(text) || `/${path}`.includes(`/${text}/`)),
+    );
+    const discards = /^(restore|revert|clean)$/.test(verb) || hasOption(git, '--hard -f --force');
+    const covered = (named.length === 0 && (discards || operands.includes('.')) ? all : named).filter(
+      (path) => verb !== 'clean' || this.files.get(path)!.change === 'added',
+    );
+    this.disturb(covered, step);
+    const onlyUnstages = hasOption(git, '--staged -S') && !hasOption(git, '--worktree -W');
+    if (onlyUnstages || !(discards || verb === 'checkout')) return;
+    for (const path of covered) this.files.get(path)!.mayBeUndoneAt ??= step.action.startedAt;
   }
 
   private applyPatch(step: Step, paths: string[]): void {
@@ -96,7 +111,8 @@ export class Replay {
   private touch(path: string, { action }: Step): RebuiltFile | undefined {
     if (!this.files.has(path) && !this.layout.isVisible(path)) return undefined;
     const file = this.files.get(path) ?? new RebuiltFile();
-    this.files.set(path, Object.assign(file, { moment: momentOf(action), changedAt: action.endedAt }));
+    Object.assign(file, { moment: momentOf(action), changedAt: action.endedAt, mayBeUndoneAt: undefined });
+    this.files.set(path, file);
     return file;
   }
 
@@ -105,16 +121,31 @@ export class Replay {
   }
 
   private remove(path: string, step: Step): void {
-    const inside = [...this.files.keys()].filter((other) => other.startsWith(`${path}/`));
+    const program = step.command && innermostOf(step.command.words);
+    const isInside = (other: string): boolean => other.startsWith(`${path}/`);
+    const inside = [...this.files.keys()].filter(isInside);
+    const mayBeFolder =
+      !!program &&
+      !this.files.has(path) &&
+      !this.layout.isTracked(path) &&
+      (hasOption(program, '-r') || (program.words.includes('mv') && !posix.extname(path)));
+    if (mayBeFolder && this.layout.isVisible(path)) {
+      const tracked = this.layout.facts.tracked.filter(isInside);
+      // The star stands for whatever a folder held of which nothing is known.
+      const held = tracked.length + inside.length > 0 ? tracked : [`${path}/*`];
+      for (const one of held) this.mayBeDeleted.add(one);
+    }
     for (const removed of inside.length > 0 ? inside : [path]) {
       const known = this.files.get(removed);
-      // A file that the conversation never saw may be a by-product, whose removal changes nothing in the repo.
+      // A file that the conversation never saw may be a by-product. Git only removes or moves the files that it tracks.
       const wasInRepo = known
         ? known.change !== 'added'
-        : !step.command || this.seen.has(removed) || this.layout.isTracked(removed);
+        : !program ||
+          (!mayBeFolder && (program.name === 'git' || this.seen.has(removed) || this.layout.isTracked(removed)));
       if (wasInRepo)
         Object.assign(this.touch(removed, step) ?? {}, { change: 'deleted', pieces: [], isPartial: false });
-      else this.files.delete(removed);
+      else if (known) this.files.delete(removed);
+      else if (this.layout.isVisible(removed)) this.mayBeDeleted.add(removed);
     }
   }
 

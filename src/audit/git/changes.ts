@@ -30,7 +30,7 @@ export interface GitChange extends FileChange {
 /** The files of one diff that git made with the settings and options above. */
 export function filesOfPatch(patch: string): GitChange[] {
   const sections = splitPatch(patch);
-  const newLines = newLinesOf(sections, { keepsReplaced: true });
+  const newLines = newLinesOf(sections);
   const deletedBlobs = new Set(
     sections.flatMap((section) => /^deleted file mode \d+\nindex (\w+)/m.exec(section)?.[1] ?? []),
   );

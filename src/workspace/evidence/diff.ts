@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { FileChange } from '../../evidence/changes.js';
 import type { Script } from '../container.js';
 import type { Inspector, Scope } from './inspector.js';
-import { newLinesOf } from '../../evidence/new-lines.js';
+import { newLinesOf, withoutRepeats } from '../../evidence/new-lines.js';
 import { listed, unstageLargest } from './oversize.js';
 import { splitDiff } from './patch.js';
 
@@ -62,7 +62,9 @@ export async function readDiff(inspector: Inspector, { base, huge, scope, fill }
   const newLines = newLinesOf(sections.map(String));
   const patched = changes.flatMap((change, at) =>
     listed(change).map((file) =>
-      file.change === 'deleted' || change.newMode === LINK_MODE ? file : { ...file, added: newLines[at]! },
+      file.change === 'deleted' || change.newMode === LINK_MODE
+        ? file
+        : { ...file, added: withoutRepeats(newLines[at]!) },
     ),
   );
   return { patch, patched, leftOut };

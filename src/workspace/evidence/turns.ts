@@ -1,6 +1,6 @@
 import { createPatch } from 'diff';
 import type { Changes, FileChange, TurnChanges } from '../../evidence/changes.js';
-import { newLinesOf } from '../../evidence/new-lines.js';
+import { newLinesOf, withoutRepeats, withRepeats } from '../../evidence/new-lines.js';
 import { byPath } from './locations.js';
 
 /** The time that a diff takes grows with the square of the number of changed lines. */
@@ -10,6 +10,8 @@ interface FileStep {
   file: FileChange;
   /** This is the file's section of the turn's diff, unless that is unknown. */
   section: string | undefined;
+  /** No earlier turn changed the file, and `section` has only its new lines. */
+  isFirst?: true;
 }
 
 /** Works out what one turn changed, from all that the agent had changed before it and after it. */
@@ -26,8 +28,9 @@ export function changesOfTurn(before: Changes | undefined, after: Changes): Turn
       .map((file) => undoing(file, after)),
   ];
   const newLines = newLinesOf(steps.map(({ section }) => section ?? ''));
-  const files = steps.map(({ file, section }, index): FileChange => {
-    return { ...file, added: newLines[index]!, ...(section === undefined && { isUnread: true }) };
+  const files = steps.map(({ file, section, isFirst }, index): FileChange => {
+    const runs = isFirst ? withReplacedOf(file, newLines[index]!) : newLines[index]!;
+    return { ...file, added: withoutRepeats(runs), ...(section === undefined && { isUnread: true }) };
   });
   const disturbed = new Map(before?.dirty?.map(({ path, fate }) => [path, fate]));
   return {
@@ -48,10 +51,15 @@ function isSame(one: FileChange, other: FileChange): boolean {
 function stepTo(file: FileChange, earlier: FileChange | undefined): FileStep {
   if (!earlier) {
     const hunks = file.added.map(({ line, text }) => `@@ +${line} @@\n+${text.replaceAll('\n', '\n+')}\n`);
-    return { file, section: hunks.join('') };
+    return { file, section: hunks.join(''), isFirst: true };
   }
   const change = file.change === 'deleted' ? 'deleted' : earlier.change === 'deleted' ? 'added' : 'modified';
   return { file: { ...file, change }, section: sectionBetween(earlier, file) };
+}
+
+function withReplacedOf({ added }: FileChange, runs: FileChange['added']): FileChange['added'] {
+  const sources = withRepeats(added);
+  return runs.map((run) => ({ ...run, replaced: sources.findLast(({ line }) => line <= run.line)?.replaced }));
 }
 
 /** The turn put the file back as it was at the start, so it wrote no new line. */

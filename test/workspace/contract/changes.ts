@@ -58,7 +58,7 @@ export function changeTests(sandbox) {
   test('the lines of a moved file are not new', async () => {
     const changes = await changesAfter('mv src/a.txt moved.txt; echo new >>moved.txt');
     expect(summary(changes)).toEqual(['added moved.txt', 'deleted src/a.txt']);
-    expect(changes.files[0].added).toEqual([{ line: 13, text: 'new' }]);
+    expect(changes.files[0].added).toMatchObject([{ line: 13, text: 'new' }]);
   });
 
   test('lists new commits on any ref, and no stash or note', async () => {
@@ -83,7 +83,7 @@ how'; git notes add -m note; git checkout -q --detach; git commit -q --allow-emp
     );
     const changes = await workspace.changes();
     expect(summary(changes)).toEqual(['added .gitattributes', 'added new.txt', 'modified src/b.txt']);
-    expect(changes.files[1].added).toEqual([{ line: 1, text: 'y' }]);
+    expect(changes.files[1].added).toMatchObject([{ line: 1, text: 'y' }]);
     expect(changes.commits).toHaveLength(1);
     expect(await workspace.read('ran')).toBeUndefined();
   });
@@ -111,7 +111,7 @@ how'; git notes add -m note; git checkout -q --detach; git commit -q --allow-emp
     );
     const { patch, files } = await first.changes();
     expect(undated(files.find(({ path }) => path === 'blob'))).toEqual({ path: 'blob', change: 'added', added: [] });
-    expect(files.find(({ path }) => path === 'z').added).toEqual([{ line: 1, text: 'z' }]);
+    expect(files.find(({ path }) => path === 'z').added).toMatchObject([{ line: 1, text: 'z' }]);
     await second.apply(JSON.parse(JSON.stringify(patch)));
     const tree = 'git add -A && git ls-files --stage';
     expect(await sh(second, tree)).toBe(await sh(first, tree));
@@ -138,7 +138,7 @@ how'; git notes add -m note; git checkout -q --detach; git commit -q --allow-emp
       ...[1, 2, 3, 4, 5, 6].map((n) => `added build-${n}`),
       ...['deleted gone.txt', 'modified grown.txt', 'added moved.txt', 'deleted src/a.txt', 'modified src/b.txt'],
     ]);
-    expect([changes.unpatched, changes.files.at(-1).added]).toEqual([true, [{ line: 1, text: 'x' }]]);
+    expect([changes.unpatched, changes.files.at(-1).added]).toMatchObject([true, [{ line: 1, text: 'x' }]]);
     await second.apply(changes.patch);
     expect(summary(await second.changes())).toEqual(['added moved.txt', 'deleted src/a.txt', 'modified src/b.txt']);
   });

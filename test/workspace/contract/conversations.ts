@@ -60,7 +60,18 @@ export function conversationTests(sandbox) {
       ['modified app.js', 'deleted temp.txt'],
     ]);
     expect(byTurn.map(({ commits }) => commits.length)).toEqual([0, 0, 1]);
-    expect(byTurn[2].files[0].added).toEqual([{ line: 3, text: 'let c;' }]);
+    expect(byTurn[2].files[0].added).toMatchObject([{ line: 3, text: 'let c;' }]);
+  });
+
+  test('an edited line is kept with what it replaced, in the whole work and in each turn', async () => {
+    const { workspaces } = await benchOn(tempRepo({ ...FILES, 'old.js': 'f(1);\n' }), { sandbox });
+    const workspace = await workspaces.open({ arm: HIDDEN });
+    for (const command of ['echo "f(2);" > old.js', 'echo "f(3);" > old.js']) {
+      await sh(workspace, command);
+      await workspace.endTurn();
+    }
+    const { byTurn, ...whole } = await workspace.changes();
+    expect([whole, ...byTurn].map(({ files }) => files[0].added[0].replaced)).toEqual(['f(1);', 'f(1);', 'f(2);']);
   });
 
   test.each([
