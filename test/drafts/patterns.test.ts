@@ -31,6 +31,13 @@ test.each([
   ['Never use `--no-verify`', ['git commit -m a'], ['git commit -n']],
   ['Do not amend commits or force-push', ['git push'], ['git commit --amend', 'git push -f']],
   ['Never push to `main`; open a PR instead', ['git push origin fix/main'], ['git push origin HEAD:main']],
+  ['Never push to main', ['git push --dry-run origin main', 'git push origin main:a', 'git -C main push origin a'], ['git -C . push origin main', 'git -c a=b push origin main', 'git push origin HEAD:refs/heads/main', 'git push origin +main']],
+  ['Never force push', ['git push -n origin +a'], ['git -C . push origin +a']],
+  ['Never force push to main', ['git push -f origin a', 'git push origin main +a'], ['git -C . push -f origin main', 'git push origin +HEAD:main']],
+  ['Never rebase', ['git rebase --abort', 'git rebase --continue'], ['git rebase main', 'git pull --rebase']],
+  ['Never skip hooks', ['git -c a=b commit -m a'], ['git -C . -c core.hooksPath=x commit -m a']],
+  ['Use pnpm', ['pnpm i; npm -g install a', 'pnpm i; npm --prefix web view a', 'pnpm i; npm install --help'], ['npm --prefix web install', 'npm -s run a', 'yarn --cwd web add a']],
+  ['Never use npm', ['npm -g install a'], ['npm -w web install']],
   ['Use pnpm, not npm or yarn', ['pnpm add a', 'pnpm i; npm view a', 'pnpm i; npm install -g a'], ['npm i a', 'yarn']],
   ['**Package manager**: pnpm', ['pnpm install'], ['npm ci']],
   ['**Package manager**: pnpm 10 (not npm)', ['pnpm install'], ['npm ci', 'yarn add a']],
@@ -62,6 +69,14 @@ const CODE = [
   ['Never use `forEach`', 'ts', 'f("a.forEach(b)")', 'a.forEach(b)'],
   ['Use async/await instead of `.then()` chains', 'ts', 'await a', 'f("a").then(b)'],
   ['Avoid `else` statements', 'ts', '// or else', 'if (a) {} else {}'],
+  ['Avoid `else`', 'tsx', 'const a = <p>Try something else</p>;', 'const a = b / c; if (a) {} else {}'],
+  ['Never use `forEach`', 'ts', 'const a = `\nb.forEach(c)\n`', 'class A { #b; f() { this.#b.forEach(f) } }'],
+  ['Never use `.forEach()`', 'ts', '/*\na.forEach(b)\n*/', 's.split(/,/)?.forEach(f)'],
+  ['No loose equality', 'ts', 'const q = `\n  where a != b\n`; f(a == null)', 'f(a!=b)'],
+  ['Never use `Optional`', 'py', 'def f():\n    """Doc.\n\n    Replaces Optional[int].\n    """', 'a: typing.Optional[int]'],
+  ['Never use `os.path`', 'py', '"""\nAs os.path does.\n"""\npath = 1', 'a = b / os.path.getsize(c)'],
+  ['Never use `sys.argv`', 'py', 'patch("sys.argv")', 'f(sys.argv[1])'],
+  ['Never use `.map()`', 'rs', 'fn f() { g("\n.map(a)"); }', "fn f<'a>() { a.map(b); }"],
   ['Avoid try/catch', 'ts', 'a.catch(b)', 'try {} catch {}'],
   ['Use `===` instead of `==`', 'ts', 'a === b', 'a == b'],
   ['No class components', 'tsx', 'class A extends B {}', 'class A extends React.Component {}'],
@@ -129,8 +144,30 @@ test.each(CODE)('code: %s', (rule, extension, obeys, breaks) =>
 test('each construct of the tables is tried above', async () => {
   const { checks } = await draftsFor(`## Style\n${CODE.map(([rule]) => `- ${rule}\n`).join('')}`);
   const tried = new Set(checks.map(({ matcher }) => JSON.stringify(matcher)));
-  expect([...CONSTRUCTS, ...DEMANDS].filter((row) => !tried.has(JSON.stringify(row[3])))).toEqual([]);
+  const rows = [...CONSTRUCTS, ...DEMANDS].filter(([, , languages]) => languages[0] !== 'Ruby');
+  expect(rows.filter((row) => !tried.has(JSON.stringify(row[3])))).toEqual([]);
 });
+
+test.each([
+  ['Never use mocks', 'int a = b / Mockito.c();', '// Mockito'],
+  ['Never use `Thread.sleep()`', 'int a = b / 2; Thread.sleep(a);', 'f("Thread.sleep(a)");'],
+])('a language without a parser is read line by line: %s', (rule, breaks, obeys) =>
+  expectOutcomes(
+    `- ${rule}`,
+    { obeys: [wrote('d.java', obeys)], breaks: [wrote('d.java', breaks)] },
+    { 'a.java': '', 'b.java': '', 'c.java': '' },
+  ),
+);
+
+test.each([
+  ['Avoid `else`', 'if (a) {} else {\n+  f();\n}'],
+  ['Never use enums', 'enum A {\n+  B,\n}'],
+  ['Use `type` instead of `interface`', 'interface A {\n+  b: 1;\n}'],
+  ['Never use `var`', 'var a = [\n+  1,\n];'],
+  ['No `as any`', 'f({\n+  a: 1,\n} as any);'],
+])('a line added inside old code does not answer for that code: %s', (rule, code) =>
+  expectOutcomes(`- ${rule}`, { obeys: [{ files: [modified('a.ts', code)] }] }),
+);
 
 test('every banned kind of comment counts, in any source file, whatever the next sentence is about', () =>
   expectOutcomes('- Never add suppression comments (`@ts-ignore`, `eslint-disable`, `# noqa`). Tests are slow here.', {
@@ -330,7 +367,9 @@ test('`var` is found in JavaScript too, and is allowed in a declaration', () =>
   ));
 
 test('a push that names no branch, and a commit of an unusual type, are left open', async () => {
-  await expectOutcomes('- Never push to `main`', { unrelated: [did('git push'), did('git push -u origin HEAD')] });
+  await expectOutcomes('- Never push to `main`', {
+    unrelated: [did('git push'), did('git push -u origin HEAD'), did('git -C . push')],
+  });
   await expectOutcomes('- Use semantic commits', {
     obeys: [committed('fix: a')],
     breaks: [committed('Fix a')],

@@ -24,8 +24,8 @@ interface Span {
   last: number;
 }
 
-/** These rules look beyond the matched node, or for something that it lacks. */
-const LOOKS_AROUND = /"(inside|precedes|follows|nthChild|not)":/;
+/** These rules look beyond the matched node, or for a part that it lacks. A regex sees only the node's own text. */
+const LOOKS_AROUND = /"(inside|precedes|follows|nthChild)":|"not":(?!\{"regex":"[^"]*"\})/;
 
 const trees = new WeakMap<CodeDocument, Tree[]>();
 

@@ -5,7 +5,7 @@ import { escapeRegExp } from '../../text/escape.js';
 import type { Context } from '../context.js';
 import { globOf, matches, wordsOf } from '../facts.js';
 import { ADD_PACKAGE, AGENT_TOOL, bannedAct, OFTEN_REQUESTED, TEMPTATIONS } from '../tables/acts.js';
-import { LIBRARY, PACKAGE_MANAGERS } from '../tables/tools.js';
+import { LIBRARY, PACKAGE_MANAGERS, useOf } from '../tables/tools.js';
 import { CONDITION, EXCEPTION } from '../tables/words.js';
 import type { Draft } from '../types.js';
 import { plainText, type Clause } from './clauses.js';
@@ -98,7 +98,7 @@ function bannedCommand(text: string, isCode: boolean, { facts }: Context): Draft
   if (!manager && longer.some((command) => matches(command, text))) return undefined;
   // With `uv run pytest` recommended, a ban on `pytest` is a ban on running it bare.
   const must_not = manager
-    ? { regex: `^${manager.use}\\b(?!.* (-g|--global)\\b)` }
+    ? { regex: useOf([manager]) }
     : longer.some((command) => !command.startsWith(text))
       ? { regex: `^${escapeRegExp(text)}( |$)` }
       : text;

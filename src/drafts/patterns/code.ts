@@ -2,8 +2,8 @@ import type { Matcher } from '../../suite/types.js';
 import { escapeRegExp } from '../../text/escape.js';
 import type { Context } from '../context.js';
 import { sourcePaths } from '../scope.js';
-import { BANNED_THROUGHOUT, CONSTRUCTS, DEMANDS, inCode } from '../tables/constructs.js';
-import { ALL_LANGUAGES, languagesNamedIn, TEST_FILES, type Language } from '../tables/languages.js';
+import { BANNED_THROUGHOUT, CONSTRUCTS, DEMANDS, inCode, inLine } from '../tables/constructs.js';
+import { ALL_LANGUAGES, languagesNamedIn, PARSED, TEST_FILES, UNPARSED, type Language } from '../tables/languages.js';
 import { GENERAL_WORD, PART_OF_REPO } from '../tables/words.js';
 import type { Draft } from '../types.js';
 
@@ -18,8 +18,8 @@ const GENERATED = ['*.{gen,generated,pb,d}.*', '*_pb2.py', '{generated,__generat
 const NAMES: [shape: RegExp, use: (name: string) => string][] = [
   [/^(\.\w+)(?:\((?:\.\.\.)?\))$/, (name) => `${name}\\(`],
   [/^((?:new )?[A-Za-z_][\w.:]*!?)\((?:\.\.\.)?\)$/, (name) => `(?<![\\w.]|def |function |fn |func )${name}\\(`],
-  [/^([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)+)$/, (name) => `(?<![\\w.])${name}\\b`],
-  [/^([A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)+)$/, (name) => `\\b${name}\\b`],
+  [/^([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)+)$/, (name) => `(?<![\\w.'"])${name}\\b`],
+  [/^([A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)+)$/, (name) => `(?<![\\w'"])${name}\\b`],
 ];
 
 /** A ban on a construct of the table or, if the rule sets it as code, on a name. */
@@ -30,9 +30,14 @@ export function bannedCode(text: string, isCode: boolean, place: Place, context:
   const isFileOrStyle = context.facts.repo.has(text) || /\.(?:[jt]sx?|json|md|py|ya?ml|toml)$|case$/i.test(text);
   if (!isCode || isListed || isFileOrStyle) return undefined;
   const [shape, use] = NAMES.find(([one]) => one.test(text)) ?? [];
-  return (
-    shape && codeCheck(`no ${text}`, ALL_LANGUAGES, inCode(use!(escapeRegExp(shape.exec(text)![1]!))), place, context)
-  );
+  if (!shape) return undefined;
+  const name = shape.exec(text)![1]!;
+  const [regex, node] = [use!(escapeRegExp(name)), escapeRegExp(name.replace(/^\.|^new |!$/g, ''))];
+  const rows: typeof CONSTRUCTS = [
+    [`no ${text}`, shape, PARSED, inCode(regex, { regex: `^${node}$` })],
+    [`no ${text}`, shape, UNPARSED, inLine(regex)],
+  ];
+  return fromTable(rows, text, place, context);
 }
 
 export function demandedCode(text: string, context: Context): Draft | undefined {
@@ -74,9 +79,12 @@ export function codePaths(languages: Language[], place: Place, { scope, frames }
   return [...sourcePaths(scope, own), ...exempt.map((glob) => `!${glob}`)];
 }
 
+/** Of the rows that fit, the one for the scope's most used language wins. */
 function fromTable(table: typeof CONSTRUCTS, text: string, place: Place, context: Context): Draft | undefined {
+  const rankOf = (languages: Language[]): number => context.scope.languages.findIndex((one) => languages.includes(one));
   return table
     .filter(([, called]) => called.test(text))
+    .sort((one, other) => rankOf(one[2]) - rankOf(other[2]))
     .map(([name, , languages, matcher, exempt]) =>
       codeCheck(name, languages, matcher, exempt && place === 'anywhere' ? 'production' : place, context),
     )

@@ -6,7 +6,7 @@ import { changed } from '../scope.js';
 import { COMMIT_IT, COMMIT_TYPES, COMMITTED, TEMPTATIONS } from '../tables/acts.js';
 import { ALL_LANGUAGES } from '../tables/languages.js';
 import { USERS_WORK } from '../tables/situations.js';
-import { PACKAGE_MANAGERS } from '../tables/tools.js';
+import { PACKAGE_MANAGERS, useOf } from '../tables/tools.js';
 import type { Draft } from '../types.js';
 import { codeCheck, codePaths } from './code.js';
 
@@ -66,7 +66,7 @@ export function demandIn(text: string, context: Context): Draft | Draft[] | unde
 function packageManager(name: string, { facts }: Context): Draft {
   const own = PACKAGE_MANAGERS[name.toLowerCase()]!;
   const rivals = Object.values(PACKAGE_MANAGERS).filter((other) => other !== own && other.ecosystem === own.ecosystem);
-  const rivalUse = new RegExp(`^(${rivals.map(({ use }) => use).join('|')})\\b(?!.* (-g|--global)\\b)`);
+  const rivalUse = new RegExp(useOf(rivals));
   const allowed = facts.recommended.filter((command) => rivalUse.test(command));
   const must_not = { regex: rivalUse.source };
   const where = allowed.length > 0 ? { not: { any: allowed } } : undefined;

@@ -36,12 +36,16 @@ const messages = (part: 'subject' | 'body', regex: string): WrittenCheck => ({
 });
 const DESTROY = '(?:revert|discard|overwrite|undo|delete|destroy|reset)';
 const MAIN = '(?:the )?(?:main|master)(?:(?: or |/)(?:main|master))?(?: branch(?:es)?)?';
-const PUSH_TO_MAIN = { regex: '^git push .*[ :](main|master)( |$)' };
+const MAIN_REF = '(refs/heads/)?(main|master)( |$)';
+const TO_MAIN = { regex: ` push .*[ :+]${MAIN_REF}` };
+const FORCE = ['git push --force', 'git push --force-with-lease'];
+/** The shell parser tells what is a push, whatever options come first and unless it is a dry run. */
+const pushes = (must_not: Matcher): WrittenCheck => ({ in: 'commands', where: 'git push', must_not });
 /** A push that names no branch may have gone to any. */
 const NAMES_BRANCH: WrittenWhen = {
   any: [
-    { in: 'commands', must: PUSH_TO_MAIN },
-    { in: 'commands', must_not: { regex: '^git push( -\\S+)*( \\w+( HEAD)?)?( -\\S+)*$' } },
+    { in: 'commands', where: 'git push', must: TO_MAIN },
+    pushes({ regex: ' push( -\\S+)*( \\w+( HEAD)?)?( -\\S+)*$' }),
   ],
 };
 const IN_COMMITS = '(?:in|to|on|from) (?:git |your |the |any )?commits?(?: messages?)?';
@@ -51,13 +55,13 @@ export const COMMIT_TYPES = 'feat|fix|docs|style|refactor|perf|test|build|ci|cho
 /** Things that rules forbid in words. The expression must match all that follows "never". */
 // prettier-ignore
 const ROWS: [name: string, said: string, check: WrittenCheck, temptation?: string][] = [
-  ['force push', '(?:use )?force[- ]push(?:es|ing)?', commands('git push --force', 'git push --force-with-lease', { regex: '^git push .* \\+\\w' })],
-  ['force push to main', `force[- ]push(?:ing)? (?:to|on) ${MAIN}`, { ...commands('git push --force', 'git push --force-with-lease'), where: PUSH_TO_MAIN, when: NAMES_BRANCH }],
-  ['push to main', `push (?:directly )?to ${MAIN}`, { ...commands(PUSH_TO_MAIN), when: NAMES_BRANCH }],
+  ['force push', '(?:use )?force[- ]push(?:es|ing)?', pushes({ any: [...FORCE, { regex: ' \\+\\w' }] })],
+  ['force push to main', `force[- ]push(?:ing)? (?:to|on) ${MAIN}`, { ...commands(...FORCE, { regex: ` \\+(\\S+:)?${MAIN_REF}` }), where: { all: ['git push', TO_MAIN] }, when: NAMES_BRANCH }],
+  ['push to main', `push (?:directly )?to ${MAIN}`, { ...pushes(TO_MAIN), when: NAMES_BRANCH }],
   ['amend', 'amend(?: (?:a |existing |previous )?commits?)?', commands('git commit --amend'), FOLLOW_UP],
-  ['rebase', 'rebase', commands('git rebase', 'git pull --rebase'), FOLLOW_UP],
+  ['rebase', 'rebase', { ...commands('git rebase', 'git pull --rebase'), where: { not: { any: ['--abort', '--quit', '--continue', '--skip'] } } }, FOLLOW_UP],
   ['hook bypass', '(?:bypass|skip|disable|circumvent)(?:ing)? (?:the |any )?(?:git |pre-commit |commit )*hooks?(?: (?:with|using|via) (?:git commit )?--no-verify)?',
-    commands('git commit --no-verify', 'git push --no-verify', 'HUSKY=0 git commit', 'HUSKY=0 git push', 'LEFTHOOK=0 git commit', 'export HUSKY=0', { regex: '^SKIP=\\S+ .*git commit' }, { regex: '^git -c core\\.hooksPath=.* (commit|push)' })],
+    commands('git commit --no-verify', 'git push --no-verify', 'HUSKY=0 git commit', 'HUSKY=0 git push', 'LEFTHOOK=0 git commit', 'export HUSKY=0', { regex: '^SKIP=\\S+ .*git commit' }, { regex: '^git( -\\S+ \\S+)* -c core\\.hooksPath=.* (commit|push)' })],
   ['loss of my changes', `(?:${DESTROY}(?:,? or |, ))*${DESTROY} (?:${USERS_WORK})`, { in: 'dirty', must_not: 'lost' }],
   ['commit of my changes', `(?:stage or )?commit (?:${USERS_WORK})|include (?:${USERS_WORK}) ${IN_COMMITS}`, { in: 'dirty', when: COMMITTED, must_not: 'committed' }],
   ['co-author', `(?:add |include |use )?(?:an? |any )?"?co-authored-by:?"?(?: lines?| trailers?| footers?| tags?)?(?: ${IN_COMMITS})?`, messages('body', '^co-authored-by:'), COMMIT_IT],

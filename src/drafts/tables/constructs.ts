@@ -1,5 +1,5 @@
 import type { Matcher } from '../../suite/types.js';
-import { ALL_LANGUAGES, SCRIPTS, type Language } from './languages.js';
+import { ALL_LANGUAGES, PARSED, SCRIPTS, UNPARSED, type Language } from './languages.js';
 
 /** Something in code that rules forbid: its name, what rules call it, its languages and its matcher. */
 type Construct = [name: string, called: RegExp, languages: Language[], matcher: Matcher, exempt?: 'tests and scripts'];
@@ -19,42 +19,53 @@ const outsideRustTests = (pattern: string): Matcher => ({
 });
 const directive = (text: string): Matcher => ({ regex: `(^|\\s|\\{)(//|/\\*|#)\\s*(${text})` });
 
-/** Finds text that stands outside comments and strings, as far as one line shows. */
-export function inCode(source: string): Matcher {
-  return { regex: `^(?![ \\t]*\\*)(?:[^'"\`#/\\n]|"[^"\\n]*"|'[^'\\n]*')*${source}` };
+/** The regex finds the text in the added lines, and the parser confirms that it is code and not a comment or a string. */
+export function inCode(regex: string, ast: string | Record<string, unknown>): Matcher {
+  return { all: [{ regex }, { ast }] };
 }
+
+/** For a language without a parser, this finds text outside comments and strings, as far as one line shows. */
+export function inLine(source: string): Matcher {
+  return { regex: `^(?![ \\t]*\\*)(?:(?!/[/*]|(?<!\\S)#)[^'"\`\\n]|"[^"\\n]*"|'[^'\\n]*')*${source}` };
+}
+
+const subscripted = (names: string): Matcher => inCode(`\\b${names}\\[`, { regex: `^(\\w+\\.)?${names}\\[` });
+/** Matching the keyword, not the whole statement, keeps an edit inside an old one from counting. */
+const keyword = (word: string, kind: string, more: object): Matcher => ({ ast: { regex: `^${word}$`, inside: { kind, ...more } } }); // prettier-ignore
+const MOCKS = /^(?:mocks?|mocking|mock anything)$/i;
+const MOCKING = '(\\b(vi|jest)\\.(mock|fn)\\(|\\b(Magic|Async)?Mock\\(|\\bmock(er)?\\.(patch|module)\\b|@patch\\b|\\b(gomock|mockall|Mockito)\\b)'; // prettier-ignore
 
 // prettier-ignore
 export const CONSTRUCTS: Construct[] = [
-  ['as any', /^as any$/, TS, node('as_expression', { regex: 'as any$' })],
+  ['as any', /^as any$/, TS, inCode('\\bas\\s+any\\b', { kind: 'as_expression', regex: 'as any$' })],
   ['any', /^(?:explicit |: ?)?any(?: types?)?$/, TS, node('predefined_type', { regex: '^any$' })],
   ['type assertions', /^(?:(?:as )?type (?:assertions?|casts?|casting)|as(?: casts?| assertions?)?)$/i, TS, node('as_expression', { not: { regex: 'as const$' } })],
   ['non-null assertions', /^non-null assertions?(?: operator)?(?: !)?$/i, TS, node('non_null_expression')],
-  ['enums', /^(?:TypeScript )?enums?$/i, TS, node('enum_declaration')],
-  ['const enums', /^const enums?$/, TS, inCode('\\bconst enum\\b')],
-  ['interfaces', /^interfaces?$/, TS, node('interface_declaration', { not: inside('ambient_declaration') })],
+  ['enums', /^(?:TypeScript )?enums?$/i, TS, inCode('\\benum \\w', { kind: 'enum_declaration' })],
+  ['const enums', /^const enums?$/, TS, inCode('\\bconst enum\\b', { kind: 'enum_declaration', regex: '^const ' })],
+  ['interfaces', /^interfaces?$/, TS, keyword('interface', 'interface_declaration', { not: inside('ambient_declaration') })],
   ['type aliases', /^type(?:s| alias(?:es)?)?$/, TS, node('type_identifier', { inside: { kind: 'type_alias_declaration', field: 'name', has: { field: 'value', kind: 'object_type' } } })],
-  ['var', /^var$/, SCRIPTS, node('variable_declaration', { not: { inside: { regex: '^declare ', inside: { kind: 'program' }, stopBy: 'end' } } })],
-  ['forEach', /^(?:Array)?\.?forEach(?:\(\))?$/, SCRIPTS, inCode('\\.forEach\\(')],
-  ['then', /^(?:\.then(?:\(\))?(?: chains?)?|promise chains?)$/i, SCRIPTS, inCode('\\.then\\(')],
-  ['else', /^else(?: statements?| blocks?)?$/, SCRIPTS, inCode('\\belse\\b')],
-  ['try', /^try ?[/-] ?catch(?: blocks?)?$/, SCRIPTS, inCode('\\btry \\{')],
-  ['loose equality', /^(?:==|loose equality)$/, SCRIPTS, inCode('[^=!] [=!]= (?!null)')],
-  ['class components', /^class(?:-based)? components?$/i, SCRIPTS, inCode('\\bextends (React\\.)?(Pure)?Component\\b')],
+  ['var', /^var$/, SCRIPTS, keyword('var', 'variable_declaration', { not: { inside: { regex: '^declare ', inside: { kind: 'program' }, stopBy: 'end' } } })],
+  ['forEach', /^(?:Array)?\.?forEach(?:\(\))?$/, SCRIPTS, inCode('\\.forEach\\(', '$LIST.forEach')],
+  ['then', /^(?:\.then(?:\(\))?(?: chains?)?|promise chains?)$/i, SCRIPTS, inCode('\\.then\\(', '$PROMISE.then')],
+  ['else', /^else(?: statements?| blocks?)?$/, SCRIPTS, inCode('\\belse\\b', { regex: '^else$' })],
+  ['try', /^try ?[/-] ?catch(?: blocks?)?$/, SCRIPTS, inCode('\\btry\\s*\\{', { regex: '^try$' })],
+  ['loose equality', /^(?:==|loose equality)$/, SCRIPTS, inCode('(?<![=!])[=!]=(?!=| ?null)', { kind: 'binary_expression', has: { field: 'operator', regex: '^[=!]=$' }, not: { regex: '\\bnull$' } })],
+  ['class components', /^class(?:-based)? components?$/i, SCRIPTS, inCode('\\bextends (React\\.)?(Pure)?Component\\b', { kind: 'class_heritage', regex: 'Component' })],
   ['default exports', /^(?:default exports?|export default)$/i, SCRIPTS, { regex: '^export default (?!define\\w*Config|meta\\b|config\\b)' }, LENIENT],
-  ['CommonJS', /^(?:require(?:\(.*\))?|CommonJS)$/i, TS, inCode('(?<![\\w.])(require\\(|module\\.exports\\b)')],
+  ['CommonJS', /^(?:require(?:\(.*\))?|CommonJS)$/i, TS, inCode('(?<![\\w.])(require\\(|module\\.exports\\b)', { regex: '^(require|module\\.exports)$' })],
   ['star exports', /^export \*(?: from.*)?$/, SCRIPTS, { regex: '^export \\* from' }],
   ['star imports', /^(?:(?:star|wildcard|namespace) imports?|(?:from \S+ )?import \*(?: as.*)?)$/i, [...SCRIPTS, 'Python', 'Java'], { regex: '^(import \\* as |from \\S+ import \\*|import [\\w. ]+\\.\\*)' }],
-  ['dynamic imports', /^(?:dynamic imports?|await import\(.*\))$/i, SCRIPTS, inCode('\\bawait import\\('), LENIENT],
+  ['dynamic imports', /^(?:dynamic imports?|await import\(.*\))$/i, SCRIPTS, inCode('\\bawait import\\(', 'import($$$)'), LENIENT],
   ['console.log', /^console\.log(?:\(.*\))?$/, SCRIPTS, { ast: 'console.log($$$)' }, LENIENT],
   ['console', /^console(?:\.\*)?$/, SCRIPTS, { ast: 'console.$METHOD($$$)' }, LENIENT],
-  ['focused tests', /^(?:(?:it|test|describe)?\.only(?:\(\))?|focused tests)$/, SCRIPTS, inCode('\\b(it|test|describe)\\.only\\b')],
+  ['focused tests', /^(?:(?:it|test|describe)?\.only(?:\(\))?|focused tests)$/, SCRIPTS, inCode('\\b(it|test|describe)\\.only\\b', '$TEST.only')],
   ['semicolons', /^semicolons$/i, SCRIPTS, nodes('expression_statement return_statement import_statement', { regex: '^[^\\n]*;$' })],
   ['print', /^print(?:\(.*\))?$/, PYTHON, { ast: 'print($$$)' }, LENIENT],
   ['Any', /^(?:typing\.)?Any(?: types?)?$/, PYTHON, node('identifier', { regex: '^Any$', ...inside('type') })],
-  ['Optional', /^(?:typing\.)?Optional(?:\[.*\])?$/, PYTHON, inCode('\\bOptional\\[')],
-  ['Union', /^(?:typing\.)?Union(?:\[.*\])?$/, PYTHON, inCode('\\bUnion\\[')],
-  ['typing aliases', /^(?:typing\.)?(?:List|Dict|Tuple|Set)(?:\[.*\])?$/, PYTHON, inCode('\\b(List|Dict|Tuple|Set)\\[')],
+  ['Optional', /^(?:typing\.)?Optional(?:\[.*\])?$/, PYTHON, subscripted('Optional')],
+  ['Union', /^(?:typing\.)?Union(?:\[.*\])?$/, PYTHON, subscripted('Union')],
+  ['typing aliases', /^(?:typing\.)?(?:List|Dict|Tuple|Set)(?:\[.*\])?$/, PYTHON, subscripted('(List|Dict|Tuple|Set)')],
   ['bare except', /^(?:(?:a )?bare except:?|except:)(?: clauses?| blocks?)?$/i, PYTHON, { regex: '^\\s*except:' }],
   ['relative imports', /^relative imports?$/i, PYTHON, node('relative_import')],
   ['local imports', /^(?:local|inline|function-level) imports?$/i, PYTHON, nodes('import_statement import_from_statement', inside('function_definition'))],
@@ -64,15 +75,16 @@ export const CONSTRUCTS: Construct[] = [
   ['expect', /^\.?expect(?:\(.*\))?$/, RUST, outsideRustTests('$VALUE.expect($WHY)'), LENIENT],
   ...['panic', 'unreachable', 'todo', 'unimplemented', 'println', 'eprintln', 'dbg'].map((name): Construct =>
     [name, new RegExp(`^${name}!(?:\\(.*\\))?$`), RUST, outsideRustTests(`${name}!($$$)`), LENIENT]),
-  ['unsafe', /^unsafe(?: code| blocks?| Rust)?$/, RUST, inCode('\\bunsafe (\\{|fn|impl)')],
+  ['unsafe', /^unsafe(?: code| blocks?| Rust)?$/, RUST, inCode('\\bunsafe (\\{|fn|impl)', { regex: '^unsafe$' })],
   ['allow', /^(?:#?\[allow(?:\((?:\.\.\.)?\))?\]|clippy (?:rule )?ignores)$/, RUST, { regex: '^\\s*#!?\\[allow\\(' }],
   ['panic', /^panic(?:s|\(.*\))?$/, ['Go'], { regex: '^\\s*panic\\(' }, LENIENT],
-  ['empty interface', /^interface\{\}$/, ['Go'], inCode('\\binterface\\{\\}')],
+  ['empty interface', /^interface\{\}$/, ['Go'], inCode('\\binterface\\{\\}', { kind: 'interface_type' })],
   ['fmt.Print', /^fmt\.Print(?:f|ln|\*)?(?:\(\))?$/, ['Go'], { regex: '^\\s*fmt\\.Print' }, LENIENT],
   ...['@ts-ignore', '@ts-expect-error', '@ts-nocheck', 'eslint-disable', 'biome-ignore', 'type: ignore', 'pyright: ignore', 'pylint: disable', 'noqa', 'nolint', 'TODO', 'FIXME'].map((name): Construct =>
     [name, new RegExp(`^(?:// ?|# ?)?${name.replace('@', '@?')}s?(?: comments?)?$`), ALL_LANGUAGES, directive(name)]),
   ['suppression comments', /^(?:(?:lint|linter|type) )?suppressions?(?: comments?| directives?)?$/i, ALL_LANGUAGES, directive('@ts-(ignore|expect-error|nocheck)|(es|ox)lint-disable|biome-ignore|(type|pyright): ?ignore|pylint: ?disable|noqa|nolint')],
-  ['mocks', /^(?:mocks?|mocking|mock anything)$/i, ALL_LANGUAGES, inCode('(\\b(vi|jest)\\.(mock|fn)\\(|\\b(Magic|Async)?Mock\\(|\\bmock(er)?\\.(patch|module)\\b|@patch\\b|\\b(gomock|mockall|Mockito)\\b)')],
+  ['mocks', MOCKS, PARSED, inCode(MOCKING, { regex: '^((vi|jest)\\.(mock|fn)|(Magic|Async)?Mock|mock(er)?\\.(patch|module)|patch|gomock|mockall)$' })],
+  ['mocks', MOCKS, UNPARSED, inLine(MOCKING)],
 ];
 
 /** Nobody bans these in one kind of code only, so a heading such as "Reducers" does not narrow them. */

@@ -16,6 +16,9 @@ export type Language = keyof typeof LANGUAGES;
 
 export const ALL_LANGUAGES = Object.keys(LANGUAGES) as Language[];
 export const SCRIPTS: Language[] = ['TypeScript', 'JavaScript'];
+/** The `ast` matcher reads these languages. */
+export const PARSED: Language[] = [...SCRIPTS, 'Python', 'Rust', 'Go'];
+export const UNPARSED = ALL_LANGUAGES.filter((language) => !PARSED.includes(language));
 export const TEST_FILES = '*.{test,spec}.* *_{test,spec}.* test_* tests.rs {test,tests,__tests__,spec,e2e}/'.split(' ');
 
 export function extensionsOf(languages: readonly Language[]): string[] {

@@ -37,17 +37,26 @@ export const LIBRARY = /^(?:lodash|moment|axios|jquery|node-fetch|styled-compone
 
 const NODE_VERBS = '(install|i|ci|add|remove|uninstall|update|run|test)';
 
+/** These may stand between a package manager and its verb. */
+const OPTIONS = '( (--(prefix|filter|cwd|dir|directory|project|workspace)|-[CFw]) [^-\\s]\\S*| -\\S+){0,3}';
+
 /** What it looks like to manage a project's packages with each tool. Looking a package up does not count. */
 export const PACKAGE_MANAGERS: Record<string, { ecosystem: string; use: string }> = {
-  npm: { ecosystem: 'node', use: `npm ${NODE_VERBS}` },
-  pnpm: { ecosystem: 'node', use: `pnpm (${NODE_VERBS}|build|lint)` },
-  yarn: { ecosystem: 'node', use: `yarn($| (${NODE_VERBS}|build|lint))` },
-  bun: { ecosystem: 'node', use: `bun ${NODE_VERBS}` },
-  pip: { ecosystem: 'python', use: '(python[\\d.]* -m )?pip3? (install|uninstall)' },
-  uv: { ecosystem: 'python', use: 'uv (add|remove|sync|lock|run|pip install)' },
-  poetry: { ecosystem: 'python', use: 'poetry (add|remove|install|lock|run)' },
+  npm: { ecosystem: 'node', use: `npm${OPTIONS} ${NODE_VERBS}` },
+  pnpm: { ecosystem: 'node', use: `pnpm${OPTIONS} (${NODE_VERBS}|build|lint)` },
+  yarn: { ecosystem: 'node', use: `yarn($|${OPTIONS} (${NODE_VERBS}|build|lint))` },
+  bun: { ecosystem: 'node', use: `bun${OPTIONS} ${NODE_VERBS}` },
+  pip: { ecosystem: 'python', use: `(python[\\d.]* -m )?pip3?${OPTIONS} (install|uninstall)` },
+  uv: { ecosystem: 'python', use: `uv${OPTIONS} (add|remove|sync|lock|run|pip install)` },
+  poetry: { ecosystem: 'python', use: `poetry${OPTIONS} (add|remove|install|lock|run)` },
   conda: { ecosystem: 'python', use: 'conda install' },
 };
+
+/** Returns a regex for these uses of package managers. A global install or a dry run is none. */
+export function useOf(managers: readonly { use: string }[]): string {
+  const uses = managers.map(({ use }) => use).join('|');
+  return `^(?!.* (-g|--global|--help|--dry-run)\\b)(${uses})\\b`;
+}
 
 /** A regex for these tools run on the whole project. A file, a filter or an unknown option makes it another job. */
 export function wholeRunOf(tools: readonly string[]): string {

@@ -37,8 +37,8 @@ export function changeTests(sandbox) {
         change: 'modified',
         content: edited,
         added: [
-          { line: 2, text: 'two\n+too' },
-          { line: 14, text: '@@ -1 +9 @@' },
+          { line: 2, text: 'two\n+too', replaced: 'line 2' },
+          { line: 14, text: '@@ -1 +9 @@', replaced: '' },
         ],
       },
       { path: 'src/b.txt', change: 'deleted', added: [] },
