@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import type { Agent } from '../agents/types.js';
 import { UserError } from '../errors.js';
 import { findInstructions } from '../instructions/find.js';
@@ -42,10 +42,11 @@ export function openLocalExecutor(
 ): LocalExecutor {
   const snapshotOf = async (key: string): Promise<Snapshot> => {
     const stored = snapshotFolderOf(folder, key);
-    const snapshot = await (existsSync(stored) || key !== 'repo'
-      ? openSnapshot(stored)
-      : retake(project, plan, stored));
+    const isRetaken = key === 'repo' && !existsSync(stored);
+    const snapshot = await (isRetaken ? retake(project, plan, stored) : openSnapshot(stored));
     if (snapshot.hash === plan.snapshots[key]) return snapshot;
+    // The next try must not find this copy and take it for the run's own.
+    if (isRetaken) rmSync(stored, { recursive: true, force: true });
     throw new UserError(
       'This needs the code as the run saw it, but the run keeps no copy of that, and the checkout has changed.',
       'Check out that state again, or start a new run.',
@@ -67,7 +68,11 @@ export function openLocalExecutor(
 /** A complete run deletes its snapshot. The checkout can stand in for it as long as the code is the same. */
 async function retake(project: Project, plan: Plan, into: string): Promise<Snapshot> {
   await pinBases(project.root, plan.cases);
-  return takeSnapshot({ ...repoSource(project, (await findInstructions(project.root)).files, plan), into });
+  const source = repoSource(project, (await findInstructions(project.root)).files, plan);
+  return takeSnapshot({ ...source, into }).catch((error: unknown) => {
+    rmSync(into, { recursive: true, force: true });
+    throw error;
+  });
 }
 
 /** Trials run on this machine. With `--queue` they go to workers, and this waits until every agent has one. */

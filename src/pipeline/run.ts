@@ -77,10 +77,11 @@ export function finishRun(
 ): FinishedRun {
   const { run } = ledger;
   if (stop) ledger.recordStop(stop);
-  else rmSync(snapshotsFolder(run.folder), { recursive: true, force: true });
   const seal = ledger.seal();
   const report = reportOfStored(planner.mode, run);
   writeReports(run.folder, report);
+  // Until the reports are written the run can be resumed, which needs its snapshots.
+  if (!stop) rmSync(snapshotsFolder(run.folder), { recursive: true, force: true });
   const resume = stop && !run.plan.derivedFrom ? [`Resume: ${resumeCommand(planner, run, stop, context)}`] : [];
   return { run, report, footer: [...footerOf(run.folder, report.view, context.project), `Seal:   ${seal}`, ...resume] };
 }

@@ -1,9 +1,10 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../errors.js';
 import type { Rubric } from '../ledger/rubric.js';
 import type { Run } from '../ledger/types.js';
+import { isLink, makeRealFolder, replaceFile } from '../replace-file.js';
 import { REVIEW } from '../suite/rubric-schema.js';
 import { decodeText } from '../text/decode.js';
 import { sha256 } from '../text/hash.js';
@@ -57,14 +58,11 @@ export class Ratings {
 
   add(given: Omit<Rating, 'format' | 'at' | 'rubric'>): void {
     const rating: Rating = { format: 1, at: new Date().toISOString(), rubric: this.rubricHash, ...given };
-    mkdirSync(scoresFolderOf(this.run), { recursive: true });
+    makeRealFolder(scoresFolderOf(this.run));
     // The new line must not be glued to the last one, nor follow text in another encoding.
     const stored = this.stored();
-    const tidy = Buffer.from([...linesOf(stored), ''].join('\n'));
-    if (!tidy.equals(stored)) {
-      writeFileSync(`${this.file}.part`, tidy);
-      renameSync(`${this.file}.part`, this.file);
-    }
+    const tidy = [...linesOf(stored), ''].join('\n');
+    if (!stored.equals(Buffer.from(tidy)) || isLink(this.file)) replaceFile(this.file, tidy);
     appendFileSync(this.file, `${JSON.stringify(rating)}\n`);
     this.apply(rating);
   }

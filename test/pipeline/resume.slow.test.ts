@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { LedgerWriter } from '../../src/ledger/writer.js';
@@ -48,6 +48,28 @@ test.each(['SIGINT', 'SIGKILL'])(
     expect((await read('verify')).exitCode).toBe(0);
   },
 );
+
+test('a run whose reports could not be written is finished by a resume, though the code has changed', async () => {
+  const { run, root, latest } = project();
+  await run('compliance', '--runs', '1', '--max-calls', '1');
+  const page = join(latest(), 'summary.html');
+  rmSync(page);
+  mkdirSync(page);
+  expect((await run('compliance', '--resume')).stderr).toContain('cannot be written');
+  rmSync(page, { recursive: true });
+  writeFiles(root, { 'new.txt': '' });
+  expect((await run('compliance', '--resume')).exitCode).toBe(0);
+});
+
+test('a resume that is refused for changed code works once the code is back', async () => {
+  const { run, root, latest } = project();
+  await run('compliance', '--runs', '1');
+  rmSync(join(latest(), 'summary.json'));
+  writeFiles(root, { 'new.txt': '' });
+  expect((await run('compliance', '--resume')).stderr).toContain('Check out that state again');
+  rmSync(join(root, 'new.txt'));
+  expect((await run('compliance', '--resume')).exitCode).toBe(0);
+});
 
 test('a resume refuses another model or plan, and limits count the whole run', async () => {
   const { run, calls } = project();

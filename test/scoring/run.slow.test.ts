@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -120,6 +120,25 @@ describe('ratings.jsonl', () => {
     expect(raters()).toEqual(['first', 'second']);
     ratings.add({ ...rating, by: 'third' });
     expect(raters()).toEqual(['first', 'second', 'third']);
+  });
+
+  test("writes through no link that came with someone else's run", () => {
+    const { run, ratings } = project();
+    const [folder, outside] = [`${run.folder}.scores`, tempFolder({ mine: '' })];
+    const file = join(folder, 'ratings.jsonl');
+    symlinkSync(outside, folder);
+    expect(() => ratings.add(rating)).toThrow('is a link');
+
+    rmSync(folder);
+    writeFiles(folder, { 'ratings.jsonl': '{"torn' });
+    symlinkSync(join(outside, 'mine'), `${file}.part`);
+    ratings.add(rating);
+    for (const target of ['mine', 'new']) {
+      rmSync(file);
+      symlinkSync(join(outside, target), file);
+      ratings.add(rating);
+    }
+    expect([readdirSync(outside), readFileSync(join(outside, 'mine'), 'utf8')]).toEqual([['mine'], '']);
   });
 
   test('a mistyped last line is named, with or without its line break', () => {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { locateRun } from '../../ledger/locate.js';
 import { readRun, trialsOf } from '../../ledger/read.js';
@@ -6,7 +6,7 @@ import type { Rubric } from '../../ledger/rubric.js';
 import type { Run } from '../../ledger/types.js';
 import type { Project } from '../../pipeline/context.js';
 import { summaryPage } from '../../report/page/summary-page.js';
-import { replaceFile } from '../../replace-file.js';
+import { makeRealFolder, replaceFile } from '../../replace-file.js';
 import { reportOf } from '../../report/trials/report.js';
 import { summarize } from '../../report/trials/summary.js';
 import { isRunOf } from '../../report/trials/trial-mode.js';
@@ -46,9 +46,10 @@ export function writeScores(rated: RatedRun, profile: string | undefined): Score
     orders: withheld.length > 0 ? [] : card.orders,
     notes: [...card.notes, ...withheld.map((reason) => `No order of agents is shown. ${reason}`)],
   };
+  makeRealFolder(scoresFolderOf(run));
   for (const evaluation of evaluations) {
     const folder = join(scoresFolderOf(run), encodeURIComponent(evaluation.agent.id).replaceAll('.', '%2E'));
-    mkdirSync(folder, { recursive: true });
+    makeRealFolder(folder);
     replaceFile(join(folder, 'evaluation.json'), `${JSON.stringify(evaluation, null, 2)}\n`);
   }
   replaceFile(join(scoresFolderOf(run), 'summary.html'), summaryPage(reportOf(tasksMode, run).view, scorecard));

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../../../agents/types.js';
 import { UserError } from '../../../errors.js';
 import { snapshotsFolder } from '../../../ledger/layout.js';
+import { replaceFile } from '../../../replace-file.js';
 import { sha256 } from '../../../text/hash.js';
 
 export interface HistoryKey {
@@ -20,10 +21,8 @@ export class HistoryStore {
   constructor(private readonly runFolder: string) {}
 
   save(key: HistoryKey, session: Session): void {
-    const file = this.fileOf(key);
     // A kill must not leave half a summary, which a resumed run would take for a whole one.
-    writeFileSync(`${file}.part`, JSON.stringify(session));
-    renameSync(`${file}.part`, file);
+    replaceFile(this.fileOf(key), JSON.stringify(session));
   }
 
   has(key: HistoryKey): boolean {
