@@ -10,7 +10,7 @@ import { printWarnings, ruleInBrief } from './rules.js';
 
 const MOST_LISTED = 5;
 
-/** Shows the private text that would be saved. A person at a terminal is asked, and otherwise the flag is the consent. */
+/** Shows the private text that would be saved. */
 export async function approveRequests(
   prompts: string[],
   { yes, dryRun }: { yes: boolean; dryRun: boolean },
@@ -23,9 +23,7 @@ export async function approveRequests(
     `${count(prompts.length, 'request')} of yours would be saved, for all who read the repo to see:`,
   );
   print(sections([text(title)], ...prompts.map((prompt) => [text(JSON.stringify(prompt))]), [blank]), process.stderr);
-  const { someoneIsWatching } = await import('./display.js');
-  if (yes || dryRun || !process.stdin.isTTY || !someoneIsWatching()) return true;
-  return (await import('./question.js')).askYesNo('Save them?');
+  return dryRun || (await import('./confirm-private.js')).confirmPrivate('Save them?', yes);
 }
 
 /** The free drafts are shown at once, before any offer of an agent. */

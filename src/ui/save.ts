@@ -1,11 +1,10 @@
-import { UserError } from '../errors.js';
 import type { SavedCase } from '../setup/save.js';
-import { someoneIsWatching } from './display.js';
+import { confirmPrivate } from './confirm-private.js';
 import { blank, type Block, faint, strong, text, verbatim } from './layout/blocks.js';
 import { print } from './print.js';
 import { printWarnings } from './rules.js';
 
-/** Shows the whole file, which holds private text. Only a person's yes, or `--yes`, lets it be saved. */
+/** Shows the whole file, which holds private text. */
 export async function approveCase(
   { file, yaml, warnings }: SavedCase,
   { yes, dryRun }: { yes: boolean; dryRun: boolean },
@@ -13,10 +12,7 @@ export async function approveCase(
   const title = text(strong(`${file} would hold this, for all who read the repo to see:`));
   print([title, blank, ...yaml.split('\n').map((line) => verbatim(`  ${line}`))], process.stderr);
   printWarnings(warnings);
-  if (dryRun || yes) return !dryRun;
-  if (!process.stdin.isTTY || !someoneIsWatching())
-    throw new UserError('Nothing was saved, since there is no terminal to ask at.', 'Read the text, then add --yes.');
-  return (await import('./question.js')).askYesNo('Save it?');
+  return !dryRun && confirmPrivate('Save it?', yes);
 }
 
 export function printSaved({ file, id }: SavedCase, saved: boolean): void {

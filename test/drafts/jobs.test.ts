@@ -64,7 +64,7 @@ test('no job asks for a commit if a pattern forbids one', async () => {
   expect(parse(read(root))[0].prompt).toBe('Add paging to the user list.');
 });
 
-test('past requests are saved only with --requests, are shown, and never hold a secret', async () => {
+test('past requests are saved only with --requests and consent, are shown, and never hold a secret', async () => {
   const root = auditedRepo([SQL]);
   const wanted = 'Please give each invoice a due date.';
   const said = [wanted, 'Connect to the shop with password=hunter2hunter2 please', 'Add a due date, and then push it.'];
@@ -75,8 +75,9 @@ test('past requests are saved only with --requests, are shown, and never hold a 
   const env = { HOME: tempFolder(Object.fromEntries(files)) };
   await init(root, [], env);
   expect((await init(root, ['--requests', '--dry-run'], env)).stderr).toContain(wanted);
+  expect((await cli(root, ['init', '--requests'], env)).stderr).toContain('add --yes');
   expect(read(root)).not.toContain('invoice');
-  expect(await init(root, ['--requests'], env)).toMatchObject({ requests: [wanted] });
+  expect(await init(root, ['--requests', '--yes'], env)).toMatchObject({ requests: [wanted] });
   expect(parse(read(root)).at(-1)).toMatchObject({ prompt: wanted, base: git(root, 'rev-parse', 'HEAD').slice(0, 12) });
   expect(await init(root, ['--requests'], env)).toMatchObject({ requests: [] });
 });
