@@ -41,6 +41,8 @@ export function enforcementOf(check: Check, places: readonly string[], cwd?: str
   if (!pattern) return [];
   const test = `node -e ${shellWord(`process.exit(${String(pattern)}.test(fs.readFileSync(0, "utf8").trimEnd()) === ${forbids} ? 1 : 0)`)}`;
   if (check.in === 'commits') {
+    // One commit of several is enough for a `must`, but a hook sees one at a time.
+    if (check.quantifier === 'must') return [];
     const part = check.part === 'body' ? 'tail -n +3' : 'head -n 1';
     // `git commit --verbose` puts the diff below a line of scissors.
     return [
@@ -74,7 +76,7 @@ function hook(name: string, { id, rule }: Check, test: string): Offer {
   const refusal = shellWord(inertLine(`Refused by the rule: ${rule ?? id}`));
   return {
     file: name,
-    text: `A git hook that enforces it. Copy it to \`.git/hooks/${name}\` and make it executable.`,
+    text: `A script that enforces it. Save it in your repo, and add \`sh FILE "$@" || exit 1\` to your ${name} hook.`,
     content: `#!/bin/sh\n${test} && exit 0\nprintf '%s\\n' ${refusal} >&2\nexit 1\n`,
   };
 }

@@ -3,6 +3,7 @@ import { outlineSuite } from '../../pipeline/cases/suite.js';
 import { targetOf } from '../../pipeline/cases/target.js';
 import type { RunContext } from '../../pipeline/context.js';
 import { approve, planNewRun } from '../../pipeline/plan.js';
+import { chooseAgents } from '../../pipeline/project.js';
 import { carryOut, runExperiment, showRun } from '../../pipeline/run.js';
 import { freshFailures, storedFailures } from './failures.js';
 import { type Brief, racePlanner, resumedPlanner, splitWordings } from './planner.js';
@@ -30,6 +31,8 @@ async function improveByAgent(brief: Brief, context: RunContext): Promise<number
   const wordings = splitWordings(brief.target);
   const placeholders = Array<string>(MOST_REWRITES).fill(brief.target.rule.text);
   const proposed = await planNewRun(racePlanner(brief, { rewrites: placeholders, wordings }), context);
+  // Workers run the trials, but the rewrites are asked for here, so this machine needs a login too.
+  if (context.options.queue) await chooseAgents(context.project, context.options);
   const stored = storedFailures(context, brief, wordings.seen, proposed.plan.agents[0]!.key);
   const search = stored ? '' : `, after up to about ${BASELINE.trials} trials that look for failures to show it`;
   if (!(await approve(proposed, context, [`On top of these calls, one asks the agent for rewrites${search}.`])))
@@ -38,6 +41,16 @@ async function improveByAgent(brief: Brief, context: RunContext): Promise<number
   const evidence = stored ?? (await freshFailures(context, brief, wordings.seen));
   if ('exitCode' in evidence) return evidence.exitCode;
   const { rewrites, preparation } = await propose(context, brief.target, evidence, wordings.heldOut.length > 0);
+  showRewrites(rewrites, context);
   const race = await planNewRun(racePlanner(brief, { rewrites, wordings, preparation }), context);
   return showRun(await carryOut(race, context), context);
+}
+
+/** The rewrites are paid for, and they are stored only if their run gets to start. */
+function showRewrites(rewrites: string[], { display }: RunContext): void {
+  const lines = [
+    'The agent proposes these. If the run fails, you can give them to --try.',
+    ...rewrites.map((text, index) => `${index + 1}. ${text}`),
+  ];
+  for (const text of lines) display.onEvent({ type: 'notice', level: 'info', text });
 }

@@ -55,7 +55,7 @@ function proposerPrompt({ rule, documents }: Target, failures: FailedTrial[], sh
 }
 
 /** Reads one rewrite from each `<rewrite>` element, whatever prose or fence stands around them. */
-export function rewritesIn(reply: string, original: string): string[] {
+function rewritesIn(reply: string, original: string): string[] {
   const texts = reply
     .split('</rewrite>')
     .slice(0, -1)

@@ -52,5 +52,6 @@ test('an ast check becomes an ast-grep rule in the language where it was broken'
 test('nothing is offered where a hook would mean something else', () => {
   expect(offerFor({ in: 'commits', when: { in: 'files', must: { glob: 'src' } }, must: 'x' })).toBeUndefined();
   expect(offerFor({ must: { run: 'grep -q x "$BENCH_EVIDENCE"' } })).toBeUndefined();
+  expect(offerFor({ in: 'commits', must: 'Fixes' })).toBeUndefined();
   expect(offerFor({ must: 'npm test' })).toBeUndefined();
 });
