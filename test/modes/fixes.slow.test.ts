@@ -1,8 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { stringify } from 'yaml';
-import { rewritesIn } from '../../src/modes/improve/proposer.js';
+import { parse, stringify } from 'yaml';
 import { cli } from '../support/cli.js';
 import { fingerprint, ONE_CASE, project, RULES } from '../support/project.js';
 import { commitAll, git, tempFolder, writeFiles } from '../support/repo.js';
@@ -74,9 +73,26 @@ describe('improve', () => {
     expect([summary.results[0].regressions, summary.offers]).toEqual([['polite'], []]);
   });
 
-  test('takes no prose, and no text with unseen characters, for a rewrite', () => {
+  test('takes no prose, and no text with unseen characters, for a rewrite', async () => {
     const reply = 'Prose</rewrite><rewrite>A\x1b[8m</rewrite><rewrite>B\u202E</rewrite><rewrite>C\r\n試験</rewrite>';
-    expect(rewritesIn(reply, 'rule')).toEqual(['C\n試験']);
+    const { run, latest } = project({
+      agent: 'case "$prompt" in *Propose*) cat reply.txt;; *) echo no;; esac',
+      files: { 'reply.txt': reply },
+    });
+    await run('improve', 'names', '--runs', '1');
+    const { design } = JSON.parse(readFileSync(join(latest(), 'plan.json'), 'utf8'));
+    expect(Object.values(design.rewrites)).toEqual(['C\n試験']);
+  });
+
+  test('shows the rewrites that were paid for, though their run cannot start', async () => {
+    const { run, root } = project({ agent: agent(), cases });
+    await run('compliance', '--runs', '2');
+    const config = parse(readFileSync(join(root, '.agents-bench/config.yaml'), 'utf8'));
+    writeFiles(root, { '.agents-bench/config.yaml': stringify({ ...config, prepare: 'exit 1' }) });
+    expect(await run('improve', 'names')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('2. Only ever test by npm.'),
+    });
   });
 
   test("refuses the rule's own words as a rewrite", async () => {
@@ -101,6 +117,7 @@ describe('improve', () => {
 
 describe('compare', () => {
   const atWork = (id, rule) => ({ id, rule, in: 'files', must: { glob: 'made.txt' } });
+  const PACKAGE = { 'package.json': '{ "scripts": { "test": "node --test" } }' };
   const working = (...checks) => ({ id: 'work', prompt: 'Do it.', checks });
 
   test('an edit that loses a rule is worse, with its change in tokens', async () => {
@@ -170,7 +187,7 @@ describe('compare', () => {
     const check = { ...atWork('makes', 'Run the tests'), when: { in: 'files', must: { glob: '*' } } };
     const cases = [working(check), { id: 'tone', prompt: 'Hello', check: 'npm' }];
     const agent = 'echo npm test; [ -f "$SHARED/mute" ] && ! grep -q npm AGENTS.md || touch made.txt';
-    const { run, shared } = project({ agent, cases });
+    const { run, shared } = project({ agent, cases, files: PACKAGE });
     await run('compliance');
     writeFiles(shared, { mute: '' });
     const { results, offers, notes } = (await run('compare', '--prune')).summary;
@@ -194,6 +211,14 @@ describe('compare', () => {
     expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe(kept);
   });
 
+  test('--prune takes out no rule that compliance would keep', async () => {
+    const agent = 'echo Done.; if [ $((n % 2)) = 0 ]; then touch made.txt; else touch other.txt; fi';
+    const { run } = project({ agent, cases: [working(atWork('makes', 'Run the tests'))], files: PACKAGE });
+    const [result] = (await run('compliance', '--runs', '60')).summary.results;
+    expect([result.effect, result.advice.isRemovable]).toEqual(['redundant', undefined]);
+    expect((await run('compare', '--prune', '--dry-run')).exitCode).toBe(2);
+  });
+
   test('no edit costs no call', async () => {
     const { run, calls } = project();
     const { exitCode, summary } = await run('compare', 'main');
@@ -212,10 +237,11 @@ describe('compare', () => {
     const { run, root, latest } = project({
       agent: 'touch made.txt; echo Done.',
       cases: [working(...checks)],
-      files: { 'AGENTS.md': RULES + list },
+      files: { ...PACKAGE, 'AGENTS.md': RULES + list },
     });
     expect((await run('compare', '--prune')).stderr).toContain('compliance" first');
-    await run('compliance');
+    const { results } = (await run('compliance')).summary;
+    expect(results.filter(({ advice }) => advice.isRemovable).map(({ check }) => check)).toEqual(['rule-0']);
     expect((await run('compare', '--prune')).exitCode).toBe(0);
     git(root, 'apply', join(latest(), 'prune.patch'));
     expect(readFileSync(join(root, 'AGENTS.md'), 'utf8')).toBe(`# Rules\n\n${list}`);

@@ -15,6 +15,7 @@ import { rulesOf } from '../../report/trials/rules.js';
 import type { Advice } from '../../report/trials/types.js';
 import { count, percent } from '../../report/view/numbers.js';
 import { judgedIn } from '../../stats/count.js';
+import { mayHoldBan } from './bans.js';
 import type { ComplianceDesign, ComplianceVerdict } from './design.js';
 
 type Context = AdviceContext<ComplianceDesign, ComplianceVerdict>;
@@ -47,8 +48,8 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
       : '';
     const idle = `The agent ${context.kind === 'asked' ? 'knows it' : 'does'} about as well without being told.${cost}`;
     if (bucket !== 'high') return advice(remedy.code, idle, remedy.text);
-    if (isProhibition(context)) return advice('redundant', idle, 'Keep it: it is a prohibition.');
-    if (keep) return advice('redundant', idle, keep);
+    const stay = banToKeep(verdict, context) ?? keep ?? needOfSiblings(verdict, context);
+    if (stay) return advice('redundant', idle, stay);
     const next = 'To test the file without it, run `agents-bench compare --prune`.';
     return { ...advice('redundant', idle, next), isRemovable: true };
   }
@@ -61,13 +62,10 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
   return enforced('enforce-and-remove', 'It does not help, so take the rule out once it is enforced.');
 }
 
-function reasonToKeep(verdict: ComplianceVerdict, { plan, verdicts, kinds }: Context): string | undefined {
+function reasonToKeep(verdict: ComplianceVerdict, context: Context): string | undefined {
+  const { plan, kinds } = context;
   const { settled, present, hidden } = verdict;
-  const ruleOf = ({ check }: ComplianceVerdict): string => {
-    const rule = own(plan.rules, check);
-    return rule ? `${rule.file}\0${rule.line}` : check;
-  };
-  const ofRule = verdicts.filter((other) => ruleOf(other) === ruleOf(verdict));
+  const ofRule = verdictsOfRule(verdict, context);
   if (ofRule.every(({ check }) => kinds[check] === 'asked'))
     return 'Keep it: the agent was only asked, and may need the rule at work.';
   if (checksOfSteps(rulesOf(plan)).has(verdict.check)) return 'Keep it: it is one step of a sequence.';
@@ -77,7 +75,36 @@ function reasonToKeep(verdict: ComplianceVerdict, { plan, verdicts, kinds }: Con
   const needy = ofRule.find(
     (other) => other !== verdict && !(other.settled && ['redundant', 'none'].includes(other.effect)),
   );
-  return needy && `Keep it: ${needy.agent} may need it for ${needy.check}.`;
+  return needy && neededBy(needy);
+}
+
+function banToKeep(verdict: ComplianceVerdict, context: Context): string | undefined {
+  const { plan } = context;
+  const ids = verdictsOfRule(verdict, context).map(({ check }) => check);
+  const checks = plan.cases.flatMap((entry) => entry.checks).filter(({ id }) => ids.includes(id));
+  if (checks.some((check) => isProhibition({ ...context, check }))) return 'Keep it: it is a prohibition.';
+  const rule = own(plan.rules, verdict.check);
+  return rule && mayHoldBan(rule, rulesOf(plan)) ? 'Keep it: it may hold a prohibition.' : undefined;
+}
+
+/** A rule is removed as a whole, so every agent must do well without it, in every check. */
+function needOfSiblings(verdict: ComplianceVerdict, context: Context): string | undefined {
+  const needy = verdictsOfRule(verdict, context).find(
+    ({ effect, bucket }) => effect !== 'redundant' || bucket !== 'high',
+  );
+  return needy && neededBy(needy);
+}
+
+function neededBy({ agent, check }: ComplianceVerdict): string {
+  return `Keep it: ${agent} may need it for ${check}.`;
+}
+
+function verdictsOfRule(verdict: ComplianceVerdict, { plan, verdicts }: Context): ComplianceVerdict[] {
+  const ruleOf = ({ check }: ComplianceVerdict): string => {
+    const rule = own(plan.rules, check);
+    return rule ? `${rule.file}\0${rule.line}` : check;
+  };
+  return verdicts.filter((other) => ruleOf(other) === ruleOf(verdict));
 }
 
 /** A short-form case may say whether its text should appear without the file. */
