@@ -118,7 +118,7 @@ export function bodyOf(file: InstructionFile): string {
 }
 
 export function frontMatterOf(file: InstructionFile): string {
-  return FRONT_MATTER.exec(file.text)?.[0].slice(3, -3) ?? '';
+  return FRONT_MATTER.exec(file.text)?.[0].trimEnd().slice(3, -3) ?? '';
 }
 
 /** Removes inline Markdown syntax. Each code span is replaced by its index in `code`, in backticks. */

@@ -76,6 +76,21 @@ test('prints a table in which a file cannot steer the terminal', async () => {
   expect(stdout).toContain('2 rules: 0 with a check, 0 too vague to test. 1 statement out of date.');
 });
 
+test('--strict fails only if the repo contradicts a line, and annotates it on GitHub', async () => {
+  const strict = (files) =>
+    cli(tempRepo({ 'AGENTS.md': '- Run `make all`\n', ...files }), ['rules', '--strict'], { GITHUB_ACTIONS: 'true' });
+  expect(await strict({ Makefile: 'all:\n' })).toMatchObject({ exitCode: 0, stderr: '' });
+  const { exitCode, stdout, stderr } = await strict({ Makefile: 'docs:\n' });
+  expect(exitCode).toBe(1);
+  expect(stdout).toMatch(/AGENTS\.md:1 +Makefile has no target "all"/);
+  expect(stderr).toMatch(/^::error file=AGENTS\.md,line=1/);
+});
+
+test('spaces after the front matter of a skill are no part of its description', async () => {
+  const { skills } = await rulesIn({ '.claude/skills/ship/SKILL.md': '--- \ndescription: Ship it \n--- \nPack.\n' });
+  expect(skills).toMatchObject([{ name: 'ship', description: 'Ship it' }]);
+});
+
 test('exits 2 with nothing on stdout where there is no instruction file', async () => {
   expect(await cli(tempRepo({}), ['rules', '--json'])).toMatchObject({
     exitCode: 2,
