@@ -77,6 +77,12 @@ function missingIn(invocation: Invocation, folder: string, context: Context): Mi
   const place = { folder: posix.join(folder, chosen), from: foldersOf(document.file.path) };
   if (isListed(name, 'npm pnpm yarn bun')) return missingPackageScript(invocation, place, repo);
   if (name !== 'make' && name !== 'just') return undefined;
+  // An ignored makefile is generated or personal, so a checkout cannot show its targets.
+  if (
+    name === 'make' &&
+    place.from.some((at) => repo.paths.mayLieElsewhere(posix.join(place.folder, 'Makefile'), [at]))
+  )
+    return undefined;
   // Later words may be arguments, and `a::b` is a recipe of the module `a`.
   const task = invocation.operands.find(({ text, after }) => !text.includes('=') && !after)?.text.split('::')[0];
   const kind = name === 'make' ? { noun: 'target', file: 'Makefile' } : { noun: 'recipe', file: 'justfile' };

@@ -12,7 +12,8 @@ interface Entry {
   parent?: Entry;
 }
 
-const ENTRY = /^([\s│├└─|`+\\-]*)([\p{L}\p{N}_.@([/<{*][^\s#]*)(.*)/u;
+/** A plus is part of the drawing in `+-- a.ts`, and part of the name in `+page.svelte`. */
+const ENTRY = /^((?:[\s│├└─|`\\-]|\+(?=[\s-]))*)([\p{L}\p{N}_.@([/<{*+][^\s#]*)(.*)/u;
 /** A drawing of which less exists is a pattern to follow, or shows another project. */
 const LEAST_REAL_SHARE = 0.6;
 const ASKS_FOR_A_PATTERN = /^\W*(?:place|put|organi[sz]e|follow|use)\b|\b(?:should|recommended|suggested|typical)\b/i;
@@ -32,7 +33,7 @@ export function diagramProblems({ file, blocks, isSkill }: Document, { paths }: 
       const judged = entries.filter(({ parent }) => !parent || real.has(parent));
       if (real.size < Math.max(isSkill ? 8 : 3, judged.length * LEAST_REAL_SHARE)) return [];
       return judged
-        .filter((entry) => !real.has(entry) && /^[\p{L}\p{N}_.@/-]+(?:\/|\.[a-z]+)$/u.test(entry.path))
+        .filter((entry) => !real.has(entry) && /^[\p{L}\p{N}_.@+/-]+(?:\/|\.[a-z]+)$/u.test(entry.path))
         .filter(
           ({ path, comment }) => !isPlaceholder(path) && !isDoubtful('', comment) && !paths.mayLieElsewhere(path, from),
         )

@@ -122,6 +122,16 @@ export const FORMATTERS: FormatterConfig[] = [
   },
 ];
 
+/** A formatter refuses a config with a value of the wrong kind, such as an empty line length. */
+export function isValidStyle({ indent = 'tabs', quotes = 'single', semicolons = true, ...sizes }: Style): boolean {
+  return (
+    ['tabs', 'spaces'].includes(indent) &&
+    ['single', 'double'].includes(quotes) &&
+    typeof semicolons === 'boolean' &&
+    Object.values(sizes).every((size) => size === undefined || (Number.isInteger(size) && size > 0))
+  );
+}
+
 /** Throws if the config cannot be read. */
 function fieldsIn(name: string, text: string): Fields {
   if (name.endsWith('.toml')) return parseToml(text);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Cache, Props } from 'editorconfig';
 import type { Inventory } from '../instructions/inventory.js';
 import { isListed } from '../shell/words.js';
-import { type FormatterConfig, FORMATTERS, type Style } from './formatter-configs.js';
+import { type FormatterConfig, FORMATTERS, isValidStyle, type Style } from './formatter-configs.js';
 import { foldersOf } from './path-index.js';
 
 /** A style, and the config file that it comes from. */
@@ -37,11 +37,9 @@ export async function readFormatters(repo: Inventory): Promise<Formatters> {
         if (!folder) continue;
         const { source, styleOf } = configs.get(folder)!;
         if (!styleOf) return undefined;
-        lists.push([
-          { source, style: styleOf(posix.relative(`/${folder}`, `/${path}`)) },
-          ...shared,
-          { source, style: defaults },
-        ]);
+        const style = styleOf(posix.relative(`/${folder}`, `/${path}`));
+        if (!isValidStyle(style)) return undefined;
+        lists.push([{ source, style }, ...shared, { source, style: defaults }]);
       }
       return lists.length > 0 ? lists : [shared];
     } catch {

@@ -83,8 +83,7 @@ function isOfThisRepo(mention: Mention, written: string, { document, paths, isAm
     );
   }
   if (isFile(path)) {
-    const looksLikeTheRest = mention.form === 'span' && isAmongRealPaths && SOURCE_FILE.test(path);
-    return startsHere || hasParent || USUAL_FOLDER.test(path) || looksLikeTheRest;
+    return startsHere || hasParent || USUAL_FOLDER.test(path);
   }
   if (BRANCH.test(path) || mention.form === 'word') return false;
   if (written.endsWith('/')) return startsHere || hasParent || USUAL_FOLDER.test(path);
