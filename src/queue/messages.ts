@@ -5,13 +5,13 @@
  */
 import * as z from 'zod';
 import { endingSchema, usageSchema } from '../evidence/transcript.js';
+import { manifestSchema } from '../workspace/manifest.js';
 
 export const HEARTBEAT_MS = 1000;
 export const OFFERS_CHANNEL = 'offers';
 
 const id = z.uuid();
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
-const objectId = z.string().regex(/^[0-9a-f]{40,64}$/);
 const agent = z.object({
   key: z.string(),
   kind: z.string(),
@@ -81,14 +81,7 @@ const chunkSchema = z.object({
   offset: z.int(),
   /** The data is compressed. After the last piece of it, a chunk carries the manifest instead. */
   data: z.string().optional(),
-  manifest: z
-    .object({
-      tree: z.string(),
-      subjects: z.array(z.string()),
-      excludes: z.array(z.string()).optional(),
-      bases: z.record(objectId, z.object({ tree: objectId, subjects: z.array(z.string()) })).optional(),
-    })
-    .optional(),
+  manifest: manifestSchema.optional(),
 });
 export type Chunk = z.infer<typeof chunkSchema>;
 

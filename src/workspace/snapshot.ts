@@ -7,10 +7,11 @@ import { linkedInstructions, withTodaysGuidance } from './capture/bases.js';
 import { filesAtCommit, resolveCommit } from './capture/commit.js';
 import { filesOfCheckout, filesOfFolder } from './capture/disk.js';
 import { excludesOfCheckout } from './capture/excludes.js';
-import { type GitHooks, hooksOfCheckout } from './capture/hooks.js';
+import { hooksOfCheckout } from './capture/hooks.js';
 import { selectEntries } from './capture/select.js';
 import { recentSubjects } from './capture/subjects.js';
 import { type TreeSource, writePack } from './capture/pack.js';
+import type { Manifest } from './manifest.js';
 import type { Snapshot } from './types.js';
 
 export interface SnapshotRequest {
@@ -37,21 +38,6 @@ export interface SnapshotRequest {
   plain?: boolean;
   /** These commit subjects, oldest first, replace the repo's history. */
   subjects?: readonly string[];
-}
-
-export interface Manifest {
-  format: 1;
-  /** This is the id of the git tree in `tree.pack`. */
-  tree: string;
-  /** The oldest comes first, and there is always at least one. */
-  subjects: string[];
-  /** The checkout ignores these patterns apart from its `.gitignore` files. Snapshots of earlier releases lack them. */
-  excludes?: string[];
-  /** The pack also holds the tree of each of these commits, by the commit's id. */
-  bases?: Record<string, { tree: string; subjects: string[] }>;
-  hooks?: GitHooks;
-  instructionPaths: string[];
-  warnings: string[];
 }
 
 export async function takeSnapshot(request: SnapshotRequest): Promise<Snapshot> {

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { bothOf } from '../both.js';
 import { packageRoot } from '../package.js';
 import { ignorePatternOf } from '../text/escape.js';
-import type { GitHooks } from './capture/hooks.js';
+import type { GitHooks } from './manifest.js';
 import { concealedPaths, otherCheckouts } from './concealed.js';
 import { findCaches } from './files/caches.js';
 import { type CopyLimit, openStore } from './files/choose-store.js';

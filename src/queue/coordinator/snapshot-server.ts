@@ -32,8 +32,7 @@ async function chunkOf({ folder, wholeHash: hash }: Snapshot, offset: number): P
   try {
     const { buffer, bytesRead } = await pack.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, offset);
     if (bytesRead > 0) return { type: 'chunk', hash, offset, data: await compress(buffer.subarray(0, bytesRead)) };
-    const { tree, subjects, excludes, bases } = readManifest(folder);
-    return { type: 'chunk', hash, offset, manifest: { tree, subjects, excludes, bases } };
+    return { type: 'chunk', hash, offset, manifest: { ...readManifest(folder), warnings: [] } };
   } finally {
     await pack.close();
   }

@@ -2,7 +2,8 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { ownGit } from '../../workspace/git.js';
-import { type Manifest, openSnapshot, readManifest } from '../../workspace/snapshot.js';
+import type { Manifest } from '../../workspace/manifest.js';
+import { openSnapshot, readManifest } from '../../workspace/snapshot.js';
 import type { Snapshot } from '../../workspace/types.js';
 import { decompress } from '../compression.js';
 import type { Chunk } from '../messages.js';
@@ -47,14 +48,8 @@ export class SnapshotCache {
         appendFileSync(join(folder, 'tree.pack'), bytes);
         offset += bytes.length;
       }
-      writeManifest(folder, {
-        format: 1,
-        tree: '',
-        subjects: [],
-        ...chunk.manifest,
-        instructionPaths: [],
-        warnings: [],
-      });
+      if (!chunk.manifest) throw new Error('the snapshot arrived without its manifest.');
+      writeManifest(folder, chunk.manifest);
       await indexPack(folder);
       const snapshot = await openSnapshot(folder);
       if (snapshot.wholeHash !== hash) throw new Error('the snapshot that arrived is not the one that the run names.');

@@ -5,6 +5,7 @@ import { entriesOf } from '../../folder-entries.js';
 import { escapeRegExp } from '../../text/escape.js';
 import { isLeak, otherCheckouts } from '../concealed.js';
 import { walk } from '../files/walk.js';
+import type { GitHooks, HookFile } from '../manifest.js';
 import { isWithin, realPathOf } from '../paths.js';
 
 const LARGEST_HOOK = 2 ** 20;
@@ -15,21 +16,6 @@ const HOOK_NAME = new RegExp(
   '^(pre-(applypatch|commit|merge-commit|rebase|push|auto-gc)|(applypatch|prepare-commit|commit)-msg|' +
     'post-(applypatch|commit|checkout|merge|rewrite|index-change)|reference-transaction)$',
 );
-
-export interface GitHooks {
-  /** Git finds the hooks in this folder. Like all paths here, it starts at the repo root. */
-  folder: string;
-  files: HookFile[];
-}
-
-export interface HookFile {
-  path: string;
-  /** The bytes, as Latin-1, are split wherever they name the checkout. A trial puts its own root there. */
-  parts: string[];
-  isExecutable: boolean;
-  /** The hook is a link to this file of the tree, which is listed too. */
-  target?: string;
-}
 
 /** Reads the hooks that git would run in the checkout, with the helpers that lie beside them. */
 export async function hooksOfCheckout(root: string, warnings: string[]): Promise<GitHooks> {

@@ -1,5 +1,5 @@
 import { dirname, relative } from 'node:path';
-import type { GitHooks } from '../capture/hooks.js';
+import type { GitHooks } from '../manifest.js';
 import { assertTreePath } from '../paths.js';
 import { isInGitFolder } from './checkouts.js';
 import { writeAnyFiles } from './edit.js';

@@ -1,6 +1,6 @@
 import { renameSync, statSync } from 'node:fs';
 import { fieldsOf } from '../../checkout.js';
-import type { GitHooks } from '../capture/hooks.js';
+import type { GitHooks } from '../manifest.js';
 import { COMMIT_DATE } from '../git.js';
 import { SetupError } from '../setup-error.js';
 import { runShell } from '../shell.js';

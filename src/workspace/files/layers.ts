@@ -6,7 +6,7 @@ import { bytesOf } from '../../instructions/file.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import { commitRecord, IDENTITY, ownGit } from '../git.js';
 import { assertTreePath } from '../paths.js';
-import type { Manifest } from '../snapshot.js';
+import type { Manifest } from '../manifest.js';
 import { copyFile, linkOrCopy } from './copy.js';
 import { removeLargeTree, removeTree } from './remove.js';
 

@@ -5,7 +5,7 @@ import { entriesOf } from '../../folder-entries.js';
 import { ignorePatternOf } from '../../text/escape.js';
 import { ownGit } from '../git.js';
 import { foldersAbove, isWithin } from '../paths.js';
-import type { Manifest } from '../snapshot.js';
+import type { Manifest } from '../manifest.js';
 import { copyFile, copyTree, linkOrCopy } from './copy.js';
 import { baseGit, type Layers } from './layers.js';
 import { stateOf } from './walk.js';
