@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { LEDGER_FILE } from './layout.js';
 import { foldersIn, isRunFolder } from './locate.js';
 import { hasLockFile, tryLockRun, unlockRun } from './lock.js';
 
@@ -18,9 +19,11 @@ export function claimRunFolder(reportsFolder: string, at: Date = new Date()): st
   }
 }
 
-/** Unlocks a folder, and removes it if it never became a run. */
+/** Unlocks a folder, and removes it if it never became a run. One with trials was a run, even if its plan is lost. */
 export function releaseRunFolder(folder: string): void {
-  if (!isRunFolder(folder)) rmSync(folder, { recursive: true, force: true });
+  const hasTrials =
+    existsSync(join(folder, 'trials')) || statSync(join(folder, LEDGER_FILE), { throwIfNoEntry: false })?.size;
+  if (!isRunFolder(folder) && !hasTrials) rmSync(folder, { recursive: true, force: true });
   unlockRun(folder);
 }
 
