@@ -52,8 +52,21 @@ export class TrialGraders implements Graders {
     }
   }
 
+  /** A judge that cannot be called gives no reply, so the checks that need none keep their verdicts. */
+  async judge(prompt: string): Promise<string | null> {
+    const { agent, signal } = this.trial;
+    try {
+      return await this.judgeWithRetries(prompt);
+    } catch (error) {
+      throwIfHalting(error, signal);
+      const problem = `The judge could not be called: ${messageOf(error)}`;
+      this.result = { ...this.result, judgeReply: agent?.redact(problem) ?? problem, judgedPrompt: undefined };
+      return null;
+    }
+  }
+
   /** Retries after a transient outage. After a fatal one it throws, so that the trial waits for a resume. */
-  async judge(evidencePrompt: string): Promise<string | null> {
+  private async judgeWithRetries(evidencePrompt: string): Promise<string | null> {
     const { job, agent, tracker, signal } = this.trial;
     const prompt = agent?.redact(evidencePrompt) ?? evidencePrompt;
     if (this.result.judgedPrompt === sha256(prompt)) return this.result.judgeReply ?? '';
@@ -100,10 +113,14 @@ export function outagesUnlessHalted(
   grading: Promise<TrialResult['results']>,
 ): Promise<TrialResult['results']> {
   return grading.catch((error: unknown) => {
-    signal.throwIfAborted();
-    if (error instanceof LimitReached || error instanceof RunStopped || isDiskFull(error)) throw error;
+    throwIfHalting(error, signal);
     return outagesFor(job, `Grading failed: ${messageOf(error)}`);
   });
+}
+
+function throwIfHalting(error: unknown, signal: AbortSignal): void {
+  signal.throwIfAborted();
+  if (error instanceof LimitReached || error instanceof RunStopped || isDiskFull(error)) throw error;
 }
 
 export async function runMatcherCommand(

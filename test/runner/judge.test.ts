@@ -1,6 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { gradeChecks } from '../../src/checks/grade.js';
+import { emptyEvidence } from '../../src/evidence/evidence.js';
+import { TrialGraders } from '../../src/runner/graders.js';
+import { loadSuite } from '../../src/suite/suite.js';
 import { cli } from '../support/cli.js';
 import { project } from '../support/project.js';
 import { writeFiles } from '../support/repo.js';
@@ -30,6 +34,21 @@ test("the config's judge answers, is retried without another trial, and is repla
   writeFiles(bench.root, { '.agents-bench/config.yaml': JSON.stringify(config) });
   const regraded = await bench.read('report', '--regrade');
   expect(regraded.summary).toMatchObject({ calls: 1, results: [{ present: { failed: 1 } }] });
+});
+
+test('a judge that cannot be started is an outage of its own check alone', async () => {
+  const checks = [{ id: 'says', must: 'done' }, ...cases[0].checks];
+  const {
+    cases: [job],
+  } = await loadSuite(project({ cases: [{ ...cases[0], checks }] }).root, '.');
+  const evidence = { ...emptyEvidence(), answer: 'done' };
+  const judge = () => Promise.reject(new Error('No workspace.'));
+  const graders = new TrialGraders({ job, evidence, result: {}, judge, signal: new AbortController().signal });
+  expect(await gradeChecks(job.checks, evidence, graders)).toMatchObject({
+    says: { outcome: 'passed' },
+    kind: { outcome: 'outage' },
+  });
+  expect(graders.result.judgeReply).toContain('No workspace.');
 });
 
 test('the plan names the judge and counts its calls', async () => {
