@@ -25,7 +25,17 @@ export function redactorFor(config: AgentConfig, ...settings: unknown[]): Redact
 
 /** Secrets are left out of the hash, so that stored trials can still be reused after a key has changed. */
 export function settingsHash(settings: unknown): string {
-  return sha256(JSON.stringify(settings, (name, value: unknown) => (isSecretName(name) ? true : value)));
+  return sha256(
+    JSON.stringify(settings, (name, value: unknown) =>
+      isSecretName(name) && !isPlainValue(name, value) ? true : value,
+    ),
+  );
+}
+
+/** A name such as `budgetTokens` only looks like a secret's. In a variable, such a count is a string. */
+function isPlainValue(name: string, value: unknown): boolean {
+  if (typeof value === 'string') return /tokens$/i.test(name) && /^\d+$/.test(value);
+  return typeof value === 'number' || typeof value === 'boolean';
 }
 
 /** Returns the `host:port` of each web address among these values. */

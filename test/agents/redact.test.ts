@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Redactor, secretsIn } from '../../src/agents/redact.js';
+import { settingsHash } from '../../src/agents/settings.js';
+
+test("the settings' hash ignores a key, but not a number or a switch with a similar name", () => {
+  expect(settingsHash({ apiKey: 'one' })).toBe(settingsHash({ apiKey: 'two' }));
+  expect(settingsHash({ budgetTokens: 1000 })).not.toBe(settingsHash({ budgetTokens: 32_000 }));
+  expect(settingsHash({ setCacheKey: true })).not.toBe(settingsHash({ setCacheKey: false }));
+  expect(settingsHash({ THINKING_TOKENS: '1000' })).not.toBe(settingsHash({ THINKING_TOKENS: '32000' }));
+  expect(settingsHash({ auth: { user: 'one' } })).toBe(settingsHash({ auth: { user: 'two' } }));
+});
 
 test('secrets are told by name, by shape, or by their place in a URL', () => {
   const settings = {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { lenderOf } from '../../src/agents/logins/lender.js';
 import { resolveAgents } from '../../src/agents/resolve.js';
 import { accessToken, LOGINS } from '../real/agents/stored-logins.js';
@@ -101,7 +101,7 @@ test.each(Object.keys(LOGINS))("%s gets an access token alone, and cannot change
   expect(readFileSync(join(home, path), 'utf8')).toBe(login);
 });
 
-test('two runs that find the same login expired refresh it once', async () => {
+test('two runs that find the same login expired refresh it once, whatever their TMPDIR', async () => {
   useMachine();
   let [expiresAt, refreshes] = [0, 0];
   const login = {
@@ -109,6 +109,7 @@ test('two runs that find the same login expired refresh it once', async () => {
     read: async () => ({ value: `token-${refreshes}`, expiresAt }),
     async refresh() {
       refreshes++;
+      vi.stubEnv('TMPDIR', tempFolder());
       await setTimeout(300);
       expiresAt = Infinity;
     },

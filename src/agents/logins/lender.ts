@@ -1,5 +1,5 @@
-import { closeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
@@ -52,11 +52,12 @@ export function lenderOf(login: StoredLogin): Lender {
   return () => oneAtATime(borrow);
 }
 
-/** Another run of this user's may be refreshing the same login. */
+/** Another run of this user's may be refreshing the same login. It may have another TMPDIR, so the lock is in HOME. */
 async function whileLocked(work: () => Promise<void>): Promise<void> {
+  const folder = join(homedir(), '.cache/agents-bench');
+  mkdirSync(folder, { recursive: true });
   let lock: number | undefined;
-  while ((lock = tryLockFile(join(tmpdir(), `agents-bench-login-${process.getuid?.()}.lock`))) === undefined)
-    await sleep(LOCK_POLL_MS);
+  while ((lock = tryLockFile(join(folder, 'login.lock'))) === undefined) await sleep(LOCK_POLL_MS);
   try {
     await work();
   } finally {
