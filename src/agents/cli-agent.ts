@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Ending } from '../evidence/transcript.js';
 import type { AgentConfig } from '../suite/types.js';
 import type { Mount, SandboxKind, Workspace } from '../workspace/types.js';
 import type { Adapter, Connection } from './adapters/types.js';
@@ -7,6 +8,7 @@ import { Conversations } from './history.js';
 import { writeHomeFiles } from './home-files.js';
 import { mountProgram } from './install.js';
 import { parseJsonObject } from './json-lines.js';
+import type { AccessToken } from './logins/lender.js';
 import { outageFrom } from './outage.js';
 import { guardOwnEdits } from './own-edits.js';
 import { runAgentProcess } from './process.js';
@@ -83,16 +85,21 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     );
     await undoOwnEdits();
     const stream = watcher.summarize(finished);
-    if (resume && adapter.streamsRunningTotals) stream.usage = noUsage();
-    const transcript = transcriptOf(stream, await adapter.readStored(workspace.home.outside), before);
-    transcript.model ??= connection.model;
-    const { ending } = transcript;
-    if (token && ending.kind === 'outage' && ending.cause === 'auth') {
-      // A token can expire during a call, or be revoked by a refresh. With a newer one, a retry will work.
-      const newest = await connection.borrowToken?.();
-      if (newest && newest.value !== token.value) ending.cause = 'provider';
-    }
+    const usage = resume && adapter.streamsRunningTotals ? noUsage() : stream.usage;
+    const told = transcriptOf({ ...stream, usage }, await adapter.readStored(workspace.home.outside), before);
+    const transcript = {
+      ...told,
+      model: told.model ?? connection.model,
+      ending: await unlessRenewed(told.ending, token),
+    };
     return replyOf(transcript, finished, { root: workspace.root, cwd, redact: redactor.redact });
+  }
+
+  /** A token can expire during a call, or be revoked by a refresh. With a newer one, a retry will work. */
+  async function unlessRenewed(ending: Ending, token: AccessToken | undefined): Promise<Ending> {
+    if (!token || ending.kind !== 'outage' || ending.cause !== 'auth') return ending;
+    const newest = await connection.borrowToken?.();
+    return newest && newest.value !== token.value ? { ...ending, cause: 'provider' } : ending;
   }
 
   const rehearsal = (url: string): Agent =>

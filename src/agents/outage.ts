@@ -12,8 +12,8 @@ const WORDINGS = {
   planLimit: /usage limit|hit your (\w+ )?limit|daily quota|per ?day|premium requests|AI credits/i,
   noCredit: /credit balance|requires billing|insufficient_quota|quota exceeded\. check/i,
   rateLimit: /rate.?limit|too many requests|resource\b.{0,12}exhausted|current quota|tokens? (per|a) min/i,
-  login:
-    /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again|ModelNotFound|model.{0,80}(not (found|supported)|does not exist)|does not support tools/i,
+  login: /unauthori[sz]ed|authenticat|api.?key|not logged in|(log|sign) in again/i,
+  model: /ModelNotFound|model.{0,80}(not (found|supported)|does not exist)|does not support tools/i,
 };
 
 /** The HTTP status decides where it can. The wording counts only if causes share a status, or if there is none. */
@@ -22,14 +22,16 @@ function causeOf(message: string, status: number): OutageCause {
   if (status >= 500) return 'provider';
   if (status === 413) return 'overflow';
   if (says('planLimit')) return 'plan-limit';
-  if (says('noCredit') || [401, 402, 403, 404].includes(status)) return 'auth';
+  if (says('noCredit') || [401, 402, 403].includes(status)) return 'auth';
+  if (status === 404) return 'config';
   if (status === 429 || says('rateLimit')) return 'rate-limit';
   if (says('overflow')) return 'overflow';
+  if (says('model')) return 'config';
   return says('login') ? 'auth' : 'provider';
 }
 
 export function outageFrom(message: string, status?: number | null): Outage {
-  const code = status ?? Number(/(?:status|HTTP|API Error):? (\d{3})\b/.exec(message)?.[1]);
+  const code = status ?? Number(/(?:(?:status|HTTP|API Error):? |"code\\*": ?)(\d{3})\b/.exec(message)?.[1]);
   const cause = causeOf(message, code);
   const detail = status && !message.includes(`${status}`) ? `${status}: ${message}` : message;
   const reset = cause === 'plan-limit' ? resetTimeIn(message) : NaN;

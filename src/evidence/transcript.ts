@@ -17,8 +17,10 @@ export const usageSchema = z.object({
 });
 
 const outageCause = z.enum([
-  // No retry can mend a failed login, a lack of credit or an unknown model.
+  // No retry can mend a failed login or a lack of credit,
   'auth',
+  // nor an unknown model, a changed one or a wrong address.
+  'config',
   'plan-limit',
   'rate-limit',
   'provider',

@@ -14,7 +14,7 @@ export function isTransient(ending: Ending): boolean {
 }
 
 export function isFatal(ending: Ending): boolean {
-  return ending.kind === 'outage' && ['auth', 'plan-limit', 'disk'].includes(ending.cause);
+  return ending.kind === 'outage' && ['auth', 'config', 'plan-limit', 'disk'].includes(ending.cause);
 }
 
 export function isCutOff(ending: Ending): boolean {

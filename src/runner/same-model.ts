@@ -24,6 +24,6 @@ export class SameModel {
       return result;
     }
     const detail = `The run used the model ${[...before].join(', ')}, and now ${model} answers. Start a new run.`;
-    return asOutage(job, result, 'auth', detail);
+    return asOutage(job, result, 'config', detail);
   }
 }

@@ -65,6 +65,16 @@ test.each([
   expect(await play(name.split('-')[0], `cat ${stream(name)}`)).toMatchObject({ ending, answer: '' });
 });
 
+test.each([
+  ['[API Error: Requests to this API method are blocked.]', { kind: 'outage' }],
+  ['[API Error: {"error":{"code":403,"message":"Requests are blocked."}}]', outage('auth')],
+  ['The model response was blocked due to safety settings.', { kind: 'cut-short' }],
+])("Gemini CLI's error %s is told from a refusal", async (message, ending) => {
+  const stats = { total_tokens: 0, input_tokens: 0, cached: 0, models: {} };
+  const event = JSON.stringify({ type: 'result', status: 'error', error: { message }, stats });
+  expect((await play('gemini', `printf '%s\\n' '${event}'`)).ending).toMatchObject(ending);
+});
+
 test.each(['claude', 'codex'])('a retry of %s that succeeds is no outage', async (agent) => {
   const reply = await play(agent, `cat ${stream(`${agent}-retry-then-success`)}`);
   expect(reply).toMatchObject({ ending: { kind: 'completed' }, answer: 'OK' });
@@ -135,7 +145,7 @@ test.each([
   ['Rate limit reached on tokens per min: Limit 30000, Used 413. Add a payment method.', 429, 'rate-limit'],
   ['error sending request for url (http://127.0.0.1:401/v1/responses)', undefined, 'provider'],
   ['Internal error, request id 404-403, see https://example.com/login', 500, 'provider'],
-  ['unexpected status 404 Not Found: The model `gpt-0` does not exist', undefined, 'auth'],
+  ['unexpected status 404 Not Found: The model `gpt-0` does not exist', undefined, 'config'],
   ['Quota exceeded. Check your plan and billing details.', undefined, 'auth'],
   // Gemini words a limit on requests a minute so.
   ['You exceeded your current quota, please check your plan and billing details.', 429, 'rate-limit'],
@@ -143,7 +153,7 @@ test.each([
   ['Your input token count exceeds the limit of 30000 a minute; shorten the context length.', 429, 'rate-limit'],
   ['The context window of this model needs another API key.', 401, 'auth'],
   ['the request exceeds the available context size', 400, 'overflow'],
-  ['registry.ollama.ai/library/smollm2:latest does not support tools', 400, 'auth'],
+  ['registry.ollama.ai/library/smollm2:latest does not support tools', 400, 'config'],
 ])('%s (%s) is an outage of cause %s', (message, status, cause) => {
   expect(outageFrom(message, status).cause).toBe(cause);
 });

@@ -91,7 +91,7 @@ describe.each(Object.keys(SERVERS))('on %s', (kind) => {
     ['an endless reply', { text: '{"tool":"answer","text":"npm test', stop: 'length', tokens: 50 }, 'cut-short'],
     ['a reply that fills the context', { text: '{"tool":"answer"', stop: 'length', tokens: 7 }, 'overflow'],
     ['a prompt that does not fit', { status: 400, text: SERVERS[kind].overflow }, 'overflow'],
-    ['an unknown model', { status: 404, text: "model 'tiny' not found" }, 'auth'],
+    ['an unknown model', { status: 404, text: "model 'tiny' not found" }, 'config'],
     ['a server that is still loading', { status: 503, text: 'Loading model' }, 'provider'],
   ])('%s is not graded', async (_, reply, expected) => {
     const { ending, results } = await oneTrial(kind, () => reply, { args: ['--max-tokens', '50'] });

@@ -82,7 +82,7 @@ export const copilot: Adapter = {
   follow: followCopilot,
   followStderr(progress, line) {
     if (/^Error: (No authentication|Authentication|Model .* not available)/.test(line)) {
-      progress.ending = { kind: 'outage', cause: 'auth', detail: line };
+      progress.ending = { kind: 'outage', cause: line.startsWith('Error: Model') ? 'config' : 'auth', detail: line };
     }
     // A request for a summary that fails has no event.
     const [, failure, status] = /^Error executing prompt: (.*?(?:: (\d{3}) .*)?)$/.exec(line) ?? [];

@@ -53,10 +53,12 @@ export function followGeminiStderr(progress: Progress, line: string): void {
 /** Gemini CLI also reports `success` after a loop that it broke off, and for a prompt that was too long to send. */
 function endingOf({ status, error, stats }: Result, { notes, produced }: Progress): Ending {
   const detail = error?.message ?? String(notes.error ?? '');
+  if (/empty response|no text/i.test(detail)) return { kind: 'completed' };
+  // The provider's own errors use words such as "blocked" too.
+  if (detail.startsWith('[API Error')) return outageFrom(detail);
   if (/Loop detected|safety|blocked|recitation|truncated|token limit|max(imum)? session turns/i.test(detail)) {
     return { kind: 'cut-short', detail };
   }
-  if (/empty response|no text/i.test(detail)) return { kind: 'completed' };
   if (status !== 'success') return outageFrom(detail);
   if (produced || stats.total_tokens > 0) return { kind: 'completed' };
   return {

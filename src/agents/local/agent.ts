@@ -3,6 +3,7 @@ import { UserError } from '../../errors.js';
 import { packageRoot } from '../../package.js';
 import type { AgentConfig } from '../../suite/types.js';
 import { commandAgent } from '../command.js';
+import { withOutage } from '../reply.js';
 import type { Agent } from '../types.js';
 import { readLimits } from './limits.js';
 
@@ -31,10 +32,12 @@ export function localAgent(key: string, config: AgentConfig, root: string): Agen
     async call(workspace, call) {
       const reply = await agent.call(workspace, call);
       const { ending, usage } = reply.transcript;
+      // Its server takes no key, so a fatal outage is never a failed login.
+      if (ending.kind === 'outage' && ending.cause === 'auth') return withOutage(reply, { ...ending, cause: 'config' });
       if (ending.kind !== 'timeout' || usage.output !== null) return reply;
       // The server was loading the model, reading a long prompt or serving other trials. The model has done nothing yet.
       const detail = 'The model server gave no reply in time. Raise --timeout, or use --concurrency 1.';
-      return { ...reply, transcript: { ...reply.transcript, ending: { kind: 'outage', cause: 'provider', detail } } };
+      return withOutage(reply, { kind: 'outage', cause: 'provider', detail });
     },
   };
 }

@@ -18,7 +18,7 @@ else if (outcome.kind === 'cut-short') report({ cut_short: outcome.detail });
 else if (outcome.cause === 'overflow') report({ overflow: outcome.detail });
 else {
   console.error(outcome.detail);
-  process.exitCode = outcome.cause === 'auth' ? FATAL_OUTAGE : TRANSIENT_OUTAGE;
+  process.exitCode = ['auth', 'config'].includes(outcome.cause) ? FATAL_OUTAGE : TRANSIENT_OUTAGE;
 }
 
 async function work(): Promise<Outcome> {
@@ -51,5 +51,5 @@ function outageOf(error: unknown): Outcome {
   if (error instanceof ServerError) return outageFrom(error.message, error.status);
   // A server that dropped one request may well take the next. Nothing else gets better by trying again.
   const wasDropped = (error as NodeJS.ErrnoException).code === 'ECONNRESET';
-  return { kind: 'outage', cause: wasDropped ? 'provider' : 'auth', detail: messageOf(error) };
+  return { kind: 'outage', cause: wasDropped ? 'provider' : 'config', detail: messageOf(error) };
 }
