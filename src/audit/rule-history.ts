@@ -27,6 +27,8 @@ interface Revision {
   time: number;
   /** The files that it changed, as they were before it. One that did not exist has no text. */
   before: InstructionFile[];
+  /** The rules that it removed. They are found when first needed, and then serve every quote. */
+  removed?: Rule[];
 }
 
 /** A branch may have left the main line long before its commits were written. */
@@ -52,7 +54,8 @@ function trace(root: string, quote: string, documents: readonly InstructionFile[
   const paths = new Set(holders);
   let rule = { text: quote, negative: 'found' in located && ruleOf(located.passages[0]!).negative };
 
-  for (const { commit, time, before } of revisions) {
+  for (const revision of revisions) {
+    const { commit, time, before } = revision;
     const after = before.flatMap(({ path }) => current.get(path) ?? []);
     const [holder] = holders;
     for (const file of before) {
@@ -60,9 +63,8 @@ function trace(root: string, quote: string, documents: readonly InstructionFile[
       holders[holds(file) ? 'add' : 'delete'](file.path);
     }
     if (holder !== undefined && holders.size === 0) {
-      const isRemoved = ({ text }: Rule): boolean =>
-        !after.some((file) => comparableOf(file).includes(comparableQuote(text)));
-      const earlier = earlierWordingOf(rule, splitRules(before).filter(isRemoved));
+      revision.removed ??= rulesRemoved(before, after);
+      const earlier = earlierWordingOf(rule, revision.removed);
       if (!earlier) return { since: commit ? time : statSync(join(root, holder)).mtimeMs, commit, wordings, paths };
       rule = earlier;
       wordings.push(comparableQuote(earlier.text));
@@ -71,6 +73,10 @@ function trace(root: string, quote: string, documents: readonly InstructionFile[
     for (const path of holders) paths.add(path);
   }
   return { wordings, paths };
+}
+
+function rulesRemoved(before: InstructionFile[], after: InstructionFile[]): Rule[] {
+  return splitRules(before).filter(({ text }) => !after.some((file) => comparableOf(file).includes(comparableQuote(text))));
 }
 
 const comparables = new WeakMap<InstructionFile, string>();
