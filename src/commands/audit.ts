@@ -61,7 +61,7 @@ export default class Audit extends RunCommand {
       import('../modes/audit/run.js'),
     ]);
     const project = await openProject(process.cwd());
-    await this.attend(options, (display, signal) =>
+    await this.withDisplay(options, (display, signal) =>
       runAudit({ conversations, commits, diff, since, judge }, { project, options, display, signal }),
     );
   }

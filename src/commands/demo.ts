@@ -24,11 +24,11 @@ export default class Demo extends RunCommand {
     const demo = await demoProject(process.cwd(), options);
     if (args.mode === 'audit') {
       const { auditDemo } = await import('../demo/demo-audit.js');
-      return this.attend(options, (display, signal) => auditDemo({ project: demo, options, display, signal }));
+      return this.withDisplay(options, (display, signal) => auditDemo({ project: demo, options, display, signal }));
     }
     if (args.mode === 'score') {
       const { scoreDemo } = await import('../ui/score-run.js');
-      return this.attend(options, (display, signal) => scoreDemo({ project: demo, options, display, signal }));
+      return this.withDisplay(options, (display, signal) => scoreDemo({ project: demo, options, display, signal }));
     }
     if (args.mode !== 'tasks') return this.runMode(DEMO_PLANNERS[args.mode]!, options, demo);
     const { withTasksDemo } = await import('../demo/demo-tasks.js');

@@ -30,7 +30,7 @@ export default class Improve extends RunCommand {
       import('../pipeline/project.js'),
     ]);
     const [project, options] = [await openProject(process.cwd()), runOptionsOf(flags)];
-    await this.attend(options, (display, signal) =>
+    await this.withDisplay(options, (display, signal) =>
       improveRule(args.check, flags.try ?? [], { project, options, display, signal }),
     );
   }

@@ -83,7 +83,7 @@ export default class Init extends RunCommand {
       import('../setup/init.js'),
     ]);
     let drafting: AgentDrafting | undefined;
-    await this.attend(options, async (display, signal) => {
+    await this.withDisplay(options, async (display, signal) => {
       drafting = await draftWithAgent({ project: await openProject(process.cwd()), options, display, signal }, agent);
       return 0;
     });

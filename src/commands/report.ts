@@ -33,7 +33,7 @@ export default class Report extends RunCommand {
         import('../pipeline/project.js'),
       ]);
       const [project, options] = [await openProject(process.cwd()), runOptionsOf(flags)];
-      return this.attend(options, (display, signal) => regradeRun(folder, { project, options, display, signal }));
+      return this.withDisplay(options, (display, signal) => regradeRun(folder, { project, options, display, signal }));
     }
     const [{ openReport }, { writeReports }, { printResult }] = await Promise.all([
       import('../stored/open.js'),

@@ -43,7 +43,9 @@ export default class Score extends RunCommand {
     if (run === undefined) return (await import('../ui/score-files.js')).scoreFiles(files, profile, options.json);
     const { scoreRun, selfRateRun } = await import('../ui/score-run.js');
     if (flags.self)
-      return this.attend(options, (display, signal) => selfRateRun({ run, profile }, { options, display, signal }));
+      return this.withDisplay(options, (display, signal) =>
+        selfRateRun({ run, profile }, { options, display, signal }),
+      );
     const rate = !flags['no-rate'] && !options.json && !options.dryRun;
     process.exitCode = await scoreRun({ run, profile }, { rate, rater, json: options.json });
   }

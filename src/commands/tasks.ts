@@ -78,11 +78,11 @@ export default class Tasks extends RunCommand {
   private async verify(bundled: boolean, selection: TaskSelection, options: RunOptions): Promise<void> {
     const [{ withTaskSet }, { verifyTasks }, { verifiedTaskBlocks }, { print }] = await Promise.all([
       import('../modes/tasks/task-set.js'),
-      import('../modes/tasks/task-upkeep.js'),
+      import('../modes/tasks/verify-and-make.js'),
       import('../ui/task-checks.js'),
       import('../ui/print.js'),
     ]);
-    await this.attend(options, (_, signal) =>
+    await this.withDisplay(options, (_, signal) =>
       withTaskSet(process.cwd(), { bundled }, async (set) => {
         const tasks = await verifyTasks(set, selection, options, signal);
         const ok = tasks.every((task) => task.ok);
@@ -95,11 +95,11 @@ export default class Tasks extends RunCommand {
 
   private async make(source: string | number, settings: MakeSettings, options: RunOptions): Promise<void> {
     const [{ makeTasks }, { madeTaskBlocks }, { print }] = await Promise.all([
-      import('../modes/tasks/task-upkeep.js'),
+      import('../modes/tasks/verify-and-make.js'),
       import('../ui/task-checks.js'),
       import('../ui/print.js'),
     ]);
-    await this.attend(options, async (display, signal) => {
+    await this.withDisplay(options, async (display, signal) => {
       const tell = (text: string): void => display.onEvent({ type: 'notice', level: 'info', text });
       const tasks = await makeTasks(process.cwd(), source, { ...options, ...settings, signal, tell });
       if (options.json) this.printJson({ tasks });

@@ -3,7 +3,7 @@ import { openRatedRun, type RatedRun } from '../modes/tasks/score.js';
 import type { Project, RunContext } from '../pipeline/context.js';
 import { approve } from '../pipeline/plan.js';
 import type { Planner } from '../pipeline/planner.js';
-import { carryOut, type FinishedRun, planRun } from '../pipeline/run.js';
+import { performRun, type FinishedRun, planRun } from '../pipeline/run.js';
 import { makeUpRatings } from '../scoring/made-up.js';
 import { withTasksDemo } from './demo-tasks.js';
 
@@ -19,7 +19,7 @@ export async function rateDemoRun(context: RunContext): Promise<RatedRun | undef
   const runTasks = async (planner: Planner, project: Project): Promise<FinishedRun | undefined> => {
     const inSample = { ...context, project, options };
     const planned = await planRun(planner, inSample);
-    return (await approve(planned, inSample)) ? carryOut(planned, inSample) : undefined;
+    return (await approve(planned, inSample)) ? performRun(planned, inSample) : undefined;
   };
   const finished = await withTasksDemo(context.project, runTasks, { levels: ['L2'] });
   await context.display.close();

@@ -1,12 +1,12 @@
 import { judgedIn } from '../stats/count.js';
 import type { Case, Check } from '../suite/types.js';
 import { ROUND } from './pool-schedule.js';
-import { demandsFor, merged } from './subjects.js';
+import { demandsFor, largestDemands } from './subjects.js';
 import { countOf } from './tally.js';
 import type { Choice, Demand, History, Observation, Sampling, Series } from './types.js';
 
 /** An aim says what the jobs of some series are chosen for. */
-export interface Aim {
+export interface JobGoal {
   checks: readonly Check[];
   /** The choice learns from these series, which run at least as far as any other. With none, it learns nothing. */
   leads: readonly Series[];
@@ -20,10 +20,16 @@ export interface Aim {
 const UNSEEN = ROUND;
 
 /** A higher value spreads the trials over more jobs, and settles fewer rare rules. */
-const WEAR = 0.2;
+const REPEAT_PENALTY = 0.2;
 
 /** Names the job of each slot, which is the same in every series. The demands of an ordinary case stay as they are. */
-export function onJobs(sampling: Sampling, { jobs }: Case, aim: Aim, demands: Demand[], history: History): Demand[] {
+export function onJobs(
+  sampling: Sampling,
+  { jobs }: Case,
+  aim: JobGoal,
+  demands: Demand[],
+  history: History,
+): Demand[] {
   if (!jobs || demands.length === 0) return demands;
   // A fixed run's single look needs trials that no result has had a say in.
   const leads = sampling.runs === undefined ? aim.leads : [];
@@ -47,7 +53,7 @@ export function onJobs(sampling: Sampling, { jobs }: Case, aim: Aim, demands: De
     return { wording: order[slot]!, open: openAt(slot) };
   };
   const furthest = Math.max(...demands.map(({ upTo }) => upTo));
-  return merged([...demands, ...demandsFor(furthest, ...leads)]).map((demand) => ({
+  return largestDemands([...demands, ...demandsFor(furthest, ...leads)]).map((demand) => ({
     ...demand,
     upTo: Math.min(demand.upTo, finished + UNSEEN + ROUND),
     choose,
@@ -84,7 +90,7 @@ function nextRound(
     const worths = jobs.map((entry, job) => {
       if (prompts && !prompts.includes(entry.prompts[0]!)) return -1;
       const gain = needs.reduce((sum, { chances, expected }) => sum + chances[job]! / (1 + expected), 0);
-      return gain / (1 + uses[job]!) ** WEAR;
+      return gain / (1 + uses[job]!) ** REPEAT_PENALTY;
     });
     const best = worths.indexOf(Math.max(...worths));
     uses[best]!++;

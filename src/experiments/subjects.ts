@@ -33,7 +33,7 @@ export function seriesKey({ arm, depth, stage = '' }: Series): string {
 }
 
 /** Keeps the largest demand of each series. */
-export function merged(demands: readonly Demand[]): Demand[] {
+export function largestDemands(demands: readonly Demand[]): Demand[] {
   const largest = new Map<string, Demand>();
   for (const demand of demands) {
     if (demand.upTo > (largest.get(seriesKey(demand))?.upTo ?? 0)) largest.set(seriesKey(demand), demand);

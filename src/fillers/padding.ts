@@ -42,7 +42,7 @@ export function buildPadding(
           .join('') +
         CLOSING,
     };
-  const history = merged(turns);
+  const history = joinedTurns(turns);
   const total = history.reduce((sum, { user, assistant }) => sum + count(user) + count(assistant), 0);
   return { prefix: '', history: trimmed(history, total - depth, count) };
 }
@@ -95,7 +95,7 @@ export function longestStart(text: string, tokens: number, count: TokenCounter):
   return characters.slice(0, fits).join('').trimEnd();
 }
 
-function merged(turns: Turn[]): Turn[] {
+function joinedTurns(turns: Turn[]): Turn[] {
   const each = Math.ceil(turns.length / MOST_TURNS);
   return Array.from({ length: Math.ceil(turns.length / each) }, (_, index) => {
     const group = turns.slice(index * each, (index + 1) * each);

@@ -26,7 +26,7 @@ export interface FinishedRun {
 /** Every mode of trials takes this path from flags to a report. Returns the exit code. */
 export async function runExperiment(planner: Planner, context: RunContext): Promise<number> {
   const planned = await planRun(planner, context);
-  return (await approve(planned, context)) ? showRun(await carryOut(planned, context), context) : 0;
+  return (await approve(planned, context)) ? showRun(await performRun(planned, context), context) : 0;
 }
 
 export function planRun(planner: Planner, context: RunContext): Promise<PlannedRun> {
@@ -34,7 +34,7 @@ export function planRun(planner: Planner, context: RunContext): Promise<PlannedR
 }
 
 /** Prepares an approved run, runs its trials and writes its reports. */
-export function carryOut(planned: PlannedRun, context: RunContext): Promise<FinishedRun> {
+export function performRun(planned: PlannedRun, context: RunContext): Promise<FinishedRun> {
   return withCleanup(async (cleanup) => {
     const prepared = await prepareRun(planned, context, cleanup);
     const stop = await runUntilDone(planned, prepared, context);

@@ -52,7 +52,7 @@ export function evaluationSchemaWith(ownItems: readonly string[] = []) {
 }
 
 export type Evaluation = z.output<ReturnType<typeof evaluationSchemaWith>>;
-export type Experiment = Evaluation['experiments'][string];
+export type EvaluationEntry = Evaluation['experiments'][string];
 
 /** Makes an object schema that keeps extra keys, unless one looks like a typo. */
 function keeping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {

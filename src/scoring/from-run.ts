@@ -4,7 +4,7 @@ import { readEvidence, trialsOf } from '../ledger/read.js';
 import type { Rubric } from '../ledger/rubric.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
-import type { Evaluation, Experiment } from './evaluation-schema.js';
+import type { Evaluation, EvaluationEntry } from './evaluation-schema.js';
 import { rounded } from './points.js';
 import type { Ratings } from './ratings.js';
 import { itemsToRate } from './rubric.js';
@@ -40,7 +40,7 @@ function nameOf({ subject, slot, arm }: TrialRecord): string {
   return `${subject} #${slot + 1}${arm === 'present' ? '' : ` (${arm})`}`;
 }
 
-function measured(run: Run, trial: TrialRecord): Experiment & { trial: string } {
+function measured(run: Run, trial: TrialRecord): EvaluationEntry & { trial: string } {
   const { task, usage, wallMs } = trial;
   return {
     trial: trial.id,
@@ -66,7 +66,7 @@ function addedLines(files: FileChange[]): Record<`${'backend' | 'frontend' | 'te
   return lines;
 }
 
-function rated({ id: trial }: TrialRecord, ratings: Ratings, rubric: Rubric): Experiment {
+function rated({ id: trial }: TrialRecord, ratings: Ratings, rubric: Rubric): EvaluationEntry {
   const people = ratings.of(trial, 'human');
   const itself = ratings.of(trial, 'ai_self');
   const applies = (id: string): { applies?: false } => {

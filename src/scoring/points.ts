@@ -1,11 +1,11 @@
 import { sum } from 'simple-statistics';
 import type { Rubric, Weights } from '../ledger/rubric.js';
 import { REVIEW } from '../suite/rubric-schema.js';
-import type { Experiment } from './evaluation-schema.js';
+import type { EvaluationEntry } from './evaluation-schema.js';
 import type { Points } from './types.js';
 
 /** Scores an experiment out of 100. Only human ratings count, and if one is missing there is no total. */
-export function pointsOf(experiment: Experiment, weights: Weights, rubric: Rubric): Points {
+export function pointsOf(experiment: EvaluationEntry, weights: Weights, rubric: Rubric): Points {
   const all = Object.keys(weights);
   const notApplicable = all.filter((part) => !partApplies(part, experiment, rubric));
   const counted = all.filter((part) => weights[part]! > 0 && !notApplicable.includes(part));
@@ -22,13 +22,13 @@ export function pointsOf(experiment: Experiment, weights: Weights, rubric: Rubri
 }
 
 /** Returns the month's fee shared among its runs, plus extra usage, or null if the file does not tell. */
-export function costOf({ quantitative }: Experiment): number | null {
+export function costOf({ quantitative }: EvaluationEntry): number | null {
   const { monthly_fee_usd: fee, estimated_sessions_per_month: runs, extra_usage_usd: extra } = quantitative?.cost ?? {};
   if (fee) return runs ? rounded(fee / runs + (extra ?? 0), 4) : null;
   return extra ?? fee ?? null;
 }
 
-export function partApplies(part: string, { qualitative, review }: Experiment, { settings }: Rubric): boolean {
+export function partApplies(part: string, { qualitative, review }: EvaluationEntry, { settings }: Rubric): boolean {
   return !settings.not_applicable.includes(part) && (part === REVIEW ? review : qualitative?.[part])?.applies !== false;
 }
 
@@ -38,7 +38,11 @@ export function rounded(value: number, places = 2): number {
 }
 
 /** Returns a share from 0 to 1. */
-function shareOf(part: string, { quantitative, qualitative, review }: Experiment, { settings }: Rubric): number | null {
+function shareOf(
+  part: string,
+  { quantitative, qualitative, review }: EvaluationEntry,
+  { settings }: Rubric,
+): number | null {
   if (part === 'tests') {
     const suites = Object.values(quantitative?.common_tests ?? {}).filter((suite) => suite !== null);
     const total = sum(suites.map((suite) => suite.total));

@@ -2,14 +2,14 @@ import { mean, sum } from 'simple-statistics';
 import { UserError } from '../errors.js';
 import type { Rubric, Weights } from '../ledger/rubric.js';
 import { suggestNearest } from '../text/nearest.js';
-import type { Evaluation, Experiment } from './evaluation-schema.js';
+import type { Evaluation, EvaluationEntry } from './evaluation-schema.js';
 import { costOf, partApplies, pointsOf, rounded } from './points.js';
 import { DEFAULT_PROFILE, titleOf } from './rubric.js';
 import { ratingPairsOf, selfKnowledgeOf } from './self-knowledge.js';
 import type { Order, Scorecard } from './types.js';
 
 /** The outer key is the agent, and the inner key is the experiment's name. */
-type Field = Map<string, Map<string, Experiment>>;
+type Field = Map<string, Map<string, EvaluationEntry>>;
 
 export function scorecardOf(evaluations: Evaluation[], rubric: Rubric, profile = DEFAULT_PROFILE): Scorecard {
   const weights = weightsOf(profile, rubric);
@@ -55,9 +55,9 @@ export function weightsOf(profile: string, { profiles }: Rubric): Weights {
 /** Every agent is ranked on the same experiments, so that none gains from a hard one going unrated. */
 function ordersOf(field: Field, rubric: Rubric): Order[] {
   const profiles = Object.entries(rubric.profiles);
-  const totalOf = (experiment: Experiment | undefined, weights: Weights): number | null =>
+  const totalOf = (experiment: EvaluationEntry | undefined, weights: Weights): number | null =>
     experiment ? pointsOf(experiment, weights, rubric).total : null;
-  const [first = new Map<string, Experiment>()] = field.values();
+  const [first = new Map<string, EvaluationEntry>()] = field.values();
   return profiles.flatMap(([profile, weights]) => {
     const experiments = [...first.keys()].filter((name) =>
       [...field.values()].every((own) => totalOf(own.get(name), weights) !== null),
@@ -78,7 +78,7 @@ function ordersOf(field: Field, rubric: Rubric): Order[] {
 }
 
 function overallSelfKnowledge(
-  experiments: Experiment[],
+  experiments: EvaluationEntry[],
   rubric: Rubric,
 ): Omit<Scorecard['selfKnowledge'][number], 'agent'> {
   const pairs = experiments.flatMap((experiment) => ratingPairsOf(experiment, rubric));

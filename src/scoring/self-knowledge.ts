@@ -1,6 +1,6 @@
 import { mean } from 'simple-statistics';
 import type { Rubric } from '../ledger/rubric.js';
-import type { Experiment } from './evaluation-schema.js';
+import type { EvaluationEntry } from './evaluation-schema.js';
 import { partApplies, rounded } from './points.js';
 import type { SelfKnowledge } from './types.js';
 
@@ -13,7 +13,7 @@ export interface RatingPair {
 const NOTABLE_GAP = 0.5;
 
 /** Returns the items that both a person and the agent rated. */
-export function ratingPairsOf(experiment: Experiment, rubric: Rubric): RatingPair[] {
+export function ratingPairsOf(experiment: EvaluationEntry, rubric: Rubric): RatingPair[] {
   return rubric.items.flatMap(({ id }) => {
     const { human, ai_self: self } = experiment.qualitative?.[id] ?? {};
     const both = typeof human === 'number' && typeof self === 'number';

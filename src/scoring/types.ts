@@ -1,6 +1,6 @@
-import type { Experiment } from './evaluation-schema.js';
+import type { EvaluationEntry } from './evaluation-schema.js';
 
-export type Calibration = 'overestimation' | 'underestimation' | 'well_calibrated' | 'not_evaluated';
+export type SelfRatingBias = 'overestimation' | 'underestimation' | 'well_calibrated' | 'not_evaluated';
 
 export interface Points {
   /** A part is null if its rating or measurement is missing, and absent if it does not apply. */
@@ -13,7 +13,7 @@ export interface Points {
 export interface SelfKnowledge {
   /** This is the mean of `ai_self - human`. */
   gap: number | null;
-  calibration: Calibration;
+  calibration: SelfRatingBias;
 }
 
 export interface Score extends Points, SelfKnowledge {
@@ -21,7 +21,7 @@ export interface Score extends Points, SelfKnowledge {
   experiment: string;
   /** This is the USD of one run. It never counts toward the total. */
   cost: number | null;
-  input: Experiment;
+  input: EvaluationEntry;
 }
 
 /** This is the document that `score --json` prints. */

@@ -7,13 +7,13 @@ import { trialsWanted, type Decision, type PairedLook } from './sequential.js';
 /** A change that nobody would call small. */
 export const LARGE_GAP = 0.35;
 
-export type Change = 'better' | 'worse' | 'unchanged' | 'unclear';
+export type RateChange = 'better' | 'worse' | 'unchanged' | 'unclear';
 
 /**
  * Tests how the rate changes from A to B. The `checks` of a suite share the risk of a false `worse`, and that of a
  * false `better`.
  */
-export function settleChange(looks: Iterable<PairedLook>, checks: number): Decision<Change> {
+export function settleChange(looks: Iterable<PairedLook>, checks: number): Decision<RateChange> {
   const differing = { gap: 0, risk: 0.05 / checks, reserve: 0.5 };
   const worse = new Bet({ ...differing, side: 'above', likely: LARGE_GAP });
   const better = new Bet({ ...differing, side: 'below', likely: -LARGE_GAP });
@@ -21,7 +21,7 @@ export function settleChange(looks: Iterable<PairedLook>, checks: number): Decis
   const noLoss = new Bet({ ...level, side: 'below', gap: LARGE_GAP });
   const noGain = new Bet({ ...level, side: 'above', gap: -LARGE_GAP });
 
-  let answer: Change = 'unclear';
+  let answer: RateChange = 'unclear';
   const wanted = trialsWanted(looks, (look) => {
     const [toWorse, toBetter] = [worse.distance(look), better.distance(look)];
     const toLevel = Math.max(noLoss.distance(look), noGain.distance(look));

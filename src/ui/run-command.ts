@@ -5,7 +5,7 @@ import { BaseCommand } from './base-command.js';
 /** Commands that call agents extend this class. Its imports wait until it runs, so that `--help` stays quick. */
 export abstract class RunCommand extends BaseCommand {
   protected async runMode(planner: Planner, options: RunOptions, project?: Project): Promise<void> {
-    await this.attend(options, async (display, signal) => {
+    await this.withDisplay(options, async (display, signal) => {
       const [{ runExperiment }, { openProject }] = await Promise.all([
         import('../pipeline/run.js'),
         import('../pipeline/project.js'),
@@ -20,7 +20,7 @@ export abstract class RunCommand extends BaseCommand {
   }
 
   /** Gives `work` a display and Ctrl-C, and exits with the code that it returns. */
-  protected async attend(
+  protected async withDisplay(
     options: RunOptions,
     work: (display: Display, signal: AbortSignal) => Promise<number>,
   ): Promise<void> {

@@ -1,7 +1,7 @@
 import { onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import type { Schedule } from '../../experiments/schedule.js';
-import { areMet, demandsFor, holdersOf, merged, PRESENT, subjectsOf } from '../../experiments/subjects.js';
+import { areMet, demandsFor, holdersOf, largestDemands, PRESENT, subjectsOf } from '../../experiments/subjects.js';
 import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
 import type { Demand, Experiment, History, Series, Study } from '../../experiments/types.js';
 import { Bisection } from '../../stats/bisect.js';
@@ -31,7 +31,7 @@ export function ablateStudies(experiment: Experiment<AblateDesign>): Study<Ablat
       subject: subject.case.id,
       next: (history) =>
         aim.checks.length > 0
-          ? onJobs(design, subject.case, aim, merged(new Inquiry(design, schedule, history).demands), history)
+          ? onJobs(design, subject.case, aim, largestDemands(new Inquiry(design, schedule, history).demands), history)
           : [],
       conclude(history) {
         const present = tallyUnder(design, history(PRESENT), design.check);

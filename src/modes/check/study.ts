@@ -1,4 +1,4 @@
-import { type Aim, onJobs } from '../../experiments/job-choice.js';
+import { type JobGoal, onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import { demandsFor, PRESENT, subjectsOf } from '../../experiments/subjects.js';
 import { SuiteGate } from '../../experiments/suite-gate.js';
@@ -19,7 +19,11 @@ export function checkStudies(experiment: Experiment<CheckDesign>): Study<GateVer
     const gated = gate.checksOf(subject);
     const wantedBy = (check: Check, ordered: readonly Observation[]): number =>
       gate.decide(check, schedule.looks(ordered, check.id)).wanted;
-    const aim: Aim = { checks: gated, leads: [PRESENT], isOpen: (check, seen) => wantedBy(check, seen) > seen.length };
+    const aim: JobGoal = {
+      checks: gated,
+      leads: [PRESENT],
+      isOpen: (check, seen) => wantedBy(check, seen) > seen.length,
+    };
     return {
       agent: subject.agent,
       subject: subject.case.id,

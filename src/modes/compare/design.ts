@@ -1,5 +1,5 @@
 import type { CheckVerdict, Design, Tally } from '../../experiments/types.js';
-import type { Change } from '../../stats/duel.js';
+import type { RateChange } from '../../stats/duel.js';
 
 /** The arms are called `before` and `after`. */
 export interface CompareDesign extends Design {
@@ -20,5 +20,5 @@ export interface Edit {
 export interface CompareVerdict extends CheckVerdict {
   before: Tally;
   after: Tally;
-  change: Change;
+  change: RateChange;
 }

@@ -1,4 +1,4 @@
-import { type Aim, onJobs } from '../../experiments/job-choice.js';
+import { type JobGoal, onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import { demandsFor, type Subject, subjectsOf } from '../../experiments/subjects.js';
 import { isMeasured, tallyUnder } from '../../experiments/tally.js';
@@ -51,7 +51,7 @@ export function comparison(
     settleChange(schedule.pairedLooks(history(before).ordered, history(after).ordered, id), suiteSize);
   const isOpen = ({ id }: Check, first: readonly Observation[], second: readonly Observation[]): boolean =>
     settleChange(schedule.pairedLooks(first, second, id), suiteSize).wanted > first.length;
-  const aim: Aim = { checks: delivered, leads: [before, after], isOpen };
+  const aim: JobGoal = { checks: delivered, leads: [before, after], isOpen };
 
   return {
     agent: subject.agent,

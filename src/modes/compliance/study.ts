@@ -1,4 +1,4 @@
-import { type Aim, onJobs } from '../../experiments/job-choice.js';
+import { type JobGoal, onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import { OPENING_TRIALS } from '../../experiments/schedule.js';
 import { demandsFor, HIDDEN, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
@@ -34,7 +34,7 @@ function complianceStudy(design: ComplianceDesign, subject: Subject, gate?: Suit
     if (!gate || !gated.includes(check)) return forBucket;
     return Math.max(forBucket, alone.upTo(gate.decide(check, alone.looks(present, check.id)).wanted));
   };
-  const aim: Aim = {
+  const aim: JobGoal = {
     checks: delivered,
     leads: [PRESENT],
     isOpen: (check, seen) => seen.length < mostHidden || forPresent(check, seen) > seen.length,
@@ -49,7 +49,9 @@ function complianceStudy(design: ComplianceDesign, subject: Subject, gate?: Suit
     for (const check of delivered) {
       if (forEffect < mostHidden) {
         const looks = both.pairedLooks(present, hidden, check.id);
-        const { wanted } = settleDifference(both.isPool ? looks.map((look) => sparing(look, check)) : looks);
+        const { wanted } = settleDifference(
+          both.isPool ? looks.map((look) => onlyWhereEffectMatters(look, check)) : looks,
+        );
         forEffect = Math.min(mostHidden, Math.max(forEffect, both.upTo(wanted)));
       }
       if (forRate < alone.cap) forRate = Math.max(forRate, forPresent(check, present));
@@ -91,7 +93,7 @@ function complianceStudy(design: ComplianceDesign, subject: Subject, gate?: Suit
  * The effect changes the advice for a rule that is seldom followed, and for one that is followed and might be spare.
  * A prohibition that is kept stays whatever its effect, and so does a rule that needs better words.
  */
-function sparing(look: PairedLook, check: Check): PairedLook {
+function onlyWhereEffectMatters(look: PairedLook, check: Check): PairedLook {
   if (judgedIn(look.a) === 0) return look;
   const bucket = bucketOf(look.a);
   const mightBeSpare = bucket === 'high' && check.quantifier !== 'must_not' && check.type !== 'prohibition';

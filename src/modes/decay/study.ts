@@ -1,7 +1,7 @@
 import { onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import type { Schedule } from '../../experiments/schedule.js';
-import { areMet, demandsFor, merged, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
+import { areMet, demandsFor, largestDemands, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
 import { countOf, isMeasured } from '../../experiments/tally.js';
 import type { Demand, Experiment, Gate, History, Observation, Series, Study } from '../../experiments/types.js';
 import { effectiveCount } from '../../stats/clusters.js';
@@ -73,7 +73,7 @@ function decayStudy(setting: Setting, subject: Subject): Study<DecayVerdict> {
       const demands =
         schedule.fixed && subject.delivered.length > 0
           ? demandsFor(schedule.cap, PRESENT, ...padded)
-          : merged(subject.delivered.flatMap((check) => examine(setting, schedule, history, check).demands));
+          : largestDemands(subject.delivered.flatMap((check) => examine(setting, schedule, history, check).demands));
       return onJobs(design, subject.case, { checks: subject.delivered, leads: [PRESENT] }, demands, history);
     },
     conclude: (all) =>

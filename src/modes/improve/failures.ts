@@ -3,10 +3,10 @@ import type { Plan, Run } from '../../ledger/types.js';
 import { runsOfInstructions } from '../../pipeline/cases/earlier-runs.js';
 import type { RunContext } from '../../pipeline/context.js';
 import { planNewRun } from '../../pipeline/plan.js';
-import { carryOut, showRun } from '../../pipeline/run.js';
+import { performRun, showRun } from '../../pipeline/run.js';
 import { Budget } from '../../runner/budget.js';
 import { meaningOf } from '../../suite/meaning.js';
-import { baselinePlanner, type Brief } from './planner.js';
+import { baselinePlanner, type RuleToImprove } from './planner.js';
 
 const MOST_FAILURES = 5;
 
@@ -24,7 +24,7 @@ export interface FailingEvidence {
 /** Finds failures in the newest run of these files in which this agent broke the rule. */
 export function storedFailures(
   { project }: RunContext,
-  { suite, target: { check } }: Brief,
+  { suite, target: { check } }: RuleToImprove,
   wordings: string[],
   agent: string,
 ): FailingEvidence | undefined {
@@ -41,12 +41,12 @@ export function storedFailures(
 /** Looks for failures in a short run of its own. If it finds none or stops early, that run is the command's result. */
 export async function freshFailures(
   context: RunContext,
-  brief: Brief,
+  subject: RuleToImprove,
   wordings: string[],
 ): Promise<FailingEvidence | { exitCode: number }> {
-  const finished = await carryOut(await planNewRun(baselinePlanner(brief, wordings), context), context);
+  const finished = await performRun(await planNewRun(baselinePlanner(subject, wordings), context), context);
   const { run } = finished;
-  const failures = stopsOf(run).length > 0 ? [] : failuresIn(run, brief.target.check.id, wordings);
+  const failures = stopsOf(run).length > 0 ? [] : failuresIn(run, subject.target.check.id, wordings);
   if (failures.length === 0) return { exitCode: await showRun(finished, context) };
   return { failures, spent: new Budget(context.options, run).spent };
 }

@@ -15,7 +15,7 @@ import { decayMode } from '../decay/mode.js';
 import type { ImproveDesign } from './design.js';
 import { improveMode } from './mode.js';
 
-export interface Brief {
+export interface RuleToImprove {
   suite: SuiteOutline;
   target: Target;
 }
@@ -26,7 +26,7 @@ interface Wordings {
   heldOut: string[];
 }
 
-interface Entries {
+interface Candidates {
   rewrites: string[];
   /** If this is missing, every stage uses all of the case's wordings. */
   wordings?: Wordings;
@@ -34,8 +34,8 @@ interface Entries {
 }
 
 export function racePlanner(
-  { suite, target }: Brief,
-  { rewrites, wordings, preparation }: Entries,
+  { suite, target }: RuleToImprove,
+  { rewrites, wordings, preparation }: Candidates,
 ): Planner<ImproveDesign> {
   const { rule, documents, check } = target;
   const texts = Object.fromEntries(rewrites.map((text, index) => [`rewrite-${index + 1}`, text]));
@@ -64,7 +64,7 @@ export function racePlanner(
 }
 
 /** A few trials of the files as they are, to see the rule broken. */
-export function baselinePlanner({ suite, target }: Brief, prompts: string[]): Planner<ImproveDesign> {
+export function baselinePlanner({ suite, target }: RuleToImprove, prompts: string[]): Planner<ImproveDesign> {
   return improvePlanner(target.check.id, async (_, { maxRuns = DUEL_MAX_RUNS }) => ({
     ...suite,
     cases: [{ ...onlyWith(target.case, prompts), checks: [target.check] }],

@@ -1,7 +1,14 @@
 import { onJobs } from '../../experiments/job-choice.js';
 import { scheduleOf } from '../../experiments/pool-schedule.js';
 import type { Schedule } from '../../experiments/schedule.js';
-import { demandsFor, holdersOf, merged, PRESENT, type Subject, subjectsOf } from '../../experiments/subjects.js';
+import {
+  demandsFor,
+  holdersOf,
+  largestDemands,
+  PRESENT,
+  type Subject,
+  subjectsOf,
+} from '../../experiments/subjects.js';
 import { countOf, isMeasured, tallyUnder } from '../../experiments/tally.js';
 import type { Demand, Experiment, History, Series, Study } from '../../experiments/types.js';
 import { rateOf } from '../../stats/count.js';
@@ -51,14 +58,14 @@ export function improveStudies(experiment: Experiment<ImproveDesign>): Study<Com
       subject: subject.case.id,
       ...(subject !== target && { follows: target.case.id }),
       next(history) {
-        const { demands, winner } = contest(design, target, historyOf(history, target));
-        return merged([
+        const { demands, winner } = findWinner(design, target, historyOf(history, target));
+        return largestDemands([
           ...(subject === target ? withPrompts(design, target, demands, history) : []),
           ...(winner ? guard(subject, winner).next(history) : []),
         ]);
       },
       conclude(history) {
-        const outcome = contest(design, target, historyOf(history, target));
+        const outcome = findWinner(design, target, historyOf(history, target));
         const guarded = (other: Subject): CompareVerdict[] =>
           outcome.winner ? guard(other, outcome.winner).conclude(historyOf(history, other)) : [];
         if (subject !== target) return guarded(subject);
@@ -73,7 +80,7 @@ export function improveStudies(experiment: Experiment<ImproveDesign>): Study<Com
   });
 }
 
-interface Contest {
+interface WinnerSearch {
   demands: Demand[];
   finalist?: string;
   winner?: string;
@@ -81,7 +88,7 @@ interface Contest {
   unchanged?: boolean;
 }
 
-function contest(design: ImproveDesign, target: Subject, history: History): Contest {
+function findWinner(design: ImproveDesign, target: Subject, history: History): WinnerSearch {
   if (!target.delivered.some(({ id }) => id === design.check)) return { demands: [] };
   const schedule = scheduleOf(design, target.case);
   if (!design.candidates) return { demands: baseline(design.check, schedule, history) };
@@ -128,7 +135,7 @@ function verdictOf(
   design: ImproveDesign,
   target: Subject,
   history: History,
-  { finalist, winner, unchanged }: Contest,
+  { finalist, winner, unchanged }: WinnerSearch,
 ): Omit<ImproveVerdict, 'regressions'> {
   const tallyIn = (series?: Series): CompareVerdict['before'] =>
     tallyUnder(design, series ? history(series) : { ordered: [], unordered: [] }, design.check);

@@ -1,6 +1,6 @@
 import { probit } from 'simple-statistics';
 import { knownMean } from '../../stats/known.js';
-import type { Difference } from './types.js';
+import type { MeasuredGap } from './types.js';
 
 /** A stratum holds the values of both sides on one task. */
 export type Stratum = [first: number[], second: number[]];
@@ -9,7 +9,7 @@ export type Stratum = [first: number[], second: number[]];
  * Whether the first side is higher, comparing within each task only, so that a side whose hard tasks met outages gains
  * nothing. Successes (0 or 1) get the Cochran-Mantel-Haenszel test; times and costs get the same test on their ranks.
  */
-export function differenceOf(all: Stratum[], scale: 'binary' | 'continuous', alpha: number): Difference {
+export function differenceOf(all: Stratum[], scale: 'binary' | 'continuous', alpha: number): MeasuredGap {
   const strata = all.filter((sides) => sides.every((side) => side.length > 0));
   let excess = 0;
   let variance = 0;

@@ -15,7 +15,7 @@ import { symbols } from '../../report/view/standings.js';
 import type { Cell, Table } from '../../report/view/tables.js';
 import { armName } from '../../report/view/tallies.js';
 import { groupBy } from '../../text/group-by.js';
-import type { Difference, Leaderboard, LeaderboardEntry, TaskResults, TaskStanding } from './types.js';
+import type { MeasuredGap, Leaderboard, LeaderboardEntry, TaskResults, TaskStanding } from './types.js';
 
 export function taskTables({ leaderboard, agents }: SummaryHead & TaskResults): Table[] {
   const arms = new Set(leaderboard.entries.map(({ arm }) => arm));
@@ -117,7 +117,7 @@ function fastestText({ fastest, agents }: TaskStanding): string {
 function armTable({ arms }: Leaderboard): Table {
   const signed = (show: (size: number) => string) => (amount: number) =>
     `${amount < 0 ? '-' : '+'}${show(Math.abs(amount))}`;
-  const cell = ({ difference, direction }: Difference, show: (amount: number) => string, wanted: string): Cell => {
+  const cell = ({ difference, direction }: MeasuredGap, show: (amount: number) => string, wanted: string): Cell => {
     if (difference === null) return { text: missing };
     if (direction === 'tie') return { text: `tie (${show(difference)})` };
     const tone = direction === wanted ? 'good' : 'bad';

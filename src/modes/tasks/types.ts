@@ -71,12 +71,12 @@ export interface TaskStanding {
 /** Each difference is present minus hidden, averaged over the tasks that both arms measured. */
 export interface ArmComparison {
   agent: string;
-  success: Difference;
-  seconds: Difference;
-  cost: Difference;
+  success: MeasuredGap;
+  seconds: MeasuredGap;
+  cost: MeasuredGap;
 }
 
-export interface Difference {
+export interface MeasuredGap {
   difference: number | null;
   direction: 'higher' | 'lower' | 'tie';
 }

@@ -1,11 +1,11 @@
-import type { Calibration, Score, Scorecard, SelfKnowledge } from '../../scoring/types.js';
+import type { SelfRatingBias, Score, Scorecard, SelfKnowledge } from '../../scoring/types.js';
 import { knownMean } from '../../stats/known.js';
 import { listed } from '../../text/clip.js';
 import { groupBy } from '../../text/group-by.js';
 import { count, dollars, missing } from './numbers.js';
 import type { Cell, Table } from './tables.js';
 
-const calibrationLabels: Record<Calibration, string> = {
+const calibrationLabels: Record<SelfRatingBias, string> = {
   overestimation: 'overestimates',
   underestimation: 'underestimates',
   well_calibrated: 'well calibrated',

@@ -12,11 +12,18 @@ import type { Plan } from '../../../ledger/types.js';
 import { listed } from '../../../text/clip.js';
 import { loadTokenCounter } from '../../../text/tokens.js';
 import type { DecayDesign, HistoryFacts } from '../design.js';
-import { deepen, type History } from './deepen.js';
+import { deepen, type RecordedSession } from './deepen.js';
 import { type Lookup, Lookups } from './lookups.js';
 import { holdsAny, lostInCompaction } from './losses.js';
-import { isAskedAbout, isChangedByCase, readFitFiles, type Screens, shuffled, type SourceFile } from './material.js';
-import type { Rehearsals } from './rehearsals.js';
+import {
+  isAskedAbout,
+  isChangedByCase,
+  readFitFiles,
+  type ContentFilters,
+  shuffled,
+  type SourceFile,
+} from './material.js';
+import type { OfflineCli } from './offline-cli.js';
 import { requestSizer } from './request-size.js';
 import { rulesByCheck, scopesOf } from './scopes.js';
 
@@ -40,13 +47,13 @@ const CHARACTERS_PER_TOKEN = 5;
 const READS_FOR_A_SEARCH = 6;
 
 /** Has the real CLI record a history for each depth, at no cost. Each goes on from the one before. */
-export async function buildHistories(cli: Rehearsals, setting: HistorySetting): Promise<BuiltHistories> {
+export async function buildHistories(cli: OfflineCli, setting: HistorySetting): Promise<BuiltHistories> {
   const began = awakeMs();
   const { plan, cwd, fillers, filter } = setting;
   const { depths, padding } = plan.design;
   const deepest = Math.max(...depths);
   const checks = plan.cases.flatMap((entry) => entry.checks);
-  const screens = { filter, neutrality: neutralityFor(checks), redact: (text: string) => cli.agent.redact(text) };
+  const filters = { filter, neutrality: neutralityFor(checks), redact: (text: string) => cli.agent.redact(text) };
   const [isChanged, isAsked] = [isChangedByCase(plan.cases), isAskedAbout(plan.cases)];
   const paths = shuffled(
     setting.paths.filter((path) => !posix.relative(`/${cwd}`, `/${path}`).startsWith('../') && !isChanged(path)),
@@ -56,10 +63,10 @@ export async function buildHistories(cli: Rehearsals, setting: HistorySetting): 
     cli.firstRequest(undefined),
     cli.inWorkspace(async (workspace) => {
       const unasked = paths.filter((path) => !isAsked(path));
-      return bothOf(readFitFiles(workspace, unasked, deepest * CHARACTERS_PER_TOKEN, screens), loadTokenCounter());
+      return bothOf(readFitFiles(workspace, unasked, deepest * CHARACTERS_PER_TOKEN, filters), loadTokenCounter());
     }),
   );
-  const lookups = new Lookups(plain.tools, cwd, screens.neutrality);
+  const lookups = new Lookups(plain.tools, cwd, filters.neutrality);
   const rules = rulesByCheck(plan, checks);
   const scopes = scopesOf(plan);
   const questions = bundledQuestions().filter((question) => filter.accepts(question));
@@ -68,7 +75,7 @@ export async function buildHistories(cli: Rehearsals, setting: HistorySetting): 
   const awaited = [...rules.values()].filter((some) => !holdsAny(plain, some)).flat();
   const wanted = [...scopes].filter(([file]) => awaited.some((rule) => rule.file === file));
   const ordered = paths.toSorted((a, b) => Number(isAsked(a)) - Number(isAsked(b)));
-  const { reads, unopened } = await openingReads(cli, wanted, ordered, lookups, screens);
+  const { reads, unopened } = await openingReads(cli, wanted, ordered, lookups, filters);
   const session =
     reads.length === 0
       ? undefined
@@ -89,7 +96,7 @@ export async function buildHistories(cli: Rehearsals, setting: HistorySetting): 
 
   const sizeOf = requestSizer(count);
   const depthOf = (request: ModelRequest): number => sizeOf(request) - sizeOf(start.request);
-  const supplies = { prose, questions, count, depthOf, logReader: await lookups.logReader() };
+  const sources = { prose, questions, count, depthOf, logReader: await lookups.logReader() };
   const isScoped = (path: string): boolean => [...scopes.values()].some((applies) => applies(path));
   const all = await lookupsOf(
     files.filter(({ path }) => !opening.includes(path)),
@@ -97,11 +104,11 @@ export async function buildHistories(cli: Rehearsals, setting: HistorySetting): 
     isScoped,
   );
   const progress = { depth: 0, unused: all, turns: opening.length > 0 ? 1 : 0, logs: 0, pastes: false };
-  let history: History = { ...start, progress, overhead: 0 };
+  let history: RecordedSession = { ...start, progress, overhead: 0 };
   const sessions = new Map<number, Session>();
   const measured: HistoryFacts['depths'] = [];
   for (const tokens of depths) {
-    history = await deepen(history, tokens, supplies, cli);
+    history = await deepen(history, tokens, sources, cli);
     if (history.session) sessions.set(tokens, history.session);
     measured.push({ tokens, measured: history.progress.depth });
   }
@@ -127,18 +134,18 @@ export async function buildHistories(cli: Rehearsals, setting: HistorySetting): 
  * would be as fresh at every depth, and no compaction could lose it.
  */
 async function openingReads(
-  cli: Rehearsals,
+  cli: OfflineCli,
   scopes: [file: string, applies: (path: string) => boolean][],
   paths: string[],
   lookups: Lookups,
-  screens: Screens,
+  filters: ContentFilters,
 ): Promise<{ reads: string[]; unopened: string[] }> {
   const [reads, unopened]: [string[], string[]] = [[], []];
   if (scopes.length === 0 || !lookups.hasReadTool) return { reads, unopened };
   await cli.inWorkspace(async (workspace) => {
     for (const [file, applies] of scopes) {
       if (reads.some(applies)) continue;
-      const files = await readFitFiles(workspace, paths.filter(applies), 1, screens);
+      const files = await readFitFiles(workspace, paths.filter(applies), 1, filters);
       const found = await Promise.all(files.map((one) => lookups.withReadTool(one)));
       const path = found.find(Boolean)?.path;
       if (path) reads.push(path);

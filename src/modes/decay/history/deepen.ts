@@ -1,10 +1,10 @@
 import type { ModelRequest } from '../../../agents/stand-in/types.js';
 import type { Session } from '../../../agents/types.js';
-import { CompactedEarly, type Rehearsals } from './rehearsals.js';
-import { type Progress, Script, type Supplies } from './script.js';
+import { CompactedEarly, type OfflineCli } from './offline-cli.js';
+import { type Progress, Script, type ScriptSources } from './script.js';
 
 /** A history is a session whose depth was measured on the request of a trial that goes on from it. */
-export interface History {
+export interface RecordedSession {
   session: Session | undefined;
   progress: Progress;
   request: ModelRequest;
@@ -20,7 +20,12 @@ const MOST_TRIES = 5;
 const DROPPED_TOKENS = 1000;
 
 /** Adds turns to a history until the CLI's request is `depth` tokens larger than at depth 0. */
-export async function deepen(from: History, depth: number, supplies: Supplies, cli: Rehearsals): Promise<History> {
+export async function deepen(
+  from: RecordedSession,
+  depth: number,
+  sources: ScriptSources,
+  cli: OfflineCli,
+): Promise<RecordedSession> {
   const tolerance = Math.max(LEAST_TOLERANCE_TOKENS, depth * TOLERANCE);
   let { overhead } = from;
   let [start, reached] = [from, from];
@@ -37,12 +42,12 @@ export async function deepen(from: History, depth: number, supplies: Supplies, c
     };
     const session = await cli
       .record(start.session, (workspace) => {
-        script = new Script(supplies, workspace, start.progress, depth - overhead);
+        script = new Script(sources, workspace, start.progress, depth - overhead);
         return script.turns();
       })
       .catch(refuse);
     const request = await cli.firstRequest(session).catch(refuse);
-    const progress = { ...script.progress, depth: supplies.depthOf(request) };
+    const progress = { ...script.progress, depth: sources.depthOf(request) };
     const hasDropped = depth - progress.depth > DROPPED_TOKENS;
     if (!hasDropped) overhead += progress.depth - depth;
     reached = { session, progress: { ...progress, pastes: progress.pastes || hasDropped }, request, overhead };

@@ -13,7 +13,7 @@ export interface SourceFile {
   text: string;
 }
 
-export interface Screens {
+export interface ContentFilters {
   filter: PaddingFilter;
   neutrality: Neutrality;
   redact: (text: string) => string;
@@ -28,7 +28,7 @@ export async function readFitFiles(
   workspace: Workspace,
   paths: readonly string[],
   characters: number,
-  { filter, neutrality, redact }: Screens,
+  { filter, neutrality, redact }: ContentFilters,
 ): Promise<SourceFile[]> {
   const fit: SourceFile[] = [];
   let left = characters;

@@ -11,7 +11,7 @@ import { groupBy } from '../../../text/group-by.js';
 import { type DecayDesign, type HistoryFacts, needsHistory, paddingModeOf } from '../design.js';
 import { historyFillersOf, paddingFilterOf } from '../fillers.js';
 import { buildHistories } from './build.js';
-import { Rehearsals } from './rehearsals.js';
+import { OfflineCli } from './offline-cli.js';
 import { HistoryStore } from './store.js';
 
 /** Records and stores the histories of a new run: one set for each agent and each folder that a case starts in. */
@@ -32,7 +32,7 @@ export async function recordHistories(
     // Only a folder to start in may need the `setup`, which belongs to one case.
     const start = { arm: plannedArm(plan, 'present'), base, ...(cwd && { cwd, setup }) };
     for (const { key: agent } of agents) {
-      const cli = new Rehearsals(local.agent(agent), await local.workspaces('repo'), start, signal);
+      const cli = new OfflineCli(local.agent(agent), await local.workspaces('repo'), start, signal);
       const built = await buildHistories(cli, { ...padding, plan, cwd, paths });
       for (const [depth, session] of built.sessions) store.save({ agent, cwd, depth }, session);
       histories.push({ ...built.facts, base, setup: start.setup });

@@ -9,7 +9,7 @@ import type { Workspace } from '../../../workspace/types.js';
 import type { Lookup } from './lookups.js';
 
 /** A history is written from these. */
-export interface Supplies {
+export interface ScriptSources {
   prose: Prose;
   questions: string[];
   /** This starts a command that prints a log. Without it, logs are pasted into the user's messages. */
@@ -47,7 +47,7 @@ export class Script {
   readonly progress: Progress;
 
   constructor(
-    private readonly supplies: Supplies,
+    private readonly sources: ScriptSources,
     private readonly workspace: Workspace,
     from: Progress,
     private readonly target: number,
@@ -60,7 +60,7 @@ export class Script {
       const { depth, unused } = this.progress;
       const left = this.target - depth;
       const end = depth + Math.round(left / Math.max(1, Math.round(left / TURN_TOKENS)));
-      this.progress.pastes ||= unused.length === 0 && !this.supplies.logReader;
+      this.progress.pastes ||= unused.length === 0 && !this.sources.logReader;
       const turn = { end, expected: 0, isOver: false };
       yield { prompt: this.message(end - depth), steps: (request) => this.step(request, turn) };
       // A turn that ran out of tool calls ends early, and another takes its place.
@@ -69,7 +69,7 @@ export class Script {
   }
 
   private message(room: number): string {
-    const { prose, questions } = this.supplies;
+    const { prose, questions } = this.sources;
     const question = questions[this.progress.turns++ % questions.length];
     const talk = this.progress.pastes ? room - 2 * REPLY_TOKENS : room > 10 * TALK_TOKENS ? TALK_TOKENS : 0;
     return [(talk > 0 || !question) && prose.take(talk, 'user'), question].filter(Boolean).join('\n\n');
@@ -78,8 +78,8 @@ export class Script {
   private step(request: ModelRequest, turn: { end: number; expected: number; isOver: boolean }): Move {
     // A hook may ask the model to go on after its reply.
     if (turn.isOver) return { text: 'Done.' };
-    const { progress, supplies } = this;
-    const depth = supplies.depthOf(request);
+    const { progress, sources } = this;
+    const depth = sources.depthOf(request);
     const wasPasted = progress.pastes;
     progress.pastes ||= turn.expected > 0 && depth - progress.depth < turn.expected / 4;
     progress.depth = depth;
@@ -91,19 +91,19 @@ export class Script {
     turn.isOver = true;
     const isShort = !wasPasted && room > 4 * REPLY_TOKENS;
     progress.pastes ||= isShort;
-    const text = supplies.prose.take(isShort ? REPLY_TOKENS : room, 'assistant');
-    progress.depth += supplies.count(text);
+    const text = sources.prose.take(isShort ? REPLY_TOKENS : room, 'assistant');
+    progress.depth += sources.count(text);
     return { text };
   }
 
   /** Returns calls whose results surely fit into `room`, and the tokens that they will show. */
   private calls(room: number): { moves: Move[]; tokens: number } {
-    const { progress, supplies, workspace } = this;
+    const { progress, sources, workspace } = this;
     const moves: Move[] = [];
     let [left, tokens] = [Math.min(room, MOVE_TOKENS), 0];
     const add = (move: Move, shows: string): void => {
       moves.push(move);
-      tokens += supplies.count(shows);
+      tokens += sources.count(shows);
       left -= this.mostTokensOf(shows);
     };
     while (moves.length < CALLS_IN_A_MOVE - 1) {
@@ -114,18 +114,18 @@ export class Script {
     }
     // While the repo has more to show, about a fifth of a move is a log.
     let logs = progress.unused.length > 0 && moves.length > 0 ? Math.min(left, tokens / 4) : left;
-    while (supplies.logReader && moves.length < CALLS_IN_A_MOVE) {
+    while (sources.logReader && moves.length < CALLS_IN_A_MOVE) {
       const size = Math.min(LOG_TOKENS, Math.floor((logs - WRAPPING.perCall) / WRAPPING.share ** 2));
       if (size < SHORTEST_LOG_TOKENS) break;
-      const [name, text] = [`output-${++progress.logs}.log`, `${supplies.prose.take(size, 'user')}\n`];
+      const [name, text] = [`output-${++progress.logs}.log`, `${sources.prose.take(size, 'user')}\n`];
       writeFileSync(join(workspace.temp.outside, name), text, { flag: 'wx' });
-      add({ shell: `${supplies.logReader} ${shellWord(posix.join(workspace.temp.inside, name))}` }, text);
+      add({ shell: `${sources.logReader} ${shellWord(posix.join(workspace.temp.inside, name))}` }, text);
       logs -= this.mostTokensOf(text);
     }
     return { moves, tokens };
   }
 
   private mostTokensOf(text: string): number {
-    return this.supplies.count(text) * WRAPPING.share + text.split('\n').length * WRAPPING.perLine + WRAPPING.perCall;
+    return this.sources.count(text) * WRAPPING.share + text.split('\n').length * WRAPPING.perLine + WRAPPING.perCall;
   }
 }

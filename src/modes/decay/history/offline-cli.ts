@@ -13,7 +13,7 @@ const REPORTED_USAGE = { input: 1000, cached: 0, output: 10 };
 export class CompactedEarly extends UserError {}
 
 /** Runs one agent's CLI against the stand-in model, at no cost, each time in a fresh workspace. */
-export class Rehearsals {
+export class OfflineCli {
   constructor(
     readonly agent: Agent,
     private readonly workspaces: Workspaces,
