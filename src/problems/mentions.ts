@@ -45,7 +45,8 @@ function referencesIn(block: Block): Mention[] {
     const { prose, references } = readReferences(source);
     const own = lines.slice(firstLine, Math.min(lastLine + 1, firstLine + 50));
     return [...prose.matchAll(REFERENCE)].flatMap(({ 0: whole, 1: index, 2: word, index: at }): Mention[] => {
-      if (word !== undefined && !/^@|\//.test(word)) return [];
+      // Markdown may have taken characters out of a word, as it takes the stars of two globs for bold text.
+      if (word !== undefined && !(/^@|\//.test(word) && source.includes(word))) return [];
       const { text, isLink } = word === undefined ? references[Number(index)]! : { text: word, isLink: false };
       const form = isLink ? 'link' : word === undefined ? 'span' : word.startsWith('@') ? 'import' : 'word';
       const offset = Math.max(

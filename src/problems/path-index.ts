@@ -68,19 +68,21 @@ export class PathIndex {
     const [folder, name] = [posix.dirname(path), posix.basename(path)];
     const folders = folder === '.' ? ['.'] : this.endingIn(folder);
     const beside = folders.length === 1 ? entriesOf(join(this.inventory.root, folders[0]!)).map((one) => one.name) : [];
-    const renamed = beside.filter((other) => stemOf(other).toLowerCase() === stemOf(name).toLowerCase());
+    // A dot in a folder's name starts no extension.
+    const stem = written.endsWith('/') ? (whole: string) => whole : stemOf;
+    const renamed = beside.filter((other) => stem(other).toLowerCase() === stem(name).toLowerCase());
     if (renamed.length === 1) return posix.join(folders[0]!, renamed[0]!);
     for (let ending = path; ending.includes('/');) {
       ending = ending.slice(ending.indexOf('/') + 1);
       const moved = this.endingIn(ending);
       if (moved.length > 0) return moved.length === 1 && isNearby(moved[0]!, folder) ? moved[0] : undefined;
     }
-    const misspelt = nearMiss(stemOf(name), beside.map(stemOf));
+    const misspelt = nearMiss(stem(name), beside.map(stem));
     return (
       misspelt &&
       posix.join(
         folders[0]!,
-        beside.find((other) => stemOf(other) === misspelt)!,
+        beside.find((other) => stem(other) === misspelt)!,
       )
     );
   }

@@ -47,6 +47,8 @@ function pathIn({ text, form }: Mention): string | undefined {
   const path = text.replace(/^mdc:/, '').replace(/[#?].*|(?<=\.\w+):.*/, '');
   const isSpelt = PATH.test(form === 'link' ? path.replaceAll(' ', '_') : path) && /\p{L}/u.test(path);
   if (!isSpelt || HOST.test(path) || path.startsWith('@')) return undefined;
+  // Nothing lies inside a file, so `cart.cpp/h` is short for two files.
+  if (isFile(posix.dirname(path))) return undefined;
   return path.includes('/') || isFile(path) ? path : undefined;
 }
 

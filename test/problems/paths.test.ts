@@ -16,8 +16,14 @@ test('a dead path is found in a line that only describes, with the file that too
   ]);
 });
 
+test('a numbered folder is followed to its new number', async () => {
+  const files = { ...emptyFiles('docs/3.admin/a.md docs/8.developer/a.md'), 'AGENTS.md': 'Read `docs/3.developer/`.' };
+  expect(await problemsIn(files)).toMatchObject([{ fix: expect.stringContaining('docs/8.developer') }]);
+});
+
 test.each([
   ['See [the guide](docs/deploy.md#steps).', 'docs/deploy.md'],
+  ['Tax is in src/api/tax.ts.', 'src/api/tax.ts'],
   ['@docs/deploy.md', 'docs/deploy.md'],
   ['| Part | File |\n|---|---|\n| Tax | `src/api/tax.ts:12` |', 'src/api/tax.ts'],
   ['Specs are in `src/api/*.spec.ts`.', 'src/api/*.spec.ts'],
@@ -30,6 +36,8 @@ test.each([
   'Import `src/api/orders.js` or `api/carts`.',
   'Handlers are in `src/*.ts`.',
   '`src/api/tax.ts` was removed.',
+  'Orders are in `src/api/orders.ts/tsx`.',
+  'This covers src/**/orders.ts,src/**/carts.ts',
   'Create `src/api/tax.ts` first.',
   'Keys are in `src/secret/keys.ts`.',
   'The bundle is `dist/index.js`.',
