@@ -24,7 +24,7 @@ export function decide(check: Check, grading: Grading): Decision {
 
 function decideOnce(check: Check, grading: Grading): Decision {
   const gate = check.when ? decideWhen(check.when, grading) : exercise(check, grading);
-  if (gate.kind === 'no') return { kind: 'unknown', reason: 'Its "when" did not hold.', moot: true };
+  if (gate.kind === 'no') return { kind: 'unknown', reason: 'The work did not call for it.', moot: true };
   if (gate.kind === 'unknown' || gate.kind === 'outage') return gate;
   const decision = withoutOccasion(check, grading) ?? decideCondition(check, grading, 'no');
   if (gate.kind === 'yes' || decision.kind === 'unknown') return decision;

@@ -55,7 +55,11 @@ export function freeId(name: string, ids: Set<string>): string {
     .toLowerCase()
     .replaceAll("'", '')
     .match(/[\p{L}\p{N}]+/gu) ?? ['rule'];
-  const base = [...words.slice(0, 5).join('-')].slice(0, 40).join('').normalize();
+  const base = [...`${words.slice(0, 5).join('-')}-`]
+    .slice(0, 41)
+    .join('')
+    .replace(/-[^-]*$/, '')
+    .normalize();
   let id = base;
   for (let number = 2; ids.has(id); number++) id = `${base}-${number}`;
   ids.add(id);

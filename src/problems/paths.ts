@@ -38,7 +38,7 @@ export function deadPath(path: string, line: number, paths: PathIndex): Found {
 
 export function pathFix(path: string, paths: PathIndex): string {
   const successor = paths.successorOf(path);
-  return successor ? `Change it to ${successor}, if that took its place.` : 'Delete the mention.';
+  return successor ? `Change it to ${successor}, if it moved there.` : 'Delete the mention.';
 }
 
 /** Returns the path that a mention spells, without a line number, a symbol or an anchor. */

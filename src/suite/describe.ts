@@ -24,8 +24,15 @@ export function describeCheck(check: Check): string {
   const isBan = quantifier === 'must_not' && !looksAtWholeWork(matcher);
   const demand = isBan ? `forbids ${describeBan(check)}` : `wants ${describeCondition(check)}`;
   const at = check.at ? `, each time that the agent runs ${describeMatcher(check.at.command)}` : '';
-  const when = check.when ? ` It applies only where there is ${describeWhen(check.when)}.` : '';
-  return `The check ${demand}${at}.${when}`;
+  const when = check.when ? ` It applies only if there is ${describeWhen(check.when)}.` : '';
+  if (typeof matcher === 'string' || !('judge' in matcher)) return `The check ${demand}${at}.${when}`;
+  const answer = quantifier === 'must_not' ? 'no' : 'yes';
+  return `An AI model reads the work${at}, and must answer ${answer} to: "${gistOf(matcher.judge)}"${when}`;
+}
+
+/** A drafted question goes on to quote its rule, which the report shows anyway. */
+function gistOf(question: string): string {
+  return question.includes('\nThe rule: ') ? question.split('\n')[0]! : question;
 }
 
 function describeBan(condition: Condition): string {

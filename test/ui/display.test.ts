@@ -18,7 +18,7 @@ async function replay(script, options = {}) {
 describe('off a terminal', () => {
   test('the result goes to stdout, and 2,000 trials take ten lines of stderr', async () => {
     const { stdout, stderr } = await replay({ checks: [{ id: 'one', present: 1 }], design: { runs: 1000 } });
-    expect(stdout).toMatch(/^Is the file working\? [^]*\nSeal: abc\n$/);
+    expect(stdout).toMatch(/^Is your instruction file working\? [^]*\nSeal: abc\n$/);
     expect(stderr).toMatch(/^Plan: compliance/);
     expect(stderr.match(/ trials, /g)).toHaveLength(10);
     expect(stderr).toContain('2,000 trials, 2,000 calls');

@@ -1,3 +1,4 @@
+import { isMeasured } from '../../experiments/tally.js';
 import type { Bucket } from '../../experiments/types.js';
 import { checksOfSteps } from '../../instructions/steps.js';
 import { enforcingStep } from '../../report/advice/enforce.js';
@@ -53,7 +54,10 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
     const next = 'To test the file without it, run `agents-bench compare --prune`.';
     return { ...advice('redundant', idle, next), isRemovable: true };
   }
-  if (remedy.code !== 'enforce') return remedy;
+  if (remedy.code !== 'enforce') {
+    const seemsWorse = bucket !== 'high' && effect === 'unclear' && isMeasured(hidden) && hidden.rate! > present.rate!;
+    return advice(remedy.code, seemsWorse && 'It did better without the file, which may be chance.', remedy.text);
+  }
   const enforced = (code: Advice['code'], fate: string): Advice =>
     advice(code, MOSTLY_IGNORED, fate, enforcingStep(context.check));
   if (effect === 'helps') return enforced('enforce', 'Keep the rule too: it does help.');

@@ -17,15 +17,19 @@ export function complianceAnswer({ rules, noun, among, all, ending }: Counts<'hi
       : 'No rule could be tested.';
 
   const helps = rules.some(({ findings }) => ruleEffectOf(findings) === 'helps');
-  const areFollowed = `${count(followed, `${noun} is`, `${noun}s are`)} followed`;
-  if (broken + undelivered === 0) {
-    if (!helps) return `Not shown: ${areFollowed}, but the file was not seen to be the reason.`;
-    const isEarly = those('followed').some(({ findings }) => findings.some(({ isProvisional }) => isProvisional));
-    return `${isEarly ? 'So far, yes' : 'Yes, where it was tested'}: ${areFollowed}, and none is broken.`;
-  }
-  const faults = [
-    broken > 0 && `${count(broken, 'is', 'are')} broken`,
-    undelivered > 0 && `${count(undelivered, 'is', 'are')} never delivered`,
-  ].filter(Boolean);
-  return `${followed > 0 || helps ? 'Partly' : 'No'}: ${areFollowed}, and ${faults.join(' and ')}.`;
+  const isEarly = rules.some(({ findings }) => findings.some(({ isProvisional }) => isProvisional));
+  const untested = those('untested').length;
+  const counts = listedInWords([
+    `${count(followed, `${noun} is`, `${noun}s are`)} followed`,
+    `${broken === 0 ? 'none is' : count(broken, 'is', 'are')} broken`,
+    ...(undelivered > 0 ? [`${count(undelivered, 'is', 'are')} never delivered`] : []),
+    ...(untested > 0 ? [`${count(untested, 'is', 'are')} untested`] : []),
+  ]);
+  if (broken + undelivered === 0 && !helps) return `Not shown: ${counts}, but the file was not seen to be the reason.`;
+  const answer = broken + undelivered === 0 ? 'Yes' : followed > 0 || helps ? 'Partly' : 'No';
+  return `${answer}${isEarly ? ', so far' : ''}: ${counts}.`;
+}
+
+function listedInWords(parts: string[]): string {
+  return new Intl.ListFormat('en-GB').format(parts);
 }

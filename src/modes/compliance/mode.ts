@@ -19,7 +19,7 @@ export const EFFECTS: Record<Effect, { label: string; onRule: FileEffect }> = {
   redundant: { label: 'as good without the file', onRule: 'none' },
   none: { label: 'no better with the file', onRule: 'none' },
   unprovoked: { label: 'never tempted to break it', onRule: 'none' },
-  unclear: { label: "the file's effect is still open", onRule: 'open' },
+  unclear: { label: 'it is unclear whether the file helps', onRule: 'open' },
 };
 
 export const complianceMode = ruleMode({
@@ -29,7 +29,7 @@ export const complianceMode = ruleMode({
   pausesEarly: true,
   measuresRates: true,
   describePlan: (plan) => ({ scope: `${describeSuite(plan)}, with the file and without it` }),
-  question: 'Is the file working?',
+  question: 'Is your instruction file working?',
   questionWhenAsked: 'Does the agent know the rules?',
   standings: BUCKETS,
   revise: withWordings,

@@ -17,6 +17,6 @@ export function enforcingStep(check: Check): string {
     if (quantifier === 'must') return `Add ${command} to a pre-commit hook or a CI step.`;
   }
   return rule
-    ? `To try better wordings and, for a simple check, get a ready hook or lint rule, run \`agents-bench improve ${id}\`.`
+    ? `To get better wordings, and a lint rule or hook where one fits, run \`agents-bench improve ${id}\`.`
     : 'Add a lint rule, a hook or a CI step that refuses such work.';
 }

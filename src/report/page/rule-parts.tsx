@@ -17,7 +17,8 @@ export function RuleText({ rule }: { rule: RuleResult }): JSX.Element {
 }
 
 export function RulePlace({ rule }: { rule: RuleResult }): JSX.Element {
-  const where = rule.place ? formatPlace(rule.place) : 'in no instruction file';
+  const under = rule.section ? `, under “${clipLine(rule.section, 50)}”` : '';
+  const where = rule.place ? formatPlace(rule.place) + under : 'in no instruction file';
   return (
     <small>{rewriteOf(rule) === undefined ? where : `new wording for ${where}: “${clipLine(rule.text, 240)}”`}</small>
   );

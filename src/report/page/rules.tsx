@@ -121,7 +121,9 @@ function RuleRow({ rule, columns, anchor, legend }: RowProps): JSX.Element {
         {rule.findings.map((finding) => (
           <FindingDetail finding={finding} />
         ))}
-        <small>A mark is the rate. The true rate lies within its bar, 95 times in 100. {legend}</small>
+        <small>
+          A dot is the measured rate. Its bar is the range that holds the true rate, with 95% confidence. {legend}
+        </small>
       </div>
     </details>
   );

@@ -56,6 +56,7 @@ footer { padding-top: 1rem; border-top: 1px solid var(--line) }
 .pressing > li { gap: .2rem; border-left: 4px solid var(--fill) }
 .cells { column-gap: 1.5rem }
 .cell { font-size: .875rem; line-height: 1.35 }
+.cell small { display: inline-block }
 .cell b { color: var(--tone); font-weight: 600 }
 .cell .column { font-weight: 600 }
 .more { width: fit-content; color: var(--accent); font-size: .875rem }

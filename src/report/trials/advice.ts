@@ -72,9 +72,9 @@ function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): 
   if (bucket === 'very-low') return advice('enforce', MOSTLY_IGNORED, enforcingStep(check));
   return advice(
     'find-cause',
-    'Another rule may get in its way, or its wording may be at fault.',
+    'Reword it, or remove a rule that gets in its way.',
     rule
-      ? `To find out which, run \`agents-bench ablate ${check.id}\`.`
+      ? `To see which is needed, test it without the other rules: \`agents-bench ablate ${check.id}\`.`
       : `So that this can be tested, quote the rule under \`rule:\` at ${formatPlace(check.definedAt)}.`,
   );
 }
@@ -104,7 +104,7 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
     }
     return advice(
       'no-occasion',
-      `The rule never came into play in ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
+      `The rule applied in none of ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
       'That is no violation. Add a job that calls for it to .agents-bench/cases/.',
     );
   }

@@ -82,7 +82,11 @@ export function findingOf(
       ...(exercised.length > 0 ? [{ label: 'Jobs', text: jobsText(exercised, trials) }] : []),
       ...past.map(({ source, tally }) => ({ label: 'Audit', text: `${rateText(tally)} in ${SOURCE_LABELS[source]}` })),
     ],
-    failures: failures.map(({ trial, ...excerpt }) => ({ ...excerpt, ...proofOf(trial), source: `trial ${trial}` })),
+    failures: failures.map(({ trial, ...excerpt }) => ({
+      ...excerpt,
+      ...proofOf(trial),
+      source: `${agent}'s trial ${trial}`,
+    })),
     prompts: result.case === null ? [] : prompts.map((text, index) => ({ text, tally: wordings[index] })),
     keywords: `${result.case ?? ''} ${result.type ?? ''}`,
     trials: { agent, subject: subjectOf(result) },
@@ -116,15 +120,15 @@ function cellOf({ standing, state, rate, rates, main, kind }: Unranked, column: 
   return {
     column,
     tone,
-    text: `${standing.symbol} ${kind === 'asked' ? 'known' : 'followed'} ${rateText(main.tally)}${when}`,
+    text: `${standing.symbol} ${kind === 'asked' ? 'known' : 'followed'} ${state === 'broken' && tone !== 'good' ? 'only ' : ''}${rateText(main.tally)}${when}`,
     brief: `${standing.symbol} ${rateText(main.tally)}${kind === 'asked' ? ' asked' : ''}`,
-    aside: other && `${rateText(other.tally)} ${conditionText(other)}`,
+    aside: other && `${conditionText(other)}: ${rateText(other.tally)}`,
   };
 }
 
 function jobsText(exercised: TrialRecord[], all: TrialRecord[]): string {
   const jobs = count(new Set(exercised.map(({ job }) => job)).size, 'job');
-  return `the rule came into play in ${exercised.length} of ${count(all.length, 'trial')}, on ${jobs}`;
+  return `the rule applied in ${exercised.length} of ${count(all.length, 'trial')}, on ${jobs}`;
 }
 
 function urgencyOf(

@@ -101,16 +101,22 @@ function billingNote(trials: TrialRecord[]): string {
   return `The plan's allowance was used up, so ${count(billed.length, 'trial')} ran on paid extra usage, for up to ${cost}.`;
 }
 
-function costNote({ agents }: Plan, trials: TrialRecord[]): string | undefined {
+function costNote(plan: Plan, trials: TrialRecord[]): string | undefined {
+  const silent = agentsLeftOutOfCost(plan, trials);
+  return silent.length === 0 ? undefined : `The cost leaves out ${silent.join(', ')}, which reported none.`;
+}
+
+export function agentsLeftOutOfCost({ agents }: Plan, trials: TrialRecord[]): string[] {
   const reporting = new Set(trials.filter(({ cost }) => cost !== null).map(({ agent }) => agent));
   const silent = agents.filter(({ key, reportsCost }) => !reportsCost && !reporting.has(key)).map(({ key }) => key);
-  if (reporting.size === 0 || silent.length === 0) return undefined;
-  return `The cost leaves out ${silent.join(', ')}, which reported none.`;
+  return reporting.size === 0 ? [] : silent;
 }
 
 function judgeNote(trials: TrialRecord[]): string | undefined {
   const judged = new Set<string>();
-  for (const { results } of trials) for (const id in results) if (results[id]!.modelJudged) judged.add(id);
+  for (const [id, { modelJudged, outcome }] of trials.flatMap(({ results }) => Object.entries(results))) {
+    if (modelJudged && (outcome === 'passed' || outcome === 'failed')) judged.add(id);
+  }
   return judged.size === 0
     ? undefined
     : `These checks were judged by a model, and are only as good as that judge: ${listed([...judged].sort(), 5)}.`;

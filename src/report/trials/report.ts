@@ -1,5 +1,6 @@
 import { EXIT } from '../../exit-codes.js';
 import { damageIn } from '../../ledger/integrity.js';
+import { trialsOf } from '../../ledger/read.js';
 import type { Run } from '../../ledger/types.js';
 import { pastWorkBeside } from '../past-work.js';
 import type { Report } from '../reporter.js';
@@ -7,14 +8,14 @@ import { agentLabel } from '../view/agent-label.js';
 import { count, dollars } from '../view/numbers.js';
 import { wasAnyJudged } from '../view/tallies.js';
 import type { View } from '../view/view.js';
-import { alertsOf } from './notes.js';
+import { agentsLeftOutOfCost, alertsOf } from './notes.js';
 import { summaryColumns } from './rows.js';
 import { summarize } from './summary.js';
 import type { TrialMode } from './trial-mode.js';
 import type { Background, SummaryHead } from './types.js';
 
 const FOOTNOTE =
-  'A trial is one run of an agent on one request. A check tests one rule on what the agent did. A rate leaves out trials that had nothing to judge, or that an outage of the agent spoiled.';
+  'A trial is one run of an agent on one request. A check tests one rule on what the agent did. A rate leaves out trials that had nothing to judge, or in which the provider failed.';
 
 /** Call this after the run is sealed, because tasks are ranked only under a seal that holds. */
 export function reportOfStored(mode: TrialMode, run: Run): Report {
@@ -35,7 +36,7 @@ export function reportOf(mode: TrialMode, run: Run, background?: Background, fir
     createdAt: summary.createdAt,
     toolVersion: run.plan.toolVersion,
     simulated: summary.simulated,
-    facts: factsOf(summary),
+    facts: factsOf(summary, agentsLeftOutOfCost(run.plan, trialsOf(run))),
     alerts,
     notes: summary.notes.filter((note) => !alerts.includes(note)),
     footnote: FOOTNOTE,
@@ -53,7 +54,9 @@ function exitCodeOf(mode: TrialMode, summary: SummaryHead, { findings, tests }: 
   return mode.needsNoTrials?.(summary) || wasAnyJudged(tests) ? 0 : EXIT.unmeasured;
 }
 
-function factsOf({ agents, calls, cost, overage }: SummaryHead): string[] {
+function factsOf({ agents, calls, cost, overage }: SummaryHead, uncosted: string[]): string[] {
   const equivalent = !overage && agents.some(({ billing }) => billing === 'subscription') ? ' API-equivalent' : '';
-  return [...agents.map(agentLabel), count(calls, 'call'), ...(cost === null ? [] : [dollars(cost) + equivalent])];
+  const partial = uncosted.length > 0 ? `, not counting ${uncosted.join(' and ')}` : '';
+  const spent = cost === null ? [] : [dollars(cost) + equivalent + partial];
+  return [...agents.map(agentLabel), count(calls, 'call'), ...spent];
 }

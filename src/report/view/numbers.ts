@@ -30,7 +30,8 @@ export function unjudgedText(tally: Tally): string {
     tally.outages > 0 && `${tally.outages} met an outage`,
   ].filter(Boolean);
   if (reasons.length === 0) return '';
-  return `${percent(tally.operationalRate)} of all ${count(tally.assigned, 'trial')}: ${reasons.join(', ')}`;
+  const rate = tally.rate === null ? '' : `${percent(tally.operationalRate)} `;
+  return `${rate}of all ${count(tally.assigned, 'trial')}${rate ? ':' : ','} ${reasons.join(', ')}`;
 }
 
 /** Formats a difference of two rates as `+35 points`. */

@@ -79,13 +79,15 @@ function differenceText(results: RuleResult[]): string | undefined {
   const effects = results.flatMap(({ findings }) => ruleEffectOf(findings) ?? []);
   if (effects.length === 0) return undefined;
   const { helps, harms, none, open } = countEffects(effects);
-  const rest = [
-    none > 0 && `${none} went just the same without it`,
-    open > 0 && `for ${open} it is too early to say`,
-  ].filter(Boolean);
   const worse = harms > 0 ? ` (${harms} for the worse)` : '';
   const difference = `The file makes a difference to ${helps + harms} of the ${count(effects.length, 'tested rule')}${worse}`;
-  return `${difference}${rest.length > 0 ? `. Of the others, ${rest.join(', and ')}` : ''}.`;
+  return [
+    `${difference}.`,
+    none > 0 && `It makes none to ${none}.`,
+    open > 0 && `For ${open}, there is too little evidence to tell.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** A check that passes without the file guards nothing that an edit to the file could break. */
@@ -101,8 +103,8 @@ function dependenceText(findings: Finding[]): string | undefined {
 }
 
 function testingText({ watched, judged, asked }: Coverage): string {
-  const text = `How the rules were tested: ${watched} watched by code, ${judged} judged by a model, ${asked} asked as a quiz.`;
-  return asked > 0 && watched + judged === 0 ? `${text} A quiz shows what the agent knows, not what it does.` : text;
+  const text = `How rules were checked: ${watched} watched by a script, ${judged} judged by an AI model, ${asked} only asked about.`;
+  return asked > 0 && watched + judged === 0 ? `${text} Asking shows what the agent knows, not what it does.` : text;
 }
 
 function provisionalText(results: RuleResult[]): string | undefined {
@@ -110,7 +112,7 @@ function provisionalText(results: RuleResult[]): string | undefined {
     findings.some((finding) => finding.state === state && finding.isProvisional),
   ).length;
   if (open === 0) return undefined;
-  return `For ${count(open, 'rule')} the verdict is provisional: more trials may change it.`;
+  return `${count(open, 'verdict rests', 'verdicts rest')} on little evidence, and may still change.`;
 }
 
 function rulelessText(ruleless: RuleResult[]): string | undefined {

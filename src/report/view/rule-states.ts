@@ -14,11 +14,11 @@ export interface StateText {
 }
 
 const TEXTS: Record<RuleState, Pick<StateText, 'tone' | 'label' | 'meaning'>> = {
-  broken: { tone: 'bad', label: 'broken', meaning: 'in more than 1 of 10 tries' },
-  undelivered: { tone: 'warn', label: 'never delivered', meaning: 'an agent is never shown the rule' },
-  followed: { tone: 'good', label: 'followed', meaning: 'in at least 9 of 10 tries' },
+  broken: { tone: 'bad', label: 'broken', meaning: 'an agent disobeys it over 10% of the time' },
+  undelivered: { tone: 'warn', label: 'never delivered', meaning: 'an agent does not load it' },
+  followed: { tone: 'good', label: 'followed', meaning: 'at least 90% of the time' },
   asked: { tone: 'fair', label: 'only asked about', meaning: 'the agent was quizzed, not seen at work' },
-  untested: { tone: 'none', label: 'untested', meaning: 'this run says nothing of them' },
+  untested: { tone: 'none', label: 'untested', meaning: 'it never applied, or has no check' },
 };
 
 export type Meanings = Partial<Record<RuleState, string>>;

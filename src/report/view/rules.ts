@@ -19,6 +19,8 @@ export interface RuleResult {
   text: string;
   /** A rule that is in no instruction file has no place. */
   place?: RuleLocation;
+  /** The nearest heading above the rule helps a reader to understand it. */
+  section?: string;
   state: RuleState;
   /** There is one for each check and agent, the worst first. */
   findings: Finding[];
@@ -51,7 +53,8 @@ export function resultsByRule(
   const inFiles = rules.map(({ rule, checks }) => {
     const { file, line, endLine, text } = rule;
     const own = checks.flatMap((id) => byCheck.get(id) ?? []);
-    const result = { ...resultOf(wordingOf(rule), own), place: { file, line, endLine, text } };
+    const section = rule.block.headings.findLast(({ isTitle }) => !isTitle)?.source;
+    const result = { ...resultOf(wordingOf(rule), own), place: { file, line, endLine, text }, section };
     const contradiction = contradictedAdvice(problemsOf(rule, problems));
     return result.change || !contradiction
       ? result
@@ -98,6 +101,7 @@ export function othersText({ others }: Card): string {
 function resultOf(text: string, unsorted: Finding[]): RuleResult {
   const findings = worstFirst(unsorted);
   const [finding] = findings.filter(({ urgency }) => urgency !== undefined).sort((a, b) => a.urgency! - b.urgency!);
+  const inSuiteOrder = unsorted.toSorted((a, b) => (a.position ?? 0) - (b.position ?? 0));
   const byState = findings.toSorted((a, b) => RULE_STATES.indexOf(a.state) - RULE_STATES.indexOf(b.state));
   const byColumn = groupBy(
     byState.flatMap(({ cells }) => cells),
@@ -107,9 +111,17 @@ function resultOf(text: string, unsorted: Finding[]): RuleResult {
     text,
     state: worstState(findings.map(({ state }) => state)),
     findings,
-    cells: [...byColumn.values()].map(([worst]) => worst!),
-    change: finding && { advice: finding.advice, urgency: finding.urgency!, finding },
+    cells: [...new Set(inSuiteOrder.flatMap(({ cells }) => cells.map(({ column }) => column)))].map(
+      (column) => byColumn.get(column)![0]!,
+    ),
+    change: finding && { advice: adviceOf(finding, findings), urgency: finding.urgency!, finding },
   };
+}
+
+/** Names the agent that the advice is for, unless all agents get the same. */
+function adviceOf({ advice, trials }: Finding, all: Finding[]): string {
+  const isShared = all.every((other) => other.trials?.agent === trials?.agent || other.advice === advice);
+  return isShared ? advice : `For ${trials!.agent}: ${advice}`;
 }
 
 /** An item under "Never:" would read as its own opposite, so it is quoted with that lead-in. */

@@ -67,17 +67,25 @@ function ruleBlocks({ overview, findings: [first], curve }: View): Block[] {
   const header = curve
     ? ['', faint(curve.column), '', faint('rate'), faint('[95% range]')]
     : ['', ...first.rates.flatMap((rate) => [faint(conditionText(rate)), faint('[95% range]')])];
+  const detailsOf = (finding: Finding): Block[] => [
+    ...finding.failures.slice(0, 1).flatMap((failure) => proofBlocks(finding, failure, '      ', LONGEST_REQUEST)),
+    ...findingDetails(finding, '      '),
+  ];
   const rowsOf = (rule: RuleResult): (Row | Block)[] => [
     text(ruleLine(rule), '  '),
-    ...rule.findings.flatMap((finding) => [
-      ...(curve ? curveRows(finding) : [rateRow(finding)]),
-      text(
-        [...standingLine(finding.standing), ...finding.tags.map((tag) => faint(`; ${tag}`))],
-        faint('      Verdict  '),
-      ),
-      ...finding.failures.slice(0, 1).flatMap((failure) => proofBlocks(finding, failure, '      ', LONGEST_REQUEST)),
-      ...findingDetails(finding, '      '),
-    ]),
+    ...rule.findings.flatMap((finding) =>
+      // A large file has many rules that never applied, and their rows would bury the rest.
+      finding.standing.key === 'no-occasion'
+        ? [text(faint(`${finding.name}: ${finding.advice}`), '    ')]
+        : [
+            ...(curve ? curveRows(finding) : [rateRow(finding)]),
+            text(
+              [...standingLine(finding.standing), ...finding.tags.map((tag) => faint(`; ${tag}`))],
+              faint('      Verdict  '),
+            ),
+            ...detailsOf(finding),
+          ],
+    ),
   ];
   const rows = overview.groups.flatMap(({ state, results }) => {
     const checked = results.filter(({ findings }) => findings.length > 0);

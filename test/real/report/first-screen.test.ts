@@ -33,7 +33,9 @@ async function firstScreenOf(file) {
 
 test('a run says whether the file works, what was not tested, and what to do about three rules', async () => {
   const text = await firstScreenOf(pageOf(samples.agents));
-  expect(text).toMatch(/Is the file working\? Partly: .* 2 untested .*The file makes a difference to \d of/);
+  expect(text).toMatch(
+    /Is your instruction file working\? Partly.*: .* 2 untested .*The file makes a difference to \d of/,
+  );
   expect(text.match(/AGENTS\.md:\d+/g).length).toBeGreaterThanOrEqual(3);
 });
 
