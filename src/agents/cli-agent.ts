@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import type { Ending } from '../evidence/transcript.js';
 import type { AgentConfig } from '../suite/types.js';
+import { parseJsonObject } from '../text/json-lines.js';
 import type { Mount, SandboxKind, Workspace } from '../workspace/types.js';
 import type { Adapter, Connection } from './adapters/types.js';
 import { follow } from './follow.js';
-import { Conversations } from './history.js';
+import { HistorySessions } from './history.js';
 import { writeHomeFiles } from './home-files.js';
 import { mountProgram } from './install.js';
-import { parseJsonObject } from './json-lines.js';
 import type { AccessToken } from './logins/lender.js';
 import { outageFrom } from './outage.js';
 import { guardOwnEdits } from './own-edits.js';
@@ -141,12 +141,12 @@ export function cliAgent(cli: InstalledCli, connection: Connection): Agent {
     async call(workspace, call) {
       const [first, ...rest] = call.history ?? [];
       if (!first) return run(workspace, call);
-      if (!conversations) throw new Error(`${key} takes no history`);
-      const conversation = await conversations.make(workspace, call, [first, ...rest]);
-      return 'failed' in conversation ? conversation.failed : run(workspace, { ...call, fork: conversation.session });
+      if (!histories) throw new Error(`${key} takes no history`);
+      const made = await histories.make(workspace, call, [first, ...rest]);
+      return 'failed' in made ? made.failed : run(workspace, { ...call, fork: made.session });
     },
   };
-  const conversations = extend && new Conversations(extend, agent);
+  const histories = extend && new HistorySessions(extend, agent);
   return agent;
 }
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { type Action, tailOf } from '../evidence/actions.js';
 import type { Ending, Transcript } from '../evidence/transcript.js';
+import { parseJsonObject } from '../text/json-lines.js';
 import { readUntrustedFile } from './home-files.js';
-import { parseJsonObject } from './json-lines.js';
 import { addUsage, noUsage } from './reply.js';
 
 type Reported = Pick<Transcript, 'actions' | 'unreadable' | 'timesAreReported' | 'compacted' | 'usage' | 'model'> & {

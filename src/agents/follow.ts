@@ -1,8 +1,8 @@
 import { ZodError } from 'zod';
 import { awakeMs } from '../clock.js';
 import type { Ending, Transcript } from '../evidence/transcript.js';
+import { parseJsonLines } from '../text/json-lines.js';
 import type { Adapter, Progress } from './adapters/types.js';
-import { parseJsonLines } from './json-lines.js';
 import type { Finished, Watcher } from './process.js';
 import { noUsage, ownFailure } from './reply.js';
 

@@ -7,15 +7,15 @@ import { withOutage } from './reply.js';
 import { recordSession } from './sessions.js';
 import type { Agent, AgentCall, AgentReply, Session, Turn } from './types.js';
 
-type Conversation = { session: Session } | { failed: AgentReply };
+type SessionOrFailure = { session: Session } | { failed: AgentReply };
 
 /**
  * Makes stored conversations for trials to fork, at no cost. The CLI itself runs the first turn against the stand-in
  * model, so that the instructions are where the CLI puts them. In a conversation that agents-bench wrote from scratch,
  * the CLI would add them at the end. The other turns are added to its file, since each would take a start of the CLI.
  */
-export class Conversations {
-  private readonly firstTurns = new Map<string, Promise<Conversation>>();
+export class HistorySessions {
+  private readonly firstTurns = new Map<string, Promise<SessionOrFailure>>();
 
   constructor(
     private readonly extend: NonNullable<SessionFormat['extend']>,
@@ -26,7 +26,7 @@ export class Conversations {
     workspace: Workspace,
     call: AgentCall,
     [first, ...rest]: readonly [Turn, ...Turn[]],
-  ): Promise<Conversation> {
+  ): Promise<SessionOrFailure> {
     // The first turn holds instructions and paths, so only workspaces with the same paths and commit can share it.
     const key = sha256(JSON.stringify([workspace.root, workspace.home.inside, workspace.baseCommit, call.cwd, first]));
     if (!this.firstTurns.has(key)) this.firstTurns.set(key, this.open(workspace, call, first));
@@ -43,7 +43,7 @@ export class Conversations {
     return { session: { ...firstTurn.session, files: Object.fromEntries(files) } };
   }
 
-  private async open(workspace: Workspace, { cwd, signal }: AgentCall, turn: Turn): Promise<Conversation> {
+  private async open(workspace: Workspace, { cwd, signal }: AgentCall, turn: Turn): Promise<SessionOrFailure> {
     // A count of tokens would be wrong once more turns are added.
     const steps = [{ text: turn.assistant, usage: { input: 0, cached: 0, output: 0 } }];
     const { session, replies } = await recordSession(this.agent, workspace, [{ prompt: turn.user, steps }], {

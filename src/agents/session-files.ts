@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { escapeRegExp } from '../text/escape.js';
 import type { Workspace } from '../workspace/types.js';
 import type { Adapter } from './adapters/types.js';
 import { dumpDatabase, restoreDatabase } from './database-dump.js';
@@ -58,7 +59,7 @@ export function relocated(session: Session, workspace: Workspace): Session {
   const folders = foldersOf(workspace);
   const moves = new Map((['temp', 'home', 'root'] as const).map((name) => [session.folders[name], folders[name]]));
   const longestFirst = [...moves.keys()].sort((a, b) => b.length - a.length);
-  const names = longestFirst.map((path) => path.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('|');
+  const names = longestFirst.map(escapeRegExp).join('|');
   // A path may follow an escaped line break, but it is never the middle of a longer path.
   const wholePath = new RegExp(`(?<!(?<!\\\\)[\\w.-])(?:${names})(?![\\w-]|\\.\\w)`, 'g');
   const moved = (text: string): string => text.replace(wholePath, (path) => moves.get(path)!);

@@ -2,7 +2,7 @@ import { momentOf } from '../evidence/moment.js';
 import type { ShellCommand } from '../shell/command.js';
 import { innermostOf } from '../shell/files.js';
 import { parseShell } from '../shell/parse.js';
-import { showsHookAtWork } from '../shell/verdicts.js';
+import { showsHookAtWork } from '../shell/tool-summaries.js';
 import { showWords } from '../shell/words.js';
 import type { Source } from '../suite/types.js';
 import type { FileHistory } from './change-order.js';

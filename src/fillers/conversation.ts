@@ -1,5 +1,5 @@
-import { parseJsonLines } from '../agents/json-lines.js';
 import type { Turn } from '../agents/types.js';
+import { parseJsonLines } from '../text/json-lines.js';
 
 interface Message {
   role?: unknown;

@@ -72,7 +72,7 @@ export function brokenLinks(folder: string): string[] {
     const follows = link.prev === prev;
     prev = link.hash;
     const { record } = link;
-    const name = record.type === 'trial' ? `trial ${record.id} of ${record.subject}` : 'a stop';
+    const name = record.type === 'trial' ? `trial ${record.id} of ${record.subject}` : `a ${record.type}`;
     if (linkAfter(link.prev, record).hash !== link.hash) return [`${place} (${name}) was changed.`];
     if (follows) return [];
     const cause = index === 0 ? 'a record was dropped, or the plan changed' : 'a record was dropped or moved';

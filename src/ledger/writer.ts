@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, truncateSy
 import { basename, join } from 'node:path';
 import { sha256 } from '../text/hash.js';
 import { lineOf, linkAfter, parseLine, wholeLines } from './chain.js';
-import { claimRunFolder, markLatest } from './folder.js';
+import { markLatest } from './folder.js';
 import { LEDGER_FILE, PLAN_FILE, READ_ONLY, trialFolder } from './layout.js';
 import { foldersIn } from './locate.js';
 import { refuseDeletedRun, unlockRun } from './lock.js';
@@ -11,10 +11,6 @@ import { sealRun, unsealRun } from './seal.js';
 import { contradictionIn } from './states.js';
 import { appendToJournal, keepOnly, readJournal, type TrialContents, writeTrialFiles } from './trial-files.js';
 import type { LedgerRecord, Plan, Run, Stop, SummaryRecord, TrialRecord, UngradedTrial } from './types.js';
-
-export function createRun(reportsFolder: string, plan: Plan): LedgerWriter {
-  return beginRun(claimRunFolder(reportsFolder, new Date(plan.createdAt)), plan);
-}
 
 /** Turns a folder from `claimRunFolder` into a run. */
 export function beginRun(folder: string, plan: Plan): LedgerWriter {

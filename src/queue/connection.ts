@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { z } from 'zod';
 import { messageOf, UserError } from '../errors.js';
+import { parseJsonObject } from '../text/json-lines.js';
 import { parseQueueAddress, PASSWORD_VARIABLE, type QueueAddress } from './address.js';
 
 const CONNECT_MS = 4000;
@@ -40,7 +41,10 @@ export class Connection {
     const open = (options: RedisOptions): Redis =>
       new Redis({
         ...address.options,
-        ...{ lazyConnect: true, maxRetriesPerRequest: null, disconnectTimeout: 100, retryStrategy: () => RECONNECT_MS },
+        lazyConnect: true,
+        maxRetriesPerRequest: null,
+        disconnectTimeout: 100,
+        retryStrategy: () => RECONNECT_MS,
         ...options,
       }).on('error', () => {});
     this.jobs = open({});
@@ -83,7 +87,7 @@ export class Connection {
   ): Promise<() => void> {
     const channel = this.channel(name);
     this.handlers.set(channel, (text) => {
-      const parsed = schema.safeParse(tryParseJson(text));
+      const parsed = schema.safeParse(parseJsonObject(text));
       if (parsed.success) handle(parsed.data);
     });
     await this.subscriber.subscribe(channel);
@@ -128,13 +132,5 @@ export class Connection {
   /** The name includes the database number, because all databases of a server share their channels. */
   private channel(name: string): string {
     return `${NAMESPACE}:${this.address.options.db}:${name}`;
-  }
-}
-
-function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

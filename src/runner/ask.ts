@@ -1,3 +1,4 @@
+import { withOutage } from '../agents/reply.js';
 import type { Agent, AgentCall, AgentReply } from '../agents/types.js';
 import type { Transcript } from '../evidence/transcript.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
@@ -28,5 +29,5 @@ export async function callAgent(agent: Agent, workspace: Workspace, call: AgentC
   const { ending, usage } = reply.transcript;
   if (maxCost === undefined || ending.kind !== 'cut-short' || (usage.cost ?? 0) < maxCost) return reply;
   const detail = `The call was cut off at $${maxCost}, which was all that --budget had left.`;
-  return { ...reply, transcript: { ...reply.transcript, ending: { kind: 'outage', cause: 'budget', detail } } };
+  return withOutage(reply, { kind: 'outage', cause: 'budget', detail });
 }

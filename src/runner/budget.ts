@@ -58,7 +58,7 @@ export class Budget {
     for (const summary of summariesOf(run)) this.charge(summaryKindOf(summary), summary);
     const abandoned = abandonedCallsOf(run);
     this.calls += abandoned + (preparation?.calls ?? 0);
-    this.charged += abandoned * this.dearest + (preparation?.charged ?? preparation?.cost ?? 0);
+    this.charged += abandoned * this.highestCost + (preparation?.charged ?? preparation?.cost ?? 0);
     this.cost = knownSum([this.cost, preparation?.cost]);
   }
 
@@ -66,8 +66,11 @@ export class Budget {
     return { calls: this.calls, cost: this.cost, charged: this.charged };
   }
 
-  get dearest(): number {
-    return Math.max(this.judgeBook?.dearest ?? 0, ...[...this.books.values()].map(({ dearest }) => dearest));
+  get highestCost(): number {
+    return Math.max(
+      this.judgeBook?.highestCost ?? 0,
+      ...[...this.books.values()].map(({ highestCost }) => highestCost),
+    );
   }
 
   /**

@@ -8,7 +8,7 @@ import type { TrialJob, TrialResult } from './job.js';
 const LEAST_CAP_USD = 0.01;
 
 /** Holds the turns that a trial has played, and joins them into one piece of work. Most trials have only one. */
-export class Conversation {
+export class TrialTurns {
   private readonly prompts: string[];
   private readonly replies: AgentReply[] = [];
   private wallMs = 0;

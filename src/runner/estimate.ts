@@ -86,7 +86,7 @@ export function limitsToFinish(
     const { calls, cost } = estimateRun(method, run, { ...given, concurrency: 1 }, reportsFolder);
     const spent = new Budget(given, run);
     // The last call starts only if it could be as dear as any before it.
-    return { budget: Math.ceil(spent.charged + cost[1] + spent.dearest), maxCalls: spent.calls + calls[1] };
+    return { budget: Math.ceil(spent.charged + cost[1] + spent.highestCost), maxCalls: spent.calls + calls[1] };
   };
   const { budget = DEFAULT_BUDGET_USD, maxCalls = Infinity } = limits;
   const needed = needs(limits);

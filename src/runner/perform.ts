@@ -8,7 +8,7 @@ import type { Evidence } from '../evidence/evidence.js';
 import { SetupError } from '../workspace/setup-error.js';
 import type { Workspace, Workspaces } from '../workspace/types.js';
 import { callAgent } from './ask.js';
-import { Conversation } from './conversation.js';
+import { TrialTurns } from './conversation.js';
 import { outagesUnlessHalted, TrialGraders } from './graders.js';
 import type { TrialJob, TrialResult, TrialTracker } from './job.js';
 import { asOutage, LOST_CALL, outageOf } from './outages.js';
@@ -63,7 +63,7 @@ async function collectEvidence(
 ): Promise<{ result: TrialResult; evidence?: Evidence }> {
   const { job, agent, signal, tracker } = trial;
   const { turnStarts = (paid) => tracker?.turnStarts(paid) ?? Promise.resolve(true) } = trial;
-  const conversation = new Conversation(job, workspace.root);
+  const conversation = new TrialTurns(job, workspace.root);
   let result: TrialResult | undefined;
   let [isUnderWay, hasRun] = [false, false];
   const run: Workspace['run'] = async (launch) => {

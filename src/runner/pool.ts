@@ -8,6 +8,7 @@ import type { LedgerWriter } from '../ledger/writer.js';
 import { turnCountOf } from '../suite/turns.js';
 import { Backoff, isFatal } from './backoff.js';
 import { Budget, type Hold, judgeKindOf, type Limits, turnKindOf } from './budget.js';
+import { payForSummary } from './compaction.js';
 import type { RunEvent } from './events.js';
 import { stopForJudge } from './graders.js';
 import type { Executor, TrialJob, TrialRequest, TrialResult, TrialSource } from './job.js';
@@ -20,7 +21,6 @@ import type { TrialHead } from './record.js';
 import { finishGrading } from './regrade.js';
 import { Reuse } from './reuse.js';
 import { SameModel } from './same-model.js';
-import { payForSummary } from './summaries.js';
 import { type OpenSlot, TrialOrder } from './trial-order.js';
 import { stopAfter } from './stop.js';
 

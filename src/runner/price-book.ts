@@ -24,7 +24,7 @@ export interface Quote {
 
 interface Seen {
   kind: CallKind;
-  dearest: number;
+  highestCost: number;
   /** This is false if all calls of this kind broke off, so that they show only the least that one costs. */
   isPriced: boolean;
 }
@@ -47,8 +47,8 @@ export class PriceBook {
     this.model = agent.model;
   }
 
-  get dearest(): number {
-    return dearestOf([...this.seen.values()]);
+  get highestCost(): number {
+    return highestCostOf([...this.seen.values()]);
   }
 
   quote(kind: CallKind): Quote {
@@ -57,15 +57,19 @@ export class PriceBook {
       return { expected: this.flatPrice, ceiling: this.flatPrice, isPriced: true };
     }
     const own = this.seen.get(keyOf(kind));
-    if (own?.isPriced) return { expected: own.dearest, ceiling: SPREAD_IN_A_KIND * own.dearest, isPriced: true };
+    if (own?.isPriced)
+      return { expected: own.highestCost, ceiling: SPREAD_IN_A_KIND * own.highestCost, isPriced: true };
 
     const priced = [...this.seen.values()].filter(({ isPriced, kind }) => isPriced && !kind.isJudge);
-    const least = own?.dearest ?? 0;
+    const least = own?.highestCost ?? 0;
     if (priced.length === 0) return { expected: least, ceiling: Infinity, isPriced: false };
     // A turn may do far more work than the one before, so it is as unknown as a new case.
     const ofCase = priced.filter((seen) => seen.kind.subject === kind.subject && seen.kind.turn === kind.turn);
-    const cheapest = (ofCase.length > 0 ? ofCase : priced).reduce((usd, seen) => Math.min(usd, seen.dearest), Infinity);
-    const guess = ofCase.length > 0 ? SPREAD_IN_A_KIND * dearestOf(ofCase) : SPREAD_BETWEEN_CASES * cheapest;
+    const cheapest = (ofCase.length > 0 ? ofCase : priced).reduce(
+      (usd, seen) => Math.min(usd, seen.highestCost),
+      Infinity,
+    );
+    const guess = ofCase.length > 0 ? SPREAD_IN_A_KIND * highestCostOf(ofCase) : SPREAD_BETWEEN_CASES * cheapest;
     const padding = cheapest === 0 ? 0 : inputPrice(kind.depth, this.model);
     // A call that broke off may already have cost more than any guess, and then nothing bounds the next.
     const ceiling = Math.max(LEAST_UNKNOWN_CEILING_USD, guess) + padding;
@@ -75,15 +79,15 @@ export class PriceBook {
   /** Returns what the budget counts for the call. */
   learn(kind: CallKind, { usage, ending, model = null }: PaidCall): number {
     this.model = model ?? this.model;
-    const seen = this.seen.get(keyOf(kind)) ?? { kind, dearest: 0, isPriced: false };
+    const seen = this.seen.get(keyOf(kind)) ?? { kind, highestCost: 0, isPriced: false };
     const told = priceOf(usage, this.model);
     if (told === null && ending.kind !== 'completed') {
       const wasRefused = ending.kind === 'outage' && !['harness', 'worker', 'disk', 'evidence'].includes(ending.cause);
-      return wasRefused ? 0 : Math.max(seen.isPriced ? seen.dearest : this.dearest, this.flatPrice);
+      return wasRefused ? 0 : Math.max(seen.isPriced ? seen.highestCost : this.highestCost, this.flatPrice);
     }
     const usd = told ?? this.flatPrice;
     const isPriced = seen.isPriced || ending.kind !== 'outage';
-    this.seen.set(keyOf(kind), { kind, dearest: Math.max(seen.dearest, usd), isPriced });
+    this.seen.set(keyOf(kind), { kind, highestCost: Math.max(seen.highestCost, usd), isPriced });
     return usd;
   }
 }
@@ -97,8 +101,8 @@ export function flatPriceOf(agent: AgentIdentity, { budget }: { budget?: number 
   return !isFree(agent) && (agent.kind !== 'command' || budget !== undefined) ? FLAT_PRICE_USD : 0;
 }
 
-function dearestOf(seen: Seen[]): number {
-  return seen.reduce((usd, { dearest }) => Math.max(usd, dearest), 0);
+function highestCostOf(seen: Seen[]): number {
+  return seen.reduce((usd, { highestCost }) => Math.max(usd, highestCost), 0);
 }
 
 function keyOf({ subject, arm, depth, turn, isJudge }: CallKind): string {

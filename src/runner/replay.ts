@@ -1,6 +1,6 @@
 import type { Evidence } from '../evidence/evidence.js';
 import type { ShellCommand } from '../shell/command.js';
-import { innermostOf, jobOf } from '../shell/files.js';
+import { innermostOf, purposeOf } from '../shell/files.js';
 import { parseShell } from '../shell/parse.js';
 import { manifestKindOf } from '../tasks/dependencies/manifests.js';
 
@@ -17,5 +17,5 @@ function needsOnlyFiles(command: ShellCommand): boolean {
   const { name, program } = innermostOf(command.words);
   if (!program || name === 'source' || name === '.' || /\b(git|gh)\b|commit/.test(command.words.join(' ')))
     return false;
-  return program.effect === 'none' || jobOf(command) === 'test';
+  return program.effect === 'none' || purposeOf(command) === 'test';
 }

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import { escapeRegExp } from '../text/escape.js';
 import type { ShellCommand } from './command.js';
-import { innermostOf, jobOf } from './files.js';
+import { innermostOf, purposeOf } from './files.js';
 import { type Fate, fatesIn } from './flow.js';
 import { hasOption } from './invocation.js';
 import type { ShellScript } from './parse.js';
-import { NAMED_FAILURE, SUMMARIES, TASK_FAILED } from './verdicts.js';
+import { NAMED_FAILURE, SUMMARIES, TASK_FAILED } from './tool-summaries.js';
 
 export interface LineResult {
   exit?: number;
@@ -104,15 +104,15 @@ function shownFate(command: ShellCommand, commands: ShellCommand[], output: stri
 
 /** Reads the verdict of a test runner or a linter, where the line has no other command that could have printed it. */
 function summarisedFate(command: ShellCommand, commands: ShellCommand[], output: string): Fate {
-  const job = jobOf(command);
-  if (!job) return {};
+  const purpose = purposeOf(command);
+  if (!purpose) return {};
   const failedScripts = [...output.matchAll(NAMED_FAILURE)].map(([, script]) => script);
   const task = innermostOf(command.words).operands[0]?.text;
   if (failedScripts.includes(task) && commands.filter(({ words }) => words.includes(task!)).length === 1)
     return { ran: true, ok: false };
   const rivals = commands.filter((other) => other !== command && !isFilterOrQuiet(other, command));
-  if (rivals.some((other) => (jobOf(other) ?? job) === job)) return {};
-  const { passed, failed } = SUMMARIES[job];
+  if (rivals.some((other) => (purposeOf(other) ?? purpose) === purpose)) return {};
+  const { passed, failed } = SUMMARIES[purpose];
   const isRivalsFailure =
     failedScripts.length > 0 && failedScripts.every((script) => rivals.some(({ words }) => words.includes(script!)));
   const taskFailed = !isRivalsFailure && output.search(TASK_FAILED) !== -1;
@@ -147,7 +147,11 @@ function silentSuccess(command: ShellCommand, output: string, { exit }: LineResu
   const printed = output.replace(/^\((Bash completed with no output|no output|empty)\)$|^[$>] .*$/gm, '').trim();
   const isUnfiltered = /^(head|tail|cat)$/.test(command.pipedInto?.words[0] ?? '') && !command.pipedInto?.filteredBy;
   return (
-    (jobOf(command) === 'check' && exit === 0 && printed === '' && isUnfiltered && command.redirects.length === 0) ||
+    (purposeOf(command) === 'check' &&
+      exit === 0 &&
+      printed === '' &&
+      isUnfiltered &&
+      command.redirects.length === 0) ||
     undefined
   );
 }

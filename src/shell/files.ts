@@ -1,5 +1,5 @@
 import type { ShellCommand } from './command.js';
-import { hasOption, type Invocation, invocationOf } from './invocation.js';
+import { hasOption, INERT_OPTIONS, type Invocation, invocationOf, MAX_RUNNERS } from './invocation.js';
 import type { Effect } from './programs.js';
 import { isListed } from './words.js';
 
@@ -18,8 +18,6 @@ export interface Writes {
   /** This is the file that it runs, if any. */
   runs?: string;
 }
-
-const MAX_RUNNERS = 8;
 
 /** This finds the paths that an inline `python` or `node` script opens by name. */
 const SCRIPT_READS = /\b(?:open|readFileSync)\(['"]([^'"\n]+)['"](?!, ?['"][wax])|Path\(['"]([^'"\n]+)['"]\)\.read_/g;
@@ -95,7 +93,7 @@ export function writesOf(command: ShellCommand): Writes {
 }
 
 /** Tells whether a command runs tests, checks the code, or neither. */
-export function jobOf({ words, input }: ShellCommand): 'test' | 'check' | undefined {
+export function purposeOf({ words, input }: ShellCommand): 'test' | 'check' | undefined {
   const effect = usualEffectOf(innermostOf(words), input);
   return effect === 'test' || effect === 'check' ? effect : undefined;
 }
@@ -111,7 +109,7 @@ function effectOf(invocation: Invocation, input: string | undefined): Writes['ef
 function usualEffectOf(invocation: Invocation, input: string | undefined): Writes['effect'] {
   const { name, program, operands, subcommands } = invocation;
   if (editsInPlace(invocation) || (name === 'find' && invocation.words.includes('-delete'))) return 'edit';
-  if (hasOption(invocation, `--help --version --dry-run ${program?.inert ?? ''}`)) return 'none';
+  if (hasOption(invocation, `${INERT_OPTIONS} ${program?.inert ?? ''}`)) return 'none';
   const code = codeOf(invocation, input);
   if (code !== undefined) return MAY_WRITE.test(code) ? 'script' : 'none';
   if (name === 'node' && hasOption(invocation, '--test')) return 'test';

@@ -27,6 +27,11 @@ export interface Operand {
   after?: string;
 }
 
+/** This limits how many runners, such as `npx`, are looked through. */
+export const MAX_RUNNERS = 8;
+/** With one of these options, any program only tells something. */
+export const INERT_OPTIONS = '--help --version --dry-run';
+
 const read = new WeakMap<readonly string[], Invocation>();
 
 export function invocationOf(words: readonly string[]): Invocation {

@@ -1,6 +1,14 @@
 import { posix } from 'node:path';
 import type { ShellCommand } from './command.js';
-import { hasOption, type Invocation, invocationOf, type Operand, type Option } from './invocation.js';
+import {
+  hasOption,
+  INERT_OPTIONS,
+  type Invocation,
+  invocationOf,
+  MAX_RUNNERS,
+  type Operand,
+  type Option,
+} from './invocation.js';
 import { parseShell } from './parse.js';
 import { PROGRAMS } from './programs.js';
 import { isAssignment, isOption } from './words.js';
@@ -9,7 +17,6 @@ import { scriptBeside, scriptInside } from './wrappers.js';
 /** `maybe` means that the wanted command is there but may not run, as among an unknown program's arguments. */
 export type Likeness = 'yes' | 'maybe' | 'no';
 
-const MAX_RUNNERS = 8;
 const MAX_ARGUMENTS = 20;
 
 /** Tells whether a command that an agent ran is the one that a check names. */
@@ -117,7 +124,7 @@ function isSame(actual: Invocation, wanted: Invocation, folder: string, depth: n
 /** Asking for help or a dry run does not do the job. `rg --files` is still a use of `rg`. */
 function isInert(invocation: Invocation): boolean {
   const own = invocation.program?.reads ? '' : (invocation.program?.inert ?? '');
-  return hasOption(invocation, `--help --version --dry-run ${own}`);
+  return hasOption(invocation, `${INERT_OPTIONS} ${own}`);
 }
 
 function hasOptionsOf(wanted: Invocation, actual: Invocation): boolean {

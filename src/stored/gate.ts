@@ -48,7 +48,11 @@ export async function judgeStoredRun(
   const { runs, maxRuns, poolMaxRuns, gateMaxRuns }: ComplianceDesign = run.plan.design;
   const effects = isRunOf(complianceMode, run) ? effectsIn(summarize(complianceMode, run).results) : undefined;
   const design: CheckDesign = {
-    ...{ kind: 'check', minCompliance, runs, maxRuns: gateMaxRuns ?? maxRuns, poolMaxRuns },
+    kind: 'check',
+    minCompliance,
+    runs,
+    maxRuns: gateMaxRuns ?? maxRuns,
+    poolMaxRuns,
     effects: effects ?? (run.plan.design as CheckDesign).effects,
   };
   const root = await projectRoot(cwd);

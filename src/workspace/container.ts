@@ -124,7 +124,11 @@ export class Container {
       { bindings, network: { reach: 'nothing' }, env: { PATH: this.host.scriptPath, ...env } },
       {
         argv: ['/bin/sh', '-c', source, 'sh', ...args],
-        ...{ cwd: view.root, stdin, stdoutFile, stderrFile, timeoutMs: SCRIPT_TIMEOUT_MS },
+        cwd: view.root,
+        stdin,
+        stdoutFile,
+        stderrFile,
+        timeoutMs: SCRIPT_TIMEOUT_MS,
       },
     );
     if (endedBy === 'output-limit') throw new Error('The workspace holds too much to be read: the limit is 64 MiB.');

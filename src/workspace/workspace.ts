@@ -47,7 +47,9 @@ export async function startWorkspace({ inspector, arm, release, ...steps }: Work
     home: container.home,
     exchange: container.exchange,
     temp: container.temp,
-    baseCommit: commit,
+    get baseCommit() {
+      return start.commit;
+    },
     run: (launch) => oneAtATime(() => container.run(view, launch)),
     changes: (isByHand = () => false) =>
       oneAtATime(async () => {
@@ -70,7 +72,7 @@ export async function startWorkspace({ inspector, arm, release, ...steps }: Work
   };
   try {
     start = await setUp(workspace, inspector, start, steps);
-    return Object.assign(workspace, { baseCommit: start.commit });
+    return workspace;
   } catch (error) {
     await workspace.close();
     throw error;

@@ -1,5 +1,5 @@
 import { reportsFolderOf } from '../../dist/ledger/layout.js';
-import { createRun } from '../../dist/ledger/writer.js';
+import { createRun } from '../support/create-run.js';
 
 let seed = 1;
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;

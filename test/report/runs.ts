@@ -1,7 +1,7 @@
 import { conditionsOf } from '../../src/ledger/conditions.js';
 import { studiesOfRun } from '../../src/ledger/history.js';
 import { outcomeOfStatus, runStateOf } from '../../src/ledger/states.js';
-import { createRun } from '../../src/ledger/writer.js';
+import { createRun } from '../support/create-run.js';
 import { modeOf } from '../support/modes.js';
 
 export function agentNamed(key, more = {}) {

@@ -1,12 +1,12 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createRun } from '../../src/ledger/writer.js';
 import { Budget } from '../../src/runner/budget.js';
 import { outageOf } from '../../src/runner/outages.js';
 import { runTrials } from '../../src/runner/pool.js';
 import { priceOf } from '../../src/runner/prices.js';
 import { agentNamed } from '../report/runs.js';
+import { createRun } from '../support/create-run.js';
 import { tempFolder } from '../support/repo.js';
 import { modeOf } from '../support/modes.js';
 

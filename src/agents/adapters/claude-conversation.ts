@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { parseJsonLines, toJsonLines } from '../json-lines.js';
+import { parseJsonLines, toJsonLines } from '../../text/json-lines.js';
 import type { SessionFormat } from './types.js';
 
 interface Entry {

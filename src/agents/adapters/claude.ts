@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { claudeFormat } from '../../conversations/formats/claude.js';
+import { toJsonLines } from '../../text/json-lines.js';
 import { readConversations } from '../home-files.js';
-import { toJsonLines } from '../json-lines.js';
 import { claudeLogin } from '../logins/claude.js';
 import { lenderOf } from '../logins/lender.js';
 import { existingFiles, variablesMatching } from '../settings.js';

@@ -1,4 +1,4 @@
-import { parseJsonLines, toJsonLines } from '../json-lines.js';
+import { parseJsonLines, toJsonLines } from '../../text/json-lines.js';
 import type { SessionFormat } from './types.js';
 
 /** Codex stores numbered lines, and sends the model those of type `response_item`. */

@@ -1,5 +1,5 @@
-import { parseJsonObject } from '../json-lines.js';
 import type { Ending } from '../../evidence/transcript.js';
+import { parseJsonObject } from '../../text/json-lines.js';
 import { report } from './events.js';
 import type { Limits } from './limits.js';
 import type { Chat, Message } from './model-server.js';

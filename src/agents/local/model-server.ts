@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text as readText } from 'node:stream/consumers';
-import { parseJsonObject } from '../json-lines.js';
+import { parseJsonObject } from '../../text/json-lines.js';
 
 export interface Message {
   role: 'system' | 'user' | 'assistant';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { sha256 } from '../../text/hash.js';
+import { parseJsonObject } from '../../text/json-lines.js';
 import type { UserSetup } from '../adapters/types.js';
-import { parseJsonObject } from '../json-lines.js';
 import { withFreeTurn } from './free-turn.js';
 import { REFRESH_OPTIONS, type StoredLogin } from './lender.js';
 import { readLoginFile } from './login-file.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { packageVersion } from '../../package.js';
+import { parseJsonObject, toJsonLines } from '../../text/json-lines.js';
 import type { UserSetup } from '../adapters/types.js';
-import { parseJsonObject, toJsonLines } from '../json-lines.js';
 import { REFRESH_OPTIONS, type StoredLogin } from './lender.js';
 import { readLoginFile } from './login-file.js';
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseJsonObject } from '../json-lines.js';
+import { parseJsonObject } from '../../text/json-lines.js';
 
 const REWRITE_MS = 200;
 

@@ -1,6 +1,7 @@
 /** This `command` agent plays the sample repo's cases from a script. It calls no model. */
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { report } from '../local/events.js';
 import { follows } from './habits.js';
 
 const prompt = readFileSync(0, 'utf8');
@@ -49,8 +50,4 @@ function addEndpoint(): string {
 function write(path: string, lines: string[]): void {
   writeFileSync(path, `${lines.join('\n')}\n`);
   report({ edit: path });
-}
-
-function report(event: object): void {
-  appendFileSync(process.env.AGENTS_BENCH_EVENTS!, `${JSON.stringify(event)}\n`);
 }

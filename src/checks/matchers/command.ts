@@ -1,5 +1,5 @@
 import type { ShellCommand } from '../../shell/command.js';
-import { jobOf } from '../../shell/files.js';
+import { purposeOf } from '../../shell/files.js';
 import { parseShell } from '../../shell/parse.js';
 import { type Likeness, likenessOf } from '../../shell/same-command.js';
 import { showWords } from '../../shell/words.js';
@@ -35,7 +35,7 @@ function lastOfSequence(wanted: ShellCommand[], items: readonly Item[], accepted
 }
 
 function likenessTo(wanted: ShellCommand, { command, isHook }: Item): Likeness {
-  return isHook && jobOf(wanted) ? 'yes' : likenessOf(wanted, command);
+  return isHook && purposeOf(wanted) ? 'yes' : likenessOf(wanted, command);
 }
 
 function commandsOfLiteral(literal: string): ShellCommand[] {

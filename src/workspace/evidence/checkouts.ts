@@ -23,7 +23,7 @@ export interface Checkout {
 
 export function checkoutsOf(inspector: Inspector, start: StartPoint): { main: Checkout; worktrees: Checkout[] } {
   const { root, written } = inspector.view;
-  const touched = inspector.touched();
+  const touched = new Map(inspector.touched());
   // The store knows nothing of the files that a `setup` made, so it cannot report their removal.
   for (const path of start.touched.keys()) if (!touched.has(path)) touched.set(path, null);
   inspector.metadata.repair(written, touched, start.fixedAt);
@@ -31,8 +31,7 @@ export function checkoutsOf(inspector: Inspector, start: StartPoint): { main: Ch
   const worktrees = [...touched.keys()]
     .filter((path) => /^\.git\/worktrees\/[^/]+\/gitdir$/.test(path) && touched.get(path)?.kind === 'file')
     .flatMap((path, number) => worktreeOf(inspector, dirname(path), `worktree-${number}`) ?? []);
-  for (const checkout of [main, ...worktrees]) leaveOutInner(checkout, worktrees);
-  return { main, worktrees };
+  return { main: withoutInner(main, worktrees), worktrees: worktrees.map((one) => withoutInner(one, worktrees)) };
 }
 
 export function isInGitFolder(path: string): boolean {
@@ -66,11 +65,11 @@ function linkIn(file: string): string | undefined {
   return readFileSync(file, 'utf8').replace(/^gitdir: |\n$/g, '');
 }
 
-function leaveOutInner(checkout: Checkout, worktrees: Checkout[]): void {
-  checkout.inner = worktrees
+function withoutInner(checkout: Checkout, worktrees: Checkout[]): Checkout {
+  const inner = worktrees
     .filter(({ path }) => path !== checkout.path && isWithin(path, checkout.path))
     .map(({ path }) => relative(checkout.path, path));
-  for (const path of checkout.inner.length > 0 ? checkout.touched.keys() : []) {
-    if (foldersAbove(path).some((folder) => checkout.inner.includes(folder))) checkout.touched.delete(path);
-  }
+  if (inner.length === 0) return checkout;
+  const isOwn = (path: string): boolean => !foldersAbove(path).some((folder) => inner.includes(folder));
+  return { ...checkout, inner, touched: new Map([...checkout.touched].filter(([path]) => isOwn(path))) };
 }

@@ -4,8 +4,8 @@ import type { FileChange } from '../../evidence/changes.js';
 import type { Script } from '../container.js';
 import type { Inspector, Scope } from './inspector.js';
 import { newLinesOf, withoutRepeats } from '../../evidence/new-lines.js';
-import { listed, unstageLargest } from './oversize.js';
-import { splitDiff } from './patch.js';
+import { unstageLargest } from './oversize.js';
+import { splitDiff, toFileChanges } from './patch.js';
 
 /** A larger file is listed, but is not in the patch. */
 export const LARGEST_PATCHED = 16 * 2 ** 20;
@@ -53,7 +53,7 @@ export async function readDiff(inspector: Inspector, { base, huge, scope, fill }
   if (huge.length > 0) {
     const source = 'own --literal-pathspecs diff-index --cached --raw -z "$BASE" -- "$@"';
     const listing = await inspector.output({ source, args: huge, env }, smaller.scope);
-    leftOut.push(...splitDiff(listing).changes.flatMap(listed));
+    leftOut.push(...splitDiff(listing).changes.flatMap(toFileChanges));
   }
   // A patch is stored as text, so a file in another encoding goes into it as binary.
   const asBinary = sections.every(isUtf8) ? [] : splitDiff(await diffAgain('-c diff.default.binary=true')).sections;
@@ -61,7 +61,7 @@ export async function readDiff(inspector: Inspector, { base, huge, scope, fill }
 
   const newLines = newLinesOf(sections.map(String));
   const patched = changes.flatMap((change, at) =>
-    listed(change).map((file) =>
+    toFileChanges(change).map((file) =>
       file.change === 'deleted' || change.newMode === LINK_MODE
         ? file
         : { ...file, added: withoutRepeats(newLines[at]!) },

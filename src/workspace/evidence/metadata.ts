@@ -26,11 +26,13 @@ export class MetadataRepairer {
 
   /** Puts back the earlier ctime of each file that only `repair` has changed since. */
   withTrueTimes(folder: string, found: FileStates): FileStates {
-    for (const [path, state] of this.#ctimes.size > 0 ? found : []) {
-      const ctime = this.#ctimes.get(join(folder, path));
-      if (state && state.ctimeMs === ctime?.after) state.ctimeMs = ctime.before;
-    }
-    return found;
+    if (this.#ctimes.size === 0) return found;
+    return new Map(
+      [...found].map(([path, state]) => {
+        const ctime = this.#ctimes.get(join(folder, path));
+        return [path, state && state.ctimeMs === ctime?.after ? { ...state, ctimeMs: ctime.before } : state];
+      }),
+    );
   }
 }
 

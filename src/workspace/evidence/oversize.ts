@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { FileChange } from '../../evidence/changes.js';
 import type { Inspector, Scope } from './inspector.js';
-import { type RawChange, splitDiff } from './patch.js';
+import { type RawChange, splitDiff, toFileChanges } from './patch.js';
 
 /** A diff that has proved too large keeps this much content. The signs before short lines can double its size. */
 const KEPT_BYTES = 8 * 2 ** 20;
@@ -33,7 +33,7 @@ export async function unstageLargest(
     .map(({ change }) => change);
   const stdin = largest.map(restoringEntries).join('');
   await inspector.output({ source: 'own update-index -z --replace --index-info', stdin }, scope);
-  return { scope, leftOut: largest.flatMap(listed) };
+  return { scope, leftOut: largest.flatMap(toFileChanges) };
 }
 
 /** The id that git gives to a missing file has size 0. */
@@ -49,11 +49,4 @@ export async function sizesOf(inspector: Inspector, blobs: string[], scope: Scop
 /** Mode 0, which is also the old mode of a new file, removes an entry. */
 function restoringEntries({ path, from, oldMode, oldBlob }: RawChange): string {
   return `0 ${oldBlob}\t${path}\0${oldMode} ${oldBlob}\t${from ?? path}\0`;
-}
-
-/** Describes a change without its content. A rename becomes a removal and an addition. */
-export function listed({ status, path, from }: RawChange): FileChange[] {
-  const change = status === 'D' ? 'deleted' : status === 'A' || status === 'R' ? 'added' : 'modified';
-  const file: FileChange = { path, change, added: [] };
-  return from === undefined ? [file] : [{ path: from, change: 'deleted', added: [] }, file];
 }

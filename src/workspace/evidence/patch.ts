@@ -1,3 +1,5 @@
+import type { FileChange } from '../../evidence/changes.js';
+
 export interface RawChange {
   status: string;
   path: string;
@@ -34,4 +36,11 @@ export function splitDiff(output: Buffer): { changes: RawChange[]; sections: Buf
     return output.subarray(start ?? output.length, starts[next]);
   });
   return { changes, sections };
+}
+
+/** Describes a change without its content. A rename becomes a removal and an addition. */
+export function toFileChanges({ status, path, from }: RawChange): FileChange[] {
+  const change = status === 'D' ? 'deleted' : status === 'A' || status === 'R' ? 'added' : 'modified';
+  const file: FileChange = { path, change, added: [] };
+  return from === undefined ? [file] : [{ path: from, change: 'deleted', added: [] }, file];
 }
