@@ -18,7 +18,7 @@ import type { Document, Repo } from './types.js';
 
 const IGNORE_MARK = /<!--\s*agents-bench-ignore\b/;
 const IN_RULE_FOLDER = /(?:^|\/)\.(?:\w+\/(?:rules|instructions|steering)|clinerules)\//;
-const SAMPLE_FOLDER = /(?:^|\/)_*(?:templates?|fixtures?|testdata|assets)_*\//;
+const SAMPLE_FOLDER = /(?:^|\/)_*(?:templates?|fixtures?|testdata|assets|vendor(?:s|ed)|third[_-]?party)_*\//;
 
 /** Finds what these files and skills say that the repo on disk contradicts. Doubtful cases are not reported. */
 export async function findProblems(
@@ -45,7 +45,7 @@ export async function findProblems(
   return found.filter(({ name }) => !made.has(name));
 }
 
-/** A file among templates or test data is copied into other projects, and speaks of those. */
+/** A file among templates, test data or copied libraries speaks of other projects. */
 function isForOtherProjects({ file: { path }, isSkill }: Document, { paths }: Repo): boolean {
   if (isSkill) return false;
   const folder = path.replace(/[^/]*$/, '');

@@ -69,6 +69,8 @@ function isOfThisRepo(mention: Mention, written: string, { document, paths, isAm
   const [first, ...rest] = path.split('/');
   const startsHere = rest.length > 0 && foldersOf(document.file.path).some((at) => paths.isAt(posix.join(at, first!)));
   const hasParent = rest.length > 1 && paths.endingIn(posix.dirname(path)).length > 0;
+  // A skill's templates link to the files that it has the agent write.
+  if (document.isSkill && rest.length === 0 && !isAmongRealPaths) return false;
   if (mention.form === 'link') return written.startsWith('/') ? startsHere && isFile(path) : isFile(path) || startsHere;
   if (mention.form === 'import') return /\.mdc?$/.test(path) || (startsHere && isFile(path));
   if (written.startsWith('/')) return startsHere && isFile(path);

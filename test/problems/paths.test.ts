@@ -16,6 +16,14 @@ test('a dead path is found in a line that only describes, with the file that too
   ]);
 });
 
+test('a copied library and the template in a skill speak of other projects', async () => {
+  const files = {
+    'third_party/charts/AGENTS.md': 'See [the guide](docs/deploy.md).',
+    '.claude/skills/plan/SKILL.md': 'Follow [the form](references/form.md).\n\n- [ ] [First task](task-01.md)\n',
+  };
+  expect(await namesIn({ ...CODE, ...files })).toEqual(['references/form.md']);
+});
+
 test('a numbered folder is followed to its new number', async () => {
   const files = { ...emptyFiles('docs/3.admin/a.md docs/8.developer/a.md'), 'AGENTS.md': 'Read `docs/3.developer/`.' };
   expect(await problemsIn(files)).toMatchObject([{ fix: expect.stringContaining('docs/8.developer') }]);
