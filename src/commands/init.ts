@@ -2,7 +2,6 @@ import { Flags } from '@oclif/core';
 import type { RunOptions } from '../pipeline/context.js';
 import type { AgentDrafting } from '../setup/init.js';
 import { agentFlags, runOptionsOf } from '../ui/flags.js';
-import type { Block } from '../ui/layout/blocks.js';
 import { RunCommand } from '../ui/run-command.js';
 
 export default class Init extends RunCommand {
@@ -65,16 +64,9 @@ export default class Init extends RunCommand {
     printAgentDrafting(result, drafting, options);
   }
 
-  /** Only a person who is there to answer is offered a paid call. */
-  private async agentToOffer({ yes, json, dryRun }: RunOptions): Promise<string | undefined> {
-    if (yes || json || dryRun || !process.stdin.isTTY) return undefined;
-    const [{ someoneIsWatching }, { openProject }, { agentsAtHand }] = await Promise.all([
-      import('../ui/display.js'),
-      import('../pipeline/project.js'),
-      import('../agents/resolve.js'),
-    ]);
-    const { config } = await openProject(process.cwd());
-    return someoneIsWatching() ? (config.agent ?? agentsAtHand(config)[0]) : undefined;
+  private async agentToOffer(options: RunOptions): Promise<string | undefined> {
+    if (!process.stdin.isTTY || !(await import('../ui/display.js')).someoneIsWatching()) return undefined;
+    return (await import('../setup/init-offer.js')).agentToOffer(process.cwd(), options);
   }
 
   private async draftWith(agent: string, options: RunOptions): Promise<AgentDrafting | undefined> {
@@ -91,24 +83,14 @@ export default class Init extends RunCommand {
   }
 
   private async setUpCi(options: RunOptions, isFree: boolean): Promise<void> {
-    const [
-      { openProject },
-      { setUpCi },
-      { hasOnlyFreeGate, setUpFreeGate },
-      { ciSetupBlocks, freeGateBlocks },
-      { print },
-    ] = await Promise.all([
+    const [{ openProject }, { setUpGate }, { ciSetupBlocks, freeGateBlocks }, { print }] = await Promise.all([
       import('../pipeline/project.js'),
-      import('../setup/init-ci.js'),
-      import('../setup/init-free-gate.js'),
+      import('../setup/init-gate.js'),
       import('../ui/ci-setup.js'),
       import('../ui/print.js'),
     ]);
-    const project = await openProject(process.cwd());
-    const show = <Setup extends object>(setup: Setup, blocksOf: (setup: Setup) => Block[]): void =>
-      options.json ? this.printJson(setup) : print(blocksOf(setup));
-    if (isFree || (await hasOnlyFreeGate(project, options)))
-      show(await setUpFreeGate(project, options), freeGateBlocks);
-    else show(await setUpCi(project, options), ciSetupBlocks);
+    const { kind, setup } = await setUpGate(await openProject(process.cwd()), options, isFree);
+    if (options.json) this.printJson(setup);
+    else print(kind === 'free' ? freeGateBlocks(setup) : ciSetupBlocks(setup));
   }
 }

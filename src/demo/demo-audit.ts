@@ -1,9 +1,9 @@
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { askCheckout } from '../checkout.js';
 import { runAudit } from '../modes/audit/run.js';
 import type { RunContext } from '../pipeline/context.js';
+import { commitAsRepo } from '../workspace/git.js';
+import { withScratch } from '../workspace/scratch.js';
 
 const DAY_MS = 86_400_000;
 const RULES_AGE_DAYS = 20;
@@ -60,23 +60,16 @@ const CONVERSATIONS: [days: number, request: string, calls: Call[]][] = [
 ];
 
 /** Audits made-up conversations about a copy of the sample repo. It reads none of the user's. */
-export async function auditDemo(context: RunContext): Promise<number> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'agents-bench-demo-')));
-  const [root, conversations] = [join(folder, 'bookshelf'), join(folder, 'conversations')];
-  try {
+export function auditDemo(context: RunContext): Promise<number> {
+  return withScratch(context.project.root, async (folder) => {
+    const [root, conversations] = [join(folder, 'bookshelf'), join(folder, 'conversations')];
     cpSync(context.project.root, root, { recursive: true });
-    const date = new Date(Date.now() - RULES_AGE_DAYS * DAY_MS).toISOString();
-    const settings = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-    const identity = ['-c', 'user.name=sample', '-c', 'user.email=sample@example.com'];
-    for (const args of [['init'], ['add', '--all'], ['commit', '--message=chore: start']])
-      await askCheckout(root, [...identity, ...args], undefined, settings);
+    await commitAsRepo(root, 'chore: start', new Date(Date.now() - RULES_AGE_DAYS * DAY_MS).toISOString());
     mkdirSync(conversations);
     for (const [index, conversation] of CONVERSATIONS.entries())
       writeFileSync(join(conversations, `${index}.jsonl`), inClaudeFormat(`demo-${index + 1}`, root, conversation));
-    return await runAudit({ conversations, simulated: true }, { ...context, project: { ...context.project, root } });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return runAudit({ conversations, simulated: true }, { ...context, project: { ...context.project, root } });
+  });
 }
 
 function inClaudeFormat(

@@ -53,3 +53,8 @@ export function contradictionIn({ ending, results, task, subject, retried }: Tri
   const outcome = results[subject]?.outcome;
   return outcome === outcomeOfStatus(status) ? undefined : `its status is ${status}, but it counts as ${outcome}`;
 }
+
+/** An outage is not the agent's work, so it is neither counted nor rated. */
+export function isJudgedTask({ task }: TrialRecord): boolean {
+  return task !== undefined && task.status !== 'outage';
+}

@@ -18,7 +18,7 @@ export async function openProjectOrFolder(cwd: string): Promise<Project> {
   return projectAt(await projectRoot(cwd), cwd);
 }
 
-export async function projectAt(root: string, cwd = root): Promise<Project> {
+async function projectAt(root: string, cwd: string): Promise<Project> {
   const suiteHome = findSuiteHome(root, cwd);
   const reportsFolder = reportsFolderOf(join(root, suiteHome));
   return { root, suiteHome, reportsFolder, config: await loadConfig(root, suiteHome) };

@@ -2,21 +2,21 @@ import { mean, sum } from 'simple-statistics';
 import type { FileChange } from '../evidence/changes.js';
 import { readEvidence, trialsOf } from '../ledger/read.js';
 import type { Rubric } from '../ledger/rubric.js';
+import { isJudgedTask } from '../ledger/states.js';
 import type { Run, TrialRecord } from '../ledger/types.js';
 import { REVIEW } from '../suite/rubric-schema.js';
+import { isTestFile, testFoldersIn } from '../tasks/grading/test-paths.js';
 import type { Evaluation, EvaluationEntry } from './evaluation-schema.js';
 import { rounded } from './points.js';
 import type { Ratings } from './ratings.js';
 import { itemsToRate } from './rubric.js';
 import type { Answers } from './types.js';
 
-const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test_|[._](test|spec)\.\w+$/;
 const FRONTEND_FILE = /\.([jt]sx|vue|svelte|html|s?css|less)$|(^|\/)(frontend|client|public)\//;
 const PROSE_OR_DATA = /\.(mdx?|txt|rst|json|lock|ya?ml)$/;
 
-/** An outage is not the agent's work, so there is nothing to rate. */
 export function ratableTrials(run: Run): TrialRecord[] {
-  return trialsOf(run).filter(({ task }) => task && task.status !== 'outage');
+  return trialsOf(run).filter(isJudgedTask);
 }
 
 /** Returns the content of each agent's evaluation.json, with an experiment for each trial. */
@@ -59,8 +59,9 @@ function measured(run: Run, trial: TrialRecord): EvaluationEntry & { trial: stri
 
 function addedLines(files: FileChange[]): Record<`${'backend' | 'frontend' | 'test'}_lines`, number> {
   const lines = { backend_lines: 0, frontend_lines: 0, test_lines: 0 };
+  const isInTestFolder = testFoldersIn(files.map(({ path }) => path));
   for (const { path, added } of files.filter(({ path }) => !PROSE_OR_DATA.test(path))) {
-    const kind = TEST_FILE.test(path) ? 'test' : FRONTEND_FILE.test(path) ? 'frontend' : 'backend';
+    const kind = isTestFile(path) || isInTestFolder(path) ? 'test' : FRONTEND_FILE.test(path) ? 'frontend' : 'backend';
     lines[`${kind}_lines`] += sum(added.map(({ text }) => text.split('\n').length));
   }
   return lines;

@@ -9,7 +9,7 @@ import { packageRoot } from '../package.js';
 import type { Display, RunOptions } from '../pipeline/context.js';
 import type { Planner } from '../pipeline/planner.js';
 import { runExperiment } from '../pipeline/run.js';
-import { ownGit } from '../workspace/git.js';
+import { commitAsRepo } from '../workspace/git.js';
 import { withScratch } from '../workspace/scratch.js';
 
 export type Files = Record<string, string>;
@@ -91,14 +91,7 @@ export function withSampleRun(
       mkdirSync(dirname(join(root, path)), { recursive: true });
       writeFileSync(join(root, path), text.replaceAll('$CHECKOUT', root));
     }
-    const identity = ['-c', 'user.name=Sample', '-c', 'user.email=sample@example.com'];
-    for (const args of [
-      ['init', '--template='],
-      ['add', '--all', '--force'],
-      [...identity, 'commit', '--message=Start'],
-    ]) {
-      await ownGit('.git', args, { cwd: root });
-    }
+    await commitAsRepo(root, 'Start');
 
     const flags = { dryRun: false, resume: false, fresh: true, yes: true, json: false, concurrency: 2 };
     const options = { ...flags, agents: ['scripted'], runs: scenario.runs, sandbox, ...scenario.options };

@@ -23,6 +23,6 @@ export function canvasOf(stream: NodeJS.WriteStream): Canvas {
 }
 
 /** CI runners treat `::name` at the start of a line, and `##[name]` anywhere in it, as a command. */
-export function withoutLogCommands(line: string): string {
+function withoutLogCommands(line: string): string {
   return line.replace(/^(\s*)::/, '$1\\::').replace(/##(\w*)\[/g, '##$1\\[');
 }

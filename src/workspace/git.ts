@@ -15,6 +15,15 @@ export async function ownGit(gitDir: string, args: string[], options: ProgramOpt
     .trimEnd();
 }
 
+/** Makes a folder of the harness a repo, with all its files in one commit. */
+export async function commitAsRepo(folder: string, subject: string, date = COMMIT_DATE): Promise<void> {
+  const options = { cwd: folder, env: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } };
+  const identity = ['-c', `user.name=${IDENTITY.name}`, '-c', `user.email=${IDENTITY.email}`];
+  await ownGit('.git', ['init', '--template='], options);
+  await ownGit('.git', ['add', '--all', '--force'], options);
+  await ownGit('.git', [...identity, 'commit', `--message=${subject}`], options);
+}
+
 /** Returns the opening of a commit in a `git fast-import` stream. */
 export function commitRecord(ref: string, subject: string): string {
   const message = `${subject}\n`;

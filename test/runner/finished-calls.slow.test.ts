@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { commandAgent } from '../../src/agents/command.js';
 import { compliancePlanner } from '../../src/modes/compliance/planner.js';
-import { projectAt } from '../../src/pipeline/project.js';
+import { openProject } from '../../src/pipeline/project.js';
 import { runExperiment } from '../../src/pipeline/run.js';
 import { OBEDIENT, project } from '../support/project.js';
 import { git, tempFolder, writeFiles } from '../support/repo.js';
@@ -120,7 +120,7 @@ test('six build files of 10 MB are listed, and the rest of the work is graded', 
 
 /** Runs one trial in each arm in this process, with `sabotage` between the agent's call and the runner. */
 async function runWith(bench, sabotage, options = {}) {
-  const opened = await projectAt(bench.root);
+  const opened = await openProject(bench.root);
   const script = commandAgent({ key: 'mine', config: opened.config.agents.mine, root: bench.root });
   const agent = { ...script, call: async (...args) => sabotage(await script.call(...args)) };
   const quiet = async () => true;

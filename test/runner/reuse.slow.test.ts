@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { commandAgent } from '../../src/agents/command.js';
 import { compliancePlanner } from '../../src/modes/compliance/planner.js';
-import { projectAt } from '../../src/pipeline/project.js';
+import { openProject } from '../../src/pipeline/project.js';
 import { runExperiment } from '../../src/pipeline/run.js';
 import { OBEDIENT, ONE_CASE, project, RULES } from '../support/project.js';
 import { commitAll, writeFiles } from '../support/repo.js';
@@ -17,7 +17,7 @@ function reusable() {
   });
   const run = async ({ version = '1.0', model = 'm1', ...options } = {}) => {
     writeFiles(bench.shared, { model });
-    const opened = await projectAt(bench.root);
+    const opened = await openProject(bench.root);
     const script = commandAgent({ key: 'mine', config: opened.config.agents.mine, root: bench.root });
     const agent = { ...script, identity: { ...script.identity, kind: 'cli', version, simulated: true } };
     const quiet = async () => true;

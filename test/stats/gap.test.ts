@@ -30,6 +30,17 @@ test('the p-value of the most extreme result has a closed form', () => {
   expect(gapPValue(countOf(0, 0), countOf(0, 5))).toBe(1);
 });
 
+test('skipping the exact sum changes no answer', () => {
+  const count = fc
+    .record({ passed: fc.nat(60), failed: fc.nat(60) })
+    .filter(({ passed, failed }) => passed + failed > 0);
+  const [gaps, risks] = [fc.constantFrom(-0.35, -0.2, 0, 0.1), fc.constantFrom(0.001, 0.006, 0.015, 0.05)];
+  const property = fc.property(count, count, gaps, risks, (a, b, gap, risk) => {
+    expect(showsGap(a, b, gap, risk)).toBe(gapPValue(a, b, gap) <= risk);
+  });
+  fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
 test.each([
   [4, 4, 0],
   [30, 6, 0],

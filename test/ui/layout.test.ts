@@ -1,10 +1,11 @@
+import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { strong, table, text, verbatim } from '../../src/ui/layout/blocks.js';
 import { renderBlocks } from '../../src/ui/layout/render.js';
-import { withoutLogCommands } from '../../src/ui/print.js';
+import { print } from '../../src/ui/print.js';
 
 const pieces = [
   'word',
@@ -77,5 +78,7 @@ test.each([
   ['a ##[error]b ##vso[task.x]', 'a ##\\[error]b ##vso\\[task.x]'],
   ['std::vector ## [a]', 'std::vector ## [a]'],
 ])('%j is no command to a CI runner', (line, safe) => {
-  expect(withoutLogCommands(line)).toBe(safe);
+  const stream = new PassThrough();
+  print([verbatim(line)], stream);
+  expect(String(stream.read())).toBe(`${safe}\n`);
 });

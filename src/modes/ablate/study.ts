@@ -13,7 +13,7 @@ import type { AblateDesign, AblateVerdict } from './design.js';
 
 const CONTROL: Series = { arm: ALONE, depth: 0 };
 
-/** The inquiry ends when this many suspects have been cleared, so they share the 5% risk of naming an innocent line. */
+/** The search ends when this many suspects have been cleared, so they share the 5% risk of naming an innocent line. */
 const MOST_CLEARED = 2;
 const MOST_CONFLICTS = 5;
 const TRIALS_A_STEP = 4;
@@ -31,15 +31,15 @@ export function ablateStudies(experiment: Experiment<AblateDesign>): Study<Ablat
       subject: subject.case.id,
       next: (history) =>
         aim.checks.length > 0
-          ? onJobs(design, subject.case, aim, largestDemands(new Inquiry(design, schedule, history).demands), history)
+          ? onJobs(design, subject.case, aim, largestDemands(findConflicts(design, schedule, history).demands), history)
           : [],
       conclude(history) {
         const present = tallyUnder(design, history(PRESENT), design.check);
         const alone = tallyUnder(design, history(CONTROL), design.check);
-        const inquiry = isMeasured(present) && isMeasured(alone) ? new Inquiry(design, schedule, history) : undefined;
-        const conflicts = rules.filter((_, place) => inquiry?.found.includes(place));
+        const search = isMeasured(present) && isMeasured(alone) ? findConflicts(design, schedule, history) : undefined;
+        const conflicts = rules.filter((_, place) => search?.found.includes(place));
         // A rule that is followed has no fault to explain.
-        const wording = inquiry?.opening.result === 'level' && bucketOf(present) !== 'high';
+        const wording = search?.opening.result === 'level' && bucketOf(present) !== 'high';
         const cause = conflicts.length > 0 ? 'conflict' : wording ? 'wording' : 'unclear';
         return [
           { agent: subject.agent, case: caseIdOf(subject.case), check: design.check, cause, conflicts, present, alone },
@@ -49,12 +49,39 @@ export function ablateStudies(experiment: Experiment<AblateDesign>): Study<Ablat
   });
 }
 
-/** Retraces the hunt for conflicts from its start, as far as the results go. Rules go by their place in the files. */
-class Inquiry {
+interface Conflicts {
+  demands: Demand[];
+  found: number[];
+  /** Says whether the rule does better alone than in the whole file. */
+  opening: Lead;
+}
+
+/** Retraces the search for conflicts from its start, as far as the results go. Rules go by their place in the files. */
+function findConflicts(design: AblateDesign, schedule: Schedule, history: History): Conflicts {
+  const search = new ConflictSearch(design, schedule, history);
+  const found: number[] = [];
+  // Each section is as likely as any other to hold the conflict, so the search halves sections before rules.
+  let suspects = design.sections
+    .flatMap((section) => section.map(() => 1 / section.length))
+    .map((prior, place) => ({ prior, place }));
+  const opening = search.aloneAgainst(PRESENT, 0.05);
+  for (let lead = opening; lead.result === 'ahead';) {
+    const places = suspects.map(({ place }) => place);
+    const priors = suspects.map(({ prior }) => prior);
+    const culprit = search.findCulprit(places, new Bisection(priors, lead.at.a, lead.at.b));
+    if (culprit === undefined) break;
+    found.push(culprit);
+    suspects = suspects.filter(({ place }) => place !== culprit);
+    if (suspects.length === 0 || found.length === MOST_CONFLICTS) break;
+    const rest = armKeeping(places.filter((place) => place !== culprit));
+    lead = search.aloneAgainst({ arm: rest, depth: 0, stage: 'rest' }, 0.05);
+  }
+  return { demands: search.demands, found, opening };
+}
+
+/** The steps of the search share the trials that they have asked for and used, and the risk that they have spent. */
+class ConflictSearch {
   readonly demands: Demand[] = [];
-  readonly found: number[] = [];
-  /** This says whether the rule does better alone than in the whole file. */
-  readonly opening: Lead;
   private cleared = 0;
   private readonly usedByArm = new Map<string, number>();
 
@@ -62,28 +89,11 @@ class Inquiry {
     private readonly design: AblateDesign,
     private readonly schedule: Schedule,
     private readonly history: History,
-  ) {
-    // Each section is as likely as any other to hold the conflict, so the search halves sections before rules.
-    let suspects = design.sections
-      .flatMap((section) => section.map(() => 1 / section.length))
-      .map((prior, place) => ({ prior, place }));
-    this.opening = this.aloneAgainst(PRESENT, 0.05);
-    for (let lead = this.opening; lead.result === 'ahead';) {
-      const places = suspects.map(({ place }) => place);
-      const priors = suspects.map(({ prior }) => prior);
-      const culprit = this.findCulprit(places, new Bisection(priors, lead.at.a, lead.at.b));
-      if (culprit === undefined) return;
-      this.found.push(culprit);
-      suspects = suspects.filter(({ place }) => place !== culprit);
-      if (suspects.length === 0 || this.found.length === MOST_CONFLICTS) return;
-      const rest = armKeeping(places.filter((place) => place !== culprit));
-      lead = this.aloneAgainst({ arm: rest, depth: 0, stage: 'rest' }, 0.05);
-    }
-  }
+  ) {}
 
-  private findCulprit(places: number[], bisection: Bisection): number | undefined {
+  findCulprit(places: number[], bisection: Bisection): number | undefined {
     while (this.cleared < MOST_CLEARED) {
-      const suspect = this.search(places, bisection);
+      const suspect = this.nextSuspect(places, bisection);
       if (suspect === undefined) return undefined;
       const series = { arm: armKeeping([places[suspect]!]), depth: 0, stage: 'confirm' };
       const { result } = this.aloneAgainst(series, 0.05 / MOST_CLEARED);
@@ -96,7 +106,7 @@ class Inquiry {
   }
 
   /** Returns undefined while trials are still missing, or if no suspect is left. */
-  private search(places: number[], bisection: Bisection): number | undefined {
+  private nextSuspect(places: number[], bisection: Bisection): number | undefined {
     const { schedule } = this;
     const armAt = (cut: number): string => armKeeping(places.slice(0, cut));
     const usedAt = (cut: number): number => this.usedByArm.get(armAt(cut)) ?? 0;
@@ -118,7 +128,7 @@ class Inquiry {
     }
   }
 
-  private aloneAgainst(series: Series, risk: number): Lead {
+  aloneAgainst(series: Series, risk: number): Lead {
     const { schedule, history } = this;
     const looks = schedule.pairedLooks(history(CONTROL).ordered, history(series).ordered, this.design.check);
     const { answer, wanted } = settleLead(looks, { risk, gap: LARGE_GAP });

@@ -9,6 +9,7 @@ import { type Count, rateOf } from '../../stats/count.js';
 import { type DepthLook, screeningTest, settleDrop, SHALLOW_PER_DEEP } from '../../stats/decay.js';
 import { dropGateCap, LARGE_GAP, settleDropGate } from '../../stats/duel.js';
 import { gateMargins } from '../../stats/gate.js';
+import type { Look } from '../../stats/sequential.js';
 import { caseIdOf } from '../../suite/pool.js';
 import type { Check } from '../../suite/types.js';
 import { depthOf, withoutCompacted } from './compacted.js';
@@ -98,42 +99,65 @@ function decayStudy(setting: Setting, subject: Subject): Study<DecayVerdict> {
   };
 }
 
-function examine(
-  { design, padded, screen, suiteSize }: Setting,
-  schedule: Schedule,
-  history: History,
-  check: Check,
-): Assessment {
-  const { id } = check;
-  const shallow = history(PRESENT).ordered;
-  const shallowLooks = schedule.looks(shallow, id);
-  const screening = screen(shallowLooks);
-  const demands = demandsFor(schedule.upTo(screening.wanted), PRESENT);
-  const open: Assessment = { demands, decays: null, gate: 'unmeasured' };
-  if (screening.answer === 'failing' && !schedule.fixed) return { ...open, gate: 'pass' };
-  if (screening.answer === 'open' && !schedule.fixed) return open;
+/** One check, and the trials of its case so far. */
+interface Examined {
+  id: string;
+  schedule: Schedule;
+  history: History;
+}
 
+function examine(setting: Setting, schedule: Schedule, history: History, check: Check): Assessment {
+  const { design, padded, screen, suiteSize } = setting;
+  const examined = { id: check.id, schedule, history };
+  const shallow = history(PRESENT).ordered;
+  const screening = screen(schedule.looks(shallow, check.id));
+  const forScreening = demandsFor(schedule.upTo(screening.wanted), PRESENT);
+  if (screening.answer === 'failing' && !schedule.fixed) return { demands: forScreening, decays: null, gate: 'pass' };
+  if (screening.answer === 'open' && !schedule.fixed)
+    return { demands: forScreening, decays: null, gate: 'unmeasured' };
+
+  const { tested, demands: forFit } = deepestThatFits(padded, examined);
+  if (!tested) return { demands: [...forScreening, ...forFit], decays: null, gate: 'unmeasured' };
+
+  const { drop, demands: forDrop } = testDrop(design, tested, examined);
+  const forOnset = drop.decays ? onsetDemands(padded.slice(0, padded.indexOf(tested)), drop.at.shallow, examined) : [];
+  const demands = [...forScreening, ...forFit, ...forDrop, ...forOnset];
+  if (design.maxDrop === undefined || check.minCompliance === 0)
+    return { demands, tested, decays: drop.decays, gate: 'unmeasured' };
+
+  const looks = schedule.pairedLooks(shallow, history(tested).ordered, check.id);
+  const gate = settleDropGate(looks, design.maxDrop, suiteSize);
+  const forGate = demandsFor(schedule.upTo(gate.wanted), PRESENT, tested);
+  return { demands: [...demands, ...forGate], tested, decays: drop.decays, gate: gate.answer };
+}
+
+/** A few trials at each depth show which depths overflow. `tested` is missing until those are in, or if all overflow. */
+function deepestThatFits(
+  padded: Series[],
+  { id, schedule, history }: Examined,
+): { tested?: Series; demands: Demand[] } {
   const firstTrials = schedule.fixed ? Math.min(FIRST_TRIALS, schedule.cap) : schedule.upTo(FIRST_TRIALS);
-  demands.push(...demandsFor(firstTrials, ...padded));
   const overflows = (series: Series): boolean => {
     const { ordered, compacted } = history(series);
     const first = ordered.slice(0, firstTrials);
     return first.length === firstTrials && first.every((one) => one[id] === 'outage' || compacted?.has(one));
   };
-  const tested = padded.findLast((series) => !overflows(series));
-  if (!tested || !areMet(demandsFor(firstTrials, tested), history)) return open;
+  const deepest = padded.findLast((series) => !overflows(series));
+  const isKnown = deepest && areMet(demandsFor(firstTrials, deepest), history);
+  return { tested: isKnown ? deepest : undefined, demands: demandsFor(firstTrials, ...padded) };
+}
 
-  const deep = history(tested).ordered;
+function testDrop(
+  design: DecayDesign,
+  tested: Series,
+  { id, schedule, history }: Examined,
+): { drop: ReturnType<typeof settleDrop>['answer']; demands: Demand[] } {
+  const [shallow, deep] = [history(PRESENT).ordered, history(tested).ordered];
   // Further unpadded trials of the pool would be of other jobs, which may be easier.
   const shallowPerDeep = schedule.isPool ? 1 : SHALLOW_PER_DEEP;
   const looks = schedule.isPool
     ? schedule.pairedLooks(shallow, deep, id).map((look): DepthLook => ({ ...look, ...look.b, shallow: look.a }))
-    : schedule.looks(deep, id).flatMap((look): DepthLook[] => {
-        const against = shallowLooks.find(
-          ({ trials, kind }) => kind !== 'interim' || trials >= look.trials * shallowPerDeep,
-        );
-        return against ? [Object.assign(look, { shallow: against })] : [];
-      });
+    : againstShallow(schedule.looks(deep, id), schedule.looks(shallow, id));
   const sharesSummaries = design.padding?.mode === 'compact';
   const compared = sharesSummaries && schedule.isPool ? pairedWith(shallow, deep, id) : deep;
   const { answer: drop, wanted } = settleDrop(
@@ -142,20 +166,27 @@ function examine(
       : looks,
   );
   const deepTrials = schedule.upTo(wanted);
-  demands.push(...demandsFor(deepTrials, tested), ...demandsFor(schedule.upTo(deepTrials * shallowPerDeep), PRESENT));
+  const shallowTrials = schedule.upTo(deepTrials * shallowPerDeep);
+  return { drop, demands: [...demandsFor(deepTrials, tested), ...demandsFor(shallowTrials, PRESENT)] };
+}
 
-  if (drop.decays) {
-    const onsetTrials = schedule.upTo(ONSET_TRIALS);
-    for (const series of padded.slice(0, padded.indexOf(tested)).reverse()) {
-      demands.push(...demandsFor(onsetTrials, series));
-      const trials = history(series).ordered.slice(0, onsetTrials);
-      if (trials.length < onsetTrials || !dropSeen(drop.at.shallow, countOf(trials, id))) break;
-    }
+function againstShallow(deep: Look[], shallow: Look[]): DepthLook[] {
+  return deep.flatMap((look) => {
+    const against = shallow.find(({ trials, kind }) => kind !== 'interim' || trials >= look.trials * SHALLOW_PER_DEEP);
+    return against ? [Object.assign(look, { shallow: against })] : [];
+  });
+}
+
+/** Goes up from the deepest of the lesser depths, until one shows no drop. */
+function onsetDemands(lesser: Series[], shallow: Count, { id, schedule, history }: Examined): Demand[] {
+  const onsetTrials = schedule.upTo(ONSET_TRIALS);
+  const demands: Demand[] = [];
+  for (const series of lesser.toReversed()) {
+    demands.push(...demandsFor(onsetTrials, series));
+    const trials = history(series).ordered.slice(0, onsetTrials);
+    if (trials.length < onsetTrials || !dropSeen(shallow, countOf(trials, id))) break;
   }
-  if (design.maxDrop === undefined || check.minCompliance === 0) return { ...open, tested, decays: drop.decays };
-  const gate = settleDropGate(schedule.pairedLooks(shallow, deep, id), design.maxDrop, suiteSize);
-  demands.push(...demandsFor(schedule.upTo(gate.wanted), PRESENT, tested));
-  return { demands, tested, decays: drop.decays, gate: gate.answer };
+  return demands;
 }
 
 /** Blanks the deep trials whose job was not judged at depth 0, as the looks of the pool do. */

@@ -1,3 +1,4 @@
+import { isJudgedTask } from '../../ledger/states.js';
 import type { TrialRecord } from '../../ledger/types.js';
 import { tallyTrials } from '../../report/trials/records.js';
 import { fixedInterval } from '../../stats/interval.js';
@@ -7,7 +8,7 @@ import { groupBy } from '../../text/group-by.js';
 import type { TaskFigures } from './types.js';
 
 export function figuresOf(trials: TrialRecord[], tasks: PlannedTask[]): TaskFigures {
-  const judged = trials.filter(isJudged);
+  const judged = trials.filter(isJudgedTask);
   const budgets = new Map(tasks.map(({ id, timeBudgetSeconds }) => [id, timeBudgetSeconds]));
   const overruns = judged.map((trial) => secondsOf(trial) - budgets.get(trial.subject)!).filter((over) => over >= 0);
   const repeated = [...groupBy(judged, ({ subject }) => subject).values()].filter((repeats) => repeats.length > 1);
@@ -28,10 +29,6 @@ export function figuresOf(trials: TrialRecord[], tasks: PlannedTask[]): TaskFigu
     cost: knownSum(trials.map(({ usage }) => usage.cost)),
     meanCost: knownMean(judged.map(({ usage }) => usage.cost)),
   };
-}
-
-export function isJudged({ task }: TrialRecord): boolean {
-  return task !== undefined && task.status !== 'outage';
 }
 
 export function isSuccess({ task }: TrialRecord): boolean {

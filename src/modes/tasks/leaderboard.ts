@@ -1,9 +1,10 @@
+import { isJudgedTask } from '../../ledger/states.js';
 import type { Run, TrialRecord } from '../../ledger/types.js';
 import { indexTrials } from '../../report/trials/records.js';
 import { knownMean } from '../../stats/known.js';
 import type { PlannedTask } from '../../tasks/types.js';
 import { differenceOf, type Stratum } from './difference.js';
-import { figuresOf, isJudged, isSuccess, secondsOf } from './figures.js';
+import { figuresOf, isSuccess, secondsOf } from './figures.js';
 import type { ArmComparison, Leaderboard, LeaderboardEntry, TaskStanding } from './types.js';
 
 /** A side holds one agent's trials in one arm, task by task. */
@@ -76,7 +77,7 @@ function compareArms(present: Side, hidden: Side): ArmComparison {
 
 function strataOf(first: Side, second: Side, valueOf: (trial: TrialRecord) => number | null): Stratum[] {
   const valuesOf = (trials: TrialRecord[]): number[] =>
-    trials.filter(isJudged).flatMap((trial) => valueOf(trial) ?? []);
+    trials.filter(isJudgedTask).flatMap((trial) => valueOf(trial) ?? []);
   return first.byTask.map((trials, index) => [valuesOf(trials), valuesOf(second.byTask[index]!)]);
 }
 

@@ -4,6 +4,7 @@ import type { Agent } from '../../agents/types.js';
 import { UserError } from '../../errors.js';
 import { readTrialFile } from '../../ledger/read.js';
 import type { Plan, TrialRecord } from '../../ledger/types.js';
+import { mapInParallel } from '../../map-in-parallel.js';
 import { type Asker, withAsker } from '../../pipeline/ask.js';
 import type { RunContext } from '../../pipeline/context.js';
 import { count, dollars } from '../../report/view/numbers.js';
@@ -47,43 +48,39 @@ export function estimateSelfRatings(rated: RatedRun, concurrency: number): Estim
  */
 export function askForSelfRatings(rated: RatedRun, context: RunContext): Promise<number> {
   const { plan } = rated.run;
-  const queue = trialsToSelfRate(rated);
-  const agents = [...new Set(queue.map(({ agent }) => agent))];
+  const trials = trialsToSelfRate(rated);
+  const agents = [...new Set(trials.map(({ agent }) => agent))];
   const options = { ...context.options, agents, model: context.options.model ?? plan.flags?.model };
   const say = (level: 'info' | 'warning', text: string): void =>
     context.display.onEvent({ type: 'notice', level, text });
-  const wanted = queue.length;
+  const wanted = trials.length;
   let answered = 0;
+  let isOverBudget = false;
 
-  async function takeFromQueue(asker: Asker): Promise<void> {
-    for (let trial = queue.shift(); trial; trial = queue.shift()) {
-      const agent = asker.agents.find(({ identity }) => identity.key === trial.agent)!;
-      const reply = await asker.ask(agent, promptFor(trial, rated));
-      if (!reply) return void queue.unshift(trial);
-      if (reply.ending.kind === 'outage') {
-        say('warning', `${trial.agent} could not be asked: ${reply.ending.detail}`);
-        continue;
-      }
-      const answers = parseSelfRating(reply.ending.kind === 'completed' ? reply.answer : '', rated.rubric);
-      rated.ratings.add({ trial: trial.id, source: 'ai_self', by: trial.agent, ...answers });
-      answered++;
-      if (answered % Math.ceil(wanted / 10) === 0 && answered < wanted)
-        say('info', `${answered} of ${wanted} answered`);
-    }
+  async function askAbout(trial: TrialRecord, asker: Asker): Promise<void> {
+    if (isOverBudget) return;
+    const agent = asker.agents.find(({ identity }) => identity.key === trial.agent)!;
+    const reply = await asker.ask(agent, promptFor(trial, rated));
+    isOverBudget ||= !reply;
+    if (!reply) return;
+    if (reply.ending.kind === 'outage')
+      return say('warning', `${trial.agent} could not be asked: ${reply.ending.detail}`);
+    const answers = parseSelfRating(reply.ending.kind === 'completed' ? reply.answer : '', rated.rubric);
+    rated.ratings.add({ trial: trial.id, source: 'ai_self', by: trial.agent, ...answers });
+    answered++;
+    if (answered % Math.ceil(wanted / 10) === 0 && answered < wanted) say('info', `${answered} of ${wanted} answered`);
   }
 
   const work = async (asker: Asker): Promise<number> => {
     for (const agent of asker.agents) refuseAnotherModel(agent, plan);
-    const workers = Array.from({ length: options.concurrency }, () => takeFromQueue(asker));
-    // After a failure, calls that are under way have been paid for, so their answers are still saved.
-    await Promise.all(workers).finally(() => Promise.allSettled((queue.splice(0), workers)));
+    await mapInParallel(trials, options.concurrency, (trial) => askAbout(trial, asker));
     const { calls, cost } = asker.spent();
     say(
       'info',
       `${answered} of ${wanted} answered, in ${count(calls, 'call')}${cost === null ? '' : `, for ${dollars(cost)}`}.`,
     );
     if (answered < wanted)
-      say('warning', `${queue.length > 0 ? 'The budget ran out. ' : ''}The same command asks for the rest.`);
+      say('warning', `${isOverBudget ? 'The budget ran out. ' : ''}The same command asks for the rest.`);
     return answered;
   };
   return withAsker({ ...context, options }, work, 'empty');

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { UserError } from '../../errors.js';
 import type { Ending } from '../../evidence/transcript.js';
 import { outcomeOfStatus, runStateOf } from '../../ledger/states.js';
+import { mapInParallel } from '../../map-in-parallel.js';
 import { plannedArm } from '../../pipeline/cases/case-trials.js';
 import type { RunContext } from '../../pipeline/context.js';
 import type { OpenRun } from '../../pipeline/planner.js';
@@ -63,22 +64,9 @@ export async function taskTrials(run: OpenRun, tasks: Task[], context: RunContex
   };
 }
 
-/**
- * Works on the tasks in parallel. After a failure no more are started, and the error is thrown once the rest have
- * ended.
- */
-export async function mapTasks<Result>(
-  tasks: Task[],
-  work: (task: Task) => Promise<Result>,
-  most = 4,
-): Promise<Result[]> {
-  const failures: unknown[] = [];
-  const limit = pLimit(Math.min(most, availableParallelism()));
-  const attempt = async (task: Task): Promise<Result | undefined> =>
-    failures.length > 0 ? undefined : work(task).catch((error) => void failures.push(error));
-  const results = await Promise.all(tasks.map((task) => limit(attempt, task)));
-  if (failures.length > 0) throw failures[0];
-  return results as Result[];
+/** Each task runs tests, so there are never more at once than there are cores. */
+export function mapTasks<Result>(tasks: Task[], work: (task: Task) => Promise<Result>, most = 4): Promise<Result[]> {
+  return mapInParallel(tasks, Math.min(most, availableParallelism()), work);
 }
 
 /** The task's calibration, or why its tests cannot be graded here. */
