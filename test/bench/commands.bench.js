@@ -41,6 +41,7 @@ try {
   console.log(
     'Suite: 30 rules, 4 cases, 1 task, 2 evaluations, 10 earlier runs. Repo: 500 tracked and 2,000 ignored files.',
   );
+  console.log('Ten times the suite is also ten times the trials, so CPU growth of up to 10 is in proportion.');
   console.log(`Simulated agent, in the sandbox. One run each; there is no baseline. Load: ${loadavg()[0].toFixed(1)}.`);
   const [usual, ...tenfold] = [{}, { suite: 10 }, { repo: 10 }].map(timeAll);
   const round = (value) => Number(value.toFixed(2));

@@ -156,7 +156,7 @@ function testDrop(
   // Further unpadded trials of the pool would be of other jobs, which may be easier.
   const shallowPerDeep = schedule.isPool ? 1 : SHALLOW_PER_DEEP;
   const looks = schedule.isPool
-    ? schedule.pairedLooks(shallow, deep, id).map((look): DepthLook => ({ ...look, ...look.b, shallow: look.a }))
+    ? schedule.pairedLooks(shallow, deep, id).map((look): DepthLook => Object.assign(look, look.b, { shallow: look.a }))
     : againstShallow(schedule.looks(deep, id), schedule.looks(shallow, id));
   const sharesSummaries = design.padding?.mode === 'compact';
   const compared = sharesSummaries && schedule.isPool ? pairedWith(shallow, deep, id) : deep;
