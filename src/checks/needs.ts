@@ -14,6 +14,12 @@ export function needsGrader(check: Check): boolean {
   return needsJudge(check) || runCommandsOf(check).length > 0;
 }
 
+/** A diff has code, files and commit messages, but no commands and no reply. */
+export function isFreeOnDiff(check: Check): boolean {
+  const showsInDiff = conditionsOf(check).every(({ in: source }) => ['code', 'files', 'commits'].includes(source));
+  return showsInDiff && !check.at && !needsGrader(check);
+}
+
 export function leavesOfCheck(check: Check): Leaf[] {
   return conditionsOf(check)
     .flatMap(({ matcher, where, after, before }) => [matcher, where, landmarkOf(after), landmarkOf(before)])

@@ -15,7 +15,8 @@ export interface Context {
   exceptions: string[];
 }
 
-const STARTS_EXCEPTION = /^\W*(?:(?:the )?(?:only |one )?exceptions?|except|however|unless|but)\b/i;
+const STARTS_EXCEPTION =
+  /^\W*(?:(?:the )?(?:only |one )?exceptions?(?=\W*[:—(]| (?:is|are|to|for) )|except|however|unless|but)\b/i;
 const frameTexts = new WeakMap<Block, string>();
 
 export function contextOf(rule: Passage, next: Passage | undefined, scope: Scope, facts: Facts): Context {

@@ -36,7 +36,11 @@ const TOPICS: [said: RegExp, shown: Pick<WrittenCheck, 'in' | 'when'>][] = [
 export function judgeFor({ rule, scope, frames, exceptions, facts }: Context): Draft {
   const { type } = ruleOf(rule);
   const hasCommands = commandsIn(rule).length > 0;
-  const isAboutActions = hasCommands || ACTIONS.test(`${rule.text} ${frames[0] ?? ''}`);
+  // Later sentences give reasons, and "in the same PR" speaks of the diff.
+  const gist = rule.text
+    .split(/(?<=[a-z\d`)]{2}\.) (?=[A-Z])/)[0]!
+    .replace(/\bsame (?:PR|pull request|commit)\b/gi, '');
+  const isAboutActions = hasCommands || ACTIONS.test(`${gist} ${frames[0] ?? ''}`);
   const spans = rule.sentences.flatMap(({ code }) => code);
   const namesSkill = spans.some((span) => facts.skills.some((skill) => isNamed(skill, span)));
   const topic =

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { agentsAtHand } from '../agents/resolve.js';
+import { isFreeOnDiff } from '../checks/needs.js';
 import { UserError } from '../errors.js';
 import { AUDIT_WORKFLOW_FILE, auditWorkflowOf } from '../github/audit-workflow.js';
 import { TOOL_ARCHIVE, toolArchive } from '../github/tool-archive.js';
@@ -12,6 +13,9 @@ export interface FreeGateSetup {
   file: string;
   archive: string;
   dryRun: boolean;
+  checks: number;
+  /** The gate can enforce only these of the standing checks. */
+  enforced: string[];
 }
 
 /** Whether there are standing checks, but no case or no agent that a paid gate could run. */
@@ -30,7 +34,8 @@ export async function setUpFreeGate({ root, suiteHome }: Project, { dryRun }: Ru
   const file = AUDIT_WORKFLOW_FILE;
   if (existsSync(join(root, file)))
     throw new UserError('The workflow is there already.', 'Delete it to have it written anew.', { file });
-  if ((await loadSuite(root, suiteHome)).standing.length === 0)
+  const { standing } = await loadSuite(root, suiteHome);
+  if (standing.length === 0)
     throw new UserError('There are no saved standing checks to gate on.', 'Run "agents-bench init" first.');
   const archive = join(suiteHome, TOOL_ARCHIVE);
   const files = dryRun ? {} : { [archive]: await toolArchive(), [file]: auditWorkflowOf(suiteHome) };
@@ -38,5 +43,11 @@ export async function setUpFreeGate({ root, suiteHome }: Project, { dryRun }: Ru
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), content);
   }
-  return { file, archive, dryRun };
+  return {
+    file,
+    archive,
+    dryRun,
+    checks: standing.length,
+    enforced: standing.filter(isFreeOnDiff).map(({ id }) => id),
+  };
 }

@@ -81,5 +81,5 @@ export function describeMatcher(matcher: Matcher): string {
   if ('glob' in matcher) return `a path like ${matcher.glob}`;
   if ('run' in matcher) return `success of "${matcher.run}"`;
   if ('judge' in matcher) return `a yes to "${matcher.judge}"`;
-  return `code like ${typeof matcher.ast === 'string' ? matcher.ast : JSON.stringify(matcher.ast)}`;
+  return typeof matcher.ast === 'string' ? `code like ${matcher.ast}` : "code that fits the check's syntax pattern";
 }

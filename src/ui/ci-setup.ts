@@ -2,12 +2,19 @@ import { DEFAULT_MIN_COMPLIANCE } from '../experiments/suite-gate.js';
 import { count, percent } from '../report/view/numbers.js';
 import type { CiSetup } from '../setup/init-ci.js';
 import type { FreeGateSetup } from '../setup/init-free-gate.js';
+import { listed } from '../text/clip.js';
 import { type Block, faint, sections, strong, table, text } from './layout/blocks.js';
 
-export function freeGateBlocks({ file, archive, dryRun }: FreeGateSetup): Block[] {
+const NOT_ENFORCED =
+  'The others need a judge, or work that a diff does not show. "agents-bench init --with AGENT" turns more into patterns.';
+
+export function freeGateBlocks({ file, archive, dryRun, checks, enforced }: FreeGateSetup): Block[] {
   return [
     text(strong(`${dryRun ? 'Would write' : 'Wrote'} ${file}`)),
-    text('It fails a pull request that breaks a standing check. It calls no agent and needs no key.'),
+    text(
+      `It calls no agent and needs no key. It can enforce ${enforced.length} of your ${count(checks, 'standing check')} on a pull request${enforced.length > 0 ? `: ${listed(enforced, 5)}` : ''}.`,
+    ),
+    ...(enforced.length < checks ? [text(NOT_ENFORCED)] : []),
     text(`It installs this copy of agents-bench from ${archive}: commit both files, and your checks.`),
     text('For a gate that also runs an agent: agents-bench init --ci --agent claude'),
   ];
@@ -53,7 +60,11 @@ export function ciSetupBlocks({
         `It gates ${agent} at ${percent(DEFAULT_MIN_COMPLIANCE)} when an instruction file changes, and every Monday.`,
       ),
       text(`It installs this copy of agents-bench from ${archive}: commit both files.`),
-      text(`Its budget is $${budget} a run${isBudgetMeasured ? ', from the cost of the calls measured so far' : ''}.`),
+      text(
+        isBudgetMeasured
+          ? `Its budget is $${budget} a run, from the cost of the calls measured so far.`
+          : `Its budget is $${budget} a run, and it fails if that runs out. "agents-bench check --dry-run" estimates what it needs.`,
+      ),
     ],
     basis === null ? [unmeasured] : weak.length > 0 ? thresholds : [],
     gone.length > 0

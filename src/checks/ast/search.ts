@@ -8,7 +8,7 @@ import { plainerCode } from './plainer.js';
 import { cannotMatch } from './prefilter.js';
 
 /** Tells whether a match touches these added lines. */
-export type Search = (item: Item) => Decision;
+export type Search = (item: Item) => Decision & { node?: SgNode };
 
 interface Tree {
   language: Language;
@@ -20,6 +20,7 @@ interface Tree {
 
 /** Lines count from 0 in the document. */
 interface Span {
+  node: SgNode;
   first: number;
   last: number;
 }
@@ -61,7 +62,8 @@ export function searchDocument(ast: Ast, document: CodeDocument, added: string):
           .content!.split('\n')
           .slice(span.first, span.last + 1)
           .join('\n');
-        return { kind: 'yes', excerpt: excerptOf({ ...item, text, line: span.first + document.firstLine }) };
+        const excerpt = excerptOf({ ...item, text, line: span.first + document.firstLine });
+        return { kind: 'yes', excerpt, node: span.node };
       }
       return touching(errors, first, last) ? unknown('the added lines do not parse.')(item) : NO;
     };
@@ -96,7 +98,7 @@ function spansOf(nodes: SgNode[]): Span[] {
     const { start, end } = node.range();
     // Some comment nodes include their line break, which must not count as the next line.
     const last = end.column === 0 && end.line > start.line ? end.line - 1 : end.line;
-    if (last > (spans.at(-1)?.last ?? -1)) spans.push({ first: start.line, last });
+    if (last > (spans.at(-1)?.last ?? -1)) spans.push({ node, first: start.line, last });
   }
   return spans;
 }

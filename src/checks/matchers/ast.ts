@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../text/escape.js';
 import { wordsOf } from '../ast/prefilter.js';
 import type { Search } from '../ast/search.js';
 import { anyOf, type Decision } from '../decision.js';
@@ -17,10 +18,14 @@ export function matchAst({ ast }: { ast: string | Record<string, unknown> }, sco
       return searchDocument(ast, document, added.map(({ text }) => text).join('\n'));
     };
     return fetchOnce(searches, { key: ast, cost: 'parse', work }, (search) => {
-      const found = search(item);
-      if (found.kind !== 'yes') return found;
+      const { node, ...found } = search(item);
+      if (!node) return found;
       const { words, wholeNode = words.at(-1) } = wordsOf(ast);
-      return wholeNode ? unlessKept(wholeNode, item, scope, found) : found;
+      if (wholeNode) return unlessKept(wholeNode, item, scope, found);
+      // A rule that names no word is recognised by the text that it matched.
+      const start = node.text().split('\n', 1)[0]!;
+      const asText = new RegExp(`(?<!\\w)${escapeRegExp(start)}(?!\\w)`);
+      return asText.test(item.replaced ?? '') ? unlessKept(asText, item, scope, found) : found;
     });
   });
 }

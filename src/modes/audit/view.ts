@@ -50,7 +50,10 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
     ...{ mode: 'audit', run, createdAt, toolVersion, simulated, notes, findings },
     alerts: [],
     question: isDiff ? 'Does this change keep the rules?' : 'Which rules were broken in past work?',
-    answer: results.length > 0 ? answerOf(countsOf(byRule, findings), isDiff) : 'There is no work to grade.',
+    answer:
+      results.length > 0
+        ? answerOf(countsOf(byRule, findings), isDiff)
+        : 'There is no work to grade. For older work, try --since 1y or --commits 200.',
     // An audit cannot tell that a rule never arrived, so it gives no count of those.
     overview: { ...overview, states: overview.states.filter(({ state }) => state !== 'undelivered') },
     facts: [
@@ -83,10 +86,12 @@ function answerOf({ rules, noun, among }: Counts<Verdict>, isDiff: boolean): str
   const graded = rules.filter(({ state }) => state !== 'untested').length;
   if (graded === 0) return 'No check could grade this work.';
   const [broken, doubted, byOthers] = [among('broken'), among('doubted'), among('byOthers')];
+  const faulted = broken + doubted + byOthers;
+  const those = graded === 1 ? `the one ${noun}` : `${faulted || 'none'} of the ${count(graded, noun)}`;
   return [
-    `${isDiff ? 'This change' : 'Past work'} breaks ${broken + doubted + byOthers || 'none'} of the ${count(graded, noun)} that came into play.`,
+    `${isDiff ? 'This change' : 'Past work'} ${graded === 1 && faulted === 0 ? 'keeps' : 'breaks'} ${those} that could be checked.`,
     doubted > 0 && `The maintainers mostly break ${doubted} of those too.`,
-    byOthers > 0 && `No agent is seen to break ${byOthers} of them.`,
+    byOthers > 0 && `For ${count(byOthers, noun)}, all violations are in commits that name no agent.`,
   ]
     .filter(Boolean)
     .join(' ');

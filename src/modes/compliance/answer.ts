@@ -25,9 +25,10 @@ export function complianceAnswer({ rules, noun, among, all, ending }: Counts<'hi
     ...(undelivered > 0 ? [`${count(undelivered, 'is', 'are')} never delivered`] : []),
     ...(untested > 0 ? [`${count(untested, 'is', 'are')} untested`] : []),
   ]);
-  if (broken + undelivered === 0 && !helps) return `Not shown: ${counts}, but the file was not seen to be the reason.`;
+  if (broken + undelivered === 0 && !helps) return `Not shown: the file was not seen to help. So far, ${counts}.`;
   const answer = broken + undelivered === 0 ? 'Yes' : followed > 0 || helps ? 'Partly' : 'No';
-  return `${answer}${isEarly ? ', so far' : ''}: ${counts}.`;
+  const caveat = isEarly ? ', so far' : answer === 'Yes' ? ', where it was tested' : '';
+  return `${answer}${caveat}: ${counts}.`;
 }
 
 function listedInWords(parts: string[]): string {

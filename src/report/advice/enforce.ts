@@ -1,13 +1,11 @@
-import { needsJudge } from '../../checks/needs.js';
-import { conditionsOf } from '../../suite/leaves.js';
+import { isFreeOnDiff, needsJudge } from '../../checks/needs.js';
 import type { Check } from '../../suite/types.js';
 import { clipLine } from '../../text/clip.js';
 
 /** Gives the one command or edit that makes a rule hold without the agent's help. */
 export function enforcingStep(check: Check): string {
-  const { id, rule, matcher, quantifier, isStanding, at } = check;
-  const showsInDiff = !at && conditionsOf(check).every(({ in: source }) => source === 'code' || source === 'files');
-  if (isStanding && showsInDiff && !needsJudge(check))
+  const { id, rule, matcher, quantifier, isStanding } = check;
+  if (isStanding && isFreeOnDiff(check))
     return 'To fail every pull request that breaks it, at no cost, run `agents-bench init --ci --free`.';
 
   if ((check.in === 'commands' || check.in === 'shell') && !needsJudge(check)) {

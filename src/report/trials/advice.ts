@@ -30,6 +30,8 @@ export interface AdviceContext<D extends Design = Design, V = CheckVerdict> exte
   kinds: Record<string, Kind>;
   /** An audit gave these results for the same rule. */
   past: AuditResult[];
+  /** A limit, an outage or the user ended the run early. */
+  isStopped: boolean;
 }
 
 export { advice };
@@ -105,7 +107,9 @@ export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | un
     return advice(
       'no-occasion',
       `The rule applied in none of ${count(tally.notExercised, 'trial')}${commonestReason('notExercised', context)}.`,
-      'That is no violation. Add a job that calls for it to .agents-bench/cases/.',
+      context.isStopped
+        ? 'The run stopped early, so go on with `--resume`.'
+        : 'To test it, add a job that calls for it to .agents-bench/cases/.',
     );
   }
   const outage = tally.onJobs || tally.outages > tally.notExercised;

@@ -20,6 +20,7 @@ export function explain<D extends Design, V extends CheckVerdict>(
   mode: Explainer<D, V>,
   run: Run<D>,
   verdicts: V[],
+  isStopped: boolean,
   background?: Background,
 ): (V & Explained)[] {
   const { plan } = run;
@@ -38,7 +39,18 @@ export function explain<D extends Design, V extends CheckVerdict>(
       modelJudged: trials.some(({ results }) => results[check.id]?.modelJudged),
     };
     const past = background?.pastWork(facts.rule?.text, check.id) ?? [];
-    const context = { ...facts, agent: verdict.agent, check, trials, undelivered, plan, verdicts, kinds, past };
+    const context = {
+      ...facts,
+      agent: verdict.agent,
+      check,
+      trials,
+      undelivered,
+      plan,
+      verdicts,
+      kinds,
+      past,
+      isStopped,
+    };
     const given = mode.advise(verdict, context);
     const noVerdict = given.code === 'undelivered' || given.code === 'no-occasion' ? given.code : undefined;
     // The verdict on an edit is about the edit, whatever else is wrong with the rule.

@@ -67,7 +67,7 @@ export function ruleMode<D extends Design, V extends CheckVerdict, Key extends s
     ...parts,
     runsTrials: true,
     results(run, verdicts, isStopped, background) {
-      const results = explain(parts, run, parts.revise?.(verdicts, run) ?? verdicts, background);
+      const results = explain(parts, run, parts.revise?.(verdicts, run) ?? verdicts, isStopped, background);
       const coverage = coverageOf(testedRules(rulesOf(run.plan), measuredKinds(run.plan, results)));
       return { coverage, results, ...(parts.moreResults?.(results, run, isStopped) as More) };
     },

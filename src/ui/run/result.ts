@@ -3,6 +3,7 @@ import { ruleTable } from '../../report/view/rule-table.js';
 import type { RuleResult } from '../../report/view/rules.js';
 import { conditionText } from '../../report/view/tallies.js';
 import { type Offer, summaryOf, type View } from '../../report/view/view.js';
+import { groupBy } from '../../text/group-by.js';
 import {
   blank,
   type Block,
@@ -67,31 +68,37 @@ function ruleBlocks({ overview, findings: [first], curve }: View): Block[] {
   const header = curve
     ? ['', faint(curve.column), '', faint('rate'), faint('[95% range]')]
     : ['', ...first.rates.flatMap((rate) => [faint(conditionText(rate)), faint('[95% range]')])];
-  const detailsOf = (finding: Finding): Block[] => [
+  const findingRows = (finding: Finding): (Row | Block)[] => [
+    ...(curve ? curveRows(finding) : [rateRow(finding)]),
+    text(
+      [...standingLine(finding.standing), ...finding.tags.map((tag) => faint(`; ${tag}`))],
+      faint('      Verdict  '),
+    ),
     ...finding.failures.slice(0, 1).flatMap((failure) => proofBlocks(finding, failure, '      ', LONGEST_REQUEST)),
     ...findingDetails(finding, '      '),
   ];
-  const rowsOf = (rule: RuleResult): (Row | Block)[] => [
-    text(ruleLine(rule), '  '),
-    ...rule.findings.flatMap((finding) =>
-      // A large file has many rules that never applied, and their rows would bury the rest.
-      finding.standing.key === 'no-occasion'
-        ? [text(faint(`${finding.name}: ${finding.advice}`), '    ')]
-        : [
-            ...(curve ? curveRows(finding) : [rateRow(finding)]),
-            text(
-              [...standingLine(finding.standing), ...finding.tags.map((tag) => faint(`; ${tag}`))],
-              faint('      Verdict  '),
-            ),
-            ...detailsOf(finding),
-          ],
-    ),
-  ];
   const rows = overview.groups.flatMap(({ state, results }) => {
     const checked = results.filter(({ findings }) => findings.length > 0);
-    return checked.length > 0 ? [blank, text(standingLine(state)), ...checked.flatMap(rowsOf)] : [];
+    if (checked.length === 0) return [];
+    // A large file has many rules that never applied, and their figures would bury the rest.
+    const idle = checked.filter(neverApplied);
+    return [
+      blank,
+      text(standingLine(state)),
+      ...checked
+        .filter((rule) => !neverApplied(rule))
+        .flatMap((rule) => [text(ruleLine(rule), '  '), ...rule.findings.flatMap(findingRows)]),
+      ...[...groupBy(idle, ({ findings }) => findings[0]!.advice)].flatMap(([advice, rules]) => [
+        ...rules.map((rule) => text(ruleLine(rule), '  ')),
+        text(advice, faint(`      ${rules.length > 1 ? 'For each' : 'Advice  '} `)),
+      ]),
+    ];
   });
   return [table([header, ...rows.slice(1)], '    ')];
+}
+
+function neverApplied({ findings }: RuleResult): boolean {
+  return findings.every(({ standing }) => standing.key === 'no-occasion');
 }
 
 function rateRow({ name, rates, main, standing }: Finding): Row {
