@@ -142,3 +142,16 @@ it('code that lacks a word of the pattern holds no match, whether or not it pars
   expect(await outcomeOf(banned('$A as any'), { files: [added('a.ts', 'let = = ) many (')] })).toBe('passed');
   expect(await outcomeOf(banned('console.log($$$)'), { files: [added('a.ts', 'console\n  .log(1);')] })).toBe('failed');
 });
+
+it.each([
+  ['def connect(a):  # old remark', 'notExercised'],
+  ['def disconnect(a) -> None:', 'failed'],
+])('a rule that names no word does not blame an edit for what it replaced: %s', async (replaced, outcome) => {
+  const lacksType = { not: { has: { field: 'return_type', kind: 'type' } } };
+  const check = banned({ kind: 'identifier', inside: { kind: 'function_definition', field: 'name', ...lacksType } });
+  const file = {
+    ...modified('a.py', '+def connect(a):\n    pass'),
+    added: [{ line: 1, text: 'def connect(a):', replaced }],
+  };
+  expect(await outcomeOf(check, { files: [file] })).toBe(outcome);
+});
