@@ -20,7 +20,21 @@ let context: Context | undefined;
  * millisecond more for each action and run of added lines, which `size` counts.
  */
 export function decideInTime(checks: readonly Check[], decide: (check: Check) => Decision, size = 0): Decision[] {
-  if (!checks.flatMap(leavesOfCheck).some((leaf) => isKind(leaf, 'regex'))) return checks.map(decide);
+  // The other checks always end. They go first, so that what they work out from long work is not charged to a regex.
+  const unlimited = checks.map((check) => (hasRegex(check) ? undefined : decide(check)));
+  const limited = decideUnderLimit(
+    checks.filter((_, index) => !unlimited[index]),
+    decide,
+    size,
+  );
+  return unlimited.map((decision) => decision ?? limited.shift()!);
+}
+
+function hasRegex(check: Check): boolean {
+  return leavesOfCheck(check).some((leaf) => isKind(leaf, 'regex'));
+}
+
+function decideUnderLimit(checks: readonly Check[], decide: (check: Check) => Decision, size: number): Decision[] {
   const decisions: Decision[] = [];
   let stalls = 0;
   while (decisions.length < checks.length) {
