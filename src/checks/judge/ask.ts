@@ -48,7 +48,7 @@ function canBeAnswered({ in: source }: Question, { omits }: Detail): boolean {
 function weigh(answer: Answer, question: Question, record: WorkRecord): Decision {
   const { verdict, reason } = answer;
   if (verdict === 'n/a')
-    return { kind: 'unknown', reason: clip(`The judge found no occasion for it. ${reason}`.trim()), moot: true };
+    return { kind: 'unknown', reason: clip(`The judge found that it did not apply. ${reason}`.trim()), moot: true };
   if (verdict !== question.failsOn)
     return { kind: verdict, excerpt: { text: clip(reason || verdict), place: 'judge' } };
   return proveFailure(verdict, answer, question, record);

@@ -36,6 +36,6 @@ export function notesOf(
     awaitingJudge.length > 0 &&
       `${count(awaitingJudge.length, 'check needs', 'checks need')} a model as a judge. \`agents-bench audit --judge\` says what that would take, and asks first. \`agents-bench init --with AGENT\` has your agent write patterns for them once, which are then free.`,
     rest.length > 0 &&
-      `This work had no occasion for ${count(rest.length, 'check')}, or no evidence for ${rest.length === 1 ? 'it' : 'them'}: ${listed(rest, 8)}.`,
+      `${count(rest.length, 'check')} never applied, or the work does not show enough to tell: ${listed(rest, 8)}.`,
   ].filter((note) => note !== false);
 }
