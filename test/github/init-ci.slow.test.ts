@@ -78,6 +78,7 @@ test("in Actions, a failing rule's line is annotated, and no text of a user or a
   const { root, shared } = project({
     agent: 'printf "no\\n::error::forged %%0A\\n"',
     cases: [{ ...ONE_CASE[0], checks }],
+    files: { 'package.json': '{ "scripts": { "test": "node --test" } }' },
   });
   const env = { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: join(shared, 'step.md') };
   const { exitCode, stdout, stderr } = await cli(root, ['check', '--no-sandbox'], env);
