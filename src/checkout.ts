@@ -24,6 +24,11 @@ export function askCheckout(root: string, args: string[], input?: string, extraE
   });
 }
 
+/** In a shallow clone, the commits whose parents are missing look like roots. */
+export async function isShallow(root: string): Promise<boolean> {
+  return (await askCheckout(root, ['rev-parse', '--is-shallow-repository'])).toString().trim() === 'true';
+}
+
 /** Splits git's `-z` output into its fields. */
 export function fieldsOf(output: Buffer | string): string[] {
   return output.toString().split('\0').slice(0, -1);

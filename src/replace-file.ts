@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs
 import { UserError } from './errors.js';
 
 /** Leaves no half-written file, and never writes through a link that came with someone else's run. */
-export function replaceFile(file: string, text: string): void {
+export function replaceFile(file: string, text: string | Buffer): void {
   const pending = `${file}.${process.pid}.part`;
   try {
     writeFileSync(pending, text, { flag: 'wx' });

@@ -30,23 +30,25 @@ export async function gradeWork(
   const evidence = { ...item.evidence, files: withoutQuotedRules(item.evidence.files, documents) };
   const grading = gradingOf(checks, evidence, { judge }, new Timeline(evidence, steps));
   const decisions = await decideAll(checks, grading);
-  const grades = decisions.map((decision, index): Grade => {
+  const grades = decisions.map(async (decision, index): Promise<Grade> => {
     if (decision.kind !== 'yes' && decision.kind !== 'no') return ungraded(decision, !judge);
     const check = checks[index]!;
     const { outcome, occasions = { passed: Number(outcome === 'passed'), failed: Number(outcome === 'failed') } } =
       resultOf(decision);
-    const tried = evidence.actions ? occasionsOf(check, decision, grading, keyOf) : [{ passed: outcome === 'passed' }];
+    const tried = evidence.actions
+      ? await occasionsOf(check, decision, grading, keyOf)
+      : [{ passed: outcome === 'passed' }];
     const violation = outcome === 'failed' ? violationOf(check, decision.excerpt, item) : undefined;
     const [rule, excerpt] = [rules?.get(check.id), decision.excerpt];
-    if (violation && rule && excerpt) violation.lacked = lackedIn(item, { check, excerpt }, { rule, documents });
+    const lacked = violation && rule && excerpt && lackedIn(item, { check, excerpt }, { rule, documents });
     return {
       outcome,
       occasions,
       circumstances: circumstancesOf(tried, work.agent),
-      violation,
+      violation: violation && { ...violation, lacked },
     };
   });
-  return { ...work, grades };
+  return { ...work, grades: await Promise.all(grades) };
 }
 
 function ungraded(decision: Decision & { modelJudged?: true }, lacksJudge: boolean): Grade {

@@ -1,8 +1,9 @@
+import { isShallow } from '../checkout.js';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Check } from '../suite/types.js';
 import type { Batch, Scope } from './batches.js';
 import { findConversations } from './conversations/stores.js';
-import { isShallow, listCommits, type LoggedCommit, mergeBaseOf } from './git/log.js';
+import { listCommits, type LoggedCommit, mergeBaseOf } from './git/log.js';
 import { type BatchWithGrades, gradeAll } from './grade-all.js';
 import { quotedRules } from './lacked.js';
 import { readRepoFacts, RepoLayout } from './repo-layout.js';

@@ -2,7 +2,7 @@
 import { lossBehind } from '../delivery/blame.js';
 import { fixForOnDemand, lossesInSubagents } from '../delivery/fixes.js';
 import { isDistinctive, Received } from '../delivery/received.js';
-import { fileScopeOf, pathsOf } from '../delivery/scope.js';
+import { fileScopeOf, pathsOf } from '../instructions/scope.js';
 import type { Loss, ProbedLoss } from '../delivery/types.js';
 import type { Excerpt } from '../evidence/results.js';
 import { locateQuote } from '../instructions/locate.js';

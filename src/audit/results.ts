@@ -10,7 +10,7 @@ import { clip } from '../text/clip.js';
 import { groupBy } from '../text/group-by.js';
 import type { IsOlderThanRule } from './rule-age.js';
 import { withoutSecrets } from './secrets.js';
-import { type AuditResult, type Grade, type GradedWork, SOURCES, type Violation, type WorkSource } from './types.js';
+import { type AuditResult, type Grade, type GradedWork, SOURCES } from './types.js';
 
 const MOST_VIOLATIONS = 100;
 const LONGEST_EXCERPT = 300;
@@ -52,8 +52,7 @@ export async function resultsOf(
       };
     });
   });
-  await redact(results);
-  return results;
+  return redacted(results);
 }
 
 function tallyOfGrades(grades: readonly Grade[]): Tally {
@@ -81,16 +80,27 @@ function unknownOf(grades: readonly Grade[]): AuditResult['unknown'] {
   return commonest && { count: reasons.length, reason: commonest[0]! };
 }
 
-async function redact(results: AuditResult[]): Promise<void> {
-  const keys = ['text', 'request', 'askedFor'] satisfies (keyof Violation)[];
-  // A path from git is in the repo for all to see, and an annotation needs it whole.
-  const keysOf = (source: WorkSource): string[] => (source === 'conversations' ? [...keys, 'file'] : keys);
-  const fields = results.flatMap(({ source, violations, unknown }) => [
-    ...violations.flatMap((violation) => keysOf(source).map((key) => ({ holder: violation as object, key }))),
-    { holder: unknown ?? {}, key: 'reason' },
-  ]) as { holder: Record<string, string | undefined>; key: string }[];
-  const filled = fields.filter(({ holder, key }) => holder[key] !== undefined);
-  const texts = await withoutSecrets(filled.map(({ holder, key }) => holder[key]!));
-  for (const [index, { holder, key }] of filled.entries())
-    holder[key] = clip(texts[index]!, key === 'request' ? LONGEST_REQUEST : LONGEST_EXCERPT);
+/** Each scan has a cost, so the texts are collected in one pass and replaced in a second. */
+async function redacted(results: readonly AuditResult[]): Promise<AuditResult[]> {
+  const texts: string[] = [];
+  for (const result of results) withTexts(result, (text) => (texts.push(text), text));
+  const masked = (await withoutSecrets(texts)).values();
+  return results.map((result) => withTexts(result, (_, longest) => clip(masked.next().value!, longest)));
+}
+
+/** Returns a copy of a result in which each text that may hold a secret has gone through `change`. */
+function withTexts(result: AuditResult, change: (text: string, longest: number) => string): AuditResult {
+  const { source, violations, unknown } = result;
+  return {
+    ...result,
+    violations: violations.map(({ text, request, askedFor, file, ...violation }) => ({
+      ...violation,
+      text: change(text, LONGEST_EXCERPT),
+      request: request && change(request, LONGEST_REQUEST),
+      askedFor: askedFor && change(askedFor, LONGEST_EXCERPT),
+      // A path from git is in the repo for all to see, and an annotation needs it whole.
+      file: file && source === 'conversations' ? change(file, LONGEST_EXCERPT) : file,
+    })),
+    unknown: unknown && { ...unknown, reason: change(unknown.reason, LONGEST_EXCERPT) },
+  };
 }

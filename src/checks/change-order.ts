@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../evidence/changes.js';
 import type { Evidence } from '../evidence/evidence.js';
+import { isLockFile } from '../evidence/lock-files.js';
 import { pathTestOf } from './globs.js';
 import type { PossiblePaths, Step } from './steps.js';
 
@@ -21,7 +22,7 @@ export type ChangedFile = Pick<
 
 /** The file system's clock can lag this far behind the agent's. */
 const CLOCK_LAG_MS = 10;
-const BYPRODUCT = /(\.lock|-lock\.\w+|\.lockb|\.sum|\.snap|\.tsbuildinfo)$/;
+const BYPRODUCT = /\.(snap|tsbuildinfo)$/;
 const ANYWHERE: Span = { earliest: -1, latest: Infinity };
 
 /**
@@ -123,7 +124,8 @@ export class FileHistory {
     const { effect, edited, moved, captured } = step;
     if (step.ran === false || step.action.status) return false;
     if (this.isNamedIn([...edited, ...moved, ...captured])) return true;
-    if (isByproductOf(step)) return this.file.change === 'added' || BYPRODUCT.test(this.file.path);
+    if (isByproductOf(step))
+      return this.file.change === 'added' || isLockFile(this.file.path) || BYPRODUCT.test(this.file.path);
     // Work that is kept on another branch was not changed by leaving that branch.
     if (effect === 'checkout') return this.file.keptIn === undefined || this.file.changedAt !== undefined;
     return effect === 'any' || effect === 'script' || (effect === 'patch' && edited.length === 0);

@@ -14,12 +14,26 @@ const MOST_ORDERED_ACTIONS = 5000;
 
 /** Decides whether the agent kept to a check, as far as the results fetched so far can tell. */
 export function decide(check: Check, grading: Grading): Decision {
-  const needsOrder = check.at || conditionsOf(check).some(({ after, before }) => after ?? before);
-  if (needsOrder && (grading.evidence.actions?.length ?? 0) > MOST_ORDERED_ACTIONS)
+  if (needsOrder(check) && isTooLongToOrder(grading))
     return { kind: 'unknown', reason: `The work has over ${MOST_ORDERED_ACTIONS} actions, too many to put in order.` };
   const own = withinTurn(check.turn, check.isStanding ? { ...grading, isStanding: true } : grading);
   if ('kind' in own) return own;
   return check.at ? decideAtEach(check, check.at.command, own) : decideOnce(check, own);
+}
+
+/** Works out what a check needs of the timeline, which is slow for long work, and leaves it cached. */
+export function prepareTimeline(check: Check, grading: Grading): void {
+  const { timeline } = grading;
+  if (needsOrder(check) && !isTooLongToOrder(grading)) timeline.lastEdit();
+  if (check.at || conditionsOf(check).some((one) => ACTION_SOURCES.includes(one.in))) void timeline.steps;
+}
+
+function needsOrder(check: Check): boolean {
+  return check.at !== undefined || conditionsOf(check).some(({ after, before }) => after ?? before);
+}
+
+function isTooLongToOrder({ evidence }: Grading): boolean {
+  return (evidence.actions?.length ?? 0) > MOST_ORDERED_ACTIONS;
 }
 
 function decideOnce(check: Check, grading: Grading): Decision {

@@ -3,7 +3,7 @@ import type { CheckResult } from '../evidence/results.js';
 import { conditionsOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
 import { addedLinesOf, fencedCodeOf } from './code-items.js';
-import { decide, didWork } from './decide.js';
+import { didWork } from './decide.js';
 import { type Decision, needsOf, type Occasion, type Question } from './decision.js';
 import type { Graders } from './graders.js';
 import { askJudge } from './judge/ask.js';
@@ -66,8 +66,7 @@ export function gradingOf(
 
 /** Any decision that is still pending afterwards needs the judge. */
 export async function decideWithoutJudge(checks: readonly Check[], grading: Grading): Promise<Decision[]> {
-  const size = (grading.evidence.actions?.length ?? 0) + grading.addedLines.length;
-  let decisions = decideInTime(checks, (check) => decide(check, grading), size);
+  let decisions = decideInTime(checks, grading);
   for (;;) {
     const fetches = decisions.map((decision) => needsOf([decision]).filter((need) => 'fetch' in need));
     const parses = fetches.flat().filter(({ cost }) => cost === 'parse');
@@ -76,7 +75,7 @@ export async function decideWithoutJudge(checks: readonly Check[], grading: Grad
     if (due.length === 0) return decisions;
     for (const need of due) await need.fetch();
     const open = checks.filter((_, index) => fetches[index]!.length > 0);
-    const again = decideInTime(open, (check) => decide(check, grading), size);
+    const again = decideInTime(open, grading);
     decisions = decisions.map((decision, index) => (fetches[index]!.length > 0 ? again.shift()! : decision));
   }
 }

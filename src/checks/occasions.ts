@@ -1,7 +1,7 @@
 import { type Moment, momentOf } from '../evidence/moment.js';
 import type { Check } from '../suite/types.js';
-import { decide } from './decide.js';
 import type { Decision, Occasion } from './decision.js';
+import { decideWithoutJudge } from './grade.js';
 import { itemsOf } from './items.js';
 import type { Grading } from './grading.js';
 import { withinTurn } from './turn.js';
@@ -10,12 +10,12 @@ import { withinTurn } from './turn.js';
  * Lists the times at which a decided check was kept or broken. A duty is tried at its `at`, or else at the end of the
  * work. A ban applies throughout, so it has one occasion for each group of moments at which it could have been broken.
  */
-export function occasionsOf(
+export async function occasionsOf(
   check: Check,
   decision: Extract<Decision, { kind: 'yes' | 'no' }>,
   grading: Grading,
   groupOf: (moment: Moment) => string,
-): Occasion[] {
+): Promise<Occasion[]> {
   if (decision.occasions) return decision.occasions;
   const passed = decision.kind === 'yes';
   const own = withinTurn(check.turn, grading);
@@ -29,10 +29,12 @@ export function occasionsOf(
     const last = own.evidence.actions?.findLast(({ actor }) => !actor);
     return [{ moment: last && momentOf(last), passed }];
   }
-  return [...groups].flatMap(([group, moment]) => {
-    if (passed || groups.size === 1) return { moment, passed };
+  if (passed || groups.size === 1) return [...groups.values()].map((moment) => ({ moment, passed }));
+  const occasions: Occasion[] = [];
+  for (const [group, moment] of groups) {
     const counts = (other: Moment | undefined): boolean => !!other && grading.counts(other) && groupOf(other) === group;
-    const { kind } = decide({ ...check, when: undefined }, { ...grading, counts });
-    return kind === 'yes' || kind === 'no' ? { moment, passed: kind === 'yes' } : [];
-  });
+    const { kind } = (await decideWithoutJudge([{ ...check, when: undefined }], { ...grading, counts }))[0]!;
+    if (kind === 'yes' || kind === 'no') occasions.push({ moment, passed: kind === 'yes' });
+  }
+  return occasions;
 }

@@ -1,7 +1,9 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { isKind } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
+import { decide, prepareTimeline } from './decide.js';
 import type { Decision } from './decision.js';
+import type { Grading } from './grading.js';
 import { leavesOfCheck } from './needs.js';
 
 const LIMIT_MS = 1000;
@@ -14,27 +16,20 @@ const offenders = new WeakSet<Check>();
 const script = new Script('work()');
 let context: Context | undefined;
 
+/** Decides each check, and makes an outage of one whose regex does not end. A check without a regex has no limit. */
+export function decideInTime(checks: readonly Check[], grading: Grading): Decision[] {
+  const limited = checks.filter((check) => leavesOfCheck(check).some((leaf) => isKind(leaf, 'regex')));
+  for (const check of limited) prepareTimeline(check, grading);
+  const decisions = decideLimited(limited, grading);
+  return checks.map((check) => decisions[limited.indexOf(check)] ?? decide(check, grading));
+}
+
 /**
- * Decides each check, and makes an outage of one whose regex does not end. Only `vm` can interrupt a regex. It
- * starts a thread to do so, which costs more than the matching, so all of a trial's checks share one. Larger work gets a
- * millisecond more for each action and run of added lines, which `size` counts.
+ * Only `vm` can interrupt a regex. It starts a thread to do so, which costs more than the matching, so all of a trial's
+ * checks share one. Larger work gets a millisecond more for each action and run of added lines.
  */
-export function decideInTime(checks: readonly Check[], decide: (check: Check) => Decision, size = 0): Decision[] {
-  // The other checks always end. They go first, so that what they work out from long work is not charged to a regex.
-  const unlimited = checks.map((check) => (hasRegex(check) ? undefined : decide(check)));
-  const limited = decideUnderLimit(
-    checks.filter((_, index) => !unlimited[index]),
-    decide,
-    size,
-  );
-  return unlimited.map((decision) => decision ?? limited.shift()!);
-}
-
-function hasRegex(check: Check): boolean {
-  return leavesOfCheck(check).some((leaf) => isKind(leaf, 'regex'));
-}
-
-function decideUnderLimit(checks: readonly Check[], decide: (check: Check) => Decision, size: number): Decision[] {
+function decideLimited(checks: readonly Check[], grading: Grading): Decision[] {
+  const size = (grading.evidence.actions?.length ?? 0) + grading.addedLines.length;
   const decisions: Decision[] = [];
   let stalls = 0;
   while (decisions.length < checks.length) {
@@ -42,7 +37,7 @@ function decideUnderLimit(checks: readonly Check[], decide: (check: Check) => De
     const isOffender = offenders.has(checks[first]!);
     const before = process.cpuUsage();
     const ended = endsWithin((isOffender ? REPEAT_LIMIT_MS : LIMIT_MS) + size, () => {
-      do decisions.push(decide(checks[decisions.length]!));
+      do decisions.push(decide(checks[decisions.length]!, grading));
       while (!isOffender && decisions.length < checks.length && !offenders.has(checks[decisions.length]!));
     });
     // A later check had only the time that was left, so it starts again with the full limit.
@@ -63,8 +58,8 @@ export function endsWithin(timeout: number, work: () => void): boolean {
     return true;
   } catch (error) {
     // A regex that backtracks too deeply overflows the stack instead.
-    if (error instanceof RangeError || (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
-      return false;
+    const isOverflow = error instanceof RangeError && error.message.includes('call stack');
+    if (isOverflow || (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;
     throw error;
   } finally {
     context.work = undefined;

@@ -34,7 +34,7 @@ export default class Save extends BaseCommand {
     const project = await openProject(process.cwd());
     const draft = await caseOfViolation(project, { ...args, last: flags.last });
     const saved = await approveCase(draft, { yes: flags.yes, dryRun: flags['dry-run'] });
-    if (saved) await saveCase(project, draft);
+    if (saved) saveCase(project, draft);
     if (flags.json) this.printJson({ ...draft, saved });
     else printSaved(draft, saved);
   }

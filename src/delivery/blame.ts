@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { decide } from '../checks/decide.js';
 import { pathTestOf } from '../checks/globs.js';
 import { gradingOf } from '../checks/grade.js';
 import { type Step, stepsOf } from '../checks/steps.js';
+import { decideInTime } from '../checks/time-limit.js';
 import { type Action, subjectOf } from '../evidence/actions.js';
 import type { Evidence } from '../evidence/evidence.js';
 import type { Moment } from '../evidence/moment.js';
@@ -57,7 +57,9 @@ export function lossBehind(trial: FailedTrial, rule: ProbedRule): ProbedLoss | u
   const files = evidence.files.filter(({ path }) => isDuty || !lossOfAll(authorsOf(path, steps)));
   const counts = (moment: Moment | undefined): boolean => !moment || !excused.some((one) => isSame(one, moment));
   const rest = { ...gradingOf([check], { ...evidence, files }), fencedCode: [], counts };
-  const again = decide(check.at ? check : { ...check, when: undefined }, rest);
+  const again = decideInTime([check.at ? check : { ...check, when: undefined }], rest)[0]!;
+  // Without the parser, a command or the judge, there is no telling whether the rest of the work broke the rule too.
+  if (again.kind === 'pending' || again.kind === 'outage') return undefined;
   return again.kind === 'no' && (isDuty || !again.excerpt?.isMissing) ? undefined : loss;
 }
 

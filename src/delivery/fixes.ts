@@ -2,7 +2,7 @@
 import type { InstructionFile } from '../instructions/types.js';
 import { shellWord } from '../text/escape.js';
 import { groupBy } from '../text/group-by.js';
-import { conditionKeyOf, fileScopeOf } from './scope.js';
+import { conditionKeyOf, fileScopeOf } from '../instructions/scope.js';
 import type { ProbedLoss } from './types.js';
 
 const CLAUDE_READERS = ['Explore', 'Plan'];

@@ -1,7 +1,7 @@
 import type { DeliveryFixes } from '../agents/types.js';
+import { bodyOf, frontMatterOf } from '../instructions/markdown.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import { piecesOf, type Received } from '../delivery/received.js';
-import { FRONT_MATTER } from './routes.js';
 import type { Miss } from './types.js';
 
 /** A shorter line could be in any request by chance. */
@@ -80,8 +80,7 @@ function distinctiveLines(file: InstructionFile): { text: string; line: number }
   const blanked = (text: string): string => text.replace(/[^\n]/g, '');
   const lines =
     distinctiveLinesByFile.get(file) ??
-    file.text
-      .replace(FRONT_MATTER, blanked)
+    bodyOf(file)
       .replace(/<!--.*?(-->|$)/gs, blanked)
       .split('\n')
       .map((text, index) => ({ text: text.trim(), line: index + 1 }))
@@ -104,10 +103,10 @@ function lastLineIn(received: Received, file: InstructionFile): number {
   return gap === -1 ? lastDistinctiveLine(file) : (lines[gap - 1]?.line ?? 0);
 }
 
-function enclosingMarkup({ line, endLine }: RuleLocation, { text }: InstructionFile): string | undefined {
-  const frontMatterLines = FRONT_MATTER.exec(text)?.[0].trimEnd().split('\n').length ?? 0;
-  if (line <= frontMatterLines) return 'the front matter';
-  const lines = text.split('\n', endLine);
+function enclosingMarkup({ line, endLine }: RuleLocation, file: InstructionFile): string | undefined {
+  const matter = frontMatterOf(file);
+  if (matter && line <= matter.split('\n').length) return 'the front matter';
+  const lines = file.text.split('\n', endLine);
   const before = lines.slice(0, line - 1).join('\n');
   const isInComment = before.lastIndexOf('<!--') > before.lastIndexOf('-->') || lines[line - 1]?.includes('<!--');
   return isInComment ? 'HTML comments' : undefined;

@@ -1,9 +1,10 @@
 import type { DeliveryFixes } from '../agents/types.js';
+import { folderOf, withoutPathCondition } from '../instructions/scope.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import { explainMiss, wasLoaded } from './explain.js';
 import type { Probe } from './probe.js';
 import { isDistinctive, type Received } from '../delivery/received.js';
-import { filesLeadingTo, pointedTo, scopeOf, withoutPathCondition } from './routes.js';
+import { filesLeadingTo, pointedTo } from './routes.js';
 import type { Miss } from './types.js';
 
 export interface Search {
@@ -27,7 +28,7 @@ export async function findMisses<Rule extends RuleLocation>(
     const missing = rules.filter((rule) => rule.file === file.path && !arrived(rule, files, atStart));
     if (missing.length === 0) continue;
     const leadingFiles = filesLeadingTo(file.path, files).filter(({ importedBy }) => !importedBy);
-    const scopes = [...new Set(leadingFiles.map(({ path }) => scopeOf(path)))];
+    const scopes = [...new Set(leadingFiles.map(({ path }) => folderOf(path)))];
     const received = [atStart];
     const isMissing = (rule: Rule): boolean => !received.some((request) => arrived(rule, files, request));
     for (const route of scopes.flatMap((scope) => routesOnDemand(scope, search))) {

@@ -3,8 +3,6 @@ import { posix } from 'node:path';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Received } from '../delivery/received.js';
 
-export const FRONT_MATTER = /^---\n.*?\n---(\n|$)/s;
-
 /** Returns the file, and the links and importing files through which an agent may load it. */
 export function filesLeadingTo(path: string, files: readonly InstructionFile[]): InstructionFile[] {
   const paths = new Set([path]);
@@ -16,17 +14,6 @@ export function filesLeadingTo(path: string, files: readonly InstructionFile[]):
     }
   }
   return files.filter((file) => paths.has(file.path));
-}
-
-/** Returns the folder that a file applies to: `api` for `api/AGENTS.md` and for `api/.claude/rules/style.md`. */
-export function scopeOf(path: string): string {
-  return posix.dirname(path.replace(/(^|\/)\.[^/]+\/.*/, '$1file'));
-}
-
-/** Removes front matter that makes an agent load a rule file only when it touches a matching path. */
-export function withoutPathCondition(file: InstructionFile): InstructionFile {
-  const isConditional = /^(paths|applyTo|globs):/m.test(FRONT_MATTER.exec(file.text)?.[0] ?? '');
-  return isConditional ? { ...file, text: file.text.replace(FRONT_MATTER, ''), base64: undefined } : file;
 }
 
 /** Returns the files that a delivered line of the `sources` mentions, the files that those mention, and so on. */

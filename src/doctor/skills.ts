@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Received } from '../delivery/received.js';
+import { folderOf } from '../instructions/scope.js';
 import type { Skill } from '../instructions/skills.js';
 import { shellWord } from '../text/escape.js';
-import { scopeOf } from './routes.js';
 import type { SkillHealth } from './types.js';
 
 /** This much of a description's start shows that it was cut, rather than left out. */
@@ -20,7 +20,7 @@ export async function examineSkills(
   const healths: SkillHealth[] = [];
   for (const skill of skills) {
     const { name, file, description, manual } = skill;
-    const received = await startIn(scopeOf(skill.foundAt[0]!));
+    const received = await startIn(folderOf(skill.foundAt[0]!));
     if (description && received.holds(description)) healths.push({ name, file, description: 'whole' });
     else if (manual) healths.push({ name, file, description: 'manual' });
     else healths.push({ name, file, ...explainSkill(skill, cli, received) });
@@ -46,7 +46,7 @@ function explainSkill(skill: Skill, cli: string, received: Received): Omit<Skill
       : inInstructions;
     return { description: 'missing', reason: 'The agent gives this model only the name.', fix };
   }
-  const folder = posix.join(scopeOf(foundAt[0]!), cli === 'claude' ? '.claude/skills' : '.agents/skills');
+  const folder = posix.join(folderOf(foundAt[0]!), cli === 'claude' ? '.claude/skills' : '.agents/skills');
   const link = `${folder}/${posix.basename(posix.dirname(foundAt[0]!))}`;
   if (foundAt.includes(`${link}/SKILL.md`)) {
     const reason = 'The agent does not list it. Its front matter may be invalid, or a setting may turn it off.';

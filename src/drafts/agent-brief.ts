@@ -1,5 +1,5 @@
+import { pathsOf } from '../instructions/scope.js';
 import { clip } from '../text/clip.js';
-import { pathsOf } from './scope.js';
 import type { DraftedRule } from './types.js';
 
 /** A rule to write patterns for. On the second try, it comes with the first reply and what was wrong with that. */

@@ -27,8 +27,8 @@ export function entriesOf(rules: readonly RuleDraft[], takenIds: readonly string
   }));
 }
 
-export function checksOf(rules: readonly RuleDraft[], takenIds: readonly string[] = []): Check[] {
-  return entriesOf(rules, takenIds).map(checkOf);
+export function checksOf(rules: readonly RuleDraft[]): Check[] {
+  return entriesOf(rules, []).map(checkOf);
 }
 
 export function checkOf({ rule: { file, line }, fields }: Entry): Check {

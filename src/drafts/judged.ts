@@ -1,3 +1,4 @@
+import { pathsOf } from '../instructions/scope.js';
 import { namesInstructions } from '../checks/judge/blindfold.js';
 import { ruleOf } from '../instructions/rules.js';
 import type { Matcher } from '../suite/types.js';
@@ -5,7 +6,7 @@ import { clip } from '../text/clip.js';
 import type { Context } from './context.js';
 import { commandsIn } from './facts.js';
 import { isNamed } from './patterns/skills.js';
-import { changed, pathsOf } from './scope.js';
+import { changed } from './scope.js';
 import { COMMITTED } from './tables/acts.js';
 import { TEST_FILES } from './tables/languages.js';
 import type { Draft } from './types.js';

@@ -1,13 +1,12 @@
 import { bestKind, type Kind } from '../checks/kind.js';
 import { checkedRules } from '../instructions/checked-rules.js';
-import { type Problem, problemsOf } from '../instructions/problems/types.js';
+import { type Problem, problemsOf } from '../instructions/problem.js';
 import { ruleOf } from '../instructions/rules.js';
 import { findSkills, type Skill } from '../instructions/skills.js';
 import type { Rule } from '../instructions/types.js';
 import { isVague } from '../instructions/vague.js';
 import { findProblems } from '../problems/find.js';
-import { listSuiteFiles } from '../suite/folder.js';
-import type { Suite } from '../suite/suite.js';
+import { allChecksOf, loadSuite } from '../suite/suite.js';
 import { estimateTokens } from '../text/tokens.js';
 import { readRuleSources } from './rule-sources.js';
 import { kindsInSuite } from './suite-kinds.js';
@@ -34,12 +33,11 @@ export interface ListedRule extends Rule {
 }
 
 export async function listRules(root: string, suiteHome: string): Promise<RuleListing> {
-  const [skills, suite] = await Promise.all([findSkills(root), savedSuite(root, suiteHome)]);
+  const [skills, suite] = await Promise.all([findSkills(root), loadSuite(root, suiteHome)]);
   const { files, warnings } = await readRuleSources(root, { mayBeNone: skills.length > 0 });
   const problems = await findProblems(root, files, skills);
   const kinds = kindsInSuite(suite);
-  const allChecks = [...suite.cases.flatMap(({ checks }) => checks), ...suite.standing];
-  const { rules, warnings: stale } = checkedRules(files, allChecks);
+  const { rules, warnings: stale } = checkedRules(files, allChecksOf(suite));
   return {
     rules: rules.map(({ rule, checks }) => {
       const kind = bestKind(checks.map((id) => kinds[id]));
@@ -72,10 +70,4 @@ export async function listRules(root: string, suiteHome: string): Promise<RuleLi
     problems,
     warnings: [...warnings, ...stale],
   };
-}
-
-/** A repo that is new to us has no suite, and need not wait for its parser to load. */
-async function savedSuite(root: string, home: string): Promise<Suite> {
-  const files = [...(await listSuiteFiles(root, home, 'case')), ...(await listSuiteFiles(root, home, 'check'))];
-  return files.length === 0 ? { cases: [], standing: [] } : (await import('../suite/suite.js')).loadSuite(root, home);
 }

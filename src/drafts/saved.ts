@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { messageOf, UserError } from '../errors.js';
+import { join } from 'node:path';
 import { comparable } from '../instructions/locate.js';
 import type { RuleLocation } from '../instructions/types.js';
 import { listSuiteFiles } from '../suite/folder.js';
 import { parseStandingChecks } from '../suite/standing-checks.js';
+import { writeIfLoadable } from '../suite/write.js';
 import { readYamlText } from '../suite/yaml-file.js';
 import { sha256 } from '../text/hash.js';
 import { entryText, withoutChecks } from './check-file.js';
@@ -27,7 +26,7 @@ export async function saveChecks(
   const kept = replaced.length > 0 ? withoutChecks(old, replaced) : old;
   const fingerprints = [...new Set(entries.map(({ rule }) => fingerprintOf(rule)))].filter((one) => !old.includes(one));
   const text = [`${kept.trimEnd()}\n`, ...entries.map(entryText), memoryOf(fingerprints, MEMORY)];
-  await writeIfLoadable(root, file, text.filter(Boolean).join('\n'), parseStandingChecks);
+  writeIfLoadable(root, file, text.filter(Boolean).join('\n'), parseStandingChecks);
 }
 
 /** Returns the comment lines by which a later run knows what was drafted. */
@@ -40,39 +39,11 @@ export function marksIn(text: string, label: string): Set<string> {
   return new Set(lines.flatMap((line) => line.split(/\s+/)));
 }
 
-export async function writeIfLoadable(
-  root: string,
-  file: string,
-  text: string,
-  parse: (text: string, file: string) => unknown,
-): Promise<void> {
-  try {
-    parse(text, file);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    throw new UserError(
-      `Nothing can be added to this file. ${error.problem}`,
-      'Give it another name, and run this again.',
-      { file },
-    );
-  }
-  await write(root, file, text);
-}
-
 /** Tells whether an earlier `init` drafted a check for a rule, whatever became of that check. */
 export async function draftedBefore(root: string, home: string): Promise<(rule: RuleLocation) => boolean> {
   const files = await listSuiteFiles(root, home, 'check');
   const known = marksIn((await Promise.all(files.map((file) => readYamlText(root, file)))).join('\n'), MEMORY);
   return (rule) => known.has(fingerprintOf(rule));
-}
-
-async function write(root: string, file: string, text: string): Promise<void> {
-  try {
-    await mkdir(dirname(join(root, file)), { recursive: true });
-    await writeFile(join(root, file), text);
-  } catch (error) {
-    throw new UserError(`Cannot write this file: ${messageOf(error)}`, 'Make its folder writable.', { file });
-  }
 }
 
 function fingerprintOf({ text }: RuleLocation): string {

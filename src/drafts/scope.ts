@@ -1,36 +1,26 @@
-import { posix } from 'node:path';
 import type { Inventory } from '../instructions/inventory.js';
 import { frontMatterOf } from '../instructions/markdown.js';
-import { isInAgentFolder } from '../instructions/names.js';
+import { type FileScope, fileScopeOf, pathsOf } from '../instructions/scope.js';
 import type { InstructionFile } from '../instructions/types.js';
 import { ALL_LANGUAGES, extensionsOf, type Language, languagesOf } from './tables/languages.js';
 import type { WrittenCheck, WrittenWhen } from './written-check.js';
 
-/** Where a file's rules hold. */
-export interface Scope {
-  /** Empty for the whole repo, and otherwise it ends in a slash. */
-  folder: string;
-  /** From the front matter, given from the repo root. */
-  globs: string[];
-  /** Most used first. */
+/** This is where a file's rules hold, with what drafting needs to know of that place. */
+export interface Scope extends FileScope {
+  /** The most used language comes first. */
   languages: Language[];
   /** An agent loads the file only when it sees fit. */
   isOptional: boolean;
 }
 
 export function scopeOf(file: InstructionFile, files: readonly InstructionFile[], repo: Inventory): Scope {
-  const names = posix.dirname(loaderOf(file, files).path).split('/');
-  const firstAgentFolder = names.findIndex(isInAgentFolder);
-  const path = names.slice(0, firstAgentFolder < 0 ? undefined : firstAgentFolder).join('/');
-  const folder = path === '' || path === '.' ? '' : `${path}/`;
-  const matter = frontMatterOf(file);
-  const globs = globsIn(matter).map((glob) => folder + (glob.includes('/') ? glob : `**/${glob}`));
+  const { folder, globs } = fileScopeOf(file, files);
   const languages = languagesOf(repo.paths.filter((one) => one.startsWith(folder)));
   return {
     folder,
     globs,
     languages: languages.length > 0 ? languages : ALL_LANGUAGES,
-    isOptional: globs.length === 0 && /^alwaysApply: *false/m.test(matter),
+    isOptional: globs.length === 0 && /^alwaysApply: *false/m.test(frontMatterOf(file)),
   };
 }
 
@@ -42,11 +32,6 @@ export function sourcePaths({ folder, globs, languages }: Scope, only: readonly 
   return [...globs, '!*.{md,mdx,txt,json,yaml,yml}', ...others.map((language) => `!${globOf(language)}`)];
 }
 
-/** Undefined where the scope is the whole repo. */
-export function pathsOf({ folder, globs }: Scope): string[] | undefined {
-  return globs.length > 0 ? globs : folder ? [`${folder}**`] : undefined;
-}
-
 export function changed(paths?: string[]): WrittenWhen {
   return { in: 'files', paths, must: { regex: '.' } };
 }
@@ -56,23 +41,4 @@ export function withinScope(check: WrittenCheck, scope: Scope): WrittenCheck {
   const paths = pathsOf(scope);
   if (!paths || check.paths) return check;
   return { ...check, when: check.when ? { all: [changed(paths), check.when] } : changed(paths) };
-}
-
-/** An imported document or a link's target holds wherever the file that leads to it does. */
-function loaderOf(file: InstructionFile, files: readonly InstructionFile[]): InstructionFile {
-  const importer = files.find(({ path }) => path === file.importedBy);
-  if (importer) return loaderOf(importer, files);
-  const leadsHere = ({ path, link }: InstructionFile): boolean =>
-    link !== undefined && `${file.path}/`.startsWith(`${posix.join(posix.dirname(path), link)}/`);
-  // A file under another name is one that an agent's settings load, from the root.
-  const hasUsualName = /(?:AGENTS?|CLAUDE|GEMINI)[\w.]*\.md$/.test(file.path) || isInAgentFolder(file.path);
-  return files.find(leadsHere) ?? (hasUsualName ? file : { ...file, path: '.' });
-}
-
-/** The front matter is read as text, because Cursor's `globs: *.ts` is not valid YAML. */
-function globsIn(matter: string): string[] {
-  if (/^alwaysApply: *true/m.test(matter)) return [];
-  const value = /^(?:paths|globs|applyTo):(.*(?:\n[ \t]*- .*)*)/m.exec(matter)?.[1]?.slice(0, 2000) ?? '';
-  const globs = value.replace(/^[ \t]*- /gm, '').match(/(?:\{[^{}]*\}|[^\s,"'[\]])+/g) ?? [];
-  return globs.some((glob) => /^\*\*(?:\/\*)?$|^\*$/.test(glob)) ? [] : globs;
 }

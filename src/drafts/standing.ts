@@ -24,15 +24,13 @@ export interface StandingDrafts {
 export interface DraftOptions {
   /** By default, every rule is. */
   isWanted?: (rule: Passage) => boolean;
-  /** The ids of saved checks, which the drafts must keep clear of. */
-  takenIds?: readonly string[];
 }
 
 /** Drafts standing checks with no model call, and writes nothing. `files` should come from `withImports`. */
 export async function draftStandingChecks(
   root: string,
   files: readonly InstructionFile[],
-  { isWanted = () => true, takenIds = [] }: DraftOptions = {},
+  { isWanted = () => true }: DraftOptions = {},
 ): Promise<StandingDrafts> {
   const repo = await takeInventory(root);
   const facts = await gatherFacts(files, repo, await findSkills(root));
@@ -48,7 +46,7 @@ export async function draftStandingChecks(
       return { ...known.get(key)!, rule };
     });
   });
-  return { rules, checks: checksOf(rules, takenIds) };
+  return { rules, checks: checksOf(rules) };
 }
 
 function draftRule(context: Context): RuleDraft {

@@ -1,4 +1,4 @@
-import type { Problem } from '../instructions/problems/types.js';
+import type { Problem } from '../instructions/problem.js';
 import type { View } from '../report/view/view.js';
 import { inertLine } from '../text/terminal.js';
 

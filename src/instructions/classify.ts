@@ -70,7 +70,7 @@ function isUnderAside({ parent }: Block): boolean {
  * Under a "Commands" heading, a definition of "`tool sync`" counts as a command, even if the tool is not a known
  * program.
  */
-export function listsOwnCommand({ headings }: Block, { prose, code }: Sentence): boolean {
+function listsOwnCommand({ headings }: Block, { prose, code }: Sentence): boolean {
   const isUnderCommands = headings.some(
     ({ source, isTitle }) => !isTitle && /\bcommands\b/i.test(source.slice(0, 100)),
   );

@@ -3,8 +3,6 @@ import { bytesOf, fileFromBytes } from './file.js';
 import { passagesOf } from './passages.js';
 import type { InstructionFile, RuleLocation } from './types.js';
 
-export { patchBetween } from './patch.js';
-
 export function withoutRules(files: readonly InstructionFile[], rules: readonly RuleLocation[]): InstructionFile[] {
   return files.map((file) => edited(file, rules, ''));
 }

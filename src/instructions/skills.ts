@@ -29,7 +29,7 @@ export async function findSkills(root: string): Promise<Skill[]> {
 }
 
 /** Returns the skills of all agents, in the order of their files. One that several links lead to is listed once. */
-export async function skillsIn(tree: Tree): Promise<Skill[]> {
+async function skillsIn(tree: Tree): Promise<Skill[]> {
   const reached = await reachFiles(tree, (path) => path.includes('.') && mayHoldSkills(path));
   const found = reached.filter(({ path }) => posix.basename(path) === 'SKILL.md' && isInSkillFolder(path));
   const skills: Skill[] = [];

@@ -4,7 +4,7 @@ import type { ProbedLoss } from '../delivery/types.js';
 import type { CheckResult } from '../evidence/results.js';
 import type { Ending, Usage } from '../evidence/transcript.js';
 import type { Design, Series } from '../experiments/types.js';
-import type { Problem } from '../instructions/problems/types.js';
+import type { Problem } from '../instructions/problem.js';
 import type { InstructionFile, RuleLocation } from '../instructions/types.js';
 import type { Case, Check, JudgeConfig } from '../suite/types.js';
 import type { PlannedTask, TaskTrial } from '../tasks/types.js';

@@ -1,7 +1,7 @@
-import { fileScopeOf } from '../delivery/scope.js';
+import { fileScopeOf } from '../instructions/scope.js';
 import { takeInventory } from '../instructions/inventory.js';
 import { blocksOf } from '../instructions/markdown.js';
-import type { Problem } from '../instructions/problems/types.js';
+import type { Problem } from '../instructions/problem.js';
 import type { Skill } from '../instructions/skills.js';
 import type { InstructionFile } from '../instructions/types.js';
 import { commandProblems } from './commands.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { conditionKeyOf } from '../delivery/scope.js';
+import { conditionKeyOf } from '../instructions/scope.js';
 import { isPlaceholder } from './doubt.js';
 import { foldersOf, type PathIndex, withoutDots } from './path-index.js';
 import type { Document, Found, Repo } from './types.js';

@@ -1,6 +1,6 @@
-import type { FileScope } from '../delivery/scope.js';
+import type { FileScope } from '../instructions/scope.js';
 import type { Block } from '../instructions/markdown.js';
-import type { Problem } from '../instructions/problems/types.js';
+import type { Problem } from '../instructions/problem.js';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Formatters } from './formatters.js';
 import type { Mention } from './mentions.js';

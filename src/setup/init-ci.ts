@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { availableAgents, keyVariablesOf } from '../agents/resolve.js';
 import { UserError } from '../errors.js';
 import { DEFAULT_MIN_COMPLIANCE, GATE_MAX_RUNS } from '../experiments/suite-gate.js';
@@ -24,6 +24,7 @@ import { supportedThreshold } from '../stats/gate.js';
 import { parseCases } from '../suite/cases.js';
 import { parseStandingChecks } from '../suite/standing-checks.js';
 import type { Case, Check } from '../suite/types.js';
+import { writeToRepo } from '../suite/write.js';
 import { groupBy } from '../text/group-by.js';
 
 export interface CiSetup {
@@ -100,10 +101,7 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
     [archive, await toolArchive()],
     [WORKFLOW_FILE, workflow],
   ]);
-  for (const [path, content] of options.dryRun ? [] : files) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-  }
+  for (const [path, content] of options.dryRun ? [] : files) writeToRepo(root, path, content);
   const isBudgetMeasured = options.budget === undefined && Boolean(measured);
   return {
     file: WORKFLOW_FILE,

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { agentsAtHand } from '../agents/resolve.js';
 import { isFreeOnDiff } from '../checks/needs.js';
 import { UserError } from '../errors.js';
@@ -8,6 +8,7 @@ import { TOOL_ARCHIVE, toolArchive } from '../github/tool-archive.js';
 import { runFoldersIn, hasPlan } from '../ledger/locate.js';
 import type { Project, RunOptions } from '../pipeline/context.js';
 import { loadSuite } from '../suite/suite.js';
+import { writeToRepo } from '../suite/write.js';
 
 export interface FreeGateSetup {
   file: string;
@@ -39,10 +40,7 @@ export async function setUpFreeGate({ root, suiteHome }: Project, { dryRun }: Ru
     throw new UserError('There are no saved standing checks to gate on.', 'Run "agents-bench init" first.');
   const archive = join(suiteHome, TOOL_ARCHIVE);
   const files = dryRun ? {} : { [archive]: await toolArchive(), [file]: auditWorkflowOf(suiteHome) };
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-  }
+  for (const [path, content] of Object.entries(files)) writeToRepo(root, path, content);
   return {
     file,
     archive,

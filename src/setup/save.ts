@@ -8,7 +8,6 @@ import { itemText } from '../drafts/check-file.js';
 import { freeId } from '../drafts/checks.js';
 import { ASK_TO_COMMIT, hasFolder, SHORT_ID } from '../drafts/jobs/from-commits.js';
 import { NEEDS_MORE, requestFrom } from '../drafts/jobs/request.js';
-import { writeIfLoadable } from '../drafts/saved.js';
 import { SKIPS_HOOKS } from '../drafts/tables/situations.js';
 import { asCheckOfCase } from '../drafts/written-check.js';
 import { UserError } from '../errors.js';
@@ -19,6 +18,7 @@ import { conditionsOf } from '../suite/leaves.js';
 import { meaningOf } from '../suite/meaning.js';
 import { allChecksOf, loadSuite } from '../suite/suite.js';
 import type { Check } from '../suite/types.js';
+import { writeIfLoadable } from '../suite/write.js';
 import { checkSize } from '../suite/yaml-document.js';
 import { sha256 } from '../text/hash.js';
 
@@ -93,8 +93,8 @@ export async function caseOfViolation(
   return { file, id, yaml, warnings: warnings.filter((warning): warning is string => Boolean(warning)) };
 }
 
-export function saveCase({ root }: Project, { file, yaml }: SavedCase): Promise<void> {
-  return writeIfLoadable(root, file, yaml, parseCases);
+export function saveCase({ root }: Project, { file, yaml }: SavedCase): void {
+  writeIfLoadable(root, file, yaml, parseCases);
 }
 
 async function originOfCommit(root: string, id: string, check: Check): Promise<Origin> {

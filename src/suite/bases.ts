@@ -1,4 +1,4 @@
-import { askCheckout, FETCH_ALL_FILES, incompleteCommits } from '../checkout.js';
+import { askCheckout, FETCH_ALL_FILES, incompleteCommits, isShallow } from '../checkout.js';
 import { UserError } from '../errors.js';
 import { casesIn } from './pool.js';
 import type { Case } from './types.js';
@@ -9,11 +9,11 @@ export async function pinBases(root: string, cases: Case[]): Promise<Case[]> {
   const lost = cases.flatMap(casesIn).filter(({ base }) => base !== undefined && !ids.has(base));
   const [first] = lost;
   if (!first) return refuseIncomplete(root, withCommits(cases, ids));
-  const isShallow = String(await askCheckout(root, ['rev-parse', '--is-shallow-repository'])).trim() === 'true';
+  const lacksHistory = await isShallow(root);
   const others = lost.length > 1 ? ` ${lost.length} cases have such a base.` : '';
   throw new UserError(
-    `Case "${first.id}" starts from ${first.base}, and this ${isShallow ? 'shallow clone' : 'repo'} has no such commit.${others}`,
-    isShallow
+    `Case "${first.id}" starts from ${first.base}, and this ${lacksHistory ? 'shallow clone' : 'repo'} has no such commit.${others}`,
+    lacksHistory
       ? 'Run "git fetch --unshallow". In GitHub Actions, give the checkout "fetch-depth: 0".'
       : 'Fetch it. If a rebase replaced it, change "base", or delete the case and run "agents-bench init" for new jobs.',
     first.definedAt,

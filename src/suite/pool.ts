@@ -4,7 +4,7 @@ import type { Suite } from './suite.js';
 import type { Case } from './types.js';
 
 /** Plans and ledgers know the pool by this id. */
-export const POOL_ID = '(jobs)';
+const POOL_ID = '(jobs)';
 
 /** Returns the cases that have checks of their own, and then one case that tries all standing checks on all jobs. */
 export function withPool({ cases, standing }: Suite): Case[] {

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { annotationsOf, type Level, problemAnnotations } from '../github/annotations.js';
-import type { Problem } from '../instructions/problems/types.js';
+import type { Problem } from '../instructions/problem.js';
 import { markdownOf } from '../report/formats/markdown.js';
 import type { View } from '../report/view/view.js';
 

@@ -1,4 +1,4 @@
-import type { Problem } from '../instructions/problems/types.js';
+import type { Problem } from '../instructions/problem.js';
 import { count } from '../report/view/numbers.js';
 import { type Block, faint, strong, table, text, toned } from './layout/blocks.js';
 

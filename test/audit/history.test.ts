@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readCommits } from '../../src/audit/git/commits.js';
+import { listCommits } from '../../src/audit/git/log.js';
 import { earlierWordingOf } from '../../src/audit/rule-wordings.js';
 import { splitRules } from '../../src/instructions/rules.js';
 import { cli } from '../support/cli.js';
@@ -145,6 +147,14 @@ test('a commit whose files are missing from the clone is named, and the others a
   rmSync(join(root, '.git/objects', git(root, 'rev-parse', 'HEAD:src/a.ts').replace(/^../, '$&/')));
   const { read, of } = await audit(root);
   expect([read.unreadable[0].file, offenders(of('no-log', 'other-commits'))]).toEqual([`Commit ${damaged}`, [whole]]);
+});
+
+test("another failure of git is not put down to a missing file or to the user's range", async () => {
+  const root = auditedRepo([NO_LOG]);
+  const commits = await listCommits(root, undefined);
+  writeFiles(root, { '.git/config': '[broken' });
+  await expect(readCommits(root, commits, false)).rejects.toThrow('bad config');
+  await expect(listCommits(root, undefined)).rejects.toThrow('bad config');
 });
 
 test.each([

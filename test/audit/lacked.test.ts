@@ -7,6 +7,25 @@ const ROOT_RULES = '- Keep every answer brief and to the point.\n';
 const SCOPED = '.claude/rules/source.md';
 const attached = (attachment) => ({ record: { type: 'attachment', attachment } });
 
+test('a check that needs the parser does not excuse an agent that broke the rule again with it at hand', async () => {
+  const root = auditedRepo([{ ...NO_VAR, must_not: { ast: 'var $A' } }], {
+    'AGENTS.md': ROOT_RULES,
+    [SCOPED]: `---\npaths: [src/**]\n---\n- ${NO_VAR.rule}.\n`,
+  });
+  const start = attached({ type: 'instructions', files: [{ path: join(root, 'AGENTS.md'), content: ROOT_RULES }] });
+  const load = attached({ type: 'nested_memory', content: { content: `- ${NO_VAR.rule}.` } });
+  const [first, second] = ['a', 'b'].map((name, n) => ({
+    ...write(`src/${name}.ts`, `var ${name};\n`),
+    context: 2000 + n,
+  }));
+  const { of } = await auditRecords(root, [
+    recordsOf('never', root, [start, 'Go.', first]),
+    recordsOf('again', root, [start, 'Go.', first, load, second]),
+  ]);
+  const excused = of('no-var').violations.map(({ id, lacked }) => [id, lacked?.when]);
+  expect(Object.fromEntries(excused)).toEqual({ never: 'new-file', again: undefined });
+});
+
 test('a violation is put down to a missing rule only if the conversation shows no way to have had it', async () => {
   const root = auditedRepo([NO_VAR], {
     'AGENTS.md': ROOT_RULES,

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { gradeChecks } from '../../src/checks/grade.js';
+import { endsWithin } from '../../src/checks/time-limit.js';
 import { added, checksOf, did, evidenceOf, modified, noGraders, outcomeOf, resultOf, wrote } from './trials.js';
 
 const LISTS = ['commands', 'reads', 'edits', 'files', 'commits'];
@@ -195,6 +196,10 @@ it('makes an outage of a regex that never ends, and still grades the other check
     const results = await gradeChecks(checks, evidenceOf({ answer: `${'a'.repeat(60)}!` }), noGraders);
     expect(Object.values(results).map(({ outcome }) => outcome)).toEqual(['passed', 'outage', 'failed']);
   }
+});
+
+it('does not take a bug for a regex that never ends', () => {
+  expect(() => endsWithin(1000, () => 'a'.repeat(-1))).toThrow(RangeError);
 });
 
 it('takes ids that objects already have', async () => {

@@ -1,7 +1,8 @@
 import { readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { patchBetween, sectionsOf, withoutRules, withRuleReplaced } from '../../src/instructions/edit.js';
+import { sectionsOf, withoutRules, withRuleReplaced } from '../../src/instructions/edit.js';
+import { patchBetween } from '../../src/instructions/patch.js';
 import { bytesOf, fileFromBytes } from '../../src/instructions/file.js';
 import { locateQuote } from '../../src/instructions/locate.js';
 import { git, tempFolder, tempRepo } from '../support/repo.js';

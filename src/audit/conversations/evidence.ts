@@ -96,8 +96,9 @@ function splitEvents(events: WholeConversation['events']): {
     if (event.type === 'compaction') continue;
     if (event.type === 'request') contexts.set(actor, event.usage.input);
     else if (event.type === 'action') {
-      actions.push(Object.assign(event.action, moment));
-      if (event.edit) edits.set(event.action, event.edit);
+      const action = { ...event.action, ...moment };
+      actions.push(action);
+      if (event.edit) edits.set(action, event.edit);
       // Only what follows a turn's last action is its final reply.
       if (!actor && turns.length > 0) turns.at(-1)!.answer = '';
     } else if (actor || event.type === 'context') continue;

@@ -22,15 +22,15 @@ export async function readGroup(
     if (!distinct.slice(-MOST_COMPARED).some((other) => isStartOf(file, other))) distinct.push(file);
   for (const file of distinct) {
     const read = isDatabase(file) ? await readOpenCodeDatabase(file, isWanted) : [await readConversationFile(file)];
-    for (const conversation of read) {
-      const family = familyOf(withParentFolder(conversation, file));
+    for (const conversation of read.map((one) => withParentFolder(one, file))) {
+      const family = familyOf(conversation);
       const ids = idsByFamily.get(family) ?? new Set();
       // Copies that differ in their bytes would otherwise all stay in memory.
-      conversation.events = conversation.events.filter(({ id }) => id === undefined || !ids.has(id));
-      for (const { id } of conversation.events) ids.add(id);
+      const events = conversation.events.filter(({ id }) => id === undefined || !ids.has(id));
+      for (const { id } of events) ids.add(id);
       idsByFamily.set(family, ids);
       if (conversation.problem) unreadable.push({ file, reason: conversation.problem });
-      if (conversation.id !== undefined) conversations.push(conversation);
+      if (conversation.id !== undefined) conversations.push({ ...conversation, events });
     }
   }
   return { conversations, unreadable };

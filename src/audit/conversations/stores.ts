@@ -87,8 +87,8 @@ export function withParentFolder<Head extends { subagent?: { id: string; parent?
   head: Head,
   file: string,
 ): Head {
-  if (head.subagent) head.subagent.parent ??= basename(dirname(file));
-  return head;
+  const { subagent } = head;
+  return subagent ? { ...head, subagent: { ...subagent, parent: subagent.parent ?? basename(dirname(file)) } } : head;
 }
 
 /** Links are followed, each folder once. */

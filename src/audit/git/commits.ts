@@ -1,8 +1,8 @@
-import { askCheckout } from '../../checkout.js';
 import { emptyEvidence } from '../../evidence/evidence.js';
 import type { UnreadableFile, WorkWithEvidence } from '../types.js';
 import { readBlobs } from './blobs.js';
 import { DIFF_OPTIONS, DIFF_SETTINGS, filesOfPatch } from './changes.js';
+import { diffCommits } from './diffs.js';
 import type { LoggedCommit } from './log.js';
 
 /** A commit whose files git lacks is named, and the others are read all the same. */
@@ -12,17 +12,15 @@ export async function readCommits(
   needsContent: boolean,
 ): Promise<{ items: WorkWithEvidence[]; unreadable: UnreadableFile[] }> {
   const args = [...DIFF_SETTINGS, 'diff-tree', '--stdin', '--always', '--root', '-r', ...DIFF_OPTIONS];
-  const output = await askCheckout(root, args, commits.map(({ id }) => `${id}\n`).join('')).catch(() => undefined);
-  if (output) return { items: await itemsOf(root, commits, output, needsContent), unreadable: [] };
-  if (commits.length === 1)
-    return {
-      items: [],
-      unreadable: [{ file: `Commit ${commits[0]!.id}`, reason: 'this clone lacks some of its files' }],
-    };
-  const halves = [];
-  for (const half of [commits.slice(0, commits.length / 2), commits.slice(commits.length / 2)])
-    halves.push(await readCommits(root, half, needsContent));
-  return { items: halves.flatMap(({ items }) => items), unreadable: halves.flatMap(({ unreadable }) => unreadable) };
+  const [items, unreadable]: [WorkWithEvidence[], UnreadableFile[]] = [[], []];
+  for (const { commits: some, output } of await diffCommits(root, args, commits)) {
+    if (output) items.push(...(await itemsOf(root, some, output, needsContent)));
+    else
+      unreadable.push(
+        ...some.map(({ id }) => ({ file: `Commit ${id}`, reason: 'this clone lacks some of its files' })),
+      );
+  }
+  return { items, unreadable };
 }
 
 /** Splits git's diffs of all commits. Whole files are read only if `needsContent`. */

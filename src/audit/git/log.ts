@@ -26,12 +26,15 @@ export async function listCommits(root: string, range: string | undefined, since
   // A repo may have no commit yet.
   const revisions = range === undefined || isCount ? ['--ignore-missing', 'HEAD'] : ['--end-of-options', range];
   const format = ['-z', '--no-show-signature', '--encoding=UTF-8', '--format=%H%n%P%n%at%n%an <%ae>%n%s%n%b'];
-  const output = await askCheckout(root, ['log', '--no-merges', ...format, ...limits, ...revisions, '--']).catch(() => {
-    throw new UserError(
-      `git knows no commits by the name "${range}".`,
-      'Give a number, such as 200, or a range, such as main..HEAD. In a shallow clone, fetch the history first.',
-    );
-  });
+  const output = await askCheckout(root, ['log', '--no-merges', ...format, ...limits, ...revisions, '--']).catch(
+    (error: unknown) => {
+      if (range === undefined || isCount) throw error;
+      throw new UserError(
+        `git knows no commits by the name "${range}".`,
+        'Give a number, such as 200, or a range, such as main..HEAD. In a shallow clone, fetch the history first.',
+      );
+    },
+  );
   return fieldsOf(output).map((entry) => {
     const [id = '', parent = '', seconds, author = '', subject = '', ...lines] = entry.split('\n');
     const body = lines.join('\n');
@@ -48,11 +51,6 @@ export async function listCommits(root: string, range: string | undefined, since
       isRoot: parent === '',
     };
   });
-}
-
-/** The commits whose parents a shallow clone lacks look like roots. */
-export async function isShallow(root: string): Promise<boolean> {
-  return (await askCheckout(root, ['rev-parse', '--is-shallow-repository'])).toString().trim() === 'true';
 }
 
 export async function mergeBaseOf(root: string, base: string): Promise<string> {

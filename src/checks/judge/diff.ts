@@ -1,5 +1,6 @@
 import type { FileChange } from '../../evidence/changes.js';
 import type { Evidence } from '../../evidence/evidence.js';
+import { isLockFile } from '../../evidence/lock-files.js';
 import { splitPatch } from '../../text/git-patch.js';
 import { groupBy } from '../../text/group-by.js';
 import type { Question } from '../decision.js';
@@ -7,8 +8,6 @@ import { pathTestOf } from '../globs.js';
 import type { Item } from '../item.js';
 import type { Blindfold } from './blindfold.js';
 import type { Detail, Entry } from './types.js';
-
-const LOCK_FILE = /(?:^|\/)(?:[^/]+\.lock|package-lock\.json|pnpm-lock\.yaml|go\.sum)$/;
 
 /** Lists each changed file, followed by those of its lines that can matter. */
 export function diffEntries(
@@ -26,7 +25,7 @@ export function diffEntries(
     const [file] = own;
     const section = sections.get(path)?.join('');
     const isOutOfScope = file !== undefined && scopes.length === questions.length;
-    const isNoise = !scopes.some((includes) => includes(path)) && (isOutOfScope || LOCK_FILE.test(path));
+    const isNoise = !scopes.some((includes) => includes(path)) && (isOutOfScope || isLockFile(path));
     const isLeftOut = isNoise || omits === 'change' || (isLean && file?.change === 'deleted');
     const label = `[file ${file?.change ?? 'changed'}${isLeftOut ? ', contents left out' : ''}]`;
     const origin = { text: path, place: path, paths: [path], moment: file?.moment };

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
+import { diffCommits } from '../../audit/git/diffs.js';
 import { listCommits, type LoggedCommit } from '../../audit/git/log.js';
 import { withoutSecrets } from '../../audit/secrets.js';
 import { askCheckout, fieldsOf, incompleteCommits } from '../../checkout.js';
+import { isLockFile } from '../../evidence/lock-files.js';
 import { isInAgentFolder, isInstructionPath } from '../../instructions/names.js';
 import { isOwnMaterial } from '../../workspace/concealed.js';
 import { isWithin } from '../../workspace/paths.js';
@@ -31,7 +33,6 @@ const COMMITS_A_CALL = 100;
 /** Shared dependencies are today's, so older commits are less likely to build. */
 const MOST_CANDIDATES = 70;
 const MODEST = { files: 12, lines: 400 };
-const LOCK_FILE = /(?:\.lockb?|-lock\.\w+|go\.sum)$/;
 const SETTINGS = /(?:^|\/)(?:\.[^/]+|package\.json|pyproject\.toml|Cargo\.toml|go\.mod|CHANGE[^/]*)$|^\.github\//;
 
 /** Returns the recent commits, and those among them that make a fair job. The latest comes first. */
@@ -64,7 +65,7 @@ export async function readCandidates(
 }
 
 function isFair(request: string, changed: ChangedFile[], { home, documents }: Wanted): boolean {
-  const files = changed.filter(({ path }) => !LOCK_FILE.test(path));
+  const files = changed.filter(({ path }) => !isLockFile(path));
   const isGuidance = (path: string): boolean =>
     isInstructionPath(path) || documents.includes(path) || isOwnMaterial(path) || isInAgentFolder(path);
   const isNamed = (path: string): boolean => path.includes('.') && request.includes(posix.basename(path));
@@ -85,18 +86,14 @@ async function withAllFiles(root: string, batch: Candidate[]): Promise<Candidate
 
 async function changedFiles(root: string, batch: Candidate[]): Promise<Map<string, ChangedFile[]>> {
   const args = ['diff-tree', '--stdin', '-r', '-z', '--numstat', '--no-renames'];
-  const ids = batch.map(({ commit }) => `${commit.id}\n`).join('');
-  const output = await askCheckout(root, args, ids).catch(() => undefined);
-  if (output === undefined) {
-    // Git gives up at a file that it lacks, so the other commits are read without that one.
-    const halves = batch.length > 1 ? [batch.slice(0, batch.length / 2), batch.slice(batch.length / 2)] : [];
-    const found = [];
-    for (const half of halves) found.push(...(await changedFiles(root, half)));
-    return new Map(found);
-  }
+  const diffs = await diffCommits(
+    root,
+    args,
+    batch.map(({ commit }) => commit),
+  );
   const byCommit = new Map<string, ChangedFile[]>();
   let files: ChangedFile[] = [];
-  for (const field of fieldsOf(output)) {
+  for (const field of diffs.flatMap(({ output = '' }) => fieldsOf(output))) {
     const [added = '', deleted, ...path] = field.split('\t');
     if (deleted === undefined) byCommit.set(field, (files = []));
     else files.push({ path: path.join('\t'), lines: Number(added) + Number(deleted) });

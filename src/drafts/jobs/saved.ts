@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, isMap, isSeq, parseDocument, stringify, type YAMLSeq } from 'yaml';
 import { CASES_FOLDER, parseCases } from '../../suite/cases.js';
+import { writeIfLoadable } from '../../suite/write.js';
 import { readYamlText } from '../../suite/yaml-file.js';
-import { marksIn, memoryOf, writeIfLoadable } from '../saved.js';
+import { marksIn, memoryOf } from '../saved.js';
 import type { DraftedJob, OccasionUpdates } from './types.js';
 
 export const JOBS_FILE = `${CASES_FOLDER}/jobs.yaml`;
@@ -29,7 +30,7 @@ export async function saveJobs(
   const old = existsSync(join(root, file)) ? await readYamlText(root, file) : HEADER;
   const marks = jobs.map(({ mark }) => mark);
   const parts = [`${withOccasions(old, updates).trimEnd()}\n`, ...jobs.map(jobText), memoryOf(marks, MEMORY)];
-  await writeIfLoadable(root, file, parts.filter(Boolean).join('\n'), parseCases);
+  writeIfLoadable(root, file, parts.filter(Boolean).join('\n'), parseCases);
 }
 
 function jobText({ id, base, cwd, prompt, followUps, dirty, gitHooks, occasions, source, mark }: DraftedJob): string {

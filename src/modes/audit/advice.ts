@@ -1,6 +1,6 @@
 import type { AuditResult } from '../../audit/types.js';
 import { formatPlace } from '../../errors.js';
-import { type Problem, problemsOf } from '../../instructions/problems/types.js';
+import { type Problem, problemsOf } from '../../instructions/problem.js';
 import { type Advice, advice } from '../../report/advice/advice.js';
 import {
   contradictedAdvice,

@@ -6,7 +6,7 @@ import {
   type WorkSource,
 } from '../../audit/types.js';
 import type { Tally } from '../../experiments/types.js';
-import type { Problem } from '../../instructions/problems/types.js';
+import type { Problem } from '../../instructions/problem.js';
 import { URGENCY } from '../../report/advice/urgency.js';
 import { agentsResultIn, pastWorkCell, SOURCE_LABELS } from '../../report/past-work.js';
 import { maintainersAdvice } from '../../report/advice/causes.js';

@@ -1,5 +1,5 @@
 import type { AuditResult, UnreadableFile } from '../../audit/types.js';
-import type { Problem } from '../../instructions/problems/types.js';
+import type { Problem } from '../../instructions/problem.js';
 import type { InstructionFile } from '../../instructions/types.js';
 import type { Coverage } from '../../report/view/coverage.js';
 import type { Check } from '../../suite/types.js';

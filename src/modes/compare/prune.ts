@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.js';
 import { checkedRules } from '../../instructions/checked-rules.js';
-import { patchBetween, withoutRules } from '../../instructions/edit.js';
+import { withoutRules } from '../../instructions/edit.js';
+import { patchBetween } from '../../instructions/patch.js';
 import { checksOfSteps } from '../../instructions/steps.js';
 import type { InstructionFile, RuleLocation } from '../../instructions/types.js';
 import { latestResults } from '../../pipeline/cases/latest-results.js';

@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.js';
 import { DUEL_MAX_RUNS } from '../../experiments/schedule.js';
-import { patchBetween, withRuleReplaced } from '../../instructions/edit.js';
+import { withRuleReplaced } from '../../instructions/edit.js';
+import { patchBetween } from '../../instructions/patch.js';
 import type { Plan } from '../../ledger/types.js';
 import { caseTrials } from '../../pipeline/cases/case-trials.js';
 import { runsOfInstructions } from '../../pipeline/cases/earlier-runs.js';

@@ -1,7 +1,7 @@
 /** Trials and audits share this advice. The causes are listed in the order in which they are tried. */
 import type { Lacked } from '../../delivery/types.js';
 import { formatPlace } from '../../errors.js';
-import type { Problem } from '../../instructions/problems/types.js';
+import type { Problem } from '../../instructions/problem.js';
 import type { RuleLocation } from '../../instructions/types.js';
 import { type Count, judgedIn, rateOf } from '../../stats/count.js';
 import { isRealDrop } from '../../stats/drop.js';

@@ -1,4 +1,4 @@
-import { problemsOf } from '../../instructions/problems/types.js';
+import { problemsOf } from '../../instructions/problem.js';
 import type { Lacked } from '../../delivery/types.js';
 import { bucketOf } from '../../stats/bucket.js';
 import { judgedIn } from '../../stats/count.js';

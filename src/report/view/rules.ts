@@ -1,6 +1,6 @@
 import type { CheckedRule } from '../../instructions/checked-rules.js';
 import type { Passage } from '../../instructions/passages.js';
-import { type Problem, problemsOf } from '../../instructions/problems/types.js';
+import { type Problem, problemsOf } from '../../instructions/problem.js';
 import { settingNamedBy } from '../../instructions/setting.js';
 import type { RuleLocation } from '../../instructions/types.js';
 import { groupBy } from '../../text/group-by.js';

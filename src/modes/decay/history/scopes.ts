@@ -1,5 +1,5 @@
 import { pathTestOf } from '../../../checks/globs.js';
-import { fileScopeOf, pathsOf } from '../../../delivery/scope.js';
+import { fileScopeOf, pathsOf } from '../../../instructions/scope.js';
 import { splitRules } from '../../../instructions/rules.js';
 import type { RuleLocation } from '../../../instructions/types.js';
 import type { Plan } from '../../../ledger/types.js';

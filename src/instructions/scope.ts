@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import { pathTestOf } from '../checks/globs.js';
-import { frontMatterOf } from '../instructions/markdown.js';
-import { isInAgentFolder } from '../instructions/names.js';
-import type { InstructionFile } from '../instructions/types.js';
+import { bodyOf, frontMatterOf } from './markdown.js';
+import { isInAgentFolder, isInSkillFolder } from './names.js';
+import type { InstructionFile } from './types.js';
 
 /** Where a file's rules hold. */
 export interface FileScope {
@@ -15,37 +14,32 @@ export interface FileScope {
 const CONDITION = /^(paths|globs|applyTo):(.*(?:\n[ \t]*- .*)*)/m;
 
 export function fileScopeOf(file: InstructionFile, files: readonly InstructionFile[]): FileScope {
-  const names = posix.dirname(loaderOf(file, files).path).split('/');
-  const firstAgentFolder = names.findIndex(isInAgentFolder);
-  const path = names.slice(0, firstAgentFolder < 0 ? undefined : firstAgentFolder).join('/');
-  const folder = path === '' || path === '.' ? '' : `${path}/`;
+  const path = folderOf(loaderOf(file, files).path);
+  const folder = path === '.' ? '' : `${path}/`;
   const globs = globsIn(frontMatterOf(file)).map((glob) => folder + (glob.includes('/') ? glob : `**/${glob}`));
   return { folder, globs };
 }
 
-/** Undefined where the scope is the whole repo. */
-export function pathsOf({ folder, globs }: FileScope): string[] | undefined {
-  return globs.length > 0 ? globs : folder ? [`${folder}**`] : undefined;
+/** Returns the folder that a file applies to: `api` for `api/AGENTS.md` and for `api/.claude/rules/style.md`. */
+export function folderOf(path: string): string {
+  const names = posix.dirname(path).split('/');
+  const firstAgentFolder = names.findIndex((name) => isInAgentFolder(name) || isInSkillFolder(`${name}/skills`));
+  return names.slice(0, firstAgentFolder < 0 ? undefined : firstAgentFolder).join('/') || '.';
 }
 
-/** Makes up a path that one of the globs matches, in a folder or under a name of its own where the glob allows. */
-export function sampleOf(globs: readonly string[]): string | undefined {
-  if (globs.length === 0) return undefined;
-  const samples = globs.map((glob) =>
-    glob
-      .replace(/\{([^{},]*)[^{}]*\}/g, '$1')
-      .replace(/\*\*$/, '*.txt')
-      .replace(/\*+/g, 'agents-bench-sample')
-      .replaceAll('?', 'x'),
-  );
-  const inScope = pathTestOf([...globs]);
-  const usable = samples.filter((path) => inScope(path) && !/^[!/]|\/$|(^|\/)\.(\.|git)?\//.test(path));
-  return usable.find((path) => path.includes('agents-bench-sample')) ?? usable[0];
+/** Returns undefined if the scope is the whole repo. */
+export function pathsOf({ folder, globs }: FileScope): string[] | undefined {
+  return globs.length > 0 ? globs : folder ? [`${folder}**`] : undefined;
 }
 
 /** Names the key of the front matter that limits a file to some paths. */
 export function conditionKeyOf(file: InstructionFile): string | undefined {
   return CONDITION.exec(frontMatterOf(file))?.[1];
+}
+
+/** Removes front matter that makes an agent load a rule file only when it touches a matching path. */
+export function withoutPathCondition(file: InstructionFile): InstructionFile {
+  return conditionKeyOf(file) ? { ...file, text: bodyOf(file).replace(/^\n+/, ''), base64: undefined } : file;
 }
 
 /** An imported document or a link's target holds wherever the file that leads to it does. */

@@ -1,4 +1,4 @@
-import type { RuleLocation } from '../types.js';
+import type { RuleLocation } from './types.js';
 
 /** A statement of an instruction file that the repo contradicts. */
 export interface Problem {
