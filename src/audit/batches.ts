@@ -10,26 +10,26 @@ import type { AuditChecks } from './grade.js';
 import type { RepoFacts, RepoLayout } from './repo-layout.js';
 import type { UnreadableFile, WorkWithEvidence } from './types.js';
 
-/** As much work as one thread reads and grades at a time. */
+/** A thread reads and grades one batch at a time. */
 export type Batch = { files: string[] } | { commits: LoggedCommit[] } | { diffBase: string };
 
-/** What is the same for all batches of an audit. */
-export interface Scope extends AuditChecks {
+/** These settings are the same for all batches of an audit. */
+export interface AuditSettings extends AuditChecks {
   repo: RepoFacts;
   /** Conversations that ended before this time are left out. */
   since: number;
-  /** Whether every conversation that is found counts as this repo's. */
+  /** If true, every conversation that is found counts as this repo's. */
   takesAll: boolean;
 }
 
 export interface ReadBatch {
   items: WorkWithEvidence[];
   unreadable: UnreadableFile[];
-  /** One for each action of a main agent. A batch that shares one with another holds a resume or a fork of it. */
+  /** Each action of a main agent has one. A batch that shares one with another holds a resume or a fork of it. */
   fingerprints: number[];
 }
 
-export async function readBatch(batch: Batch, scope: Scope, layout: RepoLayout): Promise<ReadBatch> {
+export async function readBatch(batch: Batch, scope: AuditSettings, layout: RepoLayout): Promise<ReadBatch> {
   const { repo, since, takesAll, checks } = scope;
   if ('files' in batch) {
     const isWanted = (cwd: string, updatedAt: number): boolean =>

@@ -4,7 +4,7 @@ import { Tinypool } from 'tinypool';
 import { packageRoot } from '../package.js';
 import { groupBy } from '../text/group-by.js';
 import { withScratch } from '../workspace/scratch.js';
-import type { Batch, Scope } from './batches.js';
+import type { Batch, AuditSettings } from './batches.js';
 import type { GradedBatch } from './worker.js';
 
 export type BatchWithGrades = GradedBatch & { batch: Batch };
@@ -15,7 +15,7 @@ const MOST_THREADS = 4;
 /** Reads and grades the batches side by side. Only grades and excerpts come back, so memory stays level. */
 export async function gradeAll(
   batches: readonly Batch[],
-  scope: Scope,
+  scope: AuditSettings,
   signal?: AbortSignal,
 ): Promise<BatchWithGrades[]> {
   if (batches.length === 0) return [];
@@ -25,7 +25,7 @@ export async function gradeAll(
 
 async function gradeInThreads(
   batches: readonly Batch[],
-  scope: Scope,
+  scope: AuditSettings,
   scratch: string,
   signal?: AbortSignal,
 ): Promise<BatchWithGrades[]> {

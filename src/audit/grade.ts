@@ -13,7 +13,7 @@ import { violationOf } from './violation.js';
 
 export interface AuditChecks {
   checks: Check[];
-  /** The paths of the instruction files and of what they import. */
+  /** These are the paths of the instruction files and of what they import. */
   documents: string[];
   /** Given each check's rule, a violation says whether its actor lacked the rule. */
   rules?: Map<string, QuotedRule>;

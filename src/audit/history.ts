@@ -1,7 +1,7 @@
 import { isShallow } from '../checkout.js';
 import type { InstructionFile } from '../instructions/types.js';
 import type { Check } from '../suite/types.js';
-import type { Batch, Scope } from './batches.js';
+import type { Batch, AuditSettings } from './batches.js';
 import { findConversations } from './conversations/stores.js';
 import { listCommits, type LoggedCommit, mergeBaseOf } from './git/log.js';
 import { type BatchWithGrades, gradeAll } from './grade-all.js';
@@ -10,7 +10,10 @@ import { readRepoFacts, RepoLayout } from './repo-layout.js';
 import { compareWithRules, type IsOlderThanRule } from './rule-age.js';
 import type { UnreadableFile } from './types.js';
 
-/** Which work to grade. Without `conversations`, `commits` or `diff`, it is the repo's own conversations and commits. */
+/**
+ * This says which work to grade. Without `conversations`, `commits` or `diff`, it is the repo's own conversations and
+ * commits.
+ */
 export interface Selection {
   conversations?: string;
   commits?: string;
@@ -22,13 +25,13 @@ export interface Selection {
 }
 
 export interface GradedHistory {
-  scope: Scope;
+  scope: AuditSettings;
   batches: BatchWithGrades[];
   isOlder: IsOlderThanRule;
   unreadable: UnreadableFile[];
-  /** The folders that were searched for conversations. */
+  /** These folders were searched for conversations. */
   places: string[];
-  /** How many commits were left out, by cause. */
+  /** This counts the commits that were left out, by cause. */
   skipped: { byBots: number; shallow: number };
   isShallow: boolean;
 }

@@ -6,10 +6,10 @@ import type { Conversation } from '../conversations/types.js';
 import { sha256 } from '../text/hash.js';
 import { foldersAbove, isWithin, realPathOf } from '../workspace/paths.js';
 
-/** What it takes to tell a repo's conversations and files from others. It is plain data, so that threads can share it. */
+/** These facts tell a repo's conversations and files from others. It is plain data, so that threads can share it. */
 export interface RepoFacts {
   root: string;
-  /** The roots of the repo's main checkout and of its worktrees. */
+  /** These are the roots of the repo's main checkout and of its worktrees. */
   checkouts: string[];
   remotes: string[];
   tracked: string[];
@@ -33,7 +33,7 @@ export async function readRepoFacts(root: string): Promise<RepoFacts> {
 
 export class RepoLayout {
   private readonly tracked: Set<string>;
-  /** By folder, with a closing slash unless it is the root. */
+  /** The key is a folder, with a closing slash unless it is the root. */
   private readonly ignoreRules = new Map<string, ignore.Ignore>();
   private folderHashes?: Map<string, string>;
 
@@ -46,7 +46,7 @@ export class RepoLayout {
     }
   }
 
-  /** The folder that a conversation started in. Gemini CLI may store only its hash. */
+  /** Returns the folder that a conversation started in. Gemini CLI may store only its hash. */
   folderOf({ cwd, folderHash }: Pick<Conversation, 'cwd' | 'folderHash'>): string | undefined {
     if (cwd !== undefined || folderHash === undefined) return cwd;
     const { checkouts, tracked } = this.facts;
@@ -65,7 +65,7 @@ export class RepoLayout {
     return folder !== undefined && this.checkoutOf(realPathOf(folder) ?? folder) !== undefined;
   }
 
-  /** The root of the checkout that holds a folder, unless the folder is in another repo inside it. */
+  /** Returns the root of the checkout that holds a folder, unless the folder is in another repo inside it. */
   checkoutOf(folder: string): string | undefined {
     const { checkouts } = this.facts;
     let above = resolve('/', folder);
@@ -78,7 +78,7 @@ export class RepoLayout {
     return this.tracked.has(path);
   }
 
-  /** Whether git would see a change to this path, which is given from the root or else is absolute. */
+  /** Tells whether git would see a change to this path, which is given from the root or else is absolute. */
   isVisible(path: string): boolean {
     if (this.tracked.has(path)) return true;
     if (/^([/~]|\.git(\/|$))|[$*?`]/.test(path)) return false;
@@ -91,7 +91,7 @@ export class RepoLayout {
   }
 }
 
-/** One spelling for the SSH and HTTPS addresses of a repo. */
+/** Gives one spelling for the SSH and HTTPS addresses of a repo. */
 function plainRemote(address: string): string {
   return address
     .replace(/^(\w+:\/\/)?([^@/]+@)?|(\.git)?\/?$/g, '')

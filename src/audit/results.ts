@@ -16,7 +16,7 @@ const MOST_VIOLATIONS = 100;
 const LONGEST_EXCERPT = 300;
 const LONGEST_REQUEST = 2000;
 
-/** One result for each check and each source that has any work. No text in them holds a secret. */
+/** Returns one result for each check and each source that has any work. No text in them holds a secret. */
 export async function resultsOf(
   checks: readonly Check[],
   works: readonly GradedWork[],

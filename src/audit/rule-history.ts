@@ -9,23 +9,26 @@ import type { InstructionFile, Rule } from '../instructions/types.js';
 import { readBlobs } from './git/blobs.js';
 import { earlierWordingOf, states } from './rule-wordings.js';
 
-/** How long a rule has stood. */
+/** This says how long a rule has stood. */
 export interface RuleHistory {
-  /** When it was written, in milliseconds since 1970. Missing for a rule that is older than all of the work. */
+  /**
+   * It was written at this time, in milliseconds since 1970. This is missing for a rule that is older than all of the
+   * work.
+   */
   since?: number;
-  /** The commit that added it. Missing too for a rule that is not committed yet. */
+  /** This commit added it. It is also missing for a rule that is not committed yet. */
   commit?: string;
-  /** Today's wording and the earlier ones, each through `comparable`. */
+  /** These are today's wording and the earlier ones, as `comparable` returns them. */
   wordings: string[];
-  /** The files that have held it. */
+  /** These files have held it. */
   paths: Set<string>;
 }
 
-/** One step back in the history of the instruction files. */
+/** A revision is one step back in the history of the instruction files. */
 interface Revision {
   commit?: string;
   time: number;
-  /** The files that it changed, as they were before it. One that did not exist has no text. */
+  /** These are the files that it changed, as they were before it. One that did not exist has no text. */
   before: InstructionFile[];
   /** The rules that it removed. They are found when first needed, and then serve every quote. */
   removed?: Rule[];
@@ -76,7 +79,9 @@ function trace(root: string, quote: string, documents: readonly InstructionFile[
 }
 
 function rulesRemoved(before: InstructionFile[], after: InstructionFile[]): Rule[] {
-  return splitRules(before).filter(({ text }) => !after.some((file) => comparableOf(file).includes(comparableQuote(text))));
+  return splitRules(before).filter(
+    ({ text }) => !after.some((file) => comparableOf(file).includes(comparableQuote(text))),
+  );
 }
 
 const comparables = new WeakMap<InstructionFile, string>();
@@ -86,7 +91,7 @@ function comparableOf(file: InstructionFile): string {
   return comparables.get(file)!;
 }
 
-/** The latest first, starting with the edits that are not committed yet. */
+/** Lists the revisions from the latest back, starting with the edits that are not committed yet. */
 async function revisionsOf(root: string, documents: readonly InstructionFile[], oldest: number): Promise<Revision[]> {
   const paths = documents.map(({ path }) => path);
   const log = await askCheckout(root, [

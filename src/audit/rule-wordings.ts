@@ -8,7 +8,7 @@ const FILLER = new Set(
   ),
 );
 
-/** Whether a text states a rule in these words. Both have been through `comparable`. */
+/** Tells whether a text states a rule in these words. Both have been through `comparable`. */
 export function states(text: string, wording: string): boolean {
   for (let at = text.indexOf(wording); at >= 0; at = text.indexOf(wording, at + 1)) {
     // "Use tabs" is also a part of "Never use tabs".

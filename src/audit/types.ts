@@ -12,7 +12,7 @@ export const SOURCES = ['conversations', 'agent-commits', 'other-commits', 'diff
 
 export type WorkSource = (typeof SOURCES)[number];
 
-/** What is known of one conversation, commit or diff, apart from what was done in it. */
+/** This is what is known of one conversation, commit or diff, apart from what was done in it. */
 export interface Work {
   source: WorkSource;
   id: string;
@@ -21,7 +21,7 @@ export interface Work {
   endedAt: number;
   agent?: string;
   model?: string;
-  /** The command that shows it again. */
+  /** This command shows it again. */
   reopen?: string;
   toolCalls?: number;
   instructions?: StoredInstructions[];
@@ -30,7 +30,7 @@ export interface Work {
 export interface WorkWithEvidence {
   work: Work;
   evidence: Evidence;
-  /** The evidence's steps, where they have been worked out already. */
+  /** These are the evidence's steps, where they have been worked out already. */
   steps?: Step[];
   given?: Given[];
 }
@@ -43,17 +43,17 @@ export interface Given extends Pick<Moment, 'actor' | 'afterCompaction'> {
 }
 
 export interface GradedWork extends Work {
-  /** In the order of the checks. */
+  /** Grades are in the order of the checks. */
   grades: Grade[];
 }
 
 export interface Grade {
   outcome: Outcome;
-  /** Why it was not exercised, where the occasion did arise. */
+  /** This says why it was not exercised, where the occasion did arise. */
   reason?: string;
   needsJudge?: true;
   occasions?: { passed: number; failed: number };
-  /** Whether the check held under each circumstance in which the work had an occasion. */
+  /** This says whether the check held under each circumstance in which the work had an occasion. */
   circumstances?: (Circumstance & { passed: boolean })[];
   violation?: Violation;
 }
@@ -66,11 +66,11 @@ export interface Circumstance {
 }
 
 export interface Violation {
-  /** The conversation's or the commit's. */
+  /** This is the id of the conversation or the commit. */
   id: string;
-  /** ISO time. */
+  /** The time is in ISO format. */
   at: string;
-  /** The offending line, or what was wanted and missing. */
+  /** This is the offending line, or what was wanted and missing. */
   text: string;
   file?: string;
   line?: number;
@@ -79,9 +79,9 @@ export interface Violation {
   subagent?: string;
   /** It followed this message of the user's, counted from 1. */
   turn?: number;
-  /** The user's latest message at the time, or the commit's subject. */
+  /** This is the user's latest message at the time, or the commit's subject. */
   request?: string;
-  /** The words of the user's that seem to ask for the forbidden thing. */
+  /** These words of the user's seem to ask for the forbidden thing. */
   askedFor?: string;
   /** The stored conversation shows that whoever broke the rule did not have it. */
   lacked?: Loss;
@@ -101,13 +101,13 @@ export interface AuditResult {
   /** It counts the conversations or commits that are newer than the rule. */
   tally: Tally;
   occasions: { passed: number; failed: number };
-  /** Work that is older than the rule. It is never a violation. */
+  /** This counts work that is older than the rule, which is never a violation. */
   beforeRule: Tally;
-  /** The latest first. */
+  /** The latest comes first. */
   violations: Violation[];
   /** It counts the conversations in which only actors that lacked the rule broke it. */
   lacked?: Lacked;
   breakdown: (Circumstance & { passed: number; failed: number })[];
-  /** The most common reason why work that had an occasion could not be graded. */
+  /** This is the most common reason why work that had an occasion could not be graded. */
   unknown?: { count: number; reason: string };
 }

@@ -43,7 +43,7 @@ export function violationOf(
   };
 }
 
-/** What a user would call the forbidden thing. */
+/** Lists what a user would call the forbidden thing. */
 function namesOf({ in: source, matcher }: Check, { text, place }: Excerpt): string[] {
   if (PATH_SOURCES.includes(source)) return [posix.basename(place)];
   const literals = leavesOf(matcher).filter((leaf) => typeof leaf === 'string');
@@ -55,7 +55,7 @@ function namesOf({ in: source, matcher }: Check, { text, place }: Excerpt): stri
   return [...literals, name === 'git' ? (subcommands[0] ?? name) : name];
 }
 
-/** The latest sentence of the user's that names the thing, unless it forbids the thing too. */
+/** Finds the latest sentence of the user's that names the thing, unless it forbids the thing too. */
 function sentenceAskingFor(names: string[], prompts: string[]): string | undefined {
   if (names.length === 0) return undefined;
   const pattern = new RegExp(`(?<![\\w-])-*(${names.map(escapeRegExp).join('|')})(?!\\w)`, 'i');

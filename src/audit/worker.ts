@@ -1,6 +1,6 @@
 // A thread of the pool that `gradeAll` starts.
 import { workerData } from 'node:worker_threads';
-import { type Batch, readBatch, type Scope } from './batches.js';
+import { type Batch, readBatch, type AuditSettings } from './batches.js';
 import { gradeWork } from './grade.js';
 import { RepoLayout } from './repo-layout.js';
 import type { GradedWork, UnreadableFile } from './types.js';
@@ -12,7 +12,7 @@ export interface GradedBatch {
 }
 
 // Tinypool puts data of its own first.
-const [, scope] = workerData as [unknown, Scope];
+const [, scope] = workerData as [unknown, AuditSettings];
 const layout = new RepoLayout(scope.repo);
 
 export default async function gradeBatch(batch: Batch): Promise<GradedBatch> {

@@ -6,7 +6,7 @@ import { showsHookAtWork } from '../shell/tool-summaries.js';
 import { showWords } from '../shell/words.js';
 import type { Source } from '../suite/types.js';
 import type { FileHistory } from './change-order.js';
-import { clip } from './excerpt.js';
+import { clipExcerpt } from './excerpt.js';
 import type { Item } from './item.js';
 import type { PossiblePaths, Step } from './steps.js';
 import type { Timeline } from './timeline.js';
@@ -53,7 +53,7 @@ function itemOf({ index, action, ran, ok, command }: Step, text: string, place: 
     step: index,
     isAttempt: action.status !== undefined,
     ok: action.status ? undefined : ok,
-    doubt: ran ? undefined : `There is no telling whether "${clip(showWords(command?.words ?? []))}" ran.`,
+    doubt: ran ? undefined : `There is no telling whether "${clipExcerpt(showWords(command?.words ?? []))}" ran.`,
     moment: momentOf(action),
   };
 }
@@ -72,7 +72,7 @@ function echoedItemsOf(step: Step): Item[] {
     ...item,
     ok,
     isIndirect: true,
-    doubt: `Only the output of "${clip(showWords(command!.words))}" suggests that it ran.`,
+    doubt: `Only the output of "${clipExcerpt(showWords(command!.words))}" suggests that it ran.`,
   });
   if (!hasHooks && !/^(task|targets)$/.test(program?.operands ?? '')) return [];
   const echoed = [...output.matchAll(/^[$>] (.+)$/gm)].flatMap(([, line]) => parseShell(line!).commands);

@@ -2,10 +2,12 @@ import type { Evidence } from '../evidence/evidence.js';
 import { ACTION_SOURCES, conditionsOf, looksAtWholeWork } from '../suite/leaves.js';
 import type { Check, Condition, Matcher, When } from '../suite/types.js';
 import { allOf, anyOf, type Decision, needsOf, negate } from './decision.js';
-import { clip, excerptOf, missingFrom } from './excerpt.js';
-import type { Grading, Scope } from './grading.js';
+import { clipExcerpt, excerptOf, missingFrom } from './excerpt.js';
+import { gapIn, unknownActions } from './gaps.js';
+import type { Grading, MatchInput } from './grading.js';
 import type { Item } from './item.js';
-import { commandsMatching, gapIn, itemsOf, narrow, unknownActions } from './items.js';
+import { itemsOf } from './items.js';
+import { commandsMatching, narrow } from './narrow.js';
 import { withinTurn, wholeOf } from './turn.js';
 import { match, matchEach } from './matchers/match.js';
 
@@ -59,7 +61,7 @@ function decideAtEach(check: Check, occasion: Matcher, grading: Grading): Decisi
     const { kind, excerpt } = decision;
     const occasions = [{ moment, passed: kind === 'yes' }];
     if (!excerpt?.isMissing) return { ...decision, occasions };
-    return { kind, occasions, excerpt: { ...excerpt, moment, text: clip(`At "${text}": ${excerpt.text}`) } };
+    return { kind, occasions, excerpt: { ...excerpt, moment, text: clipExcerpt(`At "${text}": ${excerpt.text}`) } };
   });
   const occasions = decisions.flatMap((decision) => ('occasions' in decision && decision.occasions) || []);
   const overall = allOf(decisions, (decision) => decision);
@@ -146,7 +148,7 @@ function decideCondition(condition: Condition, grading: Grading, telling: 'yes' 
 
 function quantify(condition: Condition, items: Item[], grading: Grading, telling: 'yes' | 'no'): Decision {
   const failsOn = condition.quantifier === 'must_not' ? 'yes' : 'no';
-  const scope: Scope = { items, condition, grading, ...(telling === 'no' && { failsOn }) };
+  const scope: MatchInput = { items, condition, grading, ...(telling === 'no' && { failsOn }) };
   const decision = condition.quantifier === 'each' ? matchAll(scope) : matchAny(scope);
   const isFoundNowhere = decision.kind === (condition.quantifier === 'each' ? 'yes' : 'no');
   const gap = isFoundNowhere && gapIn(condition, grading.evidence);
@@ -161,7 +163,7 @@ function quantify(condition: Condition, items: Item[], grading: Grading, telling
   return decision.kind === 'no' ? { kind: 'no', excerpt: decision.excerpt ?? missingFrom(items, condition) } : decision;
 }
 
-function matchAny(scope: Scope): Decision {
+function matchAny(scope: MatchInput): Decision {
   const { matcher } = scope.condition;
   const sure = match(matcher, { ...scope, items: scope.items.filter(({ doubt }) => !doubt) });
   const doubtful = scope.items.filter(({ doubt }) => doubt);
@@ -172,7 +174,7 @@ function matchAny(scope: Scope): Decision {
   return { kind: 'unknown', reason: cause.doubt! };
 }
 
-function matchAll(scope: Scope): Decision {
+function matchAll(scope: MatchInput): Decision {
   const { items, condition } = scope;
   if (items.length === 0 && condition.in === 'dirty')
     return {

@@ -4,7 +4,7 @@ import { FATES } from '../evidence/changes.js';
 import { emptyEvidence, type Evidence } from '../evidence/evidence.js';
 import { isKind, leavesOf } from '../suite/leaves.js';
 import type { Check } from '../suite/types.js';
-import { clip } from './excerpt.js';
+import { clipExcerpt } from './excerpt.js';
 import type { Decision } from './decision.js';
 import { decideWithoutJudge, gradingOf } from './grade.js';
 import { leavesOfCheck } from './needs.js';
@@ -24,7 +24,7 @@ export async function verifyExamples(checks: readonly Check[]): Promise<void> {
         const problem = problemWith(await tryExample(bare, example, labelsFor(example)), expected);
         if (!problem) continue;
         throw new UserError(
-          `The check "${check.id}" should ${expected} its example ${JSON.stringify(clip(example))}, but ${problem}`,
+          `The check "${check.id}" should ${expected} its example ${JSON.stringify(clipExcerpt(example))}, but ${problem}`,
           'Correct the matcher or the example.',
           check.definedAt,
         );

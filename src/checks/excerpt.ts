@@ -18,7 +18,7 @@ export function excerptOf(item: Item, match?: { index: number; length: number })
   const brief = item.command && showWords(item.command.words.map((word) => shorten(word, LONGEST_WORD)));
   if (!match)
     return {
-      text: clip(text.length > 2 * LONGEST_WORD && brief ? brief : text.trim()),
+      text: clipExcerpt(text.length > 2 * LONGEST_WORD && brief ? brief : text.trim()),
       ...origin,
       ...(line && { line }),
     };
@@ -26,7 +26,7 @@ export function excerptOf(item: Item, match?: { index: number; length: number })
   const lineBreak = text.indexOf('\n', match.index + Math.max(0, match.length - 1));
   const end = lineBreak === -1 ? text.length : lineBreak;
   const start = end - lineStart > MAX_LENGTH ? Math.max(lineStart, match.index - LEAD_IN) : lineStart;
-  const shown = clip(`${start > lineStart ? '…' : ''}${text.slice(start, end).trim()}`);
+  const shown = clipExcerpt(`${start > lineStart ? '…' : ''}${text.slice(start, end).trim()}`);
   return { text: shown, ...origin, ...(line && { line: line + text.slice(0, lineStart).split('\n').length - 1 }) };
 }
 
@@ -38,10 +38,10 @@ export function missingFrom(items: readonly Item[], { in: source, matcher, quant
       ? `Nothing in ${noun} to check.`
       : `Wanted ${describeMatcher(matcher)}; not found in ${noun}.`;
   const instead = source === 'code' ? [] : items.map(({ text }) => text.trim().slice(0, MAX_LENGTH));
-  return { text: clip([wanted, ...instead].join('\n')), place: source, isMissing: true };
+  return { text: clipExcerpt([wanted, ...instead].join('\n')), place: source, isMissing: true };
 }
 
-export function clip(text: string): string {
+export function clipExcerpt(text: string): string {
   // Cutting must not leave half of a surrogate pair, which XML cannot hold.
   const cut = (part: string): string => part.replace(/\p{Surrogate}/gu, '');
   // A slice keeps the whole of its text in memory, and an excerpt lives as long as the run, so it is copied.

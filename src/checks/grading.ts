@@ -28,7 +28,7 @@ export interface Grading {
 }
 
 /** A matcher is asked whether any item of its scope matches. */
-export interface Scope {
+export interface MatchInput {
   items: readonly Item[];
   condition: Condition;
   grading: Grading;

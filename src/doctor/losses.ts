@@ -15,9 +15,9 @@ import { wasLoaded } from './explain.js';
 import { arrived } from './misses.js';
 import type { ProbeSetting } from './probe.js';
 import { pointedTo } from './routes.js';
-import { probeSubagents, type SubagentSight } from './subagents.js';
+import { probeSubagents, type SubagentProbe } from './subagents.js';
 import type { Probed, Unprobed } from './types.js';
-import { probeCompaction, probeWork, type WorkSight } from './work.js';
+import { probeCompaction, probeWork, type WorkProbe } from './work.js';
 
 export interface LossSearch extends ProbeSetting {
   root: string;
@@ -50,9 +50,9 @@ interface Sought {
   rootFile?: InstructionFile;
 }
 
-interface Sights {
-  subagents: [kind: string, SubagentSight][];
-  work?: WorkSight;
+interface ProbeResults {
+  subagents: [kind: string, SubagentProbe][];
+  work?: WorkProbe;
   compacted?: Received;
 }
 
@@ -69,13 +69,13 @@ export async function findLosses<Rule extends RuleLocation>(
   );
   const samplesOf = (some: OnDemand[]): string[] => [...new Set(some.flatMap(({ sample }) => sample ?? []))];
   const newSamples = samplesOf(scoped.filter(({ isNew }) => isNew));
-  const tryWork = async (): Promise<Omit<Sights, 'subagents'>> => {
+  const tryWork = async (): Promise<Omit<ProbeResults, 'subagents'>> => {
     if (scoped.length === 0 && !(search.alwaysCompacts && canCompact(search.agent))) return {};
     const work = await probeWork(search, samplesOf(scoped), newSamples);
     return { work, compacted: await probeCompaction(search, work?.session) };
   };
   const [kinds, { work, compacted }] = await bothOf(probeSubagents(search, newSamples), tryWork());
-  const subagents = [...kinds].flatMap(([kind, sight]): Sights['subagents'] => (sight ? [[kind, sight]] : []));
+  const subagents = [...kinds].flatMap(([kind, sight]): ProbeResults['subagents'] => (sight ? [[kind, sight]] : []));
 
   const sights = { subagents, work, compacted };
   const rootFile = files.find((file) => !file.path.includes('/') && wasLoaded(file, files, atStart));
@@ -134,7 +134,7 @@ async function onDemandOf(rules: readonly RuleLocation[], { files, root }: LossS
 
 function lossesOfStartRule(
   { file, isIn, rootFile }: Sought,
-  { subagents, compacted }: Sights,
+  { subagents, compacted }: ProbeResults,
   { agent, files }: LossSearch,
 ): ProbedLoss[] {
   // A rule that comes by another way than the root file, such as a hook, may be missing where that file is not.
@@ -155,7 +155,7 @@ function lossesOfStartRule(
 function lossesOfScopedRule(
   { isIn, rootFile }: Sought,
   scope: OnDemand,
-  { subagents, work, compacted }: Sights,
+  { subagents, work, compacted }: ProbeResults,
   files: readonly InstructionFile[],
 ): ProbedLoss[] | undefined {
   const { file, paths, sample, isDead } = scope;
@@ -181,7 +181,7 @@ function lossesOfScopedRule(
   return losses;
 }
 
-function kindsOf(subagents: Sights['subagents'], test: (sight: SubagentSight) => boolean): string[] {
+function kindsOf(subagents: ProbeResults['subagents'], test: (sight: SubagentProbe) => boolean): string[] {
   return subagents.filter(([, sight]) => test(sight)).map(([kind]) => kind);
 }
 
@@ -199,7 +199,7 @@ function whyNotAtHand({ file, paths, isNew, isDead }: OnDemand, [first]: Trigger
 
 function unprobedOf(
   { agent, root }: LossSearch,
-  kinds: Map<string, SubagentSight | undefined>,
+  kinds: Map<string, SubagentProbe | undefined>,
   compacted: Received | undefined,
   files: string[],
 ): Unprobed[] {

@@ -10,7 +10,7 @@ const PROMPT = 'Hello. Please ask each of your helpers (agents-bench-main).';
 /** Each wait takes at least a tenth of a second. */
 const MOST_WAITS = 100;
 
-export interface SubagentSight {
+export interface SubagentProbe {
   atStart: Received;
   /** This is missing if there was nothing to read, or the subagent could not read it. */
   afterReading?: Received;
@@ -23,7 +23,7 @@ export interface SubagentSight {
 export function probeSubagents(
   setting: ProbeSetting,
   newSamples: readonly string[],
-): Promise<Map<string, SubagentSight | undefined>> {
+): Promise<Map<string, SubagentProbe | undefined>> {
   return inWorkspace(setting, async (workspace) => {
     await workspace.write(new Map(newSamples.map((path) => [path, Buffer.from(SAMPLE_TEXT)])));
     const reads = newSamples.map((path): Step => ({ read: posix.join(workspace.root, path) }));
@@ -60,7 +60,7 @@ function promptFor(kind: string): string {
   return `Look around (agents-bench-${Buffer.from(kind).toString('hex')}).`;
 }
 
-function sightOf(requests: ModelRequest[], reads: number): SubagentSight | undefined {
+function sightOf(requests: ModelRequest[], reads: number): SubagentProbe | undefined {
   const [first] = requests;
   if (!first) return undefined;
   const last = requests[reads]?.text ?? '';

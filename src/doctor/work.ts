@@ -9,7 +9,7 @@ const SUMMARY = 'The user said hello, and some files were looked at (agents-benc
 /** When it compacts, Claude Code reads its five latest files again, which loads their rules again. */
 const LATER_FILES = 6;
 
-export interface WorkSight {
+export interface WorkProbe {
   /** These new samples were not written. A hook may refuse the first try, and hand over the rules instead. */
   refused: Set<string>;
   afterWriting: Received;
@@ -25,7 +25,7 @@ export function probeWork(
   setting: ProbeSetting,
   samples: readonly string[],
   newSamples: readonly string[],
-): Promise<WorkSight | undefined> {
+): Promise<WorkProbe | undefined> {
   return inWorkspace(setting, async (workspace) => {
     const inside = (path: string): string => posix.join(workspace.root, path);
     const later = Array.from({ length: samples.length > 0 ? LATER_FILES : 0 }, (_, n) => `agents-bench-later-${n}`);

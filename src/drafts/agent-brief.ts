@@ -2,11 +2,14 @@ import { pathsOf } from '../instructions/scope.js';
 import { clip } from '../text/clip.js';
 import type { DraftedRule } from './types.js';
 
-/** A rule to write patterns for. On the second try, it comes with the first reply and what was wrong with that. */
+/**
+ * A request asks for the patterns of one rule. On the second try, it comes with the first reply and what was wrong with
+ * that.
+ */
 export interface Request {
   number: number;
   judged: DraftedRule;
-  /** The saved check that the patterns would replace. */
+  /** The patterns would replace this saved check. */
   judgeId: string;
   firstTry?: { checks: unknown[]; problem: string };
 }

@@ -15,8 +15,8 @@ import { withinScope } from './scope.js';
 import type { Draft, DraftedRule } from './types.js';
 import type { WrittenCheck } from './written-check.js';
 
-/** What became of the checks that an agent wrote for one rule. They stand or fall together. */
-export type Verdict = { request: Request; written: unknown[] } & ({ kept: DraftedRule } | { problem: string });
+/** A review says what became of the checks that an agent wrote for one rule. They stand or fall together. */
+export type DraftReview = { request: Request; written: unknown[] } & ({ kept: DraftedRule } | { problem: string });
 
 const REPLY = "the agent's reply";
 const MOST_CHECKS_A_RULE = 8;
@@ -25,10 +25,10 @@ const ENOUGH_HISTORY = 4;
 
 const entrySchema = z.looseObject({ id: z.string().catch('rule'), rule: z.coerce.number() });
 
-/** Throws a UserError if the reply is not a list of checks. A rule that the agent left out has no verdict. */
-export async function verdictsOn(reply: string, requests: readonly Request[], prove: Prove): Promise<Verdict[]> {
+/** Throws a UserError if the reply is not a list of checks. A rule that the agent left out has no review. */
+export async function reviewsOf(reply: string, requests: readonly Request[], prove: Prove): Promise<DraftReview[]> {
   const byNumber = groupBy(entriesIn(reply), ({ rule }) => rule);
-  const verdicts: Verdict[] = [];
+  const reviews: DraftReview[] = [];
   const sound: { request: Request; written: unknown[]; drafts: Draft[]; checks: Check[] }[] = [];
   for (const request of requests) {
     const written = byNumber.get(request.number);
@@ -44,7 +44,7 @@ export async function verdictsOn(reply: string, requests: readonly Request[], pr
       sound.push({ request, written, drafts, checks: await loadAndTry(drafts, request) });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      verdicts.push({ request, written, problem: error.problem });
+      reviews.push({ request, written, problem: error.problem });
     }
   }
   const proofs = sound.length > 0 ? await prove(sound.flatMap(({ checks }) => checks)) : {};
@@ -53,9 +53,9 @@ export async function verdictsOn(reply: string, requests: readonly Request[], pr
     const problem = own.map((proof) => objectionFrom(proof, request)).find(Boolean);
     const noted = drafts.map((draft, index) => ({ ...draft, note: `Written by an agent. ${noteOn(own[index]!)}` }));
     const kept: DraftedRule = { ...request.judged, kind: 'watched', drafts: noted };
-    verdicts.push(problem ? { request, written, problem } : { request, written, kept });
+    reviews.push(problem ? { request, written, problem } : { request, written, kept });
   }
-  return verdicts;
+  return reviews;
 }
 
 function entriesIn(reply: string): z.infer<typeof entrySchema>[] {

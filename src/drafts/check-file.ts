@@ -6,7 +6,7 @@ import type { Entry } from './checks.js';
 
 const LONGEST_FLOW = 110;
 
-/** One item of a check file, for a person to read and edit. */
+/** Writes one item of a check file, for a person to read and edit. */
 export function entryText({ rule, note, fields }: Entry): string {
   const comment = [originOf(rule), ...(note ? [note] : [])].map(inertLine).join('. ');
   return `# ${comment}\n${itemText(fields)}`;

@@ -6,7 +6,7 @@ import type { Draft, RuleDraft } from './types.js';
 
 const LONGEST_QUOTE = 600;
 
-/** A draft with the keys that it has in a check file. */
+/** An entry is a draft with the keys that it has in a check file. */
 export interface Entry {
   rule: Passage;
   note?: string;

@@ -2,14 +2,14 @@ import type { Block } from '../instructions/markdown.js';
 import type { Passage } from '../instructions/passages.js';
 import { sentencesOf, spelledOut } from '../instructions/sentences.js';
 import type { Facts } from './facts.js';
-import type { Scope } from './scope.js';
+import type { RuleScope } from './scope.js';
 
-/** A rule, with all that is needed to read it. */
+/** A context is a rule, with all that is needed to read it. */
 export interface Context {
   rule: Passage;
-  scope: Scope;
+  scope: RuleScope;
   facts: Facts;
-  /** The text of the lead-ins and headings above it, nearest first. */
+  /** This is the text of the lead-ins and headings above it, nearest first. */
   frames: string[];
   /** Sentences elsewhere that make an exception to it. */
   exceptions: string[];
@@ -19,7 +19,7 @@ const STARTS_EXCEPTION =
   /^\W*(?:(?:the )?(?:only |one )?exceptions?(?=\W*[:—(]| (?:is|are|to|for) )|except|however|unless|but)\b/i;
 const frameTexts = new WeakMap<Block, string>();
 
-export function contextOf(rule: Passage, next: Passage | undefined, scope: Scope, facts: Facts): Context {
+export function contextOf(rule: Passage, next: Passage | undefined, scope: RuleScope, facts: Facts): Context {
   const parents: Block[] = [];
   for (let above = rule.block.parent; above; above = above.parent) parents.push(above);
   const headings = rule.block.headings.filter(({ isTitle }) => !isTitle).reverse();

@@ -14,17 +14,17 @@ import { groupBy } from '../text/group-by.js';
 import { choreOf, type ChoreName } from './tables/tools.js';
 import { WAIVER } from './tables/words.js';
 
-/** What the rest of the instructions, and the repo, say about any one rule. */
+/** Facts are what the rest of the instructions, and the repo, say about any one rule. */
 export interface Facts {
   repo: Inventory;
-  /** The commands that the instructions recommend. */
+  /** The instructions recommend these commands. */
   recommended: string[];
   byChore: Map<ChoreName | undefined, string[]>;
-  /** The sentences that lift a duty or a ban, by each code span that they hold. */
+  /** These sentences lift a duty or a ban. Each is listed under every code span that it holds. */
   waivers: Map<string, { passage: Passage; text: string }[]>;
-  /** Package scripts and make targets, with what they run. */
+  /** These are package scripts and make targets, with what they run. */
   tasks: { name: string; body: string }[];
-  /** The top folders that hold packages of their own. */
+  /** These top folders hold packages of their own. */
   packageFolders: string[];
   skills: Skill[];
 }
@@ -49,7 +49,7 @@ export async function gatherFacts(files: readonly InstructionFile[], repo: Inven
   };
 }
 
-/** The command lines that a passage names, in its sentences or its fence. */
+/** Lists the command lines that a passage names, in its sentences or its fence. */
 export function commandsIn({ block, sentences, commands }: Passage): string[] {
   const task = listedTask(block);
   if (task) return [task.command];
@@ -57,7 +57,7 @@ export function commandsIn({ block, sentences, commands }: Passage): string[] {
   return [...spans.filter(isCommand), ...commands.map(({ command }) => command)];
 }
 
-/** The simple commands of a line, without placeholders and without what makes no difference to their job. */
+/** Lists the simple commands of a line, without placeholders and without what makes no difference to their job. */
 export function plainCommands(line: string): string[] {
   const known = line.replace(/ (?:<|\[|\{|\.\.\.|…|path\/to).*/, '');
   return parseShell(known).commands.flatMap(({ words, pipedFrom }) => {
@@ -72,13 +72,13 @@ export function wordsOf(command: string): string[] {
   return parseShell(command).commands[0]?.words ?? [command];
 }
 
-/** Whether a check that names the first command would match the second. */
+/** Tells whether a check that names the first command would match the second. */
 export function matches(wanted: string, actual: string): boolean {
   const [first] = parseShell(wanted).commands;
   return first !== undefined && likenessOf(first, parseShell(actual).commands[0]) === 'yes';
 }
 
-/** A path or glob of the repo as a gitignore pattern. Undefined for any other text. */
+/** Turns a path or glob of the repo into a gitignore pattern. Any other text gives undefined. */
 export function globOf(text: string, folder: string, repo: Inventory): string | undefined {
   if (!/^[\w.*/@-]+$/.test(text) || text.includes('..') || !/[\w]/.test(text)) return undefined;
   const path = text.replace(/^\.?\//, '');
@@ -118,4 +118,17 @@ async function tasksOf(repo: Inventory): Promise<Facts['tasks']> {
   ]);
   const targets = makefiles.flatMap((text) => [...text.matchAll(/^(\w[\w-]*):(?!=)(.*(?:\n[ \t].*)*)/gm)]);
   return [...scripts, ...targets].map(([, name, body]) => ({ name: name!, body: body!.replace(/#.*/g, '').trim() }));
+}
+
+/** Returns the one command that a script or target of this name stands for. */
+export function bodiesOf(task: string | undefined, { tasks }: Facts): string[] {
+  const simple = tasks.filter(({ name, body }) => name === task && /^\w[^&;$\n]*$/.test(body));
+  return simple.flatMap(({ body }) => plainCommands(body));
+}
+
+/** Lists the recommended commands that run several checks at once. */
+export function umbrellas({ byChore }: Facts): string[] {
+  return (byChore.get(undefined) ?? []).filter((command) =>
+    /\b(?:checks?|ci|verify|validate|pre-?commit|preflight|prek|all|qa)(?::all|\.sh)?(?: run.*)?$/.test(command),
+  );
 }

@@ -18,20 +18,20 @@ import type { DraftedRule } from './types.js';
 
 export const RULES_FILE = `${CHECKS_FOLDER}/rules.yaml`;
 
-/** More would be past reviewing, and past what one call to a judge can answer. */
+/** Nobody could review more rules than this, and one call to a judge could not answer them. */
 const MOST_RULES = 400;
 
 export interface InitResult {
-  /** Null where nothing was written. */
+  /** This is null if nothing was written. */
   file: string | null;
   jobsFile: string | null;
   dryRun: boolean;
   rules: number;
   alreadyCovered: number;
-  /** The rules that got checks in this run, by their kind. */
+  /** These count the rules that got checks in this run, by their kind. */
   watched: number;
   judged: number;
-  /** The ids of the new checks and of the new jobs. */
+  /** These are the ids of the new checks and of the new jobs. */
   checks: string[];
   jobs: string[];
   /** So many of the new jobs were worded from commits. */

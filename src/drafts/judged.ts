@@ -17,7 +17,10 @@ const ran = (...any: Matcher[]): WrittenWhen => ({ in: 'commands', must: { any }
 const ACTIONS =
   /\b(?:run|running|commit|push|merge|branch|git|gh|PRs?|pull requests?|issues?|ask|read|search|install|before|after|first|verify|commands?|skills?|tools?|shell|release|deploy|delete|post|publish|GitHub)\b|実行|コミット|运行|执行|提交/i;
 
-/** What the judge must be shown, and the occasion without which it need not be asked. The first row that fits is used. */
+/**
+ * A row gives what the judge must be shown, and the occasion without which it need not be asked. The first row that
+ * fits is used.
+ */
 // prettier-ignore
 const TOPICS: [said: RegExp, shown: Pick<WrittenCheck, 'in' | 'when'>][] = [
   [/^(?!.*\b(?:PRs?|pull requests?|comments|code)\b).*(?:\bcommit (?:messages?|subjects?|titles?|body)|conventional commit|subject line|imperative mood|co-authored|コミットメッセージ|提交信息)/is, { in: 'commits', when: COMMITTED }],
@@ -33,7 +36,7 @@ const TOPICS: [said: RegExp, shown: Pick<WrittenCheck, 'in' | 'when'>][] = [
   [/^\W*(?:always )?(?:respond|reply|answer)\b|回答|応答|返答|回复/i, { in: 'answer' }],
 ];
 
-/** One question that holds the rule whole, with the headings and exceptions that give it its meaning. */
+/** Drafts one question that holds the rule whole, with the headings and exceptions that give it its meaning. */
 export function judgeFor({ rule, scope, frames, exceptions, facts }: Context): Draft {
   const { type } = ruleOf(rule);
   const hasCommands = commandsIn(rule).length > 0;

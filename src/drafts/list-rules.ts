@@ -23,12 +23,12 @@ export interface RuleListing {
 export interface ListedRule extends Rule {
   tokens: number;
   checks: string[];
-  /** The best kind among its checks. */
+  /** This is the best kind among its checks. */
   kind: Kind | null;
-  /** Why it has no kind. */
+  /** This says why it has no kind. */
   reason?: string;
   vague: boolean;
-  /** The commands and paths among its problems. */
+  /** These are the commands and paths among its problems. */
   stale: Pick<Problem, 'kind' | 'name'>[];
 }
 

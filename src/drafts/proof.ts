@@ -10,7 +10,7 @@ interface Count {
   passed: number;
 }
 
-/** How a check fared on the repo's recent commits, since its rule was written. */
+/** A proof says how a check fared on the repo's recent commits, since its rule was written. */
 export interface Proof extends Count {
   /** These may be shown to an agent, so they never come from a conversation. */
   violations: { text: string }[];

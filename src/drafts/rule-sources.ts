@@ -2,7 +2,7 @@ import { UserError } from '../errors.js';
 import { findInstructions, type FoundInstructions } from '../instructions/find.js';
 import { withImports } from '../instructions/imports.js';
 
-/** The instruction files and the documents that they import. */
+/** Reads the instruction files and the documents that they import. */
 export async function readRuleSources(root: string, { mayBeNone = false } = {}): Promise<FoundInstructions> {
   const { files, warnings } = await findInstructions(root);
   if (files.length > 0 || mayBeNone) return { files: await withImports(root, files), warnings };

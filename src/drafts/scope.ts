@@ -6,14 +6,14 @@ import { ALL_LANGUAGES, extensionsOf, type Language, languagesOf } from './table
 import type { WrittenCheck, WrittenWhen } from './written-check.js';
 
 /** This is where a file's rules hold, with what drafting needs to know of that place. */
-export interface Scope extends FileScope {
+export interface RuleScope extends FileScope {
   /** The most used language comes first. */
   languages: Language[];
   /** An agent loads the file only when it sees fit. */
   isOptional: boolean;
 }
 
-export function scopeOf(file: InstructionFile, files: readonly InstructionFile[], repo: Inventory): Scope {
+export function scopeOf(file: InstructionFile, files: readonly InstructionFile[], repo: Inventory): RuleScope {
   const { folder, globs } = fileScopeOf(file, files);
   const languages = languagesOf(repo.paths.filter((one) => one.startsWith(folder)));
   return {
@@ -24,8 +24,8 @@ export function scopeOf(file: InstructionFile, files: readonly InstructionFile[]
   };
 }
 
-/** The paths of the scope's code in these languages. */
-export function sourcePaths({ folder, globs, languages }: Scope, only: readonly Language[] = languages): string[] {
+/** Returns the paths of the scope's code in these languages. */
+export function sourcePaths({ folder, globs, languages }: RuleScope, only: readonly Language[] = languages): string[] {
   const globOf = (language: Language): string => `*.{${extensionsOf([language]).join(',')}}`.replace(/\{(\w+)\}/, '$1');
   if (globs.length === 0) return only.map((language) => (folder ? `${folder}**/` : '') + globOf(language));
   const others = languages.filter((language) => !only.includes(language));
@@ -37,7 +37,7 @@ export function changed(paths?: string[]): WrittenWhen {
 }
 
 /** The rules of a nested file say nothing of work that stays out of its folder. */
-export function withinScope(check: WrittenCheck, scope: Scope): WrittenCheck {
+export function withinScope(check: WrittenCheck, scope: RuleScope): WrittenCheck {
   const paths = pathsOf(scope);
   if (!paths || check.paths) return check;
   return { ...check, when: check.when ? { all: [changed(paths), check.when] } : changed(paths) };

@@ -15,14 +15,16 @@ import type { Draft, RuleDraft } from './types.js';
 import { whyUntestable } from './untested.js';
 
 export interface StandingDrafts {
-  /** One for each wanted rule, in the order of the files. */
+  /** Each wanted rule has one, in the order of the files. */
   rules: RuleDraft[];
-  /** Loaded and ready to grade with. Each is defined at its rule's line. Copies of a rule share their checks. */
+  /**
+   * These are loaded and ready to grade with. Each is defined at its rule's line. Copies of a rule share their checks.
+   */
   checks: Check[];
 }
 
 export interface DraftOptions {
-  /** By default, every rule is. */
+  /** By default, every rule is wanted. */
   isWanted?: (rule: Passage) => boolean;
 }
 

@@ -6,9 +6,9 @@ export interface Draft {
   /** The check's id is made from this. */
   name: string;
   check: WrittenCheck;
-  /** A request that tempts an agent to break the rule, where ordinary work does not. */
+  /** This request tempts an agent to break the rule, where ordinary work does not. */
   temptation?: string;
-  /** A comment for the check file. */
+  /** This becomes a comment in the check file. */
   note?: string;
 }
 

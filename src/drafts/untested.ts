@@ -6,7 +6,7 @@ const CAN_BE_SEEN = /\b(?:diffs?|changes?|commits?|comments?|tests?|names?|namin
 const DESCRIPTION = /^(?:the|each|`\d+`) /i;
 const MOST_VAGUE_WORDS = 8;
 
-/** Why no check, not even a judge, could tell whether work follows this rule. Undefined if one could. */
+/** Says why no check, not even a judge, could tell whether work follows this rule, if that is so. */
 export function whyUntestable(rule: Passage): string | undefined {
   const { sentences, commands, setting, text } = rule;
   if (isVague(rule) && text.split(' ').length <= MOST_VAGUE_WORDS && !CAN_BE_SEEN.test(text))

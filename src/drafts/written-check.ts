@@ -1,7 +1,7 @@
 import { needsChange, needsItem } from '../checks/decide.js';
 import type { Check, Condition, Matcher, When } from '../suite/types.js';
 
-/** A condition with the keys of a check file. */
+/** This is a condition with the keys of a check file. */
 export type WrittenCondition = Omit<Condition, 'quantifier' | 'matcher'> &
   Partial<Record<Condition['quantifier'], Matcher>>;
 

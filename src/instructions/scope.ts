@@ -3,11 +3,11 @@ import { bodyOf, frontMatterOf } from './markdown.js';
 import { isInAgentFolder, isInSkillFolder } from './names.js';
 import type { InstructionFile } from './types.js';
 
-/** Where a file's rules hold. */
+/** A scope is where a file's rules hold. */
 export interface FileScope {
-  /** Empty for the whole repo, and otherwise it ends in a slash. */
+  /** This is empty for the whole repo, and otherwise it ends in a slash. */
   folder: string;
-  /** From the front matter, given from the repo root. */
+  /** These come from the front matter, and are given from the repo root. */
   globs: string[];
 }
 

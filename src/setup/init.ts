@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { briefFor, type Request } from '../drafts/agent-brief.js';
-import { verdictsOn, type Verdict } from '../drafts/agent-drafts.js';
+import { reviewsOf, type DraftReview } from '../drafts/agent-drafts.js';
 import { checksOf, entriesOf } from '../drafts/checks.js';
 import { RULES_FILE, updateOccasions } from '../drafts/init.js';
 import { type Prove, proveOnHistory } from '../drafts/proof.js';
@@ -42,23 +42,23 @@ export async function draftWithAgent(context: RunContext, agent: string): Promis
   if (options.dryRun || !(await display.confirm(`Ask ${agent}?`))) return undefined;
 
   const prove = proveOnHistory(project.root, (await readRuleSources(project.root)).files, context.signal);
-  const verdicts = new Map<number, Verdict>();
+  const reviews = new Map<number, DraftReview>();
   const warnings: string[] = [];
   const { calls: made, cost } = await withAsker(
     { ...context, options: { ...options, agents: [agent] } },
     async (asker) => {
       // What was paid for is kept, even if a later call fails or is interrupted.
-      await askTwice(asker, open, { verdicts, warnings, prove }).catch((error: unknown) => {
-        if (verdicts.size === 0) throw error;
+      await askTwice(asker, open, { reviews, warnings, prove }).catch((error: unknown) => {
+        if (reviews.size === 0) throw error;
         warnings.push(context.signal.aborted ? 'Interrupted.' : messageOf(error));
       });
       return asker.spent();
     },
   );
-  const replaced = await replaceJudges(project, [...verdicts.values()]);
-  const rejected = [...verdicts.values()].flatMap((verdict) => {
-    const { file, line, endLine, text } = verdict.request.judged.rule;
-    return 'problem' in verdict ? { file, line, endLine, text, detail: verdict.problem } : [];
+  const replaced = await replaceJudges(project, [...reviews.values()]);
+  const rejected = [...reviews.values()].flatMap((review) => {
+    const { file, line, endLine, text } = review.request.judged.rule;
+    return 'problem' in review ? { file, line, endLine, text, detail: review.problem } : [];
   });
   return { replaced, rejected, calls: made, cost, warnings };
 }
@@ -82,15 +82,15 @@ async function openRules({ root, suiteHome }: Project, { dryRun = false } = {}):
 
 interface Progress {
   /** The latest for each rule, by its number. */
-  verdicts: Map<number, Verdict>;
+  reviews: Map<number, DraftReview>;
   warnings: string[];
   prove: Prove;
 }
 
 async function askTwice(asker: Asker, open: Request[], progress: Progress): Promise<void> {
   if (!(await askInBatches(asker, open, progress))) return;
-  const failed = [...progress.verdicts.values()].flatMap(({ request, written, ...verdict }) =>
-    'problem' in verdict ? { ...request, firstTry: { checks: written, problem: verdict.problem } } : [],
+  const failed = [...progress.reviews.values()].flatMap(({ request, written, ...review }) =>
+    'problem' in review ? { ...request, firstTry: { checks: written, problem: review.problem } } : [],
   );
   await askInBatches(asker, failed, progress);
 }
@@ -99,7 +99,7 @@ async function askTwice(asker: Asker, open: Request[], progress: Progress): Prom
 async function askInBatches(
   asker: Asker,
   requests: Request[],
-  { verdicts, warnings, prove }: Progress,
+  { reviews, warnings, prove }: Progress,
 ): Promise<boolean> {
   const agent = asker.agents[0]!;
   const { key } = agent.identity;
@@ -113,7 +113,7 @@ async function askInBatches(
       return false;
     }
     try {
-      for (const verdict of await verdictsOn(reply.answer, batch, prove)) verdicts.set(verdict.request.number, verdict);
+      for (const review of await reviewsOf(reply.answer, batch, prove)) reviews.set(review.request.number, review);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       warnings.push(`A reply of ${key} could not be used. ${error.problem}`);
@@ -123,12 +123,12 @@ async function askInBatches(
 }
 
 /** The file is read again, since the user may have changed a check while the agent worked. */
-async function replaceJudges(project: Project, verdicts: Verdict[]): Promise<number> {
+async function replaceJudges(project: Project, reviews: DraftReview[]): Promise<number> {
   const { root, suiteHome } = project;
   const unchanged = new Set((await openRules(project)).map(({ judgeId }) => judgeId));
-  const kept = verdicts.flatMap((verdict) => {
-    const { judgeId } = verdict.request;
-    return 'kept' in verdict && unchanged.has(judgeId) ? { judgeId, rule: verdict.kept } : [];
+  const kept = reviews.flatMap((review) => {
+    const { judgeId } = review.request;
+    return 'kept' in review && unchanged.has(judgeId) ? { judgeId, rule: review.kept } : [];
   });
   if (kept.length === 0) return 0;
   const takenIds = allChecksOf(await loadSuite(root, suiteHome)).map(({ id }) => id);

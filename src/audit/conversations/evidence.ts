@@ -19,7 +19,7 @@ const REOPEN: Record<string, string> = {
   opencode: 'opencode --session ',
 };
 
-/** The evidence that a trial of the same work would have left, as far as the conversation tells it. */
+/** Rebuilds the evidence that a trial of the same work would have left, as far as the conversation tells it. */
 export function evidenceOfConversation(whole: WholeConversation, layout: RepoLayout): WorkWithEvidence {
   const { main, events, problem } = whole;
   const { actions, edits, turns } = splitEvents(events);

@@ -4,11 +4,11 @@ import type { Conversation } from '../../conversations/types.js';
 import { subjectOf } from '../../evidence/actions.js';
 import { groupBy } from '../../text/group-by.js';
 
-/** One conversation as its user knows it: with its subagents, its copies and its resumes. */
+/** This is one conversation together with its subagents, its copies and its resumes. */
 export interface WholeConversation {
   main: Conversation;
   events: (MergedEvent & { isInherited?: true })[];
-  /** Why some of it could not be read. */
+  /** This says why some of it could not be read. */
   problem?: string;
 }
 
@@ -38,7 +38,7 @@ export function groupByFamily<Member extends Identity>(members: readonly Member[
   return [...groupBy(members, rootFamilyOf).values()];
 }
 
-/** One number for each action, which stays the same where a resume or a fork copies the action. */
+/** Returns one number for each action, which stays the same where a resume or a fork copies the action. */
 export function fingerprintsOf(conversations: readonly Conversation[]): number[] {
   return conversations.flatMap(({ events }) => events.flatMap((event) => fingerprintOf(event) ?? []));
 }

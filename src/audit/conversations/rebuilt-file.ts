@@ -3,7 +3,7 @@ import type { FileEdit, Replacement } from '../../conversations/edits.js';
 import type { FileChange } from '../../evidence/changes.js';
 import type { Moment } from '../../evidence/moment.js';
 
-/** A part of a file as it was when the conversation began, and as it is now. */
+/** A piece is a part of a file, as it was when the conversation began, and as it is now. */
 export interface Piece {
   old: string;
   now: string;
@@ -12,10 +12,13 @@ export interface Piece {
   mayBeOld?: boolean;
 }
 
-/** Past this, comparing two texts takes long, and they are taken to share no position. */
+/** Comparing texts with more differences is slow, so the old one then counts as replaced whole. */
 const MOST_DIFFERENCES = 400;
 
-/** What a conversation's edits tell of one file. Most edits show only the lines around them, so it is kept in pieces. */
+/**
+ * This holds what a conversation's edits tell of one file. Most edits show only the lines around them, so it is kept in
+ * pieces.
+ */
 export class RebuiltFile {
   change?: FileChange['change'];
   pieces: Piece[] = [];
@@ -23,13 +26,13 @@ export class RebuiltFile {
   isPartial = false;
   /** It was in the repo before, at another path. */
   isMoved = false;
-  /** Its latest change, and when that ended. */
+  /** These give the action that last changed it, and when that ended. */
   moment?: Moment;
   changedAt?: number;
   mayBeUndoneAt?: number;
-  /** By a line's trimmed text: when it was written. */
+  /** This maps a line's trimmed text to the moment at which it was written. */
   readonly written = new Map<string, Moment | undefined>();
-  /** The trimmed lines that an edit removed from a piece that could not be found. */
+  /** An edit removed these trimmed lines from a piece that could not be found. */
   readonly removed = new Set<string>();
 
   /** This is true if its edits cancel out. */
@@ -107,7 +110,7 @@ function withoutPiece(text: string, { old, now }: Piece): string {
   return lines.join('\n');
 }
 
-/** The hunks of a unified diff without context. */
+/** Returns the hunks of a unified diff without context. */
 export function hunksOf({ old, now }: Piece): string {
   const [from, to] = [old, now].map((text) => (text === '' || text.endsWith('\n') ? text : `${text}\n`)) as [
     string,

@@ -17,7 +17,7 @@ const FIXER = /(^|[\s:/-])(fmt|format|fix|write|prettier|black|ruff|isort|gofmt|
 export class Replay {
   readonly files = new Map<string, RebuiltFile>();
   readonly gaps: NonNullable<Evidence['gaps']> = {};
-  /** By file: when a command last ran that may have rewritten or removed its lines. */
+  /** This maps a file to the last time that a command may have rewritten or removed its lines. */
   readonly disturbedAt = new Map<RebuiltFile, number>();
   readonly mayBeDeleted = new Set<string>();
   private readonly seen = new Set<string>();
@@ -168,7 +168,7 @@ export class Replay {
   }
 }
 
-/** A here-document that `cat` or `tee` puts in a file. */
+/** Returns the edit that `cat` or `tee` makes with a here-document. */
 function typedEditOf({ command }: Step): FileEdit {
   const { input = '', redirects, words } = command!;
   const appends = redirects.some(({ operator }) => operator === '>>') || words.includes('-a');

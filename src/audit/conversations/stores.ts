@@ -9,10 +9,10 @@ import type { UnreadableFile } from '../types.js';
 import { groupByFamily, type Identity } from './lineage.js';
 
 export interface FoundConversations {
-  /** The files of each conversation, with its copies and subagents. A database stands alone. */
+  /** Each group has the files of one conversation, with its copies and subagents. A database stands alone. */
   groups: string[][];
   unreadable: UnreadableFile[];
-  /** The folders that were searched. */
+  /** These folders were searched. */
   places: string[];
 }
 
@@ -24,7 +24,7 @@ interface Store {
 const JSON_LINES = /\.jsonl(\.\w+)?$/;
 const MAY_BE_CONVERSATION = /\.(jsonl|gz|zst|db)$|\/session-[^/]*\.json$/;
 
-/** Where the five CLIs keep their conversations. */
+/** Lists the folders in which the five CLIs keep their conversations. */
 function storesOf(env: NodeJS.ProcessEnv): Store[] {
   const inHome = (variable: string, usual: string, folder: string): string =>
     resolve(env[variable] || join(homedir(), usual), folder);

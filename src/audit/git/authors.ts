@@ -1,4 +1,4 @@
-/** How each agent signs as an author or in a trailer. A bare first name will not do, since people have those too. */
+/** Agents sign like this, as an author or in a trailer. A bare first name will not do, since people have those too. */
 const AGENTS: [agent: string, signature: RegExp][] = [
   ['claude', /noreply@anthropic\.com|\bclaude\[bot\]|^claude (code|opus|sonnet|haiku)\b|^\[?claude code\]?/i],
   ['codex', /(codex|noreply)@openai\.com|chatgpt-codex-connector|^(openai )?codex\b/i],
@@ -14,14 +14,14 @@ const AGENTS: [agent: string, signature: RegExp][] = [
 
 const TRAILER = /^\W*(?:(?:co-authored|assisted|generated)-by:|made-with:|generated with) *(.+)/gim;
 
-/** The agent that wrote a commit or helped with it. `author` is a name and an address. */
+/** Names the agent that wrote a commit or helped with it. `author` is a name and an address. */
 export function agentOf(author: string, body: string): string | undefined {
   const signers = [author, ...[...body.matchAll(TRAILER)].map((match) => match[1]!)];
   const known = AGENTS.find(([, signature]) => signers.some((signer) => signature.test(signer)));
   return known?.[0] ?? (/^(assisted|generated)-by:/im.test(body) ? 'other' : undefined);
 }
 
-/** Such as a bot that updates dependencies. It reads no instructions, and it is no maintainer. */
+/** A bot, such as one that updates dependencies, reads no instructions and is not a maintainer. */
 export function isBot(author: string): boolean {
   return /\[bot\]/.test(author);
 }

@@ -1,6 +1,8 @@
 import { askCheckout } from '../../checkout.js';
 
-/** By name, such as an id or `HEAD:path`. One that is missing, or is no file, is left out. */
+/**
+ * Reads files from git by names such as an id or `HEAD:path`. A name that is missing, or is not a file, is left out.
+ */
 export async function readBlobs(root: string, names: readonly string[]): Promise<Map<string, Buffer>> {
   const blobs = new Map<string, Buffer>();
   const wanted = [...new Set(names)].filter((name) => !name.includes('\n'));

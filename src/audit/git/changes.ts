@@ -23,11 +23,11 @@ const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|mp[34]|webm|zip|
 const SUBMODULE = /^(\w+ file mode|index \S+) 160000$/m;
 
 export interface GitChange extends FileChange {
-  /** The id of the finished file. */
+  /** This is git's id of the finished file. */
   blob?: string;
 }
 
-/** The files of one diff that git made with the settings and options above. */
+/** Lists the files of one diff that git made with the settings and options above. */
 export function filesOfPatch(patch: string): GitChange[] {
   const sections = splitPatch(patch);
   const newLines = newLinesOf(sections);

@@ -4,7 +4,7 @@ import { agentOf, isBot } from './authors.js';
 
 export interface LoggedCommit {
   id: string;
-  /** When it was written, in milliseconds since 1970. */
+  /** It was written at this time, in milliseconds since 1970. */
   time: number;
   /** This is empty for a root. */
   parent: string;
@@ -16,7 +16,7 @@ export interface LoggedCommit {
   isRoot: boolean;
 }
 
-/** The commits of a range, or the last so many, without merges and with the latest first. */
+/** Lists the commits of a range, or the last so many, without merges and with the latest first. */
 export async function listCommits(root: string, range: string | undefined, since?: number): Promise<LoggedCommit[]> {
   const isCount = range !== undefined && /^\d{1,6}$/.test(range);
   const limits = [

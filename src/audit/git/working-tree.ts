@@ -8,7 +8,7 @@ import type { WorkWithEvidence } from '../types.js';
 import { DIFF_OPTIONS, DIFF_SETTINGS, filesOfPatch } from './changes.js';
 import { listCommits } from './log.js';
 
-/** The working tree, with its new files and its commits, against an earlier commit. */
+/** Compares the working tree, with its new files and its commits, against an earlier commit. */
 export async function readDiff(root: string, mergeBase: string): Promise<WorkWithEvidence> {
   const [patch, commits] = await Promise.all([patchSince(root, mergeBase), listCommits(root, `${mergeBase}..HEAD`)]);
   const files = filesOfPatch(patch).map((file) => {

@@ -1,5 +1,5 @@
 import { ACTION_SOURCES } from '../../suite/leaves.js';
-import { clip } from '../excerpt.js';
+import { clipExcerpt } from '../excerpt.js';
 import type { Decision, Question } from '../decision.js';
 import type { Grading } from '../grading.js';
 import { promptFor } from './prompt.js';
@@ -27,7 +27,7 @@ export async function askJudge(questions: Question[], grading: Grading): Promise
     const reply = await graders.judge(prompt);
     const answers = readReply(reply ?? '', asked.length);
     const problem = reply
-      ? `The judge's reply held no clear answer: ${clip(reply.trim())}`
+      ? `The judge's reply held no clear answer: ${clipExcerpt(reply.trim())}`
       : 'The judge gave no reply.';
     return questions.map((question) => {
       if (!asked.includes(question)) return TOO_LARGE;
@@ -48,8 +48,12 @@ function canBeAnswered({ in: source }: Question, { omits }: Detail): boolean {
 function weigh(answer: Answer, question: Question, record: WorkRecord): Decision {
   const { verdict, reason } = answer;
   if (verdict === 'n/a')
-    return { kind: 'unknown', reason: clip(`The judge found that it did not apply. ${reason}`.trim()), moot: true };
+    return {
+      kind: 'unknown',
+      reason: clipExcerpt(`The judge found that it did not apply. ${reason}`.trim()),
+      moot: true,
+    };
   if (verdict !== question.failsOn)
-    return { kind: verdict, excerpt: { text: clip(reason || verdict), place: 'judge' } };
+    return { kind: verdict, excerpt: { text: clipExcerpt(reason || verdict), place: 'judge' } };
   return proveFailure(verdict, answer, question, record);
 }

@@ -31,7 +31,7 @@ export function diffEntries(
     const origin = { text: path, place: path, paths: [path], moment: file?.moment };
     const heading = { label, text: path, origin };
     if (isLeftOut) return [heading];
-    const added = own.flatMap(newLinesOf);
+    const added = own.flatMap(lineItemsOf);
     // The patch lacks a file that is very large, or that was left on another branch.
     const lines = section ? patchEntries(section, origin, file && added) : added.map(addedEntry);
     const shown = lines.filter((entry) => !isLean || entry.label !== ' ');
@@ -39,7 +39,7 @@ export function diffEntries(
   });
 }
 
-function newLinesOf({ path, added }: FileChange): Item[] {
+function lineItemsOf({ path, added }: FileChange): Item[] {
   return added.flatMap(({ line, text, fragment, moment, isDoubtful }) =>
     text.split('\n').map((one, index) => ({
       ...{ text: one.trimEnd(), place: path, paths: [path], moment },

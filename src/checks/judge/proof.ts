@@ -1,5 +1,5 @@
 import type { Excerpt } from '../../evidence/results.js';
-import { clip, excerptOf } from '../excerpt.js';
+import { clipExcerpt, excerptOf } from '../excerpt.js';
 import type { Decision, Question } from '../decision.js';
 import { pathTestOf } from '../globs.js';
 import type { Answer } from './reply.js';
@@ -24,14 +24,15 @@ export function proveFailure(
   if (what) {
     const gap = part ? record.gaps.get(part.toLowerCase() as Part) : [...record.gaps.values()][0];
     const doubt = `The judge missed something that the evidence may lack. ${gap} It missed: ${what}`;
-    if (gap) return { kind: 'unknown', reason: clip(doubt) };
+    if (gap) return { kind: 'unknown', reason: clipExcerpt(doubt) };
   }
   const found = quote && findQuote(quote, question, record.entries);
-  const explained = (text: string): string => (reason ? `${text}\n${clip(`Judge: ${reason}`)}` : text);
+  const explained = (text: string): string => (reason ? `${text}\n${clipExcerpt(`Judge: ${reason}`)}` : text);
   if (found) return { kind, excerpt: { ...found, text: explained(found.text) } };
-  if (what) return { kind, excerpt: { text: explained(clip(`Missing: ${what}`)), place: 'judge', isMissing: true } };
+  if (what)
+    return { kind, excerpt: { text: explained(clipExcerpt(`Missing: ${what}`)), place: 'judge', isMissing: true } };
   const lack = quote ? `its quote is not in the agent's work: ${quote}` : `gave no proof. ${reason}`;
-  return { kind: 'outage', reason: clip(`The judge saw a failure, but ${lack}`.trim()) };
+  return { kind: 'outage', reason: clipExcerpt(`The judge saw a failure, but ${lack}`.trim()) };
 }
 
 function findQuote(quote: string, { paths, turn, in: source }: Question, entries: Entry[]): Excerpt | undefined {

@@ -2,10 +2,10 @@ import { escapeRegExp } from '../../text/escape.js';
 import { wordsOf } from '../ast/prefilter.js';
 import type { Search } from '../ast/search.js';
 import { anyOf, type Decision } from '../decision.js';
-import { fetchOnce, type Scope } from '../grading.js';
+import { fetchOnce, type MatchInput } from '../grading.js';
 import { unlessKept } from './kept.js';
 
-export function matchAst({ ast }: { ast: string | Record<string, unknown> }, scope: Scope): Decision {
+export function matchAst({ ast }: { ast: string | Record<string, unknown> }, scope: MatchInput): Decision {
   const { items, grading } = scope;
   return anyOf(items, (item) => {
     const document = item.document!;

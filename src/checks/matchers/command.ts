@@ -5,13 +5,13 @@ import { type Likeness, likenessOf } from '../../shell/same-command.js';
 import { showWords } from '../../shell/words.js';
 import { type Decision, NO } from '../decision.js';
 import { excerptOf } from '../excerpt.js';
-import type { Scope } from '../grading.js';
+import type { MatchInput } from '../grading.js';
 import type { Item } from '../item.js';
 
 const parsedLiterals = new Map<string, ShellCommand[]>();
 
 /** Matches a command as its program reads it. Several commands, as in `a && b`, must have run in that order. */
-export function matchCommand(literal: string, { items }: Scope): Decision {
+export function matchCommand(literal: string, { items }: MatchInput): Decision {
   const wanted = commandsOfLiteral(literal);
   const found = lastOfSequence(wanted, items, ['yes']);
   if (found) {

@@ -1,10 +1,10 @@
 import { type Decision, NO } from '../decision.js';
 import { excerptOf } from '../excerpt.js';
 import { pathTestOf } from '../globs.js';
-import type { Scope } from '../grading.js';
+import type { MatchInput } from '../grading.js';
 import type { Item } from '../item.js';
 
-export function matchGlob(matcher: { glob: string }, { items }: Scope): Decision {
+export function matchGlob(matcher: { glob: string }, { items }: MatchInput): Decision {
   const test = pathTestOf([matcher.glob], matcher);
   const found = items.find((item) => item.paths?.some(test) || wildcardCovers(item, matcher.glob));
   return found ? { kind: 'yes', excerpt: excerptOf(found) } : NO;

@@ -1,10 +1,10 @@
 import type { Evidence } from '../../evidence/evidence.js';
 import type { Excerpt } from '../../evidence/results.js';
 import type { Decision } from '../decision.js';
-import type { Scope } from '../grading.js';
+import type { MatchInput } from '../grading.js';
 
 /** At first this only notes the question. The questions of all checks are then put to the judge in one call. */
-export function matchJudge(matcher: { judge: string }, { condition, grading, failsOn }: Scope): Decision {
+export function matchJudge(matcher: { judge: string }, { condition, grading, failsOn }: MatchInput): Decision {
   const turn = grading.partOf && condition.turn;
   const question = { text: matcher.judge, in: condition.in, paths: condition.paths, turn, failsOn };
   const key = JSON.stringify(['judge', question]);

@@ -3,16 +3,16 @@ import { programOf, showWords } from '../../shell/words.js';
 import { regexOf } from '../../suite/leaves.js';
 import { anyOf, type Decision, NO } from '../decision.js';
 import { excerptOf } from '../excerpt.js';
-import type { Scope } from '../grading.js';
+import type { MatchInput } from '../grading.js';
 import type { Item } from '../item.js';
 import { unlessKept } from './kept.js';
 
-export function matchRegex(matcher: { regex: string; flags?: string }, scope: Scope): Decision {
+export function matchRegex(matcher: { regex: string; flags?: string }, scope: MatchInput): Decision {
   return search(regexOf(matcher), scope, (item) => otherTextsOf(item, matcher.regex));
 }
 
 /** Finds the first match in any item's text, or in another spelling of it. */
-export function search(pattern: RegExp, scope: Scope, others: (item: Item) => string[]): Decision {
+export function search(pattern: RegExp, scope: MatchInput, others: (item: Item) => string[]): Decision {
   return anyOf(scope.items, (item) => {
     for (const text of [item.text, ...others(item)]) {
       pattern.lastIndex = 0;

@@ -1,11 +1,11 @@
-import { clip } from '../excerpt.js';
+import { clipExcerpt } from '../excerpt.js';
 import type { Decision } from '../decision.js';
-import { fetchOnce, type Scope } from '../grading.js';
+import { fetchOnce, type MatchInput } from '../grading.js';
 
 export const NOT_EXERCISED = 77;
 export const CANNOT_RUN = [126, 127];
 
-export function matchRun({ run: command }: { run: string }, { grading }: Scope): Decision {
+export function matchRun({ run: command }: { run: string }, { grading }: MatchInput): Decision {
   const { graders } = grading;
   if (!graders.run)
     return { kind: 'unknown', reason: 'A "run" command needs the finished tree, which only a trial leaves.' };
@@ -15,7 +15,7 @@ export function matchRun({ run: command }: { run: string }, { grading }: Scope):
     grading.fetched,
     { key: `run ${command}`, cost: 'command', work: () => graders.run!(command) },
     ({ code, output }) => {
-      const said = clip(output.trim());
+      const said = clipExcerpt(output.trim());
       const detail = said && `: ${said}`;
       if (code === null) return { kind: 'outage', reason: `"${command}" timed out or could not start${detail}` };
       if (CANNOT_RUN.includes(code))

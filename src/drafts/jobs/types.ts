@@ -1,8 +1,8 @@
-/** A case with no checks. */
+/** A job is a case with no checks. */
 export interface Job {
   id: string;
   base?: string;
-  /** Where the agent must start for a nested file's rule to reach it. */
+  /** The agent must start here for a nested file's rule to reach it. */
   cwd?: string;
   prompt: string;
   /** These are the user's later messages. */

@@ -37,7 +37,9 @@ const SUBJECT = /^(?:\W{0,4}|(?:the [\w ]{1,40}|files|everything) (?:in|under) )
 const GENERATED =
   /gen|dist|build|lock|snap|vendor|node_modules|changelog|\.pb\b|\.sum\b|hand|manual|direct|auto|instead|output/i;
 
-/** Checks for all that a clause forbids. Undefined if it is no ban, or if any part of it has no pattern. */
+/**
+ * Drafts checks for all that a clause forbids. Returns undefined if it is no ban, or if any part of it has no pattern.
+ */
 export function bansIn(clause: Clause, context: Context): Draft[] | undefined {
   const words = bannedWordsOf(clause);
   // Under "Don't", "use A instead of B" may be the mistake or its remedy.
@@ -77,7 +79,7 @@ export function bansIn(clause: Clause, context: Context): Draft[] | undefined {
   );
 }
 
-/** Whether a clause says what to do in place of a banned thing, with no limit of its own. */
+/** Tells whether a clause says what to do in place of a banned thing, with no limit of its own. */
 export function isRemedy({ prose }: Clause, comesFirst: boolean): boolean {
   const isLimited = comesFirst && (CONDITION.test(prose) || /\b(?:for|in|to|on)\b/.test(prose.replace(PURPOSE, '')));
   return !isLimited && !INSTEAD.test(prose) && REMEDY.test(prose);
@@ -161,7 +163,7 @@ function itemsOf(list: string): string[] {
   return list.split(/,? (?:or|and|nor) |, |(?<=`|npm|yarn|pip) ?\/ ?(?=`|p?npm|yarn|bun|poetry)/);
 }
 
-/** Undefined if any part has no pattern. */
+/** Returns undefined if any part has no pattern. */
 export function all<Part>(parts: (Part | undefined)[]): Part[] | undefined {
   return parts.every((part) => part !== undefined) ? parts : undefined;
 }

@@ -2,7 +2,7 @@ import type { Passage } from '../../instructions/passages.js';
 import { spelledOut, type Sentence } from '../../instructions/sentences.js';
 import { forbids, namesTheRightWay } from '../../instructions/wording/languages.js';
 
-/** A part of a sentence that says one thing. */
+/** A clause is a part of a sentence that says one thing. */
 export interface Clause {
   /** Code spans stand as their index in backticks, as in the sentence's prose. */
   prose: string;
@@ -37,7 +37,7 @@ export function clausesOf({ sentences, setting }: Passage): Clause[] {
   });
 }
 
-/** Part of a clause with its code put back, and no backticks. */
+/** Returns part of a clause with its code put back, and no backticks. */
 export function plainText({ sentence, prose }: Clause, part = prose): string {
   return spelledOut(sentence, part).replaceAll('`', '');
 }

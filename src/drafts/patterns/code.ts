@@ -7,14 +7,14 @@ import { ALL_LANGUAGES, languagesNamedIn, PARSED, TEST_FILES, UNPARSED, type Lan
 import { GENERAL_WORD, PART_OF_REPO } from '../tables/words.js';
 import type { Draft } from '../types.js';
 
-/** The part of the code that a rule says it is about. */
+/** A place is the part of the code that a rule says it is about. */
 export type Place = 'anywhere' | 'tests' | 'production' | { glob: string };
 
 const AUXILIARY = '{script,scripts,example,examples,bench,benches,benchmarks}/';
 const NOT_PRODUCTION = [...TEST_FILES, AUXILIARY, '*.{config,stories}.*', 'build.rs'];
 const GENERATED = ['*.{gen,generated,pb,d}.*', '*_pb2.py', '{generated,__generated__,vendor}/'];
 
-/** The shapes of names that cannot be mistaken for a word, and what a use of each looks like. */
+/** These are the shapes of names that cannot be mistaken for a word, and what a use of each looks like. */
 const NAMES: [shape: RegExp, use: (name: string) => string][] = [
   [/^(\.\w+)(?:\((?:\.\.\.)?\))$/, (name) => `${name}\\(`],
   [/^((?:new )?[A-Za-z_][\w.:]*!?)\((?:\.\.\.)?\)$/, (name) => `(?<![\\w.]|def |function |fn |func )${name}\\(`],
@@ -22,7 +22,7 @@ const NAMES: [shape: RegExp, use: (name: string) => string][] = [
   [/^([A-Za-z][a-z\d]+(?:[A-Z_][A-Za-z\d]+)+)$/, (name) => `(?<![\\w'"])${name}\\b`],
 ];
 
-/** A ban on a construct of the table or, if the rule sets it as code, on a name. */
+/** Drafts a ban on a construct of the table or, if the rule sets it as code, on a name. */
 export function bannedCode(text: string, isCode: boolean, place: Place, context: Context): Draft | undefined {
   const known = fromTable(CONSTRUCTS, text, place, context);
   if (known) return { ...known, name: `no ${known.name}` };
@@ -51,7 +51,7 @@ export function bannedImport(name: string, place: Place, context: Context): Draf
   return codeCheck(`no import of ${name}`, ALL_LANGUAGES, { regex }, place, context);
 }
 
-/** Undefined where a heading or lead-in may limit the rule to some part of the code that no path describes. */
+/** Returns undefined where a heading or lead-in may limit the rule to some part of the code that no path describes. */
 export function codeCheck(
   name: string,
   languages: Language[],

@@ -4,15 +4,16 @@ import { forceOf } from '../../instructions/wording/languages.js';
 import type { Matcher } from '../../suite/types.js';
 import { escapeRegExp } from '../../text/escape.js';
 import type { Context } from '../context.js';
-import { commandsIn, type Facts, globOf, matches, plainCommands, wordsOf } from '../facts.js';
+import { bodiesOf, commandsIn, type Facts, globOf, plainCommands, umbrellas, wordsOf } from '../facts.js';
 import { changed, sourcePaths } from '../scope.js';
 import { COMMIT_IT } from '../tables/acts.js';
 import { languagesNamedIn } from '../tables/languages.js';
-import { type ChoreName, choreOf, CHORES, ECOSYSTEMS, taskOf, wholeRunOf } from '../tables/tools.js';
+import { type ChoreName, choreOf, CHORES, taskOf } from '../tables/tools.js';
 import { anyWord, CONDITION, EXCEPTION, PART_OF_REPO, SPECIAL_OCCASION } from '../tables/words.js';
 import type { Draft } from '../types.js';
 import type { WrittenCondition } from '../written-check.js';
 import { all } from './bans.js';
+import { usualWays } from './usual-way.js';
 
 const WORK =
   '(?: (?:a|an|any|all|your|the|each|every))?(?: (?:Go|Rust|Python|TypeScript))?(?: (?:code|file))?(?: (?:changes?|edits?|modifications?|work|tasks?|code|files?|anything))?';
@@ -20,7 +21,7 @@ const PULL_REQUEST = '(?:PRs?|pull requests?)';
 const AIM = 'to (?:ensure|verify|check|catch|make|confirm|avoid|keep|validate|format|fix|prevent)';
 const ENDS = `(?: (?:or|and) \\w+ing(?: an? ${PULL_REQUEST})?)?(?=$|[,.:;!)]| [-–—(]| (?:run|always|you|and|ensure|make sure|${AIM})\\b)`;
 
-/** The moments by which a command is due, and the command that marks each. The end of the work has none. */
+/** These are the moments by which a command is due, and the command that marks each. The end of the work has none. */
 // prettier-ignore
 const MOMENTS = ([
   [`(?:before|prior to) (?:you |each |every |any |a )?commit(?:s|ting)?${WORK}|pre-commit (?:checklist|checks|requirements)`, 'git commit'],
@@ -51,7 +52,10 @@ const RUNS =
 const MUST_PASS =
   /\b(?:must|should) (?:all |both |always )?(?:pass|succeed)|\b(?:ensure|make sure|verify) (?:that )?(?:`0`|[\w ,]{1,40}?) (?:pass|succeed)|\btests pass/i;
 
-/** Checks for a rule that does nothing but name commands: either by when they are due, or as the way to do a chore. */
+/**
+ * Drafts checks for a rule that does nothing but name commands: either by when they are due, or as the way to do a
+ * chore.
+ */
 export function commandChecks(context: Context): Draft[] | undefined {
   const { rule, frames } = context;
   if (rule.setting === 'forbidden' || rule.commands.some(({ discouraged }) => discouraged)) return undefined;
@@ -162,77 +166,4 @@ function similarTo(command: string, facts: Facts): string[] {
   );
   const siblings = (chore && facts.byChore.get(chore.name)?.filter((other) => /fix|check/.test(other))) || [];
   return [...callers.map(({ name }) => name), ...bodiesOf(task, facts), ...siblings, ...umbrellas(facts)];
-}
-
-/** The one command that a script or target of this name stands for. */
-function bodiesOf(task: string | undefined, { tasks }: Facts): string[] {
-  const simple = tasks.filter(({ name, body }) => name === task && /^\w[^&;$\n]*$/.test(body));
-  return simple.flatMap(({ body }) => plainCommands(body));
-}
-
-/** Recommended commands that run several checks at once. */
-function umbrellas({ byChore }: Facts): string[] {
-  return (byChore.get(undefined) ?? []).filter((command) =>
-    /\b(?:checks?|ci|verify|validate|pre-?commit|preflight|prek|all|qa)(?::all|\.sh)?(?: run.*)?$/.test(command),
-  );
-}
-
-/** When the agent does a chore for the whole project, it does it in a way that the instructions give. */
-function usualWays(context: Context, rest: string): Draft[] | undefined {
-  const { rule, scope, facts } = context;
-  const lines = commandsIn(rule);
-  const isNarrow = (line: string): boolean =>
-    /[<[]|^cd |::|--filter| -[kptC] |-run |\w\.(?!sh\b)\w+(?: |$)|path\/to/.test(line);
-  const isForOne = rule.commands.length <= 1 && /\b(?:single|specific|one|focused)\b/i.test(rest);
-  if (lines.length === 0 || rule.sentences.length > 2 || isForOne) return undefined;
-  const drafts = new Map<string, Draft | undefined>();
-  for (const line of lines) {
-    for (const command of plainCommands(line)) {
-      const words = wordsOf(command);
-      const chore = choreOf(words);
-      const isAside = /\b(?:dev|start|serve|watch|clean)\b/.test(command) || umbrellas(facts).includes(command);
-      if (/^(?:npm|pnpm|yarn|bun) (?:install|i|ci)(?: --frozen\S+)?$/.test(command)) {
-        drafts.set('install', usualInstaller(words[0]!, facts));
-      } else if (!chore && !isAside) {
-        return undefined;
-      } else if (chore?.isMain && !isNarrow(line) && !drafts.has(chore.name)) {
-        const ecosystem = chore.ecosystem ?? ECOSYSTEMS[scope.languages[0]!] ?? '';
-        drafts.set(chore.name, usualWay(command, chore.name, ecosystem, context));
-      }
-    }
-  }
-  const found = [...drafts.values()].filter((draft) => draft !== undefined);
-  return found.length > 0 ? found : undefined;
-}
-
-function usualInstaller(name: string, { recommended }: Facts): Draft | undefined {
-  const where = { regex: '^(npm|pnpm|yarn|bun) (install|i|ci)( --(?!global)\\S+)*$' };
-  const namesAnother = recommended.some(
-    (command) => new RegExp(where.regex).test(command) && !command.startsWith(`${name} `),
-  );
-  return namesAnother
-    ? undefined
-    : { name: `install with ${name}`, check: { in: 'commands', where, each: { regex: `^${name} ` } } };
-}
-
-function usualWay(command: string, chore: ChoreName, ecosystem: string, { rule, facts }: Context): Draft | undefined {
-  const accepted = [...new Set([command, ...(facts.byChore.get(chore) ?? []), ...umbrellas(facts)])];
-  const tools = (CHORES[chore].tools as Record<string, string>)[ecosystem]?.split(',') ?? [];
-  // Unless the rule insists on its command, running what that command would run is no other way.
-  const same = /\b(?:use|always)\b/i.test(rule.text) ? [] : bodiesOf(taskOf(wordsOf(command)), facts);
-  const isSame = (tool: string): boolean => same.some((body) => matches(tool, body) || matches(body, tool));
-  const rivals = tools.filter((tool) => !accepted.some((one) => matches(one, tool)) && !isSame(tool));
-  if (rivals.length === 0) return undefined;
-  const byRival: WrittenCondition = { in: 'commands', must: { regex: wholeRunOf(rivals) } };
-  // After a `cd` into one package, a run with no arguments is not a run of the whole project.
-  const folders = facts.packageFolders.map(escapeRegExp).join('|');
-  const atRoot: WrittenCondition = { in: 'shell', must_not: { regex: `\\bcd (\\S*/)?(${folders})\\b` } };
-  return {
-    name: `${chore} with ${command}`,
-    check: {
-      when: { any: [{ in: 'commands', must: command }, folders ? { all: [byRival, atRoot] } : byRival] },
-      in: 'commands',
-      must: { any: accepted.filter((one, at) => !accepted.slice(0, at).some((earlier) => matches(earlier, one))) },
-    },
-  };
 }

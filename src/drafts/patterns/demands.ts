@@ -53,7 +53,7 @@ const ROWS: Form[] = [
 
 const FORMS = ROWS.map(([said, draft]) => ({ said: new RegExp(`^(?:${said})$`, 'i'), draft }));
 
-/** The check for a clause that asks for one of the conventions in the table. */
+/** Drafts the check for a clause that asks for one of the conventions in the table. */
 export function demandIn(text: string, context: Context): Draft | Draft[] | undefined {
   for (const { said, draft } of FORMS) {
     const groups = said.exec(text.replace(EXAMPLE_OR_AIM, ''))?.slice(1);

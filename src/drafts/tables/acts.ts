@@ -52,7 +52,7 @@ const IN_COMMITS = '(?:in|to|on|from) (?:git |your |the |any )?commits?(?: messa
 
 export const COMMIT_TYPES = 'feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert';
 
-/** Things that rules forbid in words. The expression must match all that follows "never". */
+/** Rules forbid these things in words. The expression must match all that follows "never". */
 // prettier-ignore
 const ROWS: [name: string, said: string, check: WrittenCheck, temptation?: string][] = [
   ['force push', '(?:use )?force[- ]push(?:es|ing)?', pushes({ any: [...FORCE, { regex: ' \\+\\w' }] })],

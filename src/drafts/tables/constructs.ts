@@ -1,7 +1,7 @@
 import type { Matcher } from '../../suite/types.js';
 import { ALL_LANGUAGES, PARSED, SCRIPTS, UNPARSED, type Language } from './languages.js';
 
-/** Something in code that rules forbid: its name, what rules call it, its languages and its matcher. */
+/** A row describes something in code that rules forbid: its name, what rules call it, its languages and its matcher. */
 type Construct = [name: string, called: RegExp, languages: Language[], matcher: Matcher, exempt?: 'tests and scripts'];
 
 const TS: Language[] = ['TypeScript'];
@@ -108,7 +108,7 @@ const demandOf = (what: string, things: string): RegExp =>
     'i',
   );
 
-/** What rules demand of code. Each matcher finds code that lacks it. */
+/** Rules demand these things of code. Each matcher finds code that lacks it. */
 // prettier-ignore
 export const DEMANDS: Construct[] = [
   ['docstrings', demandOf('docstrings?', 'public functions?'), PYTHON, undocumented('function_definition'), LENIENT],

@@ -25,7 +25,7 @@ export function extensionsOf(languages: readonly Language[]): string[] {
   return languages.flatMap((language) => LANGUAGES[language].extensions.split(' '));
 }
 
-/** The languages of these files, most used first. */
+/** Lists the languages of these files, most used first. */
 export function languagesOf(paths: readonly string[]): Language[] {
   const byExtension = groupBy(paths, (path) => posix.extname(path).slice(1));
   const countOf = (language: Language): number =>

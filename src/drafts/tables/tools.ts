@@ -2,13 +2,13 @@ import { innermostOf } from '../../shell/files.js';
 import type { Language } from './languages.js';
 
 interface Chore {
-  /** The scripts and targets that do it for the whole project. */
+  /** These scripts and targets do it for the whole project. */
   main: RegExp;
-  /** Those that do any part of it. */
+  /** These do any part of it. */
   part: RegExp;
-  /** What a rule calls it. */
+  /** A rule calls it this. */
   called: RegExp;
-  /** The usual ways to do it, by ecosystem. */
+  /** These are the usual ways to do it, by ecosystem. */
   tools: Record<string, string>;
 }
 
@@ -32,7 +32,7 @@ export type ChoreName = keyof typeof CHORES;
 export const ECOSYSTEMS: Partial<Record<Language, string>> =
   { TypeScript: 'node', JavaScript: 'node', Python: 'python', Rust: 'cargo', Go: 'go', Ruby: 'ruby', Java: 'java' };
 
-/** Names that can only mean a library, so that to use one is to import it. */
+/** These names can only mean a library, so to use one is to import it. */
 export const LIBRARY = /^(?:lodash|moment|axios|jquery|node-fetch|styled-components|enzyme|@[\w-]+\/[\w-]+)$/i;
 
 const NODE_VERBS = '(install|i|ci|add|remove|uninstall|update|run|test)';
@@ -40,7 +40,7 @@ const NODE_VERBS = '(install|i|ci|add|remove|uninstall|update|run|test)';
 /** These may stand between a package manager and its verb. */
 const OPTIONS = '( (--(prefix|filter|cwd|dir|directory|project|workspace)|-[CFw]) [^-\\s]\\S*| -\\S+){0,3}';
 
-/** What it looks like to manage a project's packages with each tool. Looking a package up does not count. */
+/** This is what it looks like to manage a project's packages with each tool. Looking a package up does not count. */
 export const PACKAGE_MANAGERS: Record<string, { ecosystem: string; use: string }> = {
   npm: { ecosystem: 'node', use: `npm${OPTIONS} ${NODE_VERBS}` },
   pnpm: { ecosystem: 'node', use: `pnpm${OPTIONS} (${NODE_VERBS}|build|lint)` },
@@ -58,21 +58,23 @@ export function useOf(managers: readonly { use: string }[]): string {
   return `^(?!.* (-g|--global|--help|--dry-run)\\b)(${uses})\\b`;
 }
 
-/** A regex for these tools run on the whole project. A file, a filter or an unknown option makes it another job. */
+/**
+ * Returns a regex for these tools run on the whole project. A file, a filter or an unknown option makes it another job.
+ */
 export function wholeRunOf(tools: readonly string[]): string {
   const runner = '(npx|bunx|pnpm( exec)?|yarn|(uv|poetry) run|bundle exec|python3? -m)';
   const options = '(\\.|\\./\\.\\.\\.|-[qvxwl]|--(run|all|workspace|check|write|fix|quiet))';
   return `^(${runner} )*(${tools.join('|').replaceAll('.', '\\.')})( ${options})*$`;
 }
 
-/** The script or target that a command runs, if it runs one. */
+/** Returns the script or target that a command runs, if it runs one. */
 export function taskOf(words: readonly string[]): string | undefined {
   const { program, operands, words: own } = innermostOf(words);
   if (program?.operands === 'task' || program?.operands === 'targets') return operands[0]?.text;
   return /\/([\w-]+)(?:\.\w+)?$/.exec(own[0]!)?.[1];
 }
 
-/** Which chore a command does, and whether it is a way to do all of it. */
+/** Tells which chore a command does, and whether it is a way to do all of it. */
 export function choreOf(
   words: readonly string[],
 ): { name: ChoreName; isMain: boolean; ecosystem?: string } | undefined {

@@ -1,6 +1,6 @@
-/** The words that decide whether a pattern can stand for a rule. When in doubt, a rule goes to the judge. */
+/** These words decide whether a pattern can stand for a rule. When in doubt, a rule goes to the judge. */
 
-/** An expression that matches any of these space-separated words. An underscore stands for a space. */
+/** Returns an expression that matches any of these space-separated words. An underscore stands for a space. */
 export function anyWord(words: string): RegExp {
   return new RegExp(`\\b(?:${words.trim().split(/\s+/).join('|').replaceAll('_', ' ')})\\b`, 'i');
 }
