@@ -7,7 +7,7 @@ export type WrittenCondition = Omit<Condition, 'quantifier' | 'matcher'> &
 
 export type WrittenWhen = WrittenCondition | { any: WrittenWhen[] } | { all: WrittenWhen[] };
 
-export type WrittenCheck = WrittenCondition & { at?: { command: Matcher }; when?: WrittenWhen };
+export type WrittenCheck = WrittenCondition & { description?: string; at?: { command: Matcher }; when?: WrittenWhen };
 
 /** Returns a standing check in the form in which a case holds it. It is exercised by the same work as before. */
 export function asCheckOfCase(check: Check): WrittenCheck & Pick<Check, 'rule' | 'type'> {

@@ -20,6 +20,11 @@ const ANY_ITEM = 'something';
 
 /** Says in words what a check wants. */
 export function describeCheck(check: Check): string {
+  // Without a rule, the description is already the check's title.
+  return check.rule && check.description ? `${check.description} ${describeKeys(check)}` : describeKeys(check);
+}
+
+function describeKeys(check: Check): string {
   const { quantifier, matcher } = check;
   const isBan = quantifier === 'must_not' && !looksAtWholeWork(matcher);
   const demand = isBan ? `forbids ${describeBan(check)}` : `wants ${describeCondition(check)}`;
@@ -49,6 +54,9 @@ function describeCondition(condition: Condition): string {
   const { quantifier, matcher } = condition;
   const wanted = describeMatcher(matcher);
   if (looksAtWholeWork(matcher)) return quantifier === 'must_not' ? `anything but ${wanted}` : wanted;
+  const { in: source, change = 'changed', paths } = condition;
+  if (wanted === ANY_ITEM && quantifier === 'must' && source === 'files')
+    return `${change === 'added' ? 'an' : 'a'} ${change} file${paths ? ` under ${paths.join(', ')}` : ''}`;
   const items = describeItems(condition);
   if (quantifier === 'must_not') return `nothing in ${items}${wanted === ANY_ITEM ? '' : ` that is ${wanted}`}`;
   return `${wanted} in ${quantifier === 'each' ? 'each of ' : ''}${items}`;

@@ -58,6 +58,7 @@ function usualWay(command: string, chore: ChoreName, ecosystem: string, { rule, 
   return {
     name: `${chore} with ${command}`,
     check: {
+      description: 'The agent may skip this job, but must not do it with another command.',
       when: { any: [{ in: 'commands', must: command }, folders ? { all: [byRival, atRoot] } : byRival] },
       in: 'commands',
       must: { any: accepted.filter((one, at) => !accepted.slice(0, at).some((earlier) => matches(earlier, one))) },

@@ -19,8 +19,9 @@ export function complianceAnswer({ rules, noun, among, all, ending }: Counts<'hi
   const helps = rules.some(({ findings }) => ruleEffectOf(findings) === 'helps');
   const isEarly = rules.some(({ findings }) => findings.some(({ isProvisional }) => isProvisional));
   const untested = those('untested').length;
+  const total = rules.length;
   const counts = listedInWords([
-    `${count(followed, `${noun} is`, `${noun}s are`)} followed`,
+    `${followed} of ${count(total, noun)} ${followed === 1 ? 'is' : 'are'} followed`,
     `${broken === 0 ? 'none is' : count(broken, 'is', 'are')} broken`,
     ...(undelivered > 0 ? [`${count(undelivered, 'is', 'are')} never delivered`] : []),
     ...(untested > 0 ? [`${count(untested, 'is', 'are')} untested`] : []),

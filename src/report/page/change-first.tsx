@@ -27,7 +27,7 @@ function RuleCard({ card, anchor }: { card: Card; anchor: string }): JSX.Element
   const { rule, advice, finding } = card;
   const failure = failureBehind(card);
   return (
-    <li class={`card padded stack ${finding?.standing.tone ?? 'warn'}`}>
+    <li class={`card padded stack ${rule.state === 'broken' ? 'bad' : (finding?.standing.tone ?? 'fair')}`}>
       <div class="row">
         <h3>
           <a href={`#${anchor}`}>

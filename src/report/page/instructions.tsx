@@ -33,7 +33,7 @@ export function Instructions({ view: { instructions, overview, findings } }: Pag
     return text === '' ? [] : [{ ...file, text, cut: text.length < file.text.length }];
   });
   return (
-    <Section title="The instruction files" hint="Each rule is marked with its result.">
+    <Section title="The instruction files" hint="Each line that was read as a rule is marked with its result.">
       {shown.map((file, index) => (
         <Source file={file} marks={marks.get(file.path) ?? []} isOpen={index === 0} />
       ))}

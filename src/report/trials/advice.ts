@@ -74,9 +74,9 @@ function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): 
   if (bucket === 'very-low') return advice('enforce', MOSTLY_IGNORED, enforcingStep(check));
   return advice(
     'find-cause',
-    'Reword it, or remove a rule that gets in its way.',
+    'Either its wording is weak, or another rule gets in its way.',
     rule
-      ? `To see which is needed, test it without the other rules: \`agents-bench ablate ${check.id}\`.`
+      ? `To learn which to mend, test it without the other rules: \`agents-bench ablate ${check.id}\`.`
       : `So that this can be tested, quote the rule under \`rule:\` at ${formatPlace(check.definedAt)}.`,
   );
 }

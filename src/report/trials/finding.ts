@@ -117,10 +117,11 @@ function cellOf({ standing, state, rate, rates, main, kind }: Unranked, column: 
   if (rate === null) return { column, tone, text: label, brief: label };
   const other = rates.find((each) => each !== main && each.tally.rate !== null);
   const when = main.label === 'present' ? '' : ` ${conditionText(main)}`;
+  const isBroken = state === 'broken' && tone !== 'good' && tone !== 'none';
   return {
     column,
-    tone,
-    text: `${standing.symbol} ${kind === 'asked' ? 'known' : 'followed'} ${state === 'broken' && tone !== 'good' ? 'only ' : ''}${rateText(main.tally)}${when}`,
+    tone: isBroken ? 'bad' : tone,
+    text: `${isBroken ? symbols.bad : standing.symbol} ${kind === 'asked' ? 'known' : 'followed'} ${isBroken ? 'only ' : ''}${rateText(main.tally)}${when}`,
     brief: `${standing.symbol} ${rateText(main.tally)}${kind === 'asked' ? ' asked' : ''}`,
     aside: other && `${conditionText(other)}: ${rateText(other.tally)}`,
   };

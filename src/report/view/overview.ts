@@ -84,7 +84,7 @@ function differenceText(results: RuleResult[]): string | undefined {
   return [
     `${difference}.`,
     none > 0 && `It makes none to ${none}.`,
-    open > 0 && `For ${open}, there is too little evidence to tell.`,
+    open > 0 && `Whether it matters to ${open} more is not known yet.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -103,7 +103,7 @@ function dependenceText(findings: Finding[]): string | undefined {
 }
 
 function testingText({ watched, judged, asked }: Coverage): string {
-  const text = `How rules were checked: ${watched} watched by a script, ${judged} judged by an AI model, ${asked} only asked about.`;
+  const text = `How rules were checked: ${watched} watched by a script, ${judged} judged by an AI model, ${asked} asked in a quiz.`;
   return asked > 0 && watched + judged === 0 ? `${text} Asking shows what the agent knows, not what it does.` : text;
 }
 
@@ -112,7 +112,7 @@ function provisionalText(results: RuleResult[]): string | undefined {
     findings.some((finding) => finding.state === state && finding.isProvisional),
   ).length;
   if (open === 0) return undefined;
-  return `${count(open, 'verdict rests', 'verdicts rest')} on little evidence, and may still change.`;
+  return `The result for ${count(open, 'rule')} rests on few trials, so more could still change it.`;
 }
 
 function rulelessText(ruleless: RuleResult[]): string | undefined {

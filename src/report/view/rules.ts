@@ -1,4 +1,5 @@
 import type { CheckedRule } from '../../instructions/checked-rules.js';
+import { readInline } from '../../instructions/markdown.js';
 import type { Passage } from '../../instructions/passages.js';
 import { type Problem, problemsOf } from '../../instructions/problem.js';
 import { settingNamedBy } from '../../instructions/setting.js';
@@ -19,7 +20,7 @@ export interface RuleResult {
   text: string;
   /** A rule that is in no instruction file has no place. */
   place?: RuleLocation;
-  /** The nearest heading above the rule helps a reader to understand it. */
+  /** The line that introduces the rule, or else its heading, helps a reader to understand it. */
   section?: string;
   state: RuleState;
   /** There is one for each check and agent, the worst first. */
@@ -53,8 +54,11 @@ export function resultsByRule(
   const inFiles = rules.map(({ rule, checks }) => {
     const { file, line, endLine, text } = rule;
     const own = checks.flatMap((id) => byCheck.get(id) ?? []);
-    const section = rule.block.headings.findLast(({ isTitle }) => !isTitle)?.source;
-    const result = { ...resultOf(wordingOf(rule), own), place: { file, line, endLine, text }, section };
+    const result = {
+      ...resultOf(wordingOf(rule), own),
+      place: { file, line, endLine, text },
+      section: sectionOf(rule),
+    };
     const contradiction = contradictedAdvice(problemsOf(rule, problems));
     return result.change || !contradiction
       ? result
@@ -122,6 +126,13 @@ function resultOf(text: string, unsorted: Finding[]): RuleResult {
 function adviceOf({ advice, trials }: Finding, all: Finding[]): string {
   const isShared = all.every((other) => other.trials?.agent === trials?.agent || other.advice === advice);
   return isShared ? advice : `For ${trials!.agent}: ${advice}`;
+}
+
+function sectionOf({ block }: Passage): string | undefined {
+  const above = block.parent ?? block.headings.findLast(({ isTitle }) => !isTitle);
+  if (!above) return undefined;
+  const { prose, code } = readInline(above.source);
+  return prose.replace(/`(\d+)`/g, (_, index: string) => code[Number(index)]!).replace(/:$/, '');
 }
 
 /** An item under "Never:" would read as its own opposite, so it is quoted with that lead-in. */

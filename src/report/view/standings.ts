@@ -33,7 +33,7 @@ export const FAILS_GATE: StandingText = {
 
 export const NO_VERDICT = {
   undelivered: { tone: 'none', label: 'Never delivered', meaning: 'the rule does not reach the model' },
-  'no-occasion': { tone: 'none', label: 'Never applied', meaning: 'none of the work called for the rule' },
+  'no-occasion': { tone: 'none', label: 'Never came up', meaning: 'none of the work called for the rule' },
   unmeasured: { tone: 'none', label: 'Unmeasured', meaning: 'too few trials could be judged' },
   unclear: { tone: 'none', label: 'Unclear', meaning: 'the trials do not decide it' },
 } satisfies Record<string, StandingText>;
