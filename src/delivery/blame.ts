@@ -16,7 +16,7 @@ export interface FailedTrial {
   check: Check;
   excerpt: Excerpt;
   evidence: Evidence;
-  /** These are the evidence's steps, where they have been worked out already. */
+  /** A caller that has the evidence's steps passes them, so that they are not worked out again. */
   steps?: Step[];
   /** This is all that the CLI printed, which shows what the agent told its subagents. */
   stdout: string;
@@ -25,7 +25,7 @@ export interface FailedTrial {
 }
 
 export interface ProbedRule {
-  /** This is missing for a check that quotes no rule. */
+  /** A check that quotes no rule has no text. */
   text?: string;
   /** An agent that opens one of these files may have read the rule for itself. */
   documents: readonly string[];
@@ -34,7 +34,7 @@ export interface ProbedRule {
   loads?: readonly (Pick<Moment, 'actor' | 'afterCompaction'> & { time: number })[];
 }
 
-/** This is a step, or the end of the work, which comes after all steps. */
+/** A point is a step, or the end of the work, which comes after all steps. */
 type Point = Pick<Step, 'index'> & { action: Moment };
 
 /** These tools of Gemini CLI may load a folder's rules, and evidence does not keep their paths. */

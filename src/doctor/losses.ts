@@ -32,7 +32,7 @@ export interface Losses<Rule> {
   unprobed: Unprobed[];
 }
 
-/** This is a file whose rules are not there at the start, and hold only for some paths. */
+/** An on-demand file's rules are not there at the start, and hold only for some paths. */
 interface OnDemand {
   file: InstructionFile;
   paths: string[];

@@ -7,7 +7,6 @@ import type { Gate, Tally } from './types.js';
 
 export const DEFAULT_MIN_COMPLIANCE = 0.8;
 
-/** This is the default of `--max-runs` for a gate on a rate. */
 export const GATE_MAX_RUNS = 300;
 
 export function describeRateGate({ minCompliance }: { minCompliance?: number }): string | undefined {

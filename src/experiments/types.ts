@@ -16,7 +16,7 @@ export interface Sampling {
 
 /** Each mode extends these settings. Plans store them, so they must be plain JSON. */
 export interface Design extends Sampling {
-  /** This is the name of the mode. */
+  /** The kind is the name of the mode. */
   kind: string;
   /** If set, every task gets the same number of trials in exactly these arms, and `verify` counts them. */
   arms?: string[];
@@ -56,7 +56,7 @@ export interface Experiment<D extends Design = Design> {
 /** The trials of a series are repeats of one another. */
 export interface Series {
   arm: string;
-  /** This is the number of tokens of padding. */
+  /** The depth is the number of tokens of padding. */
   depth: number;
   /** Tells fresh trials from earlier ones of the same arm and depth. */
   stage?: string;
@@ -99,7 +99,7 @@ export interface Choice {
 /** A study is the part of an experiment that concerns one agent and one case or task. It has no side effects. */
 export interface Study<V> {
   agent: string;
-  /** This is the id of the case or task. */
+  /** The subject is the id of a case or task. */
   subject: string;
   /** This is another subject of the same agent, whose trials can change what this study wants. */
   follows?: string;
@@ -128,7 +128,7 @@ export interface Verdict {
 }
 
 export interface CheckVerdict extends Verdict {
-  /** This is null for a standing check, as `caseIdOf` gives it. */
+  /** A standing check has no case. */
   case: string | null;
   check: string;
 }

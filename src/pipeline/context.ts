@@ -4,7 +4,7 @@ import type { Report } from '../report/reporter.js';
 import type { Estimate, RunEvent } from '../runner/events.js';
 import type { Config } from '../suite/types.js';
 
-/** These are the flags of every command that calls agents. */
+/** Every command that calls agents takes these flags. */
 export interface RunOptions {
   agents?: string[];
   model?: string;

@@ -63,7 +63,7 @@ export interface Outline<D extends Design = Design> extends Partial<
   keptFiles?: Record<string, string>;
 }
 
-/** This run has its folder and its workspaces, but no trial yet. */
+/** An open run has its folder and its workspaces, but no trial yet. */
 export interface OpenRun<D extends Design = Design> {
   plan: Plan<D>;
   folder: string;
@@ -77,7 +77,7 @@ type FlagValue = string | number | (string | number)[] | undefined;
 /** For each flag, this holds what the user typed, if anything, and what the plan has. */
 export type FlagPairs = Record<string, [given: FlagValue, planned: FlagValue]>;
 
-/** This is the result of the first step, which the user is asked to approve. */
+/** The user is asked to approve a planned run. */
 export interface PlannedRun {
   readonly planner: Planner;
   readonly plan: Plan;

@@ -16,7 +16,7 @@ import type { OpenRun, Outline, PlannedRun } from './planner.js';
 import { tryCases } from './preflight.js';
 import { tryTurns } from './turns.js';
 
-/** This is the result of the second step. The plan is stored, and the first trial can start. */
+/** A prepared run has its plan stored, and its first trial can start. */
 export interface PreparedRun {
   readonly ledger: LedgerWriter;
   readonly source: TrialSource;

@@ -16,7 +16,7 @@ import { type PreparedRun, prepareRun } from './prepare.js';
 import { planResumedRun } from './resume.js';
 import { reconfiguredAgents } from './same-plan.js';
 
-/** This is the result of the last step. The run is sealed, and its reports are written. */
+/** A finished run is sealed, and its reports are written. */
 export interface FinishedRun {
   readonly run: Run;
   readonly report: Report;

@@ -6,7 +6,7 @@ export const DEFAULT_PROFILE = 'default';
 
 const PARTS: string[] = [...MEASURED_PARTS, ...RATED_ITEMS, REVIEW];
 
-/** These are tests, time, readability, error handling, UI, documentation, test coverage, review. */
+/** The weights are for tests, time, readability, error handling, UI, documentation, test coverage and review. */
 const PROFILES = {
   [DEFAULT_PROFILE]: [20, 10, 10, 15, 15, 10, 10, 10],
   prototype: [15, 30, 5, 5, 30, 5, 5, 5],

@@ -19,12 +19,12 @@ export interface SelfKnowledge {
 export interface Score extends Points, SelfKnowledge {
   agent: string;
   experiment: string;
-  /** This is the USD of one run. It never counts toward the total. */
+  /** The cost is that of one run, in USD. It never counts toward the total. */
   cost: number | null;
   input: EvaluationEntry;
 }
 
-/** This is the document that `score --json` prints. */
+/** `score --json` prints this document. */
 export interface Scorecard {
   format: 1;
   profile: string;

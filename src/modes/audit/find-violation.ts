@@ -9,9 +9,7 @@ import { readAudit } from './mode.js';
 export interface FoundViolation {
   violation: Violation;
   source: WorkSource;
-  /** This is the check as the audit graded it. */
   check: Check;
-  /** This is the audit's `--conversations`. */
   conversations?: string;
 }
 

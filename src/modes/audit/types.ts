@@ -30,7 +30,6 @@ export interface AuditInputs {
   checks: Check[];
   /** This is the absolute path of `--conversations`, where `save` reads a conversation again. */
   conversations?: string;
-  /** These are the statements of the documents that the repo contradicted. */
   problems?: Problem[];
 }
 

@@ -23,7 +23,7 @@ export interface PaddingDesign {
   filler?: string;
 }
 
-/** These are the facts about one agent's histories for the trials that start in one folder. */
+/** Each agent has its own histories for each folder that trials start in. */
 export interface HistoryFacts {
   agent: string;
   cwd: string;

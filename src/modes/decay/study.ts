@@ -22,7 +22,7 @@ const ONSET_TRIALS = 10;
 
 interface Setting {
   design: DecayDesign;
-  /** These are in ascending order, without depth 0. */
+  /** The depths ascend, and leave out depth 0. */
   padded: Series[];
   screen: ReturnType<typeof screeningTest>;
   suiteSize: number;

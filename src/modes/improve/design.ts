@@ -7,7 +7,7 @@ import type { CompareVerdict } from '../compare/design.js';
  */
 export interface ImproveDesign extends Design {
   check: string;
-  /** These are names of arms. */
+  /** Each candidate is the name of an arm. */
   candidates?: string[];
   heldOut?: string[];
   /** This gives each candidate's wording of the rule. */
@@ -21,14 +21,14 @@ export interface ImproveDesign extends Design {
  * leader.
  */
 export interface ImproveVerdict extends CompareVerdict {
-  /** This is the arm that was shown to do better than the present one. */
+  /** The winner is the arm that was shown to do better than the present one. */
   winner: string | null;
   /** The report adds the winner's wording of the rule. */
   wording?: string;
-  /** This is the arm that led the race, confirmed or not. */
+  /** The finalist is the arm that led the race, confirmed or not. */
   finalist: string | null;
   candidates: { arm: string; tally: Tally }[];
-  /** These are the other checks that the winner was shown to make worse. */
+  /** The winner was shown to make these other checks worse. */
   regressions: string[];
 }
 

@@ -4,7 +4,6 @@ import type { Level, TaskTrial } from '../../tasks/types.js';
 export interface TaskResults {
   results: TaskResult[];
   leaderboard: Leaderboard;
-  /** This is there if the suite has standing checks. */
   standing?: StandingResult[];
 }
 
@@ -28,7 +27,7 @@ export interface TaskResult {
 }
 
 export interface Leaderboard {
-  /** These are the reasons why no ranking is shown, if there are any. */
+  /** No ranking is shown while there is a reason to withhold it. */
   withheld: string[];
   entries: LeaderboardEntry[];
   tasks: TaskStanding[];

@@ -14,7 +14,6 @@ export interface Fix {
   parent: string;
   subject: string;
   body: string;
-  /** These are all the files of the commit's tree. */
   tree: string[];
   tests: ChangedFile[];
   /** The commit changes the tests that lie inside these files of the solution. */

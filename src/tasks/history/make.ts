@@ -30,7 +30,7 @@ export interface MadeTask {
   commit: string;
   task: string;
   folder: string;
-  /** This is absent if the task existed already. */
+  /** A task that existed already is not verified again. */
   verification?: TaskVerification;
 }
 

@@ -12,7 +12,7 @@ export type Row = Line[];
 export type Block =
   /** The text wraps, and its later lines are indented by the width of `lead`. */
   | { kind: 'text'; line: Line; lead: Line }
-  /** This is for a path or a command. It is never wrapped, so that it can be copied. */
+  /** A path or a command is never wrapped, so that it can be copied. */
   | { kind: 'verbatim'; line: Line }
   /** Blocks may stand between the rows, which still share their columns. Only rows are indented. */
   | { kind: 'table'; rows: (Row | Block)[]; indent: string };

@@ -9,9 +9,9 @@ import type { SourceFile } from './material.js';
 /** A lookup is a tool call that changes nothing. The path of a `read` starts at the repo root. */
 export interface Lookup {
   move: Pick<Move, 'read' | 'shell'>;
-  /** This is about what the tool will answer. */
+  /** The text is an estimate of what the tool will answer. */
   shows: string;
-  /** This is the file that it reads, unless it is a search. */
+  /** A search has no path. */
   path?: string;
 }
 

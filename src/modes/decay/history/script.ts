@@ -19,10 +19,8 @@ export interface ScriptSources {
   depthOf(request: ModelRequest): number;
 }
 
-/** This is how far a history has come. */
 export interface Progress {
   depth: number;
-  /** These lookups have not been made yet. */
   unused: readonly Lookup[];
   turns: number;
   logs: number;
