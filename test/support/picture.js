@@ -19,7 +19,7 @@ try {
   await terminal.waitFor(/Seal: /, 300_000);
   const lines = spansOf(terminal.text('-e'));
   const at = (start) => lines.findIndex((spans) => spans[0]?.text.startsWith(start));
-  const result = lines.slice(at('Does the agent follow'), at('Report: ') - 1);
+  const result = lines.slice(at('What to change first'), at('Report: ') - 1);
   writeFileSync(new URL('../../docs/images/demo.svg', import.meta.url), svgOf(result));
 } finally {
   terminal.close();
