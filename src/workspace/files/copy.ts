@@ -1,4 +1,5 @@
 import { constants, copyFileSync, linkSync, mkdirSync, statSync, utimesSync } from 'node:fs';
+import { isDiskFull } from '../../errors.js';
 import { outputOf } from '../../program.js';
 
 /** Keeps the file's mtime, by which git and build tools tell what has changed. */
@@ -22,5 +23,11 @@ export async function copyTree(source: string, target: string): Promise<void> {
   const [cp, ...cloning] =
     process.platform === 'darwin' ? ['/bin/cp', '-pc'] : ['cp', '--preserve=mode,timestamps', '--reflink=auto'];
   const copy = (...flags: string[]): Promise<Buffer> => outputOf(cp, ['-RP', ...flags, `${source}/.`, target]);
-  await copy(...cloning).catch(() => copy('-pf'));
+  try {
+    await copy(...cloning);
+  } catch (error) {
+    if (isDiskFull(error)) throw error;
+    // A Mac's cp cannot clone on every volume, and BusyBox's lacks these flags.
+    await copy('-pf');
+  }
 }

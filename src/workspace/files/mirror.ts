@@ -1,8 +1,7 @@
-import { mkdirSync, readlinkSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { outputOf } from '../../program.js';
 import { isWithin } from '../paths.js';
 import { copyFile, copyTree } from './copy.js';
 import { relocate } from './relocate.js';
@@ -47,7 +46,6 @@ export class Mirror {
         if (++count % FILES_A_TURN === 0) await yieldTurn();
       }
     }
-    this.#writeTimestamp();
   }
 
   /** Returns what differs in the repo outside its shared folders, by the path from the repo root. */
@@ -70,14 +68,12 @@ export class Mirror {
     await removeTree(this.folder);
     await copyTree(layer.folder, this.folder);
     for (const [path, state] of layer.listing) if (state) this.#record(path, layer);
-    this.#writeTimestamp();
   }
 
   async #removeStale(layerOf: (path: string) => Layer | undefined): Promise<void> {
     ensureFolder(this.folder);
-    const shared = this.shared.filter((path) => this.#placed.has(path));
     const stale = new Set<string>();
-    for (const [path, state] of this.#changes((await this.#areUntouched(shared)) ? shared : [])) {
+    for (const [path, state] of this.#changes([])) {
       // A file that Node cannot name can be removed only together with its folder.
       stale.add(path).add(state || this.#placed.has(path) ? path : dirname(path));
     }
@@ -91,28 +87,6 @@ export class Mirror {
     const limit = pLimit(16);
     await Promise.all(outermost.map((path) => limit(removeTree, join(this.folder, path))));
     ensureFolder(this.folder);
-  }
-
-  /** Shared folders hold most of the files and seldom change, and `find` checks them four times as fast as Node. */
-  async #areUntouched(folders: string[]): Promise<boolean> {
-    if (folders.length === 0) return true;
-    try {
-      const paths = folders.map((path) => join(this.folder, path));
-      // Renaming a parent can swap two folders without changing the ctime of either.
-      if (folders.some((path, index) => stateOf(paths[index]!).ino !== this.#placed.get(path)!.ino)) return false;
-      return (await outputOf('find', [...paths, '-cnewer', `${this.folder}.time`, '-print', '-quit'])).length === 0;
-    } catch {
-      // The trial has removed or locked one of them.
-      return false;
-    }
-  }
-
-  /** The time is set back a little, so that a change within the same tick of the clock counts as newer. */
-  #writeTimestamp(): void {
-    const file = `${this.folder}.time`;
-    writeFileSync(file, '');
-    const seconds = (statSync(file).mtimeMs - 1) / 1000;
-    utimesSync(file, seconds, seconds);
   }
 
   #create(path: string, layer: Layer): void {

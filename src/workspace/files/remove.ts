@@ -21,7 +21,7 @@ export async function removeTree(path: string): Promise<void> {
 export async function removeLargeTree(path: string): Promise<void> {
   const script = `find "$1" ! -type d -print0 2>/dev/null | xargs -0 -P 8 -n 500 rm -f 2>/dev/null
     find "$1" -mindepth 1 -maxdepth 1 -print0 2>/dev/null | xargs -0 -P 8 -n 1 rm -rf 2>/dev/null
-    rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwx "$1"; rm -rf -- "$1"; }`;
+    rm -rf -- "$1" 2>/dev/null || { [ -L "$1" ] || chmod -R u+rwx "$1"; rm -rf -- "$1"; }`;
   await outputOf('/bin/sh', ['-c', script, 'sh', path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
 }
 

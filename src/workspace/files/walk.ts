@@ -23,7 +23,6 @@ export function* walk(
 /** Only these fields of `Stats` are kept, because there are tens of thousands of files. */
 export interface FileState {
   kind: 'file' | 'folder' | 'link' | 'pipe' | 'other';
-  ino: number;
   mode: number;
   size: number;
   mtimeMs: number;
@@ -50,8 +49,8 @@ export function statTree(folder: string, wanted?: (path: string) => boolean): Fi
 
 export function stateOf(path: string): FileState {
   const stats = lstatSync(path);
-  const { ino, mode, size, mtimeMs, ctimeMs } = stats;
-  return { kind: kindOf(stats), ino, mode, size, mtimeMs, ctimeMs };
+  const { mode, size, mtimeMs, ctimeMs } = stats;
+  return { kind: kindOf(stats), mode, size, mtimeMs, ctimeMs };
 }
 
 function kindOf(stats: Stats): FileState['kind'] {
