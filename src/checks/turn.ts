@@ -53,7 +53,9 @@ function workOfTurn(turn: number, whole: Grading): TurnWork {
   const { lacks, ...changes } = byTurn?.[turn - 1] ? { ...byTurn[turn - 1]!, lacks: {} } : changesByMoment(turn, whole);
   const evidence: Evidence = {
     ...whole.evidence,
-    ...{ restored: undefined, dirty: undefined, ...changes },
+    restored: undefined,
+    dirty: undefined,
+    ...changes,
     ...(turn < turns.length && { ending: { kind: 'completed' }, isOngoing: undefined }),
     turns: [own],
     answer: own.answer,

@@ -95,7 +95,9 @@ export async function openExecutor(
     offered[key] = { hash: snapshots[index]!.wholeHash, shared: (await local.workspaces(key)).shared };
   }
   const coordinator = new Coordinator({
-    ...{ plan, snapshots, waitSeconds },
+    plan,
+    snapshots,
+    waitSeconds,
     offer: offerOf({ plan, runFolder, snapshots: offered, waitSeconds }),
     redis: await openConnection(url),
     tell: (level, text) => display.onEvent({ type: 'notice', level, text }),

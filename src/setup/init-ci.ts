@@ -90,7 +90,12 @@ export async function setUpCi(project: Project, options: RunOptions): Promise<Ci
 
   const agentConfig = await agentConfigPaths(await treeOnDisk(root));
   const workflow = workflowOf({
-    ...{ agent, judge, model, budget, secrets, suiteHome },
+    agent,
+    judge,
+    model,
+    budget,
+    secrets,
+    suiteHome,
     watched: [...[...suite.instructions, ...suite.imports].map(({ path }) => path), ...agentConfig],
     install: Object.entries(INSTALLS).find(([lockFile]) => existsSync(join(root, lockFile)))?.[1],
     exempt: exempt.map(({ check }) => check),

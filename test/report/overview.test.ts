@@ -26,6 +26,13 @@ test('each rule is in one state, and the rules that the file lifts are totalled'
   ]);
 });
 
+test('the answer counts the rules that have no check, too', () => {
+  const instructions = [{ path: 'AGENTS.md', text: '- Always run `it`.\n- Never edit `gen/`.\n' }];
+  expect(viewOf({ checks: [rule('it', 1, 0)], instructions }).answer).toMatch(
+    /1 of 2 rules is followed.* 1 is untested/,
+  );
+});
+
 test('there are at most five cards, one for each rule, and failures at work come before quizzes', () => {
   const quizzes = [1, 2, 3, 4].map((index) => rule(`quiz${index}`, 0.05, 0.05, { define: { in: 'answer' } }));
   const { cards, moreCards } = viewOf({

@@ -42,7 +42,10 @@ export function diffEntries(
 function lineItemsOf({ path, added }: FileChange): Item[] {
   return added.flatMap(({ line, text, fragment, moment, isDoubtful }) =>
     text.split('\n').map((one, index) => ({
-      ...{ text: one.trimEnd(), place: path, paths: [path], moment },
+      text: one.trimEnd(),
+      place: path,
+      paths: [path],
+      moment,
       line: fragment === undefined ? line + index : undefined,
       doubt: isDoubtful && 'The line may not be new.',
     })),

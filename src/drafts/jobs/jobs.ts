@@ -72,7 +72,11 @@ function settingOf({ root, home, files, checks, saved = [], marks = new Set() }:
   const rules = files.flatMap(passagesOf).filter(({ role }) => role === 'rule');
   const folders = files.filter(({ importedBy }) => !importedBy).map(({ path }) => posix.dirname(path));
   return {
-    ...{ root, home, checks, saved, marks },
+    root,
+    home,
+    checks,
+    saved,
+    marks,
     documents: files.map(({ path }) => path),
     // The deepest folder comes first.
     nested: folders

@@ -47,7 +47,13 @@ export function viewOf(summary: AuditSummary, inputs: AuditInputs): View {
   ];
   const rows = results.map((result) => rowOf(summary, result));
   return {
-    ...{ mode: 'audit', run, createdAt, toolVersion, simulated, notes, findings },
+    mode: 'audit',
+    run,
+    createdAt,
+    toolVersion,
+    simulated,
+    notes,
+    findings,
     alerts: [],
     question: isDiff ? 'Does this change keep the rules?' : 'Which rules were broken in past work?',
     answer:
@@ -126,7 +132,15 @@ function rowOf({ run, simulated }: AuditSummary, result: AuditResult): CsvRow {
   const { check, kind, source, rule, tally, occasions, beforeRule, violations } = result;
   const { passed, failed, outages, rate } = tally;
   return {
-    ...{ run, simulated, check, kind, source, passed, failed, outages, rate },
+    run,
+    simulated,
+    check,
+    kind,
+    source,
+    passed,
+    failed,
+    outages,
+    rate,
     rule_file: rule?.file,
     rule_line: rule?.line,
     not_exercised: tally.notExercised,

@@ -4,7 +4,7 @@ import { ruleEffectOf } from '../../report/view/overview.js';
 import type { RuleState } from '../../report/view/rule-states.js';
 
 /** Says whether the file works. That takes rules that are followed, and followed because of the file. */
-export function complianceAnswer({ rules, noun, among, all, ending }: Counts<'high'>): string {
+export function complianceAnswer({ rules, noun, among, all, ending, unchecked }: Counts<'high'>): string {
   const those = (wanted: RuleState): typeof rules => rules.filter(({ state }) => state === wanted);
   const [followed, broken, undelivered] = [
     those('followed').length,
@@ -18,8 +18,8 @@ export function complianceAnswer({ rules, noun, among, all, ending }: Counts<'hi
 
   const helps = rules.some(({ findings }) => ruleEffectOf(findings) === 'helps');
   const isEarly = rules.some(({ findings }) => findings.some(({ isProvisional }) => isProvisional));
-  const untested = those('untested').length;
-  const total = rules.length;
+  const untested = those('untested').length + unchecked;
+  const total = rules.length + unchecked;
   const counts = listedInWords([
     `${followed} of ${count(total, noun)} ${followed === 1 ? 'is' : 'are'} followed`,
     `${broken === 0 ? 'none is' : count(broken, 'is', 'are')} broken`,

@@ -61,7 +61,11 @@ function lineOf({ task, level, agent, arm, tally, trials }: TaskResult, { agents
     status !== 'success' && reason ? `${status}: ${reason}` : [],
   );
   return {
-    ...{ id: task, level, agent, arm, tally },
+    id: task,
+    level,
+    agent,
+    arm,
+    tally,
     name: agents.length > 1 ? `${task} (${agent})` : task,
     marks: trials.map(({ status }) => statusTones[status]),
     failures: byFrequency(reasons).slice(0, MOST_REASONS),
@@ -86,7 +90,13 @@ function otherCounts({ results, leaderboard }: TaskResults): CsvRow[] {
   );
   const entries = leaderboard.entries
     .map(({ agent, arm, meanScore, tally: { assigned, passed, failed, outages } }) => ({
-      ...{ agent, arm, assigned, passed, failed, outages, meanScore },
+      agent,
+      arm,
+      assigned,
+      passed,
+      failed,
+      outages,
+      meanScore,
     }))
     .sort((a, b) => (`${a.arm} ${a.agent}` < `${b.arm} ${b.agent}` ? -1 : 1));
   return [...trials, ...entries];

@@ -52,12 +52,16 @@ export function fadingAdvice(results: readonly AuditResult[], { id }: Check): Ad
   };
   const splits = [
     {
-      ...{ early: sum('before any compaction'), late: sum('after a compaction') },
-      ...{ when: ['before a compaction', 'after one'], mode: 'compact' },
+      early: sum('before any compaction'),
+      late: sum('after a compaction'),
+      when: ['before a compaction', 'after one'],
+      mode: 'compact',
     },
     {
-      ...{ early: sum(...CONTEXT_BANDS.slice(0, 2)), late: sum(...CONTEXT_BANDS.slice(2)) },
-      ...{ when: ['in the first 100k tokens', 'after that'], mode: 'work --depths 0,100k' },
+      early: sum(...CONTEXT_BANDS.slice(0, 2)),
+      late: sum(...CONTEXT_BANDS.slice(2)),
+      when: ['in the first 100k tokens', 'after that'],
+      mode: 'work --depths 0,100k',
     },
   ];
   const drop = splits.find(

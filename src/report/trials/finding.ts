@@ -68,7 +68,18 @@ export function findingOf(
   );
   const audited = agentsResultIn(past) ?? past[0];
   const finding = {
-    ...{ check, kind, rule, standing, state, isProvisional, rates, main, rate, gate, threshold, conflicts },
+    check,
+    kind,
+    rule,
+    standing,
+    state,
+    isProvisional,
+    rates,
+    main,
+    rate,
+    gate,
+    threshold,
+    conflicts,
     name: plan.agents.length > 1 ? `${check} (${agent})` : check,
     about: defined.rule ?? defined.description,
     wanted: describeCheck(defined),

@@ -16,6 +16,8 @@ export interface Counts<Key extends string = string> {
   among(...keys: Key[]): number;
   /** Words a share of the rules with its verb, as in `2 of 6 rules decay`. */
   outOfAll(amount: number, singularVerb: string, pluralVerb: string): string;
+  /** This many more rules have no check in the run. */
+  unchecked: number;
   /** This many rules have no verdict. */
   open: number;
   /** This ends a sentence, and mentions the rules that have no verdict. */
@@ -31,7 +33,13 @@ export function countsOf<Key extends string>(results: RuleResult[], findings: Fi
   const all = count(rules.length, noun);
   const open = among(...Object.keys(NO_VERDICT));
   return {
-    ...{ findings, rules, noun, all, among, open },
+    findings,
+    rules,
+    noun,
+    all,
+    among,
+    open,
+    unchecked: noun === 'rule' ? results.length - rules.length : 0,
     outOfAll: (amount, singular, plural) =>
       `${amount} of ${all} ${amount === 1 || rules.length === 1 ? singular : plural}`,
     ending: open > 0 ? `; ${open} ${open === 1 ? 'has' : 'have'} no verdict.` : '.',

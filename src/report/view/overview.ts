@@ -79,12 +79,13 @@ function differenceText(results: RuleResult[]): string | undefined {
   const effects = results.flatMap(({ findings }) => ruleEffectOf(findings) ?? []);
   if (effects.length === 0) return undefined;
   const { helps, harms, none, open } = countEffects(effects);
+  if (open === effects.length) return 'It is not known yet whether the file makes a difference to the tested rules.';
   const worse = harms > 0 ? ` (${harms} for the worse)` : '';
   const difference = `The file makes a difference to ${helps + harms} of the ${count(effects.length, 'tested rule')}${worse}`;
   return [
     `${difference}.`,
     none > 0 && `It makes none to ${none}.`,
-    open > 0 && `Whether it matters to ${open} more is not known yet.`,
+    open > 0 && `For ${open} of them, it is not known yet whether it does.`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -66,7 +66,9 @@ function taskList(tasks: TaskLine[], run: Run): Pick<List, 'columns' | 'items'> 
       row: [id, agent, armName(arm), rateCell(tally), trialMarks(marks)],
       open: () =>
         trialsPage({
-          ...{ run, id, title: name },
+          run,
+          id,
+          title: name,
           head: [
             tallyTable([{ label: arm, tally }]),
             ...(unjudgedText(tally) ? [text(unjudgedText(tally), '  ')] : []),

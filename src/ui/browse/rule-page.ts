@@ -59,7 +59,9 @@ function findingPage(rule: RuleResult, finding: Finding, run: Run | undefined): 
     return textPage(name, [...head, ...findingDetails(finding, '  '), ...proofs]);
   }
   return trialsPage({
-    ...{ run, id: check, title: name },
+    run,
+    id: check,
+    title: name,
     head: [...head, ...findingDetails(finding, '  '), ...firstProof(finding)],
     trials: indexTrials(run)(trials.agent, trials.subject),
   });

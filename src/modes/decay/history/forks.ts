@@ -38,7 +38,10 @@ export class Forks {
       try {
         onStart();
         const { session, reply } = await compactSession(agent, workspace, {
-          ...{ fork, signal, cwd: cwd || undefined, maxCost: agent.capsCost ? maxCost : undefined },
+          fork,
+          signal,
+          cwd: cwd || undefined,
+          maxCost: agent.capsCost ? maxCost : undefined,
           timeoutMs: 1000 * Math.max(plan.timeoutSeconds ?? 0, DEFAULT_TIMEOUT_SECONDS),
         });
         const { usage, ending, model } = reply.transcript;
