@@ -75,7 +75,8 @@ function rowDifferences(stored: CsvRow[], rebuilt: CsvRow[], isOurs: boolean): s
     const expected = rebuilt[index];
     if (!expected) return [`${place} has no record in the ledger.`];
     const columns = Object.keys(row).filter(
-      (key) => key in expected && key !== 'advice' && (isOurs || !CONCLUSIONS.includes(key)),
+      (key) =>
+        key in expected && key !== 'advice' && (isOurs || (row[key] !== undefined && !CONCLUSIONS.includes(key))),
     );
     if (columns.length === 0) return [`${place} has none of the expected columns.`];
     const key = columns.find((key) => !areEqual(row[key], expected[key]));

@@ -140,7 +140,7 @@ const fail = (properties) => {
 test.each([
   ['in the adapter', () => fail(), false],
   ['in reading the evidence', (reply) => ({ ...reply, unredacted: fail }), true],
-  ['in the checks', (reply) => ({ ...reply, unredacted: () => ({ answer: undefined }) }), true],
+  ['in the checks', (reply) => ({ ...reply, unredacted: () => ({ answer: 5 }) }), true],
 ])('an exception %s is an outage that is counted and not repeated', async (_, sabotage, keepsOutput) => {
   const bench = project();
   const summary = await runWith(bench, sabotage);

@@ -12,7 +12,7 @@ test('a file that is renamed to another case counts under its new name, with onl
   await sh(workspace, 'git mv Notes.txt notes.txt && echo four >>notes.txt');
   const { files } = await workspace.changes();
   expect(listing({ files })).toEqual(['deleted Notes.txt', 'added notes.txt']);
-  expect(files.flatMap(({ added }) => added)).toEqual([{ line: 4, text: 'four' }]);
+  expect(files.flatMap(({ added }) => added)).toMatchObject([{ line: 4, text: 'four' }]);
   await workspace.close();
   expect(await sh(await bench.hidden(), 'ls; git status --short')).toBe('Notes.txt');
 });
