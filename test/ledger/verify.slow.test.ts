@@ -72,8 +72,8 @@ test.each([
 
 test('other wording, as a later release may have, still verifies', async () => {
   const { read, change } = await sealedRun();
-  for (const name of ['summary.json', 'summary.csv'])
-    change(name, (text) => text.replace('knows it when asked', 'can say it'));
+  const [words] = /\w+ \w+ \w+/.exec((await read('report')).summary.results[0].advice.text);
+  for (const name of ['summary.json', 'summary.csv']) change(name, (text) => text.replaceAll(words, 'other words'));
   expect((await read('verify')).exitCode).toBe(0);
 });
 
