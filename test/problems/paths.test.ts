@@ -11,7 +11,7 @@ test('a dead path is found in a line that only describes, with the file that too
       kind: 'path',
       name: 'src/api/users.ts',
       text: 'The repo has no such path: src/api/users.ts',
-      fix: 'Change it to src/api/users, if that took its place.',
+      fix: 'Change it to src/api/users, if it moved there.',
     },
   ]);
 });
