@@ -47,6 +47,7 @@ function planOf(shape, createdAt) {
       in: 'answer',
       quantifier: 'must',
       matcher: 'x',
+      definedAt: { file: '.agents-bench/cases/all.yaml', line: 1 },
     })),
   }));
   const rules = cases

@@ -54,10 +54,16 @@ export const copilot: Adapter = {
     };
   },
 
-  connectToStandIn: (url, { model, unpacked }) => ({
+  connectToStandIn: (url, { model, unpacked, env }) => ({
     model: model ?? 'stand-in',
     billing: 'unknown',
-    env: { COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_PROVIDER_API_KEY: 'dummy', COPILOT_OFFLINE: 'true' },
+    env: {
+      // These limits decide when the CLI compacts.
+      ...variablesMatching(env, /^COPILOT_PROVIDER_MAX_/),
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: 'dummy',
+      COPILOT_OFFLINE: 'true',
+    },
     hosts: [],
     unpacked,
   }),

@@ -157,3 +157,17 @@ test('trials that the CLI compacts of its own accord do not count for their dept
     advice: { code: 'compacted' },
   });
 });
+
+test('a depth beyond the context that the user gave Copilot CLI is refused before any call', async () => {
+  const { root } = bench('copilot');
+  const { exitCode, stderr, requests } = await benchWithStandIn(
+    root,
+    ['decay', '--agent', 'copilot', '--depths', '50k'],
+    {
+      agents: ['copilot'],
+      env: { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '40000' },
+    },
+  );
+  expect({ exitCode, requests }).toEqual({ exitCode: 2, requests: [] });
+  expect(stderr).toContain('before it reaches a depth of 50000 tokens');
+});

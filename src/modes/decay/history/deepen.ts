@@ -37,7 +37,7 @@ export async function deepen(
     let script!: Script;
     const refuse = (error: unknown): never => {
       if (!(error instanceof CompactedEarly)) throw error;
-      const problem = `Its CLI compacts the conversation soon after ${script.progress.depth} tokens, so a depth of ${depth} is out of its reach.`;
+      const problem = `Its CLI compacts the conversation before it reaches a depth of ${depth} tokens.`;
       throw cli.refusal(problem, 'Use smaller --depths. --mode compact tests what is left after a compaction.');
     };
     const session = await cli
