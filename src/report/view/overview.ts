@@ -84,8 +84,8 @@ function differenceText(results: RuleResult[]): string | undefined {
   const difference = `The file makes a difference to ${helps + harms} of the ${count(effects.length, 'tested rule')}${worse}`;
   return [
     `${difference}.`,
-    none > 0 && `It makes none to ${none}.`,
-    open > 0 && `For ${open} of them, it is not known yet whether it does.`,
+    none > 0 && `It makes no difference to ${none}.`,
+    open > 0 && `For ${open}, that is not known yet.`,
   ]
     .filter(Boolean)
     .join(' ');
