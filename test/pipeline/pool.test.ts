@@ -80,7 +80,10 @@ test('a judge that cannot prove the failures it sees does not make the gate gree
 
 test('an agent that crashes on every job is not taken for a lack of jobs', async () => {
   const { advice } = byCheck(await pool([SIGNED], JOBS, { agent: 'exit 1' }).run('compliance', '--runs', '2')).signed;
-  expect(advice).toMatchObject({ code: 'not-exercised', text: expect.stringContaining('did not finish 2 of 2 trials') });
+  expect(advice).toMatchObject({
+    code: 'not-exercised',
+    text: expect.stringContaining('did not finish 2 of 2 trials'),
+  });
 });
 
 test('a rule with no occasion fails no gate, and init --ci sets thresholds in the file of checks', async () => {
