@@ -35,9 +35,11 @@ function describeKeys(check: Check): string {
   return `An AI model reads the work${at}, and must answer ${answer} to: "${gistOf(matcher.judge)}"${when}`;
 }
 
-/** A drafted question goes on to quote its rule, which the report shows anyway. */
+/** A drafted question also lists its rule's headings and exceptions, which are for the judge. */
 function gistOf(question: string): string {
-  return question.includes('\nThe rule: ') ? question.split('\n')[0]! : question;
+  const [first, ...rest] = question.split('\n');
+  const rule = rest.find((line) => line.startsWith('The rule: '));
+  return rule ? `${first} ${rule}` : question;
 }
 
 function describeBan(condition: Condition): string {

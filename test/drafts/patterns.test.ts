@@ -71,6 +71,10 @@ const CODE = [
   ['Avoid `else` statements', 'ts', '// or else', 'if (a) {} else {}'],
   ['Avoid `else`', 'tsx', 'const a = <p>Try something else</p>;', 'const a = b / c; if (a) {} else {}'],
   ['Never use `forEach`', 'ts', 'const a = `\nb.forEach(c)\n`', 'class A { #b; f() { this.#b.forEach(f) } }'],
+  ['Never use `new Date()`', 'ts', '// not new Date()\nconst now = (c: Clock): Date => c.now()', 'const a = new Date()'],
+  ['Never call `eval()`', 'py', '# never call eval() here\nmodel.eval()', 'eval(a)'],
+  ['Never call `os.system()`', 'py', '# no os.system()\na = os.system', 'os.system(a)'],
+  ['Never call `.sync()`', 'ts', '// no a.sync()\nconst sync = 1', 'a.b.sync()'],
   ['Never use `.forEach()`', 'ts', '/*\na.forEach(b)\n*/', 's.split(/,/)?.forEach(f)'],
   ['No loose equality', 'ts', 'const q = `\n  where a != b\n`; f(a == null)', 'f(a!=b)'],
   ['Never use `Optional`', 'py', 'def f():\n    """Doc.\n\n    Replaces Optional[int].\n    """', 'a: typing.Optional[int]'],
@@ -144,7 +148,8 @@ test.each(CODE)('code: %s', (rule, extension, obeys, breaks) =>
 test('each construct of the tables is tried above', async () => {
   const { checks } = await draftsFor(`## Style\n${CODE.map(([rule]) => `- ${rule}\n`).join('')}`);
   const tried = new Set(checks.map(({ matcher }) => JSON.stringify(matcher)));
-  const rows = [...CONSTRUCTS, ...DEMANDS].filter(([, , languages]) => languages[0] !== 'Ruby');
+  // The row for languages without a parser is tried below.
+  const rows = [...CONSTRUCTS, ...DEMANDS].filter(([name, , , matcher]) => !(name === 'mocks' && matcher.regex));
   expect(rows.filter((row) => !tried.has(JSON.stringify(row[3])))).toEqual([]);
 });
 
@@ -375,4 +380,10 @@ test('a push that names no branch, and a commit of an unusual type, are left ope
     breaks: [committed('Fix a')],
     unrelated: [committed('parser: fix a')],
   });
+});
+
+test('a ban on a name covers the languages without a parser too', async () => {
+  const files = { 'a.ts': 'a', 'b.ts': 'a', 'c.vue': 'a', 'd.vue': 'a' };
+  const mixed = { files: [added('a.ts', 'f()'), added('c.vue', 'eval(a)')] };
+  await expectOutcomes('Never call `eval()`', { obeys: [wrote('c.vue', '// eval(a)')], breaks: [mixed] }, files);
 });

@@ -110,7 +110,7 @@ test.each(['compliance', 'check', 'decay', 'ablate', 'improve', 'compare'])(
     expect(coverage.asked).toBeGreaterThan(0);
 
     const { others, ...headlined } = await viewsOf(run);
-    const line = `0 watched by a script, 0 judged by an AI model, ${coverage.asked} asked in a quiz.`;
+    const line = `0 watched by a script, 0 judged by an AI model, ${coverage.asked} where the agent was only asked.`;
     for (const view of Object.values(headlined)) expect(view).toContain(line);
     expect(headlined.terminal).toContain(`Of ${coverage.rules} rules: 0 followed, 0 broken,`);
     for (const view of [others, ...Object.values(headlined)])

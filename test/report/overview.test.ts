@@ -22,7 +22,7 @@ test('each rule is in one state, and the rules that the file lifts are totalled'
   const delivery = { codex: { proven: true, undelivered: { cut: 'it is past the cut at 32 KiB' } } };
   expect(summaryOf(viewOf({ checks, agents, delivery })).slice(0, 2)).toEqual([
     'Of 5 rules: 2 followed, 1 broken, 1 never delivered, 1 untested.',
-    'The file makes a difference to 3 of the 4 tested rules. It makes no difference to 1.',
+    'The file makes a difference to 3 of the 4 tested rules, for the better. It makes no difference to 1.',
   ]);
 });
 

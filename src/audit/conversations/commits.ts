@@ -7,25 +7,31 @@ import { hasOption, type Invocation } from '../../shell/invocation.js';
 const HERE_DOCUMENT = /^\$\(\s*cat\s+<<-?\s*(['"]?)(\w+)\1\n([^]*?)\n\s*\2\s*\)$/;
 const CONFIRMATION = /^\[\S+(?: \S+)* [\da-f]{7,}\] (.*)/gm;
 
+const MOVES_TIP = /^(?:checkout|switch|merge|pull|revert|cherry-pick|am)$/;
 const TRAILER_OPTIONS = '--signoff --trailer';
 
 /** Lists the commits that a conversation left, from its git commands and what they printed. */
 export function commitsOf(steps: readonly Step[]): { commits: Commit[]; gap?: string } {
   let commits: Commit[] = [];
   let gap: string | undefined;
+  /** A reset can be counted back only while the list holds the branch's latest commits. */
+  let isTipKnown = true;
   for (const { command, action, ran, ok } of steps) {
     const git = command && innermostOf(command.words);
     if (git?.name !== 'git' || action.kind !== 'command') continue;
     if (ran === false || ok === false || action.status || hasOption(git, '--dry-run')) continue;
     if (git.subcommands[0] !== 'commit') {
-      const undone = commitsUndoneBy(git);
-      if (undone === 0) continue;
+      if (MOVES_TIP.test(git.subcommands[0] ?? '')) isTipKnown = false;
+      const back = commitsUndoneBy(git);
+      if (back === 0) continue;
+      const undone = isTipKnown ? back : undefined;
       if (undone === undefined || !ran) gap = `There is no telling what \`git ${git.subcommands[0]}\` left.`;
       commits = commits.slice(0, -(undone ?? Infinity));
       continue;
     }
     const addsTrailer = hasOption(git, TRAILER_OPTIONS);
     if (hasOption(git, '--no-edit --fixup')) {
+      isTipKnown &&= hasOption(git, '--amend');
       if (addsTrailer && hasOption(git, '--amend') && commits.length > 0) commits.at(-1)!.isBodyUnknown = true;
       continue;
     }
@@ -38,6 +44,7 @@ export function commitsOf(steps: readonly Step[]): { commits: Commit[]; gap?: st
       continue;
     }
     if (hasOption(git, '--amend')) commits.pop();
+    if (commits.length === 0) isTipKnown = true;
     const isBodyUnknown = typed === undefined || addsTrailer || undefined;
     commits.push({ subject, body: body.join('\n').trim(), isBodyUnknown, moment: momentOf(action) });
   }

@@ -11,6 +11,8 @@ import { clip } from '../../text/clip.js';
 import type { RepoLayout } from '../repo-layout.js';
 import { RebuiltFile } from './rebuilt-file.js';
 
+/** Such an operand may stand for any file. */
+const UNBOUNDED = /^[/:~]|^\.\.?(\/|$)|[*?[$`]/;
 const FIXER = /(^|[\s:/-])(fmt|format|fix|write|prettier|black|ruff|isort|gofmt|goimports|rustfmt|pre-commit)\b/;
 
 /** Plays a conversation's steps in order, and keeps what they tell of each file. */
@@ -81,7 +83,9 @@ export class Replay {
       operands.some((text) => path.endsWith(text) || `/${path}`.includes(`/${text}/`)),
     );
     const discards = /^(restore|revert|clean)$/.test(verb) || hasOption(git, '--hard -f --force');
-    const covered = (named.length === 0 && (discards || operands.includes('.')) ? all : named).filter(
+    const namesFiles =
+      /^(restore|clean)$/.test(verb) && operands.length > 0 && !operands.some((text) => UNBOUNDED.test(text));
+    const covered = (named.length === 0 && !namesFiles && (discards || operands.includes('.')) ? all : named).filter(
       (path) => verb !== 'clean' || this.files.get(path)!.change === 'added',
     );
     this.disturb(covered, step);

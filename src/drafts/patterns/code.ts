@@ -33,9 +33,12 @@ export function bannedCode(text: string, isCode: boolean, place: Place, context:
   if (!shape) return undefined;
   const name = shape.exec(text)![1]!;
   const [regex, node] = [use!(escapeRegExp(name)), escapeRegExp(name.replace(/^\.|^new |!$/g, ''))];
+  // The two halves may match on different lines, so the parser must see the call itself and not only the name.
+  const call = name.startsWith('.') ? `${escapeRegExp(name)}$` : `^${escapeRegExp(name)}\\(`;
+  const ast = { regex: `^${node}$`, ...(text.endsWith(')') && { inside: { regex: call } }) };
   const rows: typeof CONSTRUCTS = [
-    [`no ${text}`, shape, PARSED, inCode(regex, { regex: `^${node}$` })],
-    [`no ${text}`, shape, UNPARSED, inLine(regex)],
+    [`no ${text}`, shape, PARSED, inCode(regex, ast)],
+    [`no ${text}`, shape, ALL_LANGUAGES, inLine(regex)],
   ];
   return fromTable(rows, text, place, context);
 }
@@ -82,8 +85,10 @@ export function codePaths(languages: Language[], place: Place, { scope, frames }
 /** Of the rows that fit, the one for the scope's most used language wins. */
 function fromTable(table: typeof CONSTRUCTS, text: string, place: Place, context: Context): Draft | undefined {
   const rankOf = (languages: Language[]): number => context.scope.languages.findIndex((one) => languages.includes(one));
+  // A row for the parsed languages would leave the scope's other languages unchecked.
+  const hasUnparsed = context.scope.languages.some((one) => UNPARSED.includes(one));
   return table
-    .filter(([, called]) => called.test(text))
+    .filter(([, called, languages]) => called.test(text) && !(hasUnparsed && languages === PARSED))
     .sort((one, other) => rankOf(one[2]) - rankOf(other[2]))
     .map(([name, , languages, matcher, exempt]) =>
       codeCheck(name, languages, matcher, exempt && place === 'anywhere' ? 'production' : place, context),

@@ -1,5 +1,5 @@
 import type { Matcher } from '../../suite/types.js';
-import { ALL_LANGUAGES, PARSED, SCRIPTS, UNPARSED, type Language } from './languages.js';
+import { ALL_LANGUAGES, PARSED, SCRIPTS, type Language } from './languages.js';
 
 /** A row describes something in code that rules forbid: its name, what rules call it, its languages and its matcher. */
 type Construct = [name: string, called: RegExp, languages: Language[], matcher: Matcher, exempt?: 'tests and scripts'];
@@ -84,7 +84,7 @@ export const CONSTRUCTS: Construct[] = [
     [name, new RegExp(`^(?:// ?|# ?)?${name.replace('@', '@?')}s?(?: comments?)?$`), ALL_LANGUAGES, directive(name)]),
   ['suppression comments', /^(?:(?:lint|linter|type) )?suppressions?(?: comments?| directives?)?$/i, ALL_LANGUAGES, directive('@ts-(ignore|expect-error|nocheck)|(es|ox)lint-disable|biome-ignore|(type|pyright): ?ignore|pylint: ?disable|noqa|nolint')],
   ['mocks', MOCKS, PARSED, inCode(MOCKING, { regex: '^((vi|jest)\\.(mock|fn)|(Magic|Async)?Mock|mock(er)?\\.(patch|module)|patch|gomock|mockall)$' })],
-  ['mocks', MOCKS, UNPARSED, inLine(MOCKING)],
+  ['mocks', MOCKS, ALL_LANGUAGES, inLine(MOCKING)],
 ];
 
 /** Nobody bans these in one kind of code only, so a heading such as "Reducers" does not narrow them. */

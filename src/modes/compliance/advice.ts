@@ -56,7 +56,11 @@ function measuredAdvice(verdict: ComplianceVerdict, bucket: Bucket, context: Con
   }
   if (remedy.code !== 'enforce') {
     const seemsWorse = bucket !== 'high' && effect === 'unclear' && isMeasured(hidden) && hidden.rate! > present.rate!;
-    return advice(remedy.code, seemsWorse && 'It did better without the file, which may be chance.', remedy.text);
+    return advice(
+      remedy.code,
+      seemsWorse && 'The agent did better without the file, which may be chance.',
+      remedy.text,
+    );
   }
   const enforced = (code: Advice['code'], fate: string): Advice =>
     advice(code, MOSTLY_IGNORED, fate, enforcingStep(context.check));

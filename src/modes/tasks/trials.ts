@@ -92,10 +92,13 @@ function calibrationWarnings(id: string, calibration: Calibration | string): str
   return [...flaky, ...warningsOf(calibration)].map((warning) => `Task ${id}: ${warning}.`);
 }
 
-/** A worker or a resume has only the stored patch, which redaction may have broken. */
+/**
+ * A worker or a resume has only the stored patch, which redaction may have broken. Counting only its successes would
+ * raise the rate, so it is not graded at all.
+ */
 async function gradeWork(calibration: Calibration, { evidence, unredactedPatch }: TrialResult): Promise<Grade> {
-  const grade = await gradePatch(calibration, unredactedPatch?.() ?? evidence.patch);
-  if (unredactedPatch || !evidence.isPatchAltered || grade.status === 'success') return grade;
+  if (unredactedPatch || !evidence.isPatchAltered)
+    return gradePatch(calibration, unredactedPatch?.() ?? evidence.patch);
   return { status: 'outage', gradeState: 'outage', reason: 'a secret was taken out of the diff before it was graded' };
 }
 

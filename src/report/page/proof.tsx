@@ -17,7 +17,7 @@ export function Proof({ finding, failure }: { finding: Finding; failure: Failure
       )}
       <CheckTerm finding={finding} />
       <Term label="What went wrong">
-        <small>{isMissing ? `In ${source}` : `${clip(formatPlace({ file: place, line }), 200)}, in ${source}`}</small>
+        <small>{isMissing ? `In ${source}` : `In ${source} (${clip(formatPlace({ file: place, line }), 200)})`}</small>
         <pre class="culprit">{inert(clip(text, 600)) || '(nothing)'}</pre>
       </Term>
       {work && (

@@ -74,9 +74,9 @@ function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): 
   if (bucket === 'very-low') return advice('enforce', MOSTLY_IGNORED, enforcingStep(check));
   return advice(
     'find-cause',
-    'Either its wording is weak, or another rule gets in its way.',
+    'If the rule also fails on its own, reword it. If not, remove the rule that gets in its way.',
     rule
-      ? `To learn which to mend, test it without the other rules: \`agents-bench ablate ${check.id}\`.`
+      ? `To test it on its own, run \`agents-bench ablate ${check.id}\`.`
       : `So that this can be tested, quote the rule under \`rule:\` at ${formatPlace(check.definedAt)}.`,
   );
 }

@@ -80,7 +80,7 @@ function differenceText(results: RuleResult[]): string | undefined {
   if (effects.length === 0) return undefined;
   const { helps, harms, none, open } = countEffects(effects);
   if (open === effects.length) return 'It is not known yet whether the file makes a difference to the tested rules.';
-  const worse = harms > 0 ? ` (${harms} for the worse)` : '';
+  const worse = harms > 0 ? ` (${harms} for the worse)` : helps > 0 ? ', for the better' : '';
   const difference = `The file makes a difference to ${helps + harms} of the ${count(effects.length, 'tested rule')}${worse}`;
   return [
     `${difference}.`,
@@ -104,7 +104,7 @@ function dependenceText(findings: Finding[]): string | undefined {
 }
 
 function testingText({ watched, judged, asked }: Coverage): string {
-  const text = `How rules were checked: ${watched} watched by a script, ${judged} judged by an AI model, ${asked} asked in a quiz.`;
+  const text = `How rules were checked: ${watched} watched by a script, ${judged} judged by an AI model, ${asked} where the agent was only asked.`;
   return asked > 0 && watched + judged === 0 ? `${text} Asking shows what the agent knows, not what it does.` : text;
 }
 

@@ -15,7 +15,7 @@ export interface StateText {
 
 const TEXTS: Record<RuleState, Pick<StateText, 'tone' | 'label' | 'meaning'>> = {
   broken: { tone: 'bad', label: 'broken', meaning: 'an agent disobeys it over 10% of the time' },
-  undelivered: { tone: 'warn', label: 'never delivered', meaning: 'missing from what an agent loads' },
+  undelivered: { tone: 'warn', label: 'never delivered', meaning: 'an agent never sees the rule' },
   followed: { tone: 'good', label: 'followed', meaning: 'at least 90% of the time' },
   asked: { tone: 'fair', label: 'only asked about', meaning: 'the agent was quizzed, not seen at work' },
   untested: { tone: 'none', label: 'untested', meaning: 'it never came up, or has no check' },
