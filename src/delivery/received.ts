@@ -9,14 +9,20 @@ export class Received {
   private readonly letters: string;
   private readonly lines: Set<string>;
 
-  constructor(text: string) {
+  private withListNumbers: string | undefined;
+
+  constructor(private readonly text: string) {
     this.letters = lettersOf(text);
     this.lines = new Set(text.split('\n').map((line) => line.trim()));
   }
 
   /** Tells whether the whole passage is there, ignoring line wraps, Markdown syntax and case. */
   holds(passage: string): boolean {
-    return piecesOf(passage).every((piece) => this.letters.includes(piece));
+    if (piecesOf(passage).every((piece) => this.letters.includes(piece))) return true;
+    // Markdown joins a list to the paragraph before it unless it starts at 1, which puts its numbers inside a rule's line.
+    if (!/\d[.)] /.test(passage)) return false;
+    const letters = (this.withListNumbers ??= onlyLetters(this.text));
+    return passage.split(PIECE_BOUNDARY).every((piece) => letters.includes(onlyLetters(piece)));
   }
 
   holdsLine(line: string): boolean {
@@ -38,10 +44,11 @@ export function piecesOf(passage: string): string[] {
   return passage.split(PIECE_BOUNDARY).map(lettersOf).filter(Boolean);
 }
 
-/** Zero bytes are kept, because a model gets them too when a file is in UTF-16, and the rule is then garbled. */
 function lettersOf(text: string): string {
-  return text
-    .replace(/^[ \t>]*\d+[.)] /gm, '')
-    .replace(/(?!\0)[^\p{L}\p{N}]/gu, '')
-    .toLowerCase();
+  return onlyLetters(text.replace(/^[ \t>]*\d+[.)] /gm, ''));
+}
+
+/** Zero bytes are kept, because a model gets them too when a file is in UTF-16, and the rule is then garbled. */
+function onlyLetters(text: string): string {
+  return text.replace(/(?!\0)[^\p{L}\p{N}]/gu, '').toLowerCase();
 }

@@ -1,4 +1,4 @@
-import { Document, isMap, parseDocument, visit, type YAMLMap, type YAMLSeq } from 'yaml';
+import { Document, isMap, parseDocument, type Scalar, visit, type YAMLMap, type YAMLSeq } from 'yaml';
 import { formatPlace } from '../errors.js';
 import type { Passage } from '../instructions/passages.js';
 import { inertLine } from '../text/terminal.js';
@@ -15,7 +15,7 @@ export function entryText({ rule, note, fields }: Entry): string {
 /** Returns a YAML list of this one item. */
 export function itemText(fields: object): string {
   const document = new Document([fields], { aliasDuplicateObjects: false });
-  visit(document.get(0) as YAMLMap, { Map: keepShortOnOneLine, Seq: keepShortOnOneLine });
+  visit(document.get(0) as YAMLMap, { Map: keepShortOnOneLine, Seq: keepShortOnOneLine, Scalar: quoteCurlyQuotes });
   return document.toString({ lineWidth: 0, singleQuote: true });
 }
 
@@ -34,6 +34,11 @@ function originOf(rule: Passage): string {
   const frame = rule.block.parent ?? rule.block.headings.at(-1);
   const isInverted = rule.setting === 'forbidden' || rule.setting === 'ask-first';
   return formatPlace(rule) + (isInverted && frame ? `, under "${frame.source.slice(0, 60).replaceAll('*', '')}"` : '');
+}
+
+/** Bare curly quotes are refused when the file is read, since a word processor may have put them there. */
+function quoteCurlyQuotes(_: unknown, node: Scalar): void {
+  if (typeof node.value === 'string' && /^[“‘].*$/.test(node.value)) node.type = 'QUOTE_SINGLE';
 }
 
 function keepShortOnOneLine(_: unknown, node: YAMLMap | YAMLSeq, path: readonly unknown[]): void {

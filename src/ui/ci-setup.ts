@@ -14,6 +14,7 @@ export function freeGateBlocks({ file, archive, dryRun, checks, enforced }: Free
     text(
       `It calls no agent and needs no key. It can enforce ${enforced.length} of your ${count(checks, 'standing check')} on a pull request${enforced.length > 0 ? `: ${listed(enforced, 5)}` : ''}.`,
     ),
+    ...(enforced.length === 0 ? [text(strong('So it cannot fail yet.'))] : []),
     ...(enforced.length < checks ? [text(NOT_ENFORCED)] : []),
     text(`It installs this copy of agents-bench from ${archive}: commit both files, and your checks.`),
     text('For a gate that also runs an agent: agents-bench init --ci --agent claude'),

@@ -84,3 +84,9 @@ test('a file in UTF-16 is garbled, and one in Latin-1 still arrives', async () =
   expect(await causesIn('utf16le')).toEqual(['garbled']);
   expect(await causesIn('latin1')).toEqual([]);
 });
+
+test('a rule that Markdown joined across numbered lines has arrived', () => {
+  const received = new Received('判断版本。\n4. 将它视为下一版本。\n5. 根据下一版本的目的。');
+  expect(received.holds('4. 将它视为下一版本。5. 根据下一版本的目的。')).toBe(true);
+  expect(received.holds('4. 将它视为下一版本。5. 根据别的目的。')).toBe(false);
+});

@@ -31,3 +31,9 @@ test('the file is replaced in one step, and keeps its mode and the link that lea
   expect([lstatSync(link).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o600]);
   expect(readFileSync(target, 'utf8')).toContain('no-rebase');
 });
+
+test('a rule in curly quotes is saved', async () => {
+  const root = tempFolder();
+  await saveChecks(root, 'rules.yaml', entriesOf((await draftsFor('- “Never commit secrets to the repo”')).rules, []));
+  expect(readFileSync(join(root, 'rules.yaml'), 'utf8')).toContain("rule: '“Never commit secrets to the repo”'");
+});

@@ -90,7 +90,7 @@ function ruleBlocks({ overview, findings: [first], curve }: View): Block[] {
         .flatMap((rule) => [text(ruleLine(rule), '  '), ...rule.findings.flatMap(findingRows)]),
       ...[...groupBy(idle, ({ findings }) => findings[0]!.advice)].flatMap(([advice, rules]) => [
         ...rules.map((rule) => text(ruleLine(rule), '  ')),
-        text(advice, faint(`      ${rules.length > 1 ? 'For each' : 'Advice  '} `)),
+        text(advice, faint(rules.length > 1 ? '      For each of these: ' : '      Advice   ')),
       ]),
     ];
   });
