@@ -142,7 +142,7 @@ test.each([
     'Not shown: the file was not seen to help. So far, 1 of 1 check is followed and none is broken.',
   ],
   [{ checks: [good, bad] }, 'Partly: 1 of 2 checks is followed and 1 is broken.'],
-  [{ checks: [bad] }, 'No: 0 of 1 check are followed and 1 is broken.'],
+  [{ checks: [bad] }, 'No: 0 of 1 check is followed and 1 is broken.'],
   [{ checks: [{ id: 'a', present: 'outage' }] }, 'Nothing was measured.'],
   [{ checks: [good, bad], design: gate }, '1 of 2 checks fails the gate.'],
   [{ checks: [good], design: { ...gate, runs: 5 } }, 'No verdict from the gate: 1 of 1 check is unmeasured.'],

@@ -21,7 +21,7 @@ export function complianceAnswer({ rules, noun, among, all, ending, unchecked }:
   const untested = those('untested').length + unchecked;
   const total = rules.length + unchecked;
   const counts = listedInWords([
-    `${followed} of ${count(total, noun)} ${followed === 1 ? 'is' : 'are'} followed`,
+    `${followed} of ${count(total, noun)} ${followed === 1 || total === 1 ? 'is' : 'are'} followed`,
     `${broken === 0 ? 'none is' : count(broken, 'is', 'are')} broken`,
     ...(undelivered > 0 ? [`${count(undelivered, 'is', 'are')} never delivered`] : []),
     ...(untested > 0 ? [`${count(untested, 'is', 'are')} untested`] : []),

@@ -129,7 +129,7 @@ describe('view', () => {
     terminal.type(
       `seq 100; before=$(stty -g); CI=true agents-bench view ${folder}; echo exit $?; [ $before = $(stty -g) ] && echo same' 'modes`,
     );
-    await terminal.waitFor(/> +service-layer/);
+    await terminal.waitFor(/> +Keep database calls out/);
     terminal.press('Down', 'Enter');
     await terminal.waitFor(/› no-any/);
     for (const [width, height] of [
@@ -153,7 +153,7 @@ describe('view', () => {
     const terminal = await terminalIn();
     const title = terminal.state('#{pane_title}');
     terminal.type(`agents-bench view ${folder}`);
-    await terminal.waitFor(/Very low/);
+    await terminal.waitFor(/What to change first/);
     terminal.press('r');
     await terminal.waitFor(/result of[^]*漢字/);
     expect(terminal.state('#{pane_title}')).toBe(title);
