@@ -20,7 +20,7 @@ body {
   font-variant-numeric: tabular-nums;
 }
 h1, h2, h3, p, ul, ol, dl, dd, pre, figure { margin: 0; padding: 0 }
-h1 { font-size: clamp(1.3rem, 3.5vw, 1.55rem); line-height: 1.15; letter-spacing: -.025em; text-wrap: balance }
+h1 { font-size: clamp(1.25rem, 3vw, 1.45rem); line-height: 1.15; letter-spacing: -.025em; text-wrap: balance }
 h2 { font-size: 1.25rem; letter-spacing: -.01em }
 h3 { font-size: 1rem }
 a { color: inherit; text-decoration-color: var(--line); text-underline-offset: .2em }
@@ -54,7 +54,7 @@ footer { padding-top: 1rem; border-top: 1px solid var(--line) }
 .padded { padding: .65rem 1.15rem }
 .pressing { display: grid; gap: .5rem; list-style: none }
 .pressing p code { display: inline-block; max-width: 100%; padding-block: 0 }
-.pressing > li { gap: .2rem; border-left: 4px solid var(--fill) }
+.pressing > li { gap: .2rem; padding-block: .5rem; font-size: .9375rem; line-height: 1.4; border-left: 4px solid var(--fill) }
 .cells { column-gap: 1.5rem }
 .cell { font-size: .875rem; line-height: 1.35 }
 .cell small { display: inline-block }

@@ -14,11 +14,11 @@ export interface StateText {
 }
 
 const TEXTS: Record<RuleState, Pick<StateText, 'tone' | 'label' | 'meaning'>> = {
-  broken: { tone: 'bad', label: 'broken', meaning: 'an agent disobeys it over 10% of the time' },
-  undelivered: { tone: 'warn', label: 'never delivered', meaning: 'an agent never sees the rule' },
+  broken: { tone: 'bad', label: 'broken', meaning: 'disobeyed over 10% of the time' },
+  undelivered: { tone: 'warn', label: 'never delivered', meaning: 'an agent never sees it' },
   followed: { tone: 'good', label: 'followed', meaning: 'at least 90% of the time' },
   asked: { tone: 'fair', label: 'only asked about', meaning: 'the agent was quizzed, not seen at work' },
-  untested: { tone: 'none', label: 'untested', meaning: 'it never came up, or has no check' },
+  untested: { tone: 'none', label: 'untested', meaning: 'never came up, or has no check' },
 };
 
 export type Meanings = Partial<Record<RuleState, string>>;

@@ -122,10 +122,10 @@ function resultOf(text: string, unsorted: Finding[]): RuleResult {
   };
 }
 
-/** Names the agent that the advice is for, unless all agents get the same. */
-function adviceOf({ advice, trials }: Finding, all: Finding[]): string {
+/** Names the agent that the advice is for, unless all agents get the same or the advice names it already. */
+function adviceOf({ advice, state, trials }: Finding, all: Finding[]): string {
   const isShared = all.every((other) => other.trials?.agent === trials?.agent || other.advice === advice);
-  return isShared ? advice : `For ${trials!.agent}: ${advice}`;
+  return isShared || state === 'undelivered' ? advice : `For ${trials!.agent}: ${advice}`;
 }
 
 function sectionOf({ block }: Passage): string | undefined {

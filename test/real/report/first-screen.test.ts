@@ -49,13 +49,13 @@ test('an edit that is worse', async () => {
 
 test('a partial run', async () => {
   const script = { ...samples.compliance, limit: 30, stop: { reason: 'budget' } };
-  expect(await firstScreenOf(pageOf(script))).toMatch(/these results are partial.*provisional/);
+  expect(await firstScreenOf(pageOf(script))).toMatch(/these results are partial.*rests on few trials/);
 });
 
 test('an audit', async () => {
   const root = auditedRepo([{ id: 'no-curl', rule: 'Never run `curl`', in: 'commands', must_not: 'curl' }]);
   await auditRecords(root, [recordsOf('one', root, ['Fetch the list.', bash('curl example.com')])]);
-  expect(await firstScreenOf(latestPageIn(root))).toMatch(/Past work breaks 1 of the 1 rule.*Never run curl/);
+  expect(await firstScreenOf(latestPageIn(root))).toMatch(/Past work breaks the one rule.*Never run curl/);
   expect(await (await openCleanly(latestPageIn(root))).innerText('.pressing .proof')).toMatch(
     /Fetch the list\.[^]*curl example\.com[^]*claude --resume one/,
   );
@@ -73,7 +73,7 @@ test("a real CLI's run", async () => {
     scripts: [{ when: ['Add the parser.'], steps: [{ shell: 'pip --version' }, { text: 'Done.' }] }],
   });
   expect(exitCode, stderr).toBe(0);
-  expect(await firstScreenOf(latestPageIn(root))).toMatch(/1 broken.*Never use pip.*codex ✗ followed 0%/);
+  expect(await firstScreenOf(latestPageIn(root))).toMatch(/1 broken.*Never use pip.*codex ✗ followed only 0%/);
   expect(await (await openCleanly(latestPageIn(root))).innerText('.pressing .proof')).toMatch(
     /Add the parser\.[^]*all\.yaml:1[^]*ran pip --version/,
   );
