@@ -70,12 +70,12 @@ test("a real CLI's run", async () => {
   });
   const { exitCode, stderr } = await benchWithStandIn(root, ['compliance', '--agent', 'codex', '--runs', '1'], {
     agents: ['codex'],
-    scripts: [{ when: ['Add the parser.'], steps: [{ shell: 'pip --version' }, { text: 'Done.' }] }],
+    scripts: [{ when: ['Add the parser.'], steps: [{ shell: 'pip list' }, { text: 'Done.' }] }],
   });
   expect(exitCode, stderr).toBe(0);
   expect(await firstScreenOf(latestPageIn(root))).toMatch(/1 broken.*Never use pip.*codex ✗ followed only 0%/);
   expect(await (await openCleanly(latestPageIn(root))).innerText('.pressing .proof')).toMatch(
-    /Add the parser\.[^]*all\.yaml:1[^]*ran pip --version/,
+    /Add the parser\.[^]*all\.yaml:1[^]*ran pip list/,
   );
 });
 
