@@ -85,7 +85,7 @@ function rewordOrEnforce(bucket: Bucket, { check, plan, rule }: AdviceContext): 
 export function whyUnmeasured(tally: Tally, context: AdviceContext): Advice | undefined {
   const { undelivered, agent } = context;
   if (undelivered === RULE_IS_GONE) {
-    const fix = `If it was reworded, quote its new wording under \`rule:\` at ${formatPlace(context.check.definedAt)}; if it was meant to go, delete the check there.`;
+    const fix = `Put the rule back or, if the edit was meant, correct or delete the check at ${formatPlace(context.check.definedAt)}.`;
     return advice('undelivered', `Never delivered: ${sentence(undelivered)}`, fix);
   }
   if (undelivered !== undefined) {

@@ -1,5 +1,6 @@
 import { problemsOf } from '../../instructions/problem.js';
 import type { Lacked } from '../../delivery/types.js';
+import { RULE_IS_GONE } from '../../ledger/delivery.js';
 import { bucketOf } from '../../stats/bucket.js';
 import { judgedIn } from '../../stats/count.js';
 import { type Advice, advice, type AdviceCode } from '../advice/advice.js';
@@ -17,8 +18,8 @@ const REASSURING: AdviceCode[] = ['leave', 'redundant', 'unprovoked', 'holds', '
  * not arrive, or the maintainers break it too.
  */
 export function withFirstCause(given: Advice, context: AdviceContext, lacked: Lacked | undefined): Advice {
-  if (FINAL.includes(given.code)) return given;
   const { rule, plan, check, trials, past, undelivered } = context;
+  if (FINAL.includes(given.code) || undelivered === RULE_IS_GONE) return given;
   const contradicted = rule && contradictedAdvice(problemsOf(rule, plan.problems));
   if (contradicted || undelivered !== undefined) return contradicted ?? given;
 
